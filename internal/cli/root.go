@@ -1,0 +1,66 @@
+// Package cli is the command line: it parses arguments, calls the other packages and sets the exit status.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"rulekeeper/internal/display"
+)
+
+const (
+	exitFindings = 1
+	exitMisuse   = 2
+)
+
+// exitStatus ends a command that has already said why it fails. Any other error is printed and exits with exitMisuse.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// invocation is what every command of one run shares.
+type invocation struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	dir            string // where Claude Code would be launched
+}
+
+// Run executes the command line and returns its exit status.
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := newRoot(&invocation{stdin: stdin, stdout: stdout, stderr: stderr})
+	root.SetArgs(args)
+	var status exitStatus
+	if err := root.Execute(); err != nil && !errors.As(err, &status) {
+		fmt.Fprintln(stderr, "rulekeeper:", display.Lines(err.Error()))
+		return exitMisuse
+	}
+	return int(status)
+}
+
+func newRoot(in *invocation) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "rulekeeper",
+		Short:         "Keep Claude Code's instructions cheap, and get each rule to the model in time",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE:          func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	root.SetIn(in.stdin)
+	root.SetOut(in.stdout)
+	root.SetErr(in.stderr)
+	root.PersistentFlags().StringVarP(&in.dir, "directory", "C", ".", "the `folder` where Claude Code is launched")
+	addGroup(root, "Set up", setupCommands(in)...)
+	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
+}
