@@ -1,0 +1,33 @@
+// Package events is Claude Code's hook protocol: the events it sends, the replies it accepts and the transcripts it keeps.
+package events
+
+// Name identifies a hook event.
+type Name string
+
+// The events that rulekeeper acts on.
+const (
+	SessionStart       Name = "SessionStart"
+	SubagentStart      Name = "SubagentStart"
+	PreToolUse         Name = "PreToolUse"
+	PostToolUse        Name = "PostToolUse"
+	PostToolUseFailure Name = "PostToolUseFailure"
+	PostToolBatch      Name = "PostToolBatch"
+)
+
+// Registration is one entry in the host's settings. An empty matcher stands for every tool or source.
+type Registration struct {
+	Event   Name
+	Matcher string
+}
+
+// Registrations lists what the hook should be registered for.
+func Registrations() []Registration {
+	return []Registration{
+		{SessionStart, ""},
+		{SubagentStart, ""},
+		{PreToolUse, "Write|Edit|MultiEdit|NotebookEdit|Bash"},
+		{PostToolUse, ""},
+		{PostToolUseFailure, ""},
+		{PostToolBatch, ""},
+	}
+}
