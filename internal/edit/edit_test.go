@@ -1,0 +1,95 @@
+package edit
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantContent(t *testing.T, path, want string) {
+	t.Helper()
+	if got, err := os.ReadFile(path); err != nil || string(got) != want {
+		t.Errorf("%s holds %q (%v), want %q", path, got, err, want)
+	}
+}
+
+func TestApplyKeepsModesAndLinks(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("real.md", []byte("old"), 0o600))
+	must(t, os.Symlink("real.md", "link.md"))
+	must(t, os.Symlink("new/deep/target.md", "dangling.md"))
+	must(t, Apply(
+		Change{Path: "link.md", Before: []byte("old"), After: []byte("new")},
+		Change{Path: "dangling.md", After: []byte("made")},
+	))
+	wantContent(t, "real.md", "new")
+	wantContent(t, "new/deep/target.md", "made")
+	if info, _ := os.Stat("real.md"); info.Mode() != 0o600 {
+		t.Errorf("mode is %v", info.Mode())
+	}
+	for _, link := range []string{"link.md", "dangling.md"} {
+		_, err := os.Readlink(link)
+		must(t, err)
+	}
+}
+
+func TestApplyChangesNothingOnFailure(t *testing.T) {
+	for name, last := range map[string]Change{
+		"stale":           {Path: "other.md", Before: []byte("stale"), After: []byte("x")},
+		"exists, empty":   {Path: "other.md", After: []byte("x")},
+		"gone":            {Path: "gone.md", Before: []byte{}, After: []byte("x")},
+		"same file twice": {Path: "./a.md", Before: []byte("old"), After: []byte("x")},
+		"link loop":       {Path: "loop.md", After: []byte("x")},
+		"folder":          {Path: ".", After: []byte("x")},
+		"failed write":    {Path: "docs/deep/b.md/c.md", After: []byte("x")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			must(t, os.WriteFile("a.md", []byte("old"), 0o644))
+			must(t, os.WriteFile("other.md", nil, 0o644))
+			must(t, os.Symlink("loop.md", "loop.md"))
+			err := Apply(
+				Change{Path: "docs/deep/b.md", After: []byte("made")},
+				Change{Path: "a.md", Before: []byte("old"), After: []byte("new")},
+				last,
+			)
+			if err == nil {
+				t.Fatal("no error")
+			}
+			wantContent(t, "a.md", "old")
+			wantContent(t, "other.md", "")
+			if entries, _ := os.ReadDir("."); len(entries) != 3 {
+				t.Errorf("left behind: %v", entries)
+			}
+		})
+	}
+}
+
+func TestDiff(t *testing.T) {
+	base := t.TempDir()
+	got := Diff(base,
+		Change{Path: filepath.Join(base, "docs", "a.md"), After: []byte("\x1b[2J\n")},
+		Change{Path: filepath.Join(base, "b.md"), Before: []byte("x\r\n"), After: []byte("y\r\n")},
+	)
+	for _, want := range []string{"--- /dev/null\n+++ b/docs/a.md\n", `+\x1b[2J`, "--- a/b.md\n", "-x\n+y\n"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in\n%s", want, got)
+		}
+	}
+}
+
+func TestLineEnding(t *testing.T) {
+	for text, want := range map[string]string{"": "\n", "a\r\nb": "\r\n", "a\r\nb\nc\n": "\n"} {
+		if got := LineEnding(text); got != want {
+			t.Errorf("LineEnding(%q) = %q", text, got)
+		}
+	}
+}
