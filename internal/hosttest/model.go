@@ -1,0 +1,102 @@
+package hosttest
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// model answers the Messages API from a script.
+type model struct {
+	script Script
+
+	mutex     sync.Mutex
+	main, sub []Request
+}
+
+type object = map[string]any
+
+func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	switch {
+	case err == nil && r.URL.Path == "/v1/messages":
+		request := gjson.ParseBytes(body)
+		turn := m.answer(request)
+		time.Sleep(m.script.Pause)
+		w.Header().Set("Content-Type", "text/event-stream")
+		streamTurn(w, request.Get("model").Str, turn)
+	case err == nil && r.URL.Path == "/v1/messages/count_tokens":
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"input_tokens": %d}`, len(body)/4)
+	default:
+		http.NotFound(w, r)
+	}
+}
+
+// answer records a request and picks its turn.
+func (m *model) answer(body gjson.Result) Turn {
+	if !body.Get("tools.0").Exists() {
+		return Turn{} // a side request, such as for the conversation's title
+	}
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	sub := strings.Contains(text(body.Get("messages.0")), subagentPrompt)
+	seen, turns := &m.main, m.script.Turns
+	if sub {
+		seen, turns = &m.sub, m.script.SubTurns
+	}
+	request := newRequest(body, sub, *seen)
+	*seen = append(*seen, request)
+	if m.script.OnRequest != nil {
+		m.script.OnRequest(request)
+	}
+	if request.Index < len(turns) {
+		return turns[request.Index]
+	}
+	return Turn{}
+}
+
+func streamTurn(w io.Writer, modelName string, turn Turn) {
+	send := func(kind string, event object) {
+		event["type"] = kind
+		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", kind, encode(event))
+	}
+	sendBlock := func(index int, block, delta object) {
+		send("content_block_start", object{"index": index, "content_block": block})
+		send("content_block_delta", object{"index": index, "delta": delta})
+		send("content_block_stop", object{"index": index})
+	}
+	usage := object{"input_tokens": 1, "output_tokens": 1}
+	if turn.FullWindow {
+		usage["input_tokens"] = 990_000
+	}
+	send("message_start", object{"message": object{
+		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": modelName, "content": []any{}, "usage": usage,
+	}})
+	for i, call := range turn.Calls {
+		sendBlock(i, object{"type": "tool_use", "id": "toolu_" + rand.Text(), "name": call.Tool, "input": object{}},
+			object{"type": "input_json_delta", "partial_json": encode(call.Input)})
+	}
+	stop := "tool_use"
+	if len(turn.Calls) == 0 {
+		stop = "end_turn"
+		sendBlock(0, object{"type": "text", "text": ""}, object{"type": "text_delta", "text": "<summary>Done.</summary>"})
+	}
+	send("message_delta", object{"delta": object{"stop_reason": stop}, "usage": usage})
+	send("message_stop", object{})
+}
+
+func encode(value object) string {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(data)
+}
