@@ -1,0 +1,143 @@
+// Package config reads rulekeeper.yaml.
+package config
+
+import (
+	"fmt"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"rulekeeper/internal/tokens"
+)
+
+// FileName is the configuration's name in a .claude folder.
+const FileName = "rulekeeper.yaml"
+
+// Config is every setting. Its paths and globs are clean, slash-separated and relative to the project.
+type Config struct {
+	Budget     Budget
+	Tokenizer  tokens.Tokenizer
+	Gate       Gate
+	Checks     map[string]Level // only the checks whose level was set
+	Decisions  string
+	Guards     Guards
+	EnforcedBy map[string][]string // a rule's path to the hook commands that enforce it
+}
+
+// Default is the configuration when there is no file.
+func Default() Config {
+	return Config{
+		Budget:    Budget{Start: 40_000, File: 8_000, Skill: 5_000, Map: 2_000},
+		Decisions: "docs/decisions.md",
+	}
+}
+
+// Budget is the limits on size, in tokens.
+type Budget struct {
+	Start, File, Skill, Map int
+	Overrides               []Override
+}
+
+// Override gives the files at a path or glob limits of their own. Zero means not set.
+type Override struct {
+	Path          string
+	Tokens, Lines int
+}
+
+// ForFile is the budget of one instruction file; lines is 0 when there is no line budget.
+// For each of the two, the last matching override that sets it wins.
+func (b Budget) ForFile(slashPath string) (tokens, lines int) {
+	tokens = b.File
+	for _, override := range b.Overrides {
+		// The comparison serves a plain path that holds glob characters, like app/[id]/CLAUDE.md.
+		if override.Path != slashPath && !doublestar.MatchUnvalidated(override.Path, slashPath) {
+			continue
+		}
+		if override.Tokens > 0 {
+			tokens = override.Tokens
+		}
+		if override.Lines > 0 {
+			lines = override.Lines
+		}
+	}
+	return tokens, lines
+}
+
+// Gate says which writes are held until their rules are in context.
+type Gate uint8
+
+// The modes of the gate.
+const (
+	GateHold   Gate = iota // the creation of a file
+	GateStrict             // every write
+	GateNotify             // none, but the model is told afterwards
+	GateOff
+)
+
+var gateNames = []string{"hold", "strict", "notify", "off"}
+
+func (g Gate) String() string { return gateNames[g] }
+
+// Level is how much a finding matters.
+type Level uint8
+
+// The levels, in rising order.
+const (
+	Off Level = iota
+	Advice
+	Warning
+	Error
+)
+
+var levelNames = []string{"off", "advice", "warning", "error"}
+
+func (l Level) String() string { return levelNames[l] }
+
+// Guards are a project's own checks.
+type Guards struct {
+	Inventory   []Inventory
+	Topic       []Topic
+	Structure   []Structure
+	SourceLines []SourceLines
+}
+
+// Origin is where a guard is configured. File is the path that Load was given.
+type Origin struct {
+	File string
+	Line int
+}
+
+// Inventory requires a row in Document for each file that the glob Files matches.
+type Inventory struct {
+	Origin
+	Document, Files string
+}
+
+// Topic keeps Keywords out of every instruction file but Rule.
+type Topic struct {
+	Origin
+	Rule     string
+	Keywords []string
+}
+
+// Structure requires Headings, in order, in each file that the glob Files matches.
+type Structure struct {
+	Origin
+	Files    string
+	Headings []string
+}
+
+// SourceLines limits the length of each file that the glob Files matches.
+type SourceLines struct {
+	Origin
+	Files string
+	Limit int
+}
+
+// Problem is a fault in a configuration file. Line is 1 when it concerns the whole file.
+type Problem struct {
+	Path    string
+	Line    int
+	Message string
+}
+
+func (p Problem) Error() string { return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message) }
