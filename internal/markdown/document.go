@@ -1,0 +1,159 @@
+// Package markdown gives the structure of a Markdown text as byte ranges. It knows nothing about frontmatter.
+package markdown
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+)
+
+// Range is text[Start:End] of the whole text.
+type Range struct{ Start, End int }
+
+// Len gives the range's size in bytes.
+func (r Range) Len() int { return r.End - r.Start }
+
+// Contains reports whether the byte at offset lies in the range.
+func (r Range) Contains(offset int) bool { return r.Start <= offset && offset < r.End }
+
+// Document is a parsed text. Every slice is in the order of the text.
+type Document struct {
+	Text      string
+	Preamble  Range // the body before the first heading
+	Sections  []Section
+	Fences    []Fence
+	Tables    []Table
+	Lists     []List // nested ones too
+	Links     []Link
+	Uses      []Use
+	CodeSpans []CodeSpan
+	Comments  []Range // HTML comments outside code, with their delimiters
+	// Partial says that the text nests deeper, or has more unmatched brackets in one paragraph, than any real
+	// document. The excess was read as plain text, so links and code spans may be missing.
+	Partial bool
+
+	indentedCode []Range
+	lineStarts   []int
+}
+
+// Section is a top-level heading with the text under it. Its Range includes its subsections.
+// The Preamble and every section's Own range tile the body.
+type Section struct {
+	Range
+	Level     int
+	Title     string // plain text, without markup
+	Line      int
+	BodyStart int // just past the heading's last line
+	OwnEnd    int // where the next heading of any level starts
+	Parent    int // index in Sections, or -1
+}
+
+// Own is the section without its subsections.
+func (s Section) Own() Range { return Range{s.Start, s.OwnEnd} }
+
+// Fence is a fenced code block, in whole lines.
+type Fence struct {
+	Range
+	Content Range
+	Marker  string // the opening run of backticks or tildes
+	Info    string
+	Closed  bool // false if the end of the text, or of its list item or quote, ends it
+}
+
+// Table is a pipe table, in whole lines.
+type Table struct {
+	Range
+	Header Range
+	Rows   []Range // without header and delimiter row; Document.Cells splits one
+}
+
+// List is a bulleted or numbered list, in whole lines. An item includes what is nested in it.
+type List struct {
+	Range
+	Items   []Range
+	Ordered bool
+	Nested  bool // inside another list
+}
+
+// LinkKind says how a link is written.
+type LinkKind int
+
+// The ways to write a link's destination.
+const (
+	InlineLink LinkKind = iota // [text](destination)
+	Image                      // ![text](destination)
+	Definition                 // [label]: destination
+	HTMLLink                   // href="destination" or src="destination"
+)
+
+// Link is a place where a destination is written.
+type Link struct {
+	Range         // the destination as written, without angle brackets or quotes
+	Target string // the destination with Markdown's escapes resolved; still percent-encoded
+	Kind   LinkKind
+	Lines  Range // of a Definition: all of it
+}
+
+// Use is a link or image that takes its destination from a definition: [text][label].
+type Use struct {
+	Offset     int
+	Definition int // the Start of that Link
+}
+
+// CodeSpan is inline code. Its Range includes the backticks.
+type CodeSpan struct {
+	Range
+	Code string
+}
+
+// Slice gives the text of a range.
+func (d *Document) Slice(r Range) string { return d.Text[r.Start:r.End] }
+
+// Line gives the 1-based line of an offset.
+func (d *Document) Line(offset int) int { return sort.SearchInts(d.lineStarts, offset+1) }
+
+// LineAt gives the line around an offset, with its line ending.
+func (d *Document) LineAt(offset int) Range {
+	line := d.Line(offset)
+	if line == len(d.lineStarts) {
+		return Range{d.lineStarts[line-1], len(d.Text)}
+	}
+	return Range{d.lineStarts[line-1], d.lineStarts[line]}
+}
+
+// SectionAt gives the index of the section whose own text holds offset, or -1 before the first heading.
+func (d *Document) SectionAt(offset int) int {
+	return sort.Search(len(d.Sections), func(i int) bool { return d.Sections[i].Start > offset }) - 1
+}
+
+// Prose gives the parts of the body outside code blocks, code spans and comments.
+func (d *Document) Prose() []Range {
+	holes := slices.Concat(d.Comments, d.indentedCode)
+	for _, fence := range d.Fences {
+		holes = append(holes, fence.Range)
+	}
+	for _, span := range d.CodeSpans {
+		holes = append(holes, span.Range)
+	}
+	slices.SortFunc(holes, func(a, b Range) int { return cmp.Compare(a.Start, b.Start) })
+	var prose []Range
+	at := d.Preamble.Start
+	for _, hole := range append(holes, Range{len(d.Text), len(d.Text)}) {
+		if hole.Start > at {
+			prose = append(prose, Range{at, hole.Start})
+		}
+		at = max(at, hole.End)
+	}
+	return prose
+}
+
+// Within gives those of a Document's sections, fences, tables, lists, links or code spans that start inside r.
+func Within[T interface{ start() int }](all []T, r Range) []T {
+	from := func(offset int) int {
+		return sort.Search(len(all), func(i int) bool { return all[i].start() >= offset })
+	}
+	return all[from(r.Start):from(r.End)]
+}
+
+func (r Range) start() int { return r.Start }
+func (u Use) start() int   { return u.Offset }

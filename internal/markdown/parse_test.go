@@ -1,0 +1,188 @@
+package markdown
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+const frontmatter = "---\npaths: x\n---\n"
+
+var sample = strings.ReplaceAll(`Intro ´a´ and ´´b ´ c´´.
+
+# The *one* ´top´ &amp; [link](a.md) #
+
+´´´sh
+# not a heading
+´´´
+
+> # quoted
+
+- # listed
+  - inner
+
+- second
+
+<!--
+# commented
+-->
+
+Setext
+------
+
+text before
+| A | B \| C |
+|---|:-:|
+| ´stray | x |
+| ´y´ | [![i](<i m.png>)](b.md#c "title") |
+---
+
+### Deep <!-- hidden -->
+
+    # indented
+
+[use][label] <img src="p.png">
+
+[label]: ../d\_e.md
+
+## Last
+
+~~~~
+open
+~~~
+`, "´", "`")
+
+func texts[T any](all []T, describe func(T) string) []string {
+	var got []string
+	for _, one := range all {
+		got = append(got, strings.ReplaceAll(describe(one), "\r", ""))
+	}
+	return got
+}
+
+func TestParse(t *testing.T) {
+	for name, ending := range map[string]string{"LF": "\n", "CRLF": "\r\n"} {
+		t.Run(name, func(t *testing.T) {
+			head := strings.ReplaceAll(frontmatter, "\n", ending)
+			d := Parse(head+strings.ReplaceAll(sample, "\n", ending), len(head))
+			want := func(got []string, want ...string) {
+				t.Helper()
+				if diff := cmp.Diff(want, got); diff != "" {
+					t.Error(diff)
+				}
+			}
+			want(texts(d.Sections, func(s Section) string {
+				return fmt.Sprintf("%d %s, lines %d %d %d %d, parent %d", s.Level, s.Title, s.Line, d.Line(s.BodyStart), d.Line(s.OwnEnd), d.Line(s.End), s.Parent)
+			}),
+				"1 The one top & link, lines 6 7 23 46, parent -1",
+				"2 Setext, lines 23 25 33 41, parent 0",
+				"3 Deep, lines 33 34 41 41, parent 1",
+				"2 Last, lines 41 42 46 46, parent 0")
+			want(texts(d.Fences, func(f Fence) string {
+				return fmt.Sprint(f.Marker, "|", f.Info, "|", f.Closed, "|", d.Slice(f.Content), "|", d.Slice(f.Range))
+			}), "```|sh|true|# not a heading\n|```sh\n# not a heading\n```\n", "~~~~||false|open\n~~~\n|~~~~\nopen\n~~~\n")
+			want(texts(d.Tables, func(table Table) string {
+				return fmt.Sprintf("%q %d %q", d.Cells(table.Header), len(table.Rows), d.Cells(table.Rows[0]))
+			}), "[\"A\" \"B \\\\| C\"] 2 [\"`stray\" \"x\"]")
+			want(texts(d.Lists, func(l List) string { return fmt.Sprint(l.Nested, len(l.Items), d.Slice(l.Items[0])) }),
+				"false 2- # listed\n  - inner\n", "true 1  - inner\n")
+			want(texts(d.Links, func(l Link) string { return fmt.Sprint(l.Kind, "|", d.Slice(l.Range), "|", l.Target) }),
+				"0|a.md|a.md", "1|i m.png|i m.png", "0|b.md#c|b.md#c", "3|p.png|p.png", `2|../d\_e.md|../d_e.md`)
+			want(texts(d.Uses, func(u Use) string { return fmt.Sprint(d.Line(u.Offset), d.Line(u.Definition)) }), "37 39")
+			want(texts(d.CodeSpans, func(s CodeSpan) string { return d.Slice(s.Range) + s.Code }),
+				"`a`a", "``b ` c``b ` c", "`top`top", "`y`y")
+			want(texts(d.Comments, d.Slice), "<!--\n# commented\n-->", "<!-- hidden -->")
+			prose := strings.Join(texts(d.Prose(), d.Slice), "")
+			for word, isProse := range map[string]bool{"Intro": true, "quoted": true, "paths": false, "top": false, "heading": false, "commented": false, "indented": false} {
+				if strings.Contains(prose, word) != isProse {
+					t.Errorf("%q in prose: %v", word, !isProse)
+				}
+			}
+		})
+	}
+}
+
+func TestByteOrderMarkDoesNotHideAHeading(t *testing.T) {
+	if d := Parse(byteOrderMark+"# A", 0); len(d.Sections) != 1 || d.Slice(d.Sections[0].Range) != "# A" {
+		t.Errorf("got %+v", d.Sections)
+	}
+}
+
+func TestListEndsBeforeAOneLineParagraph(t *testing.T) {
+	if d := Parse("- a\n  b\n\nc\n", 0); d.Slice(d.Lists[0].Range) != "- a\n  b\n" {
+		t.Errorf("got %+v", d.Lists)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for unit, partial := range map[string]bool{">": true, "- a. 1. ": false, "1. ": true, "[": true, "x <!-- ": true, "[a](b) `c` <b> [`d`](e)\n": false} {
+		d := Parse(strings.Repeat(unit, 20_000)+"\n\n# End\n", 0)
+		if d.Partial != partial || len(d.Sections) != 1 {
+			t.Errorf("%q repeated: partial %v, %d sections", unit, d.Partial, len(d.Sections))
+		}
+	}
+}
+
+func FuzzSectionsTileTheText(f *testing.F) {
+	f.Add(sample)
+	f.Add("a\r\n===\r\n\t- ```\n[a]: b\n-\n>\t`\nx\n`")
+	f.Fuzz(func(t *testing.T, body string) {
+		d := Parse(body, 0)
+		at := d.Preamble.End
+		for _, s := range d.Sections {
+			if s.Start != at || s.Start >= s.BodyStart || s.BodyStart > s.OwnEnd || s.OwnEnd > s.End {
+				t.Fatalf("after %d comes %+v", at, s)
+			}
+			if s.Parent >= 0 && (d.Sections[s.Parent].End < s.End || d.Sections[s.Parent].Level >= s.Level) {
+				t.Fatalf("%+v is not inside its parent", s)
+			}
+			at = s.OwnEnd
+		}
+		if at != len(d.Text) {
+			t.Fatalf("sections end at %d of %d", at, len(d.Text))
+		}
+		for _, span := range d.CodeSpans {
+			if code := d.Slice(span.Range); code[0] != '`' || code[len(code)-1] != '`' {
+				t.Fatalf("code span %q", code)
+			}
+		}
+		for _, fence := range d.Fences {
+			if len(fence.Marker) < 3 || !strings.Contains(d.Slice(fence.Range), fence.Marker) {
+				t.Fatalf("fence %+v", fence)
+			}
+		}
+		for _, list := range d.Lists {
+			if list.Items[0].Start != list.Start || list.Items[len(list.Items)-1].End != list.End {
+				t.Fatalf("list %+v", list)
+			}
+		}
+		texts(d.Prose(), d.Slice)
+		texts(d.Records(), func(r Record) string { return d.Slice(r.Range) })
+	})
+}
+
+func BenchmarkParse10KB(b *testing.B) {
+	closed, _, _ := strings.Cut(sample, "~~~~")
+	text := strings.Repeat(closed+strings.Repeat("A sentence of ordinary length, as most rules have them.\n", 10), 10)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		Parse(text, 0)
+	}
+}
+
+// BenchmarkHostile should show about the same speed in bytes at both sizes.
+func BenchmarkHostile(b *testing.B) {
+	for _, unit := range []string{">", "- ", "+ ", "[", "[a](b \"", "[a]\n", "[a]: b\n", "x <!--", "x <a b='", "*a ", "`a``", "[[a](b)", "|-\n", "- a\n\n", "<a href='"} {
+		for _, size := range []int{100_000, 1_000_000} {
+			text := "[a]: b\n\n" + strings.Repeat(unit, size/len(unit)) + "x"
+			b.Run(fmt.Sprintf("%q/%d", unit, size), func(b *testing.B) {
+				b.SetBytes(int64(size))
+				for b.Loop() {
+					Parse(text, 0)
+				}
+			})
+		}
+	}
+}

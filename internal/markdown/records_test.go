@@ -1,0 +1,53 @@
+package markdown
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func repeat(count int, format string) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, format, i+10)
+	}
+	return text.String()
+}
+
+func TestRecords(t *testing.T) {
+	const files = "| File | Covers |\n|---|---|\n"
+	testRows := repeat(30, "| `src/a%d.test.ts` | the parser |\n")
+	for name, c := range map[string]struct{ text, want string }{
+		"table of files":         {"## Tests\n" + files + testRows, "inventory Tests 30"},
+		"no heading":             {files + testRows, "inventory  30"},
+		"one part of a rule":     {"# Testing\nRun them.\n## Style\nBe brief.\n## Suites\n" + files + testRows, "inventory Suites 30"},
+		"inventory in parts":     {"## Inventory\n### Unit\n" + files + testRows + "### Browser\n" + files + testRows, "inventory Inventory 60"},
+		"rules beside inventory": {"# Inventory\n## Conventions\nBe brief.\n## Unit\n" + files + testRows, "inventory Unit 30"},
+		"dated items":            {"## Notes\n" + repeat(9, "- **2026-01-%d**: moved the queue\n"), "log Notes 9"},
+		"dated paragraphs":       {"## History\n" + repeat(4, "March %d, 2026: we moved the queue.\n\n"), "history History 4"},
+		"dated subsections":      {"## Sessions\n" + repeat(9, "### 2026-01-%d\nMoved the queue.\n"), "log Sessions 9"},
+		"versions":               {"## Changelog\n" + repeat(3, "### v1.%d\n- A faster queue\n"), "changelog Changelog 3"},
+		"past tense":             {"## Recent changes\n" + repeat(5, "- Added queue %d\n"), "changelog Recent changes 5"},
+
+		"short table":        {"## Tests\n" + files + repeat(8, "| `a%d.ts` | the parser |\n"), ""},
+		"known gaps":         {"## Known gaps\n" + files + testRows, ""},
+		"conventions":        {"## Naming\n| File | Convention |\n|---|---|\n" + testRows, ""},
+		"directives":         {"## Files\n" + files + repeat(30, "| `a%d.ts` | never edit it |\n"), ""},
+		"dated rules":        {"## Notes\n" + repeat(9, "- 2026-01-%d: always lock the queue\n"), ""},
+		"about a changelog":  {"## Changelog\n" + repeat(9, "- Keep an entry under %d words\n"), ""},
+		"numbered sections":  {"## Design\n" + repeat(9, "### 2.%d Queue\nIt is a ring.\n"), ""},
+		"example in a fence": {"## Log\n```\n" + repeat(9, "- 2026-01-%d: moved\n\n") + "```\n", ""},
+	} {
+		d := Parse(c.text, 0)
+		got := strings.Join(texts(d.Records(), func(r Record) string {
+			title := ""
+			if r.Section >= 0 {
+				title = d.Sections[r.Section].Title
+			}
+			return fmt.Sprintf("%s %s %d", r.Kind, title, r.Entries)
+		}), "; ")
+		if got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
