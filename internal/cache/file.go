@@ -1,0 +1,105 @@
+// Package cache keeps what rulekeeper can afford to lose, in a folder that is private to the user.
+package cache
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+const (
+	maxAge     = 30 * 24 * time.Hour
+	pruneEvery = 24 * time.Hour
+	maxSize    = 64 << 20
+	headerSize = 16 // the data's length and checksum
+)
+
+// Folder is rulekeeper's folder in the user's cache. It is empty when the user has none.
+type Folder string
+
+// Default returns the user's folder, which need not exist yet.
+func Default() Folder {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return Folder(filepath.Join(dir, "rulekeeper"))
+}
+
+// Path names the file of a kind for a key. The key is hashed, so it can be any text.
+func (f Folder) Path(kind, key string) string {
+	return filepath.Join(string(f), kind+"-"+strconv.FormatUint(xxhash.Sum64String(key), 36))
+}
+
+// Create runs open, which creates a file in the folder, and makes the folder if that is what it lacks.
+func (f Folder) Create(open func() error) error {
+	if f == "" {
+		return errors.New("the user has no cache folder")
+	}
+	if err := open(); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.MkdirAll(string(f), 0o700); err != nil {
+		return err
+	}
+	return open()
+}
+
+// Read returns what Write stored, or false when the file is missing, damaged or half written.
+func (f Folder) Read(path string) (string, bool) {
+	if f == "" {
+		return "", false
+	}
+	content, err := ReadFile(path, maxSize)
+	if err != nil || len(content) < headerSize {
+		return "", false
+	}
+	header, data := []byte(content[:headerSize]), content[headerSize:]
+	size := binary.LittleEndian.Uint64(header)
+	if size > uint64(len(data)) || xxhash.Sum64String(data[:size]) != binary.LittleEndian.Uint64(header[8:]) {
+		return "", false
+	}
+	return data[:size], true
+}
+
+// Write stores data in place, guarded by a checksum. Renaming or truncating would make ext4 flush to the disk.
+func (f Folder) Write(path, data string) error {
+	content := binary.LittleEndian.AppendUint64(make([]byte, 0, headerSize+len(data)), uint64(len(data)))
+	content = append(binary.LittleEndian.AppendUint64(content, xxhash.Sum64String(data)), data...)
+	return f.Create(func() error {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|noWait, 0o600)
+		if err != nil {
+			return err
+		}
+		_, err = file.Write(content)
+		return errors.Join(err, file.Close())
+	})
+}
+
+// Prune removes the files that nothing has written for a month. It looks once a day.
+func (f Folder) Prune() error {
+	marker := filepath.Join(string(f), "pruned")
+	if info, err := os.Stat(marker); err == nil && time.Since(info.ModTime()) < pruneEvery {
+		return nil
+	}
+	if err := f.Write(marker, ""); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(string(f))
+	for _, entry := range entries {
+		if info, statErr := entry.Info(); statErr == nil && time.Since(info.ModTime()) > maxAge {
+			err = errors.Join(err, os.Remove(filepath.Join(string(f), entry.Name())))
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("prune the cache: %w", err)
+	}
+	return nil
+}

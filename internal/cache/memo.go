@@ -1,0 +1,100 @@
+package cache
+
+import (
+	"maps"
+	"os"
+)
+
+// maxIdle is how many entries that a run did not use are kept, such as those of another branch.
+const maxIdle = 2000
+
+// Memo remembers results by key, each for one version of its input. The zero value is ready and lives in memory.
+type Memo struct {
+	entries map[string]entry
+	used    int
+	changed bool
+
+	folder  Folder
+	path    string
+	program Version
+}
+
+type entry struct {
+	version Version
+	data    string
+	used    bool
+}
+
+// Memo opens the memo stored under key. Another build of the program may compute otherwise, so it starts afresh.
+func (f Folder) Memo(key string) *Memo {
+	memo := &Memo{folder: f, path: f.Path("memo", key), program: programVersion()}
+	data, ok := f.Read(memo.path)
+	if stored := *memo; ok && memo.program != Unsettled && Decode(data, stored.fields) && stored.program == memo.program {
+		memo.entries = stored.entries
+	}
+	return memo
+}
+
+func programVersion() Version {
+	path, err := os.Executable()
+	if err != nil {
+		return Unsettled
+	}
+	return VersionAt(path)
+}
+
+func (m *Memo) fields(c *Codec) {
+	Number(c, &m.program)
+	Map(c, &m.entries, func(c *Codec, e *entry) {
+		Number(c, &e.version)
+		String(c, &e.data)
+	})
+}
+
+// Get returns what was put under key for this version.
+func (m *Memo) Get(key string, version Version) (string, bool) {
+	found, ok := m.entries[key]
+	if !ok || found.version != version {
+		return "", false
+	}
+	if !found.used {
+		found.used = true
+		m.entries[key] = found
+		m.used++
+	}
+	return found.data, true
+}
+
+// Put remembers data, unless its input is still Unsettled.
+func (m *Memo) Put(key string, version Version, data string) {
+	if version == Unsettled {
+		return
+	}
+	if m.entries == nil {
+		m.entries = map[string]entry{}
+	}
+	m.entries[key] = entry{version, data, true}
+	m.used++
+	m.changed = true
+}
+
+// Remember returns what was put under key for this version, or else computes and puts it.
+func (m *Memo) Remember(key string, version Version, compute func() string) string {
+	data, ok := m.Get(key, version)
+	if !ok {
+		data = compute()
+		m.Put(key, version, data)
+	}
+	return data
+}
+
+// Save stores a memo that came from a Folder, if it has changed.
+func (m *Memo) Save() error {
+	if !m.changed || m.folder == "" || m.program == Unsettled {
+		return nil
+	}
+	if len(m.entries) > m.used+maxIdle {
+		maps.DeleteFunc(m.entries, func(_ string, e entry) bool { return !e.used })
+	}
+	return m.folder.Write(m.path, Encode(m.fields))
+}

@@ -1,0 +1,70 @@
+package rules
+
+// File is an instruction file and the way it loads.
+type File struct {
+	*Document
+	Path string // with links resolved; this identifies the file
+	Name string // as the host came upon it
+	origin
+	ImportedBy *File
+
+	AtStart bool
+	// Scoped is set when the host heeds the file's patterns. A file that is neither scoped nor loaded at start is
+	// nested: it loads for every file beneath Base.
+	Scoped bool
+	// Foreign is set when a link or import in a project leads out of its repository. The hook never quotes such a file.
+	Foreign bool
+}
+
+// origin is what a file hands on to the files it imports.
+type origin struct {
+	Kind  Kind // of the file itself or, for an import, of the first file in its chain
+	Owner Owner
+	Base  string // the folder that the patterns are relative to
+}
+
+// Kind says why the host looks for a file.
+type Kind uint8
+
+// The kinds of File.
+const (
+	ClaudeMD Kind = iota
+	LocalMD
+	AgentsMD
+	Rule
+	Memory
+)
+
+// Owner says whose file it is.
+type Owner uint8
+
+// The owners of a File. Team covers the launch folder, its ancestors and the folders beneath it.
+const (
+	Team Owner = iota
+	User
+	Managed
+)
+
+// Skip is a file that the host does not load.
+type Skip struct {
+	Path   string // as the host came upon it
+	Reason Reason
+	Kind   Kind
+	// From and Import are set when the file was named by an import.
+	From   *File
+	Import Import
+}
+
+// Reason says why a file is skipped.
+type Reason uint8
+
+// The reasons for a Skip. NotFound is a broken link, or an import of something that is not a file.
+const (
+	NotFound Reason = iota
+	WrongExtension
+	Outside
+	TooLarge
+	TooDeep
+	Unreadable
+	Excluded
+)

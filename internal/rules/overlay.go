@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// With gives the project as it would be if these files, by their absolute paths, had these texts.
+func (p *Project) With(texts map[string]string) (*Project, error) {
+	source := overlay{p.tree.source, map[string]string{}}
+	for path, text := range texts {
+		real, _ := p.Resolve(path)
+		source.texts[real] = text
+	}
+	return Load(p.Place, Options{Source: source, Memo: p.tree.memo, Tokenizer: p.Tokenizer})
+}
+
+// overlay lays files over a Source. They and their folders have no version, so nothing is remembered about them.
+type overlay struct {
+	Source
+	texts map[string]string
+}
+
+func (o overlay) Stat(path string) Entry {
+	if text, ok := o.texts[path]; ok {
+		return Entry{Type: Regular, Size: int64(len(text))}
+	}
+	if len(o.names(path)) > 0 {
+		return Entry{Type: Folder}
+	}
+	return o.Source.Stat(path)
+}
+
+func (o overlay) List(dir string) ([]string, error) {
+	names, err := o.Source.List(dir)
+	added := o.names(dir)
+	if len(added) == 0 {
+		return names, err
+	}
+	return slices.Compact(slices.Sorted(slices.Values(append(added, names...)))), nil
+}
+
+func (o overlay) Read(path string, limit int64) (string, error) {
+	if text, ok := o.texts[path]; ok {
+		return text, nil
+	}
+	return o.Source.Read(path, limit)
+}
+
+func (o overlay) names(dir string) []string {
+	var names []string
+	for path := range o.texts {
+		if relative, ok := Within(dir, path); ok && relative != "" {
+			name, _, _ := strings.Cut(relative, "/")
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,195 @@
+package rules
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"rulekeeper/internal/cache"
+)
+
+// Pattern is one line of the .gitignore that the host builds from a scope.
+type Pattern struct {
+	Line    string // after brace expansion, without a trailing /**
+	Source  int    // the index in Scope.Written
+	Negated bool
+
+	glob       string // for doublestar, over folded paths; empty when nothing can match
+	literal    string // the longest text that every match holds: most paths are refused by this alone
+	anchored   bool   // glob is for the whole path, not for its last name
+	folderOnly bool
+}
+
+// Void reports whether the host drops this pattern, as a comment or for its syntax.
+func (p *Pattern) Void() bool { return p.glob == "" }
+
+func compile(line string, source int) Pattern {
+	p := Pattern{Line: line, Source: source}
+	if line[0] == '#' {
+		return p
+	}
+	line, p.Negated = strings.CutPrefix(line, "!")
+	if trimmed := strings.TrimRightFunc(line, isSpace); !strings.HasSuffix(trimmed, `\`) {
+		line = trimmed
+	}
+	if line == "" && p.Negated {
+		line = "*"
+	}
+	line, p.folderOnly = strings.CutSuffix(line, "/")
+	p.anchored = strings.Contains(line, "/")
+	p.glob, p.literal = translate(strings.TrimPrefix(line, "/"), p.folderOnly)
+	return p
+}
+
+func (p *Pattern) matches(path, name string, isFolder bool) bool {
+	if !p.anchored {
+		path = name
+	}
+	return p.glob != "" && (isFolder || !p.folderOnly) && strings.Contains(path, p.literal) &&
+		doublestar.MatchUnvalidated(p.glob, path)
+}
+
+func (p *Pattern) fields(c *cache.Codec) {
+	cache.String(c, &p.Line)
+	cache.Number(c, &p.Source)
+	cache.Bool(c, &p.Negated)
+	cache.String(c, &p.glob)
+	cache.String(c, &p.literal)
+	cache.Bool(c, &p.anchored)
+	cache.Bool(c, &p.folderOnly)
+}
+
+// translate respells a pattern for doublestar. The host turns it into a regular expression, and that shows through.
+func translate(line string, folderOnly bool) (glob, longest string) {
+	var out, literal strings.Builder
+	wildcard := func(text string) {
+		out.WriteString(text)
+		literal.Reset()
+	}
+	for i := 0; i < len(line); {
+		r, size := utf8.DecodeRuneInString(line[i:])
+		switch r {
+		case '*':
+			size = len(line[i:]) - len(strings.TrimLeft(line[i:], "*"))
+			wildcard(stars(line[:i], size, line[i+size:], folderOnly))
+		case '?':
+			wildcard("?")
+		case '[':
+			inside, _, closed := strings.Cut(line[i+1:], "]")
+			class := translateClass(inside)
+			if !closed || class == "" {
+				return "", ""
+			}
+			wildcard(class)
+			size += len(inside) + 1
+		case '/':
+			wildcard("/")
+		case '\\':
+			escaped, width := utf8.DecodeRuneInString(line[i+1:])
+			r, size = escaped, 1+width
+			if width == 0 || strings.ContainsRune("/?bBfnrtv0", r) {
+				return "", ""
+			}
+			if class := escapedClass(r); class != "" {
+				wildcard(class)
+				break
+			}
+			fallthrough
+		default:
+			folded := fold(string(r))
+			if strings.ContainsRune(`\*[]{}`, r) {
+				out.WriteByte('\\')
+			}
+			out.WriteString(folded)
+			if literal.WriteString(folded); literal.Len() > len(longest) {
+				longest = literal.String()
+			}
+		}
+		i += size
+	}
+	return out.String(), longest
+}
+
+// stars translates a run of stars, given the text on either side.
+func stars(before string, count int, after string, folderOnly bool) string {
+	switch {
+	case count != 2 || before != "" && !strings.HasSuffix(before, "/") || after != "" && after[0] != '/':
+		return "*"
+	case before == "**/": // a second **/ at the start needs a folder
+		return "*/**"
+	case after == "" && !folderOnly:
+		return "**/*"
+	}
+	return "**"
+}
+
+func escapedClass(letter rune) string {
+	switch letter {
+	case 'd':
+		return "[0-9]"
+	case 'w':
+		return "[0-9A-Z_]"
+	case 's':
+		return "[ \t]"
+	case 'D':
+		return "[^0-9]"
+	case 'W':
+		return "[^0-9A-Z_]"
+	case 'S':
+		return "[^ \t]"
+	}
+	return ""
+}
+
+// translateClass takes the inside of [...]. Neither ! nor ^ negates it, and a range that runs backwards is dropped.
+func translateClass(inside string) string {
+	if strings.ContainsAny(inside, "*?") || strings.HasSuffix(inside, `\`) {
+		return ""
+	}
+	var ranges []rune
+	add := func(low, high rune) {
+		if low <= high {
+			ranges = append(ranges, '\\', low, '-', '\\', high)
+		}
+	}
+	members := []rune(strings.ReplaceAll(inside, `\`, ""))
+	for i := 0; i < len(members); i++ {
+		low, high := members[i], members[i]
+		if i+2 < len(members) && members[i+1] == '-' {
+			high = members[i+2]
+			i += 2
+		}
+		add(low, high)
+		if low < utf8.RuneSelf {
+			low, high = max(low, 'a'), min(high, 'z')
+		}
+		if low <= high {
+			add(unicode.ToUpper(low), unicode.ToUpper(high))
+		}
+	}
+	if ranges == nil {
+		return ""
+	}
+	return "[" + string(ranges) + "]"
+}
+
+// fold gives text as the host's matcher sees it: without letter case, and in UTF-16 units, so that ? is half an emoji.
+func fold(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToUpper(text)
+	}
+	var units []rune
+	for _, r := range text {
+		if high, low := utf16.EncodeRune(r); high != unicode.ReplacementChar {
+			units = append(units, maskPlane+high, maskPlane+low)
+		} else if upper := unicode.ToUpper(r); r < utf8.RuneSelf || upper >= utf8.RuneSelf {
+			units = append(units, upper)
+		} else {
+			units = append(units, r)
+		}
+	}
+	return string(units)
+}

@@ -1,0 +1,81 @@
+package rules
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"unicode/utf16"
+)
+
+// Place says where the host runs. An empty folder stands for one that is not looked at.
+type Place struct {
+	Launch    string // absolute, with links resolved, as the host sees its working directory
+	Home      string
+	ConfigDir string // the user's ~/.claude
+	StateFile string // the user's ~/.claude.json, which records their approvals
+	Managed   string // an organisation's policy
+}
+
+// Locate describes a launch of the host in dir, by this user.
+func Locate(dir string) (Place, error) {
+	launch, err := filepath.Abs(dir)
+	if err == nil {
+		launch, err = filepath.EvalSymlinks(launch + separator) // the separator makes a file an error
+	}
+	if err != nil {
+		return Place{}, fmt.Errorf("cannot use %s as the launch folder: %w", dir, err)
+	}
+	place := Place{Launch: launch, Managed: managedFolder()}
+	if home, err := os.UserHomeDir(); err == nil && filepath.IsAbs(home) {
+		place.Home = filepath.Clean(home)
+		place.ConfigDir, place.StateFile = child(place.Home, ".claude"), child(place.Home, ".claude.json")
+	}
+	if moved := os.Getenv("CLAUDE_CONFIG_DIR"); moved != "" {
+		place.ConfigDir = place.Abs(moved)
+		place.StateFile = child(place.ConfigDir, ".claude.json")
+	}
+	return place, nil
+}
+
+func managedFolder() string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "/Library/Application Support/ClaudeCode"
+	case "windows":
+		return `C:\Program Files\ClaudeCode`
+	}
+	return "/etc/claude-code"
+}
+
+// Abs resolves a path that is relative to the launch folder.
+func (p Place) Abs(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(p.Launch, path)
+}
+
+// Show gives a path as users are shown it: relative to the launch folder if it lies there, or else absolute.
+func (p Place) Show(path string) string {
+	if relative, ok := Within(p.Launch, path); ok && relative != "" {
+		return relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// Slug gives the name under ~/.claude/projects that the host uses for a folder.
+func Slug(dir string) string {
+	var slug strings.Builder
+	for _, r := range dir {
+		if r < 0x80 && isAlphanumeric(byte(r)) {
+			slug.WriteRune(r)
+		} else {
+			slug.WriteString(strings.Repeat("-", utf16.RuneLen(r)))
+		}
+	}
+	return slug.String()
+}
+
+func isAlphanumeric(b byte) bool { return '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z' }

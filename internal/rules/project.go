@@ -1,0 +1,179 @@
+// Package rules models what Claude Code loads, at start and on touching a file. docs/host.md describes the behaviour.
+package rules
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/cache"
+	"rulekeeper/internal/tokens"
+)
+
+// What the host does with sizes.
+const (
+	MaxFileSize = 4 << 20 // a larger file is skipped
+
+	CutAt200k = 40_000  // characters of an on-demand file that are sent with a 200k window
+	CutAt1M   = 150_000 // and with a 1M window
+
+	MemoryLines = 200 // of the auto-memory index
+	MemoryBytes = 25_000
+
+	HostPrompt        = 37_000 // tokens of the host's own prompt and tools
+	CompactionReserve = 33_000
+)
+
+// Project is what the host loads for one launch folder. It is not safe for concurrent use.
+type Project struct {
+	Place
+	Checkout
+	Tokenizer tokens.Tokenizer
+
+	Start  []*File // what loads at start, in the host's order
+	Scoped []*File // the scoped rules of the rule folders known at start
+	// Skipped is what looks as if it should load and does not. It grows as Touch and Nested look into folders.
+	Skipped []Skip
+
+	tree      tree
+	settings  settings
+	hasClaude bool // a project's CLAUDE.md loads at start, so no AGENTS.md does
+	documents map[string]*Document
+	texts     map[string]string
+	nested    map[string][]*File
+	entries   int
+	err       error
+}
+
+// Options choose what a Project is read from. The zero value reads the disk and remembers nothing.
+type Options struct {
+	Source    Source
+	Memo      *cache.Memo // must only ever be used with one Tokenizer
+	Tokenizer tokens.Tokenizer
+}
+
+// Load reads what the host loads at start. It fails only past a limit.
+func Load(place Place, options Options) (*Project, error) {
+	if options.Source == nil {
+		options.Source = Disk{}
+	}
+	if options.Memo == nil {
+		options.Memo = &cache.Memo{}
+	}
+	p := &Project{
+		Place: place, Tokenizer: options.Tokenizer,
+		tree:      newTree(options.Source, options.Memo, place.Launch),
+		documents: map[string]*Document{}, texts: map[string]string{}, nested: map[string][]*File{},
+	}
+	p.Checkout = p.tree.checkout(place.Launch)
+	p.settings = p.readSettings()
+	p.loadStart()
+	return p, p.err
+}
+
+func (p *Project) loadStart() {
+	s := &scan{Project: p, atStart: true, seen: map[string]bool{}}
+	if p.Managed != "" {
+		s.single(child(p.Managed, "CLAUDE.md"), origin{ClaudeMD, Managed, p.Launch})
+		s.rules(filepath.Join(p.Managed, ".claude", "rules"), origin{Rule, Managed, p.Launch})
+	}
+	if p.ConfigDir != "" {
+		s.single(child(p.ConfigDir, "CLAUDE.md"), origin{ClaudeMD, User, p.Launch})
+		s.rules(child(p.ConfigDir, "rules"), origin{Rule, User, p.Launch})
+	}
+	for _, dir := range ancestors(p.Launch) {
+		if p.isAboveWorktree(dir) {
+			p.hasClaude = s.local(dir) || p.hasClaude
+		} else {
+			p.hasClaude = s.folder(dir) || p.hasClaude
+		}
+	}
+	if others := s.files; !p.hasClaude {
+		for _, dir := range ancestors(p.Launch) {
+			if !p.isAboveWorktree(dir) {
+				s.agents(dir, others)
+			}
+		}
+	}
+	if p.ConfigDir != "" && !p.settings.noMemory {
+		s.single(filepath.Join(p.ConfigDir, "projects", Slug(p.Main), "memory", "MEMORY.md"), origin{Memory, User, p.Launch})
+	}
+	for _, file := range s.files {
+		if file.Scoped {
+			p.Scoped = append(p.Scoped, file)
+		} else {
+			file.AtStart = true
+			p.Start = append(p.Start, file)
+		}
+	}
+}
+
+// isAboveWorktree reports whether dir belongs to the main checkout that holds the worktree in use.
+// The worktree has its own copy of what is checked in there.
+func (p *Project) isAboveWorktree(dir string) bool {
+	_, inMain := Within(p.Main, dir)
+	_, inWorktree := Within(p.Root, dir)
+	return inMain && !inWorktree
+}
+
+// StartTokens is the cost of all the start files.
+func (p *Project) StartTokens() int {
+	total := 0
+	for _, file := range p.Start {
+		total += file.Tokens
+	}
+	return total
+}
+
+// Files lists the start files and the scoped rules.
+func (p *Project) Files() []*File { return slices.Concat(p.Start, p.Scoped) }
+
+// Version differs whenever Files does, in a name, a text or the way it loads.
+func (p *Project) Version() cache.Version {
+	version := cache.VersionOfText(p.Launch).With(uint64(len(p.Start)))
+	for _, file := range p.Files() {
+		version = version.With(uint64(cache.VersionOfText(file.Name)), uint64(cache.VersionOfText(file.Path)), file.Hash)
+	}
+	return version
+}
+
+// Read returns the text of a file as it is stored, with its frontmatter.
+func (p *Project) Read(path string) (string, error) {
+	if text, ok := p.texts[path]; ok {
+		return text, nil
+	}
+	text, err := p.tree.source.Read(path, MaxFileSize)
+	if err != nil {
+		return "", fmt.Errorf("cannot read %s: %w", p.Show(path), err)
+	}
+	p.texts[path] = text
+	return text, nil
+}
+
+// Resolve follows the links in an absolute path, which need not exist, and says what is there.
+func (p *Project) Resolve(path string) (string, Entry) {
+	found := p.tree.resolve(filepath.Clean(path))
+	return found.real, found.Entry
+}
+
+// InRepository reports whether a resolved path lies in the checkout.
+func (p *Project) InRepository(path string) bool {
+	_, inside := Within(p.Root, path)
+	return inside
+}
+
+// HomeOf gives the folder whose instructions a path would belong to, if it is named like an instruction file.
+func HomeOf(path string) (string, bool) {
+	if at := strings.LastIndex(path, separator+".claude"+separator+"rules"+separator); at >= 0 {
+		return filepath.Clean(path[:at+1]), true
+	}
+	dir, name := splitPath(path)
+	if parent, folder := splitPath(dir); folder == ".claude" {
+		dir = parent
+	}
+	return dir, name == "CLAUDE.md" || name == "CLAUDE.local.md" || name == "AGENTS.md"
+}
+
+// Memo gives the memo that the project was loaded with, for results that derive from it.
+func (p *Project) Memo() *cache.Memo { return p.tree.memo }

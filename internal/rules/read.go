@@ -1,0 +1,105 @@
+package rules
+
+import (
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"rulekeeper/internal/cache"
+)
+
+// Below this many bytes, starting threads costs more than they save.
+const parallelFrom = 64 << 10
+
+// document gives a candidate's parsed text, or nil if it cannot be read.
+func (p *Project) document(c candidate) *Document {
+	if document := p.remembered(c); document != nil {
+		return document
+	}
+	text, err := p.Read(c.real)
+	if err != nil {
+		return nil
+	}
+	var document *Document
+	if c.Kind == Memory {
+		document = parseMemory(text, p.Tokenizer)
+	} else {
+		document = Parse(text, p.Tokenizer)
+	}
+	p.remember(c, document)
+	return document
+}
+
+func (p *Project) remembered(c candidate) *Document {
+	if document, ok := p.documents[c.real]; ok {
+		return document
+	}
+	data, ok := p.tree.memo.Get(c.real, c.Version)
+	if !ok {
+		return nil
+	}
+	document := &Document{}
+	if !cache.Decode(data, document.fields) {
+		return nil
+	}
+	p.documents[c.real] = document
+	return document
+}
+
+func (p *Project) remember(c candidate, document *Document) {
+	p.documents[c.real] = document
+	p.tree.memo.Put(c.real, c.Version, cache.Encode(document.fields))
+}
+
+// parseAhead parses on every core the rules that are not remembered.
+func (p *Project) parseAhead(candidates []candidate) {
+	var missing []candidate
+	var size int64
+	for _, c := range candidates {
+		if c.Type == Regular && c.Size <= MaxFileSize && p.remembered(c) == nil {
+			missing = append(missing, c)
+			size += c.Size
+		}
+	}
+	if size < parallelFrom {
+		return
+	}
+	documents := make([]*Document, len(missing))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, c := range missing {
+		if text, err := p.Read(c.real); err == nil {
+			group.Go(func() error {
+				// A panic here would be out of every caller's reach. The file stays unparsed, and document meets it again.
+				defer func() { _ = recover() }()
+				documents[i] = Parse(text, p.Tokenizer)
+				return nil
+			})
+		}
+	}
+	_ = group.Wait()
+	for i, document := range documents {
+		if document != nil {
+			p.remember(missing[i], document)
+		}
+	}
+}
+
+// textExtensions are the ones that the host reads as instructions.
+const textExtensions = " md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs mts cts" +
+	" py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash zsh fish ps1 bat cmd" +
+	" env ini cfg conf config properties sql graphql gql proto vue svelte astro ejs hbs pug jade php pl pm lua r dart" +
+	" ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt" +
+	" rst adoc asciidoc org tex latex lock log diff patch "
+
+// isText reports whether a name has one of textExtensions, or none.
+func isText(path string) bool {
+	_, name := splitPath(path)
+	dot := strings.LastIndexByte(name, '.')
+	if dot <= 0 || name[dot:] == ".md" {
+		return true
+	}
+	extension := strings.ToLower(name[dot+1:])
+	return !strings.Contains(extension, " ") && strings.Contains(textExtensions, " "+extension+" ")
+}

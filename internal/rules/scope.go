@@ -1,0 +1,109 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxExpansions is how many patterns the braces of one header may yield. The host leaves the rest unexpanded.
+const maxExpansions = 1000
+
+// Scope is the value of paths: as the host reads it. Without Patterns a rule loads always.
+type Scope struct {
+	Written  []string  // the patterns as the header gives them, split at commas
+	Patterns []Pattern // what the host matches
+}
+
+func (h header) scope() Scope { return NewScope(h.strings("paths")...) }
+
+// NewScope reads the items of a paths: list.
+func NewScope(items ...string) Scope {
+	var scope Scope
+	room := maxExpansions
+	for _, item := range items {
+		scope.Written = append(scope.Written, splitAtCommas(item)...)
+	}
+	for i, written := range scope.Written {
+		for _, line := range expandBraces(written, &room) {
+			if line = strings.TrimSuffix(line, "/**"); line != "" {
+				scope.Patterns = append(scope.Patterns, compile(line, i))
+			}
+		}
+	}
+	if !slices.ContainsFunc(scope.Patterns, func(pattern Pattern) bool { return pattern.Line != "**" }) {
+		scope.Patterns = nil
+	}
+	return scope
+}
+
+// splitAtCommas splits at the commas outside braces.
+func splitAtCommas(list string) []string {
+	var parts []string
+	depth, start := 0, 0
+	for i := 0; i <= len(list); i++ {
+		switch {
+		case i == len(list) || list[i] == ',' && depth == 0:
+			if part := trim(list[start:i]); part != "" {
+				parts = append(parts, part)
+			}
+			start = i + 1
+		case list[i] == '{':
+			depth++
+		case list[i] == '}':
+			depth--
+		}
+	}
+	return parts
+}
+
+// expandBraces pairs the first "{" with the first "}" after it, nested or escaped as they may be, as the host does.
+func expandBraces(pattern string, room *int) []string {
+	if !strings.Contains(pattern, "{") || strings.Count(pattern, "{") > maxExpansions {
+		return []string{pattern}
+	}
+	var done []string
+	size := 0
+	for todo := []string{pattern}; len(todo) > 0; {
+		next := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		before, rest, _ := strings.Cut(next, "{")
+		inside, after, closed := strings.Cut(rest, "}")
+		if !closed || inside == "" || strings.Contains(after, "\n") {
+			done = append(done, next)
+			continue
+		}
+		for _, choice := range slices.Backward(strings.Split(inside, ",")) {
+			todo = append(todo, before+trim(choice)+after)
+			if size += len(next); len(done)+len(todo) > *room || size > MaxFileSize {
+				return []string{pattern}
+			}
+		}
+	}
+	*room -= len(done)
+	return done
+}
+
+// Match reports whether a path, relative and with slashes, is in scope, and gives the written pattern that decides.
+// As in a .gitignore, the last pattern to match decides, and a folder that matches takes in all beneath it.
+func (s Scope) Match(path string) (string, bool) {
+	if strings.HasPrefix(path, "..") { // the host takes even "..x/a" to lead outside
+		return "", false
+	}
+	path = fold(path)
+	for start := 0; start < len(path); {
+		end := len(path)
+		if slash := strings.IndexByte(path[start:], '/'); slash >= 0 {
+			end = start + slash
+		}
+		for i := len(s.Patterns) - 1; i >= 0; i-- {
+			if pattern := &s.Patterns[i]; pattern.matches(path[:end], path[start:end], end < len(path)) {
+				if !pattern.Negated {
+					return s.Written[pattern.Source], true
+				}
+				break
+			}
+		}
+		start = end + 1
+	}
+	return "", false
+}

@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"io/fs"
+	"os"
+
+	"rulekeeper/internal/cache"
+)
+
+// Source is a tree of files under absolute paths: the disk, or a commit.
+type Source interface {
+	// Stat describes path itself, not what a link there leads to.
+	Stat(path string) Entry
+	ReadLink(path string) (string, error)
+	// List gives the sorted names in a folder.
+	List(dir string) ([]string, error)
+	Read(path string, limit int64) (string, error)
+}
+
+// Entry describes what is at a path.
+type Entry struct {
+	Type    EntryType
+	Size    int64
+	Version cache.Version // of a file's text or a folder's names
+}
+
+// EntryType tells files, folders and links apart.
+type EntryType uint8
+
+// The types of Entry. Special is a FIFO, socket or device.
+const (
+	Missing EntryType = iota
+	Regular
+	Folder
+	Link
+	Special
+)
+
+// Disk is the Source of the real file system.
+type Disk struct{}
+
+// Stat implements Source.
+func (Disk) Stat(path string) Entry {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return Entry{}
+	}
+	entry := Entry{Type: Special, Size: info.Size(), Version: cache.VersionOf(info)}
+	switch mode := info.Mode(); {
+	case mode&fs.ModeSymlink != 0:
+		entry.Type = Link
+	case mode.IsDir():
+		entry.Type = Folder
+	case mode.IsRegular():
+		entry.Type = Regular
+	case mode&fs.ModeIrregular != 0: // on Windows, a junction or a file that a sync client holds
+		entry.Type = Regular
+		if _, err := os.Readlink(path); err == nil {
+			entry.Type = Link
+		}
+	}
+	return entry
+}
+
+// ReadLink implements Source.
+func (Disk) ReadLink(path string) (string, error) { return os.Readlink(path) }
+
+// List implements Source.
+func (Disk) List(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names, err
+}
+
+// Read implements Source.
+func (Disk) Read(path string, limit int64) (string, error) { return cache.ReadFile(path, limit) }

@@ -1,0 +1,125 @@
+package rules
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Match is a file that loads on demand, and why.
+type Match struct {
+	*File
+	Pattern string // as it is written; empty for a nested file
+}
+
+// Touch lists what reading or writing the file at an absolute path adds to the start files. It need not exist.
+func (p *Project) Touch(path string) []Match {
+	path = filepath.Clean(path)
+	real := p.tree.resolve(path).real
+	_, inside := Within(p.Launch, path)
+	if _, staysInside := Within(p.Launch, real); !inside || !staysInside || path == p.Launch {
+		return nil
+	}
+	worktree := p.worktreeAround(path)
+	var matches []Match
+	consider := func(files []*File) {
+		for _, file := range files {
+			pattern, matched := file.Covers(path)
+			if rest, ok := Within(worktree, path); !matched && ok && worktree != "" {
+				pattern, matched = file.Covers(filepath.Join(p.Launch, rest))
+			}
+			if matched && file.Path != real && !slices.ContainsFunc(matches, func(m Match) bool { return m.Path == file.Path }) {
+				matches = append(matches, Match{file, pattern})
+			}
+		}
+	}
+	for _, dir := range ancestors(filepath.Dir(path)) {
+		if len(dir) > len(p.Launch) && dir != worktree {
+			consider(p.Nested(dir))
+		}
+	}
+	consider(p.Scoped)
+	return matches
+}
+
+// worktreeAround gives the host's worktree that holds path, if any. The main checkout's instructions stand for its own.
+func (p *Project) worktreeAround(path string) string {
+	if root, ok := Worktree(p.Launch, filepath.Dir(path)); ok {
+		if checkout, _ := p.tree.checkoutAt(root); checkout.Main != root {
+			return root
+		}
+	}
+	return ""
+}
+
+// Covers reports whether this file loads on demand for an absolute path, and through which of its written patterns.
+func (f *File) Covers(path string) (string, bool) {
+	relative, inside := Within(f.Base, path)
+	if !inside || f.AtStart {
+		return "", false
+	}
+	if !f.Scoped {
+		return "", true
+	}
+	return f.Match(relative)
+}
+
+// Nested lists the instructions of one folder beneath the launch folder.
+func (p *Project) Nested(dir string) []*File {
+	if files, ok := p.nested[dir]; ok {
+		return files
+	}
+	s := &scan{Project: p, seen: map[string]bool{}}
+	if p.tree.resolve(dir).Type == Folder && !s.folder(dir) && !p.hasClaude {
+		s.agents(dir, p.Start)
+	}
+	p.nested[dir] = slices.DeleteFunc(s.files, func(file *File) bool {
+		return slices.ContainsFunc(p.Start, func(loaded *File) bool { return loaded.Path == file.Path })
+	})
+	return p.nested[dir]
+}
+
+// OnDemand lists every file that can load on demand: the scoped rules, and the nested instructions of the folders
+// that hold one among paths, which are relative to Root and use slashes.
+func (p *Project) OnDemand(paths []string) []*File {
+	files := slices.Clone(p.Scoped)
+	seen := map[string]bool{}
+	for _, file := range files {
+		seen[file.Path] = true
+	}
+	for _, path := range paths {
+		if !strings.HasSuffix(path, ".md") && !strings.Contains(path, ".claude") {
+			continue
+		}
+		for _, file := range p.NestedAround(filepath.Join(p.Root, path)) {
+			if !seen[file.Path] {
+				seen[file.Path] = true
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// NestedAround lists the nested instructions that the file at an absolute path would be one of, going by its name.
+func (p *Project) NestedAround(path string) []*File {
+	dir, ok := HomeOf(path)
+	if !ok { // a linked rule folder
+		dir, ok = strings.CutSuffix(strings.TrimSuffix(path, separator+"rules"), separator+".claude")
+	}
+	if relative, inside := Within(p.Launch, dir); !ok || !inside || relative == "" || p.worktreeAround(path) != "" {
+		return nil
+	}
+	return p.Nested(dir)
+}
+
+// Find gives the instruction file at an absolute path, by any of its names, or nil.
+func (p *Project) Find(path string) *File {
+	real, _ := p.Resolve(path)
+	for _, files := range [][]*File{p.Start, p.Scoped, p.NestedAround(filepath.Clean(path))} {
+		if at := slices.IndexFunc(files, func(file *File) bool { return file.Path == real }); at >= 0 {
+			return files[at]
+		}
+	}
+	return nil
+}

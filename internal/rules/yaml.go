@@ -1,0 +1,150 @@
+package rules
+
+import (
+	"errors"
+	"io"
+	"strings"
+	"unicode"
+
+	"gopkg.in/yaml.v3"
+)
+
+// parseLeniently reads a header as the host does: as YAML or, failing that, once more with risky values quoted.
+func parseLeniently(text string) *yaml.Node {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	root, ok := parseYAML(text)
+	if !ok {
+		root, _ = parseYAML(mapLines(text, quoteRiskyValue))
+	}
+	if root == nil || root.Kind != yaml.MappingNode {
+		return nil
+	}
+	return root
+}
+
+func mapLines(text string, change func(string) string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = change(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// quoteRiskyValue is the host's second try at one line. It reaches only top-level values, never list items.
+func quoteRiskyValue(line string) string {
+	if rest := strings.TrimLeft(line, "\t"); rest != line {
+		return strings.Repeat("  ", len(line)-len(rest)) + rest
+	}
+	key, rest, _ := strings.Cut(line, ":")
+	value := trim(rest)
+	if key == "" || value == "" || trimLeft(rest) == rest || strings.ContainsFunc(key, func(r rune) bool {
+		return r != '_' && r != '-' && (r > unicode.MaxASCII || !unicode.IsLetter(r))
+	}) {
+		return line
+	}
+	quoted := value[0] == '"' || value[0] == '\''
+	if quoted && value[len(value)-1] == value[0] || !strings.ContainsAny(value, "{}[]*&#!|>%@`") && !strings.Contains(value, ": ") {
+		return line
+	}
+	if quoted || value[0] == '[' {
+		if _, valid := parseYAML(key + ": " + value); valid {
+			return line
+		}
+	}
+	return key + `: "` + strings.ReplaceAll(strings.ReplaceAll(value, `\`, `\\`), `"`, `\"`) + `"`
+}
+
+// parseYAML makes yaml.v3 accept and refuse what the host's YAML 1.2 parser does.
+func parseYAML(text string) (*yaml.Node, bool) {
+	text = mapLines(strings.Map(mask, text), bridgeLine)
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	var document yaml.Node
+	if err := decoder.Decode(&document); err != nil || len(document.Content) == 0 {
+		return nil, errors.Is(err, io.EOF)
+	}
+	root := document.Content[0]
+	return root, errors.Is(decoder.Decode(&yaml.Node{}), io.EOF) && hostAccepts(root, strings.Split(text, "\n"), 0)
+}
+
+// Characters that are plain text to the host and not to yaml.v3 travel through it in a private-use plane.
+const maskPlane = 0x100000
+
+func mask(r rune) rune {
+	if r == '\u2028' || r == '\u2029' || r != '\n' && r != '\t' && unicode.IsControl(r) {
+		return maskPlane + r
+	}
+	return r
+}
+
+func unmask(text string) string {
+	return strings.Map(func(r rune) rune { return r &^ maskPlane }, text)
+}
+
+// bridgeLine respells what only yaml.v3 trips over.
+func bridgeLine(line string) string {
+	content := strings.TrimLeft(line, " \t")
+	indent := line[:len(line)-len(content)]
+	if strings.Contains(indent, "\t") && (content == "" || content[0] == '#') {
+		return content
+	}
+	if item, ok := strings.CutPrefix(content, "-\t"); ok {
+		content = "- " + strings.TrimLeft(item, "\t")
+	}
+	if content != "" && content[0] != '?' && !strings.Contains(content, "? ") {
+		content = strings.ReplaceAll(content, "?", string(rune(maskPlane+'?')))
+	}
+	if item, ok := strings.CutPrefix(content, "- !"); ok && item != "" && startsTag(item[0]) && !strings.ContainsAny(item, " !%") {
+		content = "- null" // an unquoted negation is a tag without a value, whatever characters it holds
+	}
+	return indent + content
+}
+
+func startsTag(b byte) bool { return isAlphanumeric(b) || b == '-' }
+
+// hostAccepts applies the rules that yaml.v3 is lax about. parent is the column of the block that holds value.
+func hostAccepts(value *yaml.Node, lines []string, parent int) bool {
+	if tag := value.Tag; value.Style&yaml.TaggedStyle != 0 && len(tag) > 1 && tag[0] == '!' && tag[1] != '!' && !startsTag(tag[1]) {
+		return false
+	}
+	if value.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 && !wrapsIndented(value, lines, parent) {
+		return false
+	}
+	flow := value.Style&yaml.FlowStyle != 0
+	if !flow {
+		parent = value.Column
+		if value.Kind == yaml.SequenceNode && len(value.Content) > 0 && value.Line != value.Content[0].Line {
+			parent = 1 // the column is that of an anchor or tag on the line before
+		}
+	}
+	for _, item := range value.Content {
+		if flow && item.Column <= parent || !hostAccepts(item, lines, parent) {
+			return false
+		}
+	}
+	return true
+}
+
+// wrapsIndented reports whether every further line of a quoted value is indented past the block that holds it.
+func wrapsIndented(value *yaml.Node, lines []string, parent int) bool {
+	if value.Line > len(lines) || !strings.ContainsAny(value.Value, " \n") {
+		return true
+	}
+	quote := `"`
+	if value.Style&yaml.SingleQuotedStyle != 0 {
+		quote = "'"
+	}
+	open := false
+	for _, line := range lines[value.Line-1:] {
+		if content := strings.TrimLeft(line, " "); open && content != "" && len(line)-len(content) < parent {
+			return false
+		}
+		marks := strings.Count(line, quote)
+		if quote == `"` {
+			marks -= strings.Count(strings.ReplaceAll(line, `\\`, ""), `\"`)
+		}
+		if open = open != (marks%2 == 1); !open || strings.Contains(lines[value.Line-1], value.Value) {
+			break
+		}
+	}
+	return true
+}
