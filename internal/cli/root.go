@@ -53,6 +53,9 @@ func newRoot(in *invocation) *cobra.Command {
 	root.SetOut(in.stdout)
 	root.SetErr(in.stderr)
 	root.PersistentFlags().StringVarP(&in.dir, "directory", "C", ".", "the `folder` where Claude Code is launched")
+	addGroup(root, "Measure", append(measureCommands(in), pastCommands(in)...)...)
+	addGroup(root, "Guard", guardCommands(in)...)
+	addGroup(root, "Slim", append(slimCommands(in), mapCommand(in))...)
 	addGroup(root, "Set up", setupCommands(in)...)
 	return root
 }

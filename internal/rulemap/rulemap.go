@@ -71,7 +71,7 @@ func fit(project *rules.Project, scoped []*rules.File, budget int, markdown bool
 			return built
 		}
 	}
-	return Map{}
+	return Map{Rules: scoped}
 }
 
 func render(project *rules.Project, scoped []*rules.File, level detail, shown int) string {

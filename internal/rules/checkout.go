@@ -46,3 +46,6 @@ func Worktree(launch, path string) (string, bool) {
 	name, _, _ := strings.Cut(relative, "/")
 	return child(dir, name), ok && name != ""
 }
+
+// FindCheckout gives the checkout around a launch folder on the disk.
+func FindCheckout(launch string) Checkout { return newTree(Disk{}, nil, launch).checkout(launch) }

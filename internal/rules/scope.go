@@ -56,7 +56,7 @@ func splitAtCommas(list string) []string {
 	return parts
 }
 
-// expandBraces pairs the first "{" with the first "}" after it, nested or escaped as they may be, as the host does.
+// expandBraces knows no ranges and no escapes, like the host.
 func expandBraces(pattern string, room *int) []string {
 	if !strings.Contains(pattern, "{") || strings.Count(pattern, "{") > maxExpansions {
 		return []string{pattern}
@@ -67,12 +67,12 @@ func expandBraces(pattern string, room *int) []string {
 		next := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
 		before, rest, _ := strings.Cut(next, "{")
-		inside, after, closed := strings.Cut(rest, "}")
-		if !closed || inside == "" || strings.Contains(after, "\n") {
+		choices, after, closed := cutGroup(rest)
+		if !closed {
 			done = append(done, next)
 			continue
 		}
-		for _, choice := range slices.Backward(strings.Split(inside, ",")) {
+		for _, choice := range slices.Backward(choices) {
 			todo = append(todo, before+trim(choice)+after)
 			if size += len(next); len(done)+len(todo) > *room || size > MaxFileSize {
 				return []string{pattern}
@@ -81,6 +81,24 @@ func expandBraces(pattern string, room *int) []string {
 	}
 	*room -= len(done)
 	return done
+}
+
+// cutGroup splits what follows a "{" into its choices and the text after its "}".
+func cutGroup(text string) (choices []string, after string, closed bool) {
+	depth, start := 0, 0
+	for i := range len(text) {
+		switch {
+		case text[i] == '{':
+			depth++
+		case text[i] == '}' && depth > 0:
+			depth--
+		case text[i] == '}':
+			return append(choices, text[start:i]), text[i+1:], i > 0
+		case text[i] == ',' && depth == 0:
+			choices, start = append(choices, text[start:i]), i+1
+		}
+	}
+	return nil, "", false
 }
 
 // Match reports whether a path, relative and with slashes, is in scope, and gives the written pattern that decides.

@@ -14,9 +14,9 @@ func parseLeniently(text string) *yaml.Node {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	root, ok := parseYAML(text)
 	if !ok {
-		root, _ = parseYAML(mapLines(text, quoteRiskyValue))
+		root, ok = parseYAML(mapLines(text, quoteRiskyValue))
 	}
-	if root == nil || root.Kind != yaml.MappingNode {
+	if !ok || root == nil || root.Kind != yaml.MappingNode {
 		return nil
 	}
 	return root
@@ -93,8 +93,16 @@ func bridgeLine(line string) string {
 	if content != "" && content[0] != '?' && !strings.Contains(content, "? ") {
 		content = strings.ReplaceAll(content, "?", string(rune(maskPlane+'?')))
 	}
-	if item, ok := strings.CutPrefix(content, "- !"); ok && item != "" && startsTag(item[0]) && !strings.ContainsAny(item, " !%") {
-		content = "- null" // an unquoted negation is a tag without a value, whatever characters it holds
+	content = strings.Replace(content, ": ,", ": "+string(rune(maskPlane+',')), 1)
+	if strings.Contains(content, `\/`) && strings.Contains(content, `"`) {
+		content = strings.NewReplacer(`\\`, `\\`, `\/`, "/").Replace(content)
+	}
+	// An unquoted negation is a tag without a value, whatever characters it holds. So it is with an anchor.
+	if item, ok := strings.CutPrefix(content, "- "); ok {
+		item, _, _ = strings.Cut(strings.TrimSpace(item), " #")
+		if len(item) > 1 && (item[0] == '!' || item[0] == '&') && startsTag(item[1]) && !strings.ContainsAny(item[1:], " !%") {
+			content = "- null"
+		}
 	}
 	return indent + content
 }

@@ -1,0 +1,3 @@
+package checks
+
+func structureChecks() []Check { return nil }

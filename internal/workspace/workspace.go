@@ -1,0 +1,42 @@
+// Package workspace opens a project together with its configuration, for the hook and the commands alike.
+package workspace
+
+import (
+	"path/filepath"
+	"slices"
+
+	"rulekeeper/internal/cache"
+	"rulekeeper/internal/checks"
+	"rulekeeper/internal/config"
+	"rulekeeper/internal/rules"
+)
+
+// Workspace is a project and its configuration.
+type Workspace struct {
+	*rules.Project
+	Config   config.Config
+	Problems []config.Problem
+}
+
+// Open reads the project at a place. What it parses is remembered in the cache folder once Memo().Save is called.
+func Open(place rules.Place, folder cache.Folder) (*Workspace, error) {
+	settings, problems := config.Load(checks.IDs(), ConfigPaths(place)...)
+	memo := folder.Memo(settings.Tokenizer.String() + place.Launch)
+	project, err := rules.Load(place, rules.Options{Memo: memo, Tokenizer: settings.Tokenizer})
+	return &Workspace{project, settings, problems}, err
+}
+
+// ConfigPaths lists the configuration files, weakest first: the user's, the repository's and the launch folder's.
+// The paths in them are relative to the repository's root.
+func ConfigPaths(place rules.Place) []string {
+	var paths []string
+	if place.ConfigDir != "" {
+		paths = append(paths, filepath.Join(place.ConfigDir, config.FileName))
+	}
+	for _, dir := range []string{rules.FindCheckout(place.Launch).Root, place.Launch} {
+		if path := filepath.Join(dir, ".claude", config.FileName); !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
