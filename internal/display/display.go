@@ -65,3 +65,16 @@ func Shorten(text string, limit int) string {
 	}
 	return strings.TrimRight(string([]rune(text)[:max(limit-1, 0)]), " ") + "…"
 }
+
+// Word quotes text as one argument of a POSIX shell command, if it needs that.
+func Word(text string) string {
+	if text != "" && !strings.ContainsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:=+,@%", r)
+	}) {
+		return text
+	}
+	if !strings.ContainsAny(text, "\"\\$`!") {
+		return `"` + text + `"`
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
