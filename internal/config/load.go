@@ -1,29 +1,18 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
-
-	"gopkg.in/yaml.v3"
-
-	"rulekeeper/internal/display"
 )
 
-const (
-	maxFileSize = 256 << 10
-	// maxValues bounds the nodes of a file with its aliases expanded.
-	maxValues = 100_000
-)
+const maxFileSize = 128 << 10
 
 // Load reads the files at paths over the defaults, later ones overriding earlier ones key by key.
 // A missing file is fine. Whatever is valid is kept, even when there are problems.
@@ -70,38 +59,6 @@ func Misnamed(path string) []Problem {
 	return problems
 }
 
-// parse returns the file's one document, or nil when it is missing or empty.
-func (d *decoder) parse() (root *yaml.Node, ok bool) {
-	data, err := read(d.file)
-	if err != nil {
-		if pathErr, isPathErr := errors.AsType[*fs.PathError](err); isPathErr {
-			err = pathErr.Err
-		}
-		d.reportLine(1, "cannot read this file: %v.", err)
-		return nil, false
-	}
-	if len(data) == 0 {
-		return nil, true
-	}
-	for documents := yaml.NewDecoder(bytes.NewReader(data)); ; {
-		var document yaml.Node
-		err := documents.Decode(&document)
-		switch {
-		case errors.Is(err, io.EOF):
-			return root, root == nil || d.usable(root)
-		case err != nil:
-			d.syntaxError(err)
-			return nil, false
-		case isEmpty(document.Content[0]):
-		case root != nil:
-			d.report(&document, "a second YAML document starts here. Remove the --- line.")
-			return nil, false
-		default:
-			root = document.Content[0]
-		}
-	}
-}
-
 // read returns nothing for a missing file.
 func read(path string) ([]byte, error) {
 	// Opening a FIFO would block and opening a device may act on it, so look first.
@@ -119,39 +76,4 @@ func read(path string) ([]byte, error) {
 		return nil, nil
 	}
 	return os.ReadFile(path)
-}
-
-func (d *decoder) usable(root *yaml.Node) bool {
-	if root.Kind != yaml.MappingNode {
-		d.report(root, `expected settings such as "gate: hold", with a space after the colon.`)
-		return false
-	}
-	if left := maxValues; !expand(root, &left) {
-		d.report(root, "with its aliases expanded, this file is over the limit of %s values.", display.Number(maxValues))
-		return false
-	}
-	return true
-}
-
-// expand replaces each alias by what it stands for, and gives up after visiting *left nodes.
-func expand(node *yaml.Node, left *int) bool {
-	for i, child := range node.Content {
-		if child.Kind == yaml.AliasNode {
-			node.Content[i] = child.Alias
-		}
-		if *left--; *left < 0 || !expand(node.Content[i], left) {
-			return false
-		}
-	}
-	return true
-}
-
-func (d *decoder) syntaxError(err error) {
-	line, cause := 1, strings.TrimPrefix(err.Error(), "yaml: ")
-	if place, rest, found := strings.Cut(cause, ": "); found {
-		if n, err := strconv.Atoi(strings.TrimPrefix(place, "line ")); err == nil {
-			line, cause = n, rest
-		}
-	}
-	d.reportLine(line, "not valid YAML: %s.", cause)
 }

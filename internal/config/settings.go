@@ -25,7 +25,7 @@ func (d *decoder) config(root *yaml.Node, config *Config) {
 		case "checks":
 			d.checks(f, config)
 		case "decisions":
-			d.path(f, &config.Decisions)
+			d.projectPath(f, &config.Decisions)
 		case "guards":
 			d.guards(f, &config.Guards)
 		case "enforced-by":
@@ -85,25 +85,25 @@ func (d *decoder) guards(section field, guards *Guards) {
 		case "inventory":
 			guards.Inventory = list(d, f, func(entry field) (g Inventory, ok bool) {
 				document, files, ok := d.guard(entry, "document", "files", &g.Origin)
-				ok = ok && d.path(document, &g.Document) && d.glob(files, &g.Files)
+				ok = ok && d.projectPath(document, &g.Document) && d.projectGlob(files, &g.Files)
 				return g, ok
 			})
 		case "topic":
 			guards.Topic = list(d, f, func(entry field) (g Topic, ok bool) {
 				rule, keywords, ok := d.guard(entry, "rule", "keywords", &g.Origin)
-				ok = ok && d.path(rule, &g.Rule) && d.texts(keywords, &g.Keywords)
+				ok = ok && d.projectPath(rule, &g.Rule) && d.texts(keywords, &g.Keywords)
 				return g, ok
 			})
 		case "structure":
 			guards.Structure = list(d, f, func(entry field) (g Structure, ok bool) {
 				files, headings, ok := d.guard(entry, "files", "headings", &g.Origin)
-				ok = ok && d.glob(files, &g.Files) && d.texts(headings, &g.Headings)
+				ok = ok && d.projectGlob(files, &g.Files) && d.texts(headings, &g.Headings)
 				return g, ok
 			})
 		case "source-lines":
 			guards.SourceLines = list(d, f, func(entry field) (g SourceLines, ok bool) {
 				files, limit, ok := d.guard(entry, "files", "limit", &g.Origin)
-				ok = ok && d.glob(files, &g.Files) && d.number(limit, &g.Limit)
+				ok = ok && d.projectGlob(files, &g.Files) && d.number(limit, &g.Limit)
 				return g, ok
 			})
 		}

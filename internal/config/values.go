@@ -1,11 +1,9 @@
 package config
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"gopkg.in/yaml.v3"
 )
 
@@ -19,7 +17,7 @@ func (d *decoder) text(f field) (string, bool) {
 	case f.value.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(f.value.Tag, "!!"):
 		d.report(f.key, "YAML reads the ! in %s as a tag and drops the word. Put the value in quotes.", f.name)
 	case isEmpty(f.value) || text == "":
-		d.report(f.key, "%s has no value.", f.name)
+		d.report(f.key, "%s has no value. Give one, in quotes if it starts with #.", f.name)
 	case strings.IndexAny(text, "“”‘’„«") == 0:
 		d.report(f.key, `%s is in curly quotes. Use straight ones: ".`, f.name)
 	default:
@@ -73,52 +71,4 @@ func (d *decoder) number(f field, into *int) bool {
 	}
 	*into = n
 	return true
-}
-
-// path reads a file's path, with either kind of slash.
-func (d *decoder) path(f field, into *string) bool {
-	text, ok := d.text(f)
-	return ok && d.insideProject(f, strings.ReplaceAll(text, `\`, "/"), into)
-}
-
-func (d *decoder) glob(f field, into *string) bool {
-	text, ok := d.text(f)
-	switch {
-	case !ok:
-	case hasBackslashSeparator(text):
-		d.report(f.key, `%s: write %s with / between folders. In a glob, \ only escapes a bracket or brace.`, f.name, quote(text))
-	case text[0] == '!':
-		d.report(f.key, "%s: a glob cannot be negated with !. Name the files that it covers.", f.name)
-	case !doublestar.ValidatePattern(text):
-		d.report(f.key, "%s: %s is not a valid glob. Check its brackets and braces, and put it in quotes.", f.name, quote(text))
-	case strings.HasSuffix(text, "/"):
-		return d.insideProject(f, text+"**", into)
-	default:
-		return d.insideProject(f, text, into)
-	}
-	return false
-}
-
-func hasBackslashSeparator(glob string) bool {
-	return slices.ContainsFunc(strings.Split(glob, `\`)[1:], func(after string) bool {
-		return strings.IndexAny(after, "[]{}") != 0
-	})
-}
-
-// insideProject judges by spelling and not by the system, so that a file is valid on all systems or on none.
-func (d *decoder) insideProject(f field, slashPath string, into *string) bool {
-	clean := path.Clean(slashPath)
-	absolute := path.IsAbs(clean) || strings.HasPrefix(clean, "~/") || strings.IndexByte(clean, ':') == 1
-	// Splitting at braces and commas finds the .. in {src,../lib}/** too.
-	parts := strings.FieldsFunc(clean, func(r rune) bool { return strings.ContainsRune("/{,}", r) })
-	switch {
-	case absolute || slices.Contains(parts, ".."):
-		d.report(f.key, "%s: %s leads outside the project. Write it relative to the folder that holds .claude.", f.name, quote(slashPath))
-	case clean == ".":
-		d.report(f.key, "%s: %s names the project's folder, not a file.", f.name, quote(slashPath))
-	default:
-		*into = clean
-		return true
-	}
-	return false
 }
