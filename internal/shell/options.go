@@ -1,0 +1,118 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// optionSpec describes a program's options as far as is needed to tell them from its operands.
+type optionSpec struct {
+	valued   string // short options that take a value, attached or as the next argument
+	attached string // short options whose value is optional, and so attached
+	long     string // long options that take a value, separated by spaces
+	inOrder  bool   // options end at the first operand
+}
+
+type option struct {
+	name  string // with its dashes
+	value word
+}
+
+type arguments struct {
+	options  []option
+	operands []word
+}
+
+func parseOptions(args []word, spec optionSpec) arguments {
+	var parsed arguments
+	next := func() (arg word) {
+		if len(args) > 0 {
+			arg, args = args[0], args[1:]
+		}
+		return arg
+	}
+	for len(args) > 0 {
+		switch arg := next(); {
+		case arg.is("--"):
+			parsed.operands, args = append(parsed.operands, args...), nil
+		case arg.hasPrefix("--"):
+			name, _, attached := strings.Cut(arg.text, "=")
+			opt := option{name: name}
+			if attached {
+				opt.value = arg.from(len(name) + 1)
+			} else if among(name[2:], spec.long) {
+				opt.value = next()
+			}
+			parsed.options = append(parsed.options, opt)
+		case arg.hasPrefix("-") && !arg.is("-"):
+			parsed.addShort(arg, spec, next)
+		case spec.inOrder:
+			parsed.operands, args = append([]word{arg}, args...), nil
+		default:
+			parsed.operands = append(parsed.operands, arg)
+		}
+	}
+	return parsed
+}
+
+func (a *arguments) addShort(cluster word, spec optionSpec, next func() word) {
+	for i := 1; i < len(cluster.text); i++ {
+		letter := cluster.text[i : i+1]
+		valued := strings.Contains(spec.valued, letter)
+		if !valued && !strings.Contains(spec.attached, letter) {
+			a.options = append(a.options, option{name: "-" + letter})
+			continue
+		}
+		value := cluster.from(i + 1)
+		if valued && value.is("") {
+			value = next()
+		}
+		a.options = append(a.options, option{name: "-" + letter, value: value})
+		return
+	}
+}
+
+// value returns the value of the last option that is among names.
+func (a arguments) value(names string) (value word, found bool) {
+	for _, opt := range slices.Backward(a.options) {
+		if among(opt.name, names) {
+			return opt.value, true
+		}
+	}
+	return word{}, false
+}
+
+func (a arguments) has(names string) bool {
+	_, found := a.value(names)
+	return found
+}
+
+// filesAfterScript returns the operands of a program such as sed or grep, whose first one is a script or a pattern
+// unless one of scriptOptions gives that.
+func (a arguments) filesAfterScript(scriptOptions string) []word {
+	if a.has(scriptOptions) {
+		return a.operands
+	}
+	if len(a.operands) == 0 || a.operands[0].loose && a.operands[0].text == "" {
+		return nil // the script may be any of the operands
+	}
+	return a.operands[1:]
+}
+
+// among reports whether name is in a list that is separated by spaces.
+func among(name, list string) bool {
+	for item := range strings.FieldsSeq(list) {
+		if item == name {
+			return true
+		}
+	}
+	return false
+}
+
+// first returns the first operand, which is often a subcommand.
+func (a arguments) first() string {
+	if len(a.operands) == 0 {
+		return ""
+	}
+	return a.operands[0].text
+}

@@ -1,0 +1,223 @@
+package shell
+
+import "mvdan.cc/sh/v3/syntax"
+
+// flow is what a statement inherits from those around it.
+type flow struct {
+	piped     bool   // its output goes through another command
+	hidden    bool   // its output goes to a file or a variable
+	uncertain bool   // it may not run
+	stdin     string // the file that it reads
+	fed       int    // characters of content that reach its input
+}
+
+func (f flow) maybe() flow {
+	f.uncertain = true
+	return f
+}
+
+// verbatim reports whether the model is sure to get the output as it is.
+func (f flow) verbatim() bool { return !f.piped && !f.hidden && !f.uncertain }
+
+// list takes every command to succeed, except those that only ask a question.
+func (sh *shell) list(stmts []*syntax.Stmt, f flow) {
+	for _, stmt := range stmts {
+		if chain, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && chain.Op == syntax.AndStmt && sh.asks(chain.X) {
+			skipped := sh.fork()
+			sh.statement(stmt, f)
+			sh.join(skipped)
+		} else {
+			sh.statement(stmt, f)
+		}
+	}
+}
+
+// asks reports whether a chain of && holds a test, so that what follows it may well be skipped.
+func (sh *shell) asks(stmt *syntax.Stmt) bool {
+	if !sh.spend(1) {
+		return false
+	}
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.BinaryCmd:
+		return sh.asks(cmd.Y) || sh.asks(cmd.X)
+	case *syntax.TestClause, *syntax.ArithmCmd:
+		return true
+	case *syntax.CallExpr:
+		if len(cmd.Args) > 0 {
+			switch cmd.Args[0].Lit() {
+			case "[", "test", "grep", "false":
+				return true
+			}
+		}
+	}
+	return stmt.Negated
+}
+
+func (sh *shell) statement(stmt *syntax.Stmt, f flow) {
+	sh.depth++
+	defer func() { sh.depth-- }()
+	if sh.depth > maxDepth {
+		sh.giveUp()
+	}
+	if sh.jump != noJump || !sh.spend(nodeCost) {
+		return
+	}
+	runner := sh
+	if stmt.Background {
+		runner, f = sh.fork(), f.maybe()
+	}
+	targets, f := runner.redirect(stmt.Redirs, f)
+	before := sh.composed
+	runner.command(stmt.Cmd, f)
+	for _, target := range targets {
+		sh.addWrite(target.Path, target.Kind, f.fed+sh.composed-before)
+	}
+}
+
+func (sh *shell) command(cmd syntax.Command, f flow) {
+	switch cmd := cmd.(type) {
+	case *syntax.CallExpr:
+		sh.sideEffects(cmd)
+		sh.call(cmd, f)
+	case *syntax.DeclClause:
+		sh.sideEffects(cmd)
+		sh.declare(cmd)
+	case *syntax.BinaryCmd:
+		sh.binary(cmd, f)
+	case *syntax.Block:
+		sh.list(cmd.Stmts, f)
+	case *syntax.Subshell:
+		sh.fork().list(cmd.Stmts, f)
+	case *syntax.IfClause:
+		sh.ifClause(cmd, f)
+	case *syntax.CaseClause:
+		before := sh.fork()
+		for _, item := range cmd.Items {
+			branch := before.fork()
+			branch.list(item.Stmts, f.maybe())
+			sh.join(branch)
+		}
+	case *syntax.ForClause:
+		sh.forClause(cmd, f)
+	case *syntax.WhileClause:
+		sh.list(cmd.Cond, f)
+		sh.unknownRounds(cmd.Do, f)
+	case *syntax.TimeClause:
+		if cmd.Stmt != nil {
+			sh.statement(cmd.Stmt, f)
+		}
+	case *syntax.FuncDecl:
+		if cmd.Name != nil {
+			sh.functions[cmd.Name.Value] = cmd.Body
+		}
+	case *syntax.ArithmCmd, *syntax.LetClause, *syntax.TestClause:
+		sh.sideEffects(cmd)
+	}
+}
+
+func (sh *shell) binary(cmd *syntax.BinaryCmd, f flow) {
+	switch cmd.Op {
+	case syntax.AndStmt:
+		sh.statement(cmd.X, f)
+		f.uncertain = f.uncertain || sh.asks(cmd.X)
+		sh.statement(cmd.Y, f)
+	case syntax.OrStmt:
+		failed := sh.fork()
+		sh.statement(cmd.X, f)
+		failed.join(sh.fork())
+		start := failed.fork()
+		failed.statement(cmd.Y, f.maybe())
+		// In "cd x || true" nothing makes up for a failure, so the cd is expected to work.
+		if sh.asks(cmd.X) || !failed.sameAs(start) {
+			sh.join(failed)
+		}
+	default:
+		left, before := f, sh.composed
+		left.piped = true
+		sh.fork().statement(cmd.X, left)
+		f.stdin, f.fed = "", f.fed+sh.composed-before
+		sh.fork().statement(cmd.Y, f)
+	}
+}
+
+func (sh *shell) ifClause(clause *syntax.IfClause, f flow) {
+	var branches []*shell
+	for ; clause != nil && len(clause.Cond) > 0; clause = clause.Else {
+		branch := sh.fork()
+		branch.list(clause.Cond, f)
+		sh.join(branch.fork())
+		f = f.maybe()
+		branch.list(clause.Then, f)
+		branches = append(branches, branch)
+	}
+	if clause != nil {
+		sh.list(clause.Then, f)
+	}
+	for _, branch := range branches {
+		sh.join(branch)
+	}
+}
+
+func (sh *shell) forClause(clause *syntax.ForClause, f flow) {
+	sh.sideEffects(clause.Loop)
+	loop, ok := clause.Loop.(*syntax.WordIter)
+	if !ok {
+		sh.unknownRounds(clause.Do, f)
+		return
+	}
+	items := []word{{}}
+	if loop.InPos.IsValid() && !clause.Select {
+		items = sh.expand(loop.Items...)
+	}
+	for _, item := range items {
+		sh.set(loop.Name.Value, item)
+		if !item.known {
+			sh.unknownRounds(clause.Do, f)
+			continue
+		}
+		sh.list(clause.Do, f)
+		stop := sh.jump > continueLoop
+		sh.land(breakLoop)
+		if stop {
+			return
+		}
+	}
+}
+
+// unknownRounds follows the first round of a loop that may run any number of times.
+func (sh *shell) unknownRounds(body []*syntax.Stmt, f flow) {
+	round := sh.fork()
+	round.list(body, f.maybe())
+	round.land(breakLoop)
+	sh.join(round)
+}
+
+// sideEffects follows the commands and the assignments that are embedded in words and arithmetic.
+func (sh *shell) sideEffects(root syntax.Node) {
+	forget := func(variable syntax.ArithmExpr) {
+		if name, ok := variable.(*syntax.Word); ok {
+			delete(sh.vars, name.Lit())
+		}
+	}
+	syntax.Walk(root, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case nil:
+			return true
+		case *syntax.CmdSubst:
+			sh.fork().list(node.Stmts, flow{hidden: true})
+			return false
+		case *syntax.ProcSubst:
+			sh.fork().list(node.Stmts, flow{hidden: true})
+			return false
+		case *syntax.BinaryArithm: // it may be an assignment
+			forget(node.X)
+		case *syntax.UnaryArithm:
+			forget(node.X)
+		case *syntax.ParamExp:
+			if node.Param != nil && node.Exp != nil && node.Exp.Op == syntax.AssignUnsetOrNull {
+				delete(sh.vars, node.Param.Value)
+			}
+		}
+		return sh.spend(nodeCost / 4)
+	})
+}

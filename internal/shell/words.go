@@ -1,0 +1,242 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// word is an argument after expansion. The library's expand package would do this too, but it cannot say "unknown",
+// and it links in os/user.
+type word struct {
+	text  string // of an unknown word, the part before the first unknown piece
+	known bool
+	loose bool // it may stand for any number of arguments: a glob, or an unquoted unknown
+}
+
+func (w word) is(text string) bool          { return w.known && w.text == text }
+func (w word) hasPrefix(prefix string) bool { return strings.HasPrefix(w.text, prefix) }
+
+func (w word) from(offset int) word {
+	w.text = w.text[offset:]
+	return w
+}
+
+// expand returns the arguments that bash makes of words.
+func (sh *shell) expand(words ...*syntax.Word) []word {
+	var args []word
+	for _, source := range words {
+		braced := *source // SplitBraces edits the word, and a loop comes here again
+		if !sh.spend(int(source.End().Offset() - source.Pos().Offset())) {
+			return nil
+		}
+		syntax.SplitBraces(&braced)
+		for _, parts := range sh.expandBraces(braced.Parts) {
+			e := expansion{shell: sh, split: true}
+			e.addParts(parts)
+			e.endWord()
+			args = append(args, e.words...)
+		}
+	}
+	return args
+}
+
+// expandUnsplit expands as in an assignment: without braces, globs or splitting.
+func (sh *shell) expandUnsplit(source *syntax.Word) word {
+	e := expansion{shell: sh, started: true}
+	e.addParts(source.Parts)
+	e.endWord()
+	return e.words[0]
+}
+
+func (a *analysis) expandBraces(parts []syntax.WordPart) [][]syntax.WordPart {
+	i := slices.IndexFunc(parts, func(part syntax.WordPart) bool {
+		_, ok := part.(*syntax.BraceExp)
+		return ok
+	})
+	if i < 0 {
+		return [][]syntax.WordPart{parts}
+	}
+	var results [][]syntax.WordPart
+	for _, choice := range a.braceChoices(parts[i].(*syntax.BraceExp)) {
+		if !a.spend(nodeCost * len(parts)) {
+			return nil
+		}
+		results = append(results, a.expandBraces(slices.Concat(parts[:i], choice.Parts, parts[i+1:]))...)
+		if len(results) > maxBraceWords {
+			a.giveUp()
+		}
+	}
+	return results
+}
+
+func (a *analysis) braceChoices(brace *syntax.BraceExp) []*syntax.Word {
+	if !brace.Sequence {
+		return brace.Elems
+	}
+	from, to := brace.Elems[0].Lit(), brace.Elems[1].Lit()
+	first, firstErr := strconv.ParseUint(from, 10, 31)
+	last, lastErr := strconv.ParseUint(to, 10, 31)
+	padded := len(from) > 1 && from[0] == '0' || len(to) > 1 && to[0] == '0'
+	if firstErr != nil || lastErr != nil || first > last || padded || len(brace.Elems) > 2 {
+		// Only plain counting is resolved, and a glob is as unknown as any other sequence.
+		return []*syntax.Word{literalWord("*")}
+	}
+	if last-first >= maxBraceWords {
+		a.giveUp()
+		return nil
+	}
+	var choices []*syntax.Word
+	for n := first; n <= last; n++ {
+		choices = append(choices, literalWord(strconv.FormatUint(n, 10)))
+	}
+	return choices
+}
+
+func literalWord(text string) *syntax.Word {
+	return &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: text}}}
+}
+
+// expansion builds the arguments that come from one word.
+type expansion struct {
+	shell *shell
+	split bool
+	words []word
+
+	text                    strings.Builder
+	started, unknown, loose bool
+	openBracket             bool
+}
+
+func (e *expansion) endWord() {
+	if e.started && e.shell.spend(nodeCost) || !e.split {
+		e.words = append(e.words, word{text: e.text.String(), known: !e.unknown, loose: e.loose})
+	}
+	*e = expansion{shell: e.shell, split: e.split, words: e.words}
+}
+
+func (e *expansion) addText(text string) {
+	e.started = true
+	if e.shell.spend(len(text)) && !e.unknown {
+		e.text.WriteString(text)
+	}
+}
+
+func (e *expansion) addUnknown(loose bool) {
+	e.started, e.unknown, e.loose = true, true, e.loose || loose
+}
+
+func (e *expansion) addParts(parts []syntax.WordPart) {
+	for i, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			text := part.Value
+			if i == 0 {
+				text = e.addTilde(text, len(parts) == 1)
+			}
+			e.addUnquoted(text)
+		case *syntax.SglQuoted:
+			if part.Dollar && strings.Contains(part.Value, `\`) {
+				e.addUnknown(false)
+			}
+			e.addText(part.Value)
+		case *syntax.DblQuoted:
+			e.addDoubleQuoted(part)
+		default:
+			e.addSubstitution(part, !e.split)
+		}
+	}
+}
+
+// addTilde expands the ~ that text may start with, and returns the rest.
+func (e *expansion) addTilde(text string, wholeWord bool) string {
+	// Bash also expands it in an argument that looks like an assignment, such as dd's of=~/x.
+	if name, value, ok := strings.Cut(text, "="); ok && e.split && syntax.ValidName(name) {
+		e.addText(name + "=")
+		text = value
+	}
+	rest, ok := strings.CutPrefix(text, "~")
+	if !ok {
+		return text
+	}
+	if home, known := e.shell.get("HOME"); known && (rest == "" && wholeWord || strings.HasPrefix(rest, "/")) {
+		e.addText(home)
+	} else {
+		e.addUnknown(false)
+	}
+	return rest
+}
+
+func (e *expansion) addUnquoted(text string) {
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\' && i+1 < len(text):
+			i++
+		case c == '[':
+			e.openBracket = true
+		case e.split && (c == '*' || c == '?' || c == ']' && e.openBracket):
+			e.addUnknown(true)
+		}
+		e.addText(text[i : i+1])
+	}
+}
+
+func (e *expansion) addDoubleQuoted(quoted *syntax.DblQuoted) {
+	e.started = true
+	for _, part := range quoted.Parts {
+		lit, ok := part.(*syntax.Lit)
+		if !ok {
+			e.addSubstitution(part, true)
+			continue
+		}
+		for i := 0; i < len(lit.Value); i++ {
+			if lit.Value[i] == '\\' && i+1 < len(lit.Value) && strings.IndexByte("\"$`\\", lit.Value[i+1]) >= 0 {
+				i++
+			}
+			e.addText(lit.Value[i : i+1])
+		}
+	}
+}
+
+func (e *expansion) addSubstitution(part syntax.WordPart, quoted bool) {
+	value, known := e.shell.substitute(part)
+	switch {
+	case !known:
+		param, _ := part.(*syntax.ParamExp)
+		list := param != nil && (param.Index != nil || param.Param != nil && param.Param.Value == "@")
+		e.addUnknown(!quoted || list)
+	case quoted:
+		e.addText(value)
+	case !e.shell.spend(len(value)) || e.shell.customIFS || strings.ContainsAny(value, "*?["):
+		e.addUnknown(true)
+	default:
+		for i := range len(value) {
+			if c := value[i]; c == ' ' || c == '\t' || c == '\n' {
+				e.endWord()
+			} else {
+				e.addText(value[i : i+1])
+			}
+		}
+	}
+}
+
+// substitute resolves $name, ${name} and $(pwd).
+func (sh *shell) substitute(part syntax.WordPart) (value string, known bool) {
+	switch part := part.(type) {
+	case *syntax.ParamExp:
+		modified := part.Excl || part.Length || part.Index != nil || part.Slice != nil || part.Repl != nil ||
+			part.Exp != nil || part.Names != 0
+		if part.Param != nil && !modified {
+			return sh.get(part.Param.Value)
+		}
+	case *syntax.CmdSubst:
+		if len(part.Stmts) == 1 && len(part.Stmts[0].Redirs) == 0 {
+			if call, ok := part.Stmts[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "pwd" {
+				return sh.get("PWD")
+			}
+		}
+	}
+	return "", false
+}
