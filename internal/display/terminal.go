@@ -1,0 +1,135 @@
+package display
+
+import (
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/rivo/uniseg"
+	"golang.org/x/term"
+)
+
+// Screen is where output goes: how wide it is, and whether it shows colour.
+type Screen struct {
+	Width       int  // in cells; 80 for a pipe or a file
+	Interactive bool // a terminal, so a line can be redrawn
+	colour      bool
+}
+
+// Terminal describes w. Colour needs a terminal, and NO_COLOR or TERM=dumb turns it off.
+func Terminal(w io.Writer) Screen {
+	screen := Screen{Width: 80}
+	file, ok := w.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) {
+		return screen
+	}
+	if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+		screen.Width = width
+	}
+	screen.Interactive = os.Getenv("TERM") != "dumb"
+	screen.colour = screen.Interactive && os.Getenv("NO_COLOR") == ""
+	return screen
+}
+
+// Style is a terminal's code for a look.
+type Style int
+
+// The styles in use. They follow the user's own colour scheme.
+const (
+	Bold   Style = 1
+	Dim    Style = 2
+	Red    Style = 31
+	Green  Style = 32
+	Yellow Style = 33
+	Cyan   Style = 36
+)
+
+// Paint styles text, if the screen shows colour. Measure and pad text before painting it.
+func (s Screen) Paint(style Style, text string) string {
+	if !s.colour || text == "" {
+		return text
+	}
+	return "\x1b[" + strconv.Itoa(int(style)) + "m" + text + "\x1b[0m"
+}
+
+// Cells is the width of text on a terminal, where CJK characters and emoji take two cells.
+func Cells(text string) int { return uniseg.StringWidth(text) }
+
+// Pad fills text with spaces on the right to the given width in cells.
+func Pad(text string, width int) string {
+	return text + strings.Repeat(" ", max(width-Cells(text), 0))
+}
+
+// PadLeft fills text with spaces on the left to the given width in cells.
+func PadLeft(text string, width int) string {
+	return strings.Repeat(" ", max(width-Cells(text), 0)) + text
+}
+
+// Clip cuts the end off text that is wider than width cells.
+func Clip(text string, width int) string {
+	if Cells(text) <= width {
+		return text
+	}
+	return strings.TrimRight(head(text, width-1), " ") + "…"
+}
+
+// ClipPath cuts the middle out of a path that is wider than width cells, since its end says most.
+func ClipPath(path string, width int) string {
+	if Cells(path) <= width {
+		return path
+	}
+	start := head(path, (width-1)/3)
+	end, state := path, -1
+	for excess := Cells(path) + Cells(start) + 1 - width; excess > 0 && end != ""; {
+		var cells int
+		_, end, cells, state = uniseg.FirstGraphemeClusterInString(end, state)
+		excess -= cells
+	}
+	return start + "…" + end
+}
+
+// head is the longest start of text that fits in width cells.
+func head(text string, width int) string {
+	for rest, state := text, -1; rest != ""; {
+		_, after, cells, next := uniseg.FirstGraphemeClusterInString(rest, state)
+		if width -= cells; width < 0 {
+			return text[:len(text)-len(rest)]
+		}
+		rest, state = after, next
+	}
+	return text
+}
+
+// Wrap breaks text at spaces into lines of at most width cells. A longer word gets a line of its own.
+func Wrap(text string, width int) []string {
+	var lines []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && Cells(lines[last])+1+Cells(word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
+
+// Bar draws value in eighths of a cell, on a scale where full takes width cells. Any value above zero shows.
+func Bar(value, full, width int) string {
+	if value <= 0 || full <= 0 || width <= 0 {
+		return ""
+	}
+	eighths := max((min(value, full)*width*8+full/2)/full, 1)
+	return strings.Repeat("█", eighths/8) + [...]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+}
+
+// Percent writes part as a share of whole: "84%", or "<1%" for a part that would round to nothing.
+func Percent(part, whole int) string {
+	if part <= 0 || whole <= 0 {
+		return "0%"
+	}
+	if share := (part*100 + whole/2) / whole; share > 0 {
+		return Number(share) + "%"
+	}
+	return "<1%"
+}
