@@ -1,0 +1,3 @@
+export function lateFee(daysLate: number, centsPerDay: number, deposit: number): number {
+  return Math.min(Math.max(daysLate, 0) * centsPerDay, deposit);
+}
