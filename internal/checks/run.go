@@ -59,3 +59,29 @@ func (p *pass) run(wanted func(Check) bool) ([]Finding, error) {
 	})
 	return p.findings, p.err
 }
+
+// Options say what Run covers.
+type Options struct {
+	Advice bool // run the checks whose level is advice too
+}
+
+// Result is what Run found.
+type Result struct {
+	Findings []Finding // what suppressions and the baseline leave, worst first
+	Files    int       // the instruction files, skills and agents that were checked
+}
+
+// Run checks the whole project: every file that is inside the repository and that git does not ignore.
+func Run(ctx context.Context, project *rules.Project, settings config.Config, options Options) (Result, error) {
+	p := newPass(ctx, project, settings)
+	p.files = p.shared(slices.Concat(project.Start, project.OnDemand(p.repository())))
+	for _, skill := range project.Skills() {
+		path, _ := rules.Within(p.Root, skill.Path)
+		if _, listed := slices.BinarySearch(p.repository(), path); listed && skill.Owner == rules.Team {
+			p.skills = append(p.skills, skill)
+		}
+	}
+	findings, err := p.run(func(check Check) bool { return options.Advice || check.Level > config.Advice })
+	findings = slices.DeleteFunc(findings, func(finding Finding) bool { return !options.Advice && finding.Level == config.Advice })
+	return Result{findings, len(p.files) + len(p.skills)}, err
+}

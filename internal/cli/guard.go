@@ -2,4 +2,4 @@ package cli
 
 import "github.com/spf13/cobra"
 
-func guardCommands(*invocation) []*cobra.Command { return nil }
+func guardCommands(in *invocation) []*cobra.Command { return []*cobra.Command{checkCommand(in)} }
