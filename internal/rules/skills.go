@@ -2,25 +2,30 @@ package rules
 
 import (
 	"cmp"
-	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/display"
+	"golang.org/x/sync/errgroup"
 )
-
-// maxListing is how many characters of a skill's description the host lists.
-const maxListing = 1536
 
 // Skill is a skill, a command or an agent. The host lists it at start and loads its body when it is used.
 type Skill struct {
 	*Document
-	Kind     SkillKind
-	Name     string
-	Path     string // with links resolved
-	Owner    Owner
-	Listing  string   // its line in the list that the model is sent; empty when it is not listed
-	Preloads []string // the names of the skills that an agent starts with
+	Kind  SkillKind
+	Name  string
+	Alias string // the name: of a skill whose folder is called otherwise
+	Path  string // with links resolved
+	Owner Owner
+	// Listing is its full line in the list that the model is sent. It is empty when its header keeps it off the list,
+	// or another of the same name wins.
+	Listing string
+
+	// These describe an agent.
+	Preloads   []string // the names of the skills that it starts with
+	OmitsStart bool     // it is not sent the start files
+	UsesSkills bool     // it has the Skill tool, and so is sent the list of skills
+	memory     string   // the scope of its own memory, if it has one
 }
 
 // SkillKind tells skills, commands and agents apart.
@@ -33,35 +38,71 @@ const (
 	Agent
 )
 
-// Skills reads the user's and the project's skills, commands and agents.
+const skillFile = "SKILL.md"
+
+func (k SkillKind) folder() string { return [...]string{"skills", "commands", "agents"}[k] }
+
+// maxSize is the size in bytes past which the host ignores a file of this kind.
+func (k SkillKind) maxSize() int64 {
+	if k == SkillFolder {
+		return 1_000_000
+	}
+	return 1 << 20
+}
+
+// Skills reads the user's and the project's skills, commands and agents, in the order in which the host lists them.
 func (p *Project) Skills() []*Skill {
-	var skills []*Skill
+	var found []*Skill
 	seen := map[string]bool{}
-	read := func(dir string, owner Owner) {
-		for kind, folder := range [...]string{SkillFolder: "skills", Command: "commands", Agent: "agents"} {
-			root := child(dir, folder)
-			for _, path := range p.skillFiles(root, SkillKind(kind), 0, seen) {
-				if skill := p.readSkill(path, root, SkillKind(kind), owner); skill != nil {
-					skills = append(skills, skill)
-				}
+	for _, kind := range []SkillKind{SkillFolder, Command, Agent} {
+		first := len(found)
+		for _, dir := range p.skillHomes() {
+			root := child(dir, kind.folder())
+			for _, path := range p.skillFiles(root, kind, 0, seen) {
+				found = append(found, p.skillNamed(path, root, kind))
 			}
 		}
-	}
-	if p.ConfigDir != "" {
-		read(p.ConfigDir, User)
-	}
-	for _, dir := range slices.Backward(ancestors(p.Launch)) {
-		if p.InRepository(dir) {
-			read(child(dir, ".claude"), Team)
+		if kind == Command {
+			slices.SortStableFunc(found[first:], func(a, b *Skill) int { return cmp.Compare(a.Name, b.Name) })
 		}
 	}
-	return skills
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, skill := range found {
+		if text, ok := p.skillText(skill); ok {
+			group.Go(func() error {
+				// A panic here would be out of every caller's reach. The skill stays unparsed, and is dropped.
+				defer func() { _ = recover() }()
+				skill.parse(text, p.Tokenizer)
+				return nil
+			})
+		}
+	}
+	_ = group.Wait()
+	found = slices.DeleteFunc(found, func(skill *Skill) bool { return skill.Document == nil })
+	unlistShadowed(found)
+	return found
+}
+
+// skillHomes lists the user's folder, then the .claude folders from the launch folder up to the repository's top.
+func (p *Project) skillHomes() []string {
+	var homes []string
+	if p.ConfigDir != "" {
+		homes = append(homes, p.ConfigDir)
+	}
+	for _, dir := range slices.Backward(ancestors(p.Launch)) {
+		if dir == p.Home || p.GitDir != "" && !p.InRepository(dir) {
+			break
+		}
+		homes = append(homes, child(dir, ".claude"))
+	}
+	return homes
 }
 
 // skillFiles lists NAME/SKILL.md for skills, and every *.md at any depth for the others.
 func (p *Project) skillFiles(path string, kind SkillKind, depth int, seen map[string]bool) []string {
 	if kind == SkillFolder && depth == 1 {
-		path = child(path, "SKILL.md")
+		path = child(path, skillFile)
 	}
 	found := p.tree.resolve(path)
 	if seen[found.real] || len(seen) > maxEntries {
@@ -71,70 +112,90 @@ func (p *Project) skillFiles(path string, kind SkillKind, depth int, seen map[st
 	if found.Type == Regular && strings.HasSuffix(path, ".md") {
 		return []string{path}
 	}
+	if found.Type != Folder || kind == SkillFolder && depth > 0 {
+		return nil
+	}
+	names, _ := p.tree.list(found)
+	if kind == Agent { // of two agents with one name in a folder, the later file wins
+		slices.Reverse(names)
+	}
+	holdsSkill := kind == Command && slices.Contains(names, skillFile)
 	var paths []string
-	if found.Type == Folder && (kind != SkillFolder || depth == 0) {
-		names, _ := p.tree.list(found)
-		for _, name := range names {
+	for _, name := range names {
+		if !holdsSkill || name == skillFile || !strings.HasSuffix(name, ".md") {
 			paths = append(paths, p.skillFiles(child(path, name), kind, depth+1, seen)...)
 		}
 	}
 	return paths
 }
 
+// unlistShadowed leaves one listing to a name. The first wins, except that a project's agent beats the user's.
+func unlistShadowed(skills []*Skill) {
+	winners := map[[2]string]*Skill{}
+	for _, skill := range skills {
+		key := [2]string{"", skill.Name}
+		if skill.Kind == Agent {
+			key = [2]string{skill.Name, ""}
+		}
+		switch winner := winners[key]; {
+		case skill.Listing == "":
+		case winner == nil:
+			winners[key] = skill
+		case skill.Kind == Agent && winner.Owner == User && skill.Owner == Team:
+			winner.Listing, winners[key] = "", skill
+		default:
+			skill.Listing = ""
+		}
+	}
+	for _, skill := range skills {
+		if skill.Alias != "" && winners[[2]string{"", skill.Alias}] != nil {
+			skill.Listing, skill.Alias = strings.Replace(skill.Listing, " ("+skill.Alias+")", "", 1), ""
+		}
+	}
+}
+
 // SkillAt reads the skill, command or agent at an absolute path, or gives nil if that is none.
 func (p *Project) SkillAt(path string) *Skill {
-	for kind, folder := range [...]string{SkillFolder: "skills", Command: "commands", Agent: "agents"} {
-		root, owner := child(p.ConfigDir, folder), User
+	for _, kind := range []SkillKind{SkillFolder, Command, Agent} {
+		root := child(p.ConfigDir, kind.folder())
 		if _, own := Within(root, path); !own {
-			marker := separator + ".claude" + separator + folder
+			marker := separator + ".claude" + separator + kind.folder()
 			before, _, found := strings.Cut(path, marker+separator)
-			if root, owner = before+marker, Team; !found {
+			if root = before + marker; !found {
 				continue
 			}
 		}
 		name, _ := Within(root, path)
-		if _, file, _ := strings.Cut(name, "/"); file == "SKILL.md" || SkillKind(kind) != SkillFolder && strings.HasSuffix(name, ".md") {
-			return p.readSkill(path, root, SkillKind(kind), owner)
+		if _, file, _ := strings.Cut(name, "/"); file == skillFile || kind != SkillFolder && strings.HasSuffix(name, ".md") {
+			skill := p.skillNamed(path, root, kind)
+			if text, ok := p.skillText(skill); ok {
+				skill.parse(text, p.Tokenizer)
+			}
+			if skill.Document != nil {
+				return skill
+			}
 		}
 	}
 	return nil
 }
 
-func (p *Project) readSkill(path, root string, kind SkillKind, owner Owner) *Skill {
-	found := p.tree.resolve(path)
-	text, err := p.Read(found.real)
-	if err != nil {
-		return nil
-	}
-	header := readHeader(text)
-	relative, _ := Within(root, path)
-	skill := &Skill{Document: &Document{BodyOffset: header.bodyOffset}, Kind: kind, Path: found.real, Owner: owner}
-	// The host sends a skill's body as it is, comments and all, and follows no imports at start.
-	skill.measure(text, trim(text[header.bodyOffset:]), p.Tokenizer)
-	if strings.Contains(text, "rulekeeper:") {
-		skill.Allows = readBody(text, header.bodyOffset).allows
-	}
-	description := header.text("description")
-	if kind == Agent {
-		if skill.Name = header.text("name"); skill.Name == "" || description == "" {
-			return nil
-		}
-		skill.Preloads = NewScope(header.strings("skills")...).Written
-		tools := cmp.Or(strings.Join(NewScope(header.strings("tools")...).Written, ", "), "All tools")
-		skill.Listing = "- " + skill.Name + ": " + description + " (Tools: " + tools + ")"
-		return skill
-	}
-	skill.Name = strings.ReplaceAll(strings.TrimSuffix(relative, ".md"), "/", ":")
-	if kind == SkillFolder {
-		skill.Name = filepath.Base(filepath.Dir(path))
-	}
-	if header.text("disable-model-invocation") != "true" && len(header.scope().Patterns) == 0 {
-		first, _, _ := strings.Cut(trim(text[header.bodyOffset:]), "\n")
-		description = cmp.Or(description, display.Shorten(trim(strings.TrimLeft(first, "#")), 100))
-		if when := header.text("when_to_use"); when != "" {
-			description += " - " + when
-		}
-		skill.Listing = "- " + skill.Name + ": " + display.Shorten(description, maxListing)
+// skillNamed gives what follows from where a file lies: commands/git/sync.md is git:sync.
+func (p *Project) skillNamed(path, root string, kind SkillKind) *Skill {
+	name, _ := Within(root, path)
+	name = strings.TrimSuffix(strings.TrimSuffix(name, "/"+skillFile), ".md")
+	skill := &Skill{Kind: kind, Name: strings.ReplaceAll(name, "/", ":"), Path: path}
+	if p.ConfigDir != "" && root == child(p.ConfigDir, kind.folder()) {
+		skill.Owner = User
 	}
 	return skill
+}
+
+// skillText resolves a skill's path and reads it, unless the host would not.
+func (p *Project) skillText(skill *Skill) (string, bool) {
+	found := p.tree.resolve(skill.Path)
+	if skill.Path = found.real; found.Size > skill.Kind.maxSize() {
+		return "", false
+	}
+	text, err := p.Read(found.real)
+	return text, err == nil
 }

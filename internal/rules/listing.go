@@ -1,0 +1,103 @@
+package rules
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rulekeeper/internal/tokens"
+)
+
+// The sizes of the model's context window, in tokens.
+const (
+	Window200k = 200_000
+	Window1M   = 1_000_000
+)
+
+// bundledListing is how many characters the host's own skills take of the list's budget.
+const bundledListing = 6316
+
+// Listing is the user's and the project's part of a list that the model is sent at start.
+type Listing struct {
+	Lines     []string
+	NamesOnly int // how many lines lost their description to the host's cap on the whole list
+	Tokens    int
+}
+
+// SkillListing gives the list of skills and commands for a window. The host gives it 1% of the window: every name
+// is listed, and each description, in order, if it still fits.
+func (p *Project) SkillListing(skills []*Skill, window int) Listing {
+	listed := slices.DeleteFunc(slices.Clone(skills), func(skill *Skill) bool { return skill.Kind == Agent || skill.Listing == "" })
+	room := p.listingBudget(window) - bundledListing
+	var listing Listing
+	for _, skill := range listed {
+		listing.Lines = append(listing.Lines, "- "+skill.Name)
+		room -= Chars("- " + skill.Name + "\n")
+	}
+	for i, skill := range listed {
+		if extra := Chars(skill.Listing) - Chars(listing.Lines[i]); extra <= room {
+			listing.Lines[i], room = skill.Listing, room-extra
+		} else {
+			listing.NamesOnly++
+		}
+	}
+	listing.Tokens = p.Tokenizer.Count(strings.Join(listing.Lines, "\n"))
+	return listing
+}
+
+func (p *Project) listingBudget(window int) int {
+	if chars, err := strconv.Atoi(os.Getenv("SLASH_COMMAND_TOOL_CHAR_BUDGET")); err == nil && chars > 0 {
+		return chars
+	}
+	charsPerToken := 3
+	if p.Tokenizer == tokens.Old {
+		charsPerToken = 4
+	}
+	return window / 100 * charsPerToken
+}
+
+// AgentListing gives the list of agents, which the host does not cap.
+func (p *Project) AgentListing(skills []*Skill) Listing {
+	var listing Listing
+	for _, skill := range skills {
+		if skill.Kind == Agent && skill.Listing != "" {
+			listing.Lines = append(listing.Lines, skill.Listing)
+		}
+	}
+	listing.Tokens = p.Tokenizer.Count(strings.Join(listing.Lines, "\n"))
+	return listing
+}
+
+// Preloaded gives the skills and commands whose bodies an agent starts with. Only a listed one can be preloaded.
+func (s *Skill) Preloaded(skills []*Skill) []*Skill {
+	var loaded []*Skill
+	for _, name := range s.Preloads {
+		at := slices.IndexFunc(skills, func(skill *Skill) bool {
+			return skill.Kind != Agent && skill.Listing != "" && (skill.Name == name || skill.Alias == name)
+		})
+		if at >= 0 && !slices.Contains(loaded, skills[at]) {
+			loaded = append(loaded, skills[at])
+		}
+	}
+	return loaded
+}
+
+// AgentMemory gives the tokens of the memory index that an agent with memory: starts with.
+func (p *Project) AgentMemory(agent *Skill) int {
+	var dir string
+	switch agent.memory {
+	case "user":
+		dir = filepath.Join(p.ConfigDir, "agent-memory")
+	case "project":
+		dir = filepath.Join(p.Launch, ".claude", "agent-memory")
+	case "local":
+		dir = filepath.Join(p.Launch, ".claude", "agent-memory-local")
+	}
+	if !filepath.IsAbs(dir) || p.settings.noMemory {
+		return 0
+	}
+	text, _ := p.Read(p.tree.resolve(filepath.Join(dir, agent.Name, "MEMORY.md")).real)
+	return parseMemory(text, p.Tokenizer).Tokens
+}
