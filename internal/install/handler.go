@@ -1,0 +1,97 @@
+package install
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Handler is the command that the host runs for an event. With Args it runs without a shell, so no path needs quoting.
+type Handler struct {
+	Type    string   `json:"type"`
+	Command string   `json:"command"`
+	Args    []string `json:"args,omitempty"`
+	Timeout int      `json:"timeout,omitempty"`
+}
+
+// timeoutSeconds keeps a stalled disk from holding up a tool call for the host's default of minutes.
+const timeoutSeconds = 10
+
+// portableCommand reads the event even where rulekeeper is missing, because the host reports a closed pipe as an error.
+const portableCommand = `PATH="$PATH:$HOME/.local/bin"; if command -v rulekeeper >/dev/null; then exec rulekeeper hook; fi; cat >/dev/null`
+
+// Handler returns what to register in a scope. What a team shares names no machine's path,
+// and is silent for those who have no rulekeeper.
+func (s Scope) Handler(binary string) Handler {
+	if s == Project {
+		return Handler{Type: "command", Command: portableCommand, Timeout: timeoutSeconds}
+	}
+	return Handler{Type: "command", Command: binary, Args: []string{"hook"}, Timeout: timeoutSeconds}
+}
+
+// Self returns the path of the running binary. It prefers the name that the binary was started by,
+// because a package manager's link outlives the version that it points to.
+func Self() (string, error) {
+	binary, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if started, err := exec.LookPath(os.Args[0]); err == nil && SameFile(started, binary) {
+		return filepath.Abs(started)
+	}
+	return binary, nil
+}
+
+// SameFile reports whether two paths lead to one existing file.
+func SameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+// Program returns the program whose hook the handler runs, or "" if the handler does anything else.
+func (h Handler) Program() string {
+	switch {
+	case h.Command == portableCommand:
+		return "rulekeeper"
+	case h.Args == nil:
+		return shellWord(strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(h.Command), " hook")))
+	case len(h.Args) == 0 || slices.Equal(h.Args, []string{"hook"}):
+		return h.Command
+	}
+	return ""
+}
+
+// shellWord returns a shell command without its quotes if it is a single word, and otherwise "".
+func shellWord(command string) string {
+	var word strings.Builder
+	var quote rune
+	for _, r := range strings.ReplaceAll(command, `\ `, `" "`) {
+		switch {
+		case r == quote:
+			quote = 0
+		case quote == 0 && (r == '"' || r == '\''):
+			quote = r
+		case quote == 0 && strings.ContainsRune(" \t\n;&|<>", r):
+			return ""
+		default:
+			word.WriteRune(r)
+		}
+	}
+	return word.String()
+}
+
+// isOurs tells rulekeeper's handlers from the user's own. self covers a binary that goes by another name.
+func (h Handler) isOurs(self string) bool {
+	program := h.Program()
+	// Settings travel between systems, so both separators count everywhere.
+	name := strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:])
+	return h.Type == "command" && program != "" && (program == self || strings.TrimSuffix(name, ".exe") == "rulekeeper")
+}
+
+// RunsLike reports whether two handlers start the same command.
+func (h Handler) RunsLike(other Handler) bool {
+	return h.Command == other.Command && slices.Equal(h.Args, other.Args)
+}
