@@ -13,7 +13,7 @@ import (
 )
 
 func setupCommands(in *invocation) []*cobra.Command {
-	return []*cobra.Command{installCommand(in), uninstallCommand(in)}
+	return []*cobra.Command{installCommand(in), uninstallCommand(in), doctorCommand(in)}
 }
 
 func installCommand(in *invocation) *cobra.Command {

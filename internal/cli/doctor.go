@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"rulekeeper/internal/doctor"
+	"rulekeeper/internal/install"
+	"rulekeeper/internal/rules"
+)
+
+func doctorCommand(in *invocation) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check that the hook is registered and runs",
+		Long: "Check that the hook is registered, then send a real event through the registered command\n" +
+			"on a scratch project and show the warning that comes back. Exits with 1 if something is wrong.",
+		Args: cobra.NoArgs,
+	}
+	format := formatFlag(command)
+	command.RunE = func(*cobra.Command, []string) error {
+		place, err := rules.Locate(in.dir)
+		if err != nil {
+			return err
+		}
+		self, err := install.Self()
+		if err != nil {
+			return err
+		}
+		report := doctor.Examine(place, self)
+		if format.value == "json" {
+			err = in.printJSON(report)
+		} else {
+			report.Print(in.stdout)
+		}
+		if err == nil && !report.Healthy {
+			return exitStatus(exitFindings)
+		}
+		return err
+	}
+	return command
+}

@@ -1,0 +1,84 @@
+package doctor
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/edit"
+	"rulekeeper/internal/events"
+	"rulekeeper/internal/install"
+)
+
+const (
+	brokenRule   = "---\npaths:\n  - **/*.tsx\n---\n# Components\n\nKeep each component in a file of its own, named after it.\n"
+	probeTimeout = 10 * time.Second
+)
+
+// probe tells a handler, as the host would, that a broken rule was written in a scratch project,
+// and returns the warning for the model. An error reads on from "the command".
+func probe(handler install.Handler) (string, error) {
+	scratch, err := os.MkdirTemp("", "rulekeeper-doctor")
+	if err != nil {
+		return "", fmt.Errorf("was not tried: %w", err)
+	}
+	defer os.RemoveAll(scratch)
+	project := filepath.Join(scratch, "project")
+	rule := filepath.Join(project, ".claude", "rules", "ui.md")
+	if err := edit.Apply(edit.Change{Path: rule, After: []byte(brokenRule)}); err != nil {
+		return "", fmt.Errorf("was not tried: %w", err)
+	}
+
+	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
+	defer cancel()
+	command := exec.CommandContext(ctx, handler.Command, handler.Args...)
+	if handler.Args == nil {
+		command = exec.CommandContext(ctx, "sh", "-c", handler.Command)
+	}
+	cacheDir := filepath.Join(scratch, "cache")
+	command.Dir, command.WaitDelay = project, time.Second
+	// HOME stays, because a command may find the binary through it.
+	command.Env = append(command.Environ(), "CLAUDE_PROJECT_DIR="+project,
+		"CLAUDE_CONFIG_DIR="+filepath.Join(scratch, "config"), "XDG_CACHE_HOME="+cacheDir, "LocalAppData="+cacheDir)
+	command.Stdin = bytes.NewReader(writeEvent(filepath.Base(scratch), project, rule))
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	reply, err := command.Output()
+
+	warning := gjson.GetBytes(reply, "hookSpecificOutput.additionalContext").Str
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fmt.Errorf("names %s, which does not exist", command.Path)
+	case ctx.Err() != nil:
+		return "", fmt.Errorf("did not answer within %v", probeTimeout)
+	case err != nil:
+		return "", fmt.Errorf("failed (%s)", strings.TrimSpace(err.Error()+" "+display.Shorten(stderr.String(), 200)))
+	case !gjson.ValidBytes(reply) || !strings.Contains(warning, filepath.Base(rule)):
+		return "", errors.New("gave no warning about a broken rule")
+	}
+	return warning, nil
+}
+
+func writeEvent(session, project, rule string) []byte {
+	event, _ := json.Marshal(map[string]any{ // strings always encode
+		"hook_event_name": events.PostToolUse,
+		"session_id":      session,
+		"cwd":             project,
+		"tool_name":       "Write",
+		"tool_use_id":     "toolu_doctor",
+		"tool_input":      map[string]string{"file_path": rule, "content": brokenRule},
+		"tool_response":   map[string]any{"type": "create", "filePath": rule, "content": brokenRule, "originalFile": nil},
+	})
+	return event
+}
