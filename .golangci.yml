@@ -1,0 +1,42 @@
+version: "2"
+
+linters:
+  default: standard # errcheck, govet, ineffassign, staticcheck, unused
+  enable:
+    - bidichk
+    - copyloopvar
+    - depguard
+    - dupl
+    - durationcheck
+    - errorlint
+    - gocheckcompilerdirectives
+    - gochecknoinits
+    - gocritic
+    - intrange
+    - misspell
+    - nolintlint
+    - reassign
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    depguard:
+      rules:
+        start-up:
+          files: ["!$test", "!**/internal/hosttest/**"]
+          deny:
+            - { pkg: net/http, desc: every hook call would pay for its start-up }
+            - { pkg: text/template, desc: it keeps the linker from dropping unused methods }
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    presets: [std-error-handling] # printing, closing and cleaning up
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
