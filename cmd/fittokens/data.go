@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
@@ -44,12 +45,11 @@ func (s sample) count(tokenizer tokens.Tokenizer) int {
 
 // readLines reads a gzipped file of JSON Lines.
 func readLines[Row any](path string) ([]Row, error) {
-	file, err := os.Open(path)
+	zipped, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
+	unzipped, err := gzip.NewReader(bytes.NewReader(zipped))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

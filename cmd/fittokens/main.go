@@ -8,7 +8,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -18,7 +17,7 @@ import (
 var tokenizers = [...]tokens.Tokenizer{tokens.New, tokens.Old}
 
 func main() {
-	if err := run(os.Args[1:], os.Stdout); err != nil {
+	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "fittokens:", err)
 		os.Exit(1)
 	}
@@ -28,7 +27,7 @@ func tablePath(tokenizer tokens.Tokenizer) string {
 	return filepath.Join("internal", "tokens", tokenizer.String()+".bin")
 }
 
-func run(args []string, stdout io.Writer) error {
+func run(args []string) error {
 	if len(args) != 1 {
 		return errors.New("usage: go run ./cmd/fittokens DATA_FOLDER")
 	}
@@ -41,8 +40,8 @@ func run(args []string, stdout io.Writer) error {
 		if err := os.WriteFile(tablePath(tokenizer), []byte(table), 0o644); err != nil {
 			return err
 		}
-		fmt.Fprintf(stdout, "%s, held out: %s\n", tokenizer, data.heldOutErrors(tokenizer))
-		fmt.Fprintf(stdout, "%s, measured: %s\n", tokenizer, data.measuredErrors(table, tokenizer))
+		fmt.Printf("%s, held out: %s\n", tokenizer, data.heldOutErrors(tokenizer))
+		fmt.Printf("%s, measured: %s\n", tokenizer, data.measuredErrors(table, tokenizer))
 	}
 	return nil
 }
