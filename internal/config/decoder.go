@@ -19,6 +19,7 @@ const (
 // decoder walks the YAML nodes of one file and gathers its problems.
 type decoder struct {
 	file     string
+	data     []byte
 	checkIDs []string
 	problems []Problem
 }
@@ -35,7 +36,7 @@ func (d *decoder) report(at *yaml.Node, format string, args ...any) {
 
 func (d *decoder) reportLine(line int, format string, args ...any) {
 	if len(d.problems) < maxProblems {
-		d.problems = append(d.problems, Problem{d.file, line, display.Line(fmt.Sprintf(format, args...))})
+		d.problems = append(d.problems, Problem{d.file, line, display.Line(fmt.Sprintf(format, args...)) + d.hardSpaceHint(line)})
 	}
 }
 
@@ -55,7 +56,9 @@ func (d *decoder) fields(section field, noun string, valid []string) []field {
 		if slices.Contains(valid, name) {
 			return name, true
 		}
-		d.report(key, "unknown %s %s.%s", noun, quote(key.Value), keyHint(name, valid))
+		if len(d.problems) < maxProblems { // spares the search for a hint that nobody would see
+			d.report(key, "unknown %s %s.%s", noun, quote(key.Value), keyHint(name, valid))
+		}
 		return "", false
 	})
 }

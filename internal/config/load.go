@@ -20,11 +20,7 @@ func Load(checkIDs []string, paths ...string) (Config, []Problem) {
 	config := Default()
 	var problems []Problem
 	unreadable := false
-	for i, path := range paths {
-		// In the home folder, the user's file is the project's too.
-		if slices.Contains(paths[i+1:], path) {
-			continue
-		}
+	for _, path := range paths {
 		file := decoder{file: path, checkIDs: checkIDs}
 		if root, ok := file.parse(); !ok {
 			unreadable = true

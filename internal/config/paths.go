@@ -62,7 +62,7 @@ func (d *decoder) insideProject(f field, slashPath string, into *string) bool {
 	climbs := slices.Contains(strings.FieldsFunc(slashPath, func(r rune) bool { return strings.ContainsRune("/{,}", r) }), "..")
 	switch {
 	case climbs || isAbsolute(slashPath):
-		d.report(f.key, "%s: %s leads outside the project. Write it relative to the folder that holds .claude.", f.name, quote(f.value.Value))
+		d.report(f.key, "%s: %s leads outside the project. Write it relative to the repository's root.", f.name, quote(f.value.Value))
 	case slashPath == ".":
 		d.report(f.key, "%s: %s names the project's folder, not a file.", f.name, quote(f.value.Value))
 	default:

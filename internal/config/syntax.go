@@ -3,6 +3,7 @@ package config
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"sort"
@@ -34,6 +35,7 @@ func (d *decoder) parse() (root *yaml.Node, ok bool) {
 	if len(data) == 0 {
 		return nil, true
 	}
+	d.data = data
 	docs, err := documents(data)
 	room := maxExpandedSize
 	switch {
@@ -102,6 +104,15 @@ func faultyLine(data []byte) int {
 	return max(1, sort.Search(last, func(line int) bool { return errorUpTo(line) == whole }))
 }
 
+// hardSpaceHint names an invisible cause of trouble up to a line: text pasted from a web page often has it.
+func (d *decoder) hardSpaceHint(line int) string {
+	before, _, found := bytes.Cut(d.data, []byte("\u00a0"))
+	if at := 1 + bytes.Count(before, []byte("\n")); found && at <= line {
+		return fmt.Sprintf(" Line %d holds a non-breaking space, which YAML does not take for a space.", at)
+	}
+	return ""
+}
+
 // explain adds the usual cause to the library's wording.
 func explain(err error) string {
 	message := err.Error()
@@ -116,7 +127,7 @@ func explain(err error) string {
 	case has("escape"), has("hexdecimal"):
 		hint = `Write / between folders: inside double quotes, \ starts an escape.`
 	case has("tab character"), has("cannot start any token"):
-		hint = "Indent with spaces, not tabs, and put a value that starts with @, % or ` in quotes."
+		hint = "Indent with spaces, not tabs, remove any ``` line, and quote a value that starts with @, % or `."
 	case has("expected ','"), has("node content"):
 		hint = "Close each bracket and brace, and put globs in quotes."
 	case has("end of stream"):
