@@ -1,0 +1,106 @@
+package checks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/config"
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/rules"
+)
+
+// ForEffect gives the id of the check that reports header faults with this effect.
+func ForEffect(effect rules.Effect) string {
+	switch effect {
+	case rules.Ignored:
+		return scopeIgnored
+	case rules.Unquoted:
+		return globUnquoted
+	}
+	return scopeNever
+}
+
+func headerFaults(p *pass) {
+	for _, file := range p.files {
+		if file.Foreign {
+			continue
+		}
+		for _, fault := range p.FaultsOf(file) {
+			if ForEffect(fault.Effect) != p.check.ID {
+				continue
+			}
+			finding := Finding{Path: file.Path, Line: fault.Line, Message: fault.Cause + consequence(file, fault) + " " + fault.Remedy}
+			if fault.Effect != rules.Ignored {
+				finding.Key = fault.Pattern
+			}
+			if fault.Effect == rules.Idle {
+				finding.Level = config.Warning
+			}
+			if fault.Fixable {
+				finding.Command = "rulekeeper fix " + p.fileArgument(file.Path)
+			}
+			p.report(finding)
+		}
+	}
+}
+
+// fileArgument keeps a shell from splitting a path, and a command from taking it for a flag.
+func (p *pass) fileArgument(path string) string {
+	shown := p.Show(path)
+	if strings.HasPrefix(shown, "-") {
+		shown = "./" + shown
+	}
+	return display.Word(shown)
+}
+
+func consequence(file *rules.File, fault rules.Fault) string {
+	cost := display.Count(file.Tokens, "token")
+	switch fault.Effect {
+	case rules.Ignored:
+		return fmt.Sprintf(", so Claude Code ignores the scope and loads this rule %s (+%s).", whenUnscoped(file), cost)
+	case rules.Never:
+		if strings.HasPrefix(fault.Pattern, "!") {
+			return fmt.Sprintf(", so Claude Code does not apply it as meant to this rule (%s).", cost)
+		}
+		return fmt.Sprintf(", so Claude Code never loads this rule (%s) for the files it names.", cost)
+	case rules.Idle:
+		return fmt.Sprintf(", so it has no effect on when Claude Code loads this rule (%s).", cost)
+	}
+	return fmt.Sprintf(". That works today, but one unquoted list item that starts with * or { would load this rule at every start (+%s).", cost)
+}
+
+func whenUnscoped(file *rules.File) string {
+	if file.AtStart {
+		return "at every start"
+	}
+	return "for every file in its folder"
+}
+
+func scopeMissing(p *pass) {
+	for _, file := range p.files {
+		if !file.IsRule() || !file.AtStart || file.Foreign || len(file.Written) > 0 ||
+			slices.ContainsFunc(file.Faults, func(fault rules.Fault) bool { return fault.Effect == rules.Ignored }) {
+			continue
+		}
+		text, err := p.Read(file.Path)
+		if p.fail(err); err != nil || rules.MeantForAll(text) || opensWithReason(text[min(file.BodyOffset, len(text)):]) {
+			continue
+		}
+		p.report(Finding{Path: file.Path, Message: fmt.Sprintf(
+			"This rule has no paths:, so Claude Code loads it at every start (+%s). If it concerns some files only, add paths:. "+
+				"If it must be known before any file is touched, say why in a <!-- comment --> at its top.", display.Count(file.Tokens, "token"))})
+	}
+}
+
+// opensWithReason reports whether a comment for people stands before or right after the title.
+func opensWithReason(body string) bool {
+	body = strings.TrimSpace(body)
+	if strings.HasPrefix(body, "#") {
+		_, body, _ = strings.Cut(body, "\n")
+	}
+	rest, opened := strings.CutPrefix(strings.TrimSpace(body), "<!--")
+	comment, _, _ := strings.Cut(rest, "-->")
+	words := strings.Fields(comment)
+	return opened && len(words) > 0 && words[0] != "rulekeeper:" && !strings.HasPrefix(words[0], "markdownlint") && !strings.HasPrefix(words[0], "prettier")
+}

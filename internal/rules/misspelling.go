@@ -1,0 +1,272 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// misspelling says why a pattern misses the files that it names. The zero value stands for a sound pattern.
+type misspelling struct {
+	cause  string // follows the pattern in a sentence
+	better string // the one right spelling, if there is one
+	remedy string // or else the way out
+}
+
+// misspelling gives the first fault of a pattern, and its spelling without any.
+func (e *exam) misspelling(pattern string) misspelling {
+	first := e.firstMisspelling(pattern)
+	for range maxRepairs {
+		if first.better == "" {
+			return first
+		}
+		parts, changed := splitAtCommas(first.better), false
+		for i, part := range parts {
+			next := e.firstMisspelling(part)
+			if next.cause != "" && next.better == "" {
+				return next
+			}
+			if next.better != "" {
+				parts[i], changed = next.better, true
+			}
+		}
+		if first.better = strings.Join(parts, ", "); !changed {
+			return first
+		}
+	}
+	return misspelling{cause: first.cause, remedy: "Write it as a plain glob."}
+}
+
+// respelled gives the patterns as they should be written.
+func (e *exam) respelled(patterns []string) []string {
+	var right []string
+	for _, pattern := range patterns {
+		if better := e.misspelling(pattern).better; better != "" {
+			pattern = better
+		}
+		right = append(right, splitAtCommas(pattern)...)
+	}
+	return right
+}
+
+func (e *exam) firstMisspelling(pattern string) misspelling {
+	if found := e.site.misspelling(pattern); found.cause != "" {
+		return found
+	}
+	glob, negated := strings.CutPrefix(pattern, "!")
+	for _, find := range [...]func(string) misspelling{strayMarks, runTogether, regularExpression, backslashes, notRelative, extendedGlob, badBraces, badClass} {
+		if found := find(glob); found.cause != "" {
+			if negated && found.better != "" {
+				found.better = "!" + found.better
+			}
+			return found
+		}
+	}
+	if pattern[0] == '#' {
+		found := misspelling{cause: "starts with #, which makes it a comment", remedy: "Move the comment out of the quotes."}
+		if !strings.Contains(pattern, " ") {
+			found.better = `\` + pattern
+		}
+		return found
+	}
+	if strings.ContainsAny(pattern, `[\`) && slices.ContainsFunc(NewScope(pattern).Patterns, func(p Pattern) bool { return p.Void() }) {
+		return misspelling{cause: "has a bracket or a backslash that makes it invalid", remedy: `Close each character class, and write a bracket in a name as \[ or \].`}
+	}
+	return misspelling{}
+}
+
+func strayMarks(glob string) misspelling {
+	if strings.ContainsFunc(glob, isInvisible) {
+		return misspelling{"holds an invisible character", strings.Join(strings.FieldsFunc(glob, isInvisible), ""), "Type it again."}
+	}
+	if bare := strings.Trim(glob, quoteMarks); strings.TrimLeft(glob, quoteMarks) != glob && strings.TrimRight(glob, quoteMarks) != glob ||
+		strings.HasSuffix(glob, `"`) || strings.HasSuffix(bare, "*") && bare != glob {
+		return misspelling{"has quote marks that count as part of the name", trim(bare), "Remove them."}
+	}
+	if bare := strings.TrimRight(glob, "; "); bare != glob {
+		return misspelling{"ends in a semicolon", bare, "Remove it."}
+	}
+	return misspelling{}
+}
+
+func isInvisible(r rune) bool { return r == '\u200b' || r == '\u2060' || r == '\ufeff' || r == '\u00ad' }
+
+// runTogether tells several patterns in one from a name with a space in it.
+func runTogether(glob string) misspelling {
+	if !strings.ContainsAny(glob, " \t\n;|") || strings.Contains(glob, "(") && strings.Contains(glob, "|") {
+		return misspelling{}
+	}
+	depth := 0
+	parts := strings.FieldsFunc(glob, func(r rune) bool {
+		depth += strings.Count(string(r), "{") - strings.Count(string(r), "}")
+		return depth == 0 && (isSpace(r) || r == ';' || r == '|')
+	})
+	for i := 1; i < len(parts); i++ {
+		before, name := parts[i-1], path.Base(parts[i-1])
+		whole := name == "**" || strings.HasSuffix(before, "/") || strings.HasPrefix(name, "*.") && isPathLike(parts[i]) ||
+			strings.HasSuffix(before, "/*") && isGlob(parts[i]) || hasExtension(before) && strings.HasPrefix(parts[i], "*") ||
+			hasExtension(before) && hasExtension(parts[i]) && (path.Dir(before) == path.Dir(parts[i]) || strings.Contains(parts[i], "/") && path.Ext(before) == path.Ext(parts[i]))
+		if !whole {
+			return misspelling{}
+		}
+	}
+	if len(parts) < 2 {
+		return misspelling{}
+	}
+	found := misspelling{cause: "is one pattern, because only commas separate patterns", remedy: "Give each pattern a list item of its own."}
+	if !slices.ContainsFunc(parts, func(part string) bool { return !isPathLike(part) }) {
+		found.better = strings.Join(parts, ", ")
+	}
+	return found
+}
+
+func hasExtension(name string) bool {
+	extension := path.Ext(name)
+	return len(extension) > 1 && !strings.ContainsFunc(extension[1:], func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+func regularExpression(glob string) misspelling {
+	if strings.HasPrefix(glob, "^") && strings.ContainsAny(glob, `/*\$`) || strings.Contains(glob, `.*\.`) || strings.Contains(glob, `.+\.`) ||
+		strings.HasSuffix(glob, "$") && strings.Contains(glob, `\.`) {
+		return misspelling{cause: "is a regular expression, not a glob", remedy: `Write a glob such as "src/**/*.ts".`}
+	}
+	return misspelling{}
+}
+
+// backslashes tells separators from escapes: nobody escapes a letter, and no file has a star in its name.
+func backslashes(glob string) misspelling {
+	slashed, separates := []byte(glob), false
+	for i := 1; i < len(glob); i++ {
+		if glob[i] != '\\' || glob[i-1] == '/' {
+			continue
+		}
+		rest := glob[i+1:] + "//"
+		isClass := strings.Contains(glob, "/") && strings.IndexByte("dws", rest[0]) >= 0 && !isAlphanumeric(rest[1])
+		if !isClass && (isAlphanumeric(rest[0]) || rest[0] > unicode.MaxASCII || strings.IndexByte(`*\/_`, rest[0]) >= 0) {
+			slashed[i], separates = '/', true
+		}
+	}
+	if !separates {
+		return misspelling{}
+	}
+	better := string(slashed)
+	if !strings.Contains(glob, "/") && !strings.Contains(glob, `\]`) {
+		better = strings.ReplaceAll(glob, `\`, "/")
+	}
+	return misspelling{cause: "has backslashes as separators", better: better}
+}
+
+const relativeRemedy = "Write it relative to the folder that holds .claude."
+
+func notRelative(glob string) misspelling {
+	first, rest, _ := strings.Cut(glob, "/")
+	switch name := strings.Trim(first, "${}"); {
+	case glob == "." || glob == "/" || glob == "./" || glob == "./**":
+		return misspelling{cause: "names the project's folder itself", remedy: `Write "**/*" for every file, or remove paths: to load the rule at start.`}
+	case first == "..":
+		return misspelling{cause: "leads out of the project", remedy: relativeRemedy}
+	case first == "." && rest != "":
+		return misspelling{cause: "starts with ./", better: fromTop(rest)}
+	case first != name && (name == "workspaceFolder" || name == "CLAUDE_PROJECT_DIR") && rest != "":
+		return misspelling{cause: "starts with a variable, which is not expanded", better: fromTop(rest)}
+	case first == "~" && rest != "", first != name && name == "HOME", len(first) == 2 && first[1] == ':', first == "file:":
+		return misspelling{cause: "is a full path", remedy: relativeRemedy}
+	case strings.Contains(glob, "{./") || strings.Contains(glob, ",./"):
+		return misspelling{cause: "has a choice that starts with ./", better: strings.NewReplacer("{./", "{", ",./", ",").Replace(glob)}
+	case strings.Contains(glob, "/../"):
+		return misspelling{cause: "has .. in it", remedy: "Name the folder directly."}
+	case strings.Contains(glob, "//") || strings.Contains(glob+"/", "/./"):
+		return misspelling{cause: "has a doubled slash or a /. in it", better: path.Clean(glob)}
+	}
+	return misspelling{}
+}
+
+// fromTop keeps a name at the top of the project: without a slash it would match at any depth.
+func fromTop(glob string) string {
+	if glob = strings.TrimLeft(glob, "/"); !strings.Contains(strings.TrimSuffix(glob, "/"), "/") {
+		return "/" + glob
+	}
+	return glob
+}
+
+func extendedGlob(glob string) misspelling {
+	for from := 0; ; {
+		open := strings.IndexByte(glob[from:], '(') + from
+		inside, after, closed := strings.Cut(glob[open+1:], ")")
+		if open < from || !closed {
+			return misspelling{}
+		}
+		from = len(glob) - len(after)
+		before := strings.TrimRight(glob[:open], "@?+*!")
+		sign := glob[max(len(before), open-1):open]
+		if !strings.Contains(inside, "|") && (sign == "" || sign == "*") {
+			continue
+		}
+		found := misspelling{cause: "is an extended glob, which is taken literally", remedy: `List the choices in braces, as in "*.{ts,tsx}".`}
+		choices := strings.ReplaceAll(inside, "|", ",")
+		switch before = glob[:open-len(sign)]; {
+		case strings.Contains(inside, "(") || open == 0:
+		case sign == "" || sign == "@":
+			found.better = before + "{" + choices + "}" + after
+		case sign == "?":
+			found.better = before + "{," + choices + "}" + after
+		case sign == "!":
+			found.remedy = "Name the files that the rule is for."
+		}
+		return found
+	}
+}
+
+func badBraces(glob string) misspelling {
+	if !strings.ContainsAny(glob, "{}") || strings.Contains(glob, `\{`) {
+		return misspelling{}
+	}
+	if strings.Count(glob, "{") != strings.Count(glob, "}") {
+		return misspelling{cause: "has a brace without its partner", remedy: "Pair the braces."}
+	}
+	for _, group := range strings.Split(glob, "{")[1:] {
+		inside, _, _ := strings.Cut(group, "}")
+		if strings.Contains(inside, "|") {
+			return misspelling{cause: "separates its choices with |", better: strings.Replace(glob, inside, strings.ReplaceAll(inside, "|", ","), 1)}
+		}
+		low, high, isRange := strings.Cut(inside, "..")
+		if !isRange || low == "" || high == "" || strings.ContainsAny(inside, ",/") {
+			continue
+		}
+		found := misspelling{cause: "has a range in braces, which is not expanded", remedy: "List the choices, as in {1,2,3}."}
+		if choices := countUp(low, high); choices != nil {
+			found.better = strings.Replace(glob, "{"+inside+"}", "{"+strings.Join(choices, ",")+"}", 1)
+		}
+		return found
+	}
+	return misspelling{}
+}
+
+// countUp lists a short range of plain numbers.
+func countUp(low, high string) []string {
+	const longest = 20
+	from, _ := strconv.Atoi(low)
+	to, _ := strconv.Atoi(high)
+	if strconv.Itoa(from) != low || strconv.Itoa(to) != high || from < 0 || to < from || to-from >= longest {
+		return nil
+	}
+	var numbers []string
+	for n := range to - from + 1 {
+		numbers = append(numbers, strconv.Itoa(from+n))
+	}
+	return numbers
+}
+
+func badClass(glob string) misspelling {
+	glob = strings.ReplaceAll(glob, `\[`, "")
+	switch {
+	case !strings.Contains(glob, "]"):
+	case strings.Contains(glob, "[!") || strings.Contains(glob, "[^"):
+		return misspelling{cause: "negates a character class, but ! and ^ are plain characters there", remedy: "List the characters that should match."}
+	case strings.Contains(glob, "[[:"):
+		return misspelling{cause: "has a named character class, which is not understood", remedy: "Write a range such as [a-z]."}
+	}
+	return misspelling{}
+}

@@ -1,0 +1,186 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/display"
+)
+
+// patternTroubles is for a header whose patterns all reach the host.
+func (e *exam) patternTroubles() []trouble {
+	key := e.meant()
+	if key != nil && !key.isPaths() {
+		key = nil // the host's patterns come from a form of YAML that a draft does not know
+	}
+	var troubles []trouble
+	better := map[string]string{}
+	for _, pattern := range e.scope.Written {
+		if _, seen := better[pattern]; seen || len(troubles) == maxRepairs {
+			continue
+		}
+		wrong := e.misspelling(pattern)
+		if wrong.cause == "" {
+			continue
+		}
+		if better[pattern] = wrong.better; wrong.better != "" {
+			wrong.remedy = "Write " + cite(Quote(wrong.better)) + "."
+		}
+		troubles = append(troubles, e.patternTrouble(Never, pattern, wrong.cause, wrong.remedy))
+	}
+	if len(troubles) > 0 {
+		e.addRespelling(key, troubles, better)
+		return troubles
+	}
+	return slices.Concat(e.overflow(), e.negationTroubles(), e.replacedKey(key), e.unquoted(key))
+}
+
+func (e *exam) patternTrouble(effect Effect, pattern, cause, remedy string) trouble {
+	found := e.trouble(effect, e.offsetOf(pattern), cite(pattern)+" "+cause, remedy)
+	found.Pattern = pattern
+	return found
+}
+
+func (e *exam) offsetOf(pattern string) int {
+	if key := e.meant(); key != nil {
+		for _, w := range key.words {
+			if slices.Contains(splitAtCommas(w.value), pattern) {
+				return w.start
+			}
+		}
+	}
+	return e.host.start + max(strings.Index(e.text[e.host.start:e.host.end], pattern), 0)
+}
+
+// PatternLine gives the line of a rule's text on which one of its written patterns stands.
+func PatternLine(text, pattern string) int {
+	e := examine(text, nil)
+	return e.lineOf(e.offsetOf(pattern))
+}
+
+// addRespelling gives each trouble that has a better spelling the one edit that repairs them all.
+func (e *exam) addRespelling(key *scopeKey, troubles []trouble, better map[string]string) {
+	if key == nil {
+		return
+	}
+	values := make([]string, len(key.words))
+	respelled := map[string]bool{}
+	for i, w := range key.words {
+		rest := w.value
+		for _, pattern := range splitAtCommas(w.value) {
+			before, after, _ := strings.Cut(rest, pattern)
+			if better[pattern] != "" {
+				respelled[pattern], pattern = true, better[pattern]
+			}
+			values[i], rest = values[i]+before+pattern, after
+		}
+		values[i] += rest
+	}
+	edits := e.restate(key, values, func(word) bool { return false })
+	for i := range troubles {
+		if respelled[troubles[i].Pattern] {
+			troubles[i].edits = edits
+		}
+	}
+}
+
+// overflow finds braces that the host left as they are.
+func (e *exam) overflow() []trouble {
+	for _, pattern := range e.scope.Patterns {
+		_, rest, _ := strings.Cut(pattern.Line, "{")
+		if _, _, closed := cutGroup(rest); closed {
+			cause := "takes the header past " + display.Number(maxExpansions) + " combinations of braces"
+			return []trouble{e.patternTrouble(Never, e.scope.Written[pattern.Source], cause, "Use wildcards in place of some of the choices.")}
+		}
+	}
+	return nil
+}
+
+func (e *exam) replacedKey(key *scopeKey) []trouble {
+	for _, earlier := range e.keys {
+		if key == nil || !earlier.isPaths() || earlier.row.start >= key.row.start {
+			continue
+		}
+		if lost, ok := e.lost(&earlier); ok {
+			found := e.trouble(Idle, lost.start, "a second paths: replaces the one with "+cite(lost.value), "Join the two lists.")
+			found.Pattern = lost.value
+			return []trouble{found}
+		}
+	}
+	return nil
+}
+
+func (e *exam) unquoted(key *scopeKey) []trouble {
+	isBare := func(w word) bool { return w.quote == 0 && strings.ContainsAny(w.value, "*?[{") }
+	if key == nil || !slices.ContainsFunc(key.words, isBare) {
+		return nil
+	}
+	if value := trimLeft(e.text[key.value.start:key.value.end]); value[0] == '|' || value[0] == '>' {
+		return nil // a block is as safe as quotes
+	}
+	values, bare := make([]string, len(key.words)), 0
+	for i, w := range key.words {
+		if values[i] = w.value; isBare(w) {
+			bare++
+		}
+	}
+	first := key.words[slices.IndexFunc(key.words, isBare)]
+	cause, remedy := cite(first.value)+" is unquoted", "Write "+cite(Quote(first.value))+"."
+	if bare > 1 {
+		cause = cite(first.value) + " and " + display.Count(bare-1, "more glob") + " are unquoted"
+		remedy = "Quote each, as in " + cite(Quote(first.value)) + "."
+	}
+	return []trouble{e.trouble(Unquoted, first.start, cause, remedy, e.restate(key, values, isBare)...)}
+}
+
+// maxProbed is how many patterns a scope may have for its negations to be tried out, which takes cubic time.
+const maxProbed = 48
+
+// negationTroubles tries each negation on paths that it should take out of the scope.
+func (e *exam) negationTroubles() []trouble {
+	patterns := e.scope.Patterns
+	if !slices.ContainsFunc(patterns, func(p Pattern) bool { return !p.Negated }) {
+		return []trouble{e.patternTrouble(Never, e.scope.Written[0], "excludes files, but no pattern includes any", `Put a pattern such as "**/*.ts" before it.`)}
+	}
+	var troubles []trouble
+	for i, written := range e.scope.Written {
+		if written[0] != '!' || len(written) == 1 || len(patterns) > maxProbed {
+			continue
+		}
+		others, excluded := NewScope(slices.Delete(slices.Clone(e.scope.Written), i, i+1)...), NewScope(written[1:])
+		probes := slices.DeleteFunc(e.probes(excluded), func(probe string) bool { return !others.has(probe) || !excluded.has(probe) })
+		if len(probes) > 0 && !slices.ContainsFunc(probes, func(probe string) bool { return !e.scope.has(probe) }) {
+			troubles = append(troubles, e.patternTrouble(Idle, written, "does not exclude a file such as "+cite(probes[0]),
+				`A negation works only after the patterns that it narrows, and if both name files rather than folders, as in "src/**/*.ts", "!src/gen/**/*".`))
+		}
+	}
+	return troubles
+}
+
+func (s Scope) has(path string) bool {
+	_, ok := s.Match(path)
+	return ok
+}
+
+// probes makes up paths from the folders and names of a negation and of each other pattern.
+func (e *exam) probes(excluded Scope) []string {
+	var probes []string
+	for _, negation := range excluded.Patterns {
+		out := sample(negation.Line)
+		for _, pattern := range e.scope.Patterns {
+			if !pattern.Negated {
+				in := sample(pattern.Line)
+				probes = append(probes, path.Join(out, path.Base(in)), path.Join(in, out), path.Join(path.Dir(in), out), path.Join(in, path.Base(out)), path.Join(out, in))
+			}
+		}
+		if hasExtension(out) {
+			probes = append([]string{out}, probes...)
+		}
+	}
+	return probes
+}
+
+func sample(glob string) string {
+	return strings.Trim(strings.NewReplacer("**/", "", "**", "x", "*", "x", "?", "x", `\`, "").Replace(glob), "/")
+}
