@@ -2,6 +2,8 @@ package cache
 
 import (
 	"encoding/binary"
+	"maps"
+	"slices"
 )
 
 // Codec writes or reads a value through one description of its fields, so the two directions cannot drift apart.
@@ -71,13 +73,14 @@ func Slice[T any](c *Codec, items *[]T, item func(*Codec, *T)) {
 	}
 }
 
-// Map visits each key and value, in no fixed order.
+// Map visits each key and value, sorted, so that equal maps give equal bytes.
 func Map[V any](c *Codec, entries *map[string]V, value func(*Codec, *V)) {
 	size := c.length(len(*entries))
 	var key string
 	var current, zero V
 	if !c.reading {
-		for key, current = range *entries {
+		for _, key = range slices.Sorted(maps.Keys(*entries)) {
+			current = (*entries)[key]
 			String(c, &key)
 			value(c, &current)
 		}

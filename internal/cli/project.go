@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 
-	"rulekeeper/internal/config"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
 )
@@ -15,9 +14,7 @@ func open(dir string) (*workspace.Workspace, error) {
 		return nil, err
 	}
 	opened, err := workspace.Open(place, "")
-	for _, path := range workspace.ConfigPaths(place) {
-		opened.Problems = append(opened.Problems, config.Misnamed(path)...)
-	}
+	opened.FindMisnamed()
 	for _, problem := range opened.Problems {
 		problem.Path = place.Show(problem.Path)
 		err = errors.Join(err, problem)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/hook"
 )
 
 const (
@@ -30,6 +31,11 @@ type invocation struct {
 
 // Run executes the command line and returns its exit status.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	// The hook never sees the flag parser, whose errors exit with 2: to the host, that status blocks the tool.
+	if len(args) > 0 && args[0] == "hook" && !wantsHelp(args[1:]) || len(args) == 0 && !isTerminal(stdin) {
+		hook.Run(stdin, stdout)
+		return 0
+	}
 	root := newRoot(&invocation{stdin: stdin, stdout: stdout, stderr: stderr})
 	root.SetArgs(args)
 	var status exitStatus
@@ -56,7 +62,7 @@ func newRoot(in *invocation) *cobra.Command {
 	addGroup(root, "Measure", append(measureCommands(in), pastCommands(in)...)...)
 	addGroup(root, "Guard", guardCommands(in)...)
 	addGroup(root, "Slim", append(slimCommands(in), mapCommand(in))...)
-	addGroup(root, "Set up", setupCommands(in)...)
+	addGroup(root, "Set up", append(setupCommands(in), hookCommand(in))...)
 	return root
 }
 

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	lead = "Scoped rules. Before you create a file that matches a rule's patterns, read that rule:"
+	// Lead is the first line of every map.
+	Lead = "Scoped rules. Before you create a file that matches a rule's patterns, read that rule:"
 
 	maxChars = 9000 // the host replaces a hook's text by a preview from 10,000
 	maxTopic = 48
@@ -75,7 +76,7 @@ func fit(project *rules.Project, scoped []*rules.File, budget int, markdown bool
 }
 
 func render(project *rules.Project, scoped []*rules.File, level detail, shown int) string {
-	lines := []string{lead}
+	lines := []string{Lead}
 	folder := ""
 	for _, rule := range scoped[:shown] {
 		name := project.Show(rule.Name)

@@ -2,10 +2,13 @@
 package rules
 
 import (
+	"encoding/binary"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/tokens"
@@ -129,13 +132,24 @@ func (p *Project) StartTokens() int {
 // Files lists the start files and the scoped rules.
 func (p *Project) Files() []*File { return slices.Concat(p.Start, p.Scoped) }
 
-// Version differs whenever Files does, in a name, a text or the way it loads.
-func (p *Project) Version() cache.Version {
-	version := cache.VersionOfText(p.Launch).With(uint64(len(p.Start)))
-	for _, file := range p.Files() {
-		version = version.With(uint64(cache.VersionOfText(file.Name)), uint64(cache.VersionOfText(file.Path)), file.Hash)
+// Version differs whenever Files does.
+func (p *Project) Version() cache.Version { return VersionOf(p.Files()) }
+
+// VersionOf differs whenever one of the files does, in its names, its text or the way it loads.
+func VersionOf(files []*File) cache.Version {
+	var digest xxhash.Digest
+	digest.Reset()
+	var numbers [9]byte
+	for _, file := range files {
+		_, _ = digest.WriteString(file.Name)
+		_, _ = digest.WriteString(file.Path)
+		if numbers[8] = 0; file.AtStart {
+			numbers[8] = 1
+		}
+		binary.LittleEndian.PutUint64(numbers[:], file.Hash)
+		_, _ = digest.Write(numbers[:])
 	}
-	return version
+	return cache.VersionOfText("").With(digest.Sum64())
 }
 
 // Read returns the text of a file as it is stored, with its frontmatter.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -61,7 +62,7 @@ func (p *Project) readJSON(path string, keys ...string) gjson.Result {
 	}
 	return gjson.Parse(p.tree.memo.Remember("json:"+file.real, file.Version, func() string {
 		text, _ := p.tree.source.Read(file.real, maxSettingsSize)
-		if text = strings.TrimPrefix(text, byteOrderMark); !gjson.Valid(text) {
+		if text = strings.TrimPrefix(text, byteOrderMark); !json.Valid([]byte(text)) {
 			return ""
 		}
 		return gjson.Get(text, "{"+strings.Join(keys, ",")+"}").Raw

@@ -40,3 +40,10 @@ func ConfigPaths(place rules.Place) []string {
 	}
 	return paths
 }
+
+// FindMisnamed adds a problem for each file that was surely meant to be a configuration.
+func (w *Workspace) FindMisnamed() {
+	for _, path := range ConfigPaths(w.Place) {
+		w.Problems = append(w.Problems, config.Misnamed(path)...)
+	}
+}

@@ -1,0 +1,111 @@
+package events
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+	"unsafe"
+
+	"github.com/tidwall/gjson"
+)
+
+// MaxSize is the largest event that is acted on.
+const MaxSize = 64 << 20
+
+// The sources of a SessionStart that end a context.
+const (
+	AfterClear   = "clear"
+	AfterCompact = "compact"
+)
+
+// Event is one message from the host.
+type Event struct {
+	Name      Name
+	Session   string
+	Agent     string // empty in the main conversation
+	AgentType string
+	Prompt    string // identifies the user's prompt; older hosts send none
+	Cwd       string // follows cd
+	Source    string // of a SessionStart
+	Raw       string
+
+	Call     string // identifies the tool call
+	Duration time.Duration
+	// Recent is set for a host that loads scoped rules for writes and shell reads too, not for Read alone.
+	// Events name no version, so this goes by a field that the older hosts lack.
+	Recent bool
+
+	transcript      string
+	tool            string
+	input, response gjson.Result
+}
+
+// Read reads one event. It takes all of the input, so that the host never writes to a closed pipe.
+func Read(input io.Reader) (Event, error) {
+	data, err := io.ReadAll(io.LimitReader(input, MaxSize+1))
+	if err != nil {
+		return Event{}, fmt.Errorf("read the event: %w", err)
+	}
+	if len(data) > MaxSize {
+		_, _ = io.Copy(io.Discard, input)
+		return Event{}, fmt.Errorf("the event is larger than %d MiB", MaxSize>>20)
+	}
+	raw := strings.TrimSpace(strings.TrimPrefix(unsafe.String(unsafe.SliceData(data), len(data)), "\ufeff"))
+	if !strings.HasPrefix(raw, "{") || !strings.HasSuffix(raw, "}") {
+		return Event{}, errors.New("the event is not a JSON object")
+	}
+	event := Event{Raw: raw}
+	gjson.Parse(raw).ForEach(event.set)
+	return event, nil
+}
+
+func (e *Event) set(key, value gjson.Result) bool {
+	switch key.Str {
+	case "hook_event_name":
+		e.Name = Name(value.Str)
+	case "session_id":
+		e.Session = value.Str
+	case "agent_id":
+		e.Agent = value.Str
+	case "agent_type":
+		e.AgentType = value.Str
+	case "prompt_id":
+		e.Prompt = value.Str
+	case "cwd":
+		e.Cwd = value.Str
+	case "source":
+		e.Source = value.Str
+	case "transcript_path":
+		e.transcript = value.Str
+	case "tool_use_id":
+		e.Call = value.Str
+	case "duration_ms":
+		e.Duration = time.Duration(value.Int()) * time.Millisecond
+	case "context_window":
+		e.Recent = true
+	case "tool_name":
+		e.tool = value.Str
+	case "tool_input":
+		e.input = value
+	case "tool_response":
+		e.response = value
+	}
+	return true
+}
+
+// Transcript gives the transcript of the event's own context. The event of a subagent names its parent's.
+func (e *Event) Transcript() string {
+	if e.Agent == "" || e.transcript == "" || filepath.Base(filepath.Dir(e.transcript)) == "subagents" {
+		return e.transcript
+	}
+	return filepath.Join(strings.TrimSuffix(e.transcript, ".jsonl"), "subagents", "agent-"+filepath.Base(e.Agent)+".jsonl")
+}
+
+// ProjectSlug gives the name of the folder that holds the conversation's transcript. It follows the launch folder.
+func (e *Event) ProjectSlug() string { return filepath.Base(filepath.Dir(e.transcript)) }
+
+// GetsStartFiles is false for the built-in subagents that start without the project's instructions.
+func (e *Event) GetsStartFiles() bool { return e.AgentType != "Explore" && e.AgentType != "Plan" }

@@ -1,0 +1,83 @@
+package events
+
+import (
+	"cmp"
+
+	"github.com/tidwall/gjson"
+)
+
+// Action is what a tool call does to files.
+type Action uint8
+
+// The actions of the host's tools.
+const (
+	Unknown Action = iota // such as an MCP tool or a subagent, which may change any file
+	Inert                 // it neither changes a file nor loads a rule
+	Reads
+	Writes // a whole file
+	Edits
+	Runs // a shell command
+)
+
+// Action classifies the event's tool.
+func (e *Event) Action() Action {
+	switch e.tool {
+	case "Read":
+		return Reads
+	case "Write":
+		return Writes
+	case "Edit", "MultiEdit", "NotebookEdit":
+		return Edits
+	case "Bash":
+		return Runs
+	case "", "Grep", "Glob", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TodoWrite", "AskUserQuestion", "SendMessage",
+		"TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "EnterPlanMode", "ExitPlanMode":
+		return Inert
+	}
+	return Unknown
+}
+
+// Path gives the file that the call reads, writes or edits, as the model spelled it.
+func (e *Event) Path() string {
+	return cmp.Or(e.input.Get("file_path").Str, e.input.Get("notebook_path").Str)
+}
+
+// Command gives the shell command that the call runs.
+func (e *Event) Command() string { return e.input.Get("command").Str }
+
+// Content gives the text that the call writes, and whether it could create the file.
+func (e *Event) Content() (text string, creates bool) {
+	if e.Action() == Writes {
+		return e.input.Get("content").Str, true
+	}
+	old := e.input.Get("old_string")
+	return cmp.Or(e.input.Get("new_string").Str, e.input.Get("new_source").Str), old.Exists() && old.Str == ""
+}
+
+// Created reports whether the finished call made a new file.
+func (e *Event) Created() bool { return e.response.Get("type").Str == "create" }
+
+// Shrank reports whether the finished call made its file shorter.
+func (e *Event) Shrank() bool {
+	text, _ := e.Content()
+	if e.Action() == Writes {
+		return len(text) < len(e.response.Get("originalFile").Str)
+	}
+	return len(text) < len(e.input.Get("old_string").Str)
+}
+
+// Output gives what a shell command printed, and whether the model was shown all of it.
+func (e *Event) Output() (text string, whole bool) {
+	return e.response.Get("stdout").Str, !e.response.Get("persistedOutputPath").Exists()
+}
+
+// Excerpt is the part of a file that the model was shown, in lines counted from 1.
+type Excerpt struct{ First, Last, Total int }
+
+// Excerpt gives what a finished Read showed. It is empty when the Read failed, or only said that nothing has changed.
+func (e *Event) Excerpt() Excerpt { return excerptOf(e.response.Get("file")) }
+
+func excerptOf(file gjson.Result) Excerpt {
+	first := max(int(file.Get("startLine").Int()), 1)
+	return Excerpt{First: first, Last: first + int(file.Get("numLines").Int()) - 1, Total: int(file.Get("totalLines").Int())}
+}

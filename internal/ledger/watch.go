@@ -1,0 +1,45 @@
+package ledger
+
+import "rulekeeper/internal/cache"
+
+// Watch is how the instruction files stood when the hook last looked.
+type Watch struct {
+	Version     cache.Version // of all the files, so that they are compared only when one has changed
+	StartTokens int
+	Folders     []string // the folders with nested instructions that the session has come upon
+	files       string
+}
+
+// Seen is one file in a Watch.
+type Seen struct {
+	Hash    uint64
+	Tokens  int
+	AtStart bool
+}
+
+// Files gives the files by their paths.
+func (w *Watch) Files() map[string]Seen {
+	files := map[string]Seen{}
+	cache.Decode(w.files, seenFields(&files))
+	return files
+}
+
+// SetFiles replaces the files.
+func (w *Watch) SetFiles(files map[string]Seen) { w.files = cache.Encode(seenFields(&files)) }
+
+func seenFields(files *map[string]Seen) func(*cache.Codec) {
+	return func(c *cache.Codec) {
+		cache.Map(c, files, func(c *cache.Codec, seen *Seen) {
+			cache.Number(c, &seen.Hash)
+			cache.Number(c, &seen.Tokens)
+			cache.Bool(c, &seen.AtStart)
+		})
+	}
+}
+
+func (w *Watch) fields(c *cache.Codec) {
+	cache.Number(c, &w.Version)
+	cache.Number(c, &w.StartTokens)
+	cache.Slice(c, &w.Folders, cache.String)
+	cache.String(c, &w.files)
+}
