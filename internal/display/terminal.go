@@ -37,6 +37,7 @@ type Style int
 
 // The styles in use. They follow the user's own colour scheme.
 const (
+	Plain  Style = 0
 	Bold   Style = 1
 	Dim    Style = 2
 	Red    Style = 31
@@ -47,7 +48,7 @@ const (
 
 // Paint styles text, if the screen shows colour. Measure and pad text before painting it.
 func (s Screen) Paint(style Style, text string) string {
-	if !s.colour || text == "" {
+	if !s.colour || style == Plain || text == "" {
 		return text
 	}
 	return "\x1b[" + strconv.Itoa(int(style)) + "m" + text + "\x1b[0m"

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"rulekeeper/internal/explain"
+	"rulekeeper/internal/repo"
+	"rulekeeper/internal/rules"
+)
+
+func explainCommand(in *invocation) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "explain PATH... | --diff [REF]",
+		Short: "Show which rules load for a file, or when a rule loads",
+		Long: "Show which rules load for a file or a folder, through which pattern and at what cost. The file need not exist.\n" +
+			"For an instruction file, show when it loads and which files it covers.",
+		Example: "  rulekeeper explain src/api/new.ts\n  rulekeeper explain .claude/rules/api.md\n  rulekeeper explain --diff main",
+	}
+	show := in.drawFlags(command)
+	ref := command.Flags().String("diff", "", "explain the files changed since `REF`, untracked ones included")
+	diff := command.Flags().Lookup("diff")
+	diff.NoOptDefVal = "HEAD"
+	command.RunE = func(command *cobra.Command, args []string) error {
+		// A flag whose value is optional takes it only after "=", so the REF of --diff REF arrives as an argument.
+		if diff.Changed && *ref == diff.NoOptDefVal && len(args) == 1 {
+			*ref, args = args[0], nil
+		}
+		switch {
+		case diff.Changed && len(args) > 0:
+			return errors.New("--diff takes one REF and no paths")
+		case !diff.Changed && len(args) == 0 || slices.Contains(args, ""):
+			return errors.New("name a file or folder to explain, or use --diff")
+		}
+		project, err := open(in.dir)
+		if err != nil {
+			return err
+		}
+		paths := in.launchPaths(project.Place, args)
+		if diff.Changed {
+			if paths, err = explain.Changed(command.Context(), project.Project, *ref); err != nil {
+				return err
+			}
+			if len(paths) == 0 {
+				fmt.Fprintln(in.stderr, "No file has changed.")
+			}
+		}
+		files := sync.OnceValues(func() ([]string, error) { return repo.Files(command.Context(), project.Checkout) })
+		answer, err := explain.Explainer{Project: project.Project, Files: files}.Explain(paths)
+		if err != nil {
+			return err
+		}
+		return show(answer)
+	}
+	return command
+}
+
+// launchPaths makes arguments absolute, and keeps a final separator. The shell's $PWD may reach the launch folder
+// through a link, which the host would have resolved.
+func (in *invocation) launchPaths(place rules.Place, args []string) []string {
+	asTyped, _ := filepath.Abs(in.dir)
+	paths := make([]string, len(args))
+	for i, arg := range args {
+		paths[i] = place.Abs(arg)
+		if rest, ok := rules.Within(asTyped, paths[i]); ok && filepath.IsAbs(arg) {
+			paths[i] = place.Abs(rest)
+		}
+		if os.IsPathSeparator(arg[len(arg)-1]) {
+			paths[i] += string(filepath.Separator)
+		}
+	}
+	return paths
+}

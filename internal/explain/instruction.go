@@ -1,0 +1,91 @@
+package explain
+
+import (
+	"path/filepath"
+	"slices"
+
+	"rulekeeper/internal/rules"
+)
+
+// Instruction describes a target that is itself a rule, a CLAUDE.md, an import, a skill or an agent.
+type Instruction struct {
+	When     string    `json:"when"` // start, on-demand, on-use or never
+	Why      string    `json:"why"`
+	Tokens   int       `json:"tokens"`
+	Patterns []Pattern `json:"patterns"`
+	Covers   []string  `json:"covers"` // the repository's files that load it on demand
+}
+
+// Pattern is one of a rule's patterns, with the number of files that load the rule through it.
+type Pattern struct {
+	Pattern string `json:"pattern"`
+	Files   int    `json:"files"`
+}
+
+const onDemand = "on-demand"
+
+// instruction gives nil for an ordinary file.
+func (e Explainer) instruction(path string) (*Instruction, error) {
+	found := &Instruction{When: "never", Patterns: []Pattern{}, Covers: []string{}}
+	file := e.Find(path)
+	home, named := rules.HomeOf(path)
+	if file == nil && !named {
+		file = e.nestedImport(path)
+	}
+	if file != nil {
+		found.When, found.Why, found.Tokens = "start", when(e.Project, file), file.Tokens
+		if file.AtStart {
+			return found, nil
+		}
+		found.When = onDemand
+		return found, e.cover(found, file)
+	}
+	if skill := e.SkillAt(path); skill != nil {
+		found.When, found.Why, found.Tokens = "on-use", whenUsed(skill), skill.Tokens
+		return found, nil
+	}
+	for _, skip := range e.Skipped {
+		if rest, beneath := rules.Within(skip.Path, path); beneath && (rest == "" || skip.From == nil) {
+			found.Why = whySkipped(e.Project, skip)
+			return found, nil
+		}
+	}
+	if _, entry := e.Resolve(path); !named || entry.Type == rules.Missing {
+		return nil, nil
+	}
+	found.Why = whyUnseen(e.Project, path, home)
+	return found, nil
+}
+
+// nestedImport finds a file that the instructions of a folder around it import.
+func (e Explainer) nestedImport(path string) *rules.File {
+	real, _ := e.Resolve(path)
+	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
+		if rest, inside := rules.Within(e.Launch, dir); !inside || rest == "" {
+			return nil
+		}
+		nested := e.Nested(dir)
+		if at := slices.IndexFunc(nested, func(file *rules.File) bool { return file.Path == real }); at >= 0 {
+			return nested[at]
+		}
+	}
+}
+
+func (e Explainer) cover(found *Instruction, file *rules.File) error {
+	names, err := e.Files()
+	through := map[string]int{}
+	for _, name := range names {
+		path := filepath.Join(e.Root, name)
+		pattern, covered := file.Covers(path)
+		if _, inside := rules.Within(e.Launch, path); covered && inside && path != file.Path {
+			found.Covers = append(found.Covers, e.Show(path))
+			through[pattern]++
+		}
+	}
+	if file.Scoped {
+		for _, pattern := range file.Written {
+			found.Patterns = append(found.Patterns, Pattern{pattern, through[pattern]})
+		}
+	}
+	return err
+}

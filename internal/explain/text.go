@@ -1,0 +1,120 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+
+	"rulekeeper/internal/display"
+)
+
+const maxNames = 8
+
+// Draw writes the answer for people. Files that load the same rules are shown together.
+func (a Answer) Draw(page *display.Page) {
+	var groups [][]Target
+	index := map[string]int{}
+	for _, target := range a.Targets {
+		key := fmt.Sprint(target.Outside, target.Loads)
+		if target.Folder || target.Instruction != nil {
+			key = target.Path
+		}
+		if _, known := index[key]; !known {
+			index[key], groups = len(groups), append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], target)
+	}
+	slices.SortStableFunc(groups, func(a, b []Target) int { return b[0].Tokens - a[0].Tokens })
+	for _, group := range groups {
+		drawGroup(page, group)
+	}
+	if a.Tokens > 0 {
+		page.Heading(fmt.Sprintf("In all, %s on top of the %s that load at start.", display.Count(a.Tokens, "token"), display.Number(a.Start)), "")
+	}
+}
+
+func drawGroup(page *display.Page, group []Target) {
+	target := group[0]
+	page.Heading(target.title(), "")
+	var others []string
+	for _, other := range group[1:] {
+		others = append(others, other.title())
+	}
+	drawNames(page, "", display.Bold, others)
+	if target.Instruction != nil {
+		target.Instruction.draw(page)
+		if len(target.Loads) > 0 {
+			page.Prose("  ", display.Plain, "Touching this file itself loads:")
+		}
+	} else if target.Outside {
+		page.Prose("  ", display.Plain, "No rule loads for a path that lies or leads outside the launch folder.")
+	} else if len(target.Loads) == 0 {
+		page.Prose("  ", display.Plain, "Nothing loads beyond the start files.")
+	}
+	width := 0
+	for _, load := range target.Loads {
+		width = max(width, display.Cells(display.Line(load.Path)))
+	}
+	for _, load := range target.Loads {
+		cost, note := display.PadLeft(display.Number(load.Tokens), 9)+"  ", load.note(target.Folder)
+		if len(cost)+width+2+display.Cells(note) <= page.Width {
+			page.Verbatim(cost+display.Pad(display.Line(load.Path), width)+"  ", display.Dim, note)
+		} else {
+			page.Verbatim(cost, display.Plain, load.Path)
+			page.Prose(display.Pad("", len(cost)+2), display.Dim, note)
+		}
+	}
+}
+
+func (t Target) title() string {
+	title := t.Path
+	if t.Folder {
+		title += "/"
+	}
+	if !t.Exists {
+		title += " (does not exist)"
+	}
+	return title
+}
+
+func (l Load) note(ofFolder bool) string {
+	note := "matches " + l.Pattern
+	if l.Pattern == "" {
+		note = "covers its folder"
+	}
+	if l.Files > 0 {
+		note += ", " + display.Count(l.Files, "file")
+	} else if ofFolder {
+		note += ", any new file"
+	}
+	if l.Cut {
+		note += "; cut short with a 200k window"
+	}
+	return note
+}
+
+func (i *Instruction) draw(page *display.Page) {
+	if i.Tokens == 0 {
+		page.Prose("  ", display.Yellow, i.Why)
+		return
+	}
+	page.Prose("  ", display.Plain, display.Count(i.Tokens, "token")+". "+i.Why)
+	for _, pattern := range i.Patterns {
+		page.Verbatim(display.PadLeft(display.Number(pattern.Files), 9)+"  ", display.Plain, pattern.Pattern)
+	}
+	if len(i.Covers) > 0 {
+		page.Prose("  ", display.Plain, "It covers "+display.Count(len(i.Covers), "file")+":")
+		drawNames(page, "    ", display.Plain, i.Covers)
+	} else if i.When == onDemand {
+		page.Prose("  ", display.Yellow, "It covers no file in the repository.")
+	}
+}
+
+func drawNames(page *display.Page, lead string, style display.Style, names []string) {
+	for i, name := range names {
+		if !page.Whole && i == maxNames && len(names) > maxNames+1 {
+			page.Verbatim(lead, display.Dim, "and "+display.Number(len(names)-i)+" more (--all lists them)")
+			return
+		}
+		page.Verbatim(lead, style, name)
+	}
+}

@@ -1,0 +1,115 @@
+package explain
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/rules"
+)
+
+// Why says in a few words why a start file loads.
+func Why(project *rules.Project, file *rules.File) string {
+	switch {
+	case file.ImportedBy != nil:
+		return "@ in " + filepath.Base(file.ImportedBy.Name)
+	case ScopeIgnored(file):
+		return "paths: is ignored"
+	case file.Kind == rules.Memory:
+		return "auto memory"
+	case file.Owner == rules.Managed:
+		return "managed policy"
+	case file.Kind == rules.Rule && file.Owner == rules.User:
+		return "your rule, no paths:"
+	case file.Kind == rules.Rule:
+		return "rule without paths:"
+	case file.Owner == rules.User:
+		return "yours, everywhere"
+	case file.Kind == rules.LocalMD:
+		return "yours, this project"
+	case file.Base != project.Launch:
+		return "in a parent folder"
+	case file.Kind == rules.AgentsMD:
+		return "for lack of CLAUDE.md"
+	}
+	return "project instructions"
+}
+
+// ScopeIgnored reports whether a rule loads at start although its header names files.
+func ScopeIgnored(file *rules.File) bool {
+	return file.AtStart && file.Kind == rules.Rule && file.ImportedBy == nil && len(file.Faults) > 0
+}
+
+// when says in a sentence when an instruction file loads.
+func when(project *rules.Project, file *rules.File) string {
+	base := "the launch folder"
+	if file.Base != project.Launch {
+		base = project.Show(file.Base) + "/"
+	}
+	switch {
+	case file.Scoped:
+		return "It loads with the first file that matches one of its patterns, which are relative to " + base + "."
+	case !file.AtStart:
+		return "It loads with the first file beneath " + base + "."
+	case file.ImportedBy != nil && file.ImportedBy.Scoped:
+		return "It loads at every start, because " + project.Show(file.ImportedBy.Path) + " imports it: a rule's paths: do not hold for its imports."
+	case file.ImportedBy != nil:
+		return "It loads at every start, because " + project.Show(file.ImportedBy.Path) + " imports it."
+	case ScopeIgnored(file):
+		return "It loads at every start, because Claude Code ignores the patterns in its header. rulekeeper check says why."
+	}
+	return "It loads at every start (" + Why(project, file) + ")."
+}
+
+func whenUsed(skill *rules.Skill) string {
+	switch {
+	case skill.Kind == rules.Agent:
+		return "It is the prompt of the agent " + skill.Name + ", and loads when that agent starts."
+	case skill.Listing == "":
+		return "It is not listed at start. Its body loads when /" + skill.Name + " is used."
+	}
+	return "Its name and description are listed at start. Its body loads when /" + skill.Name + " is used."
+}
+
+func whySkipped(project *rules.Project, skip rules.Skip) string {
+	var cause string
+	switch skip.Reason {
+	case rules.NotFound:
+		cause = "it is missing, or a link that leads to no file"
+	case rules.WrongExtension:
+		if cause = "a rule's name must end in .md, in lower case"; skip.From != nil {
+			cause = "its extension is not that of a text file"
+		}
+	case rules.Outside:
+		cause = "it lies, or links to something, outside the launch folder"
+	case rules.TooLarge:
+		cause = fmt.Sprintf("it is larger than %d MiB", rules.MaxFileSize>>20)
+	case rules.TooDeep:
+		cause = "imports are followed four hops deep, and no further"
+	case rules.Unreadable:
+		cause = "it cannot be read"
+	case rules.Excluded:
+		cause = "claudeMdExcludes in the settings matches it"
+	}
+	if skip.From != nil {
+		return project.Show(skip.From.Path) + " imports it, but Claude Code skips it: " + cause + "."
+	}
+	return "Claude Code skips it: " + cause + "."
+}
+
+// whyUnseen is for a file with the name of an instruction file that the host neither loads nor skips for a fault.
+func whyUnseen(project *rules.Project, path, home string) string {
+	_, beneath := rules.Within(project.Launch, home)
+	_, above := rules.Within(home, project.Launch)
+	real, _ := project.Resolve(path)
+	text, _ := project.Read(real)
+	switch {
+	case rules.Sent(text) == "":
+		return "It never loads: apart from frontmatter and comments it is empty."
+	case !beneath && !above:
+		return "It does not load for this launch folder. Try rulekeeper -C " + display.Word(project.Show(home)) + " explain."
+	case filepath.Base(path) == "AGENTS.md":
+		return "It does not load: Claude Code reads AGENTS.md only in a project, and a folder, without a CLAUDE.md. A line @AGENTS.md in CLAUDE.md imports it."
+	}
+	return "It does not load for this launch folder: another checkout's or another file's copy stands for it."
+}

@@ -1,0 +1,59 @@
+package report
+
+import (
+	"path/filepath"
+	"slices"
+
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/rules"
+)
+
+// Section is a part of a start file. No two overlap.
+type Section struct {
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Heading string `json:"heading"`
+	Tokens  int    `json:"tokens"`
+	Record  string `json:"record,omitempty"` // the kind, if it says what exists or was done and not what to do
+
+	file *rules.File
+}
+
+func largestSections(project *rules.Project) []Section {
+	sections := []Section{}
+	for _, file := range project.Start {
+		if text, err := project.Read(file.Path); err == nil && file.Kind != rules.Memory && filepath.Ext(file.Name) == ".md" {
+			sections = append(sections, divide(project, file, markdown.Parse(text, min(file.BodyOffset, len(text))))...)
+		}
+	}
+	largestFirst(sections, func(section Section) int { return section.Tokens })
+	return sections
+}
+
+// divide cuts a file at the highest level of headings that divides it, and deeper where that sets a record apart.
+func divide(project *rules.Project, file *rules.File, outline *markdown.Document) []Section {
+	var sections []Section
+	add := func(heading string, line int, part markdown.Range, kind markdown.RecordKind) {
+		tokens := min(project.Tokenizer.Count(rules.Sent(outline.Slice(part))), file.Tokens)
+		sections = append(sections, Section{project.Show(file.Path), line, heading, tokens, string(kind), file})
+	}
+	records, covered := outline.Records(), 0
+	if len(records) > 0 && records[0].Section < 0 {
+		add("", outline.Line(records[0].Start), records[0].Range, records[0].Kind)
+	}
+	for _, section := range outline.Sections {
+		next, _ := slices.BinarySearchFunc(records, section.Start, func(record markdown.Record, start int) int { return record.Start - start })
+		holdsRecord := next < len(records) && section.Contains(records[next].Start)
+		isTitle := section.End == len(outline.Text) && covered == 0 && len(sections) == 0
+		switch {
+		case section.Start < covered:
+		case holdsRecord && records[next].Start == section.Start:
+			add(section.Title, section.Line, records[next].Range, records[next].Kind)
+			covered = records[next].End
+		case !holdsRecord && !isTitle:
+			add(section.Title, section.Line, section.Range, "")
+			covered = section.End
+		}
+	}
+	return sections
+}

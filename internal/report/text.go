@@ -1,0 +1,211 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+
+	"rulekeeper/internal/display"
+)
+
+// How many rows of each kind keep a typical report to one screen.
+const (
+	maxFiles    = 8
+	maxSections = 3
+	maxScoped   = 3
+	maxAgents   = 2
+	maxSteps    = 3
+)
+
+// Draw writes the report for people. All bars of tokens share one scale.
+func (r *Report) Draw(page *display.Page) {
+	files, lists, scoped := r.fileRows(), r.listRows(), r.scopedRows()
+	full := 0
+	for _, rows := range [][]display.Row{files, lists, scoped} {
+		for _, row := range rows {
+			full = max(full, row.Value)
+		}
+	}
+	page.Heading("Every start loads "+display.Count(r.Total, "token"), "")
+	for _, window := range r.Windows {
+		window.draw(page)
+	}
+	r.drawVerdict(page)
+	if len(files) > 0 {
+		page.Heading("Instruction files", fmt.Sprintf("%s in %s", display.Count(r.Start.Tokens, "token"), display.Count(len(files), "file")))
+		page.Chart(files, full, maxFiles, "file")
+	}
+	if sections := r.sectionRows(page.Whole); len(sections) > 0 {
+		page.Heading("Their largest sections", "")
+		page.Chart(sections, full, maxSections, "section")
+	}
+	if len(lists) > 0 {
+		page.Heading("Lists", display.Count(r.Total-r.Start.Tokens, "token"))
+		page.Chart(lists, full, len(lists), "list")
+	}
+	if len(scoped) > 0 {
+		page.Heading("On demand", fmt.Sprintf("%s; ceiling %s if all load", display.Count(len(scoped), "scoped rule"), display.Count(r.Ceiling, "token")))
+		page.Chart(scoped, full, maxScoped, "rule")
+	}
+	r.drawAgents(page)
+	r.drawSteps(page)
+}
+
+func (w Window) name() string {
+	if w.Size%1_000_000 == 0 {
+		return strconv.Itoa(w.Size/1_000_000) + "M"
+	}
+	return strconv.Itoa(w.Size/1000) + "k"
+}
+
+func (w Window) draw(page *display.Page) {
+	const cells = 10
+	style := display.Green
+	if !w.Fits {
+		style = display.Red
+	} else if w.Tokens*3 > w.Available {
+		style = display.Yellow
+	}
+	bar := display.Bar(w.Tokens, w.Available, cells)
+	gauge := page.Paint(style, bar) + page.Paint(display.Dim, strings.Repeat("·", cells-display.Cells(bar)))
+	page.Verbatim(display.PadLeft(display.Percent(w.Tokens, w.Available), 9)+" "+gauge+" ", display.Plain,
+		fmt.Sprintf("of the %s that are free in a %s window", display.Number(w.Available), w.name()))
+}
+
+func (r *Report) drawVerdict(page *display.Page) {
+	if small, large := r.Windows[0], r.Windows[1]; !large.Fits {
+		page.Prose("", display.Red, "This cannot fit a 200k window, nor a 1M one: conversations fail to start.")
+	} else if !small.Fits {
+		page.Prose("", display.Red, "This cannot fit a 200k window, where conversations and subagents fail to start.")
+	}
+	counted := "The instruction files"
+	if r.Start.Shared != r.Start.Tokens {
+		counted = "The files that every clone has"
+	}
+	switch budget := display.Number(r.Start.Budget); {
+	case len(r.Start.Files) == 0:
+		page.Prose("", display.Plain, "No instruction file loads at start.")
+	case r.Start.Shared > r.Start.Budget:
+		page.Prose("", display.Red, fmt.Sprintf("%s are %s over their budget of %s.", counted, display.Number(r.Start.Shared-r.Start.Budget), budget))
+	default:
+		page.Prose("", display.Plain, fmt.Sprintf("%s use %s of their budget of %s.", counted, display.Percent(r.Start.Shared, r.Start.Budget), budget))
+	}
+	for _, warning := range r.Warnings {
+		page.Prose("", display.Yellow, warning)
+	}
+}
+
+// short writes a path in the home folder with a tilde.
+func (r *Report) short(name string) string {
+	if rest, ok := strings.CutPrefix(name, r.home+"/"); ok && r.home != "" {
+		return "~/" + rest
+	}
+	return name
+}
+
+func (r *Report) fileRows() []display.Row {
+	var rows []display.Row
+	for _, file := range r.Start.Files {
+		rows = append(rows, display.Row{Value: file.Tokens, Name: r.short(file.Path), Note: file.Why, Warn: file.faulty})
+	}
+	return rows
+}
+
+func (r *Report) sectionRows(all bool) []display.Row {
+	var rows []display.Row
+	for _, section := range r.Sections {
+		if len(rows) == maxSections && !all {
+			break
+		}
+		row := display.Row{Value: section.Tokens, Name: cmp.Or(section.Heading, "(no heading)"), Warn: section.Record != ""}
+		row.Note = fmt.Sprintf("%s:%d", path.Base(section.Path), section.Line)
+		if all {
+			row.Note = fmt.Sprintf("%s:%d", r.short(section.Path), section.Line)
+		} else {
+			row.Name = display.Clip(row.Name, 32)
+		}
+		if row.Warn {
+			row.Note = fmt.Sprintf("%s, %s of %s", section.Record, display.Percent(section.Tokens, section.file.Tokens), row.Note)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (r *Report) listRows() []display.Row {
+	var rows []display.Row
+	add := func(listing Listing, name, note string) {
+		if listing.Tokens > 0 {
+			rows = append(rows, display.Row{Value: listing.Tokens, Name: name, Note: note, Warn: listing.NamesOnly > 0})
+		}
+	}
+	skills, note := r.Listings.Skills, "names and descriptions"
+	if skills.NamesOnly > 0 {
+		note = "no room to describe " + display.Number(skills.NamesOnly)
+	}
+	add(skills, display.Count(skills.Entries, "skill"), note)
+	add(r.Listings.Agents, display.Count(r.Listings.Agents.Entries, "agent"), "names, descriptions and tools")
+	add(r.Map, "map of "+display.Count(r.Map.Entries, "rule"), "sent by rulekeeper's hook")
+	largestFirst(rows, func(row display.Row) int { return row.Value })
+	return rows
+}
+
+func (r *Report) scopedRows() []display.Row {
+	var rows []display.Row
+	for _, rule := range r.Scoped {
+		rows = append(rows, display.Row{Value: rule.Tokens, Name: r.short(rule.Path), Note: cmp.Or(strings.Join(rule.Patterns, ", "), "its folder")})
+	}
+	return rows
+}
+
+func (r *Report) drawAgents(page *display.Page) {
+	if len(r.Agents) == 0 {
+		return
+	}
+	var rows []display.Row
+	for _, agent := range r.Agents {
+		if len(rows) == maxAgents && !page.Whole {
+			break
+		}
+		note := "own prompt " + display.Number(agent.Prompt)
+		if agent.Preloads > 0 {
+			note += ", skills " + display.Number(agent.Preloads)
+		}
+		if agent.Memory > 0 {
+			note += ", memory " + display.Number(agent.Memory)
+		}
+		rows = append(rows, display.Row{Value: agent.Tokens, Name: agent.Name, Note: note})
+	}
+	remark := "each in a window of its own"
+	if len(rows) < len(r.Agents) {
+		remark = fmt.Sprintf("the largest %d of %d, %s", len(rows), len(r.Agents), remark)
+	}
+	page.Heading("Agents' starts", remark)
+	page.Chart(rows, rows[0].Value, len(rows), "agent")
+}
+
+func (r *Report) drawSteps(page *display.Page) {
+	steps := r.Steps
+	if !page.Whole {
+		steps = steps[:min(len(steps), maxSteps)]
+	}
+	if len(steps) == 0 {
+		return
+	}
+	page.Heading("Next steps", "about "+display.Count(saving(steps), "token")+" less at every start")
+	for i, step := range steps {
+		lead := strconv.Itoa(i+1) + ". "
+		page.Prose(lead, display.Plain, "Save "+display.Number(step.Tokens)+": "+step.What)
+		page.Verbatim(display.Pad("", len(lead)), display.Green, step.Command)
+	}
+}
+
+func saving(steps []Step) int {
+	total := 0
+	for _, step := range steps {
+		total += step.Tokens
+	}
+	return total
+}
