@@ -3,7 +3,6 @@ package checks
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,9 +16,11 @@ const (
 	namedLargest = 3
 )
 
+func concernsStart(check string) bool { return check == BudgetStart || check == budgetNearID }
+
 func budgetStart(p *pass) {
 	budget := p.config.Budget.Start
-	start, total, at := p.sharedStart(budget)
+	total, at := p.startOver(budget)
 	if at == nil {
 		return
 	}
@@ -28,30 +29,52 @@ func budgetStart(p *pass) {
 	if total+rules.HostPrompt+rules.CompactionReserve > smallWindow {
 		message += " That no longer fits a 200k window, where subagents fail to start."
 	}
+	p.reportStart(at, total, message)
+}
+
+func budgetNear(p *pass) {
+	budget := p.config.Budget.Start
+	if total, at := p.startOver(budget - budget/10 - 1); at != nil && total <= budget {
+		p.reportStart(at, total, fmt.Sprintf("Claude Code loads %s at every start, which leaves %s of the budget of %s.",
+			display.Count(total, "token"), display.Number(budget-total), display.Number(budget)))
+	}
+}
+
+func (p *pass) reportStart(at *rules.File, total int, message string) {
+	var named []string
+	for _, file := range p.sharedStart[:min(len(p.sharedStart), namedLargest)] {
+		named = append(named, fmt.Sprintf("%s (%s)", p.Show(file.Path), display.Number(file.Tokens)))
+	}
 	p.report(Finding{
 		Path: at.Path, Size: total, Command: "rulekeeper report",
-		Message: message + p.largestFiles(start) + " Scope rules with paths: or move records out.",
+		Message: message + " Largest: " + strings.Join(named, ", ") + ". Scope rules to paths, or move records out.",
 	})
 }
 
-// sharedStart gives the shared start files, largest first, their total, and the file to report on.
-// That file is nil unless the total is above the limit and the run covers a file that adds to it.
-func (p *pass) sharedStart(limit int) (start []*rules.File, total int, at *rules.File) {
-	if p.StartTokens() <= limit || !slices.ContainsFunc(p.Start, func(file *rules.File) bool { return p.coveredSource(file) != nil }) {
-		return nil, 0, nil
-	}
-	start = p.shared(p.Start)
-	slices.SortStableFunc(start, func(a, b *rules.File) int { return cmp.Compare(b.Tokens, a.Tokens) })
-	for _, file := range start {
-		total += file.Tokens
-		if at == nil {
-			at = p.coveredSource(file)
+// startOver gives the total of the shared start files and the file to report it on. That file is nil unless the
+// total is above the limit and the run covers a file that adds to it.
+func (p *pass) startOver(limit int) (total int, at *rules.File) {
+	atMost, covered := 0, false
+	for _, file := range p.Start {
+		if file.Owner == rules.Team && p.InRepository(file.Path) {
+			atMost += file.Tokens
+			covered = covered || p.coveredSource(file) != nil
 		}
 	}
-	if total <= limit {
-		return nil, 0, nil
+	// Only git knows the exact total, and starting it costs more than all the rest of the hook.
+	if !covered || atMost <= limit || p.settled(Finding{Size: atMost}) {
+		return 0, nil
 	}
-	return start, total, at
+	p.sharedStart = p.shared(p.Start)
+	slices.SortStableFunc(p.sharedStart, func(a, b *rules.File) int { return cmp.Compare(b.Tokens, a.Tokens) })
+	for _, file := range p.sharedStart {
+		total += file.Tokens
+		at = cmp.Or(at, p.coveredSource(file))
+	}
+	if total <= limit {
+		return 0, nil
+	}
+	return total, at
 }
 
 // coveredSource gives a start file if the run covers it, or else the nearest covered file that imports it.
@@ -61,14 +84,6 @@ func (p *pass) coveredSource(file *rules.File) *rules.File {
 		file = file.ImportedBy
 	}
 	return file
-}
-
-func (p *pass) largestFiles(sorted []*rules.File) string {
-	var named []string
-	for _, file := range sorted[:min(len(sorted), namedLargest)] {
-		named = append(named, fmt.Sprintf("%s (%s)", p.Show(file.Path), display.Number(file.Tokens)))
-	}
-	return " Largest: " + strings.Join(named, ", ") + "."
 }
 
 func budgetFile(p *pass) {
@@ -86,6 +101,24 @@ func budgetFile(p *pass) {
 	}
 }
 
+func budgetSkill(p *pass) {
+	for _, skill := range p.skills {
+		budget, _ := p.budgetOf(skill.Path, config.Budget{File: p.config.Budget.Skill, Overrides: p.config.Budget.Overrides})
+		if skill.Tokens <= budget {
+			continue
+		}
+		noun := [...]string{rules.SkillFolder: "skill", rules.Command: "command", rules.Agent: "agent"}[skill.Kind]
+		finding := Finding{Path: skill.Path, Size: skill.Tokens}
+		if !p.settled(finding) {
+			finding.Message = fmt.Sprintf(
+				"Claude Code loads this %s's %s each time it is used, %s over its budget of %s.%s Move reference text to files that it names, to be read when needed.",
+				noun, display.Count(skill.Tokens, "token"), display.Number(skill.Tokens-budget), display.Number(budget),
+				p.largestSections(skill.Path, skill.Document))
+		}
+		p.report(finding)
+	}
+}
+
 func (p *pass) budgetOf(path string, budget config.Budget) (tokens, lines int) {
 	if relative, inside := rules.Within(p.Root, path); inside {
 		return budget.ForFile(relative)
@@ -94,75 +127,15 @@ func (p *pass) budgetOf(path string, budget config.Budget) (tokens, lines int) {
 }
 
 func (p *pass) reportOversized(file *rules.File, unit string, size, budget int) {
-	when := "whenever it applies"
-	if file.AtStart {
-		when = "at every start"
-	}
 	finding := Finding{
 		Path: file.Path, Key: unit + "s", Size: size,
 		Message: fmt.Sprintf("Claude Code loads this file's %s %s, %s over its budget of %s.",
-			display.Count(size, unit), when, display.Number(size-budget), display.Number(budget)),
+			display.Count(size, unit), whenLoaded(file), display.Number(size-budget), display.Number(budget)),
 	}
-	if !p.brief {
+	if !p.brief && !p.settled(finding) {
 		finding.Message += p.largestSections(file.Path, file.Document)
 		wayOut, command := p.slimming(file)
 		finding.Message, finding.Command = finding.Message+" "+wayOut, command
 	}
 	p.report(finding)
-}
-
-// slimming says how a file gets smaller.
-func (p *pass) slimming(file *rules.File) (advice, command string) {
-	switch {
-	case file.ImportedBy != nil && !isMarkdownName(file.Path):
-		return "Name it without the @ in " + p.Show(file.ImportedBy.Path) + ", so that it is read when needed.", ""
-	case len(p.outline(file.Path, file.Document).Sections) == 0:
-		return "Give it headings, then scope or move the sections that are not always needed.", ""
-	}
-	return "Scope or move the sections that are not always needed.", "rulekeeper split " + p.argument(file.Path)
-}
-
-func isMarkdownName(path string) bool {
-	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown"}, strings.ToLower(filepath.Ext(path)))
-}
-
-// argument gives a path as one argument of a command that runs in the launch folder.
-func (p *pass) argument(path string) string {
-	shown := p.Show(path)
-	if strings.HasPrefix(shown, "-") {
-		shown = "./" + shown
-	}
-	return display.Word(shown)
-}
-
-// largestSections names the heaviest sections at the highest level where the file divides.
-func (p *pass) largestSections(path string, document *rules.Document) string {
-	outline := p.outline(path, document)
-	var parts []int
-	for parent := -1; ; parent = parts[0] {
-		var children []int
-		for i, section := range outline.Sections {
-			if section.Parent == parent {
-				children = append(children, i)
-			}
-		}
-		if parts = children; len(parts) != 1 {
-			break
-		}
-	}
-	slices.SortStableFunc(parts, func(a, b int) int { return cmp.Compare(outline.Sections[b].Len(), outline.Sections[a].Len()) })
-	parts = parts[:min(len(parts), namedLargest)]
-	costs := map[int]int{}
-	for _, i := range parts {
-		costs[i] = p.Tokenizer.Count(rules.Sent(outline.Slice(outline.Sections[i].Range)))
-	}
-	slices.SortStableFunc(parts, func(a, b int) int { return cmp.Compare(costs[b], costs[a]) })
-	var named []string
-	for _, i := range parts {
-		named = append(named, fmt.Sprintf(`"%s" (%s)`, display.Shorten(outline.Sections[i].Title, 50), display.Number(costs[i])))
-	}
-	if named == nil {
-		return ""
-	}
-	return " Largest sections, in tokens: " + strings.Join(named, ", ") + "."
 }

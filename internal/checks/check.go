@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/agnivade/levenshtein"
+
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/rules"
@@ -23,8 +25,26 @@ type Check struct {
 	run      func(*pass)
 }
 
-// All lists the checks in the order of the reference.
-func All() []Check { return slices.Concat(scopeChecks(), sizeChecks(), structureChecks()) }
+// All lists the checks in the order of the reference. Suppressions come last, when it is known which were used.
+func All() []Check {
+	return slices.Concat(scopeChecks(), sizeChecks(), structureChecks(), []Check{suppressionCheck()})
+}
+
+// InHook reports whether the hook runs the check on a changed file, unless its level is advice.
+func (c Check) InHook() bool { return !c.walks }
+
+// Find gives the check with an id, or an error that names the nearest one.
+func Find(id string) (Check, error) {
+	all := All()
+	if at := slices.IndexFunc(all, func(check Check) bool { return check.ID == id }); at >= 0 {
+		return all[at], nil
+	}
+	id = display.Shorten(id, 40)
+	nearest := slices.MinFunc(all, func(a, b Check) int {
+		return levenshtein.ComputeDistance(id, a.ID) - levenshtein.ComputeDistance(id, b.ID)
+	})
+	return Check{}, fmt.Errorf("there is no check %q. Did you mean %q?", id, nearest.ID)
+}
 
 // IDs lists the checks' ids.
 func IDs() []string {
@@ -53,9 +73,13 @@ type Finding struct {
 
 // Text gives the finding as one line that is safe for a terminal.
 func (f Finding) Text(place rules.Place) string {
-	message := f.Message
-	if f.Command != "" {
-		message += " Run: " + f.Command
+	return display.Line(fmt.Sprintf("%s:%d: %s: %s [%s]", place.Show(f.Path), f.Line, f.Level, f.FullMessage(), f.Check))
+}
+
+// FullMessage gives the message with its command.
+func (f Finding) FullMessage() string {
+	if f.Command == "" {
+		return f.Message
 	}
-	return display.Line(fmt.Sprintf("%s:%d: %s: %s [%s]", place.Show(f.Path), f.Line, f.Level, message, f.Check))
+	return f.Message + " Run: " + f.Command
 }

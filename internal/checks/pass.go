@@ -3,10 +3,13 @@ package checks
 import (
 	"context"
 	"errors"
+	"runtime"
 
+	"golang.org/x/sync/errgroup"
+
+	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/markdown"
-	"rulekeeper/internal/repo"
 	"rulekeeper/internal/rules"
 )
 
@@ -26,6 +29,14 @@ type pass struct {
 	err       error
 	outlines  map[string]*markdown.Document
 	repoFiles []string
+
+	hurried      bool    // the hook runs it
+	listing      Listing // nil when hurried
+	ran          []string
+	sharedStart  []*rules.File // once a check has needed them, largest first
+	suppressions map[string][]*suppression
+	baseline     baseline.Baseline
+	baselineRead bool
 }
 
 // report adds a finding of the current check, at the check's level unless it names a lower one.
@@ -49,19 +60,21 @@ func (p *pass) outline(path string, document *rules.Document) *markdown.Document
 	return p.outlines[path]
 }
 
-// repository lists the repository's files, relative to Root. Only a check that walks may call it.
-func (p *pass) repository() []string {
-	if p.repoFiles == nil {
-		files, err := repo.Files(p.ctx, p.Checkout)
-		p.fail(err)
-		p.repoFiles = append([]string{}, files...)
+// outlineAhead parses on every core the outlines that the checks will ask for.
+func (p *pass) outlineAhead() {
+	outlines := make([]*markdown.Document, len(p.files))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range p.files {
+		if text, err := p.Read(file.Path); err == nil {
+			group.Go(func() error {
+				outlines[i] = markdown.Parse(text, min(file.BodyOffset, len(text)))
+				return nil
+			})
+		}
 	}
-	return p.repoFiles
-}
-
-// shared keeps the files that count for budgets. It may run git, so ask only when the answer matters.
-func (p *pass) shared(files []*rules.File) []*rules.File {
-	files, err := repo.Shared(p.ctx, p.Project, files)
-	p.fail(err)
-	return files
+	_ = group.Wait()
+	for i, file := range p.files {
+		p.outlines[file.Path] = outlines[i]
+	}
 }

@@ -1,48 +1,128 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/checks"
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/formats"
+	"rulekeeper/internal/repo"
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/workspace"
 )
 
 func checkCommand(in *invocation) *cobra.Command {
-	command := &cobra.Command{Use: "check", Short: "Find what is wrong with the instructions, and fail on errors", Args: cobra.NoArgs}
-	format := formatFlag(command)
+	command := &cobra.Command{
+		Use:   "check [FILE...]",
+		Short: "Find what is wrong with the instructions, and fail on errors",
+		Long: "Checks every instruction file, skill and agent that git does not ignore, or only the given files and folders.\n" +
+			"Exits with 1 on an error that neither a suppression nor the baseline accepts.",
+	}
+	var options checks.Options
+	format := formatFlag(command, "github", "sarif")
 	strict := command.Flags().Bool("strict", false, "fail on warnings too")
-	advice := command.Flags().Bool("advice", false, "show advice too")
-	command.RunE = func(command *cobra.Command, _ []string) error {
-		project, err := open(in.dir)
+	command.Flags().BoolVar(&options.Advice, "advice", false, "show advice too")
+	command.Flags().BoolVar(&options.NoBaseline, "no-baseline", false, "report what the baseline accepts too")
+	explain := command.Flags().String("explain", "", "document the check with this `ID`")
+	_ = command.RegisterFlagCompletionFunc("explain", cobra.FixedCompletions(checks.IDs(), cobra.ShellCompDirectiveNoFileComp))
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if command.Flags().Changed("explain") {
+			return in.explainCheck(*explain, format.value, args)
+		}
+		project, listing, err := openListed(command.Context(), in.dir)
 		if err != nil {
 			return err
 		}
-		result, err := checks.Run(command.Context(), project.Project, project.Config, checks.Options{Advice: *advice})
-		if err != nil {
+		options.Listing = listing
+		if options.Paths, err = checkedPaths(command.Context(), project, args); err != nil {
 			return err
 		}
-		listed := []map[string]any{}
-		var status error
-		for _, finding := range result.Findings {
-			if finding.Level == config.Error || *strict && finding.Level == config.Warning {
-				status = exitStatus(exitFindings)
-			}
-			listed = append(listed, map[string]any{
-				"check": finding.Check, "severity": finding.Level.String(), "path": project.Show(finding.Path),
-				"line": finding.Line, "message": finding.Message, "command": finding.Command,
-			})
-			if format.value == "text" {
-				fmt.Fprintln(in.stdout, finding.Text(project.Place))
-			}
+		result, err := checks.Run(command.Context(), project.Project, project.Config, options)
+		if err == nil {
+			err = in.printFindings(project, result, format.value)
 		}
-		if format.value == "json" {
-			if err := in.printJSON(map[string]any{"findings": listed}); err != nil {
-				return err
-			}
+		if err == nil && slices.ContainsFunc(result.Findings, func(finding checks.Finding) bool {
+			return finding.Level == config.Error || *strict && finding.Level == config.Warning
+		}) {
+			return exitStatus(exitFindings)
 		}
-		return status
+		return err
 	}
 	return command
+}
+
+// checkedPaths gives the paths to confine a run to, or nil when the arguments concern the whole project.
+func checkedPaths(ctx context.Context, project *workspace.Workspace, args []string) ([]string, error) {
+	var paths []string
+	whole := false
+	for _, arg := range args {
+		path := project.Abs(arg)
+		real, entry := project.Resolve(path)
+		if entry.Type == rules.Missing && (rules.Disk{}).Stat(path).Type == rules.Missing && !onceTracked(ctx, project.Checkout, real) {
+			return nil, fmt.Errorf("cannot check %s: there is no such file, and git knows of none", arg)
+		}
+		// A changed setting can bring a finding in any file.
+		whole = whole || real == project.Launch || path == baseline.Path(project.Root) ||
+			slices.Contains(workspace.ConfigPaths(project.Place), path) || strings.HasSuffix(filepath.ToSlash(path), "/.claude/settings.json")
+		paths = append(paths, path)
+	}
+	if whole {
+		return nil, nil
+	}
+	return paths, nil
+}
+
+// onceTracked tells a deleted file, as git diff --name-only lists it, from a mistyped name.
+func onceTracked(ctx context.Context, checkout rules.Checkout, path string) bool {
+	name, inside := rules.Within(checkout.Root, path)
+	return inside && checkout.GitDir != "" && slices.ContainsFunc([][]string{{"ls-files"}, {"rev-list", "-1", "--all"}}, func(query []string) bool {
+		out, _ := repo.Output(ctx, checkout.Root, "", append(query, "--", ":(literal)"+name)...)
+		return out != ""
+	})
+}
+
+func (in *invocation) printFindings(project *workspace.Workspace, result checks.Result, format string) error {
+	var text string
+	switch format {
+	case "json":
+		return in.printJSON(map[string]any{
+			"findings": formats.JSON(project.Place, result.Findings), "files": result.Files, "accepted": result.Accepted,
+		})
+	case "sarif":
+		return in.printJSON(formats.SARIF(project.Project, version(), result.Findings))
+	case "github":
+		text = formats.GitHub(project.Root, result.Findings)
+	default:
+		text = formats.Text(display.Terminal(in.stdout), project.Place, result.Findings)
+	}
+	if _, err := io.WriteString(in.stdout, text); err != nil {
+		return err
+	}
+	// Standard output holds findings only, so that a pipe can count them.
+	fmt.Fprintln(in.stderr, formats.Summary(result))
+	return nil
+}
+
+func (in *invocation) explainCheck(id, format string, args []string) error {
+	check, err := checks.Find(strings.ToLower(strings.Trim(id, "[]")))
+	switch {
+	case err != nil:
+		return err
+	case len(args) > 0 || format != "text" && format != "json":
+		return errors.New("--explain takes one check's id, no files, and --format text or json")
+	case format == "json":
+		return in.printJSON(map[string]any{"check": check.ID, "severity": check.Level.String(), "trigger": check.Trigger, "advice": check.Advice})
+	}
+	_, err = io.WriteString(in.stdout, formats.Explanation(display.Terminal(in.stdout), check))
+	return err
 }

@@ -1,5 +1,29 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"runtime/debug"
 
-func guardCommands(in *invocation) []*cobra.Command { return []*cobra.Command{checkCommand(in)} }
+	"github.com/spf13/cobra"
+
+	"rulekeeper/internal/checks"
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/workspace"
+)
+
+func guardCommands(in *invocation) []*cobra.Command {
+	return []*cobra.Command{checkCommand(in), baselineCommand(in)}
+}
+
+// openListed opens the project while git lists its files.
+func openListed(ctx context.Context, dir string) (*workspace.Workspace, checks.Listing, error) {
+	// A run is short and keeps most of what it allocates, so collecting early only costs time.
+	debug.SetGCPercent(800)
+	place, err := rules.Locate(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	listing := checks.List(ctx, rules.FindCheckout(place.Launch))
+	project, err := open(dir)
+	return project, listing, err
+}

@@ -1,0 +1,127 @@
+// Package baseline keeps the findings that a team has accepted. From then on they may only shrink.
+package baseline
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// MarginPercent is how far an accepted size may be exceeded, so that fixing a typo does not fail a build.
+const MarginPercent = 2
+
+// Top is the Path of a finding about the repository's root folder.
+const Top = "./"
+
+// Entry is a finding without what changes as a file is edited: its line and its wording.
+type Entry struct {
+	Check string `json:"check"`
+	// Path is relative to the repository's root. One that ends in a slash stands for a launch in that folder,
+	// and for launches beneath it that have no entry of their own.
+	Path string `json:"path"`
+	Key  string `json:"key,omitempty"`
+	Size int    `json:"size,omitempty"`
+	// From is the launch folder where it was found, unless that is the root. Other folders may not see it.
+	From string `json:"from,omitempty"`
+}
+
+// Covers reports whether a finding of this size is still the accepted one.
+func (e Entry) Covers(size int) bool { return size <= e.Size+e.Size*MarginPercent/100 }
+
+// Baseline is the accepted findings. Two findings that nothing tells apart have an entry each.
+type Baseline []Entry
+
+// Match gives, for each finding, the index of its entry or -1. The finding may have outgrown it.
+func (b Baseline) Match(found []Entry) []int {
+	type identity struct{ check, path, key string }
+	free := make(map[identity][]int, len(found))
+	for _, finding := range found {
+		for at := finding.Path; at != ""; at = folderAbove(at) {
+			free[identity{finding.Check, at, finding.Key}] = nil
+		}
+	}
+	for _, i := range largestFirst(b) {
+		id := identity{b[i].Check, b[i].Path, b[i].Key}
+		if entries, wanted := free[id]; wanted {
+			free[id] = append(entries, i)
+		}
+	}
+	matches := slices.Repeat([]int{-1}, len(found))
+	for _, i := range largestFirst(found) {
+		for at := found[i].Path; at != "" && matches[i] < 0; at = folderAbove(at) {
+			if id := (identity{found[i].Check, at, found[i].Key}); len(free[id]) > 0 {
+				matches[i], free[id] = free[id][0], free[id][1:]
+			}
+		}
+	}
+	return matches
+}
+
+// folderAbove gives the parent of a Path that is a folder, or "" for a file and for Top.
+func folderAbove(at string) string {
+	folder, isFolder := strings.CutSuffix(at, "/")
+	if !isFolder || at == Top {
+		return ""
+	}
+	return path.Dir(folder) + "/"
+}
+
+func largestFirst(entries []Entry) []int {
+	order := make([]int, len(entries))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(entries[b].Size, entries[a].Size), a-b) })
+	return order
+}
+
+// Update is a baseline brought up to date, and how it differs.
+type Update struct {
+	Baseline                          Baseline
+	Added, Raised, Tightened, Removed int
+	Refused                           int // the findings that are new or have grown
+}
+
+// Update tightens the baseline to what was found, and loosens it only with acceptNew. An entry without a finding
+// goes if fixed says so: the run may not have looked for it.
+func (b Baseline) Update(found []Entry, acceptNew bool, fixed func(Entry) bool) Update {
+	var update Update
+	seen := make([]bool, len(b))
+	for i, match := range b.Match(found) {
+		finding := found[i]
+		covered := match >= 0 && b[match].Covers(finding.Size)
+		if !covered && !acceptNew {
+			update.Refused++
+		}
+		if match >= 0 && b[match].Path == finding.Path {
+			seen[match] = true
+			update.resize(b[match], finding.Size, acceptNew)
+		} else if !covered && acceptNew {
+			update.Added++
+			update.Baseline = append(update.Baseline, finding)
+		}
+	}
+	for i, entry := range b {
+		switch {
+		case seen[i]:
+		case fixed(entry):
+			update.Removed++
+		default:
+			update.Baseline = append(update.Baseline, entry)
+		}
+	}
+	return update
+}
+
+func (u *Update) resize(entry Entry, size int, mayRaise bool) {
+	switch {
+	case size < entry.Size:
+		entry.Size = size
+		u.Tightened++
+	case size > entry.Size && mayRaise:
+		entry.Size = size
+		u.Raised++
+	}
+	u.Baseline = append(u.Baseline, entry)
+}

@@ -1,0 +1,117 @@
+package checks
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/rules"
+)
+
+// In tokens, but for the percentage.
+const (
+	recordFileFrom  = 2000
+	recordPercent   = 40
+	recordAnyShare  = 5000
+	enormousRowFrom = 600
+)
+
+func recordInRule(p *pass) {
+	for _, file := range p.files {
+		if file.Tokens < enormousRowFrom || file.Kind == rules.Memory || !isMarkdownName(file.Path) {
+			continue
+		}
+		if outline := p.outline(file.Path, file.Document); !p.reportRecords(file, outline) {
+			p.reportEnormousRow(file, outline)
+		}
+	}
+}
+
+func (p *pass) reportRecords(file *rules.File, outline *markdown.Document) bool {
+	if file.Tokens < recordFileFrom {
+		return false
+	}
+	var largest markdown.Record
+	total, most := 0, 0
+	records := outline.Records()
+	for _, record := range records {
+		cost := p.sentTokens(outline, record.Range)
+		if total += cost; cost > most {
+			largest, most = record, cost
+		}
+	}
+	total, most = min(total, file.Tokens), min(most, file.Tokens)
+	if total*100 < file.Tokens*recordPercent && total < recordAnyShare {
+		return false
+	}
+	subject, article := "The text before the first heading", "a"
+	if largest.Section >= 0 {
+		subject = `"` + display.Shorten(outline.Sections[largest.Section].Title, 50) + `"`
+	}
+	if largest.Kind == markdown.Inventory {
+		article = "an"
+	}
+	message := fmt.Sprintf("%s is %s %s that takes %s of this file: Claude Code loads its %s %s.", subject, article, largest.Kind,
+		display.Percent(most, file.Tokens), display.Count(most, "token"), whenLoaded(file))
+	if len(records) > 1 {
+		message += fmt.Sprintf(" With %s, the share is %s.", display.Count(len(records)-1, "further record"), display.Percent(total, file.Tokens))
+	}
+	finding := Finding{Path: file.Path, Line: outline.Line(largest.Start), Size: total}
+	if _, named := rules.HomeOf(file.Path); !named && file.ImportedBy != nil && total*10 >= file.Tokens*9 {
+		finding.Message = message + " " + p.unimporting(file)
+	} else {
+		finding.Message, finding.Command = message+" Move it to a document that is searched when needed.", p.movingRecord(file, outline, largest)
+	}
+	p.report(finding)
+	return true
+}
+
+// movingRecord gives the command that moves a record and no rule with it.
+func (p *pass) movingRecord(file *rules.File, outline *markdown.Document, record markdown.Record) string {
+	if record.Section < 0 {
+		return p.splitting(file)
+	}
+	section := outline.Sections[record.Section]
+	if section.Range != record.Range || section.Title == "" || slices.ContainsFunc(outline.Sections, func(other markdown.Section) bool {
+		return other.Start != section.Start && strings.EqualFold(other.Title, section.Title)
+	}) {
+		return p.splitting(file)
+	}
+	words := strings.FieldsFunc(strings.ToLower(section.Title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if len(words) == 0 {
+		words = []string{string(record.Kind)}
+	}
+	name := strings.Join(words[:min(len(words), 4)], "-")
+	// The record would still load from an imported document, or from one that is named like a file the host looks for.
+	if name == "claude" || name == "agents" || p.Find(filepath.Join(p.Launch, "docs", name+".md")) != nil {
+		name += "-record"
+	}
+	return fmt.Sprintf("rulekeeper move %s --section %s --to docs/%s.md", p.argument(file.Path), display.Word(section.Title), name)
+}
+
+func (p *pass) reportEnormousRow(file *rules.File, outline *markdown.Document) {
+	var largest markdown.Range
+	total, most := 0, 0
+	for _, table := range outline.Tables {
+		for _, row := range table.Rows {
+			if row.Len() < enormousRowFrom {
+				continue
+			}
+			// A formatter pads every row to the widest, which does not make them enormous too.
+			if cost := p.Tokenizer.Count(strings.Join(strings.Fields(outline.Slice(row)), " ")); cost >= enormousRowFrom {
+				if total += cost; cost > most {
+					largest, most = row, cost
+				}
+			}
+		}
+	}
+	if most > 0 {
+		p.report(Finding{Path: file.Path, Line: outline.Line(largest.Start), Key: "row", Size: total, Message: fmt.Sprintf(
+			"This one table row takes %s of the file: Claude Code loads its %s %s. Keep the rule in the row, and move its history and detail to a document.",
+			display.Percent(min(most, file.Tokens), file.Tokens), display.Count(most, "token"), whenLoaded(file))})
+	}
+}

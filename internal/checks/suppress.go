@@ -1,0 +1,233 @@
+package checks
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/cache"
+	"rulekeeper/internal/config"
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/rules"
+)
+
+const (
+	suppressionID   = "suppression"
+	suppressionForm = "<!-- rulekeeper: allow ID because REASON -->"
+)
+
+func suppressionCheck() Check {
+	return Check{
+		ID: suppressionID, Level: config.Warning, run: faultySuppressions,
+		Trigger: "A suppression names no known check, gives no reason, stands where it has no effect, or suppresses nothing.",
+		Advice: "Write `" + suppressionForm + "` on a line of its own, below the frontmatter. " +
+			"The reason tells the next reader whether it still holds. One that suppresses nothing would hide the next real fault, " +
+			"so take it out. It is called unused only when its check has run.",
+	}
+}
+
+// suppression allows one check in one file, unless it has a fault.
+type suppression struct {
+	id    string
+	line  int
+	fault string
+	used  bool
+}
+
+func parseSuppressions(comments []rules.Allow) []*suppression {
+	var parsed []*suppression
+	for _, comment := range comments {
+		words := strings.Fields(strings.ToLower(comment.Text))
+		if len(words) > 1 && words[0] == "map" && (words[1] == "begin" || words[1] == "end") {
+			continue
+		}
+		if len(words) < 2 || words[0] != "allow" || words[1] == "because" {
+			parsed = append(parsed, &suppression{line: comment.Line, fault: "This comment suppresses nothing. Write " + suppressionForm + "."})
+			continue
+		}
+		because := slices.IndexFunc(words, func(word string) bool { return strings.TrimRight(word, ":,") == "because" })
+		if because < 0 || because == len(words)-1 {
+			id := display.Shorten(strings.Trim(words[1], idPunctuation), 40)
+			parsed = append(parsed, &suppression{id: id, line: comment.Line, fault: fmt.Sprintf(
+				"This suppression gives no reason, so it has no effect. Write: allow %s because REASON.", id)})
+			continue
+		}
+		for id := range strings.FieldsFuncSeq(strings.Join(words[1:because], ","), func(r rune) bool { return strings.ContainsRune(idPunctuation, r) }) {
+			if id != "and" && id != "-" {
+				parsed = append(parsed, &suppression{id: id, line: comment.Line})
+			}
+		}
+	}
+	return parsed
+}
+
+const idPunctuation = ",:;`\"'[]"
+
+// suppressed reports whether a comment allows the finding, and marks that comment as used.
+func (p *pass) suppressed(finding Finding) bool {
+	paths := []string{finding.Path}
+	if concernsStart(finding.Check) {
+		// Which file the finding is reported on changes with every edit, so a comment in any of them counts.
+		for _, file := range p.sharedStart {
+			for ; file != nil; file = file.ImportedBy {
+				paths = append(paths, file.Path)
+			}
+		}
+	}
+	allowed := false
+	for _, path := range paths {
+		for _, s := range p.suppressionsIn(path) {
+			if s.id == finding.Check && s.fault == "" {
+				s.used, allowed = true, true
+			}
+		}
+	}
+	return allowed
+}
+
+func (p *pass) suppressionsIn(path string) []*suppression {
+	found, known := p.suppressions[path]
+	if !known {
+		found = parseSuppressions(p.commentsToUs(path))
+		p.suppressions[path] = found
+	}
+	return found
+}
+
+func (p *pass) commentsToUs(path string) []rules.Allow {
+	for _, files := range [][]*rules.File{p.files, p.Start} {
+		if at := slices.IndexFunc(files, func(file *rules.File) bool { return file.Path == path }); at >= 0 && isMarkdownName(path) {
+			return files[at].Allows
+		}
+	}
+	if at := slices.IndexFunc(p.skills, func(skill *rules.Skill) bool { return skill.Path == path }); at >= 0 {
+		return p.skills[at].Allows
+	}
+	text := p.addressedText(path)
+	if text != "" && isMarkdownName(path) {
+		return rules.Parse(text, p.Tokenizer).Allows
+	}
+	// A source file has comments of its own language.
+	var comments []rules.Allow
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(line, "\ufeff \t/#*-<!;%{("), "rulekeeper: allow "); ok {
+			comments = append(comments, rules.Allow{Text: "allow " + strings.TrimRight(rest, " \r\n*/->})"), Line: number})
+		}
+	}
+	return comments
+}
+
+// addressedText gives the text of a file in the repository if it mentions us. A finding may be about a file that
+// cannot be read, so that is no error here.
+func (p *pass) addressedText(path string) string {
+	if real, _ := p.Resolve(path); p.InRepository(real) {
+		if text, err := cache.ReadFile(real, rules.MaxFileSize); err == nil && mentionsOfUs(text) > 0 {
+			return text
+		}
+	}
+	return ""
+}
+
+func mentionsOfUs(text string) int {
+	return strings.Count(text, "ulekeeper") + strings.Count(text, "RuleKeeper") + strings.Count(text, "RULEKEEPER")
+}
+
+func faultySuppressions(p *pass) {
+	examined := map[string]bool{}
+	examine := func(path string, document *rules.Document) {
+		if examined[path] {
+			return
+		}
+		examined[path] = true
+		p.reportSuppressions(path)
+		if document != nil && isMarkdownName(path) {
+			p.reportStrayComments(path, document)
+		}
+	}
+	for _, file := range p.files {
+		examine(file.Path, file.Document)
+	}
+	for _, skill := range p.skills {
+		examine(skill.Path, skill.Document)
+	}
+	for _, path := range p.guardedPaths() {
+		if text := p.addressedText(path); text != "" {
+			examine(path, rules.Parse(text, p.Tokenizer))
+		}
+	}
+}
+
+// guardedPaths lists the covered files that a guard looks at.
+func (p *pass) guardedPaths() []string {
+	paths := slices.Clone(p.only)
+	if guards := p.config.Guards; p.only == nil && len(guards.Inventory)+len(guards.Structure)+len(guards.SourceLines) == 0 {
+		paths = []string{filepath.Join(p.Root, p.config.Decisions)}
+	} else if p.only == nil {
+		for _, name := range p.repository() {
+			paths = append(paths, filepath.Join(p.Root, name))
+		}
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return !Guarded(p.Project, p.config, path) })
+}
+
+func (p *pass) reportSuppressions(path string) {
+	for _, s := range p.suppressionsIn(path) {
+		finding := Finding{Path: path, Line: s.line, Key: s.id, Message: s.fault}
+		if finding.Message == "" && !s.used {
+			if _, err := Find(s.id); err != nil {
+				finding.Message = "This suppression has no effect: " + err.Error()
+			} else if p.wouldHaveFound(s.id, path) {
+				finding.Message = "This suppression is unused: " + s.id + " finds nothing here. Take it out, so that it hides no later fault."
+			}
+		}
+		if finding.Message != "" {
+			p.report(finding)
+		}
+	}
+}
+
+// wouldHaveFound reports whether this run would have met every finding of a check in a file.
+func (p *pass) wouldHaveFound(id, path string) bool {
+	if p.err != nil || !slices.Contains(p.ran, id) {
+		return false
+	}
+	if p.only == nil && p.Launch == p.Root {
+		return true
+	}
+	// These depend on other files, or on where the host is launched.
+	switch id {
+	case BudgetStart, budgetNearID, "truncated", "double-load", "map-drift", "scope-defeated", "import-broken", "key-orphan", "inventory":
+		return false
+	}
+	_, beneath := rules.Within(p.Launch, path)
+	return beneath
+}
+
+// reportStrayComments tells why a comment that was meant as a suppression is none.
+func (p *pass) reportStrayComments(path string, document *rules.Document) {
+	if text, err := p.Read(path); err != nil || mentionsOfUs(text) <= len(document.Allows) || !strings.Contains(text, "<!--") {
+		return
+	}
+	outline := p.outline(path, document)
+	for _, comment := range outline.Comments {
+		line := outline.Line(comment.Start)
+		if !meansToSuppress(outline, comment) || slices.ContainsFunc(document.Allows, func(allow rules.Allow) bool { return allow.Line == line }) {
+			continue
+		}
+		message := "This comment suppresses nothing. Write " + suppressionForm + "."
+		if strings.HasPrefix(strings.TrimSpace(outline.Slice(comment)[len("<!--"):]), "rulekeeper:") {
+			message = "This suppression stands inside other text, where it has no effect and Claude Code sends it to the model. Put it on a line of its own."
+		}
+		p.report(Finding{Path: path, Line: line, Key: outline.Slice(comment), Message: message})
+	}
+}
+
+func meansToSuppress(outline *markdown.Document, comment markdown.Range) bool {
+	rest, ours := strings.CutPrefix(strings.ToLower(strings.TrimLeft(outline.Slice(comment), "<!- \t\r\n")), "rulekeeper")
+	rest = strings.TrimLeft(rest, ":- ")
+	return ours && (strings.HasPrefix(rest, "allow") || strings.HasPrefix(rest, "disable") || strings.HasPrefix(rest, "ignore"))
+}

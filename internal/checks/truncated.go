@@ -1,0 +1,69 @@
+package checks
+
+import (
+	"fmt"
+	"strings"
+
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/rules"
+)
+
+func truncated(p *pass) {
+	for _, file := range p.files {
+		switch {
+		case file.Kind == rules.Memory:
+			p.reportCutMemory(file)
+		case !file.AtStart && file.Chars > rules.CutAt200k:
+			p.reportCut(file)
+		}
+	}
+}
+
+func (p *pass) reportCut(file *rules.File) {
+	finding := Finding{Path: file.Path, Size: file.Chars}
+	if !p.settled(finding) {
+		text := p.outline(file.Path, file.Document).Text
+		line, lost := cutOf(text, file.BodyOffset, rules.Sent(text), rules.CutAt200k)
+		larger := ""
+		if file.Chars > rules.CutAt1M {
+			larger = " (" + display.Number(rules.CutAt1M) + " with 1M)"
+		}
+		wayOut, command := p.slimming(file)
+		finding.Line, finding.Command = line, command
+		finding.Message = fmt.Sprintf(
+			"With a 200k window Claude Code sends only %s of this file's %s characters%s, so the %s from here on never reach the model. %s",
+			display.Number(rules.CutAt200k), display.Number(file.Chars), larger, display.Count(p.Tokenizer.Count(lost), "token"), wayOut)
+	}
+	p.report(finding)
+}
+
+// cutOf gives the line of text in which its sent form passes a number of characters, and what is sent from that line on.
+func cutOf(text string, bodyOffset int, sent string, limit int) (line int, lost string) {
+	at, chars := min(bodyOffset, len(text)), 0
+	for sentLine := range strings.Lines(sent) {
+		// What is sent is the text without some comments, so its lines come in the same order there.
+		content := strings.TrimSpace(sentLine)
+		found := strings.Index(text[at:], content)
+		at += max(found, 0)
+		if chars += rules.Chars(sentLine); chars > limit {
+			break
+		}
+		if sent = sent[len(sentLine):]; found >= 0 {
+			at += len(content)
+		}
+	}
+	return 1 + strings.Count(text[:at], "\n"), sent
+}
+
+func (p *pass) reportCutMemory(file *rules.File) {
+	text, err := p.Read(file.Path)
+	p.fail(err)
+	sent := rules.Sent(text)
+	if rules.Chars(sent) <= file.Chars+len("\r\n") {
+		return
+	}
+	line, lost := cutOf(text, 0, sent, file.Chars)
+	p.report(Finding{Path: file.Path, Line: line, Size: rules.Chars(sent), Message: fmt.Sprintf(
+		"Claude Code sends only the first %d lines or %s bytes of this index, so the %s from here on never reach the model. Move details to the files that it points to.",
+		rules.MemoryLines, display.Number(rules.MemoryBytes), display.Count(p.Tokenizer.Count(lost), "token"))})
+}

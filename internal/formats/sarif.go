@@ -1,0 +1,69 @@
+package formats
+
+import (
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"rulekeeper/internal/checks"
+	"rulekeeper/internal/config"
+	"rulekeeper/internal/rules"
+)
+
+type object = map[string]any
+
+const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+// SARIF gives findings as a SARIF 2.1.0 log, in the shape to encode.
+func SARIF(project *rules.Project, version string, findings []checks.Finding) any {
+	var descriptors []object
+	index := map[string]int{}
+	for i, check := range checks.All() {
+		index[check.ID] = i
+		descriptors = append(descriptors, object{
+			"id":                   check.ID,
+			"shortDescription":     object{"text": check.Trigger},
+			"fullDescription":      object{"text": check.Trigger + " " + check.Advice},
+			"help":                 object{"text": check.Advice, "markdown": check.Advice},
+			"defaultConfiguration": object{"level": sarifLevel(check.Level)},
+		})
+	}
+	// In a message, brackets make a link and braces a placeholder.
+	literal := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
+	results := make([]object, len(findings))
+	occurrences := map[uint64]int{}
+	for i, finding := range findings {
+		entry := finding.Entry(project)
+		identity := xxhash.Sum64String(entry.Check + "\x00" + entry.Path + "\x00" + entry.Key)
+		occurrences[identity]++
+		results[i] = object{
+			"ruleId":    finding.Check,
+			"ruleIndex": index[finding.Check],
+			"level":     sarifLevel(finding.Level),
+			"message":   object{"text": literal.Replace(finding.FullMessage())},
+			"locations": []object{{"physicalLocation": object{
+				"artifactLocation": artifact(project.Root, finding.Path),
+				"region":           object{"startLine": finding.Line},
+			}}},
+			"partialFingerprints": object{"rulekeeper/v1": fmt.Sprintf("%016x:%d", identity, occurrences[identity])},
+		}
+	}
+	return object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
+		"tool":    object{"driver": object{"name": "rulekeeper", "version": version, "rules": descriptors}},
+		"results": results,
+	}}}
+}
+
+func sarifLevel(level config.Level) string {
+	return [...]string{config.Off: "none", config.Advice: "note", config.Warning: "warning", config.Error: "error"}[level]
+}
+
+func artifact(root, path string) object {
+	if relative, inside := rules.Within(root, path); inside {
+		return object{"uri": (&url.URL{Path: relative}).String(), "uriBaseId": "%SRCROOT%"}
+	}
+	return object{"uri": (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()}
+}
