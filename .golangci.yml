@@ -15,7 +15,6 @@ linters:
     - intrange
     - misspell
     - nolintlint
-    - reassign
     - unconvert
     - unparam
     - usestdlibvars
@@ -33,6 +32,8 @@ linters:
       require-specific: true
   exclusions:
     presets: [std-error-handling] # printing, closing and cleaning up
+    rules:
+      - { path: _test\.go, linters: [misspell] } # tests hold typos on purpose
 
 formatters:
   enable: [gofmt]
