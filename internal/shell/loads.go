@@ -1,98 +1,102 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
 // hostReads returns the files that the host takes a command to have read. It accepts a few exact forms, and only
-// when the command holds nothing else; loads_test.go lists what Claude Code 2.1.358 was seen to do.
+// when the command holds nothing else; testdata/host-reads.txt lists what Claude Code 2.1.358 was seen to do.
 func (sh *shell) hostReads(command string, file *syntax.File) []string {
 	if strings.ContainsAny(command, "|<>") { // even inside quotes
 		return nil
 	}
-	calls, ok := sh.plainCalls(file)
-	if !ok {
-		return nil
-	}
+	steps := sh.steps(nil, file.Stmts...)
 	var paths []string
-	for _, call := range calls {
-		args := sh.expand(call.Args...)
-		if len(args) == 0 || !args[0].known {
+	for _, step := range steps {
+		call := sh.firstCall(step)
+		if call == nil || step.Background {
 			return nil
 		}
-		var files []word
-		switch name := args[0].text; name {
-		case "echo", "printf", "true":
+		if call == step.Cmd && among(call.Args[0].Lit(), "echo printf true") {
 			continue
-		case "cat":
-			files = withoutFlags(args[1:], "-n --number")
-		case "nl":
-			files = args[1:]
-		case "head", "tail":
-			files = withoutLineCount(args[1:])
-		case "sed":
-			files = sedLinesOf(args[1:])
-		case "grep", "egrep", "fgrep", "rg":
-			if len(calls) == 1 {
-				files = searchedIn(name, args[1:])
-			}
 		}
+		files := hostReadOperands(sh.expand(call.Args...), len(steps) == 1)
 		if len(files) != 1 || files[0].hasPrefix("-") {
 			return nil
 		}
-		if !hasSubstitution(call) {
+		// The host expands no variable in the file's name.
+		if !slices.ContainsFunc(call.Args, func(w *syntax.Word) bool {
+			return hasSubstitution(w) && slices.Contains(sh.expand(w), files[0])
+		}) {
 			paths = append(paths, sh.path(files[0]))
 		}
 	}
 	return paths
 }
 
-// plainCalls returns the simple commands of a script, unless it holds anything that the host does not look through.
-func (a *analysis) plainCalls(file *syntax.File) (calls []*syntax.CallExpr, ok bool) {
-	ok = true
-	syntax.Walk(file, func(node syntax.Node) bool {
+// steps appends the statements that are joined by && or ;.
+func (a *analysis) steps(steps []*syntax.Stmt, stmts ...*syntax.Stmt) []*syntax.Stmt {
+	for _, stmt := range stmts {
+		if chain, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && !stmt.Background && a.spend(nodeCost) {
+			steps = a.steps(steps, chain.X, chain.Y)
+		} else {
+			steps = append(steps, stmt)
+		}
+	}
+	return steps
+}
+
+// firstCall returns the first simple command, which is all that the host sees of a subshell, an if or a loop.
+func (a *analysis) firstCall(stmt *syntax.Stmt) (first *syntax.CallExpr) {
+	syntax.Walk(stmt, func(node syntax.Node) bool {
 		switch node := node.(type) {
+		case *syntax.TimeClause:
+			return false
 		case *syntax.CallExpr:
-			calls = append(calls, node)
-			return false
-		case *syntax.Stmt:
-			ok = ok && !node.Background && a.spend(nodeCost)
-		case *syntax.WordIter:
-			return false
-		case nil, *syntax.File, *syntax.BinaryCmd, *syntax.Block, *syntax.Subshell, *syntax.ForClause, *syntax.IfClause:
-		default:
-			ok = false
-		}
-		return ok
-	})
-	return calls, ok
-}
-
-func hasSubstitution(call *syntax.CallExpr) bool {
-	found := false
-	for _, arg := range call.Args {
-		syntax.Walk(arg, func(node syntax.Node) bool {
-			switch node.(type) {
-			case nil, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
-			default:
-				found = true
+			if first == nil && len(node.Args) > 0 && node.Args[0].Lit() != "[" {
+				first = node
 			}
-			return !found
-		})
-	}
-	return found
+		}
+		return first == nil && a.spend(nodeCost/4)
+	})
+	return first
 }
 
-func withoutFlags(args []word, flags string) []word {
-	var rest []word
-	for _, arg := range args {
-		if !among(arg.text, flags) {
-			rest = append(rest, arg)
+// hostReadOperands returns the arguments that are left when the options that the host accepts are taken away.
+func hostReadOperands(command []word, alone bool) []word {
+	if len(command) == 0 || !command[0].known {
+		return nil
+	}
+	switch name, args := command[0].text, command[1:]; name {
+	case "cat":
+		return slices.DeleteFunc(args, func(w word) bool { return among(w.text, "-n --number") })
+	case "nl":
+		return args
+	case "head", "tail":
+		return withoutLineCount(args)
+	case "sed":
+		return sedLinesOf(args)
+	case "grep", "egrep", "fgrep", "rg":
+		if alone {
+			return searchedIn(name, args)
 		}
 	}
-	return rest
+	return nil
+}
+
+func hasSubstitution(w *syntax.Word) bool {
+	return slices.ContainsFunc(w.Parts, func(part syntax.WordPart) bool {
+		switch part := part.(type) {
+		case *syntax.Lit, *syntax.SglQuoted:
+			return false
+		case *syntax.DblQuoted:
+			return hasSubstitution(&syntax.Word{Parts: part.Parts})
+		}
+		return true
+	})
 }
 
 func withoutLineCount(args []word) []word {
@@ -101,7 +105,7 @@ func withoutLineCount(args []word) []word {
 		switch text := args[i].text; {
 		case among(text, "-n --lines") && i+1 < len(args) && isCount(args[i+1].text):
 			i++
-		case !countAfter(text, "- -n --lines="):
+		case !isCount(cutOption(text, "--lines=", "-n", "-")):
 			rest = append(rest, args[i])
 		}
 	}
@@ -111,13 +115,9 @@ func withoutLineCount(args []word) []word {
 // sedLinesOf returns the files of "sed -n 5p" or "sed -n 5,9p".
 func sedLinesOf(args []word) []word {
 	parsed := parseOptions(args, optionSpec{})
-	if !parsed.has("-n --quiet --silent") || parsed.has("-i --in-place --expression") {
+	loneE := slices.ContainsFunc(args, func(w word) bool { return w.is("-e") }) // though -ne passes
+	if loneE || !parsed.has("-n --quiet --silent") || parsed.has("-i --in-place --expression") {
 		return nil
-	}
-	for _, arg := range args {
-		if arg.is("-e") { // though -ne passes
-			return nil
-		}
 	}
 	lines, prints := strings.CutSuffix(parsed.first(), "p")
 	first, last, isRange := strings.Cut(lines, ",")
@@ -142,20 +142,17 @@ func searchedIn(program string, args []word) []word {
 		case among(text, "-A -B -C") && i+1 < len(args) && isNumber(args[i+1].text):
 			i++
 		case among(text, long), len(text) > 1 && strings.Trim(text[1:], letters) == "":
-		case !countAfter(text, "-A -B -C --context= --after-context= --before-context="):
+		case !isNumber(cutOption(text, "-A", "-B", "-C", "--context=", "--after-context=", "--before-context=")):
 			return nil
 		}
 	}
 	return operands[min(1, len(operands)):]
 }
 
-func countAfter(text, prefixes string) bool {
-	for prefix := range strings.FieldsSeq(prefixes) {
-		if count, ok := strings.CutPrefix(text, prefix); ok && isCount(count) {
-			return true
-		}
-	}
-	return false
+// cutOption returns the value that is attached to one of the options, or "".
+func cutOption(text string, options ...string) string {
+	value, _ := cutAnyPrefix(text, options...)
+	return value
 }
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

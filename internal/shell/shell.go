@@ -15,6 +15,7 @@ import (
 const (
 	maxCommandBytes = 512 << 10
 	maxDepth        = 1000 // statements within statements; each && or | in a row is a level
+	maxBraces       = 64   // in one word
 	maxBraceWords   = 1024 // what one word may expand to
 	// maxWork bounds loops and function calls. A byte of text costs 1 and a syntax node nodeCost.
 	maxWork  = 4 << 20
@@ -64,22 +65,31 @@ type Read struct {
 // Analyze returns the effects of a command that starts in the folder cwd. A Windows cwd means Git Bash, and gives
 // Windows paths. It looks at the disk only to tell whether the operands of a copy or a move are folders.
 func Analyze(command, cwd, home string) Effects {
+	style := styleOf(cwd)
+	effects, _ := analyze(command, style, style.resolve("", cwd), home)
+	return effects
+}
+
+// analyze also returns the folder in which the host will find the shell afterwards.
+func analyze(command string, style pathStyle, cwd, home string) (effects Effects, end string) {
 	if len(command) > maxCommandBytes {
-		return Effects{}
+		return Effects{}, ""
 	}
 	file, err := parse(command)
 	if err != nil {
-		return Effects{}
+		return Effects{}, ""
 	}
-	a := analysis{style: styleOf(cwd)}
-	cwd, a.home = a.style.resolve("", cwd), a.style.resolve("", home)
+	a := analysis{style: style, home: style.resolve("", home)}
 	sh := a.newShell(cwd)
 	sh.list(file.Stmts, flow{})
 	for _, path := range a.newShell(cwd).hostReads(command, file) {
 		a.addRead(Read{Path: path, Loads: true})
 	}
 	if a.work > maxWork {
-		return Effects{}
+		return Effects{}, ""
+	}
+	if sh.jump == exitShell { // the host gets no chance to ask where the shell is
+		sh.dir = cwd
 	}
 	a.ChangesDir = sh.dir != cwd
 	// A loop counts its text once per round, but the model wrote it once.
@@ -87,7 +97,7 @@ func Analyze(command, cwd, home string) Effects {
 	for i := range a.Writes {
 		a.Writes[i].Size = min(a.Writes[i].Size, length)
 	}
-	return a.Effects
+	return a.Effects, sh.dir
 }
 
 func parse(script string) (*syntax.File, error) {

@@ -14,6 +14,7 @@ type shell struct {
 	dir       string
 	oldDir    string
 	pushed    []string
+	moves     int               // counts changes of folder, also from one unknown to another
 	vars      map[string]string // a variable that is missing has an unknown value
 	params    []word            // $1, $2, …
 	functions map[string]*syntax.Stmt
@@ -149,7 +150,10 @@ func (sh *shell) path(w word) string {
 	return sh.style.resolve(sh.dir, w.text)
 }
 
-func (sh *shell) moveTo(dir string) { sh.dir, sh.oldDir = dir, sh.dir }
+func (sh *shell) moveTo(dir string) {
+	sh.dir, sh.oldDir = dir, sh.dir
+	sh.moves++
+}
 
 func (sh *shell) cd(args []word) {
 	operands := parseOptions(args, optionSpec{}).operands
@@ -195,5 +199,5 @@ func (sh *shell) land(limit jump) {
 }
 
 func (sh *shell) sameAs(other *shell) bool {
-	return sh.dir == other.dir && maps.Equal(sh.vars, other.vars)
+	return sh.moves == other.moves && sh.dir == other.dir && maps.Equal(sh.vars, other.vars)
 }

@@ -107,11 +107,19 @@ func (sh *shell) command(cmd syntax.Command, f flow) {
 			sh.statement(cmd.Stmt, f)
 		}
 	case *syntax.FuncDecl:
-		if cmd.Name != nil {
-			sh.functions[cmd.Name.Value] = cmd.Body
-		}
+		sh.define(cmd, f)
 	case *syntax.ArithmCmd, *syntax.LetClause, *syntax.TestClause:
 		sh.sideEffects(cmd)
+	}
+}
+
+func (sh *shell) define(decl *syntax.FuncDecl, f flow) {
+	chain, ok := decl.Body.Cmd.(*syntax.BinaryCmd)
+	if ok { // the parser takes the b of "f() { a; } && b" for part of the body
+		alone := &syntax.Stmt{Cmd: &syntax.FuncDecl{Name: decl.Name, Body: chain.X}}
+		sh.binary(&syntax.BinaryCmd{Op: chain.Op, X: alone, Y: chain.Y}, f)
+	} else if decl.Name != nil {
+		sh.functions[decl.Name.Value] = decl.Body
 	}
 }
 

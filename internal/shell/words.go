@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -28,10 +26,13 @@ func (w word) from(offset int) word {
 func (sh *shell) expand(words ...*syntax.Word) []word {
 	var args []word
 	for _, source := range words {
-		braced := *source // SplitBraces edits the word, and a loop comes here again
+		if countBraces(source) > maxBraces {
+			sh.giveUp()
+		}
 		if !sh.spend(int(source.End().Offset() - source.Pos().Offset())) {
 			return nil
 		}
+		braced := *source // SplitBraces edits the word, and a loop comes here again
 		syntax.SplitBraces(&braced)
 		for _, parts := range sh.expandBraces(braced.Parts) {
 			e := expansion{shell: sh, split: true}
@@ -49,54 +50,6 @@ func (sh *shell) expandUnsplit(source *syntax.Word) word {
 	e.addParts(source.Parts)
 	e.endWord()
 	return e.words[0]
-}
-
-func (a *analysis) expandBraces(parts []syntax.WordPart) [][]syntax.WordPart {
-	i := slices.IndexFunc(parts, func(part syntax.WordPart) bool {
-		_, ok := part.(*syntax.BraceExp)
-		return ok
-	})
-	if i < 0 {
-		return [][]syntax.WordPart{parts}
-	}
-	var results [][]syntax.WordPart
-	for _, choice := range a.braceChoices(parts[i].(*syntax.BraceExp)) {
-		if !a.spend(nodeCost * len(parts)) {
-			return nil
-		}
-		results = append(results, a.expandBraces(slices.Concat(parts[:i], choice.Parts, parts[i+1:]))...)
-		if len(results) > maxBraceWords {
-			a.giveUp()
-		}
-	}
-	return results
-}
-
-func (a *analysis) braceChoices(brace *syntax.BraceExp) []*syntax.Word {
-	if !brace.Sequence {
-		return brace.Elems
-	}
-	from, to := brace.Elems[0].Lit(), brace.Elems[1].Lit()
-	first, firstErr := strconv.ParseUint(from, 10, 31)
-	last, lastErr := strconv.ParseUint(to, 10, 31)
-	padded := len(from) > 1 && from[0] == '0' || len(to) > 1 && to[0] == '0'
-	if firstErr != nil || lastErr != nil || first > last || padded || len(brace.Elems) > 2 {
-		// Only plain counting is resolved, and a glob is as unknown as any other sequence.
-		return []*syntax.Word{literalWord("*")}
-	}
-	if last-first >= maxBraceWords {
-		a.giveUp()
-		return nil
-	}
-	var choices []*syntax.Word
-	for n := first; n <= last; n++ {
-		choices = append(choices, literalWord(strconv.FormatUint(n, 10)))
-	}
-	return choices
-}
-
-func literalWord(text string) *syntax.Word {
-	return &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: text}}}
 }
 
 // expansion builds the arguments that come from one word.

@@ -1,0 +1,251 @@
+package shell
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+)
+
+const (
+	testCwd  = "/project"
+	testHome = "/home/me"
+)
+
+func short(path string) string { return strings.TrimPrefix(path, testCwd+"/") }
+
+// showWrites gives each path after a mark for its kind: none, + append, = copy, ~ in place.
+func showWrites(effects Effects) string {
+	var shown []string
+	for _, w := range effects.Writes {
+		shown = append(shown, [...]string{Append: "+", Copy: "=", InPlace: "~"}[w.Kind]+short(w.Path))
+	}
+	return strings.Join(shown, ", ")
+}
+
+func checkTable(t *testing.T, show func(Effects) string, table map[string]string) {
+	t.Helper()
+	for command, want := range table {
+		if got := show(Analyze(command, testCwd, testHome)); got != want {
+			t.Errorf("%s\n got: %s\nwant: %s", command, got, want)
+		}
+	}
+}
+
+func TestRedirections(t *testing.T) {
+	checkTable(t, showWrites, map[string]string{
+		`echo x > a; echo x >> b; echo x >| c; x &> d; x &>> e; x 2> f; x >& g; > h`: "a, +b, c, d, +e, f, g, h",
+		`x > /dev/null 2>&1 >&2 3>&- 4>&5- < in > /dev/fd/3 >&$fd`:                   "",
+		"cat > a <<'EOF'\necho x > b\nEOF":                                           "a",
+		"cat <<EOF | tee a\n$(x > b)\nEOF":                                           "a",
+		"cat > a <<EOF\r\nx\r\nEOF\r\n":                                              "a",
+		`echo "x > a" 'y > b' \> c # > d`:                                            "",
+		`[[ a > b ]]; (( a > b ))`:                                                   "",
+		`x >> a; x > ./a; x > b/../a`:                                                "a",
+		`x > dir/; x > .; x > ""`:                                                    "",
+		`x=$(y > a); y | tee >(cat > b)`:                                             "a, b",
+		`echo "unclosed > a`:                                                         "",
+		`cd sub > log; x > a`:                                                        "log, sub/a",
+	})
+}
+
+func TestWords(t *testing.T) {
+	checkTable(t, showWrites, map[string]string{
+		`touch "a b" c\ d 'e'"f"g "h\"\i" $'j' $'k\n'`:          `=a b, =c d, =efg, =h"\i, =j`,
+		`touch ~/a "$HOME/b" ${HOME}/c "~/d" ~you/e ~"/f"`:      "=/home/me/a, =/home/me/b, =/home/me/c, =~/d",
+		`touch $PWD/a "$(pwd)/b" $CLAUDE_PROJECT_DIR/c $(x)/d`:  "=a, =b",
+		`touch *.ts a?.ts app/[id]/a "app/[id]/b" app/\[id\]/c`: "=app/[id]/b, =app/[id]/c",
+		`touch src/{a,b}.{ts,js} "{c,d}" f{1..2} g{01..02}`:     "=src/a.ts, =src/a.js, =src/b.ts, =src/b.js, ={c,d}, =f1, =f2",
+		`x > {a,b}`:                       "",
+		`d=src; f="$d/a"; f+=.ts; x > $f`: "src/a.ts",
+		`export d=~/x; x > $d/a`:          "/home/me/x/a",
+		`f="a b"; touch $f "$f"; x > $f`:  "=a, =b, =a b",
+		`f=a; IFS=a; touch $f`:            "",
+		`f=a x > $f`:                      "",
+		`f=a; f=$(x); x > $f`:             "",
+		`f=a; read f; x > $f`:             "",
+		`f=a; unset f; x > b$f`:           "",
+		`f=a; printf -v f b; x > $f`:      "",
+		`f=a; . ./env; x > $f; x > ~/b`:   "/home/me/b",
+		`f=1; ((f++)); x > $f`:            "",
+		`f=(a b); x > $f`:                 "",
+		`declare -i f=1+1; x > $f`:        "",
+		`f=a.ts; x > ${f%.ts}.js`:         "",
+		`f=a; (f=b); f=c | x; x > $f`:     "a",
+		`f=a; if x; then f=b; fi; x > $f`: "",
+		`f=a; x || f=b; x > $f`:           "",
+	})
+}
+
+func TestFolders(t *testing.T) {
+	checkTable(t, showWrites, map[string]string{
+		`mkdir -p src && cd src && x > a`:                      "src/a",
+		`cd -P -- src; x > a; cd -; x > b; cd; x > c`:          "src/a, b, /home/me/c",
+		`(cd src; x > a); x > b`:                               "src/a, b",
+		`{ cd src; }; x > a`:                                   "src/a",
+		`cd src | x; cd lib & x > a`:                           "a",
+		`pushd a; pushd b; x > f; popd; x > f; popd; x > f`:    "a/b/f, a/f, f",
+		`popd; x > a`:                                          "",
+		`cd "$DIR"; x > a; x > $PWD/b; x > /c; cd /d; x > e`:   "/c, /d/e",
+		`cd src || exit 1; x > a`:                              "src/a",
+		`cd src || { echo no; exit 1; }; x > a`:                "src/a",
+		`cd src || true; x > a`:                                "src/a",
+		`cd src || cd lib; x > a`:                              "",
+		`cd src || x > a`:                                      "",
+		`[ -d src ] && cd src && x > a; x > b`:                 "src/a",
+		`[ -d src ] || cd lib; x > a`:                          "",
+		`if x; then cd src; x > a; else x > b; fi; x > c`:      "src/a, b",
+		`if cd src; then x > a; fi`:                            "src/a",
+		`case $x in a) cd src; x > a;; b) x > b;; esac; x > c`: "src/a, b",
+		`for d in */; do cd $d; x > a; cd ..; done; x > b`:     "",
+		`while x; do (cd src); done; x > a`:                    "a",
+	})
+}
+
+func TestControlFlow(t *testing.T) {
+	checkTable(t, showWrites, map[string]string{
+		`for f in a "b c"; do x > "$f.ts"; done`:               "a.ts, b c.ts",
+		`for f in a *.ts; do x > $f; x >> log; done`:           "a, +log",
+		`for f in a b; do x > $f; break; done; x > c`:          "a, c",
+		`for f in a b; do [ -e $f ] && continue; x > $f; done`: "a, b",
+		`while read f; do x > $f; done < list > out`:           "out",
+		`exit; x > a`:             "",
+		`f() { x > a; } && x > b`: "b",
+		`f() { x > a; }`:          "",
+		`w() { local d=src; cat > "$d/$1"; }; w a; w b; x > $1`:     "src/a, src/b",
+		`w() { shift; x > $1; }; w a b`:                             "",
+		`bash -c 'cd src && x > a'; sh -ec "x > b"; x > c`:          "src/a, b, c",
+		`f=a; bash -c 'x > $f'; bash -c "$cmd"; bash -n -c 'x > b'`: "",
+		`bash -o pipefail -c 'x > $1' _ a; bash script -c 'x > b'`:  "a",
+		`eval 'cd src'; x > a`:                                      "src/a",
+		`x | sudo -u me env A=1 timeout 5 /usr/bin/tee a`:           "a",
+		`time command tee a; command -v tee b; env -C src tee c`:    "a, src/c",
+		`ssh host 'x > a'; docker exec c tee b; xargs touch`:        "",
+	})
+}
+
+func TestPrograms(t *testing.T) {
+	checkTable(t, showWrites, map[string]string{
+		`tee a b; tee -a c; tee d --append; tee -- -e`:                 "a, b, +c, +d, -e",
+		`sed -i s/a/b/ a b; sed -i.bak s/a/b/ c; sed -Ei s/a/b/ d`:     "~a, ~b, ~c, ~d",
+		`sed -i '' s/a/b/ a; sed -i .bak -e 1d b; sed -Ei "" 1d c`:     "~a, ~b, ~c",
+		`sed --in-place=.bak -e 1d -e 2d a; sed -f script -i b`:        "~a, ~b",
+		`sed 1d -i .env; sed -e 1d -i .a .b; sed -ie 1d c`:             "~.env, ~.a, ~.b, ~c",
+		`sed -i "s/$a/$b/" a; sed -i --expression="$x" b`:              "~a, ~b",
+		`sed -i $options s/a/b/ a; sed s/i/j/ b; sed -e -i c`:          "",
+		`perl -pi -e s/a/b/ a; perl -0777 -i.bak -pe 1 b`:              "~a, ~b",
+		`perl -Mstrict -ne print a; perl -Ilib x.pl -i b; perl -pie 1`: "",
+		`dd if=a of=b; dd of=~/c oflag=append; dd of=/dev/null`:        "b, +/home/me/c",
+		`touch -r ref -d now a; touch -c b`:                            "=a",
+		`cp a b; cp -f x/c y/d dir; cp e dir/; cp -t to f`:             "=b, =dir/c, =dir/d, =dir/e, =to/f",
+		`cp *.ts dir; cp "$x" dir/; cp -r a/. b; cp a $x`:              "",
+		`mkdir -p x/y && cp a x`:                                       "=x/a",
+		`mv a b; ln -s ../c d; install -m 644 e f; git mv g h`:         "=b, =d, =f, =h",
+		`install -d a b; npm install c d`:                              "",
+		`cp a b && sed -i 1d b; touch c; x > c`:                        "=b, c",
+	})
+}
+
+func TestCopiesLookAtTheDisk(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.MkdirAll(filepath.Join(dir, "src"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for command, want := range map[string][]Write{
+		"cp a src":      {{Path: filepath.Join(dir, "src", "a"), Kind: Copy}},
+		"cp -r src new": nil,
+		"mv src new":    nil,
+		"mv old src":    nil, // as seen after the folder was renamed
+	} {
+		if diff := cmp.Diff(want, Analyze(command, dir, "").Writes); diff != "" {
+			t.Errorf("%s: %s", command, diff)
+		}
+	}
+}
+
+func TestSize(t *testing.T) {
+	for command, want := range map[string]int{
+		"cat > a <<'EOF'\nhéllo\nEOF":                     6,
+		"cat <<EOF | sort | tee a >/dev/null\n$x yz\nEOF": 6,
+		"cat > a <<A\n1\nA\ncat > b <<B\n12345\nB":        2,
+		"bash -c 'cat > a' <<EOF\n123\nEOF":               4,
+		`echo one > a; echo "two" >> a`:                   6,
+		`{ echo one; printf two; } > a`:                   6,
+		`tee a <<< four`:                                  4,
+		`sed -i s/a/b/ a`:                                 6,
+		`echo unrelated; make > a`:                        0,
+		`echo unrelated 2> a`:                             0,
+	} {
+		if writes := Analyze(command, testCwd, testHome).Writes; len(writes) == 0 || writes[0].Size != want {
+			t.Errorf("%s: got %v, want size %d", command, writes, want)
+		}
+	}
+}
+
+func TestWindowsPaths(t *testing.T) {
+	for command, want := range map[string]string{
+		`x > src/a; x > 'src\b'; x > ../../../c`:       `C:\work\p\src\a, C:\work\p\src\b, C:\c`,
+		`x > /c/a; x > "d:\x\b"; x > D:/x/c`:           `C:\a, D:\x\b, D:\x\c`,
+		`cd /d && x > a; x > ~/b; x > $PWD/c`:          `D:\a, C:\Users\Me Too\b, D:\c`,
+		`x > //server/share/../a`:                      `\\server\share\a`,
+		`x > /tmp/a; x > /dev/null; x > NUL; x > C:\a`: "",
+	} {
+		if got := showWrites(Analyze(command, `c:\work\p`, `C:\Users\Me Too`)); got != want {
+			t.Errorf("%s\n got: %s\nwant: %s", command, got, want)
+		}
+	}
+	if got := showWrites(AnalyzeFinished("cd src && x > a", `\\server\share\src`, "")); got != `\\server\share\src\a` {
+		t.Errorf("on a share: %s", got)
+	}
+}
+
+func TestAnalyzeFinished(t *testing.T) {
+	for command, want := range map[string]string{
+		`x > a`:                         "src/a",
+		`x > cd`:                        "src/cd",
+		`x > a; cd src && x > b`:        "a, src/b",
+		`x > a; cd ../src && x > b`:     "src/b",
+		`cd lib && x > a && cd ..`:      "src/lib/a",
+		`x > a; cd /project/src; x > b`: "src/b",
+		`x > a; cd "$d"; x > b; x > /c`: "/c",
+		`cd lib; x > a; exit 0`:         "src/lib/a",
+		`cd ../../elsewhere && x > a`:   "", // the host has moved the shell back
+	} {
+		if got := showWrites(AnalyzeFinished(command, testCwd+"/src", testHome)); got != want {
+			t.Errorf("%s\n got: %s\nwant: %s", command, got, want)
+		}
+	}
+}
+
+func TestOtherEffects(t *testing.T) {
+	for _, group := range []struct {
+		want     Effects
+		commands []string
+	}{
+		{Effects{Removes: []string{"/project/a"}}, []string{"rm -rf a a/ *.o", "git rm a '*.o'", "mv a $x", "git -C /project rm a"}},
+		{Effects{ChangesDir: true}, []string{"cd a", "cd $x", "x && pushd a", "if x; then cd a; fi"}},
+		{Effects{PrintsDiff: true}, []string{
+			"git diff", "git --no-pager -C a diff HEAD~1 | head -50", "git show", "git show HEAD -- a", "git log -3 -p",
+			"git diff --stat -p", "git stash show -p", "gh pr diff 12", "diff -ru a b",
+		}},
+		{Effects{GitBringsFiles: true}, []string{
+			"git pull", "git checkout main", "git checkout -b a origin/a", "git switch a", "git merge a", "git rebase a",
+			"git reset --hard", "git restore a", "git stash", "git stash pop", "git cherry-pick a", "git revert a",
+			"git am a", "gh pr checkout 1",
+		}},
+		{Effects{}, []string{
+			"git diff --stat", "git diff >/dev/null", "x=$(git diff)", "git show HEAD:a", "git log", "git log -Sprop", "diff a b",
+			"gh pr diff --name-only", "git checkout -b a", "git reset HEAD a", "git restore --staged a", "git stash list",
+			"git commit -m 'git pull'", "git rm --cached a", "(cd a)", "cd a && cd ..", "cd .", "",
+		}},
+	} {
+		for _, command := range group.commands {
+			if diff := cmp.Diff(group.want, Analyze(command, testCwd, testHome), cmpopts.EquateEmpty()); diff != "" {
+				t.Errorf("%s: %s", command, diff)
+			}
+		}
+	}
+}
