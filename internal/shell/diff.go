@@ -47,21 +47,27 @@ func (d *diffReader) endFile() {
 }
 
 func (d *diffReader) header(previous, line string) {
-	if names, ok := strings.CutPrefix(line, "diff --git "); ok {
+	var rest string
+	startsWith := func(prefixes ...string) (ok bool) {
+		rest, ok = cutAnyPrefix(line, prefixes...)
+		return ok
+	}
+	switch {
+	case startsWith("diff --git "):
 		d.endFile()
-		before, after := splitNames(names)
+		before, after := splitNames(rest)
 		d.gitHeader, d.prefixed = true, hasSidePrefixes(before, after)
 		d.setFile(after)
-	} else if name, ok := cutAnyPrefix(line, "diff --cc ", "diff --combined "); ok {
+	case startsWith("diff --cc ", "diff --combined "):
 		d.endFile()
-		d.file, d.gitHeader = unquote(name), true
-	} else if name, ok := cutAnyPrefix(line, "rename to ", "copy to "); ok && d.gitHeader {
-		d.file = unquote(name)
-	} else if strings.HasPrefix(line, "deleted file mode ") && d.gitHeader {
+		d.file, d.gitHeader = unquote(rest), true
+	case d.gitHeader && startsWith("rename to ", "copy to "):
+		d.file = unquote(rest)
+	case d.gitHeader && startsWith("deleted file mode "):
 		d.file = ""
-	} else if strings.HasPrefix(line, "+++ ") && strings.HasPrefix(previous, "--- ") {
+	case startsWith("+++ ") && strings.HasPrefix(previous, "--- "):
 		d.fileLines(markedName(previous), markedName(line))
-	} else if strings.HasPrefix(line, "@@ -") {
+	case startsWith("@@ -"):
 		d.hunk = parseHunk(line)
 	}
 }
