@@ -9,7 +9,7 @@ import (
 )
 
 func measureCommands(in *invocation) []*cobra.Command {
-	return []*cobra.Command{reportCommand(in), explainCommand(in)}
+	return []*cobra.Command{reportCommand(in), explainCommand(in), historyCommand(in)}
 }
 
 // drawing is a result that has a form for people besides its JSON.

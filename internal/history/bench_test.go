@@ -1,0 +1,59 @@
+package history_test
+
+import (
+	"fmt"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"rulekeeper/internal/hosttest"
+)
+
+// BenchmarkHistory times the whole command against git log --raw, on 5,000 commits of three source files each.
+func BenchmarkHistory(b *testing.B) {
+	for _, every := range []int{20, 5, 1} {
+		b.Run(fmt.Sprintf("instructions-change-every-%d", every), func(b *testing.B) {
+			box := hosttest.New(b, nil)
+			importCommits(b, box, growingProject(5000, every))
+			binary := hosttest.Binary(b)
+			timed := func(command *exec.Cmd) time.Duration {
+				start := time.Now()
+				box.Output(command)
+				return time.Since(start)
+			}
+			var ours, gits time.Duration
+			for b.Loop() {
+				ours += timed(box.Command(binary, "history"))
+				gits += timed(box.Command("git", "log", "--raw"))
+			}
+			b.ReportMetric(float64(ours.Milliseconds())/float64(b.N), "history-ms")
+			b.ReportMetric(float64(ours)/float64(gits), "x-git-log-raw")
+		})
+	}
+}
+
+// growingProject has 1,000 source files, and a CLAUDE.md, its import and ten rules that gain a line in turn.
+func growingProject(commits, every int) []commit {
+	names, texts := []string{"CLAUDE.md", "docs/style.md"}, map[string]string{"CLAUDE.md": "# Project\n\nSee @docs/style.md.\n\n"}
+	for i := range 10 {
+		name := fmt.Sprintf(".claude/rules/rule%d.md", i)
+		if names = append(names, name); i%2 == 0 {
+			texts[name] = fmt.Sprintf("---\npaths:\n  - \"src/part%d/**\"\n---\n", i)
+		}
+	}
+	all := make([]commit, commits)
+	for i := range all {
+		all[i] = commit{date: time.Date(2023, 1, 1, 5*i, 0, 0, 0, time.UTC), files: map[string]string{}}
+		for j := range 3 {
+			n := (i*37 + j*331) % 1000
+			all[i].files[fmt.Sprintf("src/part%d/file%d.ts", n%40, n)] = strings.Repeat(fmt.Sprintf("export const v = %d;\n", i), 5)
+		}
+		if i%every == 0 {
+			name := names[i/every%len(names)]
+			texts[name] += fmt.Sprintf("- Check the result of step %d before you write it to `src/part%d`.\n", i, i%40)
+			all[i].files[name] = texts[name]
+		}
+	}
+	return all
+}

@@ -1,0 +1,131 @@
+package history_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"rulekeeper/internal/history"
+	"rulekeeper/internal/hosttest"
+)
+
+func TestMain(m *testing.M) { hosttest.Main(m) }
+
+// commit sets files. An empty text deletes a file or folder, and "-> TARGET" makes a link.
+type commit struct {
+	date  time.Time
+	files map[string]string
+}
+
+func importCommits(t testing.TB, box *hosttest.Sandbox, commits []commit) {
+	t.Helper()
+	var stream strings.Builder
+	for i, c := range commits {
+		subject := fmt.Sprintf("Change %d", i)
+		fmt.Fprintf(&stream, "commit refs/heads/imported\ncommitter test <test@example.invalid> %d +0000\ndata %d\n%s\n", c.date.Unix(), len(subject), subject)
+		for _, path := range slices.Sorted(maps.Keys(c.files)) {
+			mode := "100644"
+			text, isLink := strings.CutPrefix(c.files[path], "-> ")
+			if isLink {
+				mode = "120000"
+			}
+			if text == "" {
+				fmt.Fprintf(&stream, "D %s\n", path)
+			} else {
+				fmt.Fprintf(&stream, "M %s inline %s\ndata %d\n%s\n", mode, path, len(text), text)
+			}
+		}
+	}
+	command := box.Command("git", "fast-import", "--quiet")
+	command.Stdin = strings.NewReader(stream.String())
+	box.Output(command)
+	box.Output(box.Command("git", "checkout", "-q", "imported"))
+}
+
+func readHistory(t *testing.T, box *hosttest.Sandbox, dir string) history.History {
+	t.Helper()
+	var past history.History
+	if err := json.Unmarshal([]byte(box.Rulekeeper("-C", dir, "history", "--format", "json")), &past); err != nil {
+		t.Fatal(err)
+	}
+	return past
+}
+
+func randomCommits(random *rand.Rand, count int) []commit {
+	choices := map[string][]string{
+		"CLAUDE.md":               {"Top.", "See @docs/a.md", "See @app/docs/c.md", "-> docs/a.md"},
+		"AGENTS.md":               {"For any agent."},
+		"app/CLAUDE.md":           {"App.", "See @docs/c.md and @../docs/b.md"},
+		"app/docs/c.md":           {"C."},
+		"app/.claude/rules/r.md":  {"App rule."},
+		"docs":                    {"A file in place of the folder."},
+		"docs/a.md":               {"A.", "See @b.md"},
+		"docs/b.md":               {"B."},
+		".claude/rules":           {"-> ../docs"},
+		".claude/rules/link.md":   {"-> ../../docs/b.md", "-> link.md"},
+		".claude/rules/a b/日本.md": {"Global.", "---\npaths: [\"src/**\"]\n---\nScoped. @../../../docs/b.md"},
+		".claude/settings.json":   {`{"claudeMdExcludes": ["**/docs/a.md", "**/a b/**"]}`, "{}"},
+		"src/main.ts":             {"export {};"},
+	}
+	paths := slices.Sorted(maps.Keys(choices))
+	commits := make([]commit, count)
+	for i := range commits {
+		path := paths[random.IntN(len(paths))]
+		text := choices[path][random.IntN(len(choices[path]))]
+		if random.IntN(5) == 0 {
+			text = ""
+		} else if !strings.HasPrefix(text, "->") && strings.HasSuffix(path, ".md") {
+			text += strings.Repeat(" more", i)
+		}
+		commits[i] = commit{time.Date(2025, 1, 1+3*i, 0, 0, 0, 0, time.UTC), map[string]string{path: text, "app/keep": "x"}}
+	}
+	return commits
+}
+
+func TestEveryCommitAgreesWithReport(t *testing.T) {
+	for seed := range uint64(3) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			box := hosttest.New(t, nil)
+			importCommits(t, box, randomCommits(rand.New(rand.NewPCG(seed, 1)), 60))
+			dir := []string{".", ".", "app"}[seed]
+			points, tokens := readHistory(t, box, dir).Points, 0
+			if len(points) < 10 {
+				t.Fatalf("only %d points", len(points))
+			}
+			for id := range strings.FieldsSeq(box.Output(box.Command("git", "rev-list", "--reverse", "HEAD"))) {
+				if len(points) > 0 && points[0].Commit == id {
+					tokens, points = points[0].Tokens, points[1:]
+				}
+				box.Output(box.Command("git", "checkout", "-q", id))
+				report := box.Rulekeeper("-C", dir, "report", "--format", "json")
+				if want := int(gjson.Get(report, "start.tokens").Int()); tokens != want {
+					t.Fatalf("history says %d and report %d after\n%s", tokens, want, box.Output(box.Command("git", "show", "--stat")))
+				}
+			}
+		})
+	}
+}
+
+func TestMonthsBridgeGapsAndSurviveWrongClocks(t *testing.T) {
+	box := hosttest.New(t, nil)
+	var commits []commit
+	for i, date := range []string{"2025-10-31", "2099-01-01", "1980-01-01", "2026-01-05"} {
+		day, _ := time.Parse(time.DateOnly, date)
+		commits = append(commits, commit{day, map[string]string{"CLAUDE.md": strings.Repeat("Use tabs. ", i+1)}})
+	}
+	importCommits(t, box, commits)
+	past := readHistory(t, box, ".")
+	first := past.Points[0].Tokens
+	want := []history.Month{{Month: "2025-10", Tokens: first}, {Month: "2025-11", Tokens: first}, {Month: "2025-12", Tokens: first}, {Month: "2026-01", Tokens: past.Tokens}}
+	if !slices.Equal(past.Months, want) || past.Tokens <= first {
+		t.Errorf("got %v, want %v", past.Months, want)
+	}
+}

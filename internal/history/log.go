@@ -1,0 +1,111 @@
+package history
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+
+	"rulekeeper/internal/repo"
+	"rulekeeper/internal/rules"
+)
+
+// process is a running git whose output is read as it comes.
+type process struct {
+	*bufio.Reader
+	command *exec.Cmd
+	stdin   io.WriteCloser
+	stderr  bytes.Buffer
+}
+
+func startGit(ctx context.Context, root string, args ...string) (*process, error) {
+	p := &process{command: repo.Command(ctx, root, args...)}
+	// A partial clone would fetch what it lacks over the network. Without GIT_FLUSH, git log writes once for each commit.
+	p.command.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_FLUSH=0")
+	p.command.Stderr = &p.stderr
+	stdout, err := p.command.StdoutPipe()
+	if err == nil {
+		p.Reader = bufio.NewReaderSize(stdout, 64<<10)
+		p.stdin, err = p.command.StdinPipe()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p, p.command.Start()
+}
+
+// finish waits for git to end. Its complaint becomes the error.
+func (p *process) finish() error {
+	_ = p.stdin.Close()
+	if err := p.command.Wait(); err != nil {
+		return fmt.Errorf("git: %w: %s", err, bytes.TrimSpace(p.stderr.Bytes()))
+	}
+	return nil
+}
+
+// commit is one step along the first parents, with what it changed.
+type commit struct {
+	id, date, subject string
+	changes           []change
+}
+
+// change gives a path a new mode and object. The mode of a deleted file is all zeros.
+type change struct{ path, mode, id string }
+
+// readLog sends the commits up to HEAD, oldest first. A merge brings all that its branch changed.
+// The options pin down what a user's configuration could alter.
+func readLog(ctx context.Context, root string, commits chan<- commit) error {
+	log, err := startGit(ctx, root, "log", "--first-parent", "--diff-merges=first-parent", "--reverse", "--root", "--raw", "-z",
+		"--no-abbrev", "--no-renames", "--no-relative", "--no-color", "--no-show-signature", "--encoding=UTF-8", "--format=%H %cs %s", "HEAD", "--")
+	if err != nil {
+		return err
+	}
+	var current commit
+	for {
+		record, err := log.ReadString(0)
+		record = strings.TrimSuffix(strings.TrimPrefix(record, "\n"), "\x00")
+		if fields := strings.SplitN(record, " ", 5); strings.HasPrefix(record, ":") && len(fields) == 5 {
+			path, _ := log.ReadString(0)
+			current.changes = append(current.changes, change{strings.TrimSuffix(path, "\x00"), fields[1], fields[3]})
+			continue
+		}
+		if current.id != "" {
+			select {
+			case commits <- current:
+			case <-ctx.Done():
+			}
+		}
+		if err != nil {
+			return log.finish()
+		}
+		id, rest, _ := strings.Cut(record, " ")
+		date, subject, _ := strings.Cut(rest, " ")
+		current = commit{id: id, date: date, subject: subject}
+	}
+}
+
+// readBlob asks a git cat-file --batch for an object. It keeps no text that is too large for the host.
+func (p *process) readBlob(id string) (text string, size int64, err error) {
+	_, _ = io.WriteString(p.stdin, id+"\n") // if git is gone, the read says so
+	header, _ := p.ReadString('\n')
+	size, err = strconv.ParseInt(strings.TrimSpace(strings.TrimPrefix(header, id+" blob ")), 10, 64)
+	if err != nil {
+		return "", 0, errors.New("git has no copy of it; a partial clone needs git fetch --refetch --no-filter first")
+	}
+	var content strings.Builder
+	var sink io.Writer = io.Discard
+	if size <= rules.MaxFileSize {
+		content.Grow(int(size))
+		sink = &content
+	}
+	if _, err = io.CopyN(sink, p, size); err == nil {
+		_, err = p.Discard(len("\n"))
+	}
+	return content.String(), size, err
+}

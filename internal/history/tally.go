@@ -1,0 +1,146 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"rulekeeper/internal/rules"
+)
+
+const monthLayout = "2006-01"
+
+// History is how the cost of the committed start files has changed.
+type History struct {
+	Tokens  int     `json:"tokens"` // at HEAD
+	Commits int     `json:"commits"`
+	Shallow bool    `json:"shallow"` // the first point holds all that came before the clone's oldest commit
+	Months  []Month `json:"months"`
+	Points  []Point `json:"points"` // oldest first
+	Files   []File  `json:"files"`  // those that added most first
+}
+
+// Month is the cost at a month's last commit.
+type Month struct {
+	Month  string `json:"month"`
+	Tokens int    `json:"tokens"`
+}
+
+// Point is a commit that changed the cost.
+type Point struct {
+	Commit  string `json:"commit"`
+	Date    string `json:"date"`
+	Subject string `json:"subject"`
+	Tokens  int    `json:"tokens"`
+	Change  int    `json:"change"`
+	Path    string `json:"path"` // the file that changed most, in the same direction
+}
+
+// File is what one file has added to the start over time.
+type File struct {
+	Path    string `json:"path"`
+	Added   int    `json:"added"`   // the sum of all its increases
+	Commits int    `json:"commits"` // that increased it
+	Tokens  int    `json:"tokens"`  // at HEAD; 0 if it no longer loads at start
+
+	text uint64
+}
+
+// tally builds a History commit by commit.
+type tally struct {
+	History
+	files     map[string]*File // all that ever loaded, by absolute path
+	loaded    map[string]*File
+	months    map[string]int
+	lastMonth string
+}
+
+func newTally(shallow bool) *tally {
+	history := History{Shallow: shallow, Months: []Month{}, Points: []Point{}, Files: []File{}}
+	return &tally{History: history, files: map[string]*File{}, months: map[string]int{}}
+}
+
+// measure takes in the project as it was after a commit.
+func (t *tally) measure(c commit, project *rules.Project) {
+	total := project.StartTokens()
+	point := Point{Commit: c.id, Date: c.date, Subject: c.subject, Tokens: total, Change: total - t.Tokens}
+	most := 0
+	resize := func(file *File, tokens int) {
+		step := tokens - file.Tokens
+		if file.Tokens = tokens; step > 0 && !t.isBoundary() {
+			file.Added, file.Commits = file.Added+step, file.Commits+1
+		}
+		if step *= cmp.Compare(point.Change, 0); step > most || step == most && file.Path < point.Path {
+			point.Path, most = file.Path, step
+		}
+	}
+	gone := t.loaded
+	t.loaded = make(map[string]*File, len(project.Start))
+	for _, file := range project.Start {
+		delete(gone, file.Path)
+	}
+	for _, start := range project.Start {
+		file := t.files[start.Path]
+		if file == nil {
+			file = t.renamed(gone, start.TextHash)
+			file.Path, t.files[start.Path] = project.Show(start.Path), file
+		}
+		file.text, t.loaded[start.Path] = start.TextHash, file
+		resize(file, start.Tokens)
+	}
+	for _, file := range gone {
+		resize(file, 0)
+	}
+	if t.Tokens = total; point.Change != 0 {
+		t.Points = append(t.Points, point)
+	}
+}
+
+// isBoundary reports whether the current commit is where a shallow clone is cut, and so only seems to add everything.
+func (t *tally) isBoundary() bool { return t.Shallow && t.Commits == 0 }
+
+// renamed takes over the record of a file that has just gone and had the same text, or else starts a new one.
+func (t *tally) renamed(gone map[string]*File, text uint64) *File {
+	for path, file := range gone {
+		if file.text == text {
+			delete(gone, path)
+			delete(t.files, path)
+			return file
+		}
+	}
+	return &File{}
+}
+
+// pass counts a commit, measured or not.
+func (t *tally) pass(c commit) {
+	if t.isBoundary() && len(t.Points) > 0 {
+		t.Points[0].Change, t.Points[0].Path = 0, ""
+	}
+	t.Commits++
+	t.lastMonth = c.date[:min(len(c.date), len(monthLayout))]
+	t.months[t.lastMonth] = t.Tokens
+}
+
+func (t *tally) finish() *History {
+	for _, file := range t.files {
+		t.Files = append(t.Files, *file)
+	}
+	slices.SortFunc(t.Files, func(a, b File) int { return cmp.Or(b.Added-a.Added, cmp.Compare(a.Path, b.Path)) })
+	last, err := time.Parse(monthLayout, t.lastMonth)
+	if len(t.Points) == 0 || err != nil {
+		return &t.History
+	}
+	// Dates need not rise with the commits. The chart runs from the first point to HEAD, and ends on HEAD's cost.
+	month, err := time.Parse(time.DateOnly, t.Points[0].Date)
+	if month = month.AddDate(0, 0, 1-month.Day()); err != nil || month.After(last) {
+		month = last
+	}
+	for tokens := 0; !month.After(last); month = month.AddDate(0, 1, 0) {
+		name := month.Format(monthLayout)
+		if known, ok := t.months[name]; ok {
+			tokens = known
+		}
+		t.Months = append(t.Months, Month{name, tokens})
+	}
+	return &t.History
+}

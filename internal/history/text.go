@@ -1,0 +1,90 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+
+	"rulekeeper/internal/display"
+)
+
+const (
+	maxMonths = 18
+	maxRanked = 5
+)
+
+// Draw writes the history for people.
+func (h *History) Draw(page *display.Page) {
+	switch {
+	case h.Commits == 0:
+		page.Prose("", display.Plain, "There are no commits yet. rulekeeper report measures the files as they are.")
+		return
+	case len(h.Points) == 0:
+		page.Prose("", display.Plain, "No committed file loads at start, in "+display.Count(h.Commits, "commit")+".")
+	default:
+		page.Heading("The committed files load "+display.Count(h.Tokens, "token")+" at every start",
+			fmt.Sprintf("%s read", display.Count(h.Commits, "commit")))
+		h.drawMonths(page)
+	}
+	if h.Shallow {
+		page.Prose("", display.Yellow, "This is a shallow clone, so older commits are missing. git fetch --unshallow gets them.")
+	}
+	h.drawCommits(page)
+	h.drawFiles(page)
+}
+
+// drawMonths skips months evenly when there are too many, and always ends with the last.
+func (h *History) drawMonths(page *display.Page) {
+	stride, peak := (len(h.Months)+maxMonths-1)/maxMonths, 0
+	if page.Whole {
+		stride = 1
+	}
+	for _, month := range h.Months {
+		peak = max(peak, month.Tokens)
+	}
+	cells, before := min(max(page.Width-32, 8), 48), -1
+	for i, month := range h.Months {
+		if (len(h.Months)-1-i)%stride != 0 {
+			continue
+		}
+		lead := fmt.Sprintf("  %s %9s %s", month.Month, display.Number(month.Tokens), page.Paint(display.Cyan, display.Bar(month.Tokens, peak, cells)))
+		change := ""
+		if step := month.Tokens - before; before >= 0 && step > 0 {
+			change = " +" + display.Number(step)
+		} else if before >= 0 && step < 0 {
+			change = " " + display.Number(step)
+		}
+		page.Verbatim(lead, display.Dim, change)
+		before = month.Tokens
+	}
+}
+
+func (h *History) drawCommits(page *display.Page) {
+	points := slices.DeleteFunc(slices.Clone(h.Points), func(point Point) bool { return point.Change <= 0 })
+	if len(points) == 0 {
+		return
+	}
+	slices.SortStableFunc(points, func(a, b Point) int { return b.Change - a.Change })
+	var rows []display.Row
+	for _, point := range points {
+		rows = append(rows, display.Row{Value: point.Change, Name: short(point.Commit) + " " + point.Date, Note: point.Subject})
+	}
+	page.Heading("The commits that added most", "")
+	page.Chart(rows, rows[0].Value, maxRanked, "commit")
+}
+
+func (h *History) drawFiles(page *display.Page) {
+	var rows []display.Row
+	for _, file := range h.Files {
+		now := "now " + display.Number(file.Tokens)
+		if file.Tokens == 0 {
+			now = "no longer at start"
+		}
+		if file.Added > 0 {
+			rows = append(rows, display.Row{Value: file.Added, Name: file.Path, Note: display.Count(file.Commits, "commit") + ", " + now})
+		}
+	}
+	if len(rows) > 0 {
+		page.Heading("The files that added most", "")
+		page.Chart(rows, rows[0].Value, maxRanked, "file")
+	}
+}
