@@ -2,4 +2,6 @@ package cli
 
 import "github.com/spf13/cobra"
 
-func slimCommands(*invocation) []*cobra.Command { return nil }
+func slimCommands(in *invocation) []*cobra.Command {
+	return []*cobra.Command{moveCommand(in), splitCommand(in)}
+}

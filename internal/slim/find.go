@@ -1,0 +1,94 @@
+package slim
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/markdown"
+)
+
+// Find gives the part with a heading, the part that holds a line, or the part that fits both. Zero stands for no line.
+func (s *Source) Find(heading string, line int) (int, error) {
+	found := s.titled(heading)
+	if heading != "" && len(found) == 0 {
+		return 0, s.noSuchHeading(heading)
+	}
+	if line != 0 {
+		if line < s.Parts[0].Line || line > s.parsed.Lines {
+			return 0, fmt.Errorf("line %d is not in the text of %s", line, s.Name())
+		}
+		part := len(s.Parts) - 1
+		for s.Parts[part].Line > line {
+			part--
+		}
+		if heading != "" && !slices.Contains(found, part) {
+			return 0, fmt.Errorf("line %d of %s belongs to %q, not to %q", line, s.Name(), s.Heading(part), heading)
+		}
+		found = []int{part}
+	}
+	if len(found) != 1 {
+		return 0, s.ambiguous(heading, found)
+	}
+	if s.Blank(found[0]) {
+		return 0, fmt.Errorf("%s has no text before its first heading", s.Name())
+	}
+	return found[0], nil
+}
+
+// titled gives the parts that a heading names. It may be typed with its markup, its # signs or in another letter case.
+func (s *Source) titled(heading string) []int {
+	heading = strings.TrimSpace(heading)
+	typed := markdown.Section{Title: heading}
+	if sections := markdown.Parse(heading, 0).Sections; len(sections) > 0 {
+		typed = sections[0]
+	} else if sections := markdown.Parse("# "+heading, 0).Sections; len(sections) > 0 {
+		typed.Title = sections[0].Title
+	}
+	for _, fits := range []func(markdown.Section) bool{
+		func(part markdown.Section) bool { return part.Title == heading },
+		func(part markdown.Section) bool { return part.Title == typed.Title && part.Level == typed.Level },
+		func(part markdown.Section) bool { return part.Title == typed.Title },
+		func(part markdown.Section) bool { return strings.EqualFold(part.Title, typed.Title) },
+	} {
+		var found []int
+		for i := 1; i < len(s.Parts); i++ {
+			if fits(s.Parts[i]) {
+				found = append(found, i)
+			}
+		}
+		if found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func (s *Source) noSuchHeading(heading string) error {
+	if len(s.Parts) == 1 {
+		return fmt.Errorf("%s has no headings; --line %d stands for all of its text", s.Name(), s.Parts[0].Line)
+	}
+	comparable := func(title string) string { return strings.ToLower(display.Shorten(title, 100)) }
+	distance := func(part markdown.Section) int {
+		if strings.Contains(comparable(part.Title), comparable(heading)) {
+			return 0
+		}
+		return levenshtein.ComputeDistance(comparable(part.Title), comparable(heading))
+	}
+	nearest := slices.MinFunc(s.Parts[1:], func(a, b markdown.Section) int { return distance(a) - distance(b) })
+	return fmt.Errorf("%s has no heading %q; the nearest is %q on line %d", s.Name(), heading, nearest.Title, nearest.Line)
+}
+
+func (s *Source) ambiguous(heading string, found []int) error {
+	var choices strings.Builder
+	for _, part := range found[:min(len(found), 10)] {
+		fmt.Fprintf(&choices, "\n  --line %d", s.Parts[part].Line)
+		if parent := s.Parts[part].Parent; parent >= 0 {
+			fmt.Fprintf(&choices, "  under %q", s.Parts[parent].Title)
+		}
+	}
+	return fmt.Errorf("%s has %s named %q; pick one with%s", s.Name(), display.Count(len(found), "section"), heading, choices.String())
+}

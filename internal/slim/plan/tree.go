@@ -1,0 +1,109 @@
+package plan
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// tree is the repository's files, for telling what a text names.
+type tree struct {
+	total      int
+	folders    map[string]int      // how many files lie beneath each
+	byName     map[string][]string // the files and folders with a last name
+	extensions map[string]bool
+}
+
+func newTree(files []string) *tree {
+	t := &tree{folders: map[string]int{}, byName: map[string][]string{}, extensions: map[string]bool{}}
+	for _, file := range files {
+		if isAboutInstructions(file) {
+			continue
+		}
+		t.total++
+		t.extensions[path.Ext(file)] = true
+		t.byName[path.Base(file)] = append(t.byName[path.Base(file)], file)
+		for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
+			if t.folders[folder]++; t.folders[folder] == 1 {
+				t.byName[path.Base(folder)] = append(t.byName[path.Base(folder)], folder)
+			}
+		}
+	}
+	return t
+}
+
+func isAboutInstructions(name string) bool { return strings.Contains("/"+name+"/", "/.claude/") }
+
+// place is where a path in a text points.
+type place struct {
+	folder string
+	whole  bool // the text names the folder itself, and not one file in it
+}
+
+// locate finds the folder that a path or glob points into. A document or a script is named to be read or run
+// from anywhere, so it says nothing about where a section applies.
+func (t *tree) locate(name string) (place, bool) {
+	name, _, _ = strings.Cut(name, ":") // a line number
+	name = strings.TrimPrefix(strings.TrimPrefix(name, "./"), "/")
+	wildcard := strings.IndexAny(name, "*{<")
+	if isAboutInstructions(name) || wildcard < 0 && slices.Contains([]string{".md", ".mdx", ".sh"}, path.Ext(name)) {
+		return place{}, false
+	}
+	if wildcard >= 0 {
+		name = name[:strings.LastIndex(name[:wildcard], "/")+1]
+	}
+	spelledAsPath := strings.Contains(name, "/")
+	if name = strings.TrimSuffix(name, "/"); t.folders[name] > 0 {
+		return place{name, true}, spelledAsPath
+	}
+	if found, ok := t.onlyEndingIn(name); ok && t.folders[found] > 0 {
+		return place{found, true}, spelledAsPath
+	} else if ok && strings.Contains(name, ".") {
+		return place{folder: path.Dir(found)}, path.Dir(found) != "."
+	}
+	// A file that is yet to be written, or an example of one.
+	folder := path.Dir(name)
+	return place{folder: folder}, t.folders[folder] > 0 && path.Ext(name) != ""
+}
+
+// onlyEndingIn gives the file or folder with this path, or else the only one whose path ends in it.
+func (t *tree) onlyEndingIn(name string) (string, bool) {
+	var found []string
+	for _, candidate := range t.byName[path.Base(name)] {
+		if candidate == name {
+			return name, true
+		}
+		if strings.HasSuffix(candidate, "/"+name) {
+			found = append(found, candidate)
+		}
+	}
+	if len(found) != 1 {
+		return "", false
+	}
+	return found[0], true
+}
+
+// commonFolder gives the deepest folder that holds nearly all of the places. It gives none if they span areas.
+func (t *tree) commonFolder(places []place) string {
+	beneath := map[string]int{}
+	named := map[string]bool{}
+	for _, at := range places {
+		named[at.folder] = true
+		for folder := at.folder; folder != "."; folder = path.Dir(folder) {
+			beneath[folder]++
+		}
+	}
+	deepest := ""
+	for folder, count := range beneath {
+		if count*5 >= len(places)*4 && len(folder) > len(deepest) {
+			deepest = folder
+		}
+	}
+	// src/ is no area when the text goes on about src/api and src/web.
+	if container := !strings.Contains(deepest, "/") || t.folders[deepest]*2 > t.total; container && len(named) > 1 {
+		if !named[deepest] || t.folders[deepest]*2 > t.total {
+			return ""
+		}
+	}
+	return deepest
+}

@@ -1,0 +1,139 @@
+package slim
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/edit"
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/repo"
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/workspace"
+)
+
+// maxSize is above the host's own limit, so that a file that it skips for its size can still be split.
+const maxSize = 8 * rules.MaxFileSize
+
+// Source is the file that sections leave.
+type Source struct {
+	*workspace.Workspace
+	Path     string      // with links resolved
+	File     *rules.File // nil if the host does not load it, as for a skill
+	Markdown *markdown.Document
+	// Parts are the text before the first heading, at level 0, and then the sections. Parent is an index in Parts.
+	Parts []markdown.Section
+	// Base is the folder whose rules and docs are nearest, and BaseFiles are the repository's files relative to it.
+	Base      string
+	BaseFiles []string
+
+	parsed    *rules.Document
+	repoFiles []string
+	mode      fs.FileMode
+}
+
+// Open reads the file at a path relative to the launch folder.
+func Open(ctx context.Context, project *workspace.Workspace, name string) (*Source, error) {
+	path, content, err := readInside(project.Project, name)
+	if err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, fmt.Errorf("there is no file %s", name)
+	}
+	s := &Source{Workspace: project, Path: path, File: project.Find(project.Abs(name)), Base: project.Launch}
+	s.mode = info.Mode().Perm()&0o666 | 0o600 // what leaves a private file stays private
+	s.parsed = rules.Parse(string(content), project.Tokenizer)
+	if s.Markdown = markdown.Parse(string(content), s.parsed.BodyOffset); s.Markdown.Partial {
+		return nil, fmt.Errorf("%s nests too deeply, or has hundreds of unmatched brackets in a paragraph, so its links cannot be found", name)
+	}
+	s.Parts = parts(s.Markdown)
+	if s.File != nil && project.InRepository(s.File.Base) {
+		s.Base = s.File.Base
+	}
+	s.repoFiles, err = repo.Files(ctx, project.Checkout)
+	s.BaseFiles = s.filesIn(s.Base)
+	return s, err
+}
+
+// readInside resolves a path that must stay in the project, and reads the file if there is one.
+func readInside(project *rules.Project, name string) (path string, content []byte, err error) {
+	if path, err = edit.Resolve(project.Abs(name)); err != nil {
+		return "", nil, err
+	}
+	relative, inside := rules.Within(project.Root, path)
+	switch info, err := os.Stat(path); {
+	case strings.HasPrefix(name, "~/"):
+		return "", nil, fmt.Errorf("%s is outside the project", name)
+	case !inside:
+		return "", nil, fmt.Errorf("%s is outside the project, at %s", name, path)
+	case strings.Contains(strings.ToLower("/"+relative), "/.git/"):
+		return "", nil, fmt.Errorf("%s is in git's own folder", name)
+	case err == nil && info.Size() > maxSize:
+		return "", nil, fmt.Errorf("%s is larger than %d MiB", name, maxSize>>20)
+	}
+	if content, err = edit.Read(path); strings.Contains(string(content), "\x00") {
+		return "", nil, fmt.Errorf("%s is not UTF-8 text; if it is UTF-16, save it as UTF-8", name)
+	}
+	return path, content, err
+}
+
+func parts(d *markdown.Document) []markdown.Section {
+	all := []markdown.Section{{Range: d.Preamble, Line: d.Line(d.Preamble.Start), BodyStart: d.Preamble.Start, OwnEnd: d.Preamble.End, Parent: -1}}
+	for _, section := range d.Sections {
+		if section.Parent >= 0 {
+			section.Parent++
+		}
+		all = append(all, section)
+	}
+	return all
+}
+
+func (s *Source) filesIn(folder string) []string {
+	prefix, _ := rules.Within(s.Root, folder)
+	if prefix == "" {
+		return s.repoFiles
+	}
+	var files []string
+	for _, file := range s.repoFiles {
+		if rest, ok := strings.CutPrefix(file, prefix+"/"); ok {
+			files = append(files, rest)
+		}
+	}
+	return files
+}
+
+// Name is the source's path as users are shown it.
+func (s *Source) Name() string { return s.Show(s.Path) }
+
+// Checksum differs whenever the file's text does.
+func (s *Source) Checksum() string { return fmt.Sprintf("%016x", s.parsed.Hash) }
+
+// Blank reports whether a part holds nothing, which only the one before the first heading can.
+func (s *Source) Blank(part int) bool {
+	return strings.TrimSpace(s.Markdown.Slice(s.Parts[part].Own())) == ""
+}
+
+// Tokens is the cost of a part without its subsections.
+func (s *Source) Tokens(part int) int {
+	return s.Tokenizer.Count(rules.Sent("\n" + s.Markdown.Slice(s.Parts[part].Own())))
+}
+
+// Heading names a part by its level and title.
+func (s *Source) Heading(part int) string {
+	if part == 0 {
+		return "(before the first heading)"
+	}
+	return strings.TrimSpace(strings.Repeat("#", s.Parts[part].Level) + " " + display.Line(s.Parts[part].Title))
+}
+
+// Subtree gives the index just past the last subsection of a part.
+func (s *Source) Subtree(part int) int {
+	return part + max(len(markdown.Within(s.Markdown.Sections, s.Parts[part].Range)), 1)
+}
+
+func (s *Source) partAt(offset int) int { return s.Markdown.SectionAt(offset) + 1 }

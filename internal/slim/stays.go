@@ -1,0 +1,76 @@
+package slim
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/rulemap"
+	"rulekeeper/internal/rules"
+)
+
+// stay is something that remains in the source when its section leaves: the written map, or an import,
+// which a document would not load and a scoped rule would load at every start.
+type stay struct {
+	markdown.Range        // what is cut from the section
+	text           string // what the source keeps
+}
+
+func (s *Source) findStays() []stay {
+	d := s.Markdown
+	var stays []stay
+	var writtenMap markdown.Range
+	if start, end, ok := rulemap.Span(d.Text); ok {
+		writtenMap = markdown.Range{Start: start, End: d.LineAt(end - 1).End}
+		stays = append(stays, stay{writtenMap, d.Slice(writtenMap)})
+	}
+	for _, by := range s.parsed.Imports {
+		if !s.importsAFile(by) || writtenMap.Contains(by.Offset) {
+			continue
+		}
+		written := "@" + strings.ReplaceAll(by.Target, " ", `\ `)
+		line := d.LineAt(by.Offset)
+		line.Start = max(line.Start, d.Preamble.Start)
+		if strings.TrimSpace(d.Slice(line)) == written && line.Start >= s.Parts[s.partAt(by.Offset)].BodyStart {
+			stays = append(stays, stay{line, written})
+		} else { // the sentence around it leaves, and still names the file
+			stays = append(stays, stay{markdown.Range{Start: by.Offset, End: by.Offset + len("@")}, written})
+		}
+	}
+	slices.SortStableFunc(stays, func(a, b stay) int { return cmp.Compare(a.Start, b.Start) })
+	return slices.CompactFunc(stays, func(a, b stay) bool { return a.Start == b.Start })
+}
+
+// importsAFile tells an import from @scope/package or @name. A missing document may exist on a teammate's machine.
+func (s *Source) importsAFile(by rules.Import) bool {
+	if s.File == nil {
+		return false
+	}
+	_, entry := s.Resolve(s.ImportPath(s.File, by))
+	return entry.Type == rules.Regular || strings.HasSuffix(by.Target, ".md")
+}
+
+// Anchored gives the parts that hold an import or the written map.
+func (s *Source) Anchored() map[int]bool {
+	parts := map[int]bool{}
+	for _, stay := range s.findStays() {
+		parts[s.partAt(stay.Start)] = true
+	}
+	return parts
+}
+
+func (l *layout) staysIn(part int) []stay {
+	if l.targets[part] == nil {
+		return nil
+	}
+	return markdown.Within(l.stays, l.Parts[part].Own())
+}
+
+func (l *layout) cuts(part int) []replacement {
+	var cuts []replacement
+	for _, stay := range l.staysIn(part) {
+		cuts = append(cuts, replacement{Range: stay.Range})
+	}
+	return cuts
+}
