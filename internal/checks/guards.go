@@ -1,11 +1,15 @@
 package checks
 
 import (
+	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/repo"
 	"rulekeeper/internal/rules"
 )
 
@@ -22,4 +26,77 @@ func Guarded(project *rules.Project, settings config.Config, path string) bool {
 // guardCovers matches a configured glob. The comparison serves a plain path with brackets, like app/[id]/page.tsx.
 func guardCovers(glob, name string) bool {
 	return glob == name || doublestar.MatchUnvalidated(glob, name)
+}
+
+// configured resolves a path from the configuration. What leads out of the repository counts as missing.
+func (p *pass) configured(name string) (string, rules.Entry) {
+	path := filepath.Join(p.Root, name)
+	if real, entry := p.Resolve(path); p.InRepository(real) {
+		return real, entry
+	}
+	return path, rules.Entry{}
+}
+
+func (p *pass) readConfigured(path string) string {
+	text, err := p.Read(path)
+	p.fail(err)
+	return text
+}
+
+// confinedTo reports whether the run is confined, and takes in a configured path.
+func (p *pass) confinedTo(name string) bool {
+	if len(p.only) == 0 {
+		return false
+	}
+	path, _ := p.configured(name)
+	return slices.Contains(p.only, path)
+}
+
+// guardedNames lists the run's paths that a glob covers, relative to Root. In a confined run they may be gone or ignored.
+func (p *pass) guardedNames(glob string) []string {
+	var names []string
+	if p.only == nil {
+		for _, name := range p.repository() {
+			if guardCovers(glob, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	for _, path := range p.only {
+		if name, inside := rules.Within(p.Root, path); inside && guardCovers(glob, name) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// plainFile gives the absolute path and size of a regular file. A link is left to the file that it leads to.
+func (p *pass) plainFile(name string) (path string, size int64, ok bool) {
+	path = filepath.Join(p.Root, name)
+	real, entry := p.Resolve(path)
+	return path, entry.Size, real == path && entry.Type == rules.Regular
+}
+
+// inWholeRun reports whether a whole run would list a file of guardedNames. It may run git, so ask it last.
+func (p *pass) inWholeRun(name string) bool {
+	if p.only == nil {
+		return true
+	}
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		_, nested := p.Resolve(filepath.Join(p.Root, dir, ".git"))
+		if base := path.Base(dir); base == ".git" || p.GitDir == "" && base == "node_modules" || p.GitDir != "" && nested.Type != rules.Missing {
+			return false
+		}
+	}
+	names := []string{name}
+	ignored, ok := p.askGit("guarded:"+name, names, func() ([]string, error) { return repo.Ignored(p.ctx, p.Checkout, names) })
+	return ok && !ignored[name]
+}
+
+// reportMissingTarget points at a guard whose document or rule is not there. The user's own guards span many projects.
+func (p *pass) reportMissingTarget(origin config.Origin, name string) {
+	if p.InRepository(origin.File) && filepath.Dir(origin.File) != p.ConfigDir {
+		p.report(Finding{Path: origin.File, Line: origin.Line, Key: name, Message: fmt.Sprintf(
+			"%s is not a file in this repository, so this guard cannot work. Correct the path, or create the file.", name)})
+	}
 }

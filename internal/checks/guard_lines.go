@@ -1,0 +1,60 @@
+package checks
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"rulekeeper/internal/cache"
+	"rulekeeper/internal/display"
+)
+
+func sourceLinesGuard(p *pass) {
+	if len(p.config.Guards.SourceLines) == 0 {
+		return
+	}
+	limits := map[string]int{}
+	for _, guard := range p.config.Guards.SourceLines {
+		for _, name := range p.guardedNames(guard.Files) {
+			limits[name] = min(guard.Limit, cmp.Or(limits[name], guard.Limit))
+		}
+	}
+	buffer := make([]byte, 32<<10)
+	for name, limit := range limits {
+		path, size, ok := p.plainFile(name)
+		if !ok || size <= int64(limit) {
+			continue
+		}
+		lines, err := countTextLines(path, buffer)
+		if p.fail(err); lines > limit && p.inWholeRun(name) {
+			p.report(Finding{Path: path, Line: limit + 1, Size: lines, Message: fmt.Sprintf(
+				"This file has %s, over the limit of %s, and the model pays for all of them to read it. Split it into smaller files.",
+				display.Count(lines, "line"), display.Number(limit))})
+		}
+	}
+}
+
+// countTextLines reads a file of any size in pieces. A binary file, which has a NUL early on, has no lines.
+func countTextLines(path string, buffer []byte) (int, error) {
+	file, _, err := cache.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	lines, last := 0, byte('\n')
+	for first := true; ; first = false {
+		n, err := file.Read(buffer)
+		if errors.Is(err, io.EOF) {
+			if last != '\n' {
+				lines++
+			}
+			return lines, nil
+		}
+		if err != nil || first && bytes.IndexByte(buffer[:n], 0) >= 0 {
+			return 0, err
+		}
+		lines, last = lines+bytes.Count(buffer[:n], []byte{'\n'}), buffer[n-1]
+	}
+}

@@ -1,0 +1,72 @@
+package checks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/rules"
+)
+
+func structureGuard(p *pass) {
+	for _, guard := range p.config.Guards.Structure {
+		for _, name := range p.guardedNames(guard.Files) {
+			path, _, ok := p.plainFile(name)
+			if !ok {
+				continue
+			}
+			text, err := p.Read(path)
+			if p.fail(err); err != nil {
+				continue
+			}
+			faults := headingFaults(p.outline(path, rules.Parse(text, p.Tokenizer)), guard.Headings)
+			if len(faults) > 0 && p.inWholeRun(name) {
+				for _, fault := range faults {
+					fault.Path = path
+					p.report(fault)
+				}
+			}
+		}
+	}
+}
+
+// headingFaults gives a finding for each required heading that is missing, and one if the others are out of order.
+func headingFaults(note *markdown.Document, required []string) []Finding {
+	var faults []Finding
+	previous, ordered := -1, true
+	for _, heading := range required {
+		isIt := func(section markdown.Section) bool { return sameHeading(section.Title, heading) }
+		if at := slices.IndexFunc(note.Sections[previous+1:], isIt); at >= 0 {
+			previous += at + 1
+		} else if early := slices.IndexFunc(note.Sections, isIt); early < 0 {
+			faults = append(faults, missingHeading(note, heading))
+		} else if ordered {
+			ordered = false
+			faults = append(faults, Finding{Line: note.Sections[early].Line, Key: "out of order", Message: fmt.Sprintf(
+				`The heading "%s" stands before "%s". Put the sections in this order: %s.`,
+				note.Sections[early].Title, note.Sections[previous].Title, strings.Join(required, ", "))})
+		}
+	}
+	return faults
+}
+
+func missingHeading(note *markdown.Document, heading string) Finding {
+	number := 0
+	for line := range strings.Lines(note.Text) {
+		number++
+		if line = strings.TrimLeft(line, "> \t"); strings.HasPrefix(line, "#") && sameHeading(line, heading) {
+			return Finding{Line: number, Key: heading, Message: fmt.Sprintf(
+				`The required heading "%s" stands only inside a fence, quote or other block, where it starts no section. Add it outside.`, heading)}
+		}
+	}
+	return Finding{Key: heading, Message: fmt.Sprintf(`The required heading "%s" is missing. Add that section.`, heading)}
+}
+
+// sameHeading compares titles without their case, hashes, emphasis or a closing colon.
+func sameHeading(a, b string) bool {
+	plain := func(title string) string {
+		return strings.Join(strings.Fields(strings.Trim(strings.ReplaceAll(strings.TrimLeft(title, "#"), "`", ""), "*: \t\r\n")), " ")
+	}
+	return strings.EqualFold(plain(a), plain(b))
+}

@@ -1,0 +1,160 @@
+package checks
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/markdown"
+)
+
+// maxHeading is the length, in characters, past which text is a sentence and no heading.
+const maxHeading = 100
+
+func headingGlued(p *pass) {
+	for _, s := range p.markdownSubjects() {
+		var prose []markdown.Range
+		for offset, line := range unfencedLines(s.text, s.BodyOffset) {
+			at := gluedHeading(line)
+			if at < 0 {
+				continue
+			}
+			outline := p.outline(s.path, s.Document)
+			if prose == nil {
+				prose = outline.Prose()
+			}
+			if heading := strings.TrimSpace(line[at:]); inRanges(prose, offset+at) {
+				p.report(Finding{Path: s.path, Line: outline.Line(offset), Key: heading, Message: fmt.Sprintf(
+					`"%s" has run into the text before it, so it is no heading and its section reads as part of the one above. Start it on a line of its own.`, heading)})
+			}
+		}
+	}
+}
+
+// gluedHeading gives the offset of a heading that ends a line of other text, or -1.
+func gluedHeading(line string) int {
+	end := lastHashAndSpace(line)
+	if end < 0 {
+		return -1
+	}
+	before := strings.TrimRight(line[:end], "#")
+	level, title := end-len(before), strings.TrimSpace(line[end:])
+	if level > 6 || !strings.ContainsFunc(before, unicode.IsLetter) || !readsAsTitle(title) {
+		return -1
+	}
+	words := strings.TrimRight(before, " \t")
+	last, _ := utf8.DecodeLastRuneInString(words)
+	spaced, endsSentence := words != before, strings.ContainsRune(".!?。！？", last)
+	switch {
+	case strings.Count(before, "`")%2 == 1: // in a code span
+	case level == 1 && (spaced || !endsSentence): // C# and a shell comment
+	case spaced && (!endsSentence || strings.HasSuffix(words, "e.g.") || strings.HasSuffix(words, "i.e.")): // see README.md ## Usage
+	case strings.ContainsRune(`([{“‘«「\/=&`, last) || last == '"' && strings.Count(before, `"`)%2 == 1:
+	case strings.HasSuffix(before, " '") || strings.HasSuffix(before, " *") || strings.HasSuffix(before, " **") || strings.HasSuffix(before, `\n`):
+	default:
+		return len(before)
+	}
+	return -1
+}
+
+// lastHashAndSpace gives the offset of the space in a line's last "# ", or -1.
+func lastHashAndSpace(line string) int {
+	last := -1
+	for at := 0; ; {
+		found := strings.Index(line[at:], "# ")
+		if found < 0 {
+			return last
+		}
+		at += found + 1
+		// A title may well say C# or F#.
+		if at < 2 || !strings.ContainsRune("CF", rune(line[at-2])) {
+			last = at
+		}
+	}
+}
+
+func readsAsTitle(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return strings.ContainsFunc(text, unicode.IsLetter) && !unicode.IsLower(first) && utf8.RuneCountInString(text) <= maxHeading &&
+		!strings.HasSuffix(text, ".") && !strings.Contains(text, "|") &&
+		strings.Count(text, `"`)%2 == 0 && strings.Count(text, "(") == strings.Count(text, ")")
+}
+
+func headingDuplicate(p *pass) {
+	type sibling struct {
+		parent, level int
+		title         string
+	}
+	for _, s := range p.markdownSubjects() {
+		if !mayRepeatHeading(s) {
+			continue
+		}
+		outline := p.outline(s.path, s.Document)
+		// After a broken fence, the headings of examples count as the file's own.
+		broken, _ := brokenFence(outline)
+		first, count := map[sibling]int{}, map[sibling]int{}
+		for _, section := range outline.Sections {
+			if broken != nil && section.Start > broken.Start {
+				break
+			}
+			same := sibling{section.Parent, section.Level, strings.ToLower(section.Title)}
+			if count[same]++; count[same] == 1 {
+				first[same] = section.Line
+			} else if count[same] == 2 && section.Title != "" {
+				key := same.title
+				for parent := section.Parent; parent >= 0; parent = outline.Sections[parent].Parent {
+					key = strings.ToLower(outline.Sections[parent].Title) + " > " + key
+				}
+				p.report(Finding{Path: s.path, Line: section.Line, Key: key, Message: fmt.Sprintf(
+					`"%s" already stands on line %d under the same parent, so the model gets two sections of one name. Merge them, or rename one.`,
+					display.Shorten(section.Title, maxHeading), first[same])})
+			}
+		}
+	}
+}
+
+// mayRepeatHeading compares the letters and digits of sibling headings, without parsing.
+func mayRepeatHeading(s subject) bool {
+	var siblings [6]map[string]bool
+	above, aboveEnd := "", 0
+	for offset, line := range unfencedLines(s.text, s.BodyOffset) {
+		level, title := 0, strings.TrimSpace(line)
+		switch {
+		case title == "":
+			continue
+		case title[0] == '#':
+			level = len(title) - len(strings.TrimLeft(title, "#"))
+		case title[0] == '=' && aboveEnd == offset && strings.Trim(title, "=") == "":
+			level, title = 1, above
+		case title[0] == '-' && aboveEnd == offset && strings.Trim(title, "-") == "":
+			level, title = 2, above
+		}
+		above, aboveEnd = line, offset+len(line)
+		if level == 0 || level > len(siblings) {
+			continue
+		}
+		if title = lettersOf(title); siblings[level-1][title] {
+			return true
+		}
+		if siblings[level-1] == nil {
+			siblings[level-1] = map[string]bool{}
+		}
+		siblings[level-1][title] = true
+		for _, deeper := range siblings[level:] {
+			clear(deeper)
+		}
+	}
+	return false
+}
+
+// lettersOf keeps the letters and digits, in lower case.
+func lettersOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}

@@ -1,0 +1,205 @@
+package checks
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/rules"
+)
+
+const (
+	// Instructions beneath these folders are about another project than the one they lie in.
+	sampleFolders = "template templates fixture fixtures __fixtures__ testdata golden scaffold scaffolds"
+	sourceFolders = "src lib app apps packages internal pkg cmd crates"
+	// A skill's paths to such files mostly name what it will write.
+	documentEndings = ".md .mdx .txt .json .yaml .yml .toml .csv .html"
+)
+
+// suspect is a mention of something that is not there.
+type suspect struct {
+	mention
+	in    subject
+	meant string // where it would be, relative to Root
+}
+
+// pathFinder looks for the paths that texts name, and asks the disk about each once.
+type pathFinder struct {
+	*pass
+	types map[string]rules.EntryType
+}
+
+func stalePath(p *pass) {
+	finder := pathFinder{p, map[string]rules.EntryType{}}
+	var suspects []suspect
+	for _, s := range p.markdownSubjects() {
+		name, inside := rules.Within(p.Root, s.path)
+		if inside && (s.file == nil || s.file.Owner == rules.Team) && !p.isSample(s) {
+			suspects = append(suspects, finder.suspectsIn(s, path.Dir(name))...)
+		}
+	}
+	for _, stale := range p.unexcused(suspects) {
+		what := "The path %s names nothing in this repository"
+		if stale.isLink {
+			what = "The link to %s leads nowhere"
+		}
+		p.report(Finding{Path: stale.in.path, Line: lineNumber(stale.in.text, stale.Start), Key: stale.target,
+			Message: fmt.Sprintf(what+", so the model will look for it in vain. Write the path that it has now.", stale.target)})
+	}
+}
+
+func (p *pass) isSample(s subject) bool {
+	home, _ := rules.HomeOf(s.path)
+	if s.file == nil || s.file.AtStart {
+		return false
+	}
+	name, _ := rules.Within(p.Launch, home)
+	folders := strings.Split(name, "/")
+	// src/templates/CLAUDE.md is about the templates; tests/fixtures/shop/CLAUDE.md is one of the fixtures.
+	return slices.ContainsFunc(folders[:len(folders)-1], func(folder string) bool { return isAnyOf(folder, sampleFolders) })
+}
+
+func (f pathFinder) suspectsIn(s subject, dir string) []suspect {
+	mentions := mentionsIn(s)
+	if len(mentions) == 0 {
+		return nil
+	}
+	var suspects []suspect
+	bases, reported := f.basesOf(s, dir), map[string]bool{}
+	for _, m := range mentions {
+		if reported[m.target] {
+			continue
+		}
+		meant, missing := f.missing(m, bases)
+		if !missing || isPlaceholder(m.target) || isGenerated(m.target) || f.abbreviates(meant) {
+			continue
+		}
+		if !m.isLink && (!f.isDefinite(s, m, meant, dir) || isHypothetical(s.text, m)) {
+			continue
+		}
+		if isMarkedUp(f.outline(s.path, s.Document), m) {
+			reported[m.target], suspects = true, append(suspects, suspect{m, s, meant})
+		}
+	}
+	return suspects
+}
+
+// basesOf lists the folders that a text's paths may be relative to: its own first, then those around it and its scope.
+func (f pathFinder) basesOf(s subject, dir string) []string {
+	var bases []string
+	add := func(dir string) {
+		for ; !slices.Contains(bases, dir); dir = path.Dir(dir) {
+			bases = append(bases, dir)
+		}
+	}
+	add(dir)
+	launch, _ := rules.Within(f.Root, f.Launch)
+	add(path.Clean(launch))
+	if s.file == nil {
+		return bases
+	}
+	if name, inside := rules.Within(f.Root, s.file.Name); inside {
+		add(path.Dir(name))
+	}
+	if base, inside := rules.Within(f.Root, s.file.Base); inside {
+		for _, pattern := range s.Patterns {
+			folder, _ := doublestar.SplitPattern(strings.TrimPrefix(pattern.Line, "/") + "/*")
+			if folder = path.Join(base, folder); filepath.IsLocal(folder) {
+				add(folder)
+			}
+		}
+	}
+	return bases
+}
+
+func (f pathFinder) typeOf(name string) rules.EntryType {
+	kind, known := f.types[name]
+	if !known {
+		if parent := path.Dir(name); parent == "." || f.typeOf(parent) == rules.Folder {
+			_, entry := f.Resolve(filepath.Join(f.Root, name))
+			kind = entry.Type
+		}
+		f.types[name] = kind
+	}
+	return kind
+}
+
+// missing reports whether a mention points into the repository and is found from none of the bases.
+func (f pathFinder) missing(m mention, bases []string) (meant string, missing bool) {
+	target, rooted := strings.CutPrefix(m.target, "/")
+	if m.isLink && !rooted {
+		if meant = path.Join(bases[0], target); !filepath.IsLocal(meant) {
+			return "", false
+		}
+	}
+	first, _, _ := strings.Cut(target, "/")
+	for _, base := range bases {
+		if first != ".." && f.typeOf(path.Join(base, first)) == rules.Missing {
+			continue
+		}
+		name := path.Join(base, target)
+		if !filepath.IsLocal(name) {
+			continue
+		}
+		if f.typeOf(name) != rules.Missing {
+			return "", false
+		}
+		if meant == "" && f.typeOf(path.Join(base, first)) == rules.Folder {
+			meant = name
+		}
+	}
+	// A link from the root without an extension is a page of a site.
+	return meant, meant != "" && (!rooted || path.Ext(target) != "")
+}
+
+// abbreviates reports whether a name starts that of a file: an import without its extension, or a numbered document.
+func (f pathFinder) abbreviates(name string) bool {
+	dir, start := path.Split(name)
+	if path.Ext(start) != "" || f.typeOf(path.Clean(dir)) != rules.Folder {
+		return false
+	}
+	real, _ := f.Resolve(filepath.Join(f.Root, dir))
+	if !f.InRepository(real) {
+		return true
+	}
+	names, _ := rules.Disk{}.List(real)
+	return slices.ContainsFunc(names, func(name string) bool {
+		rest, ok := strings.CutPrefix(name, start)
+		return ok && rest != "" && strings.IndexByte("._-", rest[0]) >= 0
+	})
+}
+
+// isDefinite reports whether a code span can only mean something that this repository ought to have.
+func (f pathFinder) isDefinite(s subject, m mention, meant, dir string) bool {
+	first, _, _ := strings.Cut(m.target, "/")
+	ending := path.Ext(m.target)
+	isFile := len(ending) > 1 && ending == strings.ToLower(ending) && ending != "."+strings.TrimPrefix(path.Base(m.target), ".") && ending[1] > '9'
+	besideOthers := f.typeOf(path.Dir(meant)) == rules.Folder
+	switch {
+	case s.skill != nil && s.skill.Kind == rules.SkillFolder && strings.HasPrefix(meant, dir+"/"):
+		return isFile
+	case s.skill != nil:
+		return isFile && besideOthers && !isAnyOf(ending, documentEndings)
+	case first[0] == '.':
+		// Tools keep their state in hidden folders, and Claude Code's own files are often named in general.
+		return isFile && besideOthers && (first == ".github" || strings.Count(m.target, "/") > 1 && !isAnyOf(ending, ".json .txt"))
+	case isFile:
+		return true
+	}
+	// Two names and no extension may as well be a branch, a route or a package: docs/typo, api/users.
+	return besideOthers && (strings.Count(m.target, "/") > 1 || isAnyOf(first, sourceFolders)) && !strings.Contains(path.Base(m.target), ".")
+}
+
+// isMarkedUp confirms that the parser, too, takes a mention for a link or a code span.
+func isMarkedUp(outline *markdown.Document, m mention) bool {
+	if m.isLink {
+		return len(markdown.Within(outline.Links, m.Range)) > 0
+	}
+	// As the text of a link, it is judged by where the link leads.
+	return len(markdown.Within(outline.CodeSpans, markdown.Range{Start: m.Start - 1, End: m.Start})) > 0 && !strings.HasPrefix(outline.Text[m.End:], "`](")
+}
