@@ -20,7 +20,7 @@ const (
 
 	answerWords     = "return,report,list,output,include,provide,give,respond,be"
 	exhaustiveWords = "be exhaustive,exhaustive list*,exhaustive report,exhaustive detail,exhaustively,every single,full contents,full content,entire file,entire contents," +
-		"complete contents,full output,as much detail,every finding,every occurrence,every match,everything you find,all findings in full,omit nothing"
+		"complete contents,full output,as much detail,every finding,every occurrence,every match,everything you find,report everything,return everything,exhaustive output,exhaustive results,all findings in full,omit nothing"
 	outputCaps = "at most,no more than,max,maximum,cap,capped,limit to,limited to,words,top 3,top 5,top 10,top 20,concise*,brief,briefly"
 
 	negations = "not,never,don't,no,avoid,without,instead of,rather than"
@@ -80,12 +80,9 @@ func (p *pass) preloadedSkill(agent *rules.Skill, name string) *rules.Skill {
 
 func parallelUnbounded(p *pass) {
 	for _, s := range p.subjectsOf(nil, p.skills) {
-		if !strings.Contains(s.body(), "gent") {
-			continue
-		}
 		line := uncapped(s, fanCaps, func(line string) bool {
-			return strings.Contains(line, "agent") && saysAny(line, launchWords) &&
-				(saysAny(line, unlimitedFans) || saysAny(line, "for each,for every") && saysAny(line, "spawn,launch") && saysAny(line, "parallel,concurrently"))
+			return (strings.Contains(line, "agent") || strings.Contains(line, "task")) && saysAny(line, launchWords) &&
+				(saysAny(line, unlimitedFans) || saysAny(line, "for each,for every") && saysAny(line, "spawn,launch") && saysAny(line, agentWords+",parallel"))
 		}, func(line string) bool {
 			return saysAny(line, agentWords+",parallel,concurrent*,at a time,at once,batches")
 		})
@@ -100,11 +97,8 @@ func parallelUnbounded(p *pass) {
 func outputUnbounded(p *pass) {
 	for _, s := range p.subjectsOf(nil, p.skills) {
 		isAgent := s.skill.Kind == rules.Agent
-		if !isAgent && !strings.Contains(s.body(), "gent") {
-			continue
-		}
 		line := uncapped(s, outputCaps, func(line string) bool {
-			return (isAgent || strings.Contains(line, "agent")) && saysAny(line, answerWords) && saysAny(line, exhaustiveWords) && !saysAny(line, "read")
+			return (isAgent || strings.Contains(line, "agent")) && saysAny(line, exhaustiveWords) && saysAny(line, answerWords) && !saysAny(line, "read")
 		}, func(line string) bool {
 			return saysAny(line, "return*,report*,output,respon*,answer,findings,results,keep")
 		})

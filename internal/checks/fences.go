@@ -58,8 +58,7 @@ func brokenFence(outline *markdown.Document) (*markdown.Fence, string) {
 		closer, longer := outline.Line(fence.End-1), fence.Marker+fence.Marker[:1]
 		if !fence.Closed {
 			if strings.TrimSpace(outline.Text[fence.End:]) == "" {
-				return fence, fmt.Sprintf("This fence never closes, so the rest of the file (%s) reads as code. Close it with %s.",
-					display.Count(closer-outline.Line(fence.Start), "line"), fence.Marker)
+				return fence, fmt.Sprintf("This fence never closes, so all that follows it reads as code. Close it with %s, or look above for a stray one.", fence.Marker)
 			}
 			return fence, fmt.Sprintf("This fence is cut off after line %d, where its list item or quote ends. Indent its lines like the fence, and close it with %s.", closer, fence.Marker)
 		}

@@ -10,23 +10,13 @@ import (
 )
 
 const (
-	maxMention  = 300 // bytes of a path
-	maxSentence = 200 // bytes on each side of a path that can say what it is
+	maxMention = 300 // bytes of a path
 
 	placeholderWords = "foo bar baz qux xyz abc xxx yyy example sample something whatever your my some"
 	placeholderNames = "name filename file path dir folder x y n feature-name component-name componentname skill-name module-name"
 	// What tools write is often missing from a fresh clone, and from .gitignore when it is ignored elsewhere.
 	generatedFolders = ".git node_modules dist build out target obj coverage tmp temp logs .cache generated __generated__ .venv venv .next worktrees"
 	generatedEndings = ".log .lock .pid .db .sqlite .jsonl .tmp .bak .local"
-
-	// These words in its sentence say that a path need not exist.
-	exampleWords = "e.g,eg,example*,for instance,such as,like,say,would,could,might,imagine,suppose,z. b,z.b,p. ej,ex:,例,如,예:,예시"
-	absenceWords = "if it exists,if exists,if present,if any,if one,if missing,if available,exists,exist,when present,optional*,absent,missing," +
-		"not yet,planned,future,todo,will,proposed,there is no,removed,deleted,retired,renamed,moved,relocated,replaced,replaces,formerly,former,previously," +
-		"no longer,legacy,deprecated,obsolete,old,was,were,gitignored,git-ignored,ignored,untracked,not committed,upstream,other repo*," +
-		"删除,移除,废弃,不存在,削除,廃止,삭제,폐기"
-	outputWords = "create*,creating,generat*,write,writes,written,writing,save,saves,saved,output*,produce*,emit*,append*,logged,copied,copies,scaffold*," +
-		"introduc*,new,生成,创建,新建,作成,出力,생성"
 )
 
 // mention is a path that a text names.
@@ -128,7 +118,7 @@ func isPlaceholder(target string) bool {
 			return true
 		}
 		for _, word := range wordsOfName(stem) {
-			if isAnyOf(strings.ToLower(word), placeholderWords) || strings.Trim(word, "XNY") == "" {
+			if isAnyOf(strings.ToLower(word), placeholderWords) || strings.Trim(word, "XNY") == "" || strings.HasPrefix(word, "YYYY") {
 				return true
 			}
 		}
@@ -157,59 +147,6 @@ func isGenerated(target string) bool {
 		}
 	}
 	name := path.Base(target)
-	return isAnyOf(path.Ext(name), generatedEndings) || strings.Contains(name, ".local.") || strings.HasPrefix(name, ".env")
-}
-
-// isHypothetical reports whether the sentence around a path makes it an example, an output or a thing of the past.
-func isHypothetical(text string, m mention) bool {
-	before, after := text[max(m.Start-maxSentence, 0):m.Start-1], text[m.End+1:min(m.End+maxSentence, len(text))]
-	before, after = wordingOf(before[sentenceStart(before):]), wordingOf(after[:sentenceEnd(after)])
-	return saysAny(before, exampleWords) || saysAny(before, outputWords) || saysAny(before+" "+after, absenceWords) ||
-		saysAny(after, "create it,created,generated,written") || isAnyOf(lastWord(before), "no not never")
-}
-
-func lastWord(text string) string {
-	text = strings.TrimRight(text, " *")
-	return text[strings.LastIndexAny(text, " *(\n")+1:]
-}
-
-// wordingOf gives text in lower case, without the paths and code that it holds.
-func wordingOf(text string) string {
-	var words []string
-	for word := range strings.FieldsSeq(strings.ToLower(text)) {
-		if !strings.Contains(word, "`") || strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxLatin1 }) {
-			words = append(words, word)
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-// endsSentence reports whether a sentence, list item or table row ends at an offset. A wrapped line goes on.
-func endsSentence(text string, at int) bool {
-	switch rest := text[at+1:]; text[at] {
-	case '\n':
-		_, isItem := cutListMarker(rest)
-		start := strings.LastIndexByte(text[:at], '\n') + 1
-		rest = strings.TrimLeft(rest, " \t\r")
-		return isItem || rest != "" && strings.IndexByte("\n|#", rest[0]) >= 0 || strings.HasPrefix(text[start:], "#") || strings.TrimSpace(text[start:at]) == "" && start > 0
-	case '.', '!', '?':
-		return rest != "" && rest[0] <= ' ' && (at < 2 || text[at-2] != '.') // not e.g.
-	}
-	return strings.HasSuffix(text[:at+1], "。")
-}
-
-func sentenceStart(before string) int {
-	at := len(before)
-	for at > 0 && !endsSentence(before, at-1) {
-		at--
-	}
-	return at
-}
-
-func sentenceEnd(after string) int {
-	at := 0
-	for at < len(after) && !endsSentence(after, at) {
-		at++
-	}
-	return at
+	isMemory := strings.HasPrefix(target, "memory/") && path.Ext(name) == ".md" // Claude Code's own, in the user's home
+	return isMemory || isAnyOf(path.Ext(name), generatedEndings) || strings.Contains(name, ".local.") || strings.HasPrefix(name, ".env")
 }

@@ -17,7 +17,7 @@ const (
 	// Instructions beneath these folders are about another project than the one they lie in.
 	sampleFolders = "template templates fixture fixtures __fixtures__ testdata golden scaffold scaffolds"
 	sourceFolders = "src lib app apps packages internal pkg cmd crates"
-	// A skill's paths to such files mostly name what it will write.
+	// Such files are often the result of following an instruction, above all a skill.
 	documentEndings = ".md .mdx .txt .json .yaml .yml .toml .csv .html"
 )
 
@@ -54,11 +54,10 @@ func stalePath(p *pass) {
 }
 
 func (p *pass) isSample(s subject) bool {
-	home, _ := rules.HomeOf(s.path)
-	if s.file == nil || s.file.AtStart {
+	if s.file == nil {
 		return false
 	}
-	name, _ := rules.Within(p.Launch, home)
+	name, _ := rules.Within(p.Launch, s.file.Base)
 	folders := strings.Split(name, "/")
 	// src/templates/CLAUDE.md is about the templates; tests/fixtures/shop/CLAUDE.md is one of the fixtures.
 	return slices.ContainsFunc(folders[:len(folders)-1], func(folder string) bool { return isAnyOf(folder, sampleFolders) })
@@ -178,7 +177,8 @@ func (f pathFinder) abbreviates(name string) bool {
 func (f pathFinder) isDefinite(s subject, m mention, meant, dir string) bool {
 	first, _, _ := strings.Cut(m.target, "/")
 	ending := path.Ext(m.target)
-	isFile := len(ending) > 1 && ending == strings.ToLower(ending) && ending != "."+strings.TrimPrefix(path.Base(m.target), ".") && ending[1] > '9'
+	// Neither pkg/store.Open, nor a hidden folder, nor api/v1.2.
+	isFile := len(ending) > 1 && ending == strings.ToLower(ending) && ending != path.Base(m.target) && ending[1] > '9'
 	besideOthers := f.typeOf(path.Dir(meant)) == rules.Folder
 	switch {
 	case s.skill != nil && s.skill.Kind == rules.SkillFolder && strings.HasPrefix(meant, dir+"/"):
@@ -187,12 +187,14 @@ func (f pathFinder) isDefinite(s subject, m mention, meant, dir string) bool {
 		return isFile && besideOthers && !isAnyOf(ending, documentEndings)
 	case first[0] == '.':
 		// Tools keep their state in hidden folders, and Claude Code's own files are often named in general.
-		return isFile && besideOthers && (first == ".github" || strings.Count(m.target, "/") > 1 && !isAnyOf(ending, ".json .txt"))
+		isShared := first == ".github" || first == ".claude" && strings.Count(m.target, "/") > 1 && ending != ".json"
+		return isFile && besideOthers && (isShared || isAnyOf(ending, ".sh .py .js .ts"))
 	case isFile:
-		return true
+		// A document in a folder that is missing too is mostly one that the team has yet to write.
+		return besideOthers || !isAnyOf(ending, documentEndings) || isAnyOf(first, sourceFolders+" docs doc")
 	}
-	// Two names and no extension may as well be a branch, a route or a package: docs/typo, api/users.
-	return besideOthers && (strings.Count(m.target, "/") > 1 || isAnyOf(first, sourceFolders)) && !strings.Contains(path.Base(m.target), ".")
+	// Git keeps no empty folder, and without an extension it may as well be a branch or a route: docs/typo, api/users.
+	return besideOthers && isAnyOf(first, sourceFolders) && !strings.Contains(path.Base(m.target), ".")
 }
 
 // isMarkedUp confirms that the parser, too, takes a mention for a link or a code span.
