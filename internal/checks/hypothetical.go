@@ -15,10 +15,10 @@ const (
 	// Anywhere before it in its sentence.
 	exampleWords = "e.g,eg,example*,for instance,such as,imagine,suppose,mirror*,z. b,z.b,p. ej,ex:,例,如,镜像,예:,예시,生成,创建,新建,作成,出力,생성"
 	// Anywhere in its sentence.
-	absenceWords = "if it exists,if exists,if present,if available,when present,not exist,n't exist,not yet,there is no,removed,deleted,retired,renamed,moved," +
+	absenceWords = "if it exists,if exists,if present,if available,when present,not exist,n't exist,not yet,there is no,removed,deleted,retired,renamed,moved,gone," +
 		"relocated,formerly,previously,no longer,gitignored,git-ignored,untracked,not committed,create it,删除,移除,移到,废弃,不存在,削除,廃止,삭제,폐기"
 	// Within nearWords before it.
-	outputWords = "like,say,would,could,might,will,create*,creating,generat*,write,writes,written,save,saves,saved,output*,produce*,emit*,append*,export to,re-export," +
+	outputWords = "like,say,would,could,might,will,create*,creating,maintain,generat*,write,writes,written,save,saves,saved,output*,produce*,emit*,append*,export to,re-export," +
 		"logged,copied,copies,scaffold*,introduc*,a new,define,if,unless,whether"
 	// Within nearWords on either side.
 	statusWords = "exists,optional*,absent,missing,planned,future,todo,proposed,replaced,replaces,former,legacy,deprecated,obsolete,old,was,were,ignored," +

@@ -17,7 +17,7 @@ const (
 	// Instructions beneath these folders are about another project than the one they lie in.
 	sampleFolders = "template templates fixture fixtures __fixtures__ testdata golden scaffold scaffolds"
 	sourceFolders = "src lib app apps packages internal pkg cmd crates"
-	// Such files are often the result of following an instruction, above all a skill.
+	// A skill's paths to such files mostly name what it will write.
 	documentEndings = ".md .mdx .txt .json .yaml .yml .toml .csv .html"
 )
 
@@ -184,14 +184,14 @@ func (f pathFinder) isDefinite(s subject, m mention, meant, dir string) bool {
 	case s.skill != nil && s.skill.Kind == rules.SkillFolder && strings.HasPrefix(meant, dir+"/"):
 		return isFile
 	case s.skill != nil:
-		return isFile && besideOthers && !isAnyOf(ending, documentEndings)
+		return isFile && besideOthers && first[0] != '.' && !isAnyOf(ending, documentEndings)
 	case first[0] == '.':
 		// Tools keep their state in hidden folders, and Claude Code's own files are often named in general.
 		isShared := first == ".github" || first == ".claude" && strings.Count(m.target, "/") > 1 && ending != ".json"
 		return isFile && besideOthers && (isShared || isAnyOf(ending, ".sh .py .js .ts"))
 	case isFile:
 		// A document in a folder that is missing too is mostly one that the team has yet to write.
-		return besideOthers || !isAnyOf(ending, documentEndings) || isAnyOf(first, sourceFolders+" docs doc")
+		return besideOthers || ending != ".md" || isAnyOf(first, sourceFolders+" docs doc")
 	}
 	// Git keeps no empty folder, and without an extension it may as well be a branch or a route: docs/typo, api/users.
 	return besideOthers && isAnyOf(first, sourceFolders) && !strings.Contains(path.Base(m.target), ".")

@@ -48,7 +48,7 @@ func (p *pass) subjectsOf(files []*rules.File, skills []*rules.Skill) []subject 
 // markdownSubjects leaves out imported source and data files, where # and ` mean other things.
 func (p *pass) markdownSubjects() []subject {
 	return slices.DeleteFunc(p.subjects(), func(s subject) bool {
-		return s.file != nil && s.file.ImportedBy != nil && !strings.HasSuffix(strings.ToLower(s.path), ".md")
+		return s.file != nil && s.file.ImportedBy != nil && !isMarkdownName(s.path)
 	})
 }
 
