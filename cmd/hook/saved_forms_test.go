@@ -1,31 +1,41 @@
 package main
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/rogpeppe/go-internal/testscript"
 )
 
 // TestScriptsWithWindowsFiles runs the scripts about a text's structure again, with a byte order mark and CRLF in
 // every Markdown file.
 func TestScriptsWithWindowsFiles(t *testing.T) {
-	dir := t.TempDir()
+	var scripts []string
 	for _, name := range []string{"stale-path", "headings-and-fences", "decision-keys", "agent-checks", "guards"} {
-		archive, err := txtar.ParseFile(filepath.Join("testdata", "script", name+".txtar"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i, file := range archive.Files {
-			if strings.HasSuffix(file.Name, ".md") && len(file.Data) > 0 {
-				archive.Files[i].Data = []byte("\ufeff" + strings.ReplaceAll(string(file.Data), "\n", "\r\n"))
-			}
-		}
-		if err := os.WriteFile(filepath.Join(dir, name+".txtar"), txtar.Format(archive), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		scripts = append(scripts, filepath.Join("testdata", "script", name+".txtar"))
 	}
-	runScripts(t, dir)
+	testscript.Run(t, testscript.Params{
+		Files: scripts,
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Setup: func(env *testscript.Env) error {
+			for _, name := range []string{"HOME", "CLAUDE_CONFIG_DIR", "XDG_CACHE_HOME"} {
+				env.Setenv(name, filepath.Join(env.WorkDir, "home", name))
+			}
+			return filepath.WalkDir(env.WorkDir, saveAsOnWindows)
+		},
+	})
+}
+
+func saveAsOnWindows(path string, _ fs.DirEntry, err error) error {
+	if err != nil || filepath.Ext(path) != ".md" {
+		return err
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte("\ufeff"+strings.ReplaceAll(string(text), "\n", "\r\n")), 0o600)
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"rulekeeper/internal/markdown"
 )
 
 // The wording around a path can say that it need not exist.
@@ -25,6 +27,8 @@ const (
 		"created,generated,upstream,repo"
 	// In the line that introduces its table or list, or in the table's header.
 	leadInWords = "example*,e.g,such as,mirror*,retired,removed,deprecated,legacy,former*,old,create,creates,generates,generated,outputs,例,예시"
+	// In its section's heading.
+	pastTitleWords = "retired,removed,deprecated,history,changelog"
 	// Directly before it, these send the reader there.
 	pointerWords = "see read follow consult"
 )
@@ -44,6 +48,11 @@ func isHypothetical(text string, m mention) bool {
 	}
 	return isAnyOf(last, "no not never") || says(before, exampleWords) || says(justBefore, outputWords) ||
 		says(slices.Concat(justBefore, justAfter), statusWords) || says(wordsWithoutCode(leadIn(text[:m.Start])), leadInWords)
+}
+
+func isAboutThePast(outline *markdown.Document, m mention) bool {
+	section := outline.SectionAt(m.Start)
+	return section >= 0 && saysAny(strings.ToLower(outline.Sections[section].Title), pastTitleWords)
 }
 
 // wordsWithoutCode gives a text's words in lower case, less those that touch a backtick and are code.

@@ -81,7 +81,7 @@ func (f pathFinder) suspectsIn(s subject, dir string) []suspect {
 		if !m.isLink && (!f.isDefinite(s, m, meant, dir) || isHypothetical(s.text, m)) {
 			continue
 		}
-		if isMarkedUp(f.outline(s.path, s.Document), m) {
+		if outline := f.outline(s.path, s.Document); isMarkedUp(outline, m) && (m.isLink || !isAboutThePast(outline, m)) {
 			reported[m.target], suspects = true, append(suspects, suspect{m, s, meant})
 		}
 	}
