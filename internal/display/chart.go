@@ -69,7 +69,7 @@ func (p *Page) Chart(rows []Row, full, limit int, noun string) {
 	}
 	room := max(p.Width-numberCells-barCells-4, 2*barCells)
 	if !p.Whole {
-		names = min(names, room-min(notes, noteCells, room/3))
+		names = min(names, room-min(notes, noteCells, room*2/5))
 		notes = room - names
 	}
 	for _, row := range rows {

@@ -75,12 +75,24 @@ func Clip(text string, width int) string {
 	return strings.TrimRight(head(text, width-1), " ") + "…"
 }
 
-// ClipPath cuts the middle out of a path that is wider than width cells, since its end says most.
+// ClipPath leaves folders out of the middle of a path that is wider than width cells, or else cuts into its name.
 func ClipPath(path string, width int) string {
 	if Cells(path) <= width {
 		return path
 	}
-	start := head(path, (width-1)/3)
+	top, rest, _ := strings.Cut(path, "/")
+	for _, start := range []string{top + "/…/", "…/"} {
+		for end, cut := rest, rest != ""; cut; _, end, cut = strings.Cut(end, "/") {
+			if Cells(start+end) <= width {
+				return start + end
+			}
+		}
+	}
+	path = path[strings.LastIndexByte(path, '/')+1:]
+	if Cells(path) <= width {
+		return path
+	}
+	start := head(path, (width-1)/2)
 	end, state := path, -1
 	for excess := Cells(path) + Cells(start) + 1 - width; excess > 0 && end != ""; {
 		var cells int

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"os/exec"
 	"strings"
 
@@ -13,8 +14,11 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-// logAhead is how many commits git may be ahead of the measuring.
-const logAhead = 8192
+// By how many commits the log, and the fetching of changed files, may be ahead of the measuring.
+const (
+	logAhead   = 8192
+	fetchAhead = 32
+)
 
 // Read measures the committed start files of a project's launch folder along HEAD's first parents.
 // It calls progress after each commit.
@@ -31,11 +35,11 @@ func Read(ctx context.Context, project *rules.Project, progress func(commits int
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	objects, err := startGit(ctx, project.Root, "cat-file", "--batch")
+	objects, err := openStore(ctx, project.Root)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = objects.finish() }() // every answer has been checked as it came
+	defer objects.close()
 
 	commits, logged := make(chan commit, logAhead), make(chan error, 1)
 	go func() {
@@ -44,7 +48,7 @@ func Read(ctx context.Context, project *rules.Project, progress func(commits int
 	}()
 	tree, tally := newSnapshot(project.Root, objects), newTally(strings.HasPrefix(state, "true"))
 	options := rules.Options{Source: tree, Memo: &cache.Memo{}, Tokenizer: project.Tokenizer}
-	for next := range commits {
+	for next := range announced(commits, tree.expect) {
 		for _, change := range next.changes {
 			tree.apply(change)
 		}
@@ -61,6 +65,26 @@ func Read(ctx context.Context, project *rules.Project, progress func(commits int
 		progress(tally.Commits, next.date)
 	}
 	return tally.finish(), <-logged
+}
+
+// announced yields the commits, each some time after it was given to announce.
+func announced(commits <-chan commit, announce func(commit)) iter.Seq[commit] {
+	return func(yield func(commit) bool) {
+		var queue []commit
+		for open := true; open || len(queue) > 0; {
+			var next commit
+			if next, open = <-commits; open {
+				announce(next)
+				queue = append(queue, next)
+			}
+			if len(queue) > fetchAhead || !open && len(queue) > 0 {
+				if !yield(queue[0]) {
+					return
+				}
+				queue = queue[1:]
+			}
+		}
+	}
 }
 
 func short(id string) string { return id[:min(len(id), 8)] }

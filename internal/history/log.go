@@ -4,16 +4,13 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"strconv"
 	"strings"
 
 	"rulekeeper/internal/repo"
-	"rulekeeper/internal/rules"
 )
 
 // process is a running git whose output is read as it comes.
@@ -56,7 +53,10 @@ type commit struct {
 }
 
 // change gives a path a new mode and object. The mode of a deleted file is all zeros.
-type change struct{ path, mode, id string }
+type change struct {
+	path, mode, id string
+	object         *object // once it has been asked for
+}
 
 // readLog sends the commits up to HEAD, oldest first. A merge brings all that its branch changed.
 // The options pin down what a user's configuration could alter.
@@ -72,7 +72,7 @@ func readLog(ctx context.Context, root string, commits chan<- commit) error {
 		record = strings.TrimSuffix(strings.TrimPrefix(record, "\n"), "\x00")
 		if fields := strings.SplitN(record, " ", 5); strings.HasPrefix(record, ":") && len(fields) == 5 {
 			path, _ := log.ReadString(0)
-			current.changes = append(current.changes, change{strings.TrimSuffix(path, "\x00"), fields[1], fields[3]})
+			current.changes = append(current.changes, change{path: strings.TrimSuffix(path, "\x00"), mode: fields[1], id: fields[3]})
 			continue
 		}
 		if current.id != "" {
@@ -88,24 +88,4 @@ func readLog(ctx context.Context, root string, commits chan<- commit) error {
 		date, subject, _ := strings.Cut(rest, " ")
 		current = commit{id: id, date: date, subject: subject}
 	}
-}
-
-// readBlob asks a git cat-file --batch for an object. It keeps no text that is too large for the host.
-func (p *process) readBlob(id string) (text string, size int64, err error) {
-	_, _ = io.WriteString(p.stdin, id+"\n") // if git is gone, the read says so
-	header, _ := p.ReadString('\n')
-	size, err = strconv.ParseInt(strings.TrimSpace(strings.TrimPrefix(header, id+" blob ")), 10, 64)
-	if err != nil {
-		return "", 0, errors.New("git has no copy of it; a partial clone needs git fetch --refetch --no-filter first")
-	}
-	var content strings.Builder
-	var sink io.Writer = io.Discard
-	if size <= rules.MaxFileSize {
-		content.Grow(int(size))
-		sink = &content
-	}
-	if _, err = io.CopyN(sink, p, size); err == nil {
-		_, err = p.Discard(len("\n"))
-	}
-	return content.String(), size, err
 }

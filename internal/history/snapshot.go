@@ -22,8 +22,8 @@ const (
 // It notes what the rule model asks about, and so knows whether a change can alter the answer.
 type snapshot struct {
 	root    string
-	objects *process
-	files   map[string]*blob   // by their paths in the repository
+	objects *store
+	files   map[string]*change // by their paths in the repository
 	folders map[string]*folder // likewise; the top is ""
 	clock   uint64             // counts the changes to folders, to give them versions
 
@@ -32,28 +32,21 @@ type snapshot struct {
 	err   error
 }
 
-type blob struct {
-	mode, id string
-	fetched  bool
-	text     string
-	size     int64
-}
-
 type folder struct {
 	names   map[string]int // how many files lie at or beneath each name
 	changed uint64
 	listed  bool // at any time: the model remembers a list, and does not ask again
 }
 
-func newSnapshot(root string, objects *process) *snapshot {
-	return &snapshot{root: root, objects: objects, files: map[string]*blob{}, folders: map[string]*folder{}, asked: map[string]bool{}, stale: true}
+func newSnapshot(root string, objects *store) *snapshot {
+	return &snapshot{root: root, objects: objects, files: map[string]*change{}, folders: map[string]*folder{}, asked: map[string]bool{}, stale: true}
 }
 
 func (s *snapshot) apply(c change) {
 	s.stale = s.stale || s.asked[c.path]
 	_, existed := s.files[c.path]
 	if c.mode != deletedMode {
-		s.files[c.path] = &blob{mode: c.mode, id: c.id}
+		s.files[c.path] = &c
 		if !existed {
 			s.count(c.path, 1)
 		}
@@ -123,21 +116,30 @@ func (s *snapshot) Read(path string, limit int64) (string, error) {
 	if !inside || s.files[name] == nil || s.fetch(name).size > min(limit, rules.MaxFileSize) {
 		return "", fs.ErrNotExist
 	}
-	return s.files[name].text, nil
+	return s.fetch(name).text, nil
 }
 
 // ReadLink implements rules.Source.
 func (s *snapshot) ReadLink(path string) (string, error) { return s.Read(path, rules.MaxFileSize) }
 
-// fetch reads a file's object once. The model takes a file that it cannot read for one that the host skips, so
-// a failure is kept for the caller.
-func (s *snapshot) fetch(name string) *blob {
-	file := s.files[name]
-	if !file.fetched && s.err == nil {
-		file.fetched = true
-		if file.text, file.size, s.err = s.objects.readBlob(file.id); s.err != nil {
-			s.err = fmt.Errorf("cannot read %s: %w", name, s.err)
+// expect asks ahead for what a coming commit does to the files that the model reads now.
+func (s *snapshot) expect(c commit) {
+	for i, change := range c.changes {
+		if s.asked[change.path] && change.mode != deletedMode && change.mode != submoduleMode {
+			c.changes[i].object = s.objects.request(change.id)
 		}
 	}
-	return file
+}
+
+// fetch waits for a file's object. The model takes a file that it cannot read for one that the host skips, so
+// a failure is kept for the caller.
+func (s *snapshot) fetch(name string) *object {
+	file := s.files[name]
+	if file.object == nil {
+		file.object = s.objects.request(file.id)
+	}
+	if <-file.object.ready; file.object.err != nil && s.err == nil {
+		s.err = fmt.Errorf("cannot read %s: %w", name, file.object.err)
+	}
+	return file.object
 }
