@@ -10,8 +10,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-// ForEffect gives the id of the check that reports header faults with this effect.
-func ForEffect(effect rules.Effect) string {
+func checkFor(effect rules.Effect) string {
 	switch effect {
 	case rules.Ignored:
 		return scopeIgnored
@@ -27,7 +26,7 @@ func headerFaults(p *pass) {
 			continue
 		}
 		for _, fault := range p.FaultsOf(file) {
-			if ForEffect(fault.Effect) != p.check.ID {
+			if checkFor(fault.Effect) != p.check.ID {
 				continue
 			}
 			finding := Finding{Path: file.Path, Line: fault.Line, Message: fault.Cause + consequence(file, fault) + " " + fault.Remedy}
@@ -38,20 +37,11 @@ func headerFaults(p *pass) {
 				finding.Level = config.Warning
 			}
 			if fault.Fixable {
-				finding.Command = "rulekeeper fix " + p.fileArgument(file.Path)
+				finding.Command = "rulekeeper fix " + p.argument(file.Path)
 			}
 			p.report(finding)
 		}
 	}
-}
-
-// fileArgument keeps a shell from splitting a path, and a command from taking it for a flag.
-func (p *pass) fileArgument(path string) string {
-	shown := p.Show(path)
-	if strings.HasPrefix(shown, "-") {
-		shown = "./" + shown
-	}
-	return display.Word(shown)
 }
 
 func consequence(file *rules.File, fault rules.Fault) string {

@@ -92,7 +92,8 @@ func (e *exam) misreading() (trouble, bool) {
 	if key == nil || !key.isPaths() {
 		return trouble{}, false
 	}
-	if _, lost := e.lost(key); !lost {
+	// The host lets the closing fence share the last pattern's line.
+	if w, lost := e.lost(key); !lost || w.end == e.host.end+len(fence) && w.end == key.value.end {
 		return trouble{}, false
 	}
 	return e.syntaxTrouble(Never, key), true

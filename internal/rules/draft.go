@@ -59,7 +59,7 @@ func readDraft(text string, host header, scoped bool) draft {
 	// A tool that adds its own header pushes the author's down.
 	if len(d.keys) == 0 && !scoped && host.start > 0 && d.close.text != "" && !d.alwaysApplies() {
 		second := draft{text: text, earlier: d.close}
-		if second.read(d.close.next, false); len(second.keys) > 0 && second.close.text != "" {
+		if second.read(d.close.next, false); len(second.keys) > 0 {
 			return second
 		}
 	}
@@ -86,10 +86,15 @@ func (d *draft) read(from int, scoped bool) {
 				d.open = r
 				d.readFields(r.next, scoped)
 			}
+			if titled && (d.close.text == "" || !d.looksLikeYAML()) {
+				d.keys = nil
+			}
 			return
 		case isField && r.start == from && (rankOf(name) >= toolKey || name == "description"):
 			d.open = row{start: r.start, next: r.start}
-			d.readFields(r.start, scoped)
+			if d.readFields(r.start, scoped); !d.looksLikeYAML() {
+				d.keys = nil
+			}
 			return
 		case titled || !isTitle(content):
 			return
@@ -97,6 +102,11 @@ func (d *draft) read(from int, scoped bool) {
 			titled = true
 		}
 	}
+}
+
+// looksLikeYAML tells fields that are out of place from text such as "Files: src/**" between two rules.
+func (d *draft) looksLikeYAML() bool {
+	return len(d.keys) > 0 && d.keys[0].name[0] >= 'a' && !d.rows[0].blank() && !slices.ContainsFunc(d.rows, isProse)
 }
 
 func isTitle(line string) bool {

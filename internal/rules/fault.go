@@ -54,7 +54,9 @@ func (p *Project) FaultsOf(file *File) []Fault {
 }
 
 // IsRule reports whether the host found the file in a rule folder or heeds its patterns.
-func (f *File) IsRule() bool { return f.Kind == Rule && (f.ImportedBy == nil || f.Scoped) }
+func (f *File) IsRule() bool {
+	return f.Kind == Rule && (f.ImportedBy == nil || f.Scoped || strings.Contains(f.Name, separator+".claude"+separator+"rules"+separator))
+}
 
 func diagnose(text string, host header, scope Scope) []Fault {
 	if decoded, ok := fromUTF16(text); ok {

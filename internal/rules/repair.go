@@ -29,12 +29,8 @@ func spliced(text string, edits []splice) string {
 }
 
 // Repair gives a rule's text without those of its faults that are wanted gone and have one right repair.
-func (p *Project) Repair(file *File, wanted func(Effect) bool) (string, error) {
-	text, err := p.Read(file.Path)
-	if err != nil || !file.IsRule() {
-		return text, err
-	}
-	return examine(text, p.siteOf(file)).repair(wanted), nil
+func (p *Project) Repair(file *File, text string, wanted func(Effect) bool) string {
+	return examine(text, p.siteOf(file)).repair(wanted)
 }
 
 // repair changes nothing unless the host will read the result as it is meant.

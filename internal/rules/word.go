@@ -42,7 +42,7 @@ func (k *scopeKey) readWords(text string) {
 			size = len(firstField(rest)) // a block's style, an anchor or a tag
 		case first == '*' && strings.Contains(text, "&"+firstField(rest)[1:]) && !isPathLike(firstField(rest)[1:]) && len(rest) > 1:
 			k.doubtful, size = true, len(firstField(rest)) // an alias
-		case isField && len(name) > 1 && strings.HasSuffix(rest[:afterKey], ":") && trimLeft(rest[afterKey:]+" x")[0] != '/':
+		case isField && len(name) > 1 && strings.HasSuffix(rest[:afterKey], ":") && trimLeft(rest[afterKey:] + " x")[0] != '/':
 			if size = afterKey; rankOf(name) == otherKey {
 				k.doubtful, size = true, len(rest)
 				if trim(rest[afterKey:]) == "" {
@@ -51,7 +51,7 @@ func (k *scopeKey) readWords(text string) {
 			}
 		default:
 			w := readWord(text, at, brackets > 0)
-			if size = max(w.end-at, size); trim(w.value) != "" && (w.quote != 0 || !isKeyword(w.value)) {
+			if size = max(w.end-at, size); len(splitAtCommas(w.value)) > 0 && (w.quote != 0 || !isKeyword(w.value)) {
 				k.words = append(k.words, w)
 			}
 			lineStart = false
@@ -155,7 +155,7 @@ func quotedWord(text string, quote rune) (value string, length int) {
 		}
 		// Backslashes that make no escape, or a control character, were meant as they stand.
 		if quote == '"' && strings.Contains(value, `\`) {
-			unescaped, err := strconv.Unquote(`"` + strings.ReplaceAll(value, `\/`, "/") + `"`)
+			unescaped, err := strconv.Unquote(`"` + strings.NewReplacer(`\\`, `\\`, `\/`, "/").Replace(value) + `"`)
 			if err == nil && !strings.ContainsFunc(unescaped, unicode.IsControl) {
 				value = unescaped
 			}

@@ -1,0 +1,84 @@
+package checks
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/rules"
+)
+
+func importBroken(p *pass) {
+	var broken []rules.Skip
+	var missing []string
+	seen := map[[2]string]bool{}
+	for _, skip := range p.Skipped {
+		if skip.From == nil || seen[[2]string{skip.From.Path, skip.Path}] || !p.reportsOn(skip.From) || !p.namesFile(skip) {
+			continue
+		}
+		seen[[2]string{skip.From.Path, skip.Path}], broken = true, append(broken, skip)
+		if skip.Reason == rules.NotFound && p.InRepository(skip.Path) {
+			missing = append(missing, skip.Path)
+		}
+	}
+	personal := p.unlisted(missing) // some people have such a file, and the others do without
+	for _, skip := range broken {
+		if message := p.whyNotImported(skip); message != "" && !personal[skip.Path] {
+			p.report(Finding{Path: skip.From.Path, Line: skip.Import.Line, Key: skip.Import.Target, Message: "@" + display.Shorten(skip.Import.Target, 200) + " " + message})
+		}
+	}
+}
+
+// namesFile tells an import from a package, a person, a decorator or a placeholder.
+func (p *pass) namesFile(skip rules.Skip) bool {
+	target := skip.Import.Target
+	if _, entry := p.Resolve(skip.Path); entry.Type != rules.Missing {
+		return entry.Type == rules.Regular
+	}
+	if strings.ContainsAny(target, "*<>{}$[]`") || strings.Contains(target, "path/to/") || strings.Contains(target, "...") {
+		return false
+	}
+	first, _, nested := strings.Cut(target, "/")
+	switch extension := strings.ToLower(filepath.Ext(target)); {
+	case isProseExtension(extension):
+		return true
+	case !nested:
+		return extension == ".json" || extension == ".yaml" || extension == ".yml" || extension == ".toml"
+	case first == "" || len(extension) < 2 || strings.Trim(extension[1:], "abcdefghijklmnopqrstuvwxyz") != "":
+		return false
+	}
+	_, here := p.Resolve(p.ImportPath(skip.From, rules.Import{Target: first + "/"}))
+	_, atBase := p.Resolve(filepath.Join(skip.From.Base, first))
+	return here.Type == rules.Folder || atBase.Type == rules.Folder
+}
+
+func isProseExtension(extension string) bool {
+	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst", ".adoc"}, extension)
+}
+
+func (p *pass) whyNotImported(skip rules.Skip) string {
+	outside := skip.Reason == rules.Outside || skip.Reason == rules.NotFound && skip.From.Owner == rules.Team && !p.InRepository(skip.Path)
+	if skip.Reason == rules.NotFound {
+		meant := filepath.Join(skip.From.Base, skip.Import.Target)
+		relative, err := filepath.Rel(filepath.Dir(skip.From.Path), meant)
+		if _, entry := p.Resolve(meant); err == nil && entry.Type == rules.Regular {
+			return "names no file, because an import is relative to the file that holds it, so Claude Code loads nothing. " +
+				"Write @" + filepath.ToSlash(relative) + " to load it, or drop the @ to only name it."
+		}
+	}
+	switch {
+	case outside:
+		return "leads outside the project, so Claude Code loads it only for a user who has that file and approves. " +
+			"Move the file into the project, or import it from your own ~/.claude/CLAUDE.md."
+	case skip.Reason == rules.NotFound:
+		return "names no file, so Claude Code loads nothing and does not say so. Correct the path, or put it in backticks if it is no import."
+	case skip.Reason == rules.TooDeep:
+		return "is the fifth import in a chain, and Claude Code follows four. Import it from a file higher up."
+	case skip.Reason == rules.TooLarge:
+		return "is over 4 MiB, so Claude Code skips it. Drop the @ and tell the model to search it."
+	case skip.Reason == rules.WrongExtension && isProseExtension(strings.ToLower(filepath.Ext(skip.Path))):
+		return "has an extension that Claude Code does not import. Rename it to end in .md."
+	}
+	return ""
+}

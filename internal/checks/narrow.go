@@ -1,0 +1,67 @@
+package checks
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/rules"
+)
+
+func scopeNarrow(p *pass) {
+	for _, rule := range p.soundlyScoped() {
+		base, _ := rules.Within(p.Root, rule.Base)
+		var kinds []string
+		listed := map[string][]rules.Pattern{}
+		for _, pattern := range rule.Patterns {
+			file := path.Join(base, pattern.Line)
+			// The files at the top of a project are each of their own kind.
+			if _, exists := slices.BinarySearch(p.repository(), file); exists && strings.Contains(strings.TrimPrefix(pattern.Line, "/"), "/") {
+				kind := kindOf(file)
+				if listed[kind] = append(listed[kind], pattern); len(listed[kind]) == 2 && !strings.HasSuffix(kind, "*") {
+					kinds = append(kinds, kind)
+				}
+			}
+		}
+		for _, kind := range kinds {
+			left := p.uncovered(rule, kind)
+			if len(left) == 0 {
+				continue
+			}
+			glob := strings.TrimPrefix(kind, base+"/")
+			p.report(Finding{Path: rule.Path, Line: p.patternLine(rule, rule.Written[listed[kind][0].Source]), Key: glob, Message: fmt.Sprintf(
+				"%s are listed one by one, so Claude Code does not load this rule for %s beside them, such as %s, or for a new one. If it holds for all, write %s.",
+				display.Count(len(listed[kind]), "file"), display.Count(len(left), "like file"), path.Base(left[0]), rules.Quote(rules.EscapeBrackets(glob)))})
+		}
+	}
+}
+
+// kindOf gives the glob for the files that share a file's folder and ending, such as .test.ts or _test.go.
+func kindOf(file string) string {
+	dir, name := path.Split(file)
+	ending := name[strings.IndexByte(name+".", '.'):]
+	if strings.HasSuffix(name, "_test"+ending) {
+		ending = "_test" + ending
+	}
+	return dir + "*" + ending
+}
+
+func (p *pass) uncovered(rule *rules.File, kind string) []string {
+	dir, _ := path.Split(kind)
+	first, _ := slices.BinarySearch(p.repository(), dir)
+	var left []string
+	for _, file := range p.repository()[first:] {
+		if !strings.HasPrefix(file, dir) {
+			break
+		}
+		if kindOf(file) == kind {
+			if _, covered := rule.Covers(filepath.Join(p.Root, file)); !covered {
+				left = append(left, file)
+			}
+		}
+	}
+	return left
+}

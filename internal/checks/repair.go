@@ -1,0 +1,57 @@
+package checks
+
+import (
+	"context"
+	"slices"
+
+	"rulekeeper/internal/config"
+	"rulekeeper/internal/edit"
+	"rulekeeper/internal/rules"
+)
+
+// Repair is the change that removes faults from one rule's header.
+type Repair struct {
+	edit.Change
+	Faults []rules.Fault
+}
+
+// Repairs gives the repairs for the files that Run would cover. It leaves alone what is suppressed or turned off.
+func Repairs(ctx context.Context, project *rules.Project, settings config.Config, options Options) ([]Repair, error) {
+	p := surveyHeaders(ctx, project, settings, options)
+	var repairs []Repair
+	for _, file := range p.files {
+		wanted := func(effect rules.Effect) bool {
+			return slices.Contains(p.ran, checkFor(effect)) && !p.suppressed(Finding{Check: checkFor(effect), Path: file.Path})
+		}
+		faults := slices.DeleteFunc(slices.Clone(p.FaultsOf(file)), func(fault rules.Fault) bool { return !fault.Fixable || !wanted(fault.Effect) })
+		if len(faults) == 0 {
+			continue
+		}
+		before, err := p.Read(file.Path)
+		p.fail(err)
+		if after := p.Repair(file, before, wanted); after != before {
+			repairs = append(repairs, Repair{edit.Change{Path: file.Path, Before: []byte(before), After: []byte(after)}, faults})
+		}
+	}
+	return repairs, p.err
+}
+
+// HeaderFindings is Run for the checks that Repairs works for.
+func HeaderFindings(ctx context.Context, project *rules.Project, settings config.Config, options Options) ([]Finding, error) {
+	p := surveyHeaders(ctx, project, settings, options)
+	p.dropAccepted()
+	return p.findings, p.err
+}
+
+func surveyHeaders(ctx context.Context, project *rules.Project, settings config.Config, options Options) *pass {
+	p := newPass(ctx, project, settings)
+	if p.listing = options.Listing; options.Paths == nil {
+		p.coverProject()
+	} else {
+		p.cover(p.expandFolders(options.Paths))
+	}
+	p.run(func(check Check) bool {
+		return check.ID == scopeIgnored || check.ID == scopeNever || check.ID == globUnquoted
+	})
+	return p
+}
