@@ -101,7 +101,7 @@ func endsOfPaths(tracked, tails []string) []string {
 	previous := ""
 	for _, file := range tracked {
 		// The list is sorted, so a folder that the previous file lies in has been seen.
-		for name := file; name != "" && !(strings.HasPrefix(previous, name) && strings.HasPrefix(previous[len(name):], "/")); {
+		for name := file; name != "" && (!strings.HasPrefix(previous, name) || !strings.HasPrefix(previous[len(name):], "/")); {
 			slash := strings.LastIndexByte(name, '/')
 			for _, tail := range byName[name[slash+1:]] {
 				if strings.HasSuffix(name, tail[1:]) {

@@ -37,7 +37,8 @@ func mayBreakFence(text string) bool {
 		marker, info := fenceLine(line)
 		switch {
 		case open == "":
-			indent, inMarkdown = line[:strings.Index(line, fences.open)], isMarkdownInfo(info)
+			indent, _, _ = strings.Cut(line, fences.open)
+			inMarkdown = isMarkdownInfo(info)
 		case !strings.HasPrefix(line, indent) && strings.TrimSpace(line) != "": // it may have left its list item
 			return true
 		case fences.open == "":

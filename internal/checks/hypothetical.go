@@ -46,8 +46,16 @@ func isHypothetical(text string, m mention) bool {
 	case isAnyOf(last, pointerWords):
 		return false
 	}
-	return isAnyOf(last, "no not never") || says(before, exampleWords) || says(justBefore, outputWords) ||
+	return isCaption(right) || isAnyOf(last, "no not never") || says(before, exampleWords) || says(justBefore, outputWords) ||
 		says(slices.Concat(justBefore, justAfter), statusWords) || says(wordsWithoutCode(leadIn(text[:m.Start])), leadInWords)
+}
+
+// isCaption reports whether only a colon stands between a path and a fence, which then shows what such a file would hold.
+func isCaption(afterPath string) bool {
+	rest, below, _ := strings.Cut(afterPath, "\n")
+	next, _, _ := strings.Cut(strings.TrimSpace(below), "\n")
+	marker, _ := fenceLine(next)
+	return marker != "" && isAnyOf(strings.Trim(rest, "`* \r"), ": ：")
 }
 
 func isAboutThePast(outline *markdown.Document, m mention) bool {

@@ -30,6 +30,9 @@ type mention struct {
 func mentionsIn(s subject) []mention {
 	var found []mention
 	for offset, line := range unfencedLines(s.text, s.BodyOffset) {
+		if !strings.Contains(line, "/") && !strings.Contains(line, "]") && !strings.Contains(line, `="`) {
+			continue
+		}
 		for at := 0; strings.Contains(line[at:], "`"); {
 			at += strings.IndexByte(line[at:], '`') + 1
 			length := strings.IndexByte(line[at:], '`')

@@ -48,7 +48,7 @@ func stalePath(p *pass) {
 		if stale.isLink {
 			what = "The link to %s leads nowhere"
 		}
-		p.report(Finding{Path: stale.in.path, Line: lineNumber(stale.in.text, stale.Start), Key: stale.target,
+		p.report(Finding{Path: stale.in.path, Line: p.outline(stale.in.path, stale.in.Document).Line(stale.Start), Key: stale.target,
 			Message: fmt.Sprintf(what+", so the model will look for it in vain. Write the path that it has now.", stale.target)})
 	}
 }
@@ -69,20 +69,25 @@ func (f pathFinder) suspectsIn(s subject, dir string) []suspect {
 		return nil
 	}
 	var suspects []suspect
-	bases, reported := f.basesOf(s, dir), map[string]bool{}
+	bases, settled := f.basesOf(s, dir), map[string]bool{}
 	for _, m := range mentions {
-		if reported[m.target] {
+		if settled[m.target] {
 			continue
 		}
 		meant, missing := f.missing(m, bases)
-		if !missing || isPlaceholder(m.target) || isGenerated(m.target) || f.abbreviates(meant) {
+		if !missing || isPlaceholder(m.target) || isGenerated(m.target) {
 			continue
 		}
-		if !m.isLink && (!f.isDefinite(s, m, meant, dir) || isHypothetical(s.text, m)) {
+		if !m.isLink && !f.isDefinite(s, m, meant, dir) || f.abbreviates(meant) {
+			continue
+		}
+		// Once a text has said to create a file, it may go on to use it.
+		if !m.isLink && isHypothetical(s.text, m) {
+			settled[m.target] = true
 			continue
 		}
 		if outline := f.outline(s.path, s.Document); isMarkedUp(outline, m) && (m.isLink || !isAboutThePast(outline, m)) {
-			reported[m.target], suspects = true, append(suspects, suspect{m, s, meant})
+			settled[m.target], suspects = true, append(suspects, suspect{m, s, meant})
 		}
 	}
 	return suspects

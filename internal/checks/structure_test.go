@@ -93,6 +93,7 @@ func TestWordingAroundAPath(t *testing.T) {
 		"Key files:\n\n- `src/api/gone.ts`":                                     false,
 		"Name it after its route, e.g. `src/api/gone.ts`.":                      true,
 		"Name it after its route, for example\n`src/api/gone.ts`.":              true,
+		"In `src/api/gone.ts`:\n\n```ts\nexport {}\n```":                        true,
 		"Create `src/api/gone.ts` first.":                                       true,
 		"Read `src/api/gone.ts` if it exists.":                                  true,
 		"`src/api/gone.ts` was removed.":                                        true,
