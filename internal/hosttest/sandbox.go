@@ -17,7 +17,8 @@ type Sandbox struct {
 	Project string
 	Launch  string // where commands and the host start; the project, unless a test changes it
 
-	t testing.TB
+	t    testing.TB
+	temp string
 }
 
 // New creates a sandbox with files in its project. The home folder is ../home from there.
@@ -31,7 +32,7 @@ func New(t testing.TB, files map[string]string) *Sandbox {
 // Open makes a sandbox of a folder in which a case is laid out.
 func Open(t testing.TB, root string) *Sandbox {
 	project := filepath.Join(root, "p")
-	return &Sandbox{Home: filepath.Join(root, "home"), Project: project, Launch: project, t: t}
+	return &Sandbox{Home: filepath.Join(root, "home"), Project: project, Launch: project, t: t, temp: t.TempDir()}
 }
 
 // Path returns the full path of a file in the project.
@@ -60,6 +61,7 @@ func (s *Sandbox) Command(program string, args ...string) *exec.Cmd {
 		"HOME=" + s.Home,
 		"CLAUDE_CONFIG_DIR=" + s.ConfigDir(),
 		"XDG_CACHE_HOME=" + filepath.Join(s.Home, ".cache"),
+		"TMPDIR=" + s.temp, "CLAUDE_CODE_TMPDIR=" + s.temp, // in /tmp, the host uses names that other runs share
 		"PATH=" + systemPath,
 		"SHELL=/bin/bash",
 		"GIT_CONFIG_NOSYSTEM=1",
