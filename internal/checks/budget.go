@@ -65,7 +65,8 @@ func (p *pass) startOver(limit int) (total int, at *rules.File) {
 	if !covered || atMost <= limit || p.settled(Finding{Size: atMost}) {
 		return 0, nil
 	}
-	p.sharedStart = p.shared(p.Start)
+	// Asking about the scoped rules too makes it the question whose answer Standing has left in the memo.
+	p.sharedStart = slices.DeleteFunc(p.shared(p.Files()), func(file *rules.File) bool { return !file.AtStart })
 	slices.SortStableFunc(p.sharedStart, func(a, b *rules.File) int { return cmp.Compare(b.Tokens, a.Tokens) })
 	for _, file := range p.sharedStart {
 		total += file.Tokens

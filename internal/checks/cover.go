@@ -82,13 +82,35 @@ func (p *pass) expandFolders(paths []string) []string {
 
 // shared keeps the files that count for budgets. It may run git, so ask only when the answer matters.
 func (p *pass) shared(files []*rules.File) []*rules.File {
+	var inClone []*rules.File
 	if p.listing == nil {
-		shared, err := repo.Shared(p.ctx, p.Project, files)
+		var err error
+		inClone, err = repo.Shared(p.ctx, p.Project, files)
 		p.fail(err)
-		return shared
+	} else {
+		team := slices.DeleteFunc(slices.Clone(files), func(file *rules.File) bool { return file.Owner != rules.Team })
+		inClone = withoutUnshared(p, team, func(file *rules.File) string { return file.Path })
 	}
-	team := slices.DeleteFunc(slices.Clone(files), func(file *rules.File) bool { return file.Owner != rules.Team })
-	return withoutUnshared(p, team, func(file *rules.File) string { return file.Path })
+	// A tracked document that only an ignored CLAUDE.local.md imports loads in no other clone.
+	if len(inClone) == len(files) {
+		return inClone
+	}
+	loaded := map[string]bool{}
+	var queue []*rules.File
+	for _, file := range inClone {
+		if _, named := rules.HomeOf(file.Path); named || file.ImportedBy == nil || !slices.Contains(files, file.ImportedBy) {
+			loaded[file.Path], queue = true, append(queue, file)
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, by := range queue[0].Imports {
+			target, _ := p.Resolve(p.ImportPath(queue[0], by))
+			if at := slices.IndexFunc(inClone, func(file *rules.File) bool { return file.Path == target }); at >= 0 && !loaded[target] {
+				loaded[target], queue = true, append(queue, inClone[at])
+			}
+		}
+	}
+	return slices.DeleteFunc(inClone, func(file *rules.File) bool { return !loaded[file.Path] })
 }
 
 // dropUnshared drops the findings that another clone would not have, such as those on the user's skipped rules.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -60,21 +61,31 @@ func (p *pass) outline(path string, document *rules.Document) *markdown.Document
 	return p.outlines[path]
 }
 
-// outlineAhead parses on every core the outlines that the checks will ask for.
+// outlineAhead parses on every core the large files, whose outlines the checks of size will ask for.
 func (p *pass) outlineAhead() {
-	outlines := make([]*markdown.Document, len(p.files))
 	var group errgroup.Group
+	var lock sync.Mutex
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range p.files {
-		if text, err := p.Read(file.Path); err == nil {
+	parse := func(path string, document *rules.Document) {
+		if text, err := p.Read(path); err == nil {
 			group.Go(func() error {
-				outlines[i] = markdown.Parse(text, min(file.BodyOffset, len(text)))
+				outline := markdown.Parse(text, min(document.BodyOffset, len(text)))
+				lock.Lock()
+				defer lock.Unlock()
+				p.outlines[path] = outline
 				return nil
 			})
 		}
 	}
-	_ = group.Wait()
-	for i, file := range p.files {
-		p.outlines[file.Path] = outlines[i]
+	for _, file := range p.files {
+		if p.mayHoldRecord(file) {
+			parse(file.Path, file.Document)
+		}
 	}
+	for _, skill := range p.skills {
+		if skill.Tokens > p.config.Budget.Skill {
+			parse(skill.Path, skill.Document)
+		}
+	}
+	_ = group.Wait()
 }

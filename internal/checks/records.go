@@ -22,13 +22,30 @@ const (
 
 func recordInRule(p *pass) {
 	for _, file := range p.files {
-		if file.Tokens < enormousRowFrom || file.Kind == rules.Memory || !isMarkdownName(file.Path) {
+		if !p.mayHoldRecord(file) {
 			continue
 		}
 		if outline := p.outline(file.Path, file.Document); !p.reportRecords(file, outline) {
 			p.reportEnormousRow(file, outline)
 		}
 	}
+}
+
+// mayHoldRecord spares most files the parser.
+func (p *pass) mayHoldRecord(file *rules.File) bool {
+	if file.Tokens < enormousRowFrom || file.Kind == rules.Memory || !isMarkdownName(file.Path) {
+		return false
+	}
+	if file.Tokens >= recordFileFrom {
+		return true
+	}
+	text, _ := p.Read(file.Path)
+	for line := range strings.Lines(text) {
+		if len(line) >= enormousRowFrom && strings.Contains(line, "|") {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *pass) reportRecords(file *rules.File, outline *markdown.Document) bool {
@@ -90,7 +107,7 @@ func (p *pass) movingRecord(file *rules.File, outline *markdown.Document, record
 	if name == "claude" || name == "agents" || p.Find(filepath.Join(p.Launch, "docs", name+".md")) != nil {
 		name += "-record"
 	}
-	return fmt.Sprintf("rulekeeper move %s --section %s --to docs/%s.md", p.argument(file.Path), display.Word(section.Title), name)
+	return fmt.Sprintf("rulekeeper move %s --section %s --to docs/%s.md", p.fileArgument(file.Path), display.Word(section.Title), name)
 }
 
 func (p *pass) reportEnormousRow(file *rules.File, outline *markdown.Document) {

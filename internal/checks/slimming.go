@@ -27,7 +27,7 @@ func (p *pass) unimporting(file *rules.File) string {
 	return "Name the file without the @ in " + p.Show(file.ImportedBy.Path) + ", so that it is read only when needed."
 }
 
-func (p *pass) splitting(file *rules.File) string { return "rulekeeper split " + p.argument(file.Path) }
+func (p *pass) splitting(file *rules.File) string { return "rulekeeper split " + p.fileArgument(file.Path) }
 
 func whenLoaded(file *rules.File) string {
 	if file.AtStart {
@@ -48,31 +48,27 @@ func isMarkdownName(path string) bool {
 	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown"}, strings.ToLower(filepath.Ext(path)))
 }
 
-// argument gives a path as one argument of a command that runs in the launch folder.
-func (p *pass) argument(path string) string {
-	shown := p.Show(path)
-	if strings.HasPrefix(shown, "-") {
-		shown = "./" + shown
-	}
-	return display.Word(shown)
-}
-
 // largestSections names the heaviest sections at the highest level where the file divides.
 func (p *pass) largestSections(path string, document *rules.Document) string {
 	outline := p.outline(path, document)
 	var parts []int
-	for parent := -1; ; parent = parts[0] {
+	for parent, size := -1, len(outline.Text)-outline.Preamble.Start; ; {
 		var children []int
 		for i, section := range outline.Sections {
 			if section.Parent == parent {
 				children = append(children, i)
 			}
 		}
-		if parts = children; len(parts) != 1 {
+		if children == nil {
+			break
+		}
+		parts = children
+		slices.SortStableFunc(parts, func(a, b int) int { return cmp.Compare(outline.Sections[b].Len(), outline.Sections[a].Len()) })
+		// A title that spans the file tells nothing.
+		if parent = parts[0]; outline.Sections[parent].Level > 1 && len(parts) > 1 || outline.Sections[parent].Len()*10 < size*8 {
 			break
 		}
 	}
-	slices.SortStableFunc(parts, func(a, b int) int { return cmp.Compare(outline.Sections[b].Len(), outline.Sections[a].Len()) })
 	parts = parts[:min(len(parts), namedLargest)]
 	costs := map[int]int{}
 	for _, i := range parts {

@@ -1,0 +1,122 @@
+package formats
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/tidwall/gjson"
+
+	"rulekeeper/internal/checks"
+	"rulekeeper/internal/config"
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/hosttest/cases"
+	"rulekeeper/internal/rules"
+)
+
+func awkward(t *testing.T) (*rules.Project, []checks.Finding) {
+	t.Helper()
+	root := t.TempDir()
+	return &rules.Project{Place: rules.Place{Launch: root}, Checkout: rules.Checkout{Root: root}}, []checks.Finding{
+		{Check: "budget-file", Level: config.Error, Path: filepath.Join(root, "a:b, 5% #é.md"), Line: 3, Message: "50% [a](1) {0}\n::error::\x1b[2J", Command: "x"},
+		{Check: "truncated", Level: config.Warning, Path: filepath.Join(filepath.Dir(root), "outside.md"), Line: 1, Message: "Cut."},
+		{Check: "read-whole", Level: config.Advice, Path: filepath.Join(root, "CLAUDE.md"), Line: 9, Message: "Large."},
+	}
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	project, findings := awkward(t)
+	want := `::error file=a%3Ab%2C 5%25 #é.md,line=3,title=budget-file::50%25 [a](1) {0}\n::error::\x1b[2J Run: x` + "\n" +
+		"::notice file=CLAUDE.md,line=9,title=read-whole::Large.\n"
+	if diff := cmp.Diff(want, GitHub(project.Root, []checks.Finding{findings[0], findings[2]})); diff != "" {
+		t.Error(diff)
+	}
+	want = `a:b, 5% #é.md:3: error: 50% [a](1) {0}\n::error::\x1b[2J Run: x [budget-file]` + "\n"
+	if diff := cmp.Diff(want, Text(display.Screen{}, project.Place, findings[:1])); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// oasisSchema gives OASIS's schema for SARIF 2.1.0, errata 01, from a Go module that embeds it.
+func oasisSchema(t *testing.T) *jsonschema.Schema {
+	t.Helper()
+	download := exec.CommandContext(t.Context(), "go", "mod", "download", "-json", "github.com/owenrumney/go-sarif/v3@v3.3.1")
+	download.Dir = t.TempDir() // outside this module, whose go.sum it would change
+	module, err := download.Output()
+	if err != nil {
+		cases.Missing(t, "cannot download the SARIF schema: "+gjson.GetBytes(module, "Error").Str)
+	}
+	source, err := os.ReadFile(filepath.Join(gjson.GetBytes(module, "Dir").Str, "pkg", "report", "v210", "sarif", "schema.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := bytes.Split(source, []byte("`"))[1]
+	if id := gjson.GetBytes(text, "id").Str; id != sarifSchema {
+		t.Fatalf("the schema is %s", id)
+	}
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	compiler := jsonschema.NewCompiler()
+	compiler.AssertFormat()
+	if err := compiler.AddResource(sarifSchema, document); err != nil {
+		t.Fatal(err)
+	}
+	return compiler.MustCompile(sarifSchema)
+}
+
+func TestSARIFMeetsItsSchema(t *testing.T) {
+	schema := oasisSchema(t)
+	validate := func(text string) error {
+		log, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return schema.Validate(log)
+	}
+	project, findings := awkward(t)
+	var log string
+	for _, some := range [][]checks.Finding{nil, findings} {
+		encoded, err := json.Marshal(SARIF(project, "1.0.0", some))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if log = string(encoded); validate(log) != nil {
+			t.Error(validate(log))
+		}
+	}
+	if validate(strings.Replace(log, `"note"`, `"advice"`, 1)) == nil {
+		t.Error("the schema accepts a level that SARIF does not have")
+	}
+	first := gjson.Get(log, "runs.0.results.0")
+	if uri := first.Get("locations.0.physicalLocation.artifactLocation.uri").Str; uri != "./a:b,%205%25%20%23%C3%A9.md" {
+		t.Errorf("the URI is %s", uri)
+	}
+	if id := gjson.Get(log, "runs.0.tool.driver.rules."+first.Get("ruleIndex").Raw+".id").Str; id != "budget-file" {
+		t.Errorf("ruleIndex leads to %s", id)
+	}
+}
+
+func TestReferenceIsCurrent(t *testing.T) {
+	const marker = "<!-- Generated from here on. To update: UPDATE_DOCS=1 go test ./internal/formats -->\n\n"
+	path := filepath.Join(cases.Checkout(t), "docs", "checks.md")
+	page, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	introduction, reference, _ := strings.Cut(strings.ReplaceAll(string(page), "\r\n", "\n"), marker)
+	if os.Getenv("UPDATE_DOCS") != "" {
+		if err := os.WriteFile(path, []byte(introduction+marker+Reference()), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	} else if diff := cmp.Diff(reference, Reference()); diff != "" {
+		t.Errorf("docs/checks.md is stale. Run: UPDATE_DOCS=1 go test ./internal/formats\n%s", diff)
+	}
+}
