@@ -4,125 +4,92 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+	"unicode"
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
 
-// dutyWording is how instructions phrase a duty to write or to read. The patterns expect lower case.
-type dutyWording struct {
-	record, routine, subject, thisFile, read, partly, refusal, fileName *regexp.Regexp
-}
+// How instructions phrase a duty to write or to read, for saysAny.
+const (
+	recordingVerbs = "add,added,append*,record,recorded,log,logged,document,documented,write,written,capture,captured," +
+		"note,noted,update,list,listed,save,put,go in,goes in,go into,goes into"
+	routineWords  = "every,each,all,any,whenever,always,after,when,new"
+	recordedWords = "lesson*,learn*,decision*,test,tests,gotcha*,mistake*,correction*,corrects,pitfall*,insight*," +
+		"you discover,discoveries,incident*,bug,bugs,fix,fixes,session,task,feature"
+	ownFileWords = "to this file,in this file,into this file,update this file,of this file,to this document,in this document," +
+		"update this document,to this rule,to this list,to this table,to this section,the table below,the list below,the log below"
+	refusingWords = "never,not,no,don't,don’t,avoid,without,instead of,rather than"
+	partialWords  = "section*,search*,grep,rg,head,tail,line,lines,only,relevant,part,entry,offset,limit,skim,§,md#"
+)
 
-var dutyPatterns = sync.OnceValue(func() dutyWording {
-	return dutyWording{
-		record:   regexp.MustCompile(`\b(add|append|record|log|document|write|capture|note|update|list|save|put)\b|\b(be|is|are|gets?) (added|appended|recorded|logged|documented|written|captured|noted|listed)\b|\b(goes|go) (in|into|here)\b`),
-		routine:  regexp.MustCompile(`\b(every|each|all|any|whenever|always|after|when|new)\b`),
-		subject:  regexp.MustCompile(`\b(lessons?|learn\w*|decisions?|tests?|gotchas?|mistakes?|corrections?|corrects?|pitfalls?|insights?|discover\w*|incidents?|bugs?|fix(es)?|sessions?|tasks?|features?)\b`),
-		thisFile: regexp.MustCompile(`\b(to|in|into|update|of) this (file|document|rule|list|table|section)\b|\b(to|in|into) the \w+( \w+)? (below|above)\b|\b(here|below)\b[.:!*]*($|,| so\b| with\b| as\b)`),
-		read:     regexp.MustCompile(`(^|[\s*(])(re-?)?read(ing)?[\s:*]`),
-		partly:   regexp.MustCompile(`\b(sections?|search|grep|rg|head|tail|lines?|only|relevant|part|entry|offset|limit|skim)\b|§|\.md#`),
-		refusal:  regexp.MustCompile(`\b(never|not|no|avoid|without|instead of|rather than)\b|n['’]t\b`),
-		fileName: regexp.MustCompile(`[\pL\pN_./-]+\.[A-Za-z]\w*`),
-	}
-})
-
-// order is a sentence of an instruction file or a skill.
+// order is a sentence that may tell the model to do something, split at its verb.
 type order struct {
-	path       string
-	line       int
-	text       string // on one line
-	lower      string
-	introduces string // the list that follows, if the sentence ends in a colon or is a heading
+	markdown.Range
+	before, object string // in lower case; the object begins with the verb
+	written        string // the object, in its own case
 }
 
-// orders yields the sentences that hold one of some words, from all the files that the run covers.
-func (p *pass) orders(words ...string) iter.Seq[order] {
+// ordersIn yields the sentences with one of the verbs, unless they forbid it. A sentence counts only if one of its
+// lines passes the quick test.
+func (p *pass) ordersIn(s subject, verbs string, quick func(lowerLine string) bool) iter.Seq[order] {
 	return func(yield func(order) bool) {
-		visit := func(path string, document *rules.Document) bool {
-			outline := p.outline(path, document)
-			for part := range sentenceRanges(outline) {
-				lower := strings.ToLower(outline.Slice(part))
-				if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) }) {
-					continue
-				}
-				found := order{path: path, line: outline.Line(part.Start), text: strings.Join(strings.Fields(outline.Slice(part)), " ")}
-				found.lower = strings.ToLower(found.text)
-				if lists := markdown.Within(outline.Lists, markdown.Range{Start: part.End, End: part.End + len("\r\n\r\n")}); len(lists) > 0 &&
-					(strings.HasSuffix(strings.TrimRight(found.text, "*"), ":") || strings.HasPrefix(found.text, "#")) {
-					found.introduces = outline.Slice(lists[0].Range)
-				}
-				if !yield(found) {
-					return false
-				}
-			}
-			return true
-		}
-		for _, file := range p.files {
-			if isMarkdownName(file.Path) && !visit(file.Path, file.Document) {
-				return
-			}
-		}
-		for _, skill := range p.skills {
-			if !visit(skill.Path, skill.Document) {
-				return
-			}
-		}
-	}
-}
-
-// sentenceRanges yields the sentences outside fences and comments. One may be wrapped over several lines.
-func sentenceRanges(outline *markdown.Document) iter.Seq[markdown.Range] {
-	return func(yield func(markdown.Range) bool) {
-		text, fences, comments := outline.Text, outline.Fences, outline.Comments
-		start := outline.Preamble.Start
-		for at := start; at < len(text); {
-			end, next := at+1, at+1
-			switch {
-			case len(fences) > 0 && fences[0].Start <= at:
-				end, next, fences = at, max(at, fences[0].End), fences[1:]
-			case len(comments) > 0 && comments[0].Start <= at:
-				end, next, comments = at, max(at, comments[0].End), comments[1:]
-			case at == start && text[at] <= ' ':
-				end = at
-			case end < len(text) && !endsSentence(text, start, at):
-				at++
+		done := s.BodyOffset
+		for offset, line := range unfencedLines(s.text, s.BodyOffset) {
+			if offset+len(line) <= done || !quick(strings.ToLower(line)) {
 				continue
 			}
-			if end > start && !yield(markdown.Range{Start: start, End: end}) {
-				return
+			if offset > done {
+				done += sentenceStart(s.text[done : offset+1])
 			}
-			start, at = next, next
+			for done < offset+len(line) {
+				sentence := markdown.Range{Start: done, End: done + sentenceEnd(s.text[done:])}
+				done = sentence.End + 1
+				if found, ok := orderOf(s.text, sentence, verbs); ok && !p.isCommented(s, found) && !yield(found) {
+					return
+				}
+			}
 		}
 	}
 }
 
-func endsSentence(text string, start, at int) bool {
-	switch text[at] {
-	case '.', '!', '?', ';':
-		return text[at+1] <= ' '
-	case '\n':
-		next := strings.TrimLeft(text[at+1:], " \t")
-		return next == "" || text[start] == '#' || strings.ContainsRune("\r\n#|-*+0123456789", rune(next[0]))
+func orderOf(text string, sentence markdown.Range, verbs string) (order, bool) {
+	sentence.Start = sentence.End - len(strings.TrimLeft(text[sentence.Start:sentence.End], " \t\r\n"))
+	words := strings.Fields(text[sentence.Start:sentence.End])
+	lower := strings.ToLower(strings.Join(words, " "))
+	first := len(lower)
+	for verb := range strings.SplitSeq(verbs, ",") {
+		if at := indexOfPhrase(lower, verb); at >= 0 {
+			first = min(first, at)
+		}
 	}
-	return false
+	before := lower[:first]
+	if first == len(lower) || saysAny(before, refusingWords) && !strings.HasSuffix(before, "forget to ") {
+		return order{}, false
+	}
+	return order{sentence, before, lower[first:], strings.Join(words[strings.Count(before, " "):], " ")}, true
+}
+
+func (p *pass) isCommented(s subject, found order) bool {
+	return s.file != nil && strings.Contains(s.text[:found.End], "<!--") && inRanges(p.outline(s.path, s.Document).Comments, found.Start)
 }
 
 // namedFiles gives the files in the repository that a text of the file at path names.
 func (p *pass) namedFiles(path, text string) []string {
 	home, _ := rules.HomeOf(path)
 	var files []string
-	for _, name := range dutyPatterns().fileName.FindAllString(text, -1) {
+	for name := range strings.FieldsFuncSeq(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_./-", r)
+	}) {
+		if name = strings.TrimRight(name, "."); filepath.Ext(name) == "" {
+			continue
+		}
 		for _, dir := range []string{filepath.Dir(path), home, p.Launch, p.Root} {
 			if real, entry := p.Resolve(filepath.Join(dir, name)); entry.Type == rules.Regular && p.InRepository(real) {
-				if !slices.Contains(files, real) {
-					files = append(files, real)
-				}
+				files = append(files, real)
 				break
 			}
 		}
@@ -131,59 +98,89 @@ func (p *pass) namedFiles(path, text string) []string {
 }
 
 func growthDuty(p *pass) {
-	wording := dutyPatterns()
-	for order := range p.orders(".md", "this ", "here", "below", "above") {
-		verb := wording.record.FindStringIndex(order.lower)
-		if verb == nil || !wording.subject.MatchString(order.lower) || !wording.routine.MatchString(order.lower) || wording.refusal.MatchString(order.lower) {
-			continue
-		}
-		// The place to write to follows the verb: "as CLAUDE.md says, log each fix in the tracker" is no such duty.
-		var targets []string
-		if object := order.lower[verb[0]:]; wording.thisFile.MatchString(object) {
-			targets = []string{order.path}
-		} else if words := strings.Fields(order.text); !strings.Contains(object, " see ") {
-			targets = p.namedFiles(order.path, strings.Join(words[len(words)-len(strings.Fields(object)):], " "))
-		}
-		if at := slices.IndexFunc(p.Start, func(file *rules.File) bool { return slices.Contains(targets, file.Path) }); at >= 0 {
-			p.report(Finding{Path: order.path, Line: order.line, Key: order.lower, Message: fmt.Sprintf(
-				"This has the model keep adding to %s, which Claude Code loads at every start (%s so far). Point it at a document that does not load.",
-				p.Show(p.Start[at].Path), display.Count(p.Start[at].Tokens, "token"))})
+	for _, s := range p.markdownSubjects() {
+		atStart := s.file != nil && s.file.AtStart
+		for found := range p.ordersIn(s, recordingVerbs, func(line string) bool {
+			return strings.Contains(line, ".md") || atStart && saysAny(line, "this,here,below")
+		}) {
+			sentence := found.before + found.object
+			if !saysAny(sentence, recordedWords) || !saysAny(sentence, routineWords) {
+				continue
+			}
+			if target := p.recordedInto(s, found); target != nil {
+				p.report(Finding{Path: s.path, Line: lineNumber(s.text, found.Start), Key: sentence, Message: fmt.Sprintf(
+					"This has the model keep adding to %s, which Claude Code loads at every start (%s so far). Point it at a document that does not load.",
+					p.Show(target.Path), display.Count(target.Tokens, "token"))})
+			}
 		}
 	}
+}
+
+// recordedInto gives the start file that an order writes to, or nil. A file after "see" or "not" is no destination.
+func (p *pass) recordedInto(s subject, found order) *rules.File {
+	object := found.object
+	for word := range strings.SplitSeq("see,per,as described,according to,following,"+refusingWords, ",") {
+		if at := indexOfPhrase(object, word); at >= 0 {
+			object = object[:at]
+		}
+	}
+	words := strings.Fields(found.written)
+	targets := p.namedFiles(s.path, strings.Join(words[:len(strings.Fields(object))], " "))
+	if saysAny(object, ownFileWords) || isAnyOf(lastWord(strings.TrimRight(object, ":*")), "here below") && !strings.Contains(object, " as ") {
+		targets = append(targets, s.path)
+	}
+	if at := slices.IndexFunc(p.Start, func(file *rules.File) bool { return slices.Contains(targets, file.Path) }); at >= 0 {
+		return p.Start[at]
+	}
+	return nil
 }
 
 func readWhole(p *pass) {
-	wording := dutyPatterns()
-	costs, said := map[string]int{}, map[[2]string]bool{}
-	for order := range p.orders("read") {
-		if !wording.read.MatchString(order.lower) || wording.refusal.MatchString(order.lower) || wording.partly.MatchString(order.lower) {
-			continue
-		}
-		text := order.text
-		for item := range strings.Lines(order.introduces) {
-			if !wording.partly.MatchString(strings.ToLower(item)) {
-				text += " " + item
+	costs := map[string]int{}
+	for _, s := range p.markdownSubjects() {
+		said := map[string]bool{}
+		for found := range p.ordersIn(s, "read,reread,reading", func(line string) bool { return strings.Contains(line, "read") }) {
+			if saysAny(found.before+found.object, partialWords) {
+				continue
 			}
-		}
-		for _, target := range p.namedFiles(order.path, text) {
-			if _, known := costs[target]; !known {
-				costs[target] = p.costOfReading(target)
-			}
-			if pair := [2]string{order.path, target}; costs[target] > p.config.Budget.File && !said[pair] {
-				said[pair] = true
-				name, _ := rules.Within(p.Root, target)
-				p.report(Finding{Path: order.path, Line: order.line, Key: name, Size: costs[target], Message: fmt.Sprintf(
-					"This has the model read all of %s, which costs %s each time. Say what to search it for, or to read only its first lines.",
-					p.Show(target), display.Count(costs[target], "token"))})
+			for _, target := range p.namedFiles(s.path, found.written+introducedItems(s.text, found)) {
+				if _, known := costs[target]; !known {
+					costs[target] = p.costOfReading(target)
+				}
+				if costs[target] > p.config.Budget.File && !said[target] {
+					said[target] = true
+					name, _ := rules.Within(p.Root, target)
+					p.report(Finding{Path: s.path, Line: lineNumber(s.text, found.Start), Key: name, Size: costs[target], Message: fmt.Sprintf(
+						"This has the model read all of %s, which costs %s each time. Say what to search it for, or to read only its first lines.",
+						p.Show(target), display.Count(costs[target], "token"))})
+				}
 			}
 		}
 	}
 }
 
-// costOfReading is 0 for what is no text, and for an instruction file, which budget-file covers.
+// introducedItems gives the list beneath "Read these first:" or a like heading, without the items that name a part.
+func introducedItems(text string, found order) string {
+	if _, isItem := cutListMarker(found.before + found.object); isItem ||
+		!strings.HasSuffix(strings.TrimRight(found.object, "*"), ":") && !strings.HasPrefix(found.before, "#") {
+		return ""
+	}
+	var items strings.Builder
+	for line := range strings.Lines(strings.TrimLeft(text[found.End:], " \r\n")) {
+		if _, isItem := cutListMarker(line); !isItem {
+			break
+		}
+		if !saysAny(strings.ToLower(line), partialWords) {
+			items.WriteString(" " + line)
+		}
+	}
+	return items.String()
+}
+
+// costOfReading is 0 for what is no text, and for instructions and skills, which have budgets of their own.
 func (p *pass) costOfReading(path string) int {
 	text, err := p.Read(path)
-	if err != nil || strings.ContainsRune(text, 0) || p.Find(path) != nil {
+	if err != nil || strings.ContainsRune(text, 0) || p.Find(path) != nil || filepath.Base(path) == "SKILL.md" {
 		return 0
 	}
 	return p.Tokenizer.Count(text)
