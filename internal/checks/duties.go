@@ -126,7 +126,8 @@ func (p *pass) recordedInto(s subject, found order) *rules.File {
 	}
 	words := strings.Fields(found.written)
 	targets := p.namedFiles(s.path, strings.Join(words[:len(strings.Fields(object))], " "))
-	if saysAny(object, ownFileWords) || isAnyOf(lastWord(strings.TrimRight(object, ":*")), "here below") && !strings.Contains(object, " as ") {
+	if end := strings.TrimRight(object, " ,:*"); saysAny(object, ownFileWords) || strings.HasSuffix(end, " here") ||
+		strings.HasSuffix(end, " below") && !saysAny(object, "as,like,example*") {
 		targets = append(targets, s.path)
 	}
 	if at := slices.IndexFunc(p.Start, func(file *rules.File) bool { return slices.Contains(targets, file.Path) }); at >= 0 {

@@ -107,7 +107,7 @@ func (p *pass) movingRecord(file *rules.File, outline *markdown.Document, record
 	if name == "claude" || name == "agents" || p.Find(filepath.Join(p.Launch, "docs", name+".md")) != nil {
 		name += "-record"
 	}
-	return fmt.Sprintf("rulekeeper move %s --section %s --to docs/%s.md", p.fileArgument(file.Path), display.Word(section.Title), name)
+	return fmt.Sprintf("rulekeeper move %s --section %s --to docs/%s.md", p.argument(file.Path), display.Word(section.Title), name)
 }
 
 func (p *pass) reportEnormousRow(file *rules.File, outline *markdown.Document) {

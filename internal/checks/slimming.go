@@ -27,7 +27,7 @@ func (p *pass) unimporting(file *rules.File) string {
 	return "Name the file without the @ in " + p.Show(file.ImportedBy.Path) + ", so that it is read only when needed."
 }
 
-func (p *pass) splitting(file *rules.File) string { return "rulekeeper split " + p.fileArgument(file.Path) }
+func (p *pass) splitting(file *rules.File) string { return "rulekeeper split " + p.argument(file.Path) }
 
 func whenLoaded(file *rules.File) string {
 	if file.AtStart {
@@ -46,6 +46,15 @@ func (p *pass) sentTokens(outline *markdown.Document, part markdown.Range) int {
 
 func isMarkdownName(path string) bool {
 	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// argument gives a path as one argument of a command that runs in the launch folder.
+func (p *pass) argument(path string) string {
+	shown := p.Show(path)
+	if strings.HasPrefix(shown, "-") {
+		shown = "./" + shown
+	}
+	return display.Word(shown)
 }
 
 // largestSections names the heaviest sections at the highest level where the file divides.
