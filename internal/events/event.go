@@ -109,3 +109,6 @@ func (e *Event) ProjectSlug() string { return filepath.Base(filepath.Dir(e.trans
 
 // GetsStartFiles is false for the built-in subagents that start without the project's instructions.
 func (e *Event) GetsStartFiles() bool { return e.AgentType != "Explore" && e.AgentType != "Plan" }
+
+// Failed reports whether the event is about a call that ended in an error.
+func (e *Event) Failed() bool { return e.Name == PostToolUseFailure }

@@ -78,6 +78,9 @@ type Excerpt struct{ First, Last, Total int }
 func (e *Event) Excerpt() Excerpt { return excerptOf(e.response.Get("file")) }
 
 func excerptOf(file gjson.Result) Excerpt {
+	if file.Get("truncatedByTokenCap").Bool() && file.Get("numLines").Int() == file.Get("totalLines").Int() {
+		return Excerpt{} // cut within its lines
+	}
 	first := max(int(file.Get("startLine").Int()), 1)
 	return Excerpt{First: first, Last: first + int(file.Get("numLines").Int()) - 1, Total: int(file.Get("totalLines").Int())}
 }

@@ -26,20 +26,18 @@ type write struct {
 	size    int // in characters
 }
 
-// readCall resolves a call's paths against cwd.
-func readCall(event *events.Event, cwd string) call {
+func readCall(event *events.Event) call {
 	var c call
 	switch action := event.Action(); action {
 	case events.Writes, events.Edits:
-		if path := filePath(event); path != "" {
+		if path := filePath(event); path != "" && !event.Failed() {
 			text, creates := event.Content()
 			c.writes = []write{{path: path, creates: creates, whole: action == events.Writes, size: rules.Chars(text)}}
 		}
 	case events.Runs:
-		home, _ := os.UserHomeDir()
-		c.Effects = shell.Analyze(event.Command(), cwd, home)
+		c.Effects = shellEffects(event)
 		for _, target := range c.Writes {
-			if target.Kind != shell.Copy {
+			if target.Kind != shell.Copy && (event.Name == events.PreToolUse || wasWritten(target.Path, event)) {
 				c.writes = append(c.writes, write{
 					path: target.Path, size: target.Size,
 					creates: target.Kind != shell.InPlace, whole: target.Kind == shell.Replace, appends: target.Kind == shell.Append,
@@ -49,6 +47,26 @@ func readCall(event *events.Event, cwd string) call {
 	case events.Unknown, events.Inert, events.Reads:
 	}
 	return c
+}
+
+func shellEffects(event *events.Event) shell.Effects {
+	home, _ := os.UserHomeDir()
+	effects := shell.Analyze(event.Command(), event.Cwd, home)
+	// After a success the event's cwd has followed the command's cd, unless the host has set it back.
+	if event.Name == events.PostToolUse && effects.ChangesDir {
+		undone := shell.AnalyzeFinished(event.Command(), event.Cwd, home)
+		if slices.ContainsFunc(undone.Writes, func(w shell.Write) bool { return wasWritten(w.Path, event) }) || len(effects.Writes) == 0 {
+			return undone
+		}
+	}
+	return effects
+}
+
+// wasWritten tells a finished command's real targets from those of a branch that it did not reach.
+func wasWritten(path string, event *events.Event) bool {
+	const slack = time.Minute // for clocks, and for other hooks that ran first
+	info, err := os.Stat(path)
+	return err == nil && time.Since(info.ModTime()) < event.Duration+slack
 }
 
 // filePath gives the absolute path of the file that a tool names.
@@ -62,42 +80,6 @@ func filePath(event *events.Event) string {
 		return ""
 	}
 	return rules.Place{Launch: event.Cwd}.Abs(path)
-}
-
-// finishedCall gives what a call that has ended really did.
-func (h *handler) finishedCall() call {
-	c := readCall(&h.event, h.event.Cwd)
-	if h.event.Action() != events.Runs {
-		if h.event.Name == events.PostToolUseFailure {
-			c.writes = nil
-		}
-		return c
-	}
-	// The event's cwd is the one after the command's cd. The one before is that of the last event.
-	if c.ChangesDir {
-		for _, before := range []string{h.context.Cwd, h.project.Launch} {
-			if earlier := readCall(&h.event, before); before != "" && earlier.foundItsFiles() {
-				c = earlier
-				break
-			}
-		}
-	}
-	// A command that failed, or took another branch, leaves a target as it was.
-	began := time.Now().Add(-h.event.Duration - time.Minute)
-	c.writes = slices.DeleteFunc(c.writes, func(w write) bool {
-		info, err := os.Stat(w.path)
-		return err != nil || info.ModTime().Before(began)
-	})
-	return c
-}
-
-func (c call) foundItsFiles() bool {
-	exists := func(path string) bool {
-		_, err := os.Stat(path)
-		return err == nil
-	}
-	return slices.ContainsFunc(c.Writes, func(w shell.Write) bool { return exists(w.Path) }) ||
-		slices.ContainsFunc(c.Reads, func(r shell.Read) bool { return exists(r.Path) })
 }
 
 // targets lists every path that the call names as changed, also those whose content the model did not compose.

@@ -87,7 +87,7 @@ func (h *handler) handle() {
 	if h.project != nil {
 		h.tellProblems()
 	}
-	if h.context.Cwd = h.event.Cwd; h.event.Name != events.SessionStart && h.event.Name != events.SubagentStart {
+	if h.event.Name != events.SessionStart && h.event.Name != events.SubagentStart {
 		h.context.Start = ledger.Start{}
 	}
 	if err := h.ledger.Close(); err != nil {
@@ -107,7 +107,7 @@ func (h *handler) responder() func() {
 			h.context.EndTurn()
 		}
 	case events.PreToolUse:
-		if h.call = readCall(&h.event, h.event.Cwd); len(h.call.writes) > 0 {
+		if h.call = readCall(&h.event); len(h.call.writes) > 0 {
 			return h.gate
 		}
 	case events.PostToolUse, events.PostToolUseFailure:

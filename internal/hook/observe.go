@@ -1,6 +1,9 @@
 package hook
 
 import (
+	"slices"
+	"strings"
+
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/ledger"
@@ -9,7 +12,7 @@ import (
 
 // afterCall answers a finished tool call.
 func (h *handler) afterCall() {
-	h.call = h.finishedCall()
+	h.call = readCall(&h.event)
 	if h.event.Action() != events.Reads {
 		h.watch()
 	}
@@ -17,37 +20,69 @@ func (h *handler) afterCall() {
 		h.lateNotice()
 		h.diffNotice()
 	}
-	h.observe()
+	// The transcript also tells which rules the call brings into the context, but later, and not all of them.
+	h.observeRead()
+	h.observeShell()
+	h.observeWrites()
 }
 
-// observe records which rules the call brings into the context. The transcript says so too, but later.
-func (h *handler) observe() {
-	failed := h.event.Name == events.PostToolUseFailure
-	action := h.event.Action()
-	if path := filePath(&h.event); action == events.Reads && path != "" && (!failed || h.event.Recent) {
-		if rule := h.onDemandAt(path); rule != nil && !failed {
-			h.context.Read(rule.Path, h.event.Excerpt(), rule.Lines, h.event.Call)
-		}
-		h.hostLoads(path)
+func (h *handler) observeRead() {
+	path := filePath(&h.event)
+	if h.event.Action() != events.Reads || path == "" || h.event.Failed() && !h.event.Recent {
+		return
 	}
+	if rule := h.onDemandAt(path); rule != nil && !h.event.Failed() {
+		h.context.Read(rule.Path, h.event.Excerpt(), rule.Lines, h.event.Call)
+	}
+	h.hostLoads(path)
+}
+
+func (h *handler) observeShell() {
+	output, shown := h.event.Output()
+	if h.event.Action() != events.Runs || output == "" {
+		return
+	}
+	var printed []*rules.File // perhaps
 	for _, read := range h.call.Reads {
-		rule := h.onDemandAt(read.Path)
-		if _, shown := h.event.Output(); rule != nil && read.Whole && shown && !failed {
+		if rule := h.onDemandAt(read.Path); rule != nil && read.Whole && shown {
 			h.context.Advance(rule.Path, ledger.Arriving, h.event.Call)
-		} else if rule != nil && read.Loads && h.event.Recent && !failed {
-			h.context.Read(rule.Path, events.Excerpt{}, rule.Lines, h.event.Call)
+		} else if rule != nil {
+			if printed = append(printed, rule); read.Loads {
+				h.context.Read(rule.Path, events.Excerpt{}, rule.Lines, h.event.Call)
+			}
 		}
-		if read.Loads && h.event.Recent && !failed {
+		if read.Loads && h.event.Recent {
 			h.hostLoads(read.Path)
 		}
 	}
+	if strings.Contains(h.event.Command(), "rules") || strings.Contains(h.event.Command(), ".md") {
+		printed = slices.Concat(printed, h.project.Scoped)
+	}
+	for _, rule := range printed {
+		if shown && h.status(rule) < ledger.Arriving && h.isPrinted(rule, output) {
+			h.context.Advance(rule.Path, ledger.Arriving, h.event.Call)
+		}
+	}
+}
+
+// isPrinted reports whether a command's output holds a rule's whole text, however the command came by it.
+func (h *handler) isPrinted(rule *rules.File, output string) bool {
+	if word, _, _ := strings.Cut(rule.Topic, " "); rule.Chars > len(output) || !strings.Contains(output, word) {
+		return false
+	}
+	text, err := h.project.Read(rule.Path)
+	return err == nil && len(text) > rule.BodyOffset && strings.Contains(output, strings.TrimSpace(text[rule.BodyOffset:]))
+}
+
+func (h *handler) observeWrites() {
+	byTool := h.event.Action() != events.Runs
 	for _, w := range h.call.writes {
 		if rule := h.onDemandAt(w.path); rule != nil && w.whole && w.size >= rule.Chars {
 			h.context.Advance(rule.Path, ledger.Arriving, h.event.Call) // the model wrote every word of it
-		} else if rule != nil && action != events.Runs {
+		} else if rule != nil && byTool {
 			h.context.Advance(rule.Path, ledger.Glimpsed, h.event.Call)
 		}
-		if action != events.Runs && h.event.Recent {
+		if byTool && h.event.Recent {
 			h.hostLoads(w.path)
 		}
 	}

@@ -14,7 +14,6 @@ type Context struct {
 	Said  map[string]Said     // the findings and notices that the model has been given
 	Holds map[string][]string // for each path, the calls that were held
 	Map   cache.Version       // of the rule map that the model has
-	Cwd   string              // of the last event
 	Start Start               // the last event, if that was a start
 
 	rules     map[string]rule
@@ -176,7 +175,6 @@ func (c *Context) fields(codec *cache.Codec) {
 	})
 	cache.Map(codec, &c.Holds, func(codec *cache.Codec, calls *[]string) { cache.Slice(codec, calls, cache.String) })
 	cache.Number(codec, &c.Map)
-	cache.String(codec, &c.Cwd)
 	cache.Number(codec, &c.Start.Event)
 	cache.Number(codec, &c.Start.Time)
 	cache.Map(codec, &c.rules, func(codec *cache.Codec, r *rule) {
