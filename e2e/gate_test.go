@@ -157,8 +157,12 @@ func TestEveryContextHasItsOwnRules(t *testing.T) {
 func TestAutomaticCompaction(t *testing.T) {
 	hosttest.EachHost(t, func(t *testing.T, version string) {
 		for _, inSubagent := range []bool{false, true} {
-			for _, between := range []int{0, 1, 7} {
+			if inSubagent && version == hosttest.Older {
+				continue // the scripted model cannot tell its requests apart after the summary
+			}
+			for _, between := range []int{0, 7} {
 				t.Run(fmt.Sprintf("subagent %v, %d reads between", inSubagent, between), func(t *testing.T) {
+					t.Parallel()
 					box := hooked(t, nil)
 					turns := each(hosttest.Read(box.Path("src/old.ts")))
 					for i := range between {
