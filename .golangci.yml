@@ -34,6 +34,7 @@ linters:
     presets: [std-error-handling] # printing, closing and cleaning up
     rules:
       - { path: _test\.go, linters: [misspell] } # tests hold typos on purpose
+      - { linters: [staticcheck], text: ST1005, source: '"Claude Code' } # a name keeps its capital
 
 formatters:
   enable: [gofmt]
