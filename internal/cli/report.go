@@ -21,6 +21,7 @@ func reportCommand(in *invocation) *cobra.Command {
 		if len(folders) == 0 {
 			folders = []string{"."}
 		}
+		all, _ := command.Flags().GetBool("all")
 		var comparison report.Comparison
 		for _, folder := range folders {
 			dir := folder
@@ -31,7 +32,7 @@ func reportCommand(in *invocation) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			built := report.Build(command.Context(), project, filepath.Clean(dir))
+			built := report.Build(command.Context(), project, report.Options{Dir: filepath.Clean(dir), All: all})
 			comparison.Projects = append(comparison.Projects, built)
 		}
 		if len(folders) == 1 {

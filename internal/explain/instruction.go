@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -14,6 +15,7 @@ type Instruction struct {
 	Tokens   int       `json:"tokens"`
 	Patterns []Pattern `json:"patterns"`
 	Covers   []string  `json:"covers"` // the repository's files that load it on demand
+	Faults   []string  `json:"faults"` // where its header does not do what it says
 }
 
 // Pattern is one of a rule's patterns, with the number of files that load the rule through it.
@@ -26,7 +28,7 @@ const onDemand = "on-demand"
 
 // instruction gives nil for an ordinary file.
 func (e Explainer) instruction(path string) (*Instruction, error) {
-	found := &Instruction{When: "never", Patterns: []Pattern{}, Covers: []string{}}
+	found := &Instruction{When: "never", Patterns: []Pattern{}, Covers: []string{}, Faults: []string{}}
 	file := e.Find(path)
 	home, named := rules.HomeOf(path)
 	if file == nil && !named {
@@ -34,6 +36,11 @@ func (e Explainer) instruction(path string) (*Instruction, error) {
 	}
 	if file != nil {
 		found.When, found.Why, found.Tokens = "start", when(e.Project, file), file.Tokens
+		for _, fault := range e.FaultsOf(file) {
+			if fault.Effect != rules.Unquoted {
+				found.Faults = append(found.Faults, fmt.Sprintf("Line %d: %s. %s", fault.Line, fault.Cause, fault.Remedy))
+			}
+		}
 		if file.AtStart {
 			return found, nil
 		}

@@ -98,8 +98,11 @@ func (i *Instruction) draw(page *display.Page) {
 		return
 	}
 	page.Prose("  ", display.Plain, display.Count(i.Tokens, "token")+". "+i.Why)
+	for _, fault := range i.Faults {
+		page.Prose("  ", display.Yellow, fault)
+	}
 	for _, pattern := range i.Patterns {
-		page.Verbatim(display.PadLeft(display.Number(pattern.Files), 9)+"  ", display.Plain, pattern.Pattern)
+		page.Verbatim("    "+display.Line(pattern.Pattern)+"  ", display.Dim, "("+display.Count(pattern.Files, "file")+")")
 	}
 	if len(i.Covers) > 0 {
 		page.Prose("  ", display.Plain, "It covers "+display.Count(len(i.Covers), "file")+":")

@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/rules"
@@ -10,11 +11,13 @@ import (
 
 // Why says in a few words why a start file loads.
 func Why(project *rules.Project, file *rules.File) string {
-	switch {
+	switch _, ignored := IgnoredScope(file); {
 	case file.ImportedBy != nil:
 		return "@ in " + filepath.Base(file.ImportedBy.Name)
-	case ScopeIgnored(file):
-		return "paths: is ignored"
+	case ignored:
+		return "its scope is ignored"
+	case filepath.Base(file.Name) != filepath.Base(file.Path):
+		return "linked as " + filepath.Base(file.Name)
 	case file.Kind == rules.Memory:
 		return "auto memory"
 	case file.Owner == rules.Managed:
@@ -30,14 +33,18 @@ func Why(project *rules.Project, file *rules.File) string {
 	case file.Base != project.Launch:
 		return "in a parent folder"
 	case file.Kind == rules.AgentsMD:
-		return "for lack of CLAUDE.md"
+		return "no CLAUDE.md here"
 	}
 	return "project instructions"
 }
 
-// ScopeIgnored reports whether a rule loads at start although its header names files.
-func ScopeIgnored(file *rules.File) bool {
-	return file.AtStart && file.Kind == rules.Rule && file.ImportedBy == nil && len(file.Faults) > 0
+// IgnoredScope gives the fault for which the host ignores the patterns in a rule's header, if it does.
+func IgnoredScope(file *rules.File) (rules.Fault, bool) {
+	at := slices.IndexFunc(file.Faults, func(fault rules.Fault) bool { return fault.Effect == rules.Ignored })
+	if at < 0 || !file.IsRule() {
+		return rules.Fault{}, false
+	}
+	return file.Faults[at], true
 }
 
 // when says in a sentence when an instruction file loads.
@@ -46,7 +53,7 @@ func when(project *rules.Project, file *rules.File) string {
 	if file.Base != project.Launch {
 		base = project.Show(file.Base) + "/"
 	}
-	switch {
+	switch _, ignored := IgnoredScope(file); {
 	case file.Scoped:
 		return "It loads with the first file that matches one of its patterns, which are relative to " + base + "."
 	case !file.AtStart:
@@ -55,8 +62,8 @@ func when(project *rules.Project, file *rules.File) string {
 		return "It loads at every start, because " + project.Show(file.ImportedBy.Path) + " imports it: a rule's paths: do not hold for its imports."
 	case file.ImportedBy != nil:
 		return "It loads at every start, because " + project.Show(file.ImportedBy.Path) + " imports it."
-	case ScopeIgnored(file):
-		return "It loads at every start, because Claude Code ignores the patterns in its header. rulekeeper check says why."
+	case ignored:
+		return "It loads at every start, because Claude Code ignores the patterns in its header."
 	}
 	return "It loads at every start (" + Why(project, file) + ")."
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"rulekeeper/internal/checks"
 	"rulekeeper/internal/explain"
 	"rulekeeper/internal/repo"
 	"rulekeeper/internal/rulemap"
@@ -87,17 +88,28 @@ type Agent struct {
 	Memory   int    `json:"memory"`
 }
 
-// Build reports on a project. dir is its launch folder as the user would name it in a command.
-func Build(ctx context.Context, project *workspace.Workspace, dir string) *Report {
-	r := &Report{Folder: filepath.ToSlash(dir), Warnings: []string{}, home: filepath.ToSlash(project.Home)}
-	listFiles := listFilesAhead(ctx, project.Checkout)
-	r.addStart(ctx, project)
+// Options say how a report is made.
+type Options struct {
+	Dir string // the launch folder, as a command typed where the user is would name it
+	All bool   // find every step, and not just the best
+}
+
+// Build reports on a project.
+func Build(ctx context.Context, project *workspace.Workspace, options Options) *Report {
+	r := &Report{Folder: filepath.ToSlash(options.Dir), Warnings: []string{}, home: filepath.ToSlash(project.Home)}
+	listing := checks.List(ctx, project.Checkout)
+	ignored := make(chan []string, 1)
+	go func() { ignored <- listIgnored(ctx, project.Checkout) }()
+
+	shared, err := repo.Shared(ctx, project.Project, project.Start)
+	r.warn("Files that git ignores count for the budget", err)
+	r.addStart(project, shared)
 	r.addListings(project)
 	r.Sections = largestSections(project.Project)
-	files, err := listFiles()
+	r.Steps = bestSteps(ctx, project, listing, shared, options)
+	files, err := listing()
 	r.warn("Nested instructions may be missing", err)
-	r.addScoped(project.Project, files)
-	r.Steps = bestSteps(project, r.Sections, dir)
+	r.addScoped(project.Project, slices.Concat(files, <-ignored))
 	return r
 }
 
@@ -107,33 +119,20 @@ func (r *Report) warn(consequence string, err error) {
 	}
 }
 
-// listFilesAhead lets git list the repository while the files are measured. The list includes what git ignores, as
-// the host loads a nested CLAUDE.local.md all the same; an ignored folder is one entry.
-func listFilesAhead(ctx context.Context, checkout rules.Checkout) func() ([]string, error) {
-	var files, ignored []string
-	var err error
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		if files, err = repo.Files(ctx, checkout); err == nil && checkout.GitDir != "" {
-			// This fails only without git, and then the walk has found them.
-			ignored, _ = repo.Paths(ctx, checkout.Root, "", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-		}
-	}()
-	return func() ([]string, error) {
-		<-done
-		return append(files, ignored...), err
-	}
+// listIgnored lists what git ignores, as the host loads a nested CLAUDE.local.md all the same. An ignored folder is
+// one entry. Where this fails, the other listing either walks the folders or fails too.
+func listIgnored(ctx context.Context, checkout rules.Checkout) []string {
+	paths, _ := repo.Paths(ctx, checkout.Root, "", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	return paths
 }
 
-func (r *Report) addStart(ctx context.Context, project *workspace.Workspace) {
+func (r *Report) addStart(project *workspace.Workspace, shared []*rules.File) {
 	r.Start = Start{Tokens: project.StartTokens(), Budget: project.Config.Budget.Start, Files: []File{}}
 	for _, file := range project.Start {
-		r.Start.Files = append(r.Start.Files, File{project.Show(file.Path), file.Tokens, explain.Why(project.Project, file), explain.ScopeIgnored(file)})
+		_, faulty := explain.IgnoredScope(file)
+		r.Start.Files = append(r.Start.Files, File{project.Show(file.Path), file.Tokens, explain.Why(project.Project, file), faulty})
 	}
 	largestFirst(r.Start.Files, func(file File) int { return file.Tokens })
-	shared, err := repo.Shared(ctx, project.Project, project.Start)
-	r.warn("Files that git ignores count for the budget", err)
 	for _, file := range shared {
 		r.Start.Shared += file.Tokens
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
@@ -22,7 +23,7 @@ type Section struct {
 func largestSections(project *rules.Project) []Section {
 	sections := []Section{}
 	for _, file := range project.Start {
-		if text, err := project.Read(file.Path); err == nil && file.Kind != rules.Memory && filepath.Ext(file.Name) == ".md" {
+		if text, err := project.Read(file.Path); err == nil && isMarkdown(file) {
 			sections = append(sections, divide(project, file, markdown.Parse(text, min(file.BodyOffset, len(text))))...)
 		}
 	}
@@ -30,11 +31,16 @@ func largestSections(project *rules.Project) []Section {
 	return sections
 }
 
+// isMarkdown leaves out imported data, and the memory index, of which the host sends only the beginning.
+func isMarkdown(file *rules.File) bool {
+	return file.Kind != rules.Memory && strings.EqualFold(filepath.Ext(file.Name), ".md")
+}
+
 // divide cuts a file at the highest level of headings that divides it, and deeper where that sets a record apart.
 func divide(project *rules.Project, file *rules.File, outline *markdown.Document) []Section {
 	var sections []Section
 	add := func(heading string, line int, part markdown.Range, kind markdown.RecordKind) {
-		tokens := min(project.Tokenizer.Count(rules.Sent(outline.Slice(part))), file.Tokens)
+		tokens := min(project.Tokenizer.Count(rules.Sent("\n"+outline.Slice(part))), file.Tokens)
 		sections = append(sections, Section{project.Show(file.Path), line, heading, tokens, string(kind), file})
 	}
 	records, covered := outline.Records(), 0

@@ -16,7 +16,6 @@ const (
 	maxSections = 3
 	maxScoped   = 3
 	maxAgents   = 2
-	maxSteps    = 3
 )
 
 // Draw writes the report for people. All bars of tokens share one scale.
@@ -187,15 +186,15 @@ func (r *Report) drawAgents(page *display.Page) {
 }
 
 func (r *Report) drawSteps(page *display.Page) {
-	steps := r.Steps
-	if !page.Whole {
-		steps = steps[:min(len(steps), maxSteps)]
-	}
-	if len(steps) == 0 {
+	if len(r.Steps) == 0 {
+		if r.Start.Shared > r.Start.Budget {
+			page.Heading("Next steps", "")
+			page.Prose("", display.Plain, "No section is plainly a record or about some files only. rulekeeper split FILE lists a file's sections, for you to place.")
+		}
 		return
 	}
-	page.Heading("Next steps", "about "+display.Count(saving(steps), "token")+" less at every start")
-	for i, step := range steps {
+	page.Heading("Next steps", "about "+display.Count(saving(r.Steps), "token")+" less at every start")
+	for i, step := range r.Steps {
 		lead := strconv.Itoa(i+1) + ". "
 		page.Prose(lead, display.Plain, "Save "+display.Number(step.Tokens)+": "+step.What)
 		page.Verbatim(display.Pad("", len(lead)), display.Green, step.Command)

@@ -1,0 +1,170 @@
+package report_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/hosttest"
+	"rulekeeper/internal/hosttest/cases"
+	"rulekeeper/internal/report"
+)
+
+func readReport(t *testing.T, box *hosttest.Sandbox, args ...string) report.Report {
+	t.Helper()
+	var built report.Report
+	if err := json.Unmarshal([]byte(box.Rulekeeper(append([]string{"report", "--format", "json"}, args...)...)), &built); err != nil {
+		t.Fatal(err)
+	}
+	return built
+}
+
+func inventory(rows int) string {
+	var table strings.Builder
+	table.WriteString("| File | Covers |\n| --- | --- |\n")
+	for i := range rows {
+		fmt.Fprintf(&table, "| `tests/unit/case%d.test.ts` | the parser's handling of input number %d |\n", i, i)
+	}
+	return table.String() + "\n"
+}
+
+func advice(lines int) string {
+	return strings.Repeat("Keep each change small, and say in its description what you left out and why.\n", lines) + "\n"
+}
+
+func about(folder string) string {
+	return strings.Repeat("- In `"+folder+"/`, validate every input before you use it, as `"+folder+"/index.ts` does.\n", 12) + "\n"
+}
+
+// pasteSteps runs every step in a shell, in the order shown, and holds each to the saving that it promises.
+func pasteSteps(t *testing.T, box *hosttest.Sandbox, args ...string) []report.Step {
+	t.Helper()
+	before := readReport(t, box, args...)
+	tokens := before.Start.Tokens
+	for _, step := range before.Steps {
+		script := step.Command
+		if strings.Contains(script, " split ") {
+			script += " | " + script + " --plan -"
+		}
+		box.Output(box.Command("sh", "-c", `binary=$1; rulekeeper() { "$binary" "$@"; }; `+script, "sh", hosttest.Binary(t)))
+		after := readReport(t, box, args...).Start.Tokens
+		if saved := tokens - after; saved*100 < step.Tokens*97 || saved*100 > step.Tokens*103 {
+			t.Errorf("%s\npromises %d tokens and saves %d", step.Command, step.Tokens, saved)
+		}
+		tokens = after
+	}
+	return before.Steps
+}
+
+func TestStepsWorkWhenPasted(t *testing.T) {
+	const ignored = "---\npaths:\n  - **/*.ts\n---\n"
+	for name, c := range map[string]struct {
+		files map[string]string
+		want  []string // a part of each step's command
+	}{
+		"awkward names": {map[string]string{
+			".claude/rules/it's $mine 日本.md": "# Rules\n\n" + advice(3) + "## -Inventory of \"$HOME\" & `tests`!\n\n" + inventory(60),
+		}, []string{" move "}},
+		"a heading that repeats": {map[string]string{
+			"CLAUDE.md": "# A\n\n## Inventory\n\n" + inventory(200) + "# B\n\n## Inventory\n\n" + inventory(40),
+		}, []string{"--line 3", " split "}},
+		"a record with a rule beneath it": {map[string]string{
+			"CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(60) + "### Rules\n\n" + advice(3),
+		}, []string{"--without-subsections"}},
+		"a record and scoped sections in one file": {map[string]string{
+			"CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(200) + "## API\n\n" + about("src/api") + "## Jobs\n\n" + about("src/jobs") + "## Mail\n\n" + about("src/mail"),
+		}, []string{"--to docs/inventory.md", " split "}},
+		"two files that want one new rule": {map[string]string{
+			"CLAUDE.md": "# P\n\n## API\n\n" + about("src/api"), ".claude/CLAUDE.md": "# Q\n\n## API\n\n" + about("src/api"),
+		}, []string{"--paths", " split "}},
+		"ignored scopes, the team's and the user's": {map[string]string{
+			".claude/rules/a.md": ignored + advice(9), ".claude/rules/b.md": ignored + advice(9), "../home/.claude/rules/mine.md": ignored + advice(3),
+		}, []string{" fix", "mine.md"}},
+		"an ignored scope that an import defeats anyway": {map[string]string{
+			"CLAUDE.md": "@.claude/rules/a.md\n", ".claude/rules/a.md": ignored + advice(9),
+		}, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			for _, folder := range []string{"src/api", "src/jobs", "src/mail", "src/ui", "lib"} {
+				c.files[folder+"/index.ts"] = "export {};\n"
+			}
+			box := hosttest.New(t, c.files)
+			box.Launch = box.Home // so that the steps must name the folder
+			steps := pasteSteps(t, box, box.Project)
+			if len(steps) != len(c.want) {
+				t.Fatalf("got the steps %v, want %q", steps, c.want)
+			}
+			for i, want := range c.want {
+				if !strings.Contains(steps[i].Command, want) {
+					t.Errorf("step %d is %s, want %q in it", i+1, steps[i].Command, want)
+				}
+			}
+		})
+	}
+}
+
+func TestStepsOfTheExampleWorkWhenPasted(t *testing.T) {
+	box := hosttest.New(t, nil)
+	if err := os.CopyFS(box.Project, os.DirFS(filepath.Join(cases.Checkout(t), "examples", "project"))); err != nil {
+		t.Fatal(err)
+	}
+	if steps := pasteSteps(t, box); len(steps) != 3 {
+		t.Errorf("got %v, want three steps", steps)
+	}
+}
+
+func TestAStartThatCannotFitNamesItsTableFirst(t *testing.T) {
+	files := map[string]string{".claude/rules/testing.md": "# Testing\n\n## How to test\n\n" + advice(1150) + "## Test inventory\n\n" + inventory(4400)}
+	for i := range 6 {
+		files[fmt.Sprintf(".claude/rules/area%d.md", i)] = "# Area\n\n## Habits\n\n" + advice(2100)
+	}
+	box := hosttest.New(t, files)
+	built := readReport(t, box)
+	if share := built.Sections[0].Tokens * 100 / built.Start.Files[0].Tokens; built.Start.Tokens/20_000 != 455_000/20_000 || share < 82 || share > 86 {
+		t.Fatalf("the fixture has %d tokens, and its table is %d%% of its rule", built.Start.Tokens, share)
+	}
+	if built.Windows[0].Fits || !built.Windows[1].Fits {
+		t.Errorf("got the windows %v", built.Windows)
+	}
+	text := box.Rulekeeper("report")
+	_, sections, _ := strings.Cut(text, "largest sections\n")
+	if first, _, _ := strings.Cut(sections, "\n"); !strings.Contains(text, "cannot fit a 200k window") || !strings.Contains(first, "Test inventory") {
+		t.Errorf("got\n%s", text)
+	}
+	const want = `rulekeeper move .claude/rules/testing.md --section "Test inventory" --to docs/test-inventory.md`
+	if steps := pasteSteps(t, box); len(steps) == 0 || steps[0].Command != want {
+		t.Errorf("got the steps %v", steps)
+	}
+}
+
+func TestManyRulesWithLongNamesFitOneScreen(t *testing.T) {
+	files := map[string]string{}
+	for i := range 150 {
+		name := fmt.Sprintf(".claude/rules/%s%s%d.md", strings.Repeat("a-long-folder/", i%7), strings.Repeat("日本語の規則", i%9), i)
+		files[name] = "# T\n\n## " + strings.Repeat("見出し\x1b[31m", 20) + "\n\n" + advice(i+1) + "## More\n\nText.\n"
+		if i%2 == 0 {
+			files[name] = "---\npaths: [\"" + strings.Repeat("深い/", 30) + "**\"]\n---\n" + files[name]
+		}
+	}
+	box := hosttest.New(t, files)
+	lines := strings.Split(box.Rulekeeper("report"), "\n")
+	for _, line := range lines {
+		if display.Cells(line) > 80 || strings.Contains(line, "\x1b") {
+			t.Errorf("too wide, or not plain text: %q", line)
+		}
+	}
+	if len(lines) > 40 {
+		t.Errorf("%d lines", len(lines))
+	}
+	all := box.Rulekeeper("report", "--all")
+	for name := range files {
+		if !strings.Contains(all, name) {
+			t.Errorf("--all leaves out %s", name)
+		}
+	}
+}
