@@ -51,10 +51,13 @@ func (s *Source) destinations(moves []Move) ([]*Destination, error) {
 		} else if len(move.Paths) > 0 && !sameSet(to.asked, move.Paths) {
 			return nil, fmt.Errorf("%s is given two scopes, %q and %q; a rule has one", move.To, to.asked, move.Paths)
 		}
-		if s.isPointer(move.Part) && to.Path == s.pointerTarget(move.Part) {
+		if s.pointsTo(move.Part, to) {
 			return nil, fmt.Errorf("%q is in %s already", s.Heading(move.Part), move.To)
 		}
 		to.Parts, to.Tokens = append(to.Parts, move.Part), to.Tokens+s.Tokens(move.Part)
+	}
+	if err := s.spellPatterns(all); err != nil {
+		return nil, err
 	}
 	return all, s.decideLoading(all)
 }
@@ -88,12 +91,10 @@ func (s *Source) decideLoading(all []*Destination) error {
 		_, namedLikeOne := rules.HomeOf(to.name)
 		switch {
 		case file == nil && namedLikeOne:
-			return fmt.Errorf("Claude Code would not load %s when launched here, so the text would be lost to it", s.Show(to.name))
-		case len(to.asked) > 0 && (file == nil || file.Kind != rules.Rule):
-			return fmt.Errorf("paths only work in a rule, and %s is none; choose a file in .claude/rules/", s.Show(to.name))
+			return fmt.Errorf("%s would not load in a launch from here, so the model would lose the text", s.Show(to.name))
 		case file == nil:
 			to.Document = true
-		case file.Kind == rules.Rule:
+		case file.IsRule() || len(to.asked) > 0:
 			if err := s.decideScope(to, file); err != nil {
 				return err
 			}
@@ -103,12 +104,9 @@ func (s *Source) decideLoading(all []*Destination) error {
 }
 
 // decideScope gives a new rule the scope that was asked for, or else the source's. An existing rule keeps its own.
-func (s *Source) decideScope(to *Destination, rule *rules.File) (err error) {
-	if to.Patterns, err = Spell(to.asked, rule.Base, s.filesIn(rule.Base)); err != nil {
-		return err
-	}
-	if !to.isBlank() && to.Path != s.Path {
-		if len(to.asked) > 0 && !sameSet(rules.NewScope(to.Patterns...).Written, rule.Written) && !sameSet(rules.NewScope(to.asked...).Written, rule.Written) {
+func (s *Source) decideScope(to *Destination, rule *rules.File) error {
+	if len(to.before) > 0 && to.Path != s.Path {
+		if len(to.asked) > 0 && !sameSet(to.Patterns, rule.Written) && !sameSet(rules.NewScope(to.asked...).Written, rule.Written) {
 			has := fmt.Sprintf("with the scope %q", rule.Written)
 			if !rule.Scoped {
 				has = "without a scope"
@@ -131,12 +129,10 @@ func (s *Source) decideScope(to *Destination, rule *rules.File) (err error) {
 	return nil
 }
 
-func (d *Destination) isBlank() bool { return len(d.before) == 0 }
-
-// endingFor gives the line ending for text that is added to a file: its own, or else the source's.
+// endingFor gives the line ending for text that is added to a file: that of its first line, or else the source's.
 func (s *Source) endingFor(before []byte) string {
-	if slices.Contains(before, '\n') {
-		return edit.LineEnding(string(before))
+	if first := slices.Index(before, '\n'); first >= 0 {
+		return edit.LineEnding(string(before[:first+1]))
 	}
 	return edit.LineEnding(s.Markdown.Text)
 }

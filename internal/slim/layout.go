@@ -1,8 +1,6 @@
 package slim
 
 import (
-	"bytes"
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,47 +8,6 @@ import (
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
-
-const (
-	pointerLead = "Moved to `"
-	pointerTail = "`. Search that file for what you need; do not read it whole."
-	headerLead  = "> Moved here from `"
-	headerTail  = "`. Search this file for what you need; do not read it whole."
-)
-
-// sheet is the new text of one file.
-type sheet struct {
-	strings.Builder
-	path     string
-	before   []byte
-	ending   string
-	addedAt  int          // where the parts begin
-	lastPart int          // the part written last, or -1 after text of our own
-	stubs    int          // headings kept for parts that left
-	defined  map[int]bool // the link definitions that were copied here
-
-	parsed *markdown.Document
-}
-
-// separate ends the text with a blank line, so that what follows cannot run into it.
-func (s *sheet) separate() {
-	text := s.String()
-	if strings.TrimPrefix(text, "\ufeff") == "" {
-		return
-	}
-	gap := text[len(strings.TrimRight(text, " \t\r\n")):]
-	s.WriteString(strings.Repeat(s.ending, max(2-strings.Count(gap, "\n"), 0)))
-}
-
-func (s *sheet) paragraph(text string) {
-	s.separate()
-	s.WriteString(strings.TrimRight(text, "\r\n") + s.ending)
-	s.lastPart = -1
-}
-
-func (s *sheet) alreadyHoldsAddition() bool {
-	return bytes.HasSuffix(s.before, []byte(s.String()[s.addedAt:]))
-}
 
 // layout is the text of every file after the moves.
 type layout struct {
@@ -90,6 +47,9 @@ func (s *Source) layOut(destinations []*Destination, anchors []string) *layout {
 		if l.targets[part] != nil && remains[part] {
 			l.writeStub(part, source)
 		}
+		for _, stay := range l.staysIn(part) {
+			source.paragraph(stay.text)
+		}
 	}
 	if strings.TrimSpace(source.String()[s.Parts[0].Start:]) == "" {
 		var names []string
@@ -112,8 +72,8 @@ func (s *Source) openSheet(to *Destination) *sheet {
 	opened := &sheet{path: to.Path, before: to.before, ending: s.endingFor(to.before), lastPart: -1}
 	opened.Write(to.before)
 	opened.WriteString(to.header)
-	if to.Document && to.isBlank() {
-		opened.paragraph(headerLead + strings.ReplaceAll(s.fromBase(s.Path), "`", "'") + headerTail)
+	if to.Document && len(to.before) == 0 {
+		opened.paragraph(s.documentHeader())
 	}
 	opened.separate()
 	opened.addedAt = opened.Len()
@@ -133,7 +93,8 @@ func (s *Source) fromBase(path string) string {
 func (l *layout) remains() []bool {
 	remains := make([]bool, len(l.Parts))
 	for part, section := range slices.Backward(l.Parts) {
-		if remains[part] || l.targets[part] == nil || l.needsPointer(part) || len(l.staysIn(part)) > 0 {
+		imports := slices.ContainsFunc(l.staysIn(part), func(s stay) bool { return s.isImport })
+		if remains[part] || l.targets[part] == nil || l.needsPointer(part) || imports {
 			remains[part] = true
 			if section.Parent >= 0 {
 				remains[section.Parent] = true
@@ -167,41 +128,20 @@ func (l *layout) writeStub(part int, source *sheet) {
 		source.stubs++
 	}
 	if l.needsPointer(part) {
-		source.paragraph(pointerLead + l.fromBase(l.targets[part].name) + pointerTail)
-	}
-	for _, stay := range l.staysIn(part) {
-		source.paragraph(stay.text)
+		source.paragraph(l.pointer(l.targets[part]))
 	}
 }
 
-func (s *Source) isPointer(part int) bool {
+// pointsTo reports whether a part is the pointer that an earlier move to this file left.
+func (s *Source) pointsTo(part int, to *Destination) bool {
 	body := strings.TrimSpace(s.Markdown.Text[s.Parts[part].BodyStart:s.Parts[part].OwnEnd])
-	return strings.HasPrefix(body, pointerLead) && strings.HasSuffix(body, pointerTail)
+	return strings.HasPrefix(body, s.pointer(to))
 }
 
-func (s *Source) pointerTarget(part int) string {
-	_, rest, _ := strings.Cut(s.Markdown.Text[s.Parts[part].BodyStart:], pointerLead)
-	name, _, _ := strings.Cut(rest, "`")
-	path, _ := s.Resolve(filepath.Join(s.Base, name))
-	return path
+func (s *Source) pointer(to *Destination) string {
+	return "Moved to `" + s.fromBase(to.name) + "`. Search that file for what you need; do not read it whole."
 }
 
-// replacement puts other text in the place of a range.
-type replacement struct {
-	markdown.Range
-	text string
-}
-
-// replace gives text[within] with the replacements made. Of two that overlap, the first counts.
-func replace(text string, within markdown.Range, replacements []replacement) string {
-	slices.SortStableFunc(replacements, func(a, b replacement) int { return cmp.Compare(a.Start, b.Start) })
-	var result strings.Builder
-	at := within.Start
-	for _, r := range replacements {
-		if r.Start >= at && r.End <= within.End {
-			result.WriteString(text[at:r.Start] + r.text)
-			at = r.End
-		}
-	}
-	return result.String() + text[at:within.End]
+func (s *Source) documentHeader() string {
+	return "> Moved here from `" + strings.ReplaceAll(s.fromBase(s.Path), "`", "'") + "`. Search this file for what you need; do not read it whole."
 }

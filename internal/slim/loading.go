@@ -72,11 +72,11 @@ func (s *Source) checkInstruction(to *Destination, file *rules.File) error {
 	onDemand := s.File != nil && !s.File.AtStart
 	switch {
 	case file == nil:
-		return fmt.Errorf("Claude Code would not load %s, so the text would be lost to it", name)
+		return fmt.Errorf("%s would not load, so the model would lose the text", name)
 	case len(to.Patterns) > 0 && file.ImportedBy != nil && file.AtStart:
 		return fmt.Errorf("%s imports %s, so it would load at start whatever its paths say", s.Show(file.ImportedBy.Name), name)
 	case len(to.Patterns) > 0 && (!file.Scoped || !slices.Equal(file.Written, to.Patterns)):
-		return fmt.Errorf("Claude Code would not read the scope of %s as %q", name, to.Patterns)
+		return fmt.Errorf("the scope of %s would not be read as %q", name, to.Patterns)
 	case len(to.Patterns) == 0 && file.Scoped:
 		return fmt.Errorf("the text starts with ---, which would become the frontmatter of %s", name)
 	case !file.AtStart && file.Chars > rules.CutAt200k && (!onDemand || file.Chars > s.File.Chars):

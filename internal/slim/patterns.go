@@ -2,78 +2,80 @@ package slim
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"rulekeeper/internal/rules"
 )
 
-// Spell writes globs as people type them so that the host reads them as meant. files are relative to base.
-func Spell(globs []string, base string, files []string) ([]string, error) {
-	var patterns []string
-	for _, glob := range rules.NewScope(globs...).Written {
-		glob, negated := strings.CutPrefix(glob, "!")
-		pattern := anchor(escapeBrackets(withSlashes(glob), files), base, files)
-		if slices.Contains(strings.Split(pattern, "/"), "..") || strings.HasPrefix(pattern, "~") {
-			return nil, fmt.Errorf("the pattern %q leaves the folder that holds .claude, so Claude Code would never match it", glob)
-		}
-		if negated {
-			pattern = "!" + pattern
-		}
-		patterns = append(patterns, pattern)
-	}
-	scope := rules.NewScope(patterns...)
-	for _, pattern := range scope.Patterns {
-		if pattern.Void() {
-			return nil, fmt.Errorf("Claude Code cannot read the pattern %q", scope.Written[pattern.Source])
+// spellPatterns writes the globs that were asked for so that the host reads them as meant.
+// It has the rule model repair them in a trial rule at each destination.
+func (s *Source) spellPatterns(all []*Destination) error {
+	texts := map[string]string{}
+	for _, to := range all {
+		if len(to.asked) > 0 {
+			texts[to.Path] = frontmatter(to.asked, "\n") + "text"
 		}
 	}
-	if len(globs) > 0 && !slices.ContainsFunc(scope.Patterns, func(pattern rules.Pattern) bool { return !pattern.Negated }) {
-		return nil, fmt.Errorf("the paths %q are no scope: they stand for every file or for none", globs)
+	trial, err := s.With(texts)
+	if err != nil {
+		return err
 	}
-	return patterns, nil
-}
-
-// withSlashes replaces the backslashes that separate folders, and keeps those that escape.
-func withSlashes(glob string) string {
-	spelled := []byte(glob)
-	for i, c := range spelled {
-		if c == '\\' && (i+1 == len(spelled) || !strings.ContainsRune("[]()!# ", rune(spelled[i+1]))) {
-			spelled[i] = '/'
-		}
-	}
-	return string(spelled)
-}
-
-// escapeBrackets makes a name of [id], which is otherwise one of the letters i and d.
-func escapeBrackets(glob string, files []string) string {
-	names := strings.Split(glob, "/")
-	for i, name := range names {
-		first, last := strings.Index(name, "["), strings.LastIndex(name, "]")
-		if first < 0 || last < first || strings.Contains(name, `\`) {
+	for _, to := range all {
+		if len(to.asked) == 0 {
 			continue
 		}
-		brackets := name[first : last+1]
-		routeFolder := brackets == name && len(name) > len("[a]") && i < len(names)-1 && !strings.Contains(name, "-")
-		if routeFolder || slices.ContainsFunc(files, func(file string) bool { return strings.Contains(file, "/"+name[:last+1]) || strings.HasPrefix(file, name[:last+1]) }) {
-			names[i] = name[:first] + Literal(brackets) + name[last+1:]
+		rule := trial.Find(to.name)
+		if rule == nil || rule.Kind != rules.Rule {
+			return s.notARule(to, rule)
+		}
+		for _, fault := range trial.FaultsOf(rule) {
+			if !fault.Fixable {
+				return fmt.Errorf("the paths for %s would not work: %s. %s", s.Show(to.name), fault.Cause, fault.Remedy)
+			}
+		}
+		repaired, err := trial.Repair(rule, func(rules.Effect) bool { return true })
+		if err != nil {
+			return err
+		}
+		scope, files := rules.Parse(repaired, s.Tokenizer).Scope, s.filesIn(rule.Base)
+		if len(scope.Patterns) == 0 {
+			return fmt.Errorf("the paths %q are no scope: with them a rule loads at every start", to.asked)
+		}
+		for _, pattern := range scope.Written {
+			to.Patterns = append(to.Patterns, Anchor(escapeRoutes(pattern, files), files))
+		}
+	}
+	return nil
+}
+
+func (s *Source) notARule(to *Destination, file *rules.File) error {
+	if file != nil && file.ImportedBy != nil {
+		return fmt.Errorf("%s imports %s, so paths would have no effect there", s.Show(file.ImportedBy.Name), s.Show(to.name))
+	}
+	return fmt.Errorf("paths only work in a rule that Claude Code loads, and %s is none; choose a file in .claude/rules/", s.Show(to.name))
+}
+
+// escapeRoutes makes a name of [id] where the repair could not see one: behind a wildcard, or yet to be created.
+func escapeRoutes(glob string, files []string) string {
+	names := strings.Split(glob, "/")
+	for i, name := range names {
+		if !strings.HasPrefix(name, "[") {
+			continue
+		}
+		brackets := name[:strings.LastIndex(name, "]")+1]
+		isFolder := brackets == name && i < len(names)-1 && len(name) > len("[a]") && !strings.Contains(name, "-")
+		if isFolder || brackets != "" && slices.ContainsFunc(files, func(file string) bool { return strings.Contains("/"+file, "/"+brackets) }) {
+			names[i] = rules.EscapeBrackets(brackets) + name[len(brackets):]
 		}
 	}
 	return strings.Join(names, "/")
 }
 
-// anchor ties a pattern to base where the host would otherwise match it deeper down as well, or not at all.
-func anchor(glob, base string, files []string) string {
-	if rest, ok := strings.CutPrefix(glob, filepath.ToSlash(base)+"/"); ok {
-		return "/" + rest
-	}
-	if rest, ok := strings.CutPrefix(glob, "./"); ok {
-		return "/" + rest
-	}
+// Anchor ties NAME/** to the top if there is another folder of that name, which the host would match as well.
+func Anchor(glob string, files []string) string {
 	folder, ok := strings.CutSuffix(glob, "/**")
-	if !ok || strings.ContainsAny(folder, "/*") {
+	if !ok || strings.ContainsAny(folder, "/*") || strings.HasPrefix(folder, "!") {
 		return glob
 	}
 	loose, anchored := rules.NewScope(glob), rules.NewScope("/"+glob)
@@ -96,7 +98,7 @@ func Matching(scope rules.Scope, files []string) []string {
 
 // Literal gives a pattern for a path. The host cannot escape a comma, a brace or a wildcard, so those become ?.
 func Literal(path string) string {
-	pattern := strings.NewReplacer("[", `\[`, "]", `\]`, ",", "?", "{", "?", "}", "?", "*", "?", `\`, "?").Replace(path)
+	pattern := rules.EscapeBrackets(strings.NewReplacer(",", "?", "{", "?", "}", "?", "*", "?", `\`, "?").Replace(path))
 	if strings.HasPrefix(pattern, "#") || strings.HasPrefix(pattern, "!") {
 		return `\` + pattern
 	}
@@ -113,7 +115,7 @@ func frontmatter(patterns []string, ending string) string {
 func pathsKey(patterns []string, ending string) string {
 	key := "paths:" + ending
 	for _, pattern := range patterns {
-		key += "  - " + strconv.Quote(pattern) + ending
+		key += "  - " + rules.Quote(pattern) + ending
 	}
 	return key
 }

@@ -15,6 +15,7 @@ import (
 type stay struct {
 	markdown.Range        // what is cut from the section
 	text           string // what the source keeps
+	isImport       bool
 }
 
 func (s *Source) findStays() []stay {
@@ -23,7 +24,7 @@ func (s *Source) findStays() []stay {
 	var writtenMap markdown.Range
 	if start, end, ok := rulemap.Span(d.Text); ok {
 		writtenMap = markdown.Range{Start: start, End: d.LineAt(end - 1).End}
-		stays = append(stays, stay{writtenMap, d.Slice(writtenMap)})
+		stays = append(stays, stay{Range: writtenMap, text: d.Slice(writtenMap)})
 	}
 	for _, by := range s.parsed.Imports {
 		if !s.importsAFile(by) || writtenMap.Contains(by.Offset) {
@@ -33,9 +34,9 @@ func (s *Source) findStays() []stay {
 		line := d.LineAt(by.Offset)
 		line.Start = max(line.Start, d.Preamble.Start)
 		if strings.TrimSpace(d.Slice(line)) == written && line.Start >= s.Parts[s.partAt(by.Offset)].BodyStart {
-			stays = append(stays, stay{line, written})
+			stays = append(stays, stay{line, written, true})
 		} else { // the sentence around it leaves, and still names the file
-			stays = append(stays, stay{markdown.Range{Start: by.Offset, End: by.Offset + len("@")}, written})
+			stays = append(stays, stay{markdown.Range{Start: by.Offset, End: by.Offset + len("@")}, written, true})
 		}
 	}
 	slices.SortStableFunc(stays, func(a, b stay) int { return cmp.Compare(a.Start, b.Start) })

@@ -94,18 +94,28 @@ func (p *proposer) folderTie(section markdown.Section) tie {
 	inHeading := slices.ContainsFunc(p.places(markdown.Range{Start: section.Start, End: section.BodyStart}), inside) ||
 		strings.Contains("-"+slug(section.Title)+"-", "-"+slug(path.Base(folder))+"-")
 	opens := slices.ContainsFunc(p.places(p.opening(section)), func(at place) bool { return at.whole && inside(at) })
-	recurs := len(places) >= 2 && len(places)*1000 >= section.Own().Len()
+	// Other names of files, such as those at the top of the repository, show a section that is about more.
+	others := len(slices.DeleteFunc(p.names(section.Own()), func(name string) bool {
+		_, located := p.tree.locate(name)
+		return located || len(p.tree.byName[name]) == 0 || !strings.Contains(name, ".")
+	}))
+	recurs := len(places) >= 3 && len(places)*1500 >= section.Own().Len() && others*2 < len(places)
 	return tie{
 		name: slug(folder), globs: []string{slim.Literal(folder) + "/**"}, why: "names only " + folder + "/",
-		titled: inHeading, doubtful: !inHeading && (!opens || !recurs), faint: !inHeading && !opens && !recurs,
+		titled: inHeading, doubtful: !inHeading && (!opens || !recurs), faint: !inHeading && !recurs && (!opens || others >= len(places)),
 	}
 }
 
-// opening gives the first line of a section's text, where it would say what it is about.
+// opening gives the first sentence of a section's text, where it would say what it is about.
 func (p *proposer) opening(section markdown.Section) markdown.Range {
 	body := p.Markdown.Text[section.BodyStart:section.OwnEnd]
 	start := section.OwnEnd - len(strings.TrimLeft(body, " \t\r\n"))
-	return markdown.Range{Start: start, End: min(p.Markdown.LineAt(start).End, section.OwnEnd)}
+	line := p.Markdown.Text[start:min(p.Markdown.LineAt(start).End, section.OwnEnd)]
+	if lists := markdown.Within(p.Markdown.Lists, markdown.Range{Start: start, End: start + 1}); len(lists) > 0 && len(lists[0].Items) > 2 {
+		line = "" // one item does not speak for the others
+	}
+	sentence, _, _ := strings.Cut(line, ". ")
+	return markdown.Range{Start: start, End: start + len(sentence)}
 }
 
 // globTie looks for a file type such as *.test.ts at the top of a section.
@@ -113,7 +123,7 @@ func (p *proposer) globTie(section markdown.Section) tie {
 	found := tie{doubtful: true}
 	for _, name := range p.names(markdown.Range{Start: section.Start, End: p.opening(section).End}) {
 		ending, ok := strings.CutPrefix(strings.TrimPrefix(name, "**/"), "*.")
-		if glob := "**/*." + ending; ok && !strings.ContainsAny(ending, `/,[]{}\`) && p.tree.extensions[path.Ext(glob)] && !slices.Contains(found.globs, glob) {
+		if glob := "**/*." + ending; ok && !strings.ContainsAny(ending, `/,[]{}\`) && p.tree.extensions[path.Ext(glob)] > 0 && !slices.Contains(found.globs, glob) {
 			found.globs = append(found.globs, glob)
 		}
 	}
@@ -147,7 +157,8 @@ func (p *proposer) exampleTie(within markdown.Range, atLeast int) tie {
 		}
 		only, size, count = p.languages[at], size+fence.Len(), count+1
 	}
-	if count < atLeast || size*4 < within.Len() {
+	// Examples in a language that the project hardly uses are pseudocode.
+	if count < atLeast || size*4 < within.Len() || p.filesIn(only)*20 < p.tree.total {
 		return tie{}
 	}
 	found := p.languageTie(only, "its examples are all "+only.name)
@@ -155,10 +166,17 @@ func (p *proposer) exampleTie(within markdown.Range, atLeast int) tie {
 	return found
 }
 
+func (p *proposer) filesIn(l language) int {
+	count := 0
+	for _, extension := range l.extensions {
+		count += p.tree.extensions["."+extension]
+	}
+	return count
+}
+
 func (p *proposer) languageTie(l language, why string) tie {
 	found := tie{name: l.name, why: why}
-	extensions := slices.DeleteFunc(slices.Clone(l.extensions), func(extension string) bool { return !p.tree.extensions["."+extension] })
-	if len(extensions) == 0 {
+	if p.filesIn(l) == 0 {
 		found.why, found.doubtful, found.faint = why+", of which the repository has no file", true, true
 	}
 	for _, extension := range l.extensions {

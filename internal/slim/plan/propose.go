@@ -38,7 +38,13 @@ func Propose(source *slim.Source) *Plan {
 		p.entries = append(p.entries, Entry{Section: source.Heading(part), Line: section.Line, Tokens: source.Tokens(part), To: keep})
 	}
 	p.placeRecords()
-	if source.File != nil { // a skill's body loads when it is used, and gains nothing from a scope
+	switch {
+	case source.File == nil: // a skill's body loads when it is used, and gains nothing from a scope
+	case slices.ContainsFunc(source.FaultsOf(source.File), func(fault rules.Fault) bool { return fault.Effect == rules.Ignored }):
+		for i := range p.entries {
+			p.entries[i].Why = cmp.Or(p.entries[i].Why, "the rule has a scope that Claude Code ignores; run rulekeeper fix first")
+		}
+	default:
 		p.findTies()
 		p.carryBareHeadings()
 		p.placeRules()
@@ -72,86 +78,6 @@ func tokensOf(entries []Entry) int {
 	return total
 }
 
-// fileTie gives what holds for all of a rule or an imported file: the language in its path, or that of its examples.
-func (p *proposer) fileTie() tie {
-	if !p.File.AtStart || p.File.Kind != rules.Rule && p.File.ImportedBy == nil {
-		return tie{}
-	}
-	path, _ := rules.Within(p.Base, p.File.Name)
-	found := p.namedLanguageTie(filepath.Dir(path), "the file's folder")
-	if len(found.globs) == 0 {
-		found = p.namedLanguageTie(filepath.Base(path), "the file's name")
-	}
-	if len(found.globs) == 0 {
-		return p.exampleTie(markdown.Range{Start: p.Parts[0].Start, End: len(p.Markdown.Text)}, 3)
-	}
-	found.faint = false // rules for a language that is not there yet have no use before its first file
-	return found
-}
-
-func (p *proposer) findTies() {
-	ofFile, anchored := p.fileTie(), p.Anchored()
-	inherited := make([]tie, len(p.Parts))
-	global := make([]bool, len(p.Parts))
-	for part, section := range p.Parts {
-		entry := &p.entries[part]
-		if inherited[part] = ofFile; section.Parent >= 0 {
-			inherited[part], global[part] = inherited[section.Parent], global[section.Parent]
-		}
-		if entry.To != keep || p.Blank(part) {
-			continue
-		}
-		own := p.tieOf(section)
-		if p.introduces(part) && (p.File.Kind != rules.Rule || !own.titled) {
-			own = tie{}
-		}
-		found := inherited[part]
-		if !found.holds() || own.holds() && own.titled && !ofFile.holds() {
-			found = own
-		}
-		// A line that opens a section with its folder stands for the subsections as well as a heading does.
-		if found.holds() && (found.titled || p.entries[part].Tokens < minRuleTokens) {
-			inherited[part] = found
-		}
-		global[part] = global[part] || (globalTitle().MatchString(section.Title) && (!p.introduces(part) || p.File.Kind == rules.Rule)) ||
-			generalTitle().MatchString(section.Title) && !found.titled && !ofFile.holds()
-		switch act := actInText().FindString(p.Markdown.Slice(section.Own())); {
-		case anchored[part]:
-			entry.Why = "holds an import or the written map"
-		case global[part]:
-			entry.Why = "needed before any file is touched"
-		case found.spans:
-			entry.Why = "spans areas"
-		case len(found.globs) == 0:
-		case act != "":
-			entry.Why, entry.Review = found.why+`, but "`+act+`" may come before any file is touched`, true
-		case found.faint:
-			entry.Why, entry.Review = found.why+"; too little to scope it to "+strings.Join(found.globs, ", "), true
-		default:
-			p.ties[part] = found
-		}
-	}
-}
-
-// introduces reports whether a part is the title or the preamble, which speak for the whole file.
-func (p *proposer) introduces(part int) bool {
-	return part == 0 || part == 1 && p.Subtree(1) == len(p.Parts) && p.Parts[1].Level == 1
-}
-
-// carryBareHeadings sends a heading with no text of its own after its subsections, if they all go one way.
-func (p *proposer) carryBareHeadings() {
-	for part := len(p.Parts) - 1; part > 0; part-- {
-		section, below := p.Parts[part], p.ties[part+1:p.Subtree(part)]
-		if len(below) == 0 || p.entries[part].To != keep || p.introduces(part) && p.File.Kind != rules.Rule ||
-			strings.TrimSpace(p.Markdown.Text[section.BodyStart:section.OwnEnd]) != "" {
-			continue
-		}
-		if !slices.ContainsFunc(below, func(t tie) bool { return !t.holds() || !slices.Equal(t.globs, below[0].globs) }) {
-			p.ties[part] = below[0]
-		}
-	}
-}
-
 func (p *proposer) placeRules() {
 	var order []string
 	groups := map[string][]int{}
@@ -171,21 +97,25 @@ func (p *proposer) placeRules() {
 // placeGroup sends the parts with one scope to a new rule, or to several that each stay within the budget.
 func (p *proposer) placeGroup(parts []int) {
 	first := p.ties[parts[0]]
-	patterns, err := slim.Spell(first.globs, p.Base, p.BaseFiles)
+	var patterns []string
+	for _, glob := range first.globs {
+		patterns = append(patterns, slim.Anchor(glob, p.BaseFiles))
+	}
 	total := 0
 	for _, part := range parts {
 		total += p.entries[part].Tokens
 	}
-	if err != nil || total < minRuleTokens || !p.File.AtStart && !p.narrows(patterns) {
+	if total < minRuleTokens || !p.File.AtStart && !p.narrows(patterns) {
 		return
 	}
 	folder, name := filepath.Join(p.Base, ".claude", "rules"), cmp.Or(first.name, "rule")
-	if p.File.Kind == rules.Rule || p.File.ImportedBy != nil {
+	if p.File.IsRule() || strings.Contains(filepath.ToSlash(p.File.Name), "/.claude/rules/") {
 		stem := slug(strings.TrimSuffix(filepath.Base(p.File.Name), ".md"))
 		name = strings.Join(slices.Compact([]string{stem, name}), "-")
 	}
 	to, tokens, size := "", 0, 0
-	inPlace := total == tokensOf(p.entries) && p.File.Kind == rules.Rule && p.File.ImportedBy == nil && len(p.File.Written) == 0 && p.File.Chars <= rules.CutAt200k
+	whole := len(parts) == len(p.Parts) || len(parts) == len(p.Parts)-1 && p.Blank(0)
+	inPlace := whole && p.File.IsRule() && len(p.File.Written) == 0 && p.File.Chars <= rules.CutAt200k
 	if inPlace {
 		to = p.Name()
 	}

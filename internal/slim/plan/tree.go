@@ -9,19 +9,23 @@ import (
 // tree is the repository's files, for telling what a text names.
 type tree struct {
 	total      int
+	sources    map[string]int      // how many files that are not Markdown each folder holds itself
 	folders    map[string]int      // how many files lie beneath each
 	byName     map[string][]string // the files and folders with a last name
-	extensions map[string]bool
+	extensions map[string]int      // how many files have each
 }
 
 func newTree(files []string) *tree {
-	t := &tree{folders: map[string]int{}, byName: map[string][]string{}, extensions: map[string]bool{}}
+	t := &tree{sources: map[string]int{}, folders: map[string]int{}, byName: map[string][]string{}, extensions: map[string]int{}}
 	for _, file := range files {
-		if isAboutInstructions(file) {
+		if isToolState(file) {
 			continue
 		}
 		t.total++
-		t.extensions[path.Ext(file)] = true
+		if path.Ext(file) != ".md" {
+			t.sources[path.Dir(file)]++
+		}
+		t.extensions[path.Ext(file)]++
 		t.byName[path.Base(file)] = append(t.byName[path.Base(file)], file)
 		for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
 			if t.folders[folder]++; t.folders[folder] == 1 {
@@ -32,7 +36,11 @@ func newTree(files []string) *tree {
 	return t
 }
 
-func isAboutInstructions(name string) bool { return strings.Contains("/"+name+"/", "/.claude/") }
+// isToolState reports whether a path lies in a hidden folder. A text names such a file as something to look up.
+func isToolState(name string) bool {
+	folder := "/" + path.Dir(name)
+	return folder != "/." && strings.Contains(strings.TrimPrefix(folder, "/.github"), "/.")
+}
 
 // place is where a path in a text points.
 type place struct {
@@ -46,7 +54,8 @@ func (t *tree) locate(name string) (place, bool) {
 	name, _, _ = strings.Cut(name, ":") // a line number
 	name = strings.TrimPrefix(strings.TrimPrefix(name, "./"), "/")
 	wildcard := strings.IndexAny(name, "*{<")
-	if isAboutInstructions(name) || wildcard < 0 && slices.Contains([]string{".md", ".mdx", ".sh"}, path.Ext(name)) {
+	extension := path.Ext(name)
+	if wildcard < 0 && (slices.Contains([]string{".md", ".mdx", ".sh"}, extension) || extension != "" && strings.HasPrefix(name, "scripts/")) {
 		return place{}, false
 	}
 	if wildcard >= 0 {

@@ -14,7 +14,7 @@ var (
 		return regexp.MustCompile(`(?i)\b(deploy\w*|releas(e|es|ing)|publishing|delet(e|ing|ion)|destructive|commit\w*|git|branch(es|ing)|pull requests?|PRs?|secrets?|credentials|safety)\b|デプロイ|コミット|削除|部署|提交|删除|배포|커밋|삭제`)
 	})
 	generalTitle = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^[^a-z]*((project|repo|repository|directory|common|key|development|build|essential) )?(overview|layout|structure|architecture|commands|setup|quick ?start|getting started|workflow|tech stack)$`)
+		return regexp.MustCompile(`(?i)^[^a-z]*((project|repo|repository|directory|common|key|development|build|essential) )?(project|about|overview|files|references?|layout|structure|architecture|commands|setup|quick ?start|getting started|workflow|tech stack)$`)
 	})
 	actInText = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\bgit (commit|push|reset|rebase|merge|tag|clean|stash|add)\b|\brm -r|\bforce.push|\b(npm|cargo|yarn|pnpm) publish|\b(terraform|kubectl) (apply|destroy|delete)|` +

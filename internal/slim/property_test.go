@@ -1,0 +1,171 @@
+package slim
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"rulekeeper/internal/edit"
+	"rulekeeper/internal/hosttest/cases"
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/workspace"
+)
+
+// generated is a CLAUDE.md with a place for each section. In a section, {{PATH}} stands for a link to PATH.
+type generated struct {
+	sections []string
+	homes    []string
+	moves    []Move
+	files    map[string]string
+}
+
+var linkMark = regexp.MustCompile(`\{\{([^}]*)\}\}`)
+
+// seenFrom writes a section's links as a file at home needs them.
+func seenFrom(home, section string) string {
+	return linkMark.ReplaceAllStringFunc(section, func(mark string) string {
+		target, _ := filepath.Rel(path.Dir(home), strings.Trim(mark, "{}"))
+		return filepath.ToSlash(target)
+	})
+}
+
+func generate(seed uint64) generated {
+	random := rand.New(rand.NewPCG(seed, 1))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	g := generated{files: map[string]string{
+		"docs/old.md":          pick("# Old\n\nKept text.\n", "Kept, no final newline", "- kept\r\n- list\r\n"),
+		".claude/rules/old.md": "---\npaths:\n  - \"lib/**\"\n---\nKept rule" + pick("", "\n"),
+	}}
+	ending, count, afterBlank := pick("\n", "\r\n"), 1+random.IntN(8), true
+	for i := range count {
+		title := pick("Same", "Same", "`code` *and* more", "日本語", "Other")
+		section := strings.Repeat("#", 1+random.IntN(4)) + " " + title + pick("", " ##") + "\n"
+		if afterBlank && random.IntN(3) == 0 {
+			section = title + "\n" + pick("===", "---") + "\n"
+		}
+		section += pick("", "\n") + fmt.Sprintf("Text number %d.\n", i)
+		for range random.IntN(4) {
+			section += "\n" + pick(
+				"```sh\n# no heading\n[a](not/a/link.md)\n```\n", "~~~~\n```\n## Same\n```\n~~~~\n", "<!--\n# hidden\n-->\n",
+				"> # quoted\n", "- item\n  # listed\n", "| a | b |\n|---|---|\n| [x]({{src/a.ts}}) | `[y](z)` |\n", "---\n",
+				"See [a]({{docs/a.md}}#top \"title\"), ![i](<{{img/a b.png}}>) and [web](https://example.invalid/a).\n",
+				"Ask @alice about @scope/package.  \t\n", "    # indented\n", "bad \xff byte\n")
+		}
+		if afterBlank = random.IntN(2) == 0; afterBlank {
+			section += "\n"
+		}
+		if i == count-1 && random.IntN(2) == 0 {
+			section = strings.TrimRight(section, "\n")
+		}
+		home := pick("CLAUDE.md", "docs/old.md", "notes/deep/new.md", ".claude/rules/old.md", ".claude/rules/new.md")
+		g.sections, g.homes = append(g.sections, strings.ReplaceAll(section, "\n", ending)), append(g.homes, home)
+		if move := (Move{Part: i + 1, To: home}); home != "CLAUDE.md" {
+			if home == ".claude/rules/new.md" {
+				move.Paths = []string{"src/**"}
+			}
+			g.moves = append(g.moves, move)
+		}
+	}
+	head := pick("", "\ufeff", "---"+ending+"a: b"+ending+"---"+ending, "Preamble."+ending+ending)
+	g.files["CLAUDE.md"] = head + seenFrom("CLAUDE.md", strings.Join(g.sections, ""))
+	return g
+}
+
+func (g generated) prepare(t *testing.T, root string) *Outcome {
+	t.Helper()
+	project, err := workspace.Open(rules.Place{Launch: root}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, err := Open(t.Context(), project, "CLAUDE.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	outcome, err := source.Prepare(t.Context(), g.moves)
+	if err != nil {
+		t.Fatalf("%v\n%q\n%v", err, g.files["CLAUDE.md"], g.homes)
+	}
+	return outcome
+}
+
+// copies counts the whole copies of a section, with the right links, in the files that it could be in.
+func (g generated) copies(root string, section int) (whole, begun int) {
+	for _, name := range []string{"CLAUDE.md", "docs/old.md", "notes/deep/new.md", ".claude/rules/old.md", ".claude/rules/new.md"} {
+		text, _ := os.ReadFile(filepath.Join(root, name))
+		begun += strings.Count(string(text), fmt.Sprintf("Text number %d.", section))
+		if name == g.homes[section] || name == "CLAUDE.md" {
+			whole += strings.Count(string(text), seenFrom(name, g.sections[section]))
+		}
+	}
+	return whole, begun
+}
+
+func (g generated) wantEachOnce(t *testing.T, root string) {
+	t.Helper()
+	for i, section := range g.sections {
+		home, _ := os.ReadFile(filepath.Join(root, g.homes[i]))
+		if whole, begun := g.copies(root, i); whole != 1 || begun != 1 || !strings.Contains(string(home), seenFrom(g.homes[i], section)) {
+			t.Errorf("%q is there %d times, and whole %d times; %s is %q", section, begun, whole, g.homes[i], home)
+		}
+	}
+	for name, before := range g.files {
+		if after, _ := os.ReadFile(filepath.Join(root, name)); name != "CLAUDE.md" && !strings.HasPrefix(string(after), before) {
+			t.Errorf("%s was overwritten with %q", name, after)
+		}
+	}
+}
+
+func eachGenerated(t *testing.T, count uint64, test func(t *testing.T, g generated, root string)) {
+	for seed := range count {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			root, err := filepath.EvalSymlinks(t.TempDir())
+			if err != nil {
+				t.Fatal(err)
+			}
+			g := generate(seed)
+			cases.WriteFiles(t, root, g.files)
+			test(t, g, root)
+		})
+	}
+}
+
+func apply(t *testing.T, changes []edit.Change) {
+	t.Helper()
+	if err := edit.Apply(changes...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestEachSectionLandsExactlyOnce(t *testing.T) {
+	eachGenerated(t, 300, func(t *testing.T, g generated, root string) {
+		apply(t, g.prepare(t, root).Changes)
+		g.wantEachOnce(t, root)
+	})
+}
+
+// Each write is atomic, so a kill leaves some first changes made. Here the command is run again after every one.
+func TestAKillLosesNothingAndARerunRepeatsNothing(t *testing.T) {
+	eachGenerated(t, 60, func(t *testing.T, g generated, root string) {
+		for written, done := 1, len(g.moves) == 0; !done; written++ {
+			changes := g.prepare(t, root).Changes
+			count := min(written, 3) // the two files of the backup come first each time
+			apply(t, changes[:count])
+			done = count == len(changes)
+			for i, section := range g.sections {
+				if whole, _ := g.copies(root, i); whole == 0 {
+					t.Fatalf("%q is lost after %d writes", section, written)
+				}
+			}
+			if written > 10 {
+				t.Fatal("reruns make no progress")
+			}
+		}
+		g.wantEachOnce(t, root)
+	})
+}
