@@ -34,10 +34,7 @@ func (s *Source) spellPatterns(all []*Destination) error {
 				return fmt.Errorf("the paths for %s would not work: %s. %s", s.Show(to.name), fault.Cause, fault.Remedy)
 			}
 		}
-		repaired, err := trial.Repair(rule, func(rules.Effect) bool { return true })
-		if err != nil {
-			return err
-		}
+		repaired := trial.Repair(rule, texts[to.Path], func(rules.Effect) bool { return true })
 		scope, files := rules.Parse(repaired, s.Tokenizer).Scope, s.filesIn(rule.Base)
 		if len(scope.Patterns) == 0 {
 			return fmt.Errorf("the paths %q are no scope: with them a rule loads at every start", to.asked)

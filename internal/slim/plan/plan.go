@@ -3,6 +3,7 @@ package plan
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -92,6 +93,11 @@ func (p *Plan) Write(w io.Writer) error {
 func Parse(text []byte) (*Plan, error) {
 	if len(text) > MaxSize {
 		return nil, fmt.Errorf("the plan is larger than %d MiB", MaxSize>>20)
+	}
+	// Other programs write an emoji in JSON as a pair of escapes, which YAML does not know.
+	var asJSON any
+	if json.Unmarshal(text, &asJSON) == nil {
+		text, _ = json.MarshalIndent(asJSON, "", " ") // what was just decoded can be encoded
 	}
 	var p Plan
 	decoder := yaml.NewDecoder(bytes.NewReader(text))

@@ -138,6 +138,9 @@ func (p *proposer) placeGroup(parts []int) {
 
 // narrows reports whether patterns cover some, and not all, of what a source that loads on demand covers.
 func (p *proposer) narrows(patterns []string) bool {
+	if !strings.HasSuffix(patterns[0], "/**") {
+		return false // a file type would take in more than the source as soon as the repository grows
+	}
 	covered := p.BaseFiles
 	if p.File.Scoped {
 		covered = slim.Matching(p.File.Scope, covered)
