@@ -26,7 +26,9 @@ func doubleLoad(p *pass) {
 	if p.only != nil {
 		files = p.shared(slices.Concat(p.Start, p.OnDemand(p.repository())))
 	}
-	files = slices.DeleteFunc(files, func(file *rules.File) bool { return file.Foreign || file.Chars < minTwin })
+	files = slices.DeleteFunc(files, func(file *rules.File) bool {
+		return file.Foreign || file.Chars < minTwin || p.isSample(subject{file: file})
+	})
 	if len(files) < 2 {
 		return
 	}
@@ -63,7 +65,7 @@ func (p *pass) twins() {
 			if 0 <= at && at < i {
 				first, second = second, first
 			}
-			if first.TextHash == second.TextHash && first.Path != second.Path && file.Chars >= minTwin && !first.Foreign && !second.Foreign &&
+			if first.TextHash == second.TextHash && first.Path != second.Path && file.Chars >= minTwin && !first.Foreign && !second.Foreign && !p.isSample(subject{file: file}) &&
 				(loadTogether(first, second, samples) || loadTogether(second, first, samples)) {
 				p.reportDouble(first, second, 1, second.Tokens)
 				break

@@ -33,7 +33,7 @@ func headerFaults(p *pass) {
 			if fault.Effect != rules.Ignored {
 				finding.Key = fault.Pattern
 			}
-			if fault.Effect == rules.Idle {
+			if fault.Effect == rules.Idle || fault.Doubtful {
 				finding.Level = config.Warning
 			}
 			if fault.Fixable {

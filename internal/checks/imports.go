@@ -14,7 +14,7 @@ func importBroken(p *pass) {
 	var missing []string
 	seen := map[[2]string]bool{}
 	for _, skip := range p.Skipped {
-		if skip.From == nil || seen[[2]string{skip.From.Path, skip.Path}] || !p.reportsOn(skip.From) || !p.namesFile(skip) {
+		if skip.From == nil || seen[[2]string{skip.From.Path, skip.Path}] || !p.reportsOn(skip.From) || !p.namesFile(skip) || p.isSample(subject{file: skip.From}) {
 			continue
 		}
 		seen[[2]string{skip.From.Path, skip.Path}], broken = true, append(broken, skip)

@@ -16,7 +16,7 @@ func scopeChecks() []Check {
 		{
 			ID: scopeIgnored, Level: config.Error, standing: true, run: headerFaults,
 			Trigger: "A rule has file patterns in its header, but Claude Code finds none and loads the rule at every start. " +
-				"Not when the header says `alwaysApply: true` or a pattern means every file.",
+				"Not when the header says `alwaysApply: true` or a pattern means every file. A header over 32 KB is not examined.",
 			Advice: "Claude Code reads only `paths:`, in a header that starts on the first line, and drops the whole header " +
 				"without a word if one line of it is not valid YAML. `rulekeeper fix` repairs what has one reading. " +
 				"For another tool's key, such as `globs:`, it adds `paths:` and keeps that key.",

@@ -28,6 +28,12 @@ func (e *exam) fenceTrouble() (trouble, bool) {
 		return found, true
 	case e.open.text == "":
 		return e.trouble(Ignored, mark, "the header has no opening ---", "Make --- the first line.", insert(mark, fence+ending)), true
+	case e.close.text == "":
+		closing := fence + ending
+		if !strings.HasSuffix(e.text[:e.close.start], "\n") {
+			closing = ending + closing
+		}
+		return e.trouble(Ignored, mark, "the header has no closing ---", "Add a line of --- after its last field.", insert(e.close.start, closing)), true
 	case mark > top && trim(e.text[top:mark]) == "":
 		return e.trouble(Ignored, top, "there is blank space before the opening ---", "Make --- the very first line.", splice{span{top, mark}, ""}), true
 	case mark > top:
@@ -48,12 +54,6 @@ func (e *exam) fenceTrouble() (trouble, bool) {
 		return found, true
 	case e.text[e.open.end():e.open.next] == "\r":
 		return e.trouble(Ignored, mark, "the opening --- ends in a carriage return alone", "Save the file with LF line endings.", insert(e.open.next, "\n")), true
-	case e.close.text == "":
-		closing := fence + ending
-		if !strings.HasSuffix(e.text[:e.close.start], "\n") {
-			closing = ending + closing
-		}
-		return e.trouble(Ignored, mark, "the header has no closing ---", "Add a line of --- after its last field.", insert(e.close.start, closing)), true
 	case !strings.HasPrefix(trim(e.close.text), fence):
 		return e.trouble(Ignored, e.close.start, "the header closes with "+cite(e.close.text), "Close it with ---.", splice{span{e.close.start, e.close.end()}, fence}), true
 	}
@@ -104,13 +104,15 @@ func (e *exam) lost(key *scopeKey) (word, bool) {
 	if slices.Equal(key.patterns(), e.scope.Written) {
 		return word{}, false
 	}
-	read := map[string]bool{}
+	read := map[string]int{}
 	for _, pattern := range e.scope.Written {
-		read[pattern] = true
+		read[pattern]++
 	}
 	for _, w := range key.words {
-		if slices.ContainsFunc(splitAtCommas(w.value), func(pattern string) bool { return !read[pattern] }) {
-			return w, true
+		for _, pattern := range splitAtCommas(w.value) {
+			if read[pattern]--; read[pattern] < 0 {
+				return w, true
+			}
 		}
 	}
 	return word{}, false

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// maxDraftSize is the largest header that is read as its author sees it. Real ones stay under a tenth of it.
+const maxDraftSize = 32 << 10
+
 // draft is a header as its author sees it, whether or not the host does.
 type draft struct {
 	text    string
@@ -69,7 +72,7 @@ func readDraft(text string, host header, scoped bool) draft {
 // read finds the header that starts at from, or after nothing but blank lines, comments and a title.
 func (d *draft) read(from int, scoped bool) {
 	titled := d.earlier.text != ""
-	for at := from; at < min(len(d.text), maxHeaderSize); {
+	for at := from; at < min(len(d.text), maxDraftSize); {
 		r := rowAt(d.text, at)
 		content := trim(r.text)
 		name, _, isField := cutKey(r.text)
@@ -121,8 +124,14 @@ func isFence(line string) bool {
 }
 
 func (d *draft) readFields(from int, scoped bool) {
-	for at := from; at < min(len(d.text), from+maxHeaderSize); {
+	for at := from; at < len(d.text); {
 		r := rowAt(d.text, at)
+		if r.next-from > maxDraftSize {
+			if !slices.ContainsFunc(d.rows[d.endOfFields():], isProse) {
+				return
+			}
+			break
+		}
 		if content := trim(r.text); r.indent() <= d.open.indent()+1 && (isFence(content) || strings.HasPrefix(content, fence)) {
 			d.close = r
 			break

@@ -11,12 +11,13 @@ import (
 
 // Fault is a place where a rule's header does not do what its author meant.
 type Fault struct {
-	Effect  Effect
-	Line    int
-	Pattern string // the one at fault, unless the fault is the whole header's
-	Cause   string // a clause
-	Remedy  string // a sentence
-	Fixable bool   // Repair removes it
+	Effect   Effect
+	Line     int
+	Pattern  string // the one at fault, unless the fault is the whole header's
+	Cause    string // a clause
+	Remedy   string // a sentence
+	Doubtful bool   // it may be an example
+	Fixable  bool   // Repair removes it
 }
 
 // Effect is what the host does because of a Fault.
@@ -36,6 +37,7 @@ func (f *Fault) fields(c *cache.Codec) {
 	for _, text := range [...]*string{&f.Pattern, &f.Cause, &f.Remedy} {
 		cache.String(c, text)
 	}
+	cache.Bool(c, &f.Doubtful)
 	cache.Bool(c, &f.Fixable)
 }
 
@@ -65,6 +67,10 @@ func diagnose(text string, host header, scope Scope) []Fault {
 		}
 		return nil
 	}
+	// Editors show some instruction files inside a fence of this name, and copies keep it.
+	if first := rowAt(text, 0); strings.HasPrefix(text, "```") && strings.TrimLeft(first.text, "`") == "instructions" && examine(text[first.next:], nil).wantsScope() {
+		return []Fault{{Effect: Ignored, Line: 1, Doubtful: true, Cause: "the header is inside a code fence", Remedy: "Remove the fence from around the file."}}
+	}
 	return newExam(text, host, scope, nil).faults()
 }
 
@@ -76,7 +82,7 @@ func fromUTF16(text string) (string, bool) {
 	} else if !strings.HasPrefix(text, "\xfe\xff") {
 		return "", false
 	}
-	units := make([]uint16, min(len(text), maxHeaderSize)/2)
+	units := make([]uint16, min(len(text), maxDraftSize)/2)
 	for i := range units {
 		units[i] = uint16(text[2*i+high])<<8 | uint16(text[2*i+1-high])
 	}

@@ -2,98 +2,161 @@ package rules
 
 import (
 	"iter"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // FileList holds the files beneath a folder, for trying many patterns on all of them.
 type FileList struct {
-	root   string
-	paths  []string
-	folded string // every path, in one text that can be searched for a pattern's literal
-	starts []int  // of each path in folded, and then its length
+	root  string
+	paths []string
+
+	// A pattern that matches a file matches its name or one of its folders', so the ending of that name finds it.
+	names    []*listedName
+	byEnding map[uint16][]*listedName
+}
+
+// listedName is paths[file][:end]: a file, or a folder and the first file in it.
+type listedName struct {
+	file, end int
+	folded    string // once it was needed
 }
 
 // NewFileList takes sorted paths that are relative to root and use slashes.
 func NewFileList(root string, paths []string) *FileList {
-	l := &FileList{root: root, paths: paths, folded: fold(strings.Join(paths, "\x00") + "\x00"), starts: make([]int, 1, len(paths)+1)}
-	for range paths {
-		start := l.starts[len(l.starts)-1]
-		l.starts = append(l.starts, start+strings.IndexByte(l.folded[start:], 0)+1)
+	names := make([]listedName, 0, len(paths)*3/2)
+	previous := ""
+	for i, file := range paths {
+		for end := len(file); end > 0 && (end == len(file) || !strings.HasPrefix(previous, file[:end+1])); end = strings.LastIndexByte(file[:end], '/') {
+			names = append(names, listedName{file: i, end: end})
+		}
+		previous = file
+	}
+	l := &FileList{root: root, paths: paths, names: make([]*listedName, len(names)), byEnding: map[uint16][]*listedName{}}
+	for i := range names {
+		name := &names[i]
+		if l.names[i] = name; name.end > 1 {
+			key := ending(paths[name.file][:name.end])
+			l.byEnding[key] = append(l.byEnding[key], name)
+		}
 	}
 	return l
+}
+
+// ending gives the last two bytes of a text, without letter case.
+func ending(text string) uint16 {
+	return uint16(text[len(text)-2])<<8 | uint16(text[len(text)-1]) | 0x2020
+}
+
+// Folders yields every folder.
+func (l *FileList) Folders() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, name := range l.names {
+			if file := l.paths[name.file]; name.end < len(file) && !yield(file[:name.end]) {
+				return
+			}
+		}
+	}
+}
+
+// matching yields the files and folders beneath base, which is empty or ends in a slash, that a pattern matches.
+func (l *FileList) matching(base string, pattern Pattern) iter.Seq[*listedName] {
+	return func(yield func(*listedName) bool) {
+		if pattern.Negated || pattern.Void() {
+			return
+		}
+		prefix, suffix := plainEnds(pattern)
+		names, foldedBase := l.names, len(fold(base))
+		if len(suffix) > 1 {
+			names = l.byEnding[ending(suffix)]
+		}
+		for _, name := range names {
+			file := l.paths[name.file]
+			text, inside := strings.CutPrefix(file[:name.end], base)
+			if !pattern.anchored {
+				text = text[strings.LastIndexByte(text, '/')+1:]
+			}
+			if !inside || len(text) < max(len(prefix), len(suffix)) ||
+				!strings.EqualFold(text[len(text)-len(suffix):], suffix) || !strings.EqualFold(text[:len(prefix)], prefix) {
+				continue
+			}
+			if name.folded == "" {
+				name.folded = fold(file[:name.end])
+			}
+			if text = name.folded[foldedBase:]; pattern.matches(text, path.Base(text), name.end < len(file)) && !yield(name) {
+				return
+			}
+		}
+	}
+}
+
+// plainEnds gives the ASCII text that every match of a pattern starts with, and ends with.
+func plainEnds(pattern Pattern) (prefix, suffix string) {
+	isSpecial := func(r rune) bool { return r >= utf8.RuneSelf || strings.ContainsRune(`*?[]\`, r) }
+	glob := pattern.glob
+	prefix, suffix = glob, glob
+	if first := strings.IndexFunc(glob, isSpecial); first >= 0 {
+		prefix, suffix = glob[:first], glob[len(strings.TrimRightFunc(glob, func(r rune) bool { return !isSpecial(r) })):]
+	}
+	// A ** can stand for nothing, and takes a slash with it.
+	return strings.TrimSuffix(prefix, "/"), strings.TrimPrefix(suffix, "/")
+}
+
+func (l *FileList) baseOf(file *File) (string, bool) {
+	base, inside := Within(l.root, file.Base)
+	return strings.TrimPrefix(base+"/", "/"), inside
+}
+
+// Idle gives those of a rule's written patterns, other than negations, that match no file in the list.
+func (l *FileList) Idle(rule *File) []string {
+	base, _ := l.baseOf(rule)
+	live := make([]bool, len(rule.Written))
+	for _, pattern := range rule.Patterns {
+		if !live[pattern.Source] {
+			for range l.matching(base, pattern) {
+				live[pattern.Source] = true
+				break
+			}
+		}
+	}
+	var idle []string
+	for i, written := range rule.Written {
+		if !live[i] && written[0] != '!' {
+			idle = append(idle, written)
+		}
+	}
+	return idle
 }
 
 // Covered yields the absolute paths that a file loads for on demand, some of them more than once.
 func (l *FileList) Covered(file *File) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		base, inside := Within(l.root, file.Base)
+		base, inside := l.baseOf(file)
 		if !inside {
 			return
 		}
-		first, end := 0, len(l.paths)
-		if base != "" {
-			first, _ = slices.BinarySearch(l.paths, base+"/")
-			end, _ = slices.BinarySearch(l.paths, base+"0") // the character after the slash
-			base += "/"
-		}
 		patterns := file.Patterns
 		if !file.Scoped {
-			patterns = []Pattern{{glob: "*"}}
+			patterns = NewScope("/*").Patterns
 		}
 		for _, pattern := range patterns {
-			if pattern.Negated || pattern.Void() {
-				continue
-			}
-			for i := range l.holding(literals(pattern), first, end) {
-				if (!file.Scoped || file.has(l.paths[i][len(base):])) && !yield(filepath.Join(l.root, l.paths[i])) {
-					return
+			for name := range l.matching(base, pattern) {
+				matched := l.paths[name.file][:name.end]
+				first, _ := slices.BinarySearch(l.paths, matched)
+				for _, covered := range l.paths[first:] {
+					if !strings.HasPrefix(covered, matched) {
+						break
+					}
+					if (!file.Scoped || file.has(covered[len(base):])) && !yield(filepath.Join(l.root, covered)) {
+						return
+					}
 				}
 			}
 		}
 	}
-}
-
-// literals gives texts that every match of a pattern holds, the longest first.
-func literals(pattern Pattern) []string {
-	if strings.ContainsAny(pattern.glob, `[\`) {
-		return []string{pattern.literal}
-	}
-	texts := []string{""}
-	for text := range strings.FieldsFuncSeq(pattern.glob, func(r rune) bool { return r == '*' || r == '?' }) {
-		texts = append(texts, strings.Trim(text, "/"))
-	}
-	slices.SortFunc(texts, func(a, b string) int { return len(b) - len(a) })
-	return texts
-}
-
-// holding yields the indexes in a range whose paths hold all the texts.
-func (l *FileList) holding(texts []string, first, end int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i := first; i < end; i++ {
-			at := strings.Index(l.folded[l.starts[i]:l.starts[end]], texts[0])
-			if at < 0 {
-				return
-			}
-			if at += l.starts[i]; at >= l.starts[i+1] {
-				i, _ = slices.BinarySearch(l.starts, at+1)
-				i--
-			}
-			path := l.folded[l.starts[i]:l.starts[i+1]]
-			if !slices.ContainsFunc(texts[1:], func(text string) bool { return !strings.Contains(path, text) }) && !yield(i) {
-				return
-			}
-		}
-	}
-}
-
-// Matches reports whether a file loads for any path in the list.
-func (l *FileList) Matches(file *File) bool {
-	for range l.Covered(file) {
-		return true
-	}
-	return false
 }
 
 // WithScope gives the file as it would be with these patterns.

@@ -125,7 +125,7 @@ func runTogether(glob string) misspelling {
 
 func hasExtension(name string) bool {
 	extension := path.Ext(name)
-	return len(extension) > 1 && !strings.ContainsFunc(extension[1:], func(r rune) bool { return !unicode.IsLetter(r) })
+	return len(extension) > 1 && extension != path.Base(name) && !strings.ContainsFunc(extension[1:], func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func regularExpression(glob string) misspelling {

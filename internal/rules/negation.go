@@ -41,10 +41,17 @@ func (e *exam) probes(excluded Scope) []string {
 	for _, negation := range excluded.Patterns {
 		out := sample(negation.Line)
 		for _, pattern := range e.scope.Patterns {
-			if !pattern.Negated {
-				in := sample(pattern.Line)
-				probes = append(probes, path.Join(out, path.Base(in)), path.Join(in, out), path.Join(path.Dir(in), out), path.Join(in, path.Base(out)), path.Join(out, in))
+			if pattern.Negated {
+				continue
 			}
+			in := sample(pattern.Line)
+			if !hasExtension(out) {
+				probes = append(probes, path.Join(out, path.Base(in)), path.Join(out, in))
+			}
+			if !hasExtension(in) {
+				probes = append(probes, path.Join(in, out), path.Join(in, path.Base(out)))
+			}
+			probes = append(probes, path.Join(path.Dir(in), out))
 		}
 		if hasExtension(out) {
 			probes = append([]string{out}, probes...)

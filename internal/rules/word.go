@@ -18,10 +18,14 @@ type word struct {
 
 // readWords takes from a field what a person would, whatever YAML makes of it.
 func (k *scopeKey) readWords(text string) {
+	const deepest = 8
 	text = text[:k.value.end]
-	brackets, lineStart := 0, false
+	brackets, lineStart, lineEnd := 0, false, 0
 	for at := k.value.start; at < len(text); {
-		rest := rowAt(text, at).text
+		if at > lineEnd {
+			lineEnd = rowAt(text, at).end()
+		}
+		rest := text[at:lineEnd]
 		first, size := utf8.DecodeRuneInString(text[at:])
 		name, afterKey, isField := cutKey(rest)
 		switch {
@@ -32,7 +36,7 @@ func (k *scopeKey) readWords(text string) {
 			k.comments, size = append(k.comments, rest), len(rest)
 		case isBullet(rest, lineStart):
 			lineStart = false
-		case first == '[' && opensList(rest):
+		case first == '[' && brackets < deepest && opensList(rest):
 			brackets++
 		case first == ']' && brackets > 0:
 			brackets--
@@ -50,7 +54,7 @@ func (k *scopeKey) readWords(text string) {
 				}
 			}
 		default:
-			w := readWord(text, at, brackets > 0)
+			w := readWord(text, at, rest, brackets > 0)
 			if size = max(w.end-at, size); len(splitAtCommas(w.value)) > 0 && (w.quote != 0 || !isKeyword(w.value)) {
 				k.words = append(k.words, w)
 			}
@@ -106,8 +110,7 @@ func opensList(text string) bool {
 	return true
 }
 
-func readWord(text string, start int, inList bool) word {
-	line := rowAt(text, start).text
+func readWord(text string, start int, line string, inList bool) word {
 	quote, size := utf8.DecodeRuneInString(line)
 	if !strings.ContainsRune(quoteMarks, quote) {
 		plain := plainWord(line, inList)
@@ -126,19 +129,18 @@ func readWord(text string, start int, inList bool) word {
 }
 
 func plainWord(line string, inList bool) string {
-	line = withoutComment(line)
 	depth := 0
 	for i := 0; inList && i < len(line); i++ {
 		switch c := line[i]; {
 		case c == '{' || c == '[':
 			depth++
 		case depth == 0 && (c == ',' || c == ']'):
-			return strings.TrimRightFunc(line[:i], isSpace)
+			return withoutComment(line[:i])
 		case c == '}' || c == ']':
 			depth--
 		}
 	}
-	return line
+	return withoutComment(line)
 }
 
 // quotedWord reads up to the closing mark. The length, which includes it, is 0 if there is none.
