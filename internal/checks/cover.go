@@ -45,7 +45,7 @@ func (p *pass) cover(paths []string) {
 	for _, path := range paths {
 		real, _ := p.Resolve(path)
 		if !seen[real] {
-			p.only = append(p.only, real)
+			seen[real], p.only = true, append(p.only, real)
 		}
 		// A link may be an instruction file by one name and not by the other, so each name is tried.
 		if file := p.Find(path); file != nil && !file.Foreign {
@@ -56,7 +56,6 @@ func (p *pass) cover(paths []string) {
 			!slices.ContainsFunc(p.skills, func(known *rules.Skill) bool { return known.Path == real }) {
 			p.skills = append(p.skills, skill)
 		}
-		seen[real] = true
 	}
 }
 

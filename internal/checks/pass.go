@@ -6,8 +6,6 @@ import (
 	"runtime"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/markdown"
@@ -25,11 +23,11 @@ type pass struct {
 	only   []string       // the resolved paths that the run is confined to; nil for the whole project
 	brief  bool           // the findings are only counted, so messages need no detail
 
-	check     Check
-	findings  []Finding
-	err       error
-	outlines  map[string]*markdown.Document
-	repoFiles []string
+	check      Check
+	findings   []Finding
+	err        error
+	structures map[string]structure
+	repoFiles  []string
 
 	hurried      bool    // the hook runs it
 	listing      Listing // nil when hurried
@@ -51,41 +49,50 @@ func (p *pass) report(finding Finding) {
 
 func (p *pass) fail(err error) { p.err = errors.Join(p.err, err) }
 
-// outline gives the Markdown structure of a file. One that cannot be read is empty.
-func (p *pass) outline(path string, document *rules.Document) *markdown.Document {
-	if p.outlines[path] == nil {
-		text, err := p.Read(path)
-		p.fail(err)
-		p.outlines[path] = markdown.Parse(text, min(document.BodyOffset, len(text)))
-	}
-	return p.outlines[path]
+// structure is a file's Markdown structure. Each part is worked out once, by whichever goroutine asks first.
+type structure struct {
+	outline func() *markdown.Document
+	records func() []markdown.Record
 }
 
-// outlineAhead parses on every core the large files, whose outlines the checks of size will ask for.
+func (p *pass) structureOf(path string, document *rules.Document) structure {
+	found, known := p.structures[path]
+	if !known {
+		text, err := p.Read(path)
+		p.fail(err)
+		outline := sync.OnceValue(func() *markdown.Document { return markdown.Parse(text, min(document.BodyOffset, len(text))) })
+		found = structure{outline, sync.OnceValue(func() []markdown.Record { return outline().Records() })}
+		p.structures[path] = found
+	}
+	return found
+}
+
+// outline gives the Markdown structure of a file. One that cannot be read is empty.
+func (p *pass) outline(path string, document *rules.Document) *markdown.Document {
+	return p.structureOf(path, document).outline()
+}
+
+// outlineAhead has the other cores parse the large files, which the checks of size will ask for, while the first checks run.
 func (p *pass) outlineAhead() {
-	var group errgroup.Group
-	var lock sync.Mutex
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	parse := func(path string, document *rules.Document) {
-		if text, err := p.Read(path); err == nil {
-			group.Go(func() error {
-				outline := markdown.Parse(text, min(document.BodyOffset, len(text)))
-				lock.Lock()
-				defer lock.Unlock()
-				p.outlines[path] = outline
-				return nil
-			})
-		}
+	jobs := make(chan func(), len(p.files)+len(p.skills))
+	defer close(jobs)
+	for range runtime.GOMAXPROCS(0) - 1 {
+		go func() {
+			for job := range jobs {
+				job()
+			}
+		}()
 	}
 	for _, file := range p.files {
-		if p.mayHoldRecord(file) {
-			parse(file.Path, file.Document)
+		if file.Tokens >= recordFileFrom && isMarkdownName(file.Path) {
+			found := p.structureOf(file.Path, file.Document)
+			jobs <- func() { found.records() }
 		}
 	}
 	for _, skill := range p.skills {
 		if skill.Tokens > p.config.Budget.Skill {
-			parse(skill.Path, skill.Document)
+			found := p.structureOf(skill.Path, skill.Document)
+			jobs <- func() { found.outline() }
 		}
 	}
-	_ = group.Wait()
 }

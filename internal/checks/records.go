@@ -54,7 +54,7 @@ func (p *pass) reportRecords(file *rules.File, outline *markdown.Document) bool 
 	}
 	var largest markdown.Record
 	total, most := 0, 0
-	records := outline.Records()
+	records := p.structureOf(file.Path, file.Document).records()
 	for _, record := range records {
 		cost := p.sentTokens(outline, record.Range)
 		if total += cost; cost > most {

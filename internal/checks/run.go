@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"rulekeeper/internal/config"
-	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
 
@@ -86,7 +85,7 @@ func Standing(ctx context.Context, project *rules.Project, settings config.Confi
 func newPass(ctx context.Context, project *rules.Project, settings config.Config) *pass {
 	return &pass{
 		Project: project, ctx: ctx, config: settings,
-		outlines: map[string]*markdown.Document{}, suppressions: map[string][]*suppression{},
+		structures: map[string]structure{}, suppressions: map[string][]*suppression{},
 	}
 }
 
