@@ -1,0 +1,143 @@
+package events
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// Entry is what one line of a finished transcript tells about costs and hooks.
+// A forked conversation begins with copies of its origin's lines, which keep their UUID and Time.
+type Entry struct {
+	UUID     string
+	Time     time.Time // zero if the line gives none
+	Cwd      string
+	Subagent bool
+
+	Compacted    bool
+	Instructions []string // the texts of the start files, which 2.1.145 does not record
+	Loaded       string   // a file that the host loaded on demand
+	Input        int      // all the tokens that the model was sent for this answer
+	Calls        []Event  // the tool calls of this answer
+	Blocks       []Block
+}
+
+// Block is a hook's refusal of a call, a result, a prompt or the end of a turn.
+type Block struct {
+	// Command is empty when the hook refused in JSON, except after a tool has run: the host does not record it.
+	Command string
+	Reason  string
+	// Doubtful marks a failed call that may be no hook's doing: 2.1.145 records a deny in JSON as its bare reason.
+	Doubtful bool
+}
+
+// parse reports whether the line belongs to the conversation, and not to the host's bookkeeping.
+func (e *Entry) parse(line string, abridged bool) bool {
+	*e = Entry{}
+	var kind, subtype string
+	var meta bool
+	var attachment, message, content gjson.Result
+	gjson.Parse(line).ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "type":
+			kind = value.Str
+			return isConversation(kind)
+		case "subtype":
+			subtype = value.Str
+		case "attachment":
+			attachment = value
+		case "message":
+			message = value
+		case "content":
+			content = value
+		case "uuid":
+			e.UUID = value.Str
+		case "timestamp":
+			e.Time, _ = time.Parse(time.RFC3339, value.Str)
+		case "cwd":
+			e.Cwd = value.Str
+		case "isSidechain":
+			e.Subagent = value.Bool()
+		case "isMeta":
+			meta = value.Bool()
+		}
+		return true
+	})
+	switch {
+	case kind == "attachment":
+		e.readAttachment(attachment, abridged)
+	case kind == "assistant":
+		e.readAnswer(message)
+	case kind == "user" && meta:
+		e.readNotice(message.Get("content").Str, " hook feedback:\n")
+	case kind == "user":
+		e.readResults(message)
+	case kind == "system":
+		e.Compacted = subtype == "compact_boundary"
+		e.readNotice(content.Str, " operation blocked by hook:\n")
+	}
+	return isConversation(kind)
+}
+
+func isConversation(kind string) bool {
+	return kind == "attachment" || kind == "assistant" || kind == "user" || kind == "system"
+}
+
+func (e *Entry) readAttachment(attachment gjson.Result, abridged bool) {
+	switch attachment.Get("type").Str {
+	case "nested_memory":
+		e.Loaded = attachment.Get("path").Str
+	case "instructions":
+		if !abridged {
+			e.Instructions = ownAll(attachment.Get("files.#.content"))
+		}
+	case "hook_blocking_error":
+		if event := attachment.Get("hookEvent").Str; event != "Stop" && event != "SubagentStop" { // their feedback follows
+			refusal := attachment.Get("blockingError")
+			e.Blocks = []Block{{Command: refusal.Get("command").Str, Reason: refusal.Get("blockingError").Str}}
+		}
+	}
+}
+
+func (e *Entry) readAnswer(message gjson.Result) {
+	usage := message.Get("usage")
+	for _, part := range []string{"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"} {
+		e.Input += int(usage.Get(part).Int())
+	}
+	message.Get(`content.#(type=="tool_use")#`).ForEach(func(_, call gjson.Result) bool {
+		e.Calls = append(e.Calls, Event{tool: call.Get("name").Str, input: call.Get("input")})
+		return true
+	})
+}
+
+func (e *Entry) readResults(message gjson.Result) {
+	message.Get("content.#(is_error==true)#.content").ForEach(func(_, content gjson.Result) bool {
+		if text, framed := afterEvent(content.Str, " hook error: "); framed && strings.HasPrefix(content.Str, "PreToolUse:") {
+			e.Blocks = append(e.Blocks, blockOf(text))
+		} else {
+			e.Blocks = append(e.Blocks, Block{Reason: content.Str, Doubtful: true})
+		}
+		return true
+	})
+}
+
+func (e *Entry) readNotice(notice, frame string) {
+	if text, framed := afterEvent(notice, frame); framed {
+		text, _, _ = strings.Cut(text, "\n\nOriginal prompt: ")
+		e.Blocks = []Block{blockOf(text)}
+	}
+}
+
+// afterEvent gives the rest of a text that begins with one word, the name of an event, and then frame.
+func afterEvent(text, frame string) (string, bool) {
+	return strings.CutPrefix(text[max(strings.IndexByte(text, ' '), 0):], frame)
+}
+
+// blockOf reads "[command]: stderr", which exit status 2 leaves, or else a reason that was given in JSON.
+func blockOf(text string) Block {
+	if command, reason, ok := strings.Cut(text, "]: "); ok && strings.HasPrefix(command, "[") {
+		return Block{Command: command[1:], Reason: reason}
+	}
+	return Block{Reason: text}
+}

@@ -1,0 +1,115 @@
+package usage
+
+import (
+	"cmp"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/events"
+	"rulekeeper/internal/rules"
+)
+
+// holdLead is how the gate's reason begins.
+const holdLead = "Not a failure: rulekeeper paused this call"
+
+// Blocks counts how often hooks refused something.
+type Blocks struct {
+	GateHolds int `json:"gate_holds"`
+	// Untied are the blocks by a command that enforced-by does not name, Unnamed those whose command is not recorded.
+	Untied  int        `json:"untied"`
+	Unnamed int        `json:"unnamed"`
+	Rules   []Enforced `json:"rules"`
+}
+
+// Enforced is a rule to which enforced-by ties hooks.
+type Enforced struct {
+	Path          string   `json:"path"`
+	Hooks         []string `json:"hooks"`
+	Missing       bool     `json:"missing,omitempty"` // it cannot be read
+	Tokens        int      `json:"tokens"`
+	Blocks        int      `json:"blocks"`
+	Per1000Tokens float64  `json:"per_1000_tokens"`
+}
+
+func newBlocks(project *rules.Project, enforcedBy map[string][]string) *Blocks {
+	blocks := &Blocks{Rules: []Enforced{}}
+	for name, hooks := range enforcedBy {
+		path := filepath.FromSlash(name)
+		if rest, ok := strings.CutPrefix(name, "~/"); ok {
+			path = filepath.Join(project.Home, rest)
+		} else if !filepath.IsAbs(path) {
+			path = filepath.Join(project.Root, path)
+		}
+		text, err := project.Read(path)
+		tokens := rules.Parse(text, project.Tokenizer).Tokens
+		blocks.Rules = append(blocks.Rules, Enforced{Path: project.Show(path), Hooks: hooks, Missing: err != nil, Tokens: tokens})
+	}
+	return blocks
+}
+
+func (b *Blocks) add(block events.Block) {
+	if strings.HasPrefix(block.Reason, holdLead) {
+		b.GateHolds++
+		return
+	}
+	tied := false
+	for i, rule := range b.Rules {
+		if slices.ContainsFunc(rule.Hooks, func(hook string) bool { return isBy(block, hook) }) {
+			b.Rules[i].Blocks++
+			tied = true
+		}
+	}
+	switch {
+	case tied || block.Doubtful:
+	case block.Command == "":
+		b.Unnamed++
+	default:
+		b.Untied++
+	}
+}
+
+// isBy looks for a hook's name in the command. Without one, the reason has to begin with it: further on, or in the
+// error of a tool, it may be a quotation.
+func isBy(block events.Block, hook string) bool {
+	if block.Command == "" {
+		rest, ok := strings.CutPrefix(strings.TrimPrefix(block.Reason, "["), strings.TrimPrefix(hook, "["))
+		return ok && !continuesName(rest, 0)
+	}
+	command, hook := plain(block.Command), strings.TrimPrefix(plain(hook), "./")
+	for from := 0; hook != ""; from++ {
+		at := strings.Index(command[from:], hook)
+		if at < 0 {
+			break
+		}
+		if from += at; !continuesName(command, from-1) && !continuesName(command, from+len(hook)) {
+			return true
+		}
+	}
+	return false
+}
+
+// plain removes the differences between spellings of one command.
+func plain(command string) string {
+	return strings.NewReplacer(`"`, "", `'`, "", `\`, "/").Replace(command)
+}
+
+// continuesName keeps push.sh from matching block-force-push.sh.
+func continuesName(text string, at int) bool {
+	if at < 0 || at >= len(text) {
+		return false
+	}
+	b := text[at]
+	return b == '-' || b == '_' || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
+}
+
+// finish works out the rates, and puts the rules whose hooks blocked most first.
+func (b *Blocks) finish() {
+	for i, rule := range b.Rules {
+		if rule.Tokens > 0 {
+			b.Rules[i].Per1000Tokens = math.Round(float64(rule.Blocks)*1000/float64(rule.Tokens)*100) / 100
+		}
+	}
+	slices.SortFunc(b.Rules, func(x, y Enforced) int { return cmp.Or(y.Blocks-x.Blocks, cmp.Compare(x.Path, y.Path)) })
+}

@@ -1,0 +1,179 @@
+// Package usage measures what instructions cost and did, from the transcripts that the host keeps on this machine.
+package usage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"rulekeeper/internal/events"
+	"rulekeeper/internal/repo"
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/workspace"
+)
+
+// Report is what the transcripts of one launch folder show. It holds none of their text.
+type Report struct {
+	Since         time.Time   `json:"since,omitzero"`
+	Transcripts   Transcripts `json:"transcripts"`
+	Conversations int         `json:"conversations"`
+	FirstTurn     FirstTurn   `json:"first_turn"`
+	Scoped        []Rule      `json:"scoped"`
+	Blocks        *Blocks     `json:"blocks"`
+}
+
+// Transcripts describes what was read.
+type Transcripts struct {
+	Folder       string    `json:"folder"`
+	Files        int       `json:"files"`
+	Bytes        int64     `json:"bytes"`
+	From         time.Time `json:"from,omitzero"`
+	To           time.Time `json:"to,omitzero"`
+	DamagedLines int       `json:"damaged_lines"`
+	Unreadable   []string  `json:"unreadable,omitempty"`
+}
+
+// FirstTurn sets the tokens that the API counted for first requests beside today's estimate.
+type FirstTurn struct {
+	Measured  Spread   `json:"measured"`
+	Latest    *Start   `json:"latest"`
+	Subagents Spread   `json:"subagents"`
+	Estimate  Estimate `json:"estimate"`
+}
+
+// Spread sums up the sizes of some first requests.
+type Spread struct {
+	Count   int `json:"count"`
+	Lowest  int `json:"lowest"`
+	Median  int `json:"median"`
+	Highest int `json:"highest"`
+}
+
+// Start is the first request of one conversation.
+type Start struct {
+	Time   time.Time `json:"time,omitzero"`
+	Tokens int       `json:"tokens"`
+	// Instructions estimates the start files as they were then, if the host recorded them.
+	Instructions *int `json:"instructions"`
+}
+
+// Estimate is a start as rulekeeper expects it today. Host is an assumption.
+type Estimate struct {
+	Tokens       int `json:"tokens"`
+	Instructions int `json:"instructions"`
+	Listings     int `json:"listings"`
+	Host         int `json:"host"`
+}
+
+// Rule is how often a scoped rule came into a context: loaded by the host, or read by the model.
+type Rule struct {
+	Path          string    `json:"path"`
+	Tokens        int       `json:"tokens"`
+	Loads         int       `json:"loads"`
+	Reads         int       `json:"reads"`
+	Conversations int       `json:"conversations"`
+	Last          time.Time `json:"last,omitzero"`
+	Gone          bool      `json:"gone,omitempty"` // it is no instruction file today
+}
+
+// Measure reads what the transcripts hold from since on.
+func Measure(ctx context.Context, project *workspace.Workspace, since time.Time) (*Report, error) {
+	if project.ConfigDir == "" {
+		return nil, errors.New("cannot find Claude Code's transcripts: there is no home folder, and CLAUDE_CONFIG_DIR is not set")
+	}
+	paths, filesErr := repo.Files(ctx, project.Checkout)
+	checkouts, worktreesErr := findCheckouts(ctx, project.Project)
+	store := filepath.Join(project.ConfigDir, "projects")
+	t := &tally{
+		checkouts: checkouts, since: since, read: Transcripts{Folder: store},
+		counted: map[key]struct{}{}, conversations: map[key]bool{}, origins: map[key]key{}, arrivals: map[string]*arrivals{},
+		blocks: newBlocks(project.Project, project.Config.EnforcedBy),
+	}
+	if err := cmp.Or(filesErr, worktreesErr); err != nil {
+		t.read.Unreadable = append(t.read.Unreadable, "git's worktrees or the nested instructions: "+err.Error())
+	}
+	if err := (&scanner{t, events.NewArchive()}).scan(ctx, store); err != nil {
+		return nil, err
+	}
+	t.blocks.finish()
+	return &Report{
+		Since: since, Transcripts: t.read, Conversations: t.distinct(t.conversations),
+		FirstTurn: t.firstTurn(), Scoped: t.scoped(project.OnDemand(paths)), Blocks: t.blocks,
+	}, nil
+}
+
+func (t *Transcripts) span(moment time.Time) {
+	if t.From.IsZero() || !moment.IsZero() && moment.Before(t.From) {
+		t.From = moment
+	}
+	t.To = later(t.To, moment)
+}
+
+func (t *tally) firstTurn() FirstTurn {
+	skills := t.Skills()
+	estimate := Estimate{
+		Instructions: t.StartTokens(), Host: rules.HostPrompt,
+		Listings: t.SkillListing(skills, rules.Window200k).Tokens + t.AgentListing(skills).Tokens,
+	}
+	estimate.Tokens = estimate.Instructions + estimate.Listings + estimate.Host
+	turn := FirstTurn{Estimate: estimate, Subagents: spread(t.subagents)}
+	var sizes []int
+	for i, start := range t.starts {
+		sizes = append(sizes, start.Tokens)
+		if turn.Latest == nil || start.Time.After(turn.Latest.Time) {
+			turn.Latest = &t.starts[i]
+		}
+	}
+	turn.Measured = spread(sizes)
+	return turn
+}
+
+func spread(sizes []int) Spread {
+	n := len(sizes)
+	if n == 0 {
+		return Spread{}
+	}
+	slices.Sort(sizes)
+	return Spread{Count: n, Lowest: sizes[0], Median: (sizes[(n-1)/2] + sizes[n/2]) / 2, Highest: sizes[n-1]}
+}
+
+// scoped lists today's scoped rules, whichever link they came by, and the files that loaded as one and are gone.
+func (t *tally) scoped(onDemand []*rules.File) []Rule {
+	listed := map[string]*Rule{}
+	for _, file := range onDemand {
+		listed[file.Path] = &Rule{Path: t.Show(file.Name), Tokens: file.Tokens}
+	}
+	conversations := map[string]map[key]bool{}
+	for path, came := range t.arrivals {
+		target, _ := t.Resolve(path)
+		if listed[target] == nil {
+			switch file := t.Find(path); {
+			case file != nil && !file.AtStart: // git ignores it
+				listed[target] = &Rule{Path: t.Show(file.Name), Tokens: file.Tokens}
+			case file == nil && came.loads > 0:
+				listed[target] = &Rule{Path: t.Show(target), Gone: true}
+			default:
+				continue
+			}
+		}
+		if conversations[target] == nil {
+			conversations[target] = map[key]bool{}
+		}
+		maps.Copy(conversations[target], came.conversations)
+		rule := listed[target]
+		rule.Loads, rule.Reads, rule.Last = rule.Loads+came.loads, rule.Reads+came.reads, later(rule.Last, came.last)
+	}
+	scoped := []Rule{}
+	for target, rule := range listed {
+		rule.Conversations = t.distinct(conversations[target])
+		scoped = append(scoped, *rule)
+	}
+	slices.SortFunc(scoped, func(a, b Rule) int {
+		return cmp.Or(b.Loads+b.Reads-a.Loads-a.Reads, b.Tokens-a.Tokens, cmp.Compare(a.Path, b.Path))
+	})
+	return scoped
+}
