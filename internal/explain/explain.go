@@ -77,6 +77,7 @@ func (e Explainer) target(written string) (target Target, err error) {
 	}
 	if target.Folder = entry.Type == rules.Folder || !target.Exists && strings.HasSuffix(written, string(filepath.Separator)); target.Folder {
 		target.Loads, err = e.folderLoads(path, real)
+		target.Outside = target.Outside && len(target.Loads) == 0 // a folder above holds the launch folder too
 		return target, err
 	}
 	for _, match := range e.Touch(path) {

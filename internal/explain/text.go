@@ -40,14 +40,15 @@ func drawGroup(page *display.Page, group []Target) {
 		others = append(others, other.title())
 	}
 	drawNames(page, "", display.Bold, others)
-	if target.Instruction != nil {
+	switch {
+	case target.Instruction != nil:
 		target.Instruction.draw(page)
 		if len(target.Loads) > 0 {
 			page.Prose("  ", display.Plain, "Touching this file itself loads:")
 		}
-	} else if target.Outside {
+	case target.Outside:
 		page.Prose("  ", display.Plain, "No rule loads for a path that lies or leads outside the launch folder.")
-	} else if len(target.Loads) == 0 {
+	case len(target.Loads) == 0:
 		page.Prose("  ", display.Plain, "Nothing loads beyond the start files.")
 	}
 	width := 0

@@ -16,7 +16,7 @@ func (c Comparison) Draw(page *display.Page) {
 	const barCells = 8
 	projects := slices.Clone(c.Projects)
 	largestFirst(projects, func(r *Report) int { return r.Total })
-	table := [][]string{{"Files", "Lists", "Start", "Of 200k", "Ceiling", "Can save"}}
+	table := [][]string{{"Files", "Lists", "Start", "Of 200k", "Ceiling", "Savings"}}
 	names := display.Cells("Folder")
 	for _, r := range projects {
 		small := r.Windows[0]

@@ -142,6 +142,22 @@ func TestAStartThatCannotFitNamesItsTableFirst(t *testing.T) {
 	}
 }
 
+func TestSectionsDivideAFileWithoutOverlap(t *testing.T) {
+	box := hosttest.New(t, map[string]string{
+		"CLAUDE.md": "# Title\n\n" + advice(2) + "## Whole\n\n" + advice(2) + "### Inner\n\n" + advice(2) +
+			"## Opened\n\n" + advice(1) + "### Inventory\n\n" + inventory(40) + "### Rules\n\n" + advice(3),
+		".claude/rules/chain.md":  "# Chain\n\n## Only\n\n" + advice(5),
+		".claude/rules/single.md": "# Single\n\n" + advice(9),
+	})
+	var got []string
+	for _, section := range readReport(t, box).Sections {
+		got = append(got, section.Heading)
+	}
+	if want := "Inventory Only Whole Rules Title Opened"; strings.Join(got, " ") != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
+}
+
 func TestManyRulesWithLongNamesFitOneScreen(t *testing.T) {
 	files := map[string]string{}
 	for i := range 150 {

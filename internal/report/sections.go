@@ -37,20 +37,21 @@ func isMarkdown(file *rules.File) bool {
 }
 
 // divide cuts a file at the highest level of headings that divides it, and deeper where that sets a record apart.
+// The text under a heading that is divided further is a section of its own.
 func divide(project *rules.Project, file *rules.File, outline *markdown.Document) []Section {
 	var sections []Section
 	add := func(heading string, line int, part markdown.Range, kind markdown.RecordKind) {
 		tokens := min(project.Tokenizer.Count(rules.Sent("\n"+outline.Slice(part))), file.Tokens)
 		sections = append(sections, Section{project.Show(file.Path), line, heading, tokens, string(kind), file})
 	}
-	records, covered := outline.Records(), 0
+	records, covered, title := outline.Records(), 0, -1
 	if len(records) > 0 && records[0].Section < 0 {
 		add("", outline.Line(records[0].Start), records[0].Range, records[0].Kind)
 	}
-	for _, section := range outline.Sections {
+	for i, section := range outline.Sections {
 		next, _ := slices.BinarySearchFunc(records, section.Start, func(record markdown.Record, start int) int { return record.Start - start })
 		holdsRecord := next < len(records) && section.Contains(records[next].Start)
-		isTitle := section.End == len(outline.Text) && covered == 0 && len(sections) == 0
+		isTitle := i == title+1 && section.End == len(outline.Text) // the only heading of its level
 		switch {
 		case section.Start < covered:
 		case holdsRecord && records[next].Start == section.Start:
@@ -59,6 +60,11 @@ func divide(project *rules.Project, file *rules.File, outline *markdown.Document
 		case !holdsRecord && !isTitle:
 			add(section.Title, section.Line, section.Range, "")
 			covered = section.End
+		case len(outline.Sections) > 1 && strings.TrimSpace(outline.Text[section.BodyStart:section.OwnEnd]) != "":
+			add(section.Title, section.Line, section.Own(), "")
+		}
+		if isTitle {
+			title = i
 		}
 	}
 	return sections

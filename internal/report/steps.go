@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,7 +38,7 @@ type planner struct {
 
 // bestSteps gives the steps that save most, or all of them.
 func bestSteps(ctx context.Context, project *workspace.Workspace, listing checks.Listing, shared []*rules.File, options Options) []Step {
-	p := &planner{Workspace: project, ctx: ctx, dir: options.Dir, steps: []Step{}, taken: map[string]bool{}}
+	p := &planner{Workspace: project, ctx: ctx, dir: filepath.ToSlash(options.Dir), steps: []Step{}, taken: map[string]bool{}}
 	var faulty, sound []*rules.File
 	for _, file := range project.Start {
 		if _, ignored := explain.IgnoredScope(file); ignored {

@@ -29,7 +29,7 @@ func (r *Report) Draw(page *display.Page) {
 	}
 	page.Heading("Every start loads "+display.Count(r.Total, "token"), "")
 	for _, window := range r.Windows {
-		window.draw(page)
+		window.draw(page, r.Total)
 	}
 	r.drawVerdict(page)
 	if len(files) > 0 {
@@ -59,7 +59,7 @@ func (w Window) name() string {
 	return strconv.Itoa(w.Size/1000) + "k"
 }
 
-func (w Window) draw(page *display.Page) {
+func (w Window) draw(page *display.Page, total int) {
 	const cells = 10
 	style := display.Green
 	if !w.Fits {
@@ -69,8 +69,11 @@ func (w Window) draw(page *display.Page) {
 	}
 	bar := display.Bar(w.Tokens, w.Available, cells)
 	gauge := page.Paint(style, bar) + page.Paint(display.Dim, strings.Repeat("·", cells-display.Cells(bar)))
-	page.Verbatim(display.PadLeft(display.Percent(w.Tokens, w.Available), 9)+" "+gauge+" ", display.Plain,
-		fmt.Sprintf("of the %s that are free in a %s window", display.Number(w.Available), w.name()))
+	share := fmt.Sprintf("of the %s free in a %s window", display.Number(w.Available), w.name())
+	if display.Percent(w.Tokens, w.Available) != display.Percent(total, w.Available) {
+		share += " (shorter skill list)"
+	}
+	page.Verbatim(display.PadLeft(display.Percent(w.Tokens, w.Available), 9)+" "+gauge+" ", display.Plain, share)
 }
 
 func (r *Report) drawVerdict(page *display.Page) {
@@ -119,11 +122,11 @@ func (r *Report) sectionRows(all bool) []display.Row {
 			break
 		}
 		row := display.Row{Value: section.Tokens, Name: cmp.Or(section.Heading, "(no heading)"), Warn: section.Record != ""}
-		row.Note = fmt.Sprintf("%s:%d", path.Base(section.Path), section.Line)
+		row.Note = fmt.Sprintf("%s:%d", display.ClipPath(path.Base(section.Path), 26), section.Line)
 		if all {
 			row.Note = fmt.Sprintf("%s:%d", r.short(section.Path), section.Line)
 		} else {
-			row.Name = display.Clip(row.Name, 32)
+			row.Name = display.Clip(row.Name, 26)
 		}
 		if row.Warn {
 			row.Note = fmt.Sprintf("%s, %s of %s", section.Record, display.Percent(section.Tokens, section.file.Tokens), row.Note)
