@@ -143,7 +143,7 @@ func withoutUnshared[T any](p *pass, items []T, pathOf func(T) string) []T {
 	var kept []T
 	for i, name := range names {
 		_, isIgnored := slices.BinarySearch(ignored, name)
-		if name != "" && !isIgnored && !(ownInside && strings.HasPrefix(name, own+"/")) {
+		if name != "" && !isIgnored && (!ownInside || !strings.HasPrefix(name, own+"/")) {
 			kept = append(kept, items[i])
 		}
 	}

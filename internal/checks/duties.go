@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/markdown"
@@ -15,7 +16,7 @@ import (
 
 // How instructions phrase a duty to write or to read, for saysAny.
 const (
-	recordingVerbs = "add,added,append*,record,recorded,log,logged,document,documented,write,written,capture,captured," +
+	recordingVerbs = "add,added,append,appended,record,recorded,log,logged,document,documented,write,written,capture,captured," +
 		"note,noted,update,list,listed,save,put,go in,goes in,go into,goes into"
 	routineWords  = "every,each,all,any,whenever,always,after,when,new"
 	recordedWords = "lesson*,learn*,decision*,test,tests,gotcha*,mistake*,correction*,corrects,pitfall*,insight*," +
@@ -26,6 +27,9 @@ const (
 	partialWords  = "section*,search*,grep,rg,head,tail,line,lines,only,relevant,part,entry,offset,limit,skim,§,md#"
 )
 
+// In a longer sentence, the words of a duty meet by chance.
+const longestDuty = 300
+
 // order is a sentence that may tell the model to do something, split at its verb.
 type order struct {
 	markdown.Range
@@ -35,7 +39,7 @@ type order struct {
 
 // ordersIn yields the sentences with one of the verbs, unless they forbid it. A sentence counts only if one of its
 // lines passes the quick test.
-func (p *pass) ordersIn(s subject, verbs string, quick func(lowerLine string) bool) iter.Seq[order] {
+func ordersIn(s subject, verbs string, quick func(lowerLine string) bool) iter.Seq[order] {
 	return func(yield func(order) bool) {
 		done := s.BodyOffset
 		for offset, line := range unfencedLines(s.text, s.BodyOffset) {
@@ -48,7 +52,7 @@ func (p *pass) ordersIn(s subject, verbs string, quick func(lowerLine string) bo
 			for done < offset+len(line) {
 				sentence := markdown.Range{Start: done, End: done + sentenceEnd(s.text[done:])}
 				done = sentence.End + 1
-				if found, ok := orderOf(s.text, sentence, verbs); ok && !p.isCommented(s, found) && !yield(found) {
+				if found, ok := orderOf(s.text, sentence, verbs); ok && !yield(found) {
 					return
 				}
 			}
@@ -62,7 +66,7 @@ func orderOf(text string, sentence markdown.Range, verbs string) (order, bool) {
 	lower := strings.ToLower(strings.Join(words, " "))
 	first := len(lower)
 	for verb := range strings.SplitSeq(verbs, ",") {
-		if at := indexOfPhrase(lower, verb); at >= 0 {
+		if at := indexOfPhrase(lower, verb); at >= 0 && commands(lower[:at], verb) {
 			first = min(first, at)
 		}
 	}
@@ -73,8 +77,27 @@ func orderOf(text string, sentence markdown.Range, verbs string) (order, bool) {
 	return order{sentence, before, lower[first:], strings.Join(words[strings.Count(before, " "):], " ")}, true
 }
 
-func (p *pass) isCommented(s subject, found order) bool {
-	return s.file != nil && strings.Contains(s.text[:found.End], "<!--") && inRanges(p.outline(s.path, s.Document).Comments, found.Start)
+// commands reports whether a verb after this text gives an order. Elsewhere it describes, or is a noun.
+func commands(before, verb string) bool {
+	before = strings.TrimRight(before, " *_")
+	last := before[strings.LastIndexAny(before, " *_")+1:]
+	if strings.HasSuffix(verb, "ed") || verb == "written" {
+		return isAnyOf(last, "be get gets")
+	}
+	end, _ := utf8.DecodeLastRuneInString(last)
+	return !unicode.IsLetter(end) || strings.HasPrefix(verb, "go") || strings.HasSuffix(last, "ly") && last != "only" ||
+		isAnyOf(last, "always must should shall please first then and also to by re") && !saysAny(before, "easy to,how to,when to")
+}
+
+// reportOrder reports an order, unless it stands in a comment that the host strips.
+func (p *pass) reportOrder(s subject, found order, finding Finding) bool {
+	outline := p.outline(s.path, s.Document)
+	if s.file != nil && inRanges(outline.Comments, found.Start) {
+		return false
+	}
+	finding.Path, finding.Line = s.path, outline.Line(found.Start)
+	p.report(finding)
+	return true
 }
 
 // namedFiles gives the files in the repository that a text of the file at path names.
@@ -100,15 +123,16 @@ func (p *pass) namedFiles(path, text string) []string {
 func growthDuty(p *pass) {
 	for _, s := range p.markdownSubjects() {
 		atStart := s.file != nil && s.file.AtStart
-		for found := range p.ordersIn(s, recordingVerbs, func(line string) bool {
+		for found := range ordersIn(s, recordingVerbs, func(line string) bool {
 			return strings.Contains(line, ".md") || atStart && saysAny(line, "this,here,below")
 		}) {
+			found.object = withoutAsides(found.object)
 			sentence := found.before + found.object
-			if !saysAny(sentence, recordedWords) || !saysAny(sentence, routineWords) {
+			if len(sentence) > longestDuty || !saysAny(sentence, recordedWords) || !saysAny(sentence, routineWords) {
 				continue
 			}
 			if target := p.recordedInto(s, found); target != nil {
-				p.report(Finding{Path: s.path, Line: lineNumber(s.text, found.Start), Key: sentence, Message: fmt.Sprintf(
+				p.reportOrder(s, found, Finding{Key: sentence, Message: fmt.Sprintf(
 					"This has the model keep adding to %s, which Claude Code loads at every start (%s so far). Point it at a document that does not load.",
 					p.Show(target.Path), display.Count(target.Tokens, "token"))})
 			}
@@ -116,14 +140,19 @@ func growthDuty(p *pass) {
 	}
 }
 
-// recordedInto gives the start file that an order writes to, or nil. A file after "see" or "not" is no destination.
-func (p *pass) recordedInto(s subject, found order) *rules.File {
-	object := found.object
-	for word := range strings.SplitSeq("see,per,as described,according to,following,"+refusingWords, ",") {
+// withoutAsides cuts an order where it begins to cite or to forbid: a file after "see" or "not" is no destination.
+func withoutAsides(object string) string {
+	for word := range strings.SplitSeq("see,per,as described,according to,"+refusingWords, ",") {
 		if at := indexOfPhrase(object, word); at >= 0 {
 			object = object[:at]
 		}
 	}
+	return object
+}
+
+// recordedInto gives the start file that an order writes to, or nil.
+func (p *pass) recordedInto(s subject, found order) *rules.File {
+	object := found.object
 	words := strings.Fields(found.written)
 	targets := p.namedFiles(s.path, strings.Join(words[:len(strings.Fields(object))], " "))
 	if end := strings.TrimRight(object, " ,:*"); saysAny(object, ownFileWords) || strings.HasSuffix(end, " here") ||
@@ -140,7 +169,7 @@ func readWhole(p *pass) {
 	costs := map[string]int{}
 	for _, s := range p.markdownSubjects() {
 		said := map[string]bool{}
-		for found := range p.ordersIn(s, "read,reread,reading", func(line string) bool { return strings.Contains(line, "read") }) {
+		for found := range ordersIn(s, "read,reread,reading", func(line string) bool { return strings.Contains(line, "read") }) {
 			if saysAny(found.before+found.object, partialWords) {
 				continue
 			}
@@ -149,9 +178,8 @@ func readWhole(p *pass) {
 					costs[target] = p.costOfReading(target)
 				}
 				if costs[target] > p.config.Budget.File && !said[target] {
-					said[target] = true
 					name, _ := rules.Within(p.Root, target)
-					p.report(Finding{Path: s.path, Line: lineNumber(s.text, found.Start), Key: name, Size: costs[target], Message: fmt.Sprintf(
+					said[target] = p.reportOrder(s, found, Finding{Key: name, Size: costs[target], Message: fmt.Sprintf(
 						"This has the model read all of %s, which costs %s each time. Say what to search it for, or to read only its first lines.",
 						p.Show(target), display.Count(costs[target], "token"))})
 				}

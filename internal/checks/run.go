@@ -98,7 +98,7 @@ func (p *pass) run(wanted func(Check) bool) {
 		if p.check.Level != config.Off && wanted(p.check) {
 			before := len(p.findings)
 			p.check.run(p)
-			p.findings = p.findings[:before+len(slices.DeleteFunc(p.findings[before:], p.suppressed))]
+			p.findings = p.findings[:before+len(p.unsuppressed(p.findings[before:]))]
 			p.ran = append(p.ran, p.check.ID)
 		}
 	}

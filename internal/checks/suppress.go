@@ -52,6 +52,17 @@ func parseSuppressions(comments []rules.Allow) []*suppression {
 
 const idPunctuation = ",:;`\"'[]"
 
+// unsuppressed drops those of one check's findings that a comment allows.
+func (p *pass) unsuppressed(findings []Finding) []Finding {
+	allowed := map[string]bool{}
+	return slices.DeleteFunc(findings, func(finding Finding) bool {
+		if _, known := allowed[finding.Path]; !known {
+			allowed[finding.Path] = p.suppressed(finding)
+		}
+		return allowed[finding.Path]
+	})
+}
+
 // suppressed reports whether a comment allows the finding, and marks that comment as used.
 func (p *pass) suppressed(finding Finding) bool {
 	paths := []string{finding.Path}

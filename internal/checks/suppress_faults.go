@@ -99,7 +99,8 @@ func (p *pass) reportStrayComments(path string, document *rules.Document) {
 	outline := p.outline(path, document)
 	for _, comment := range outline.Comments {
 		line := outline.Line(comment.Start)
-		if !meansToSuppress(outline, comment) || slices.ContainsFunc(document.Allows, func(allow rules.Allow) bool { return allow.Line == line }) {
+		_, heeded := slices.BinarySearchFunc(document.Allows, line, func(allow rules.Allow, line int) int { return allow.Line - line })
+		if heeded || !meansToSuppress(outline, comment) {
 			continue
 		}
 		message := "This comment suppresses nothing. Write " + suppressionForm + "."
