@@ -3,8 +3,10 @@ package slim
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"rulekeeper/internal/edit"
+	"rulekeeper/internal/markdown"
 )
 
 // backupFolder lies in the project's root. It ignores itself in git, and the host loads no .bak file.
@@ -29,4 +31,19 @@ func (s *Source) backup() (changes []edit.Change, interrupted bool, err error) {
 		changes[i].Before = before
 	}
 	return changes, changes[1].Idle(), nil
+}
+
+// earlierAddition finds the parts that a draft adds at the end of the file already, where an interrupted run put them.
+func (s *Source) earlierAddition(draft *sheet) (start int, ok bool) {
+	before := s.parseBody(string(draft.before))
+	added := markdown.Range{Start: draft.addedAt, End: draft.Len()}
+	start = len(before.Text)
+	for range strings.Count(draft.parsed.Slice(added), "\n") + 1 {
+		if start < 0 {
+			return 0, false
+		}
+		start = strings.LastIndexByte(before.Text[:start], '\n')
+	}
+	tail := markdown.Range{Start: start + 1, End: len(before.Text)}
+	return tail.Start, withoutLinks(before, tail, nil) == withoutLinks(draft.parsed, added, nil)
 }

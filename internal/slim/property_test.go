@@ -169,3 +169,17 @@ func TestAKillLosesNothingAndARerunRepeatsNothing(t *testing.T) {
 		g.wantEachOnce(t, root)
 	})
 }
+
+func TestARerunRecognisesSectionsWhoseAnchorsMoved(t *testing.T) {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	g := generated{files: map[string]string{"CLAUDE.md": "# A\nSee [B](#b).\n# B\n[Up](#b)\n"}, moves: []Move{{Part: 2, To: "b.md"}}}
+	cases.WriteFiles(t, root, g.files)
+	whole := g.prepare(t, root)
+	apply(t, whole.Changes[:len(whole.Changes)-1])
+	if rest := g.prepare(t, root).Edits; len(rest) != 1 || string(rest[0].After) != string(whole.Edits[1].After) {
+		t.Errorf("the rerun would make\n%s", edit.Diff(root, rest...))
+	}
+}

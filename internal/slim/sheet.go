@@ -1,7 +1,6 @@
 package slim
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -37,10 +36,6 @@ func (s *sheet) paragraph(text string) {
 	s.separate()
 	s.WriteString(strings.TrimRight(text, "\r\n") + s.ending)
 	s.lastPart = -1
-}
-
-func (s *sheet) alreadyHoldsAddition() bool {
-	return bytes.HasSuffix(s.before, []byte(s.String()[s.addedAt:]))
 }
 
 // replacement puts other text in the place of a range.

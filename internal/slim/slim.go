@@ -68,17 +68,24 @@ func (s *Source) Prepare(ctx context.Context, moves []Move) (*Outcome, error) {
 func (s *Source) moveOut(destinations []*Destination, interrupted bool) ([]edit.Change, error) {
 	// Links to headings can be written only once it is known what each heading's anchor will be.
 	draft := s.layOut(destinations, nil)
+	written := map[string]bool{}
+	if interrupted {
+		for i, to := range destinations {
+			if start, ok := s.earlierAddition(draft.sheets[i]); ok {
+				to.before, written[to.Path] = to.before[:start], true
+			}
+		}
+		draft = s.layOut(destinations, nil)
+	}
 	final := s.layOut(destinations, draft.anchors())
 	if err := final.prove(); err != nil {
 		return nil, fmt.Errorf("%w; nothing was changed", err)
 	}
 	var changes []edit.Change
 	for _, sheet := range final.sheets {
-		change := edit.Change{Path: sheet.path, Before: sheet.before, After: []byte(sheet.String()), Mode: s.mode}
-		if interrupted && sheet.path != s.Path && sheet.alreadyHoldsAddition() {
-			continue
+		if !written[sheet.path] {
+			changes = append(changes, edit.Change{Path: sheet.path, Before: sheet.before, After: []byte(sheet.String()), Mode: s.mode})
 		}
-		changes = append(changes, change)
 	}
 	return changes, nil
 }

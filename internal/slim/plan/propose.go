@@ -38,6 +38,7 @@ func Propose(source *slim.Source) *Plan {
 		p.entries = append(p.entries, Entry{Section: source.Heading(part), Line: section.Line, Tokens: source.Tokens(part), To: keep})
 	}
 	p.placeRecords()
+	p.placeBackground()
 	switch {
 	case source.File == nil: // a skill's body loads when it is used, and gains nothing from a scope
 	case slices.ContainsFunc(source.FaultsOf(source.File), func(fault rules.Fault) bool { return fault.Effect == rules.Ignored }):
@@ -69,6 +70,24 @@ func (p *proposer) placeRecords() {
 		entries[0].Why = "a record (" + string(record.Kind) + ")"
 	}
 }
+
+// placeBackground offers to move the reasons for a file's rules to one document, if every start pays for them.
+func (p *proposer) placeBackground() {
+	to := ""
+	for part, section := range p.Parts {
+		entry := &p.entries[part]
+		if p.File == nil || !p.File.AtStart || entry.To != keep || entry.Tokens < 2*minDocumentTokens || p.introduces(part) ||
+			!backgroundTitle().MatchString(section.Title) || directive().MatchString(p.Markdown.Slice(section.Own())) {
+			continue
+		}
+		if to == "" {
+			to = p.newFile(filepath.Join(p.Base, "docs"), slug(p.stem()+" background"))
+		}
+		entry.To, entry.Why, entry.Review = to, "explains a rule, and seems to give none", true
+	}
+}
+
+func (p *proposer) stem() string { return slug(strings.TrimSuffix(filepath.Base(p.File.Name), ".md")) }
 
 func tokensOf(entries []Entry) int {
 	total := 0
@@ -110,8 +129,7 @@ func (p *proposer) placeGroup(parts []int) {
 	}
 	folder, name := filepath.Join(p.Base, ".claude", "rules"), cmp.Or(first.name, "rule")
 	if p.File.IsRule() || strings.Contains(filepath.ToSlash(p.File.Name), "/.claude/rules/") {
-		stem := slug(strings.TrimSuffix(filepath.Base(p.File.Name), ".md"))
-		name = strings.Join(slices.Compact([]string{stem, name}), "-")
+		name = strings.Join(slices.Compact([]string{p.stem(), name}), "-")
 	}
 	to, tokens, size := "", 0, 0
 	whole := len(parts) == len(p.Parts) || len(parts) == len(p.Parts)-1 && p.Blank(0)

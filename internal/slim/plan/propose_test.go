@@ -75,6 +75,8 @@ func TestProposalForASection(t *testing.T) {
 		"## DB\nIn `db/`.\n":                                                                      "db.md /db/**",
 		"## Pages\nIn `app/[id]/`.\n":                                                             `app-id.md app/\[id\]/** ?`,
 		"## Workflows\nIn `.github/workflows/`.\n":                                                "github-workflows.md .github/workflows/**",
+		"## Rationale\n" + filler:                                                                 "docs/claude-background.md ?",
+		"## Why we lock\nNever skip it.\n" + filler:                                               "keep",
 		"## Python style\n":                                                                       "python.md **/*.py",
 		"## Queries\nFor `*.sql` files.\n":                                                        "sql.md **/*.sql ?",
 		"## API\nIn `src/api/`.\n### Errors\n":                                                    "src-api.md src/api/**; src-api.md src/api/**",

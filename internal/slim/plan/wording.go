@@ -22,6 +22,16 @@ var (
 	})
 )
 
+// These tell a section that explains a rule from one that gives it.
+var (
+	backgroundTitle = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^[^a-z]*(why\b|(design )?rationale|background$|motivation|worked examples?|case stud(y|ies)|post-?mortem)`)
+	})
+	directive = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b(MUST|SHALL|NEVER|ALWAYS|IMPORTANT|Never|Always|Do not|Don't|Avoid|[Yy]ou must)\b`)
+	})
+)
+
 // language is a kind of source file, with the ways that a text names it.
 type language struct {
 	name       string
