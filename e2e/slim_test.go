@@ -49,11 +49,11 @@ func TestSplitSlimsAnOvergrownFile(t *testing.T) {
 	}
 	box := hosttest.New(t, files)
 	box.WriteFiles(map[string]string{"plan.yaml": box.Rulekeeper("split", "CLAUDE.md")})
-	start := gjson.Get(box.Rulekeeper("split", "CLAUDE.md", "--plan", "plan.yaml", "--format", "json"), "start")
-	before, after := start.Get("before").Int(), start.Get("after").Int()
-	t.Logf("start: %d tokens before, %d after", before, after)
-	if after == 0 || after*5 > before {
-		t.Errorf("the start went from %d to %d tokens, want a fifth at most", before, after)
+	summary := gjson.Parse(box.Rulekeeper("split", "CLAUDE.md", "--plan", "plan.yaml", "--format", "json"))
+	before, after, ruleMap := summary.Get("start.before").Int(), summary.Get("start.after").Int(), summary.Get("map.after").Int()
+	t.Logf("start: %d tokens before, %d after, and a map of %d", before, after, ruleMap)
+	if after == 0 || (after+ruleMap)*5 > before {
+		t.Errorf("the start went from %d to %d tokens, want a fifth at most", before, after+ruleMap)
 	}
 
 	result := box.Run(hosttest.Current, hosttest.Script{Turns: []hosttest.Turn{hosttest.Do(hosttest.Read(box.Path("services/unit01/main.ts")))}})
