@@ -229,7 +229,9 @@ func TestNoHoldWithTheRuleInContext(t *testing.T) {
 		"read the rule in pieces": func(box *hosttest.Sandbox) hosttest.Script {
 			return hosttest.Script{Turns: each(hosttest.Read(box.Path(rule)).With("limit", 2), hosttest.Read(box.Path(rule)).With("offset", 3))}
 		},
-		"cat the rule": func(*hosttest.Sandbox) hosttest.Script { return hosttest.Script{Turns: each(hosttest.Bash("cat " + rule))} },
+		"cat the rule": func(*hosttest.Sandbox) hosttest.Script {
+			return hosttest.Script{Turns: each(hosttest.Bash("cat " + rule))}
+		},
 		"cat by a glob": func(*hosttest.Sandbox) hosttest.Script {
 			return hosttest.Script{Turns: each(hosttest.Bash("cat .claude/rules/*.md"))}
 		},
