@@ -31,7 +31,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		turn := m.answer(request)
 		time.Sleep(m.script.Pause)
 		w.Header().Set("Content-Type", "text/event-stream")
-		streamTurn(w, request.Get("model").Str, turn)
+		streamTurn(w, request, turn)
 	case err == nil && r.URL.Path == "/v1/messages/count_tokens":
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprintf(w, `{"input_tokens": %d}`, len(body)/4)
@@ -47,7 +47,7 @@ func (m *model) answer(body gjson.Result) Turn {
 	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	sub := strings.Contains(text(body.Get("messages.0")), subagentPrompt)
+	sub := isSubagent(body)
 	seen, turns := &m.main, m.script.Turns
 	if sub {
 		seen, turns = &m.sub, m.script.SubTurns
@@ -63,7 +63,11 @@ func (m *model) answer(body gjson.Result) Turn {
 	return Turn{}
 }
 
-func streamTurn(w io.Writer, modelName string, turn Turn) {
+func isSubagent(request gjson.Result) bool {
+	return strings.Contains(text(request.Get("messages.0")), subagentPrompt)
+}
+
+func streamTurn(w io.Writer, request gjson.Result, turn Turn) {
 	send := func(kind string, event object) {
 		event["type"] = kind
 		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", kind, encode(event))
@@ -78,7 +82,7 @@ func streamTurn(w io.Writer, modelName string, turn Turn) {
 		usage["input_tokens"] = 990_000
 	}
 	send("message_start", object{"message": object{
-		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": modelName, "content": []any{}, "usage": usage,
+		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": request.Get("model").Str, "content": []any{}, "usage": usage,
 	}})
 	for i, call := range turn.Calls {
 		sendBlock(i, object{"type": "tool_use", "id": "toolu_" + rand.Text(), "name": call.Tool, "input": object{}},
@@ -87,7 +91,11 @@ func streamTurn(w io.Writer, modelName string, turn Turn) {
 	stop := "tool_use"
 	if len(turn.Calls) == 0 {
 		stop = "end_turn"
-		sendBlock(0, object{"type": "text", "text": ""}, object{"type": "text_delta", "text": "<summary>Done.</summary>"})
+		summary := "Done."
+		if isSubagent(request) {
+			summary = subagentPrompt // so that it is still known after a compaction
+		}
+		sendBlock(0, object{"type": "text", "text": ""}, object{"type": "text_delta", "text": "<summary>" + summary + "</summary>"})
 	}
 	send("message_delta", object{"delta": object{"stop_reason": stop}, "usage": usage})
 	send("message_stop", object{})
