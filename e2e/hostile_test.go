@@ -87,7 +87,7 @@ func TestTooManyFilesAreRefused(t *testing.T) {
 		imports.WriteString("@" + strconv.Itoa(i) + ".md\n")
 	}
 	s.WriteFiles(map[string]string{"CLAUDE.md": imports.String()})
-	wantCount(t, s.send(fields{"hook_event_name": "SessionStart"}), "more than 20,000", 1)
+	wantCount(t, s.send(fields{"hook_event_name": "SessionStart"}), "more than 20", 1)
 	wantCount(t, s.send(s.create("src/a.ts")), holdMark, 0)
 }
 

@@ -38,6 +38,13 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 	root := newRoot(&invocation{stdin: stdin, stdout: stdout, stderr: stderr})
 	root.SetArgs(args)
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		if command == root && !isTerminal(stdin) && calledAsHook(args) {
+			hook.Run(stdin, stdout)
+			return nil
+		}
+		return err
+	})
 	var status exitStatus
 	if err := root.Execute(); err != nil && !errors.As(err, &status) {
 		fmt.Fprintln(stderr, "rulekeeper:", display.Lines(err.Error()))

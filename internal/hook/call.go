@@ -12,6 +12,9 @@ import (
 	"rulekeeper/internal/shell"
 )
 
+// maxPath is the longest path that the hook looks at. Linux and macOS open no longer one.
+const maxPath = 4096
+
 // call is what one tool call does to files, whichever tool it uses.
 type call struct {
 	writes []write // of content that the model composed
@@ -36,6 +39,9 @@ func readCall(event *events.Event) call {
 		}
 	case events.Runs:
 		c.Effects = shellEffects(event)
+		c.Writes = slices.DeleteFunc(c.Writes, func(w shell.Write) bool { return len(w.Path) > maxPath })
+		c.Reads = slices.DeleteFunc(c.Reads, func(r shell.Read) bool { return len(r.Path) > maxPath })
+		c.Removes = slices.DeleteFunc(c.Removes, func(path string) bool { return len(path) > maxPath })
 		for _, target := range c.Writes {
 			if target.Kind != shell.Copy && (event.Name == events.PreToolUse || wasWritten(target.Path, event)) {
 				c.writes = append(c.writes, write{
@@ -76,7 +82,7 @@ func filePath(event *events.Event) string {
 		home, _ := os.UserHomeDir()
 		path = filepath.Join(home, rest)
 	}
-	if path == "" {
+	if path == "" || len(path) > maxPath {
 		return ""
 	}
 	return rules.Place{Launch: event.Cwd}.Abs(path)

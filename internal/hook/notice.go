@@ -75,7 +75,7 @@ func (h *handler) diffNotice() {
 		return
 	}
 	output, _ := h.event.Output()
-	paths := shell.DiffPaths(output)
+	paths := slices.DeleteFunc(shell.DiffPaths(output), func(path string) bool { return len(path) > maxPath })
 	paths = paths[:min(len(paths), maxDiffPaths)]
 	root := h.project.Root
 	if worktree, ok := rules.Worktree(h.project.Launch, h.event.Cwd); ok {

@@ -27,7 +27,11 @@ var grammar struct {
 // brings the HTML renderer's start-up cost to every run of the hook.
 func buildGrammar() {
 	grammar.builderKey = parser.NewContextKey()
-	grammar.parser = parser.New(
+	grammar.parser = newParser(headingsOnly{unmatchedLimit{parser.NewEmphasisParser()}}, paragraphSplitter{})
+}
+
+func newParser(emphasis parser.InlineParser, paragraphs parser.ParagraphTransformer) parser.Parser {
+	return parser.New(
 		parser.WithDefaultParsers(false),
 		parser.WithBlockParsers(inOrder[parser.BlockParser](
 			parser.NewSetextHeadingParser(),
@@ -46,9 +50,9 @@ func buildGrammar() {
 			unmatchedLimit{parser.NewLinkParser()},
 			unmatchedLimit{parser.NewAutoLinkParser()},
 			unmatchedLimit{parser.NewRawHTMLParser()},
-			headingsOnly{unmatchedLimit{parser.NewEmphasisParser()}},
+			emphasis,
 		)...),
-		parser.WithParagraphTransformers(inOrder[parser.ParagraphTransformer](paragraphSplitter{})...),
+		parser.WithParagraphTransformers(inOrder(paragraphs)...),
 	)
 }
 

@@ -1,11 +1,12 @@
 package rules
 
 import (
+	"iter"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
-	"github.com/yuin/goldmark/v2/parser"
+
+	"rulekeeper/internal/markdown"
 )
 
 const (
@@ -22,7 +23,8 @@ type Allow struct {
 // body is the Markdown after the frontmatter.
 type body struct {
 	text    string // the whole file
-	offset  int
+	offset  int    // of the piece that is being read
+	source  string // that piece
 	sent    string
 	imports []Import
 	allows  []Allow
@@ -30,21 +32,34 @@ type body struct {
 	line, counted int // the line at offset counted, so that lines are counted once
 }
 
-var markdownParser = sync.OnceValue(func() parser.Parser { return parser.New() })
-
 // readBody finds the imports and strips the block comments. Most files have neither and are never parsed.
 func readBody(text string, offset int) body {
-	b := body{text: text, offset: offset, line: 1}
+	source := text[offset:]
+	if !needsParser(source) {
+		return body{sent: trim(source)}
+	}
+	return readPieces(text, offset, pieces(source))
+}
+
+func needsParser(source string) bool {
+	return strings.Contains(source, commentOpen) || mayImport(source)
+}
+
+func readPieces(text string, offset int, parts iter.Seq[span]) body {
+	b := body{text: text, line: 1}
 	source := text[offset:]
 	var comments []span
-	if end := parseExtent(source); end > 0 {
-		_ = ast.Walk(markdownParser().ParseStringSource(source[:end]), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+	for piece := range parts {
+		if b.offset, b.source = offset+piece.start, source[piece.start:piece.end]; !needsParser(b.source) {
+			continue
+		}
+		_ = ast.Walk(markdown.Tree(b.source), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 			if !entering {
 				return ast.WalkContinue, nil
 			}
 			if html, ok := n.(*ast.HTMLBlock); ok {
 				if comment, ok := b.readComment(html); ok && n.Parent().Kind() == ast.KindDocument {
-					comments = append(comments, comment)
+					comments = append(comments, span{piece.start + comment.start, piece.start + comment.end})
 				}
 			}
 			return b.findImports(n), nil
@@ -54,31 +69,13 @@ func readBody(text string, offset int) body {
 	return b
 }
 
-// span is a range of bytes in the body.
-type span struct{ start, end int }
-
-// parseExtent gives how much of source has to be parsed: up to the end of the block with the last comment or import.
-func parseExtent(source string) int {
-	last := lastPossibleImport(source)
-	if strings.Contains(source, commentOpen) {
-		last = max(last, strings.LastIndex(source, commentClose))
-	}
-	if last < 0 {
-		return 0
-	}
-	if gap := strings.Index(source[last:], "\n\n"); gap >= 0 {
-		return last + gap + 1
-	}
-	return len(source)
-}
-
 // readComment reads a block that starts with a closed comment. What follows the comments on their line is text.
 func (b *body) readComment(html *ast.HTMLBlock) (span, bool) {
 	lines := html.Value.Segments()
 	if html.HTMLBlockKind != ast.HTMLBlockKind2 || len(lines) == 0 {
 		return span{}, false
 	}
-	source := b.text[b.offset:]
+	source := b.source
 	block := span{lines[0].Start, lines[len(lines)-1].Stop}
 	if !strings.Contains(source[block.start:block.end], commentClose) {
 		return span{}, false
@@ -136,7 +133,7 @@ func strip(source string, blocks []span) string {
 	return strings.ReplaceAll(kept.String(), "\r\n", "\n")
 }
 
-// lineOf gives the file's line for an offset in the body.
+// lineOf gives the file's line for an offset in the piece.
 func (b *body) lineOf(offset int) int {
 	if offset += b.offset; offset >= b.counted {
 		b.line += strings.Count(b.text[b.counted:offset], "\n")

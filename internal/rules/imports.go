@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -45,7 +46,7 @@ func (b *body) findImports(n ast.Node) ast.WalkStatus {
 
 // scanImports finds each @ that starts the run or follows a space or an escape.
 func (b *body) scanImports(run span) {
-	text := b.text[b.offset+run.start : b.offset+run.end]
+	text := b.source[run.start:run.end]
 	for at := range atSigns(text) {
 		before, _ := utf8.DecodeLastRuneInString(text[:at])
 		if at > 0 && !isSpace(before) && (at < 2 || text[at-2] != '\\' || isAlphanumeric(text[at-1])) {
@@ -60,7 +61,7 @@ func (b *body) scanImports(run span) {
 	}
 }
 
-func atSigns(text string) func(func(int) bool) {
+func atSigns(text string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := 0; ; at++ {
 			next := strings.IndexByte(text[at:], '@')
@@ -100,18 +101,13 @@ func startsPath(target string) string {
 	return ""
 }
 
-// lastPossibleImport gives the offset of the last @ that could be an import, or -1.
+// mayImport reports whether a text has an @ that could be an import.
 // One after a letter cannot, and neither can one that starts a code span.
-func lastPossibleImport(source string) int {
-	last := -1
+func mayImport(source string) bool {
 	for at := range atSigns(source) {
-		before := source[:at]
-		if at > 0 && (isAlphanumeric(source[at-1]) || strings.HasSuffix(before, " `")) {
-			continue
-		}
-		if importTarget(source[at+1:min(at+4, len(source))]) != "" {
-			last = at
+		if (at == 0 || !isAlphanumeric(source[at-1]) && !strings.HasSuffix(source[:at], " `")) && importTarget(source[at+1:min(at+4, len(source))]) != "" {
+			return true
 		}
 	}
-	return last
+	return false
 }

@@ -2,6 +2,9 @@
 package workspace
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -20,10 +23,30 @@ type Workspace struct {
 
 // Open reads the project at a place. What it parses is remembered in the cache folder once Memo().Save is called.
 func Open(place rules.Place, folder cache.Folder) (*Workspace, error) {
-	settings, problems := config.Load(checks.IDs(), ConfigPaths(place)...)
+	paths, refused := usablePaths(place)
+	settings, problems := config.Load(checks.IDs(), paths...)
+	problems = append(refused, problems...)
 	memo := folder.Memo(settings.Tokenizer.String() + place.Launch)
 	project, err := rules.Load(place, rules.Options{Memo: memo, Tokenizer: settings.Tokenizer})
 	return &Workspace{project, settings, problems}, err
+}
+
+// usablePaths lists the configuration files that exist. A repository's link to elsewhere is refused: a problem
+// quotes the file, and a clone must not make the hook read out a file of its choice.
+func usablePaths(place rules.Place) (paths []string, refused []config.Problem) {
+	for _, path := range ConfigPaths(place) {
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if real, err := filepath.EvalSymlinks(path); err == nil && real != path && filepath.Dir(path) != place.ConfigDir {
+			if _, inside := rules.Within(rules.FindCheckout(place.Launch).Root, real); !inside {
+				refused = append(refused, config.Problem{Path: path, Line: 1, Message: "a link leads outside the repository, so this file is not read"})
+				continue
+			}
+		}
+		paths = append(paths, path)
+	}
+	return paths, refused
 }
 
 // ConfigPaths lists the configuration files, weakest first: the user's, the repository's and the launch folder's.
