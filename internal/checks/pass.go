@@ -27,6 +27,7 @@ type pass struct {
 	findings   []Finding
 	err        error
 	structures map[string]structure
+	parsed     map[markdownText]structure
 	repoFiles  []string
 
 	hurried      bool    // the hook runs it
@@ -56,15 +57,25 @@ type structure struct {
 }
 
 func (p *pass) structureOf(path string, document *rules.Document) structure {
-	found, known := p.structures[path]
-	if !known {
-		text, err := p.Read(path)
-		p.fail(err)
-		outline := sync.OnceValue(func() *markdown.Document { return markdown.Parse(text, min(document.BodyOffset, len(text))) })
-		found = structure{outline, sync.OnceValue(func() []markdown.Record { return outline().Records() })}
-		p.structures[path] = found
+	if found, known := p.structures[path]; known {
+		return found
 	}
+	text, err := p.Read(path)
+	p.fail(err)
+	// Projects keep copies of their instructions, as templates or for other tools.
+	same := markdownText{text, min(document.BodyOffset, len(text))}
+	found, known := p.parsed[same]
+	if !known {
+		outline := sync.OnceValue(func() *markdown.Document { return markdown.Parse(text, same.bodyOffset) })
+		found = structure{outline, sync.OnceValue(func() []markdown.Record { return outline().Records() })}
+	}
+	p.structures[path], p.parsed[same] = found, found
 	return found
+}
+
+type markdownText struct {
+	text       string
+	bodyOffset int
 }
 
 // outline gives the Markdown structure of a file. One that cannot be read is empty.

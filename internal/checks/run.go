@@ -85,7 +85,7 @@ func Standing(ctx context.Context, project *rules.Project, settings config.Confi
 func newPass(ctx context.Context, project *rules.Project, settings config.Config) *pass {
 	return &pass{
 		Project: project, ctx: ctx, config: settings,
-		structures: map[string]structure{}, suppressions: map[string][]*suppression{},
+		structures: map[string]structure{}, parsed: map[markdownText]structure{}, suppressions: map[string][]*suppression{},
 	}
 }
 

@@ -31,7 +31,7 @@ func (p *pass) reportCut(file *rules.File) {
 		wayOut, command := p.slimming(file)
 		finding.Line, finding.Command = line, command
 		finding.Message = fmt.Sprintf(
-			"With a 200k window Claude Code sends only %s of this file's %s characters%s, so the %s from here on never reach the model. %s",
+			"With a 200k window Claude Code sends only %s of this file's %s characters%s. The model misses the %s from here on, unless it reads the file itself. %s",
 			display.Number(rules.CutAt200k), display.Number(file.Chars), larger, display.Count(p.Tokenizer.Count(lost), "token"), wayOut)
 	}
 	p.report(finding)
@@ -64,6 +64,6 @@ func (p *pass) reportCutMemory(file *rules.File) {
 	}
 	line, lost := cutOf(text, 0, sent, file.Chars)
 	p.report(Finding{Path: file.Path, Line: line, Size: rules.Chars(sent), Message: fmt.Sprintf(
-		"Claude Code sends only the first %d lines or %s bytes of this index, so the %s from here on never reach the model. Move details to the files that it points to.",
+		"Claude Code sends only the first %d lines or %s bytes of this index. The model misses the %s from here on, unless it reads the file itself. Move details to the files that it points to.",
 		rules.MemoryLines, display.Number(rules.MemoryBytes), display.Count(p.Tokenizer.Count(lost), "token"))})
 }
