@@ -15,6 +15,8 @@ type Entry struct {
 	Cwd      string
 	Subagent bool
 
+	// RecordsLoads marks what a transcript that records loads begins with. Those of subagents on 2.1.145 record none.
+	RecordsLoads bool
 	Compacted    bool
 	Instructions []string // the texts of the start files, which 2.1.145 does not record
 	Loaded       string   // a file that the host loaded on demand
@@ -86,6 +88,8 @@ func isConversation(kind string) bool {
 
 func (e *Entry) readAttachment(attachment gjson.Result, abridged bool) {
 	switch attachment.Get("type").Str {
+	case "environment":
+		e.RecordsLoads = true
 	case "nested_memory":
 		e.Loaded = attachment.Get("path").Str
 	case "instructions":

@@ -71,13 +71,13 @@ func (s *scanner) scanFile(path, folder string, of session) session {
 	if info, err := file.Stat(); of.foreign || err == nil && info.ModTime().Before(s.since) {
 		return of
 	}
-	var opening opening
+	progress := progress{held: map[string]bool{}}
 	damaged, err := s.archive.Read(file, func(entry *events.Entry) bool {
 		if !of.judged {
 			of = session{judged: true, foreign: !s.owns(folder, entry.Cwd), conversation: keyOf(entry, path)}
 		}
 		if !of.foreign {
-			s.add(entry, of.conversation, &opening)
+			s.add(entry, of.conversation, &progress)
 		}
 		return !of.foreign
 	})

@@ -2,14 +2,11 @@ package usage
 
 import (
 	"cmp"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 
 	"rulekeeper/internal/events"
-	"rulekeeper/internal/shell"
 )
 
 // key stands for a line of a transcript. A conversation goes by its first line, which its forks share.
@@ -34,47 +31,47 @@ type tally struct {
 	blocks        *Blocks
 }
 
-// arrivals is how one file came into contexts.
-type arrivals struct {
-	loads, reads  int
-	last          time.Time
-	conversations map[key]bool
-}
-
-// opening is what one transcript has shown before the model's first answer.
-type opening struct {
-	over         bool
+// progress is what one transcript has shown so far.
+type progress struct {
+	started      bool // the first request is past
 	instructions *int
+	recordsLoads bool
+	held         map[string]bool // the rules in its context, if it does not record them
 }
 
-func (t *tally) add(entry *events.Entry, conversation key, opening *opening) {
+func (t *tally) add(entry *events.Entry, conversation key, progress *progress) {
 	if id := keyOf(entry, ""); entry.Compacted && id != conversation {
 		t.origins[id] = conversation
 	}
-	if entry.Instructions != nil && !opening.over {
-		opening.instructions = new(int)
+	if entry.Instructions != nil && !progress.started {
+		progress.instructions = new(int)
 		for _, text := range entry.Instructions {
-			*opening.instructions += t.Tokenizer.Count(text)
+			*progress.instructions += t.Tokenizer.Count(text)
 		}
 	}
-	first := entry.Input > 0 && !opening.over
-	opening.over = opening.over || first || entry.Compacted
+	first := entry.Input > 0 && !progress.started
+	progress.started = progress.started || first || entry.Compacted
+	inferred := t.inferLoads(entry, progress)
 	if entry.Time.Before(t.since) {
 		return
 	}
 	t.conversations[conversation] = true
 	t.read.span(entry.Time)
 	read := t.filesRead(entry)
-	if !first && entry.Loaded == "" && len(entry.Blocks) == 0 && len(read) == 0 || t.repeats(entry) {
+	if !first && entry.Loaded == "" && len(entry.Blocks)+len(read)+len(inferred) == 0 || t.repeats(entry) {
 		return
 	}
 	if first && entry.Subagent {
 		t.subagents = append(t.subagents, entry.Input)
 	} else if first {
-		t.starts = append(t.starts, Start{Time: entry.Time, Tokens: entry.Input, Instructions: opening.instructions})
+		t.starts = append(t.starts, Start{Time: entry.Time, Tokens: entry.Input, Instructions: progress.instructions})
 	}
-	if entry.Loaded != "" {
+	if entry.Loaded != "" && !t.wasInferred(entry, progress) {
 		t.arrive(entry.Loaded, entry, conversation).loads++
+	}
+	for _, path := range inferred {
+		t.arrive(path, entry, conversation).loads++
+		t.read.InferredLoads++
 	}
 	for _, path := range read {
 		t.arrive(path, entry, conversation).reads++
@@ -90,43 +87,6 @@ func (t *tally) repeats(entry *events.Entry) bool {
 	_, seen := t.counted[id]
 	t.counted[id] = struct{}{}
 	return seen && entry.UUID != ""
-}
-
-// filesRead gives the Markdown files that the model asks to see. The host does not load a rule that it has read.
-func (t *tally) filesRead(entry *events.Entry) []string {
-	var paths []string
-	for i := range entry.Calls {
-		switch call := &entry.Calls[i]; call.Action() {
-		case events.Reads:
-			if path := call.Path(); strings.HasSuffix(path, ".md") {
-				paths = append(paths, path)
-			}
-		case events.Runs:
-			if command := call.Command(); strings.Contains(command, ".md") {
-				for _, read := range shell.Analyze(command, entry.Cwd, t.Home).Reads {
-					if (read.Whole || read.Loads) && strings.HasSuffix(read.Path, ".md") {
-						paths = append(paths, read.Path)
-					}
-				}
-			}
-		}
-	}
-	return paths
-}
-
-func (t *tally) arrive(path string, entry *events.Entry, conversation key) *arrivals {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(cmp.Or(entry.Cwd, t.Launch), path)
-	}
-	path = t.original(filepath.Clean(path))
-	file := t.arrivals[path]
-	if file == nil {
-		file = &arrivals{conversations: map[key]bool{}}
-		t.arrivals[strings.Clone(path)] = file
-	}
-	file.conversations[conversation] = true
-	file.last = later(file.last, entry.Time)
-	return file
 }
 
 // distinct counts conversations, each together with its forks.

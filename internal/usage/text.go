@@ -32,6 +32,10 @@ func (r *Report) Text(screen display.Screen) string {
 	p.skipped(r.Transcripts)
 	p.firstTurn(r.FirstTurn)
 	p.scoped(r.Scoped)
+	if inferred := r.Transcripts.InferredLoads; inferred > 0 {
+		p.note("Older versions of Claude Code record no loads in subagents. The files that those read, under today's patterns, account for " +
+			display.Count(inferred, "load") + " here.")
+	}
 	p.blocks(r.Blocks)
 	return p.String()
 }

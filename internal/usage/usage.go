@@ -35,6 +35,8 @@ type Transcripts struct {
 	To           time.Time `json:"to,omitzero"`
 	DamagedLines int       `json:"damaged_lines"`
 	Unreadable   []string  `json:"unreadable,omitempty"`
+	// InferredLoads are those that the host did not record, and that follow from the files which were read.
+	InferredLoads int `json:"inferred_loads"`
 }
 
 // FirstTurn sets the tokens that the API counted for first requests beside today's estimate.

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,13 +57,19 @@ func (h Host) run(ctx context.Context, program, launch string) (output, log stri
 	}
 	defer os.RemoveAll(scratch)
 	file := func(name string) string { return filepath.Join(scratch, name) }
-	stdout, outErr := os.Create(file("stdout"))
-	defer stdout.Close()
-	stderr, errErr := os.Create(file("stderr"))
-	defer stderr.Close()
-	if err := cmp.Or(outErr, errErr, os.WriteFile(file("settings.json"), []byte(events.NoHooks), 0o600)); err != nil {
+	if err := os.WriteFile(file("settings.json"), []byte(events.NoHooks), 0o600); err != nil {
 		return "", "", err
 	}
+	stdout, err := os.Create(file("stdout"))
+	if err != nil {
+		return "", "", err
+	}
+	defer stdout.Close()
+	stderr, err := os.Create(file("stderr"))
+	if err != nil {
+		return "", "", err
+	}
+	defer stderr.Close()
 
 	ctx, cancel := context.WithTimeout(ctx, h.Timeout)
 	defer cancel()

@@ -12,7 +12,7 @@ func (r *Report) Text(screen display.Screen) string {
 	var text strings.Builder
 	width := min(screen.Width, 100)
 	row := func(label, ours, theirs, remark string) string {
-		room := max(width-40, 20)
+		room := max(width-38, 20)
 		return strings.TrimRight(fmt.Sprintf("%s %10s %11s  %s", display.Pad(display.ClipPath(label, room), room), ours, theirs, remark), " ")
 	}
 	counts := func(label string, c Counts) {
@@ -60,13 +60,13 @@ func (r *Report) Text(screen display.Screen) string {
 }
 
 func (c Counts) remark() string {
-	switch {
-	case c.Status == OnlyHost:
+	switch c.Status {
+	case OnlyHost:
 		return "not expected"
-	case c.Status == OnlyOurs:
+	case OnlyOurs:
 		return "not loaded"
-	case c.Status == Differs:
-		return fmt.Sprintf("%+.0f%%, differs", 100*float64(c.Estimate-c.Host)/float64(c.Host))
+	case Differs:
+		return "differs"
 	}
 	return ""
 }
