@@ -25,7 +25,7 @@ func must(t *testing.T, err error) {
 
 // capped runs the binary with limits on memory and processor time, past which the system would end it.
 func (s session) capped(args ...string) []string {
-	return append([]string{"-c", `ulimit -d 786432 && ulimit -t 20 && exec "$@"`, "sh", hosttest.Binary(s.t)}, args...)
+	return append([]string{"-c", `ulimit -d 786432 && ulimit -t 10 && exec "$@"`, "sh", hosttest.Binary(s.t)}, args...)
 }
 
 func TestOddFilesNeitherHangNorCrash(t *testing.T) {
