@@ -89,9 +89,16 @@ func prepare(b *testing.B, project cases.Case) *hosttest.Sandbox {
 	b.Helper()
 	box := hosttest.Open(b, project.LayOut(b))
 	box.WriteFiles(map[string]string{rulePath: ruleText("orders"), coveredPath: "export {};\n"})
+	commit(b, box)
+	return box
+}
+
+// commit tracks every file, as in the project's own repository, whatever its .gitignore says.
+func commit(b *testing.B, box *hosttest.Sandbox) {
+	b.Helper()
 	box.Output(box.Command("git", "config", "gc.auto", "0")) // it would go on in the background
+	box.Output(box.Command("git", "add", "--all", "--force"))
 	box.Commit()
 	hosttest.Binary(b)
 	time.Sleep(settle)
-	return box
 }

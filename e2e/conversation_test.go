@@ -86,3 +86,10 @@ func wantCount(t *testing.T, text, part string, want int) {
 		t.Errorf("got %q %d times, want %d, in text that ends:\n%s", part, got, want, text[max(len(text)-2500, 0):])
 	}
 }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

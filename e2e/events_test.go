@@ -288,3 +288,14 @@ func TestWhatTheDefaultGateLetsThrough(t *testing.T) {
 	wantCount(t, s.send(large(20_000)), holdMark, 1)
 	wantCount(t, s.send(s.create("src/empty.ts")), holdMark, 1)
 }
+
+func TestIgnoredFilesAreNoStandingErrors(t *testing.T) {
+	s := session{hooked(t, map[string]string{
+		".claude/rules/ui.md": unquotedRule, "../home/.gitconfig": "[core]\n\texcludesFile = ~/ignored\n", "../home/ignored": "",
+	}), t}
+	for i, ignored := range []string{"", "ui.md\n", "uj.md\n"} {
+		s.WriteFiles(map[string]string{"../home/ignored": ignored})
+		time.Sleep(40 * time.Millisecond) // so that the answer is remembered
+		wantCount(t, s.send(fields{"hook_event_name": "SessionStart", "session_id": fmt.Sprint(i)}), "[scope-ignored]", 1-i%2)
+	}
+}

@@ -16,13 +16,6 @@ import (
 	"rulekeeper/internal/hosttest"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // capped runs the binary with limits on memory and processor time, past which the system would end it.
 func (s session) capped(args ...string) []string {
 	return append([]string{"-c", `ulimit -d 786432 && ulimit -t 10 && exec "$@"`, "sh", hosttest.Binary(s.t)}, args...)
@@ -116,7 +109,7 @@ func TestUnreadableRuleAndReadOnlyCache(t *testing.T) {
 }
 
 func TestClosedOrFullStdout(t *testing.T) {
-	s := newSession(t, nil)
+	s := newSession(t, map[string]string{".claude/rules/a.md": "---\npaths: **/*.ts\n---\nA warning, for check to print.\n"})
 	reader, closed, err := os.Pipe()
 	must(t, err)
 	must(t, reader.Close())

@@ -1,8 +1,10 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -66,12 +68,10 @@ func Shared(ctx context.Context, project *rules.Project, files []*rules.File) ([
 
 // IgnoreSources lists the files that git's answer about paths depends on.
 func IgnoreSources(project *rules.Project, paths []string) []string {
-	sources := []string{
-		filepath.Join(project.GitDir, "index"),
-		filepath.Join(project.Main, ".git", "info", "exclude"),
-		filepath.Join(project.Home, ".gitconfig"),
-		filepath.Join(project.Home, ".config", "git", "ignore"),
-	}
+	own := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(project.Home, ".config")), "git")
+	settings := []string{filepath.Join(project.Home, ".gitconfig"), filepath.Join(own, "config"), filepath.Join(project.Main, ".git", "config")}
+	sources := append(slices.Clone(settings), filepath.Join(project.GitDir, "index"), filepath.Join(project.Main, ".git", "info", "exclude"),
+		cmp.Or(excludesFile(project, settings), filepath.Join(own, "ignore")))
 	seen := map[string]bool{}
 	for _, file := range paths {
 		for dir := path.Dir(file); !seen[dir]; dir = path.Dir(dir) {
@@ -80,4 +80,19 @@ func IgnoreSources(project *rules.Project, paths []string) []string {
 		}
 	}
 	return sources
+}
+
+// excludesFile gives core.excludesFile. It starts git only for settings that could set it.
+func excludesFile(project *rules.Project, settings []string) string {
+	return project.Memo().Remember("excludesFile", cache.VersionAt(settings...), func() string {
+		if !slices.ContainsFunc(settings, func(path string) bool {
+			text, _ := cache.ReadFile(path, rules.MaxFileSize)
+			text = strings.ToLower(text)
+			return strings.Contains(text, "excludesfile") || strings.Contains(text, "[include")
+		}) {
+			return ""
+		}
+		path, _ := Output(context.Background(), project.Root, "", "config", "--path", "core.excludesFile")
+		return strings.TrimSpace(path)
+	})
 }

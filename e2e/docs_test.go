@@ -1,0 +1,77 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"rulekeeper/internal/hosttest"
+	"rulekeeper/internal/hosttest/cases"
+)
+
+func eachPage(t *testing.T, test func(t *testing.T, path, page string)) {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join(cases.Checkout(t), "docs", "*.md"))
+	for _, path := range append(paths, filepath.Join(cases.Checkout(t), "README.md")) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			page, err := os.ReadFile(path)
+			must(t, err)
+			test(t, path, string(page))
+		})
+	}
+}
+
+// TestDocExamples runs each page's console blocks, in order, in a copy of examples/project. UPDATE_DOCS=1 rewrites them.
+func TestDocExamples(t *testing.T) {
+	block := regexp.MustCompile("(?s)```console\n.*?\n```")
+	eachPage(t, func(t *testing.T, path, page string) {
+		box := hosttest.New(t, nil)
+		must(t, os.CopyFS(box.Project, os.DirFS(filepath.Join(cases.Checkout(t), "examples", "project"))))
+		box.Commit()
+		current := block.ReplaceAllStringFunc(page, func(example string) string {
+			ran := "```console\n"
+			for line := range strings.Lines(example) {
+				if typed, ok := strings.CutPrefix(line, "$ "); ok {
+					command := box.Command("sh", "-c", `PATH="$0:$PATH"; `+typed, filepath.Dir(hosttest.Binary(t)))
+					output, _ := command.CombinedOutput() // a finding's status is part of the example
+					ran += line + string(output)
+				}
+			}
+			return ran + "```"
+		})
+		if os.Getenv("UPDATE_DOCS") != "" {
+			must(t, os.WriteFile(path, []byte(current), 0o644))
+		} else if diff := cmp.Diff(page, current); diff != "" {
+			t.Errorf("an example is out of date (-page +real):\n%s", diff)
+		}
+	})
+}
+
+func TestDocLinks(t *testing.T) {
+	code, link := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`"), regexp.MustCompile(`\]\(([^):#]+)[#)]`)
+	eachPage(t, func(t *testing.T, path, page string) {
+		for _, found := range link.FindAllStringSubmatch(code.ReplaceAllString(page, ""), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), found[1])); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+}
+
+func TestEveryCommandIsDocumented(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(cases.Checkout(t), "docs", "commands.md"))
+	must(t, err)
+	commands := regexp.MustCompile(`(?m)^  ([a-z]+)  +[A-Z]`).FindAllStringSubmatch(hosttest.New(t, nil).Rulekeeper("--help"), -1)
+	if len(commands) < 10 {
+		t.Fatalf("found only %v in the help", commands)
+	}
+	for _, command := range commands {
+		if !strings.Contains(string(page), "| `"+command[1]) {
+			t.Errorf("docs/commands.md has no row for %s", command[1])
+		}
+	}
+}
