@@ -81,7 +81,7 @@ func (h header) text(key string) string {
 // strings gives the strings in a field, through lists of any depth. Other values are dropped.
 func (h header) strings(key string) []string {
 	var found []string
-	visits := 0
+	visits, size := 0, 0
 	var visit func(*yaml.Node)
 	visit = func(value *yaml.Node) {
 		if visits++; value == nil || visits > maxValues {
@@ -93,7 +93,9 @@ func (h header) strings(key string) []string {
 				visit(item)
 			}
 		case value.Kind == yaml.ScalarNode && isString(value):
-			found = append(found, unmask(value.Value))
+			if size += len(value.Value); size <= maxHeaderSize { // only aliases can yield more
+				found = append(found, unmask(value.Value))
+			}
 		}
 	}
 	visit(h.field(key))

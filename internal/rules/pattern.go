@@ -90,7 +90,7 @@ func translate(line string, folderOnly bool) (glob, longest string) {
 		case '\\':
 			escaped, width := utf8.DecodeRuneInString(line[i+1:])
 			r, size = escaped, 1+width
-			if width == 0 || strings.ContainsRune("/?bBfnrtv0", r) {
+			if width == 0 || strings.ContainsRune("/?bBcfnrtv01234567", r) {
 				return "", ""
 			}
 			if class := escapedClass(r); class != "" {
@@ -155,7 +155,10 @@ func translateClass(inside string) string {
 			ranges = append(ranges, '\\', low, '-', '\\', high)
 		}
 	}
-	members := []rune(strings.ReplaceAll(inside, `\`, ""))
+	if strings.Contains(inside, `\`) {
+		inside = strings.NewReplacer(`\d`, "0-9", `\w`, "0-9a-z_", `\s`, " ", `\t`, "\t", `\r`, "\r", `\n`, "\n", `\f`, "\f", `\`, "").Replace(inside)
+	}
+	members := []rune(inside)
 	for i := 0; i < len(members); i++ {
 		low, high := members[i], members[i]
 		if i+2 < len(members) && members[i+1] == '-' {

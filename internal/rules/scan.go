@@ -35,8 +35,18 @@ func (s *scan) folder(dir string) bool {
 	dotClaude := child(dir, ".claude")
 	found := s.single(child(dir, "CLAUDE.md"), origin{ClaudeMD, Team, dir})
 	found = s.single(child(dotClaude, "CLAUDE.md"), origin{ClaudeMD, Team, dir}) || found
+	if !s.atStart { // the order decides how a rule loads that is also imported
+		found = s.local(dir) || found
+	}
+	first := len(s.files)
 	s.rules(child(dotClaude, "rules"), origin{Rule, Team, dir})
-	return s.local(dir) || found
+	found = found || slices.ContainsFunc(s.files[first:], isRuleNamedClaude)
+	return s.atStart && s.local(dir) || found
+}
+
+// isRuleNamedClaude finds a rule that the host, going by its name alone, takes for a reason to leave AGENTS.md out.
+func isRuleNamedClaude(file *File) bool {
+	return file.ImportedBy == nil && !file.Scoped && strings.HasSuffix(file.Name, separator+"CLAUDE.md")
 }
 
 func (s *scan) local(dir string) bool {
@@ -44,27 +54,39 @@ func (s *scan) local(dir string) bool {
 }
 
 // agents takes a folder's AGENTS.md, unless one of the others has the same text.
+// The host does so in a pass of its own, so a scoped rule that AGENTS.md imports loses its scope.
 func (s *scan) agents(dir string, others []*File) {
-	for _, name := range []string{child(dir, "AGENTS.md"), child(child(dir, ".claude"), "AGENTS.md")} {
-		if first := len(s.files); s.single(name, origin{AgentsMD, Team, dir}) {
-			text := s.files[first].TextHash
-			if slices.ContainsFunc(others, func(other *File) bool { return !other.Scoped && other.TextHash == text }) {
-				s.files = slices.Delete(s.files, first, first+1)
-			}
+	pass := &scan{Project: s.Project, atStart: s.atStart, seen: map[string]bool{}}
+	pass.single(child(dir, "AGENTS.md"), origin{AgentsMD, Team, dir})
+	pass.single(child(child(dir, ".claude"), "AGENTS.md"), origin{AgentsMD, Team, dir})
+	for _, file := range pass.files {
+		at := slices.IndexFunc(s.files, func(taken *File) bool { return taken.Path == file.Path })
+		switch {
+		case file.ImportedBy == nil && slices.ContainsFunc(others, func(other *File) bool { return !other.Scoped && other.TextHash == file.TextHash }):
+		case at < 0:
+			s.files = append(s.files, file)
+		case s.files[at].Scoped:
+			s.files[at] = file
 		}
 	}
 }
 
-// single takes a file with a fixed name, wherever a link leads, and reports whether it loads.
+// single takes a file with a fixed name, wherever a link leads. It reports whether the file loads, this way or by
+// an earlier one, other than as the user's own CLAUDE.md.
 func (s *scan) single(name string, from origin) bool {
 	found := s.tree.resolve(name)
-	return (found.Type != Missing || found.isLink) && s.take(candidate{node: found, name: name, origin: from})
+	if found.Type == Missing && !found.isLink || s.settings.noInstructions {
+		return false
+	}
+	return s.take(candidate{node: found, name: name, origin: from}) || slices.ContainsFunc(s.files, func(file *File) bool {
+		return file.Path == found.real && (file.Owner == Team || file.Kind == Rule || file.ImportedBy != nil)
+	})
 }
 
 // rules takes every rule beneath a rule folder.
 func (s *scan) rules(dir string, from origin) {
 	root := s.tree.resolve(dir)
-	if root.Type == Missing && !root.isLink {
+	if root.Type == Missing && !root.isLink || s.settings.noInstructions {
 		return
 	}
 	// At start the host also minds a link further up, such as a linked .claude.
@@ -106,6 +128,9 @@ func (s *scan) walk(found []candidate, c candidate) []candidate {
 // mayReach reports whether the host follows an import or a rule's link to c.
 func (s *scan) mayReach(c candidate) bool {
 	_, inside := Within(s.Launch, c.real)
+	if inside && c.from != nil {
+		_, inside = Within(s.Launch, c.name)
+	}
 	return inside || c.Owner == User || s.atStart && s.outsideApproved()
 }
 
@@ -128,7 +153,7 @@ func (s *scan) take(c candidate) bool {
 		Scoped:  c.Kind == Rule && len(document.Patterns) > 0,
 		Foreign: c.Owner == Team && (c.real != c.name || c.from != nil) && !s.InRepository(c.real),
 	}
-	if file.Scoped && c.Owner == Team && c.real != c.name && !s.linkHoldsOnDemand(c) {
+	if file.Scoped && c.Owner == Team && (c.real != c.name || c.from != nil) && !s.holdsOnDemand(c) {
 		s.skip(c, Outside)
 	} else {
 		s.files = append(s.files, file)
@@ -141,8 +166,8 @@ func (s *scan) take(c candidate) bool {
 	return true
 }
 
-// linkHoldsOnDemand is false for what only the user's approval let in: that holds at start alone.
-func (s *scan) linkHoldsOnDemand(c candidate) bool {
+// holdsOnDemand is false for what only the user's approval let in: that holds at start alone.
+func (s *scan) holdsOnDemand(c candidate) bool {
 	_, inside := Within(s.Launch, c.real)
 	return inside || !s.atStart
 }
@@ -155,7 +180,7 @@ func (s *scan) admit(c candidate) (*Document, Reason) {
 		return nil, Outside
 	case c.hops > maxImportHops:
 		return nil, TooDeep
-	case s.settings.excluded(c.name, c.real) && c.Owner != Managed && c.Kind != Memory:
+	case s.excluded(c):
 		return nil, Excluded
 	case !isText(c.name):
 		return nil, WrongExtension
@@ -165,6 +190,12 @@ func (s *scan) admit(c candidate) (*Document, Reason) {
 		return nil, Unreadable
 	}
 	return s.document(c), Unreadable
+}
+
+// excluded goes by the name under which the host comes upon a file. In a rule folder, a link's target counts too.
+func (s *scan) excluded(c candidate) bool {
+	return c.Owner != Managed && c.Kind != Memory &&
+		(s.settings.excluded(c.name) || c.Kind == Rule && c.from == nil && c.real != c.name && s.settings.excluded(c.real))
 }
 
 func (s *scan) skip(c candidate, reason Reason) {

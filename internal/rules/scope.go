@@ -8,6 +8,11 @@ import (
 // maxExpansions is how many patterns the braces of one header may yield. The host leaves the rest unexpanded.
 const maxExpansions = 1000
 
+// braceRoom is what the braces of one header may still use up.
+type braceRoom struct{ patterns, bytes int }
+
+func newBraceRoom() braceRoom { return braceRoom{maxExpansions, MaxFileSize} }
+
 // Scope is the value of paths: as the host reads it. Without Patterns a rule loads always.
 type Scope struct {
 	Written  []string  // the patterns as the header gives them, split at commas
@@ -19,7 +24,7 @@ func (h header) scope() Scope { return NewScope(h.strings("paths")...) }
 // NewScope reads the items of a paths: list.
 func NewScope(items ...string) Scope {
 	var scope Scope
-	room := maxExpansions
+	room := newBraceRoom()
 	for _, item := range items {
 		scope.Written = append(scope.Written, splitAtCommas(item)...)
 	}
@@ -57,12 +62,11 @@ func splitAtCommas(list string) []string {
 }
 
 // expandBraces knows no ranges and no escapes, like the host.
-func expandBraces(pattern string, room *int) []string {
+func expandBraces(pattern string, room *braceRoom) []string {
 	if !strings.Contains(pattern, "{") || strings.Count(pattern, "{") > maxExpansions {
 		return []string{pattern}
 	}
 	var done []string
-	size := 0
 	for todo := []string{pattern}; len(todo) > 0; {
 		next := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
@@ -74,12 +78,12 @@ func expandBraces(pattern string, room *int) []string {
 		}
 		for _, choice := range slices.Backward(choices) {
 			todo = append(todo, before+trim(choice)+after)
-			if size += len(next); len(done)+len(todo) > *room || size > MaxFileSize {
+			if room.bytes -= len(next); len(done)+len(todo) > room.patterns || room.bytes < 0 {
 				return []string{pattern}
 			}
 		}
 	}
-	*room -= len(done)
+	room.patterns -= len(done)
 	return done
 }
 

@@ -7,16 +7,24 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tidwall/gjson"
 )
 
 const maxSettingsSize = 64 << 20
 
+// The host's switches. It reads them from its environment, over which the env key of the settings wins.
+const (
+	disableInstructions = "CLAUDE_CODE_DISABLE_CLAUDE_MDS"
+	disableAttachments  = "CLAUDE_CODE_DISABLE_ATTACHMENTS"
+	disableMemory       = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+)
+
 // settings are the keys of the host's settings that decide what loads.
 type settings struct {
-	excludes []string
-	noMemory bool
+	excludes       []exclude
+	noInstructions bool
+	noOnDemand     bool
+	noMemory       bool
 }
 
 func (p *Project) readSettings() settings {
@@ -33,25 +41,49 @@ func (p *Project) readSettings() settings {
 		paths = append(paths, child(p.Managed, "managed-settings.json"))
 	}
 	var merged settings
+	var files []gjson.Result
 	for _, path := range paths {
-		merged.add(p.readJSON(path, "claudeMdExcludes", "autoMemoryEnabled"))
+		file := p.readJSON(path, "claudeMdExcludes", "autoMemoryEnabled",
+			"env."+disableInstructions, "env."+disableAttachments, "env."+disableMemory)
+		if file.IsObject() {
+			merged.add(file, p.tree)
+			files = append(files, file)
+		}
 	}
-	merged.noMemory = merged.noMemory || slices.Contains([]string{"1", "true"}, os.Getenv("CLAUDE_CODE_DISABLE_AUTO_MEMORY"))
+	merged.noInstructions = readSwitch(files, disableInstructions, false)
+	merged.noOnDemand = readSwitch(files, disableAttachments, false)
+	merged.noMemory = readSwitch(files, disableMemory, merged.noMemory)
 	return merged
 }
 
-func (s *settings) add(file gjson.Result) {
+func (s *settings) add(file gjson.Result, t tree) {
 	if enabled := file.Get("autoMemoryEnabled"); enabled.IsBool() {
 		s.noMemory = !enabled.Bool()
 	}
 	list := file.Get("claudeMdExcludes")
-	globs := list.Array()
-	if !list.IsArray() || slices.ContainsFunc(globs, func(glob gjson.Result) bool { return glob.Type != gjson.String }) {
+	entries := list.Array()
+	if !list.IsArray() || slices.ContainsFunc(entries, func(entry gjson.Result) bool { return entry.Type != gjson.String }) {
 		return
 	}
-	for _, glob := range globs {
-		s.excludes = append(s.excludes, alternativesAsBraces(glob.Str))
+	for _, entry := range entries {
+		s.excludes = append(s.excludes, t.readExclude(entry.Str))
 	}
+}
+
+func readSwitch(files []gjson.Result, name string, otherwise bool) bool {
+	value := os.Getenv(name)
+	for _, file := range files {
+		if set := file.Get(name); set.Exists() {
+			value = set.String()
+		}
+	}
+	switch strings.ToLower(trim(value)) {
+	case "1", "true", "yes", "on":
+		return true
+	case "0", "false", "no", "off":
+		return false
+	}
+	return otherwise
 }
 
 // readJSON gives the named keys of a JSON file. The host ignores a file that is not valid.
@@ -67,29 +99,6 @@ func (p *Project) readJSON(path string, keys ...string) gjson.Result {
 		}
 		return gjson.Get(text, "{"+strings.Join(keys, ",")+"}").Raw
 	}))
-}
-
-// alternativesAsBraces rewrites +(a|b), @(a|b) and (a|b), which excludes may use, as {a,b}.
-func alternativesAsBraces(glob string) string {
-	before, rest, opened := strings.Cut(glob, "(")
-	inside, after, closed := strings.Cut(rest, ")")
-	prefix := strings.TrimRight(before, "+@")
-	if !opened || !closed || prefix == before && !strings.Contains(inside, "|") {
-		return glob
-	}
-	return prefix + "{" + strings.ReplaceAll(inside, "|", ",") + "}" + alternativesAsBraces(after)
-}
-
-// excluded matches absolute paths and, unlike a rule's patterns, minds letter case.
-func (s *settings) excluded(paths ...string) bool {
-	for _, glob := range s.excludes {
-		for _, path := range paths {
-			if matched, _ := doublestar.Match(glob, filepath.ToSlash(path)); matched {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // outsideApproved reports whether the user has let this project load files from outside the launch folder.

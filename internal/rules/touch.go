@@ -17,7 +17,7 @@ func (p *Project) Touch(path string) []Match {
 	path = filepath.Clean(path)
 	real := p.tree.resolve(path).real
 	_, inside := Within(p.Launch, path)
-	if _, staysInside := Within(p.Launch, real); !inside || !staysInside || path == p.Launch {
+	if _, staysInside := Within(p.Launch, real); !inside || !staysInside || path == p.Launch || p.settings.noOnDemand {
 		return nil
 	}
 	worktree := p.worktreeAround(path)

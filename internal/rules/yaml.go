@@ -9,53 +9,9 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// parseLeniently reads a header as the host does: as YAML or, failing that, once more with risky values quoted.
-func parseLeniently(text string) *yaml.Node {
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	root, ok := parseYAML(text)
-	if !ok {
-		root, ok = parseYAML(mapLines(text, quoteRiskyValue))
-	}
-	if !ok || root == nil || root.Kind != yaml.MappingNode {
-		return nil
-	}
-	return root
-}
-
-func mapLines(text string, change func(string) string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = change(line)
-	}
-	return strings.Join(lines, "\n")
-}
-
-// quoteRiskyValue is the host's second try at one line. It reaches only top-level values, never list items.
-func quoteRiskyValue(line string) string {
-	if rest := strings.TrimLeft(line, "\t"); rest != line {
-		return strings.Repeat("  ", len(line)-len(rest)) + rest
-	}
-	key, rest, _ := strings.Cut(line, ":")
-	value := trim(rest)
-	if key == "" || value == "" || trimLeft(rest) == rest || strings.ContainsFunc(key, func(r rune) bool {
-		return r != '_' && r != '-' && (r > unicode.MaxASCII || !unicode.IsLetter(r))
-	}) {
-		return line
-	}
-	quoted := value[0] == '"' || value[0] == '\''
-	if quoted && value[len(value)-1] == value[0] || !strings.ContainsAny(value, "{}[]*&#!|>%@`") && !strings.Contains(value, ": ") {
-		return line
-	}
-	if quoted || value[0] == '[' {
-		if _, valid := parseYAML(key + ": " + value); valid {
-			return line
-		}
-	}
-	return key + `: "` + strings.ReplaceAll(strings.ReplaceAll(value, `\`, `\\`), `"`, `\"`) + `"`
-}
-
 // parseYAML makes yaml.v3 accept and refuse what the host's YAML 1.2 parser does.
 func parseYAML(text string) (*yaml.Node, bool) {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	text = mapLines(strings.Map(mask, text), bridgeLine)
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var document yaml.Node
@@ -70,7 +26,7 @@ func parseYAML(text string) (*yaml.Node, bool) {
 const maskPlane = 0x100000
 
 func mask(r rune) rune {
-	if r == '\u2028' || r == '\u2029' || r != '\n' && r != '\t' && unicode.IsControl(r) {
+	if r == '\u2028' || r == '\u2029' || r == '\ufffe' || r == '\uffff' || r != 0 && r != '\n' && r != '\t' && unicode.IsControl(r) {
 		return maskPlane + r
 	}
 	return r
@@ -87,15 +43,18 @@ func bridgeLine(line string) string {
 	if strings.Contains(indent, "\t") && (content == "" || content[0] == '#') {
 		return content
 	}
-	if item, ok := strings.CutPrefix(content, "-\t"); ok {
-		content = "- " + strings.TrimLeft(item, "\t")
+	if item, ok := strings.CutPrefix(content, "-"); ok && (strings.HasPrefix(item, "\t") || strings.HasPrefix(item, " \t")) {
+		content = "- " + strings.TrimLeft(item, " \t")
 	}
-	if content != "" && content[0] != '?' && !strings.Contains(content, "? ") {
+	if content != "?" && !strings.Contains(content, "? ") {
 		content = strings.ReplaceAll(content, "?", string(rune(maskPlane+'?')))
 	}
 	content = strings.Replace(content, ": ,", ": "+string(rune(maskPlane+',')), 1)
 	if strings.Contains(content, `\/`) && strings.Contains(content, `"`) {
 		content = strings.NewReplacer(`\\`, `\\`, `\/`, "/").Replace(content)
+	}
+	for _, tight := range [...]string{`"#`, "'#", "]#", "}#"} { // a comment needs a space before it
+		content = strings.ReplaceAll(content, tight, tight[:1]+string(rune(maskPlane+'#')))
 	}
 	// An unquoted negation is a tag without a value, whatever characters it holds. So it is with an anchor.
 	if item, ok := strings.CutPrefix(content, "- "); ok {
@@ -104,7 +63,18 @@ func bridgeLine(line string) string {
 			content = "- null"
 		}
 	}
-	return indent + content
+	return indent + endTagAtBracket(content)
+}
+
+// endTagAtBracket keeps yaml.v3 from taking the end of [a, !b] for part of the tag.
+func endTagAtBracket(line string) string {
+	list, _, _ := strings.Cut(line, " #")
+	list, closed := strings.CutSuffix(strings.TrimSpace(list), "]")
+	last := strings.TrimSpace(list[strings.LastIndexAny(list, "[,")+1:])
+	if closed && len(last) > 1 && last[0] == '!' && startsTag(last[1]) && !strings.ContainsAny(last, ` "'`) {
+		return list + " " + line[len(list):]
+	}
+	return line
 }
 
 func startsTag(b byte) bool { return isAlphanumeric(b) || b == '-' }
@@ -125,11 +95,16 @@ func hostAccepts(value *yaml.Node, lines []string, parent int) bool {
 		}
 	}
 	for _, item := range value.Content {
-		if flow && item.Column <= parent || !hostAccepts(item, lines, parent) {
+		if flow && !isIndented(item, lines, parent) || !hostAccepts(item, lines, parent) {
 			return false
 		}
 	}
 	return true
+}
+
+// isIndented reports whether an item of a flow list lies past the block that holds it. Tabs do not indent.
+func isIndented(item *yaml.Node, lines []string, parent int) bool {
+	return item.Column > parent && (item.Line > len(lines) || !strings.HasPrefix(lines[item.Line-1], "\t"))
 }
 
 // wrapsIndented reports whether every further line of a quoted value is indented past the block that holds it.
