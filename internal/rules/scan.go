@@ -37,16 +37,19 @@ func (s *scan) folder(dir string) bool {
 	found = s.single(child(dotClaude, "CLAUDE.md"), origin{ClaudeMD, Team, dir}) || found
 	if !s.atStart { // the order decides how a rule loads that is also imported
 		found = s.local(dir) || found
+		s.rules(child(dotClaude, "rules"), origin{Rule, Team, dir})
+		return found
 	}
 	first := len(s.files)
 	s.rules(child(dotClaude, "rules"), origin{Rule, Team, dir})
 	found = found || slices.ContainsFunc(s.files[first:], isRuleNamedClaude)
-	return s.atStart && s.local(dir) || found
+	return s.local(dir) || found
 }
 
 // isRuleNamedClaude finds a rule that the host, going by its name alone, takes for a reason to leave AGENTS.md out.
 func isRuleNamedClaude(file *File) bool {
-	return file.ImportedBy == nil && !file.Scoped && strings.HasSuffix(file.Name, separator+"CLAUDE.md")
+	_, name := splitPath(file.Name)
+	return file.ImportedBy == nil && !file.Scoped && file.Name == file.Path && (name == "CLAUDE.md" || name == "CLAUDE.local.md")
 }
 
 func (s *scan) local(dir string) bool {
@@ -131,7 +134,7 @@ func (s *scan) mayReach(c candidate) bool {
 	if inside && c.from != nil {
 		_, inside = Within(s.Launch, c.name)
 	}
-	return inside || c.Owner == User || s.atStart && s.outsideApproved()
+	return inside || c.Owner == User || (s.atStart || c.Kind == AgentsMD) && s.outsideApproved()
 }
 
 // take adds a file and what it imports, and reports whether it loads.

@@ -16,14 +16,18 @@ type Match struct {
 func (p *Project) Touch(path string) []Match {
 	path = filepath.Clean(path)
 	real := p.tree.resolve(path).real
-	_, inside := Within(p.Launch, path)
-	if _, staysInside := Within(p.Launch, real); !inside || !staysInside || path == p.Launch || p.settings.noOnDemand {
+	if _, inside := Within(p.Launch, path); !inside || path == p.Launch || p.settings.noOnDemand {
 		return nil
 	}
+	_, staysInside := Within(p.Launch, real)
 	worktree := p.worktreeAround(path)
 	var matches []Match
+	var judged []string // a rule that several folders share is matched once, from the first nested one
 	consider := func(files []*File) {
 		for _, file := range files {
+			if file.Owner == Team && file.Kind != AgentsMD && slices.Contains(judged, file.Path) {
+				continue
+			}
 			pattern, matched := file.Covers(path)
 			if rest, ok := Within(worktree, path); !matched && ok && worktree != "" {
 				pattern, matched = file.Covers(filepath.Join(p.Launch, rest))
@@ -34,11 +38,25 @@ func (p *Project) Touch(path string) []Match {
 		}
 	}
 	for _, dir := range ancestors(filepath.Dir(path)) {
-		if len(dir) > len(p.Launch) && dir != worktree {
-			consider(p.Nested(dir))
+		// The host looks for AGENTS.md by other means, which stop neither at a worktree nor at a link that leads outside.
+		onlyAgents := dir == worktree || !staysInside
+		if len(dir) <= len(p.Launch) || onlyAgents && p.hasClaude {
+			continue
+		}
+		files := p.Nested(dir)
+		if onlyAgents {
+			files = slices.DeleteFunc(slices.Clone(files), func(file *File) bool { return file.Kind != AgentsMD })
+		}
+		consider(files)
+		for _, file := range files {
+			if file.Scoped {
+				judged = append(judged, file.Path)
+			}
 		}
 	}
-	consider(p.Scoped)
+	if staysInside {
+		consider(p.Scoped)
+	}
 	return matches
 }
 

@@ -1,0 +1,83 @@
+package rules
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// exclude is an entry of claudeMdExcludes. Unlike a rule's patterns, it is a glob over absolute paths and minds case.
+type exclude struct {
+	globs, except []string // for doublestar, with braces expanded
+}
+
+func (t tree) readExclude(entry string) exclude {
+	entry = strings.ReplaceAll(entry, `\`, "/")
+	if rest, ok := strings.CutPrefix(entry, "!"); ok { // this takes nothing back: it excludes everything else
+		return exclude{[]string{"**"}, excludeGlobs(rest)}
+	}
+	entry = strings.TrimPrefix(entry, "./")
+	if before, rest, ok := strings.Cut(entry, "!("); ok {
+		inside, after, _ := strings.Cut(rest, ")")
+		return exclude{excludeGlobs(before + "*" + after), excludeGlobs(before + "(" + inside + ")*" + after)}
+	}
+	return exclude{globs: append(excludeGlobs(entry), t.resolvedGlobs(entry)...)}
+}
+
+// resolvedGlobs reads an absolute entry once more, with the links followed in the folders before its first wildcard.
+func (t tree) resolvedGlobs(entry string) []string {
+	fixed := entry
+	if at := strings.IndexAny(entry, "*?{["); at >= 0 {
+		fixed = entry[:at]
+	}
+	dir, _ := path.Split(fixed)
+	if !filepath.IsAbs(dir) {
+		return nil
+	}
+	return excludeGlobs(filepath.ToSlash(child(t.resolve(filepath.Clean(dir)).real, entry[len(dir):])))
+}
+
+// excludeGlobs expands the braces itself, within a limit, because doublestar would try every combination on each path.
+func excludeGlobs(entry string) []string {
+	room := newBraceRoom()
+	entry = strings.ReplaceAll(groupsAsBraces(entry), "[!", `[\!`)
+	globs := expandBraces(entry, &room)
+	if strings.Contains(entry, "[") { // app/[id] is the folder as well as a class
+		literal := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(entry)
+		globs = append(globs, expandBraces(literal, &room)...)
+	}
+	return slices.DeleteFunc(globs, func(glob string) bool { return strings.Contains(glob, "{") })
+}
+
+// groupsAsBraces rewrites (a|b), @(a|b) and ?(a|b). Of +(a|b) and *(a|b) it keeps one repeat at most.
+func groupsAsBraces(glob string) string {
+	var out strings.Builder
+	for {
+		before, rest, _ := strings.Cut(glob, "(")
+		inside, after, closed := strings.Cut(rest, ")")
+		if !closed {
+			return out.String() + glob
+		}
+		if last := len(before) - 1; last >= 0 && strings.IndexByte("@+?*", before[last]) >= 0 {
+			if before[last] == '?' || before[last] == '*' {
+				inside += "|"
+			}
+			before = before[:last]
+		}
+		out.WriteString(before + "{" + strings.ReplaceAll(inside, "|", ",") + "}")
+		glob = after
+	}
+}
+
+func (s *settings) excluded(name string) bool {
+	matches := func(glob string) bool {
+		matched, _ := doublestar.Match(glob, filepath.ToSlash(name))
+		return matched
+	}
+	return slices.ContainsFunc(s.excludes, func(e exclude) bool {
+		return slices.ContainsFunc(e.globs, matches) && !slices.ContainsFunc(e.except, matches)
+	})
+}

@@ -1,0 +1,68 @@
+package rules_test
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"rulekeeper/internal/hosttest/cases"
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/rulestest"
+)
+
+// These tests hold answers of the host that do not fit in a recording: bytes that are not UTF-8, large files,
+// a folder named after the project's path, and the environment.
+
+func TestEncodingsAndSizes(t *testing.T) {
+	const scoped = "---\npaths: src\n---\nText.\n"
+	sized := func(size int) string { return strings.Repeat(" ", size-1) + "x" }
+	c := cases.Case{
+		Launch: "p",
+		Files: map[string]string{
+			"p/.claude/rules/latin1.md":     "---\nd: caf\xe9\npaths: src\n---\n\xff",
+			"p/.claude/rules/utf16.md":      "\xff\xfe" + strings.Join(strings.Split(scoped, ""), "\x00") + "\x00",
+			"p/.claude/rules/at-limit.md":   sized(rules.MaxFileSize),
+			"p/.claude/rules/over-limit.md": sized(rules.MaxFileSize + 1),
+		},
+		Start: []string{"p/.claude/rules/at-limit.md", "p/.claude/rules/utf16.md"},
+		Touch: map[string][]string{"p/src/a.ts": {"p/.claude/rules/latin1.md"}},
+	}
+	rulestest.Agree(t, c, c.LayOut(t))
+}
+
+func TestAutoMemory(t *testing.T) {
+	for _, test := range []struct {
+		name, settings, disable string
+		loads                   bool
+	}{
+		{"by default", `{}`, "", true},
+		{"off in the settings", `{"autoMemoryEnabled": false}`, "", false},
+		{"off in the environment", `{}`, "Yes", false},
+		{"on in the environment", `{"autoMemoryEnabled": false}`, "0", true},
+		{"off in the settings' environment", `{"env": {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}}`, "0", false},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			t.Setenv("CLAUDE_CODE_DISABLE_AUTO_MEMORY", test.disable)
+			c := cases.Case{Launch: "p", Files: map[string]string{"p/.claude/settings.json": test.settings}}
+			root := c.LayOut(t)
+			dir := "home/.claude/projects/" + rules.Slug(filepath.Join(root, "p")) + "/memory/"
+			cases.WriteFiles(t, root, map[string]string{
+				dir + "MEMORY.md": "---\npaths: src\n---\nNeither scoped nor importing: @topic.md\n", dir + "topic.md": "Text.\n",
+			})
+			if test.loads {
+				c.Start = []string{dir + "MEMORY.md"}
+			}
+			rulestest.Agree(t, c, root)
+		})
+	}
+}
+
+func TestExcludeWithManyBraces(t *testing.T) {
+	globs := slices.Repeat([]string{"{*,*}"}, 200)
+	c := cases.Case{Launch: "p", Start: []string{"p/CLAUDE.md"}, Files: map[string]string{
+		"p/CLAUDE.md":             "Text.\n",
+		"p/.claude/settings.json": `{"claudeMdExcludes": ["**/` + strings.Join(globs, "") + `x"]}`,
+	}}
+	rulestest.Agree(t, c, c.LayOut(t))
+}

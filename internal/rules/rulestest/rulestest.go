@@ -1,0 +1,64 @@
+// Package rulestest compares the model in internal/rules with the host's answers for a case.
+package rulestest
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"rulekeeper/internal/cache"
+	"rulekeeper/internal/hosttest/cases"
+	"rulekeeper/internal/rules"
+)
+
+// LayOut is c.LayOut for a case that may read a file through a linked folder. That file is among the case's own.
+func LayOut(t testing.TB, c cases.Case) string {
+	t.Helper()
+	c.Touch = maps.Clone(c.Touch)
+	for link := range c.Links {
+		maps.DeleteFunc(c.Touch, func(path string, _ []string) bool { return strings.HasPrefix(path+"/", link+"/") })
+	}
+	return c.LayOut(t)
+}
+
+// Agree fails the test for each file on which the model and a case, laid out in root, disagree.
+// It loads the case twice, so that the remembered documents answer too.
+func Agree(t testing.TB, c cases.Case, root string) {
+	t.Helper()
+	config := filepath.Join(root, "home", ".claude")
+	place := rules.Place{
+		Launch: filepath.Join(root, c.Launch), Home: filepath.Dir(config),
+		ConfigDir: config, StateFile: filepath.Join(config, ".claude.json"),
+	}
+	compare := func(what string, want []string, files []*rules.File) {
+		var got []string
+		for _, file := range files {
+			path, _ := rules.Within(root, file.Path)
+			if got = append(got, path); !slices.Contains(want, path) {
+				t.Errorf("%s: the host does not load %s: %.300q", what, path, c.Files[path])
+			}
+		}
+		for _, path := range want {
+			if !slices.Contains(got, path) {
+				t.Errorf("%s: the host also loads %s: %.300q", what, path, c.Files[path])
+			}
+		}
+	}
+	memo := &cache.Memo{}
+	for round := 0; round < 2 && !t.Failed(); round++ {
+		project, err := rules.Load(place, rules.Options{Memo: memo})
+		if err != nil {
+			t.Fatal(err)
+		}
+		compare("start", c.Start, project.Start)
+		for path, want := range c.Touch {
+			var files []*rules.File
+			for _, match := range project.Touch(filepath.Join(root, path)) {
+				files = append(files, match.File)
+			}
+			compare(path, want, files)
+		}
+	}
+}
