@@ -19,7 +19,7 @@ type sample struct {
 func (s *sample) fields(c *Codec) {
 	Number(c, &s.Number)
 	Bool(c, &s.Flag)
-	Map(c, &s.Lists, func(c *Codec, list *[]string) { Slice(c, list, String) })
+	Map(c, &s.Lists, String, func(c *Codec, list *[]string) { Slice(c, list, String) })
 }
 
 func TestCodecReturnsWhatItTookAndRefusesAnyCut(t *testing.T) {

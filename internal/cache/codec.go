@@ -1,25 +1,32 @@
 package cache
 
 import (
+	"cmp"
 	"encoding/binary"
 	"maps"
+	"math/bits"
 	"slices"
+	"unsafe"
 )
 
 // Codec writes or reads a value through one description of its fields, so the two directions cannot drift apart.
 // It stands in for encoding/gob and encoding/json, whose first use costs more than the rest of a hook event.
 type Codec struct {
 	reading bool
+	sizing  bool
 	damaged bool
+	size    int
 	in      string
 	out     []byte
 }
 
 // Encode returns the bytes of the fields that describe visits.
 func Encode(describe func(*Codec)) string {
-	var c Codec
+	c := Codec{sizing: true} // growing a buffer would touch twice the memory, and fresh pages are what costs time
 	describe(&c)
-	return string(c.out)
+	c = Codec{out: make([]byte, 0, c.size)}
+	describe(&c)
+	return unsafe.String(unsafe.SliceData(c.out), len(c.out))
 }
 
 // Decode fills the fields that describe visits, and reports whether data held exactly those.
@@ -31,6 +38,10 @@ func Decode(data string, describe func(*Codec)) bool {
 
 // Number visits an integer of any kind.
 func Number[N ~int | ~int64 | ~uint8 | ~uint64](c *Codec, n *N) {
+	if c.sizing {
+		c.size += (bits.Len64(uint64(*n)|1) + 6) / 7
+		return
+	}
 	if !c.reading {
 		c.out = binary.AppendUvarint(c.out, uint64(*n))
 		return
@@ -56,9 +67,12 @@ func Bool(c *Codec, flag *bool) {
 // String visits a string. One that is read shares the memory of the data.
 func String(c *Codec, s *string) {
 	size := c.length(len(*s))
-	if c.reading {
+	switch {
+	case c.reading:
 		*s, c.in = c.in[:size], c.in[size:]
-	} else {
+	case c.sizing:
+		c.size += size
+	default:
 		c.out = append(c.out, *s...)
 	}
 }
@@ -74,24 +88,35 @@ func Slice[T any](c *Codec, items *[]T, item func(*Codec, *T)) {
 }
 
 // Map visits each key and value, sorted, so that equal maps give equal bytes.
-func Map[V any](c *Codec, entries *map[string]V, value func(*Codec, *V)) {
+func Map[K cmp.Ordered, V any](c *Codec, entries *map[K]V, key func(*Codec, *K), value func(*Codec, *V)) {
 	size := c.length(len(*entries))
-	var key string
-	var current, zero V
-	if !c.reading {
-		for _, key = range slices.Sorted(maps.Keys(*entries)) {
-			current = (*entries)[key]
-			String(c, &key)
-			value(c, &current)
-		}
-		return
+	var pair, zero struct {
+		key   K
+		value V
 	}
-	*entries = make(map[string]V, size)
-	for range size {
-		current = zero
-		String(c, &key)
-		value(c, &current)
-		(*entries)[key] = current
+	visit := func() {
+		key(c, &pair.key)
+		value(c, &pair.value)
+	}
+	switch {
+	case c.reading:
+		*entries = make(map[K]V, size)
+		for range size {
+			pair = zero
+			visit()
+			(*entries)[pair.key] = pair.value
+		}
+	case c.sizing:
+		for pair.key, pair.value = range *entries {
+			visit()
+		}
+	default:
+		keys := slices.AppendSeq(make([]K, 0, size), maps.Keys(*entries))
+		slices.Sort(keys)
+		for _, pair.key = range keys {
+			pair.value = (*entries)[pair.key]
+			visit()
+		}
 	}
 }
 

@@ -3,6 +3,8 @@ package cache
 import (
 	"maps"
 	"os"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // maxIdle is how many entries that a run did not use are kept, such as those of another branch.
@@ -10,7 +12,7 @@ const maxIdle = 2000
 
 // Memo remembers results by key, each for one version of its input. The zero value is ready and lives in memory.
 type Memo struct {
-	entries map[string]entry
+	entries map[uint64]entry // by the key's hash, which keeps the file small
 	used    int
 	changed bool
 
@@ -45,7 +47,7 @@ func programVersion() Version {
 
 func (m *Memo) fields(c *Codec) {
 	Number(c, &m.program)
-	Map(c, &m.entries, func(c *Codec, e *entry) {
+	Map(c, &m.entries, Number, func(c *Codec, e *entry) {
 		Number(c, &e.version)
 		String(c, &e.data)
 	})
@@ -53,13 +55,14 @@ func (m *Memo) fields(c *Codec) {
 
 // Get returns what was put under key for this version.
 func (m *Memo) Get(key string, version Version) (string, bool) {
-	found, ok := m.entries[key]
+	hash := xxhash.Sum64String(key)
+	found, ok := m.entries[hash]
 	if !ok || found.version != version {
 		return "", false
 	}
 	if !found.used {
 		found.used = true
-		m.entries[key] = found
+		m.entries[hash] = found
 		m.used++
 	}
 	return found.data, true
@@ -71,9 +74,9 @@ func (m *Memo) Put(key string, version Version, data string) {
 		return
 	}
 	if m.entries == nil {
-		m.entries = map[string]entry{}
+		m.entries = map[uint64]entry{}
 	}
-	m.entries[key] = entry{version, data, true}
+	m.entries[xxhash.Sum64String(key)] = entry{version, data, true}
 	m.used++
 	m.changed = true
 }
@@ -94,7 +97,7 @@ func (m *Memo) Save() error {
 		return nil
 	}
 	if len(m.entries) > m.used+maxIdle {
-		maps.DeleteFunc(m.entries, func(_ string, e entry) bool { return !e.used })
+		maps.DeleteFunc(m.entries, func(_ uint64, e entry) bool { return !e.used })
 	}
 	return m.folder.Write(m.path, Encode(m.fields))
 }

@@ -15,7 +15,8 @@ const (
 	maxHeldChars = 20_000 // of a file that the model would have to produce again
 	maxQuoted    = 2_000  // characters of rules that go into the reason; the host will load them once more
 
-	holdLead = "Not a failure: rulekeeper paused this call"
+	// HoldLead is how the reason for a hold begins.
+	HoldLead = "Not a failure: rulekeeper paused this call"
 )
 
 // gate holds a write until its rules are in the context.
@@ -73,7 +74,7 @@ func (h *handler) holdReason(missing lack) string {
 			needed = append(needed, rule)
 		}
 	}
-	reason := holdLead + " so that " + h.showPaths(missing.paths) + " is written with its rules in view. None of the call has run.\n"
+	reason := HoldLead + " so that " + h.showPaths(missing.paths) + " is written with its rules in view. None of the call has run.\n"
 	quoted, ok := h.quote(needed)
 	status := ledger.Arriving
 	switch {

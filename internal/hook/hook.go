@@ -147,7 +147,7 @@ func (h *handler) open(dir string) *workspace.Workspace {
 
 // recognise finds our own words in the transcript, which outlives a ledger.
 func (h *handler) recognise(record events.Record) {
-	if record.Kind == events.Returned && strings.Contains(record.Text, holdLead) {
+	if record.Kind == events.Returned && strings.Contains(record.Text, HoldLead) {
 		h.heldBefore = true
 	}
 	if record.Kind == events.Added {

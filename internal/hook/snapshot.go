@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"maps"
 	"slices"
 
 	"rulekeeper/internal/cache"
@@ -39,14 +38,16 @@ func (h *handler) watchFolder(dir string) {
 		return
 	}
 	files := watch.Files()
-	maps.Copy(files, seenOf(h.project.Nested(dir)))
+	for _, file := range h.project.Nested(dir) {
+		files[cache.VersionOfText(file.Path)] = seenOf(file)
+	}
 	watch.SetFiles(files)
 	watch.Folders = append(watch.Folders[max(len(watch.Folders)-maxFolders+1, 0):], dir)
 	h.ledger.Watches[h.project.Launch] = watch
 }
 
-// look records how the instruction files stand now, and gives them by their paths if any differs from the last look.
-func (h *handler) look(project *rules.Project, last ledger.Watch) map[string]ledger.Seen {
+// look records how the instruction files stand now, and gives those that differ from the last look.
+func (h *handler) look(project *rules.Project, last ledger.Watch) map[string]change {
 	files := project.Files()
 	for _, dir := range last.Folders {
 		files = append(files, project.Nested(dir)...)
@@ -59,23 +60,30 @@ func (h *handler) look(project *rules.Project, last ledger.Watch) map[string]led
 			version = version.With(uint64(cache.VersionOfText(skip.Path)))
 		}
 	}
+	changes := map[string]change{}
 	if version == last.Version {
-		return nil
+		return changes
 	}
-	now := seenOf(files)
+	before, now := last.Files(), make(map[cache.Version]ledger.Seen, len(files))
+	compare := func(path string, seen ledger.Seen) {
+		key := cache.VersionOfText(path)
+		if old, existed := before[key]; last.Version != 0 && (old != seen || !existed) {
+			changes[path] = change{created: !existed, shrank: seen.Tokens < old.Tokens}
+		}
+		now[key] = seen
+	}
 	for _, path := range skipped {
-		now[path] = ledger.Seen{}
+		compare(path, ledger.Seen{})
+	}
+	for _, file := range files {
+		compare(file.Path, seenOf(file))
 	}
 	next := ledger.Watch{Version: version, StartTokens: project.StartTokens(), Folders: last.Folders}
 	next.SetFiles(now)
 	h.ledger.Watches[project.Launch] = next
-	return now
+	return changes
 }
 
-func seenOf(files []*rules.File) map[string]ledger.Seen {
-	seen := make(map[string]ledger.Seen, len(files))
-	for _, file := range files {
-		seen[file.Path] = ledger.Seen{Hash: file.Hash, Tokens: file.Tokens, AtStart: file.AtStart}
-	}
-	return seen
+func seenOf(file *rules.File) ledger.Seen {
+	return ledger.Seen{Hash: file.Hash, Tokens: file.Tokens, AtStart: file.AtStart}
 }

@@ -57,16 +57,7 @@ func (h *handler) watch() {
 // changes gives the instruction files that differ from the last look, and the checked files that the call names.
 func (h *handler) changes(project *workspace.Workspace) (changes map[string]change, startGrew bool) {
 	last, known := h.ledger.Watches[project.Launch]
-	changes = map[string]change{}
-	var before map[string]ledger.Seen
-	if now := h.look(project.Project, last); now != nil && known {
-		before = last.Files()
-		for path, seen := range now {
-			if old, existed := before[path]; old != seen || !existed {
-				changes[path] = change{created: !existed, shrank: seen.Tokens < old.Tokens}
-			}
-		}
-	}
+	changes = h.look(project.Project, last)
 	for _, path := range h.call.targets() {
 		real, _ := project.Resolve(path)
 		found, differs := changes[real]

@@ -169,15 +169,15 @@ func (c *Context) forgetSpeech() {
 }
 
 func (c *Context) fields(codec *cache.Codec) {
-	cache.Map(codec, &c.Said, func(codec *cache.Codec, said *Said) {
+	cache.Map(codec, &c.Said, cache.String, func(codec *cache.Codec, said *Said) {
 		cache.String(codec, &said.Path)
 		cache.Number(codec, &said.Size)
 	})
-	cache.Map(codec, &c.Holds, func(codec *cache.Codec, calls *[]string) { cache.Slice(codec, calls, cache.String) })
+	cache.Map(codec, &c.Holds, cache.String, func(codec *cache.Codec, calls *[]string) { cache.Slice(codec, calls, cache.String) })
 	cache.Number(codec, &c.Map)
 	cache.Number(codec, &c.Start.Event)
 	cache.Number(codec, &c.Start.Time)
-	cache.Map(codec, &c.rules, func(codec *cache.Codec, r *rule) {
+	cache.Map(codec, &c.rules, cache.String, func(codec *cache.Codec, r *rule) {
 		cache.Number(codec, &r.status)
 		cache.Bool(codec, &r.glimpsed)
 		cache.Bool(codec, &r.loaded)

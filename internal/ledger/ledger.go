@@ -95,8 +95,8 @@ func (l *Ledger) fields(c *cache.Codec) {
 		return
 	}
 	cache.Bool(c, &l.Batched)
-	cache.Map(c, &l.Told, cache.Number)
-	cache.Map(c, &l.Watches, func(c *cache.Codec, watch *Watch) { watch.fields(c) })
+	cache.Map(c, &l.Told, cache.String, cache.Number)
+	cache.Map(c, &l.Watches, cache.String, func(c *cache.Codec, watch *Watch) { watch.fields(c) })
 	cache.Slice(c, &l.contexts, func(c *cache.Codec, stored *storedContext) {
 		cache.String(c, &stored.agent)
 		cache.String(c, &stored.data)

@@ -17,19 +17,19 @@ type Seen struct {
 	AtStart bool
 }
 
-// Files gives the files by their paths.
-func (w *Watch) Files() map[string]Seen {
-	files := map[string]Seen{}
+// Files gives the files by the VersionOfText of their paths, which would make the ledger four times as large.
+func (w *Watch) Files() map[cache.Version]Seen {
+	files := map[cache.Version]Seen{}
 	cache.Decode(w.files, seenFields(&files))
 	return files
 }
 
 // SetFiles replaces the files.
-func (w *Watch) SetFiles(files map[string]Seen) { w.files = cache.Encode(seenFields(&files)) }
+func (w *Watch) SetFiles(files map[cache.Version]Seen) { w.files = cache.Encode(seenFields(&files)) }
 
-func seenFields(files *map[string]Seen) func(*cache.Codec) {
+func seenFields(files *map[cache.Version]Seen) func(*cache.Codec) {
 	return func(c *cache.Codec) {
-		cache.Map(c, files, func(c *cache.Codec, seen *Seen) {
+		cache.Map(c, files, cache.Number, func(c *cache.Codec, seen *Seen) {
 			cache.Number(c, &seen.Hash)
 			cache.Number(c, &seen.Tokens)
 			cache.Bool(c, &seen.AtStart)

@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -69,9 +71,15 @@ func (d *Document) measure(text, sent string, tokenizer tokens.Tokenizer) {
 
 // Chars counts the characters of a text as the host does.
 func Chars(text string) int {
+	const highBits = 0x8080808080808080
 	count := 0
-	for _, r := range text {
-		count += utf16.RuneLen(r)
+	for len(text) > 0 {
+		if len(text) >= 8 && binary.LittleEndian.Uint64([]byte(text[:8]))&highBits == 0 {
+			count, text = count+8, text[8:]
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text)
+		count, text = count+utf16.RuneLen(r), text[size:]
 	}
 	return count
 }

@@ -28,7 +28,7 @@ type tree struct {
 
 // newTree starts from a folder whose path is known to hold no link.
 func newTree(source Source, memo *cache.Memo, realDir string) tree {
-	t := tree{source, memo, make(map[string]node, 32)}
+	t := tree{source, memo, map[string]node{}}
 	for _, dir := range ancestors(realDir) {
 		t.folders[dir] = node{Entry: Entry{Type: Folder}, real: dir}
 	}

@@ -8,11 +8,9 @@ import (
 	"strings"
 
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/hook"
 	"rulekeeper/internal/rules"
 )
-
-// holdLead is how the gate's reason begins.
-const holdLead = "Not a failure: rulekeeper paused this call"
 
 // Blocks counts how often hooks refused something.
 type Blocks struct {
@@ -50,7 +48,7 @@ func newBlocks(project *rules.Project, enforcedBy map[string][]string) *Blocks {
 }
 
 func (b *Blocks) add(block events.Block) {
-	if strings.HasPrefix(block.Reason, holdLead) {
+	if strings.HasPrefix(block.Reason, hook.HoldLead) {
 		b.GateHolds++
 		return
 	}
