@@ -3,7 +3,7 @@ package cache
 import (
 	"encoding/binary"
 	"io/fs"
-	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -23,9 +23,15 @@ const (
 	coarseTick = 2 * time.Second       // file systems that store whole seconds, or two
 )
 
-// VersionOf gives the version of a file or folder. Take it before reading the content.
-func VersionOf(info fs.FileInfo) Version {
-	changed, identity := changeTime(info)
+// Info describes what is at a path. Take it before reading the content.
+type Info struct {
+	Type    fs.FileMode // 0 for a regular file
+	Size    int64
+	Version Version
+}
+
+// settled gives the version of a file that last changed at some time and has these other marks.
+func settled(changed time.Time, marks ...uint64) Version {
 	tick := fineTick
 	if changed.Nanosecond() == 0 {
 		tick = coarseTick
@@ -33,7 +39,7 @@ func VersionOf(info fs.FileInfo) Version {
 	if time.Since(changed) < tick {
 		return Unsettled
 	}
-	return absent.With(uint64(changed.UnixNano()), uint64(info.ModTime().UnixNano()), uint64(info.Size()), identity)
+	return Version(changed.UnixNano() | 1).With(marks...)
 }
 
 // VersionAt gives one version for all these paths, which may be missing.
@@ -41,8 +47,13 @@ func VersionAt(paths ...string) Version {
 	version := absent
 	for _, path := range paths {
 		own := absent
-		if info, err := os.Stat(path); err == nil {
-			own = VersionOf(info)
+		info, ok := Lstat(path)
+		if info.Type == fs.ModeSymlink {
+			target, _ := filepath.EvalSymlinks(path)
+			info, ok = Lstat(target)
+		}
+		if ok {
+			own = info.Version
 		}
 		if own == Unsettled {
 			return Unsettled

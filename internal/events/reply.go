@@ -20,32 +20,37 @@ type Reply struct {
 
 // JSON gives what to print, which is nothing for an empty reply.
 func (r Reply) JSON(event Name) []byte {
-	var specific []byte
-	if r.Deny != "" {
-		specific = member([]byte(`"permissionDecision":"deny"`), "permissionDecisionReason", r.Deny)
-	} else if text := strings.Join(r.ToModel, "\n\n"); text != "" {
-		// A character outside the BMP counts twice, and is never shorter than that in bytes.
-		if len(text) >= MaxContext {
-			text = strings.ToValidUTF8(text[:MaxContext-len("…")-1], "") + "…"
-		}
-		specific = member(nil, "additionalContext", text)
-	}
-	var members []byte
-	if specific != nil {
-		members = append(append([]byte(`"hookSpecificOutput":{`), member(specific, "hookEventName", string(event))...), '}')
-	}
-	if len(r.ToUser) > 0 {
-		members = member(members, "systemMessage", display.Line("rulekeeper: "+strings.Join(r.ToUser, " ")))
-	}
-	if members == nil {
+	context := strings.Join(r.ToModel, "\n\n")
+	if r.Deny == "" && context == "" && len(r.ToUser) == 0 {
 		return nil
 	}
-	return append(append([]byte{'{'}, members...), '}', '\n')
+	// A character outside the BMP counts twice, and is never shorter than that in bytes.
+	if len(context) >= MaxContext {
+		context = strings.ToValidUTF8(context[:MaxContext-len("…")-1], "") + "…"
+	}
+	out := append(make([]byte, 0, 1024+(len(context)+len(r.Deny))*9/8), '{')
+	if len(r.ToUser) > 0 {
+		out = member(out, "systemMessage", display.Line("rulekeeper: "+strings.Join(r.ToUser, " ")))
+	}
+	if r.Deny != "" || context != "" {
+		out = member(append(key(out, "hookSpecificOutput"), '{'), "hookEventName", string(event))
+		if r.Deny != "" {
+			out = member(member(out, "permissionDecision", "deny"), "permissionDecisionReason", r.Deny)
+		} else {
+			out = member(out, "additionalContext", context)
+		}
+		out = append(out, '}')
+	}
+	return append(out, '}', '\n')
 }
 
-func member(members []byte, key, value string) []byte {
-	if len(members) > 0 {
-		members = append(members, ',')
+func key(out []byte, name string) []byte {
+	if out[len(out)-1] != '{' {
+		out = append(out, ',')
 	}
-	return gjson.AppendJSONString(append(gjson.AppendJSONString(members, key), ':'), value)
+	return append(gjson.AppendJSONString(out, name), ':')
+}
+
+func member(out []byte, name, value string) []byte {
+	return gjson.AppendJSONString(key(out, name), value)
 }

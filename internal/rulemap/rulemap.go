@@ -107,7 +107,8 @@ func (d detail) line(project *rules.Project, rule *rules.File, name string) stri
 	if rule.Foreign {
 		return line
 	}
-	if topic := display.Shorten(rule.Topic, maxTopic); d.topic && addsToName(topic, name) {
+	if d.topic && addsToName(rule.Topic, name) {
+		topic := display.Shorten(rule.Topic, maxTopic)
 		if d.markdown {
 			topic = strings.NewReplacer("@", `\@`, "<", `\<`, "`", "").Replace(topic)
 		}
@@ -140,6 +141,10 @@ func (d detail) code(text string) string {
 // addsToName reports whether a topic has a word that the rule's path does not give away.
 func addsToName(topic, name string) bool {
 	known := strings.ToLower(name) + " rules conventions guidelines guide standards and"
-	words := strings.FieldsFunc(strings.ToLower(topic), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(known, word) })
+	for word := range strings.FieldsFuncSeq(strings.ToLower(topic), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if !strings.Contains(known, word) {
+			return true
+		}
+	}
+	return false
 }

@@ -93,14 +93,14 @@ func (f *tableFinder) addRow(line string, number int) {
 	if !strings.Contains(line, ".md") {
 		return
 	}
-	names := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t`|()[]<>\"',;:#", r) })
+	names := strings.FieldsFuncSeq(line, func(r rune) bool { return r < 'a' && strings.ContainsRune(" \t`()[]<>\"',;:#", r) || r == '|' })
 	if f.current.Written { // only the first code span is a rule, and its name may hold any character
 		_, rest, _ := strings.Cut(line, "`")
 		name, _, _ := strings.Cut(rest, "`")
-		names = []string{f.folder + name}
+		names = slices.Values([]string{f.folder + name})
 	}
 	naming, maps := 0, 0
-	for _, name := range names {
+	for name := range names {
 		name = strings.TrimRight(strings.TrimSuffix(strings.TrimPrefix(name, "**"), "**"), ".")
 		if !strings.HasSuffix(name, ".md") || strings.Contains(name, "*") {
 			continue

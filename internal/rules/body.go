@@ -113,6 +113,9 @@ func strip(source string, blocks []span) string {
 	if !strings.Contains(source, commentOpen) {
 		return source
 	}
+	if len(blocks) == 0 {
+		return strings.ReplaceAll(source, "\r\n", "\n")
+	}
 	var kept strings.Builder
 	kept.Grow(len(source))
 	at := 0

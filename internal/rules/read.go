@@ -3,14 +3,16 @@ package rules
 import (
 	"runtime"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"rulekeeper/internal/cache"
 )
 
-// Below this many bytes, starting threads costs more than they save.
-const parallelFrom = 64 << 10
+// Below this many bytes, and past this many workers, starting threads costs more than they save.
+const (
+	parallelFrom = 64 << 10
+	maxWorkers   = 8
+)
 
 // document gives a candidate's parsed text, or nil if it cannot be read.
 func (p *Project) document(c candidate) *Document {
@@ -66,19 +68,30 @@ func (p *Project) parseAhead(candidates []candidate) {
 		return
 	}
 	documents := make([]*Document, len(missing))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, c := range missing {
-		if text, err := p.Read(c.real); err == nil {
-			group.Go(func() error {
-				// A panic here would be out of every caller's reach. The file stays unparsed, and document meets it again.
-				defer func() { _ = recover() }()
-				documents[i] = Parse(text, p.Tokenizer)
-				return nil
-			})
+	type job struct {
+		index int
+		text  string
+	}
+	jobs := make(chan job, len(missing))
+	work := func() {
+		// A panic here would be out of every caller's reach. The file stays unparsed, and document meets it again.
+		defer func() { _ = recover() }()
+		for next := range jobs {
+			documents[next.index] = Parse(next.text, p.Tokenizer)
 		}
 	}
-	_ = group.Wait()
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), maxWorkers) - 1 {
+		workers.Go(work)
+	}
+	for i, c := range missing {
+		if text, err := p.Read(c.real); err == nil {
+			jobs <- job{i, text}
+		}
+	}
+	close(jobs)
+	work()
+	workers.Wait()
 	for i, document := range documents {
 		if document != nil {
 			p.remember(missing[i], document)

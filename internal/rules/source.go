@@ -41,12 +41,12 @@ type Disk struct{}
 
 // Stat implements Source.
 func (Disk) Stat(path string) Entry {
-	info, err := os.Lstat(path)
-	if err != nil {
+	info, ok := cache.Lstat(path)
+	if !ok {
 		return Entry{}
 	}
-	entry := Entry{Type: Special, Size: info.Size(), Version: cache.VersionOf(info)}
-	switch mode := info.Mode(); {
+	entry := Entry{Type: Special, Size: info.Size, Version: info.Version}
+	switch mode := info.Type; {
 	case mode&fs.ModeSymlink != 0:
 		entry.Type = Link
 	case mode.IsDir():
