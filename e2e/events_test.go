@@ -299,3 +299,16 @@ func TestIgnoredFilesAreNoStandingErrors(t *testing.T) {
 		wantCount(t, s.send(fields{"hook_event_name": "SessionStart", "session_id": fmt.Sprint(i)}), "[scope-ignored]", 1-i%2)
 	}
 }
+
+func TestWatchFollowsHowFilesLoad(t *testing.T) {
+	text := "# Style\n\n" + strings.Repeat("Indent TypeScript with two spaces.\n", 60)
+	s := newSession(t, map[string]string{
+		"CLAUDE.md": "@docs/more.md\n", "docs/more.md": "More.\n", ".claude/rules/old.md": text + "Old.\n", "lib/CLAUDE.md": words(12_000),
+	})
+	wantCount(t, gjson.Get(s.write(".claude/rules/src.md", text), "hookSpecificOutput.additionalContext").Str, "[scope-missing]", 1)
+	must(t, os.Rename(s.Path(".claude/rules/old.md"), s.Path(".claude/rules/renamed.md")))
+	wantCount(t, s.afterShell(), watchMark, 0)
+	wantCount(t, s.send(toolEvent("PostToolUse", "Bash", fields{"command": "sed -i 1,20d lib/CLAUDE.md"})), watchMark, 0)
+	must(t, os.Remove(s.Path("docs/more.md")))
+	wantCount(t, gjson.Get(s.afterShell(), "hookSpecificOutput.additionalContext").Str, "[import-broken]", 1)
+}

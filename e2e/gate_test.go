@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	"rulekeeper/internal/hosttest"
 )
@@ -172,9 +175,9 @@ func TestAutomaticCompaction(t *testing.T) {
 					}
 					turns[between].FullWindow = true
 					write := hosttest.Write(box.Path("src/a.ts"), "x")
-					script := hosttest.Script{Pause: thinking, Turns: append(append(turns, hosttest.Turn{}), each(write, write)...)}
-					if inSubagent {
-						script.SubTurns = script.Turns
+					script := hosttest.Script{Turns: append(append(turns, hosttest.Turn{}), each(write, write)...)}
+					if inSubagent { // no event tells it of its compaction
+						script.Pause, script.SubTurns = thinking, script.Turns
 						script.Turns = each(hosttest.Read(box.Path("src/old.ts")), hosttest.Agent("general-purpose"), hosttest.Write(box.Path("src/b.ts"), "x"))
 					}
 					result := playUntilWritten(t, box, version, script, srcRule, exists(box, "src/a.ts"))
@@ -235,11 +238,21 @@ func TestNoHoldWithTheRuleInContext(t *testing.T) {
 		"cat by a glob": func(*hosttest.Sandbox) hosttest.Script {
 			return hosttest.Script{Turns: each(hosttest.Bash("cat .claude/rules/*.md"))}
 		},
+		"cat with numbers": func(*hosttest.Sandbox) hosttest.Script {
+			return hosttest.Script{Turns: each(hosttest.Bash("cat -n .claude/rules/*.md"))}
+		},
+		"cat, then a failure": func(*hosttest.Sandbox) hosttest.Script {
+			return hosttest.Script{Turns: each(hosttest.Bash("cat " + rule + " && ls nope"))}
+		},
+		"scoped since the start": func(box *hosttest.Sandbox) hosttest.Script {
+			box.WriteFiles(map[string]string{rule: srcRule, "scoped.txt": scopedRule("src/**", srcRule)})
+			return hosttest.Script{Turns: each(hosttest.Bash("cp scoped.txt " + rule))}
+		},
 		"head of enough lines": func(*hosttest.Sandbox) hosttest.Script {
 			return hosttest.Script{Turns: each(hosttest.Bash("head -50 " + rule))}
 		},
 		"mention a covered file": func(*hosttest.Sandbox) hosttest.Script {
-			return hosttest.Script{Prompts: []string{"see @src/old.ts"}, Pause: thinking}
+			return hosttest.Script{Prompts: []string{"see @src/old.ts"}}
 		},
 		"mention the rule": func(*hosttest.Sandbox) hosttest.Script {
 			return hosttest.Script{Prompts: []string{"see @" + rule}, Pause: thinking}
@@ -343,4 +356,68 @@ func TestBadLedgerNeverBlocks(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestPathThroughALinkToTheProject(t *testing.T) {
+	box := hooked(t, nil)
+	box.Launch = box.Project + "-link"
+	must(t, os.Symlink(box.Project, box.Launch))
+	write := hosttest.Write(filepath.Join(box.Launch, "src", "a.ts"), "x")
+	playUntilWritten(t, box, hosttest.Current, hosttest.Script{Turns: each(write, write)}, srcRule, exists(box, "src/a.ts"))
+}
+
+func TestRewindTakesRulesAway(t *testing.T) {
+	hosttest.EachHost(t, func(t *testing.T, version string) {
+		box := hooked(t, nil)
+		first := box.Run(version, hosttest.Script{Prompts: []string{"one", "two"}, Turns: []hosttest.Turn{{}, hosttest.Do(hosttest.Read(box.Path("src/old.ts")))}})
+		answer := first.Stream[slices.IndexFunc(first.Stream, func(line gjson.Result) bool { return line.Get("type").Str == "assistant" })]
+		write := hosttest.Write(box.Path("src/a.ts"), "x")
+		playUntilWritten(t, box, version, hosttest.Script{
+			Args:  []string{"--resume", answer.Get("session_id").Str, "--resume-session-at", answer.Get("uuid").Str},
+			Turns: each(write, write), Pause: thinking,
+		}, srcRule, exists(box, "src/a.ts"))
+	})
+}
+
+func TestCopiesOfAContextOrARuleAreNotHeldFor(t *testing.T) {
+	const rule = ".claude/rules/src.md"
+	read, write := hosttest.Read("src/old.ts"), hosttest.Write("src/a.ts", "x")
+	enter := hosttest.Call{Tool: "EnterWorktree", Input: map[string]any{"name": "w"}}
+	for name, script := range map[string]hosttest.Script{
+		"a fork":            {Turns: each(read, hosttest.Agent("fork")), SubTurns: each(write)},
+		"a worktree's copy": {Turns: each(hosttest.Agent("general-purpose").With("isolation", "worktree")), SubTurns: each(hosttest.Read(rule), write)},
+		"in a worktree":     {Turns: each(read, enter, write), Args: []string{"--allowedTools", "EnterWorktree"}},
+		"a renamed rule":    {Turns: each(read, hosttest.Bash("git mv "+rule+" .claude/rules/code.md"), write)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			box := hooked(t, nil)
+			box.Commit()
+			result := box.Run(hosttest.Current, script)
+			said := told(result.Main) + told(result.Sub)
+			wantCount(t, said, holdMark, 0)
+			wantCount(t, said, noticeMark, 0)
+			if transcripts := readAll(t, result.Transcripts); !strings.Contains(transcripts, "File created successfully") {
+				t.Errorf("the file was not written:\n%s", said[max(len(said)-2000, 0):])
+			}
+		})
+	}
+	t.Run("a forked session", func(t *testing.T) {
+		box := hooked(t, nil)
+		box.Run(hosttest.Current, hosttest.Script{Turns: each(hosttest.Read(box.Path(rule)))})
+		result := box.Run(hosttest.Current, hosttest.Script{Args: []string{"--continue", "--fork-session"}, Turns: each(write), Pause: thinking})
+		wantCount(t, result.Main[1].Text, holdMark, 0)
+		wantCount(t, result.Main[1].Text, mapMark, 1)
+	})
+}
+
+func readAll(t *testing.T, paths []string) string {
+	t.Helper()
+	var all strings.Builder
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		must(t, err)
+		all.Write(data)
+	}
+	return all.String()
 }

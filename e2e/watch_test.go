@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -140,4 +141,26 @@ func TestNoticeAfterADiff(t *testing.T) {
 	wantCount(t, result.Main[2].New, "- .claude/rules/src.md: src/**", 1)
 	wantCount(t, result.Main[2].New, "lib.md", 0)
 	wantCount(t, result.Main[3].New, "rulekeeper", 0)
+}
+
+func TestLateNoticeKnowsTheTurns(t *testing.T) {
+	hosttest.EachHost(t, func(t *testing.T, version string) {
+		for _, twoEvents := range []bool{false, true} {
+			for sameTurn, notices := range map[bool]int{true: 1, false: 0} {
+				t.Run(fmt.Sprintf("two events %v, same turn %v", twoEvents, sameTurn), func(t *testing.T) {
+					box := hooked(t, nil)
+					calls := []hosttest.Call{hosttest.Read(box.Path("src/old.ts")), hosttest.Edit(box.Path("src/old.ts"), "old", "new")}
+					script := hosttest.Script{Turns: each(calls...)}
+					if sameTurn {
+						script.Turns = []hosttest.Turn{hosttest.Do(calls...)}
+					}
+					if twoEvents {
+						keepEvents(t, box, "PostToolUse", "SessionStart")
+						script.Pause = thinking
+					}
+					wantCount(t, told(box.Run(version, script).Main), noticeMark, notices)
+				})
+			}
+		}
+	})
 }

@@ -79,8 +79,8 @@ func String(c *Codec, s *string) {
 
 // Slice visits each item.
 func Slice[T any](c *Codec, items *[]T, item func(*Codec, *T)) {
-	if size := c.length(len(*items)); c.reading && size > 0 {
-		*items = make([]T, size)
+	if size := c.length(len(*items)); c.reading {
+		*items = slices.Grow([]T(nil), size)[:size]
 	}
 	for i := range *items {
 		item(c, &(*items)[i])

@@ -30,6 +30,7 @@ type Event struct {
 	Prompt    string // identifies the user's prompt; older hosts send none
 	Cwd       string // follows cd
 	Source    string // of a SessionStart
+	Loaded    string // the file of an InstructionsLoaded
 	Raw       string
 
 	Call     string // identifies the tool call
@@ -38,9 +39,9 @@ type Event struct {
 	// Events name no version, so this goes by a field that the older hosts lack.
 	Recent bool
 
-	transcript      string
-	tool            string
-	input, response gjson.Result
+	transcript               string
+	tool                     string
+	input, response, failure gjson.Result
 }
 
 // Read reads one event. It takes all of the input, so that the host never writes to a closed pipe.
@@ -90,6 +91,10 @@ func (e *Event) set(key, value gjson.Result) bool {
 		e.tool = value.Str
 	case "tool_input":
 		e.input = value
+	case "error":
+		e.failure = value
+	case "file_path":
+		e.Loaded = value.Str
 	case "tool_response":
 		e.response = value
 	}
@@ -109,6 +114,9 @@ func (e *Event) ProjectSlug() string { return filepath.Base(filepath.Dir(e.trans
 
 // GetsStartFiles is false for the built-in subagents that start without the project's instructions.
 func (e *Event) GetsStartFiles() bool { return e.AgentType != "Explore" && e.AgentType != "Plan" }
+
+// IsFork reports whether the event's subagent began as a copy of the conversation.
+func (e *Event) IsFork() bool { return e.AgentType == "fork" }
 
 // Failed reports whether the event is about a call that ended in an error.
 func (e *Event) Failed() bool { return e.Name == PostToolUseFailure }

@@ -12,6 +12,7 @@ const (
 	PostToolUse        Name = "PostToolUse"
 	PostToolUseFailure Name = "PostToolUseFailure"
 	PostToolBatch      Name = "PostToolBatch"
+	InstructionsLoaded Name = "InstructionsLoaded"
 )
 
 // Registration is one entry in the host's settings. An empty matcher stands for every tool or source.
@@ -29,5 +30,6 @@ func Registrations() []Registration {
 		{PostToolUse, ""},
 		{PostToolUseFailure, ""},
 		{PostToolBatch, ""},
+		{InstructionsLoaded, "path_glob_match|nested_traversal"},
 	}
 }

@@ -68,11 +68,16 @@ func (e *Event) Shrank() bool {
 
 // Output gives what a shell command printed, and whether the model was shown all of it.
 func (e *Event) Output() (text string, whole bool) {
+	if e.Failed() {
+		return e.failure.Str, true
+	}
 	return e.response.Get("stdout").Str, !e.response.Get("persistedOutputPath").Exists()
 }
 
 // Excerpt is the part of a file that the model was shown, in lines counted from 1.
 type Excerpt struct{ First, Last, Total int }
+
+func (e Excerpt) isWhole() bool { return e.First == 1 && e.Last == e.Total && e.Total > 0 }
 
 // Excerpt gives what a finished Read showed. It is empty when the Read failed, or only said that nothing has changed.
 func (e *Event) Excerpt() Excerpt { return excerptOf(e.response.Get("file")) }

@@ -22,9 +22,10 @@ const MaxCatchUp = 1 << 20
 type Record struct {
 	Kind RecordKind
 	UUID string
-	Time time.Time // zero if the line gives none
+	Time int64 // in milliseconds since 1970; 0 if the line gives none
 
-	Paths     []string // Attached: the files whose whole text was sent
+	Path      string   // Attached, Returned: a file whose whole text was sent
+	Parent    string   // Prompted: the line that it follows
 	Preserved []string // Compacted: the lines that stay in the context
 	Message   string   // Answered: the model's message, of which a line holds one block
 	Complete  bool     // Answered: the message has ended
@@ -42,6 +43,8 @@ const (
 	Compacted
 	Answered
 	Returned
+	Prompted
+	Other
 	Skipped
 )
 
@@ -95,12 +98,12 @@ func parseRecord(data []byte) Record {
 		return record
 	}
 	var kind, subtype string
-	var attachment, message, compaction gjson.Result
+	var attachment, message, compaction, parent, result gjson.Result
 	gjson.Parse(unsafe.String(unsafe.SliceData(data), len(data))).ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
 		case "type":
 			kind = value.Str
-			return kind == "attachment" || kind == "assistant" || kind == "user" || kind == "system"
+			return isConversation(kind)
 		case "subtype":
 			subtype = value.Str
 		case "attachment":
@@ -112,10 +115,17 @@ func parseRecord(data []byte) Record {
 		case "uuid":
 			record.UUID = own(value)
 		case "timestamp":
-			record.Time, _ = time.Parse(time.RFC3339, value.Str)
+			if at, err := time.Parse(time.RFC3339, value.Str); err == nil {
+				record.Time = at.UnixMilli()
+			}
+		case "parentUuid":
+			parent = value
+		case "toolUseResult":
+			result = value
 		}
-		// What follows these fields repeats the content.
-		return kind == "" || kind == "system" || record.UUID == "" || record.Time.IsZero() || !attachment.Exists() && !message.Exists()
+		// What follows these fields repeats the content, and matters only for the Read of a Markdown file.
+		return kind == "" || kind == "system" || record.UUID == "" || record.Time == 0 || !attachment.Exists() && !message.Exists() ||
+			kind == "user" && !result.Exists() && bytes.Contains(data, []byte(`.md"`))
 	})
 	switch {
 	case subtype == "compact_boundary":
@@ -126,24 +136,40 @@ func parseRecord(data []byte) Record {
 		record.Kind, record.Message, record.Complete = Answered, own(message.Get("id")), message.Get("stop_reason").Str != ""
 		record.Calls = ownAll(message.Get("content.#.id"))
 	case kind == "user":
-		record.Kind, record.Calls = Returned, ownAll(message.Get("content.#.tool_use_id"))
-		if first := message.Get("content.0"); bytes.Contains(data, []byte(`"is_error"`)) && first.Get("is_error").Bool() {
-			text := first.Get("content").Str
-			record.Text = strings.Clone(text[:min(len(text), 200)])
+		record.readResults(message, result.Get("file"))
+		if record.Kind == Prompted {
+			record.Parent = own(parent)
 		}
+	case kind == "system":
+		record.Kind = Other
 	}
 	return record
 }
 
+func (r *Record) readResults(message, file gjson.Result) {
+	r.Kind = Prompted
+	message.Get("content").ForEach(func(_, block gjson.Result) bool {
+		if call := block.Get("tool_use_id"); block.IsObject() && call.Exists() {
+			r.Kind, r.Calls = Returned, append(r.Calls, own(call))
+		}
+		if strings.Contains(block.Raw, `"is_error"`) && block.Get("is_error").Bool() {
+			text := block.Get("content").Str
+			r.Text = strings.Clone(text[:min(len(text), 200)])
+		}
+		return true
+	})
+	if excerptOf(file).isWhole() {
+		r.Path = own(file.Get("filePath"))
+	}
+}
+
 func (r *Record) readAttachment(attachment gjson.Result) {
-	switch attachment.Get("type").Str {
+	switch r.Kind = Other; attachment.Get("type").Str {
 	case "nested_memory":
-		r.Kind, r.Paths = Attached, []string{own(attachment.Get("path"))}
-	case "instructions":
-		r.Kind, r.Paths = Attached, ownAll(attachment.Get("files.#.path"))
+		r.Kind, r.Path = Attached, own(attachment.Get("path"))
 	case "file": // mentioned with @, or restored after a compaction
-		if shown := excerptOf(attachment.Get("content.file")); shown.First == 1 && shown.Last == shown.Total && !attachment.Get("truncated").Bool() {
-			r.Kind, r.Paths = Attached, []string{own(attachment.Get("filename"))}
+		if excerptOf(attachment.Get("content.file")).isWhole() && !attachment.Get("truncated").Bool() {
+			r.Kind, r.Path = Attached, own(attachment.Get("filename"))
 		}
 	case "hook_additional_context":
 		r.Kind = Added

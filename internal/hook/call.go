@@ -101,3 +101,8 @@ func (c call) targets() []string {
 	}
 	return paths
 }
+
+// editsInPlace reports whether the call ran a script over a file. With no earlier size, that is taken to have shrunk it.
+func (c call) editsInPlace(path string) bool {
+	return slices.ContainsFunc(c.Writes, func(w shell.Write) bool { return w.Path == path && w.Kind == shell.InPlace })
+}

@@ -23,7 +23,10 @@ const (
 func (h *handler) gate() {
 	h.beginWatch()
 	paths := h.holdable()
-	missing := h.lacking(paths, func(rule *rules.File) bool { return h.status(rule) != ledger.Held })
+	missing := h.lacking(paths, func(rule *rules.File) bool {
+		h.context.AwaitCompaction(&h.event, h.identify(rule))
+		return h.status(rule) != ledger.Held
+	})
 	// Without its count of holds, the gate could not promise to give way.
 	if len(missing.rules) == 0 || h.ledger.Damaged || h.ledger.Fresh && h.heldBefore {
 		return
@@ -86,7 +89,7 @@ func (h *handler) holdReason(missing lack) string {
 		reason += "Read the whole of each file below. Then, in a later message, make the call again, following them:\n" + h.mapLines(needed) + "\n"
 	}
 	for _, rule := range needed {
-		h.context.Advance(rule.Path, status, h.event.Call)
+		h.context.Advance(h.identify(rule), status, h.event.Call)
 	}
 	if len(coming) > 0 {
 		reason += "Make the call again once you have read these, which another result of this turn brings or names:\n" + h.mapLines(coming)

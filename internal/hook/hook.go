@@ -54,9 +54,10 @@ type handler struct {
 	folder cache.Folder
 	call   call
 
-	project *workspace.Workspace
-	ledger  *ledger.Ledger
-	context *ledger.Context
+	project  *workspace.Workspace
+	worktree *workspace.Workspace // the one that the event comes from, or else project
+	ledger   *ledger.Ledger
+	context  *ledger.Context
 	// heldBefore is set when the transcript's new lines show a hold.
 	heldBefore bool
 
@@ -74,11 +75,14 @@ func (h *handler) handle() {
 	var cancel context.CancelFunc
 	h.ctx, cancel = context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	if h.event.Name != events.PostToolBatch {
+	if h.event.Name != events.PostToolBatch && h.event.Name != events.InstructionsLoaded {
 		if h.project = h.open(h.launch()); h.project == nil {
 			return
 		}
 		defer func() { h.fail(h.project.Memo().Save()) }()
+		if h.worktree = h.openWorktree(); h.worktree != h.project {
+			defer func() { h.fail(h.worktree.Memo().Save()) }()
+		}
 	}
 	h.ledger = ledger.Open(h.ctx, h.folder, h.event.Session, h.event.Agent)
 	h.context = h.ledger.Context()
@@ -87,7 +91,7 @@ func (h *handler) handle() {
 	if h.project != nil {
 		h.tellProblems()
 	}
-	if h.event.Name != events.SessionStart && h.event.Name != events.SubagentStart {
+	if h.event.Call != "" {
 		h.context.Start = ledger.Start{}
 	}
 	if err := h.ledger.Close(); err != nil {
@@ -102,10 +106,9 @@ func (h *handler) responder() func() {
 	case events.SessionStart, events.SubagentStart:
 		return h.start
 	case events.PostToolBatch:
-		return func() {
-			h.ledger.Batched = true
-			h.context.EndTurn()
-		}
+		return h.endTurn
+	case events.InstructionsLoaded:
+		return h.observeLoad
 	case events.PreToolUse:
 		if h.call = readCall(&h.event); len(h.call.writes) > 0 {
 			return h.gate
@@ -143,6 +146,15 @@ func (h *handler) open(dir string) *workspace.Workspace {
 		return nil
 	}
 	return opened
+}
+
+// openWorktree gives the project whose files the call can change. A subagent in a worktree is sent the main
+// checkout's rules, but reads and edits the worktree's copies.
+func (h *handler) openWorktree() *workspace.Workspace {
+	if dir, ok := rules.Worktree(h.project.Launch, h.event.Cwd); ok {
+		return cmp.Or(h.open(dir), h.project)
+	}
+	return h.project
 }
 
 // recognise finds our own words in the transcript, which outlives a ledger.

@@ -1,9 +1,11 @@
 package hook
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/cache"
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/ledger"
@@ -26,13 +28,20 @@ func (h *handler) afterCall() {
 	h.observeWrites()
 }
 
+// observeLoad answers InstructionsLoaded. Older hosts do not say which context it is about.
+func (h *handler) observeLoad() {
+	if h.event.Loaded != "" && (h.event.Recent || !h.ledger.HasSubagents()) {
+		h.context.Advance(ledger.Rule{Path: h.event.Loaded}, ledger.Held, string(h.event.Name))
+	}
+}
+
 func (h *handler) observeRead() {
 	path := filePath(&h.event)
 	if h.event.Action() != events.Reads || path == "" || h.event.Failed() && !h.event.Recent {
 		return
 	}
 	if rule := h.onDemandAt(path); rule != nil && !h.event.Failed() {
-		h.context.Read(rule.Path, h.event.Excerpt(), rule.Lines, h.event.Call)
+		h.context.Open(h.identify(rule), h.event.Excerpt(), rule.Lines, h.event.Call)
 	}
 	h.hostLoads(path)
 }
@@ -44,43 +53,50 @@ func (h *handler) observeShell() {
 	}
 	var printed []*rules.File // perhaps
 	for _, read := range h.call.Reads {
-		if rule := h.onDemandAt(read.Path); rule != nil && read.Whole && shown {
-			h.context.Advance(rule.Path, ledger.Arriving, h.event.Call)
-		} else if rule != nil {
-			if printed = append(printed, rule); read.Loads {
-				h.context.Read(rule.Path, events.Excerpt{}, rule.Lines, h.event.Call)
+		loads := read.Loads && !h.event.Failed()
+		if rule := h.onDemandAt(read.Path); rule != nil {
+			if printed = append(printed, rule); loads {
+				h.context.Open(h.identify(rule), events.Excerpt{}, rule.Lines, h.event.Call)
 			}
 		}
-		if read.Loads && h.event.Recent {
+		if loads && h.event.Recent {
 			h.hostLoads(read.Path)
 		}
 	}
-	if strings.Contains(h.event.Command(), "rules") || strings.Contains(h.event.Command(), ".md") {
+	if command := h.event.Command(); strings.Contains(command, "rules") || strings.Contains(command, ".md") {
 		printed = slices.Concat(printed, h.project.Scoped)
 	}
 	for _, rule := range printed {
 		if shown && h.status(rule) < ledger.Arriving && h.isPrinted(rule, output) {
-			h.context.Advance(rule.Path, ledger.Arriving, h.event.Call)
+			h.context.Advance(h.identify(rule), ledger.Arriving, h.event.Call)
 		}
 	}
 }
 
-// isPrinted reports whether a command's output holds a rule's whole text, however the command came by it.
+// isPrinted reports whether a command's output holds each line of a rule, in order, however the command came by them.
 func (h *handler) isPrinted(rule *rules.File, output string) bool {
 	if word, _, _ := strings.Cut(rule.Topic, " "); rule.Chars > len(output) || !strings.Contains(output, word) {
 		return false
 	}
 	text, err := h.project.Read(rule.Path)
-	return err == nil && len(text) > rule.BodyOffset && strings.Contains(output, strings.TrimSpace(text[rule.BodyOffset:]))
+	found := err == nil
+	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		if _, output, found = strings.Cut(output, strings.TrimSpace(line)); !found {
+			break
+		}
+	}
+	return found
 }
 
 func (h *handler) observeWrites() {
 	byTool := h.event.Action() != events.Runs
 	for _, w := range h.call.writes {
-		if rule := h.onDemandAt(w.path); rule != nil && w.whole && w.size >= rule.Chars {
-			h.context.Advance(rule.Path, ledger.Arriving, h.event.Call) // the model wrote every word of it
-		} else if rule != nil && byTool {
-			h.context.Advance(rule.Path, ledger.Glimpsed, h.event.Call)
+		rule := h.onDemandAt(w.path)
+		if rule != nil && byTool {
+			h.context.Open(h.identify(rule), events.Excerpt{}, rule.Lines, h.event.Call)
+		}
+		if rule != nil && w.whole && w.size >= rule.Chars {
+			h.context.Advance(h.identify(rule), ledger.Arriving, h.event.Call) // the model wrote every word of it
 		}
 		if byTool && h.event.Recent {
 			h.hostLoads(w.path)
@@ -89,7 +105,7 @@ func (h *handler) observeWrites() {
 }
 
 func (h *handler) onDemandAt(path string) *rules.File {
-	if file := h.project.Find(path); file != nil && !file.AtStart {
+	if file := cmp.Or(h.project.Find(path), h.worktree.Find(path)); file != nil && !file.AtStart {
 		return file
 	}
 	return nil
@@ -98,7 +114,18 @@ func (h *handler) onDemandAt(path string) *rules.File {
 // hostLoads records that the host attaches the rules for a path to this call's result.
 func (h *handler) hostLoads(path string) {
 	for _, match := range h.project.Touch(path) {
-		h.context.Load(match.Path, h.event.Call)
+		h.context.Load(h.identify(match.File), h.event.Call)
 		h.watchFolder(match.Base)
 	}
 }
+
+// identify takes two files for one rule when they have the same bytes and cover the same part of a checkout.
+func (h *handler) identify(rule *rules.File) ledger.Rule {
+	base, inside := rules.Within(h.worktree.Root, rule.Base)
+	if !inside {
+		base, _ = rules.Within(h.project.Root, rule.Base)
+	}
+	return ledger.Rule{Path: rule.Path, Name: rule.Name, Copy: cache.VersionOfText(base).With(rule.Hash)}
+}
+
+func (h *handler) status(rule *rules.File) ledger.Status { return h.context.Status(h.identify(rule)) }

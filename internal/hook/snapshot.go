@@ -6,26 +6,14 @@ import (
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/ledger"
 	"rulekeeper/internal/rules"
-	"rulekeeper/internal/workspace"
 )
 
 // maxFolders bounds the nested folders that every call looks into.
 const maxFolders = 16
 
-// watched gives the project whose files the call can change: a subagent in a worktree edits that copy.
-func (h *handler) watched() *workspace.Workspace {
-	if worktree, ok := rules.Worktree(h.project.Launch, h.event.Cwd); ok {
-		if opened := h.open(worktree); opened != nil {
-			h.fail(opened.Memo().Save())
-			return opened
-		}
-	}
-	return h.project
-}
-
 // beginWatch notes how the files stand, unless that is known. A change made between two sessions is not the model's.
 func (h *handler) beginWatch() {
-	project := h.watched()
+	project := h.worktree
 	if watch, known := h.ledger.Watches[project.Launch]; !known || h.event.Source != "" {
 		h.look(project.Project, watch)
 	}
@@ -34,12 +22,12 @@ func (h *handler) beginWatch() {
 // watchFolder adds a folder with nested instructions to those that are watched.
 func (h *handler) watchFolder(dir string) {
 	watch, known := h.ledger.Watches[h.project.Launch]
-	if !known || len(dir) <= len(h.project.Launch) || slices.Contains(watch.Folders, dir) {
+	if _, inWorktree := rules.Worktree(h.project.Launch, dir); !known || inWorktree || len(dir) <= len(h.project.Launch) || slices.Contains(watch.Folders, dir) {
 		return
 	}
 	files := watch.Files()
 	for _, file := range h.project.Nested(dir) {
-		files[cache.VersionOfText(file.Path)] = seenOf(file)
+		files[cache.VersionOfText(file.Path)] = seenOf(h.project.Project, file)
 	}
 	watch.SetFiles(files)
 	watch.Folders = append(watch.Folders[max(len(watch.Folders)-maxFolders+1, 0):], dir)
@@ -55,9 +43,8 @@ func (h *handler) look(project *rules.Project, last ledger.Watch) map[string]cha
 	version := rules.VersionOf(files)
 	var skipped []string
 	for _, skip := range project.Skipped {
-		if skip.From == nil && skip.Reason != rules.Excluded {
+		if version = version.With(uint64(cache.VersionOfText(skip.Path))); skip.From == nil && skip.Reason != rules.Excluded {
 			skipped = append(skipped, skip.Path)
-			version = version.With(uint64(cache.VersionOfText(skip.Path)))
 		}
 	}
 	changes := map[string]change{}
@@ -65,10 +52,18 @@ func (h *handler) look(project *rules.Project, last ledger.Watch) map[string]cha
 		return changes
 	}
 	before, now := last.Files(), make(map[cache.Version]ledger.Seen, len(files))
+	var texts map[uint64]bool
 	compare := func(path string, seen ledger.Seen) {
 		key := cache.VersionOfText(path)
 		if old, existed := before[key]; last.Version != 0 && (old != seen || !existed) {
-			changes[path] = change{created: !existed, shrank: seen.Tokens < old.Tokens}
+			if texts == nil {
+				texts = map[uint64]bool{}
+				for _, other := range before {
+					texts[other.Hash] = true
+				}
+			}
+			moved := !existed && texts[seen.Hash]
+			changes[path] = change{joinedStart: !old.AtStart && !moved, shrank: seen.Tokens < old.Tokens}
 		}
 		now[key] = seen
 	}
@@ -76,7 +71,7 @@ func (h *handler) look(project *rules.Project, last ledger.Watch) map[string]cha
 		compare(path, ledger.Seen{})
 	}
 	for _, file := range files {
-		compare(file.Path, seenOf(file))
+		compare(file.Path, seenOf(project, file))
 	}
 	next := ledger.Watch{Version: version, StartTokens: project.StartTokens(), Folders: last.Folders}
 	next.SetFiles(now)
@@ -84,6 +79,12 @@ func (h *handler) look(project *rules.Project, last ledger.Watch) map[string]cha
 	return changes
 }
 
-func seenOf(file *rules.File) ledger.Seen {
-	return ledger.Seen{Hash: file.Hash, Tokens: file.Tokens, AtStart: file.AtStart}
+func seenOf(project *rules.Project, file *rules.File) ledger.Seen {
+	seen := ledger.Seen{Hash: file.Hash, Tokens: file.Tokens, AtStart: file.AtStart}
+	for i := 0; i < len(project.Skipped) && len(file.Imports) > 0; i++ {
+		if project.Skipped[i].From == file {
+			seen.Broken++
+		}
+	}
+	return seen
 }

@@ -36,9 +36,16 @@ func (h *handler) start() {
 	case events.AfterClear:
 		h.context.Clear()
 	default:
-		h.context.EndTurn()
+		if h.context.EndTurn(); h.event.IsFork() && h.context.Map == 0 {
+			h.ledger.Inherit()
+		}
 	}
 	if h.event.GetsStartFiles() {
+		paths := make([]string, len(h.project.Start))
+		for i, file := range h.project.Start {
+			paths[i] = file.Path
+		}
+		h.context.Begin(paths)
 		h.sendMap(dropped)
 	}
 	h.beginWatch()

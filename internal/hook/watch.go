@@ -21,14 +21,14 @@ const (
 
 // change is what happened to one file since the hook last looked.
 type change struct {
-	named   bool // by the call, so the model made it
-	created bool
-	shrank  bool
+	named       bool // by the call, so the model made it
+	joinedStart bool // it is new, or has lost its scope
+	shrank      bool
 }
 
 // watch tells the model, and the user, what is now wrong with the files that have changed.
 func (h *handler) watch() {
-	project := h.watched()
+	project := h.worktree
 	changes, startGrew := h.changes(project)
 	if len(changes) == 0 {
 		return
@@ -65,7 +65,7 @@ func (h *handler) changes(project *workspace.Workspace) (changes map[string]chan
 			if !isChecked(project, path) {
 				continue
 			}
-			found = change{created: h.event.Created(), shrank: h.event.Shrank()}
+			found = change{joinedStart: h.event.Created(), shrank: h.event.Shrank() || h.call.editsInPlace(path)}
 			if file := project.Find(path); file != nil && project == h.project {
 				h.watchFolder(file.Base)
 			}
@@ -88,7 +88,7 @@ func isNews(finding checks.Finding, change change, startGrew bool) bool {
 	case finding.Check == checks.BudgetStart:
 		return startGrew && finding.Level > config.Advice
 	case finding.Level == config.Advice:
-		return finding.Check == checks.ScopeMissing && change.created
+		return finding.Check == checks.ScopeMissing && change.joinedStart
 	}
 	return finding.Size == 0 || !change.shrank
 }
@@ -151,7 +151,7 @@ func (h *handler) tellFindings(findings []checks.Finding) {
 		lines = append(lines, "`rulekeeper check` lists the rest.")
 	}
 	if slices.ContainsFunc(shown, func(finding checks.Finding) bool { return finding.Size == 0 && finding.Level > config.Advice }) {
-		lines = append(lines, "Repair what you have just broken.")
+		lines = append(lines, "Repair what your own change broke. If a fault was there before, or is someone else's, only tell the user.")
 	}
 	if slices.ContainsFunc(shown, func(finding checks.Finding) bool { return finding.Size > 0 }) {
 		lines = append(lines, "Ask the user before you move any text. Do not delete rules or raise a budget.")

@@ -11,16 +11,16 @@ import (
 
 // Context is one conversation or one subagent, from its start or last compaction.
 type Context struct {
-	Said  map[string]Said     // the findings and notices that the model has been given
-	Holds map[string][]string // for each path, the calls that were held
-	Map   cache.Version       // of the rule map that the model has
-	Start Start               // the last event, if that was a start
+	Said     map[string]Said     // the findings and notices that the model has been given
+	Holds    map[string][]string // for each path, the calls that were held
+	Map      cache.Version       // of the rule map that the model has
+	Start    Start               // the last event, if that was a start
+	Withheld string              // a late notice that is due if the calls so far turn out to share a turn
 
-	rules     map[string]rule
-	prompt    string
-	offset    int64 // in the transcript
-	turn      turn
-	compacted int64 // the time of a compaction that the transcript has yet to confirm
+	rules      map[string]rule
+	startFiles []cache.Version // of their paths
+	prompt     string
+	transcript transcript
 }
 
 // Said is something that the model has been told about a file, and how large the fault then was.
@@ -35,13 +35,18 @@ type Start struct {
 	Time  int64
 }
 
+// Rule identifies an instruction file.
+type Rule struct {
+	Path, Name string        // with its links resolved, and as the host came upon it
+	Copy       cache.Version // the same for the rule under a new name, or in a worktree
+}
+
 // Status says how far a rule has come into a context.
 type Status uint8
 
 // The statuses, in the order in which a rule goes through them.
 const (
 	Absent   Status = iota
-	Glimpsed        // the model saw a part of it, so the host will never load it
 	Named           // the model was asked, in this turn, to read it
 	Arriving        // its text comes with this turn's results, after every call of the turn was composed
 	Held            // in the context
@@ -49,79 +54,114 @@ const (
 
 type rule struct {
 	status   Status
-	glimpsed bool
+	copy     cache.Version
+	glimpsed bool   // the model has opened the file, so the host will never load it
 	loaded   bool   // it is Arriving only because the host will attach it
 	readTo   int    // the lines from the first to this one have been read
 	call     string // that gave it the status
-	time     int64
+	time     int64  // in milliseconds
 	witness  string // the transcript's line that carries the text
-	doubtful bool   // it dates from before the unconfirmed compaction
+	doubtful bool   // it dates from before a compaction that the transcript has yet to confirm
 }
 
 func newContext() *Context {
-	return &Context{Said: map[string]Said{}, Holds: map[string][]string{}, rules: map[string]rule{}}
+	return &Context{Said: map[string]Said{}, Holds: map[string][]string{}, rules: map[string]rule{}, transcript: newTranscript()}
 }
 
-// Status gives the furthest status of a rule under any of its paths, and the call that brought it there.
-func (c *Context) Status(paths ...string) (status Status, call string) {
-	for _, path := range paths {
-		if r := c.rules[path]; r.status > status && !r.doubtful {
-			status, call = r.status, r.call
+// Status says how far a rule has come, under any of its names.
+func (c *Context) Status(of Rule) Status {
+	if slices.Contains(c.startFiles, cache.VersionOfText(of.Path)) {
+		return Held
+	}
+	return c.furthest(of, false).status
+}
+
+func (c *Context) furthest(of Rule, doubtful bool) (best rule) {
+	for path, r := range c.rules {
+		if r.status > best.status && r.doubtful == doubtful && (path == of.Path || path == of.Name || r.copy == of.Copy && r.copy != 0) {
+			best = r
 		}
 	}
-	return status, call
+	return best
 }
 
-// HeldPaths lists the rules that the context holds or is about to.
+// HeldPaths lists the rules that the context has loaded on demand, or is about to.
 func (c *Context) HeldPaths() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.rules)), func(path string) bool {
-		status, _ := c.Status(path)
-		return status < Arriving
+		return c.rules[path].status < Arriving || c.rules[path].doubtful
 	})
 }
 
+// Begin records the files that the context starts with. One of them may be given a scope later.
+func (c *Context) Begin(paths []string) {
+	c.startFiles = make([]cache.Version, len(paths))
+	for i, path := range paths {
+		c.startFiles[i] = cache.VersionOfText(path)
+	}
+}
+
 // Advance records that a call brought a rule to a status. It never goes back.
-func (c *Context) Advance(path string, status Status, call string) {
-	c.update(path, func(r *rule) {
-		r.glimpsed = r.glimpsed || status == Glimpsed
-		if status > r.status {
-			r.status, r.call, r.time = status, call, time.Now().UnixMilli()
-		}
+func (c *Context) Advance(of Rule, status Status, call string) {
+	c.update(of, func(r *rule) {
+		r.loaded = r.loaded && status < Arriving
+		r.advance(status, call)
 	})
 }
 
 // Load records that the host attaches a rule to a call's result, which it does unless the model has opened the file.
-func (c *Context) Load(path, call string) {
-	c.update(path, func(r *rule) {
+func (c *Context) Load(of Rule, call string) {
+	c.update(of, func(r *rule) {
 		if !r.glimpsed && r.status < Arriving {
-			r.status, r.loaded, r.call, r.time = Arriving, true, call, time.Now().UnixMilli()
+			r.loaded = true
+			r.advance(Arriving, call)
 		}
 	})
 }
 
-// Read records that the model was shown some lines of a rule. Reads that join up to the last line make a whole one.
-func (c *Context) Read(path string, shown events.Excerpt, lines int, call string) {
-	c.update(path, func(r *rule) {
-		if shown.First <= r.readTo+1 {
-			r.readTo = max(r.readTo, shown.Last)
-		}
+// Open records that the model opened a rule and was shown some of its lines, or none.
+// Reads that join up to the last line make a whole one.
+func (c *Context) Open(of Rule, shown events.Excerpt, lines int, call string) {
+	c.update(of, func(r *rule) {
 		// The host decides at the end of the turn, so this also stops a load that another call has just set off.
 		if r.status == Arriving && r.loaded {
-			r.status, r.loaded = Absent, false
+			r.status = Absent
+		}
+		if r.glimpsed, r.loaded = true, false; shown.First <= r.readTo+1 {
+			r.readTo = max(r.readTo, shown.Last)
+		}
+		if r.readTo >= lines {
+			r.advance(Arriving, call)
 		}
 	})
-	if c.Advance(path, Glimpsed, call); c.rules[path].readTo >= lines {
-		c.Advance(path, Arriving, call)
+}
+
+func (r *rule) advance(status Status, call string) {
+	if status > r.status {
+		r.status, r.call, r.time = status, call, time.Now().UnixMilli()
 	}
 }
 
-func (c *Context) update(path string, change func(*rule)) {
-	r := c.rules[path]
+func (c *Context) update(of Rule, change func(*rule)) {
+	r := c.rules[of.Path]
 	if r.doubtful {
 		r = rule{}
 	}
+	if r.status < Arriving || r.copy == 0 { // else the text in the context may be an older one
+		r.copy = of.Copy
+	}
 	change(&r)
-	c.rules[path] = r
+	c.rules[of.Path] = r
+}
+
+// eachRule changes every rule, and keeps those for which change returns true.
+func (c *Context) eachRule(change func(*rule) bool) {
+	for path, r := range c.rules {
+		if change(&r) {
+			c.rules[path] = r
+		} else {
+			delete(c.rules, path)
+		}
+	}
 }
 
 // EndTurn records that the model has been sent the results of all its calls.
@@ -129,43 +169,41 @@ func (c *Context) EndTurn() { c.settle(func(string) bool { return true }) }
 
 // settle ends the turn of the calls that are over.
 func (c *Context) settle(isOver func(call string) bool) {
-	for path, r := range c.rules {
-		if (r.status == Arriving || r.status == Named) && isOver(r.call) {
-			switch {
-			case r.status == Arriving:
-				r.status = Held
-			case r.glimpsed:
-				r.status = Glimpsed
-			default:
-				r.status = Absent
-			}
-			c.rules[path] = r
+	c.eachRule(func(r *rule) bool {
+		switch {
+		case r.status == Arriving && isOver(r.call):
+			r.status = Held
+		case r.status == Named && isOver(r.call):
+			r.status = Absent
 		}
-	}
+		return true
+	})
 }
 
 // Compact records the host's word of a compaction. That may have been a subagent's, and it may keep the last turn,
 // so the rules are only set aside until the transcript tells.
 func (c *Context) Compact() {
 	c.EndTurn()
-	c.compacted = time.Now().UnixMilli()
-	for path, r := range c.rules {
+	c.transcript.compacted = time.Now().UnixMilli()
+	c.eachRule(func(r *rule) bool {
 		r.doubtful = true
-		c.rules[path] = r
-	}
+		return true
+	})
+	c.Map = 0
 	c.forgetSpeech()
 }
 
 // Clear empties the context.
 func (c *Context) Clear() {
 	clear(c.rules)
+	c.Map = 0
 	c.forgetSpeech()
 }
 
 func (c *Context) forgetSpeech() {
 	clear(c.Said)
 	clear(c.Holds)
-	c.Map = 0
+	c.Withheld = ""
 }
 
 func (c *Context) fields(codec *cache.Codec) {
@@ -177,8 +215,10 @@ func (c *Context) fields(codec *cache.Codec) {
 	cache.Number(codec, &c.Map)
 	cache.Number(codec, &c.Start.Event)
 	cache.Number(codec, &c.Start.Time)
+	cache.String(codec, &c.Withheld)
 	cache.Map(codec, &c.rules, cache.String, func(codec *cache.Codec, r *rule) {
 		cache.Number(codec, &r.status)
+		cache.Number(codec, &r.copy)
 		cache.Bool(codec, &r.glimpsed)
 		cache.Bool(codec, &r.loaded)
 		cache.Number(codec, &r.readTo)
@@ -187,8 +227,7 @@ func (c *Context) fields(codec *cache.Codec) {
 		cache.String(codec, &r.witness)
 		cache.Bool(codec, &r.doubtful)
 	})
+	cache.Slice(codec, &c.startFiles, cache.Number)
 	cache.String(codec, &c.prompt)
-	cache.Number(codec, &c.offset)
-	c.turn.fields(codec)
-	cache.Number(codec, &c.compacted)
+	c.transcript.fields(codec)
 }

@@ -76,6 +76,20 @@ func Open(ctx context.Context, folder cache.Folder, session, agent string) *Ledg
 // Context gives the conversation or subagent that the ledger was opened for.
 func (l *Ledger) Context() *Context { return l.current }
 
+// Inherit makes the context a copy of the main conversation's, as a fork's is when it starts.
+func (l *Ledger) Inherit() {
+	at := slices.IndexFunc(l.contexts, func(c storedContext) bool { return c.agent == "" })
+	if parent := newContext(); at >= 0 && cache.Decode(l.contexts[at].data, parent.fields) {
+		parent.eachRule(func(r *rule) bool { return r.status == Held && !r.doubtful })
+		l.current.rules, l.current.Said, l.current.Map = parent.rules, parent.Said, parent.Map
+	}
+}
+
+// HasSubagents reports whether the session has had any.
+func (l *Ledger) HasSubagents() bool {
+	return slices.ContainsFunc(l.contexts, func(c storedContext) bool { return c.agent != "" })
+}
+
 // Close stores the ledger and lets the next hook in. With an error, nothing was recorded.
 func (l *Ledger) Close() error {
 	if l.err != nil {

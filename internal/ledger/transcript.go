@@ -1,25 +1,50 @@
 package ledger
 
 import (
+	"maps"
 	"slices"
 	"time"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/rules"
 )
 
-// turn is the model's last message in the transcript.
-type turn struct {
+const (
+	lag         = 400 * time.Millisecond // after which the transcript has caught up with an event
+	pollEvery   = 10 * time.Millisecond
+	maxBranches = 256
+)
+
+// transcript is what the ledger keeps of a context's transcript. Times are in milliseconds.
+type transcript struct {
+	offset    int64
+	newest    int64 // the time of the last line
+	compacted int64 // the time of a compaction that it has yet to confirm
+
+	// The model's last message.
 	message            string
 	calls              []string
 	complete, returned bool
+
+	tail     []cache.Version         // the lines since the model last answered
+	branches map[cache.Version]int64 // for each line that a prompt could have followed, that prompt's time
 }
 
-func (t *turn) fields(c *cache.Codec) {
+func newTranscript() transcript {
+	return transcript{tail: []cache.Version{cache.VersionOfText("")}, branches: map[cache.Version]int64{}}
+}
+
+func (t *transcript) fields(c *cache.Codec) {
+	for _, n := range [...]*int64{&t.offset, &t.newest, &t.compacted} {
+		cache.Number(c, n)
+	}
 	cache.String(c, &t.message)
 	cache.Slice(c, &t.calls, cache.String)
 	cache.Bool(c, &t.complete)
 	cache.Bool(c, &t.returned)
+	cache.Slice(c, &t.tail, cache.Number)
+	cache.Map(c, &t.branches, cache.Number, cache.Number)
 }
 
 // CatchUp learns from the event, and from what is new in the transcript, what has loaded and which turns are over.
@@ -29,78 +54,135 @@ func (c *Context) CatchUp(event *events.Event, also func(events.Record)) error {
 		c.prompt = event.Prompt
 		c.EndTurn()
 	}
+	t := &c.transcript
 	var err error
-	c.offset, err = events.Follow(event.Transcript(), c.offset, func(record events.Record) {
+	t.offset, err = events.Follow(event.Transcript(), t.offset, func(record events.Record) {
 		c.learn(record)
 		also(record)
 	})
 	// A call is seldom in the transcript yet, but then it is no part of a message that is complete there.
-	if c.turn.complete && c.turn.returned && event.Call != "" && !c.InLastMessage(event.Call) {
+	if t.complete && t.returned && event.Call != "" && !c.InLastMessage(event.Call) {
 		c.settle(c.InLastMessage)
 	}
 	return err
 }
 
 // InLastMessage reports whether the transcript shows a call in the model's last message.
-func (c *Context) InLastMessage(call string) bool { return slices.Contains(c.turn.calls, call) }
+func (c *Context) InLastMessage(call string) bool { return slices.Contains(c.transcript.calls, call) }
+
+// AwaitCompaction lets the transcript say whether a compaction that has only just happened kept a rule.
+func (c *Context) AwaitCompaction(event *events.Event, of Rule) {
+	if c.furthest(of, true).status != Absent {
+		c.await(event, c.transcript.compacted, func() bool { return c.transcript.compacted == 0 })
+	}
+}
+
+// SharesTurn reports whether the transcript shows the event's call in the turn that brings an Arriving rule.
+func (c *Context) SharesTurn(event *events.Event, of Rule) bool {
+	arriving := c.furthest(of, false)
+	shared := func() bool { return c.InLastMessage(arriving.call) && c.InLastMessage(event.Call) }
+	c.await(event, arriving.time, func() bool { return shared() || c.Status(of) != Arriving })
+	return shared()
+}
+
+// await follows the transcript until it has caught up with something that happened at a time, or until known.
+// It does not wait for one that nothing is writing to.
+func (c *Context) await(event *events.Event, since int64, known func() bool) {
+	const idle = 30 * time.Minute
+	for !known() && time.Since(time.UnixMilli(since)) < lag && time.Since(time.UnixMilli(c.transcript.newest)).Abs() < idle {
+		time.Sleep(pollEvery)
+		if c.CatchUp(event, func(events.Record) {}) != nil {
+			return
+		}
+	}
+}
 
 func (c *Context) learn(record events.Record) {
+	t := &c.transcript
+	t.newest = max(t.newest, record.Time)
 	switch record.Kind {
 	case events.Attached: // the host writes these when a turn is over
-		doubtful := !record.Time.IsZero() && record.Time.UnixMilli() < c.compacted
-		for _, path := range record.Paths {
-			if status, _ := c.Status(path); !doubtful || status == Absent {
-				c.rules[path] = rule{status: Held, witness: record.UUID, doubtful: doubtful}
-			}
+		doubtful := record.Time != 0 && record.Time < t.compacted
+		if known := c.rules[record.Path]; !doubtful || known.status == Absent || known.doubtful {
+			c.rules[record.Path] = rule{status: Held, copy: known.copy, time: record.Time, witness: record.UUID, doubtful: doubtful}
 		}
 	case events.Compacted:
 		c.confirmCompaction(record)
 	case events.Skipped:
-		c.compacted, c.turn = 0, turn{}
+		*t = transcript{offset: t.offset, branches: t.branches}
+	case events.Prompted:
+		c.followBranch(record)
 	case events.Answered:
 		c.disproveCompaction(record.Time)
-		if record.Message != c.turn.message {
+		if record.Message != t.message {
 			c.settle(c.InLastMessage)
-			c.turn = turn{message: record.Message}
+			t.message, t.calls, t.returned = record.Message, nil, false
 		}
-		c.turn.calls, c.turn.complete = append(c.turn.calls, record.Calls...), record.Complete
+		t.calls, t.complete, t.tail = append(t.calls, record.Calls...), record.Complete, t.tail[:0]
 	case events.Returned:
 		c.disproveCompaction(record.Time)
-		c.turn.returned = true
-		for path, r := range c.rules {
-			if r.witness == "" && slices.Contains(record.Calls, r.call) {
-				r.witness = record.UUID
-				c.rules[path] = r
-			}
+		c.witness(record)
+	case events.Added, events.Other:
+	}
+	if record.Kind != events.Prompted && record.UUID != "" && len(t.tail) < 16 {
+		t.tail = append(t.tail, cache.VersionOfText(record.UUID))
+	}
+}
+
+// witness notes the line that carries a call's result. It also finds the reads that the ledger never saw, as in a fork.
+func (c *Context) witness(record events.Record) {
+	c.transcript.returned = true
+	if _, named := rules.HomeOf(record.Path); named && len(record.Calls) > 0 {
+		if _, known := c.rules[record.Path]; !known {
+			c.rules[record.Path] = rule{status: Arriving, glimpsed: true, call: record.Calls[0], time: record.Time}
 		}
-	case events.Added:
+	}
+	c.eachRule(func(r *rule) bool {
+		if r.witness == "" && slices.Contains(record.Calls, r.call) {
+			r.witness = record.UUID
+		}
+		return true
+	})
+}
+
+// followBranch notices a rewind: a prompt that follows the same line as an earlier one did, and so undoes all since.
+func (c *Context) followBranch(prompt events.Record) {
+	t := &c.transcript
+	parent := cache.VersionOfText(prompt.Parent)
+	if undone, ok := t.branches[parent]; ok && undone < prompt.Time {
+		c.eachRule(func(r *rule) bool { return r.time < undone || r.time > prompt.Time })
+		c.forgetSpeech()
+		t.tail = []cache.Version{parent}
+	}
+	for _, line := range t.tail {
+		t.branches[line] = prompt.Time
+	}
+	if t.tail = t.tail[:0]; len(t.branches) > maxBranches {
+		middle := slices.Sorted(maps.Values(t.branches))[len(t.branches)/2]
+		maps.DeleteFunc(t.branches, func(_ cache.Version, at int64) bool { return at <= middle })
 	}
 }
 
 // confirmCompaction drops what came before it, except for the lines that it preserves.
 func (c *Context) confirmCompaction(record events.Record) {
-	for path, r := range c.rules {
-		later := r.witness == "" && !r.doubtful && r.time != 0 && (c.compacted != 0 || !record.Time.IsZero() && r.time > record.Time.UnixMilli())
-		if r.doubtful = false; later || slices.Contains(record.Preserved, r.witness) {
-			c.rules[path] = r
-		} else {
-			delete(c.rules, path)
-		}
-	}
-	if c.compacted == 0 {
+	announced := c.transcript.compacted != 0
+	c.eachRule(func(r *rule) bool {
+		later := r.witness == "" && !r.doubtful && r.call != "" && (announced || record.Time != 0 && r.time > record.Time)
+		r.doubtful = false
+		return later || slices.Contains(record.Preserved, r.witness)
+	})
+	if c.transcript.compacted = 0; !announced {
 		c.forgetSpeech()
 	}
-	c.compacted = 0
 }
 
 // disproveCompaction restores the rules when the conversation went on without one: it was a subagent's.
-func (c *Context) disproveCompaction(at time.Time) {
-	if c.compacted == 0 || at.UnixMilli() <= c.compacted {
-		return
-	}
-	c.compacted = 0
-	for path, r := range c.rules {
-		r.doubtful = false
-		c.rules[path] = r
+func (c *Context) disproveCompaction(at int64) {
+	if t := &c.transcript; t.compacted != 0 && at > t.compacted {
+		t.compacted = 0
+		c.eachRule(func(r *rule) bool {
+			r.doubtful = false
+			return true
+		})
 	}
 }

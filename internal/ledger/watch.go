@@ -15,6 +15,7 @@ type Seen struct {
 	Hash    uint64
 	Tokens  int
 	AtStart bool
+	Broken  int // its imports that do not load
 }
 
 // Files gives the files by the VersionOfText of their paths, which would make the ledger four times as large.
@@ -33,6 +34,7 @@ func seenFields(files *map[cache.Version]Seen) func(*cache.Codec) {
 			cache.Number(c, &seen.Hash)
 			cache.Number(c, &seen.Tokens)
 			cache.Bool(c, &seen.AtStart)
+			cache.Number(c, &seen.Broken)
 		})
 	}
 }

@@ -97,9 +97,9 @@ func render(project *rules.Project, scoped []*rules.File, level detail, shown in
 	return strings.Join(lines, "\n")
 }
 
-// Line gives one rule's line, with its file, topic and patterns.
-func Line(project *rules.Project, rule *rules.File) string {
-	return detail{topic: true, patterns: 12}.line(project, rule, project.Show(rule.Name))
+// Line gives one rule's line: its file, under this name, with its topic and patterns.
+func Line(project *rules.Project, rule *rules.File, name string) string {
+	return detail{topic: true, patterns: 12}.line(project, rule, name)
 }
 
 func (d detail) line(project *rules.Project, rule *rules.File, name string) string {
