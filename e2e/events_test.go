@@ -106,8 +106,8 @@ func TestRecordedEvents(t *testing.T) {
 		}
 	}
 	// The maps at start, for the subagent and after the compaction, and a hold of each new file. The recording
-	// goes on as if nothing had been held, which earns the subagent a late notice.
-	if got, want := strings.Join(spoke, " "), "SessionStart PreToolUse SubagentStart PreToolUse PostToolUse SessionStart"; got != want {
+	// goes on as if nothing had been held, which earns each a late notice.
+	if got, want := strings.Join(spoke, " "), "SessionStart PreToolUse PostToolBatch SubagentStart PreToolUse PostToolUse SessionStart"; got != want {
 		t.Errorf("the hook spoke at %s, want %s", got, want)
 	}
 }

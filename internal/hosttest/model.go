@@ -63,8 +63,11 @@ func (m *model) answer(body gjson.Result) Turn {
 	return Turn{}
 }
 
+const subagentSummary = "The subagent is done."
+
+// isSubagent looks for the prompt in every message, because a fork's come after its parent's.
 func isSubagent(request gjson.Result) bool {
-	return strings.Contains(text(request.Get("messages.0")), subagentPrompt)
+	return strings.Contains(text(request.Get("messages")), subagentPrompt) || strings.Contains(text(request.Get("messages.0")), subagentSummary)
 }
 
 func streamTurn(w io.Writer, request gjson.Result, turn Turn) {
@@ -93,7 +96,7 @@ func streamTurn(w io.Writer, request gjson.Result, turn Turn) {
 		stop = "end_turn"
 		summary := "Done."
 		if isSubagent(request) {
-			summary = subagentPrompt // so that it is still known after a compaction
+			summary = subagentSummary // so that it is still known after a compaction
 		}
 		sendBlock(0, object{"type": "text", "text": ""}, object{"type": "text_delta", "text": "<summary>" + summary + "</summary>"})
 	}
