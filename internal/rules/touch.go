@@ -22,7 +22,12 @@ func (p *Project) Touch(path string) []Match {
 	_, staysInside := Within(p.Launch, real)
 	worktree := p.worktreeAround(path)
 	var matches []Match
-	var judged []string // a rule that several folders share is matched once, from the first nested one
+	var judged []string // a shared rule is matched once: as the user's, or else from the first nested folder
+	for _, file := range p.Scoped {
+		if file.Owner != Team {
+			judged = append(judged, file.Path)
+		}
+	}
 	consider := func(files []*File) {
 		for _, file := range files {
 			if file.Owner == Team && file.Kind != AgentsMD && slices.Contains(judged, file.Path) {
