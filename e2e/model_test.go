@@ -9,10 +9,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"rulekeeper/internal/hosttest"
 	"rulekeeper/internal/hosttest/cases"
+	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/rulestest"
 )
 
@@ -92,4 +94,14 @@ func encodeCase(t *testing.T, c cases.Case) []byte {
 		t.Fatal(err)
 	}
 	return line.Bytes()
+}
+
+func TestSlugOfALongPath(t *testing.T) {
+	box := hosttest.New(t, nil)
+	box.Launch = box.Path(strings.Repeat("a long é name ", 15))
+	must(t, os.Mkdir(box.Launch, 0o755))
+	transcript := box.Run(hosttest.Current, hosttest.Script{}).Transcripts[0]
+	if got, want := rules.Slug(box.Launch), filepath.Base(filepath.Dir(transcript)); got != want || len(got) <= rules.MaxSlug {
+		t.Errorf("got %s, want %s", got, want)
+	}
 }

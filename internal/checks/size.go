@@ -31,7 +31,7 @@ func sizeChecks() []Check {
 	}, {
 		ID: "truncated", Level: config.Warning, run: truncated,
 		Trigger: "Claude Code cuts this file: it loads on demand and has more than 40,000 characters, " +
-			"or it is the auto-memory index and has more than 200 lines or 25,000 bytes.",
+			"or it is the auto-memory index and has more than 200 lines or 25,000 characters.",
 		Advice: "In place of the rules after the cut the model gets a note to read on, which it may pass over. The finding's line is the first of them. " +
 			"With a 1M window the cut comes at 150,000 characters. Divide the file into rules with narrower scopes.",
 	}, {

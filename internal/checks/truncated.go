@@ -64,6 +64,6 @@ func (p *pass) reportCutMemory(file *rules.File) {
 	}
 	line, lost := cutOf(text, 0, sent, file.Chars)
 	p.report(Finding{Path: file.Path, Line: line, Size: rules.Chars(sent), Message: fmt.Sprintf(
-		"Claude Code sends only the first %d lines or %s bytes of this index. The model misses the %s from here on, unless it reads the file itself. Move details to the files that it points to.",
-		rules.MemoryLines, display.Number(rules.MemoryBytes), display.Count(p.Tokenizer.Count(lost), "token"))})
+		"Claude Code sends only the first %d lines or %s characters of this index. The model misses the %s from here on, unless it reads the file itself. Move details to the files that it points to.",
+		rules.MemoryLines, display.Number(rules.MemoryChars), display.Count(p.Tokenizer.Count(lost), "token"))})
 }

@@ -51,15 +51,19 @@ func Sent(text string) string { return readBody(text, readHeader(text).bodyOffse
 // parseMemory reads the auto-memory index, of which the host sends the beginning.
 func parseMemory(text string, tokenizer tokens.Tokenizer) *Document {
 	sent := Sent(text)
-	end, lines := 0, 0
+	end, lines, chars := 0, 0, 0
 	for line := range strings.Lines(sent) {
-		if lines++; lines > MemoryLines || end+len(line) > MemoryBytes && end > 0 {
+		lines++
+		if chars += Chars(line); lines > MemoryLines || chars > MemoryChars && end > 0 {
 			break
 		}
 		end += len(line)
 	}
+	if sent = sent[:end]; Chars(sent) > MemoryChars { // one long line
+		sent = string(utf16.Decode(utf16.Encode([]rune(sent))[:MemoryChars]))
+	}
 	d := &Document{}
-	d.measure(text, sent[:min(end, MemoryBytes)], tokenizer)
+	d.measure(text, sent, tokenizer)
 	return d
 }
 

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
+	"strconv"
 	"unicode/utf16"
 )
 
@@ -65,17 +65,23 @@ func (p Place) Show(path string) string {
 	return filepath.ToSlash(path)
 }
 
+// MaxSlug is where the host cuts a Slug. It then appends a hash of the whole path.
+const MaxSlug = 200
+
 // Slug gives the name under ~/.claude/projects that the host uses for a folder.
 func Slug(dir string) string {
-	var slug strings.Builder
-	for _, r := range dir {
-		if r < 0x80 && isAlphanumeric(byte(r)) {
-			slug.WriteRune(r)
-		} else {
-			slug.WriteString(strings.Repeat("-", utf16.RuneLen(r)))
+	var slug []byte
+	var hash int32
+	for _, unit := range utf16.Encode([]rune(dir)) {
+		if hash = hash*31 + int32(unit); unit >= 0x80 || !isAlphanumeric(byte(unit)) {
+			unit = '-'
 		}
+		slug = append(slug, byte(unit))
 	}
-	return slug.String()
+	if len(slug) <= MaxSlug {
+		return string(slug)
+	}
+	return string(slug[:MaxSlug]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
 }
 
 func isAlphanumeric(b byte) bool { return '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z' }

@@ -22,7 +22,7 @@ const (
 	CutAt1M   = 150_000 // and with a 1M window
 
 	MemoryLines = 200 // of the auto-memory index
-	MemoryBytes = 25_000
+	MemoryChars = 25_000
 
 	HostPrompt        = 37_000 // tokens of the host's own prompt and tools
 	CompactionReserve = 33_000
@@ -100,7 +100,7 @@ func (p *Project) loadStart() {
 		}
 	}
 	if p.ConfigDir != "" && !p.settings.noMemory {
-		s.single(filepath.Join(p.ConfigDir, "projects", Slug(p.Main), "memory", "MEMORY.md"), origin{Memory, User, p.Launch})
+		s.single(child(p.memoryFolder(), "MEMORY.md"), origin{Memory, User, p.Launch})
 	}
 	for _, file := range s.files {
 		if file.Scoped {

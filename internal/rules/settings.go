@@ -25,6 +25,7 @@ type settings struct {
 	noInstructions bool
 	noOnDemand     bool
 	noMemory       bool
+	memoryFolder   string
 }
 
 func (p *Project) readSettings() settings {
@@ -43,7 +44,7 @@ func (p *Project) readSettings() settings {
 	var merged settings
 	var files []gjson.Result
 	for _, path := range paths {
-		file := p.readJSON(path, "claudeMdExcludes", "autoMemoryEnabled",
+		file := p.readJSON(path, "claudeMdExcludes", "autoMemoryEnabled", "autoMemoryDirectory",
 			"env."+disableInstructions, "env."+disableAttachments, "env."+disableMemory)
 		if file.IsObject() {
 			merged.add(file, p.tree)
@@ -59,6 +60,9 @@ func (p *Project) readSettings() settings {
 func (s *settings) add(file gjson.Result, t tree) {
 	if enabled := file.Get("autoMemoryEnabled"); enabled.IsBool() {
 		s.noMemory = !enabled.Bool()
+	}
+	if folder := file.Get("autoMemoryDirectory").Str; folder != "" {
+		s.memoryFolder = folder
 	}
 	list := file.Get("claudeMdExcludes")
 	entries := list.Array()
@@ -84,6 +88,17 @@ func readSwitch(files []gjson.Result, name string, otherwise bool) bool {
 		return false
 	}
 	return otherwise
+}
+
+// memoryFolder gives the folder of the auto-memory. The host ignores a relative one in the settings.
+func (p *Project) memoryFolder() string {
+	if rest, ok := strings.CutPrefix(p.settings.memoryFolder, "~/"); ok && p.Home != "" {
+		return filepath.Join(p.Home, rest)
+	}
+	if filepath.IsAbs(p.settings.memoryFolder) {
+		return filepath.Clean(p.settings.memoryFolder)
+	}
+	return filepath.Join(p.ConfigDir, "projects", Slug(p.Main), "memory")
 }
 
 // readJSON gives the named keys of a JSON file. The host ignores a file that is not valid.

@@ -10,9 +10,6 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-// maxSlug is where the host cuts the name of a folder of transcripts. It then appends a hash of the path.
-const maxSlug = 200
-
 // checkouts are the working trees whose conversations count: the launch folder's, and those that were made from it.
 type checkouts struct {
 	*rules.Project
@@ -57,14 +54,14 @@ func (c checkouts) mayHold(name string) bool {
 	subfolder, _ := rules.Within(c.Root, c.Launch)
 	return slices.ContainsFunc(append([]string{c.Root}, c.linked...), func(root string) bool {
 		launch := filepath.Join(root, subfolder)
-		return hasSlug(name, launch) && (len(name) > maxSlug || len(name) == len(rules.Slug(launch)))
+		return hasSlug(name, launch) && (len(name) > rules.MaxSlug || len(name) == len(rules.Slug(launch)))
 	})
 }
 
 // hasSlug ignores letter case, in which Windows and macOS keep the spelling that they saw first.
 func hasSlug(name, dir string) bool {
 	slug := rules.Slug(dir)
-	slug = slug[:min(len(slug), maxSlug)]
+	slug = slug[:min(len(slug), rules.MaxSlug)]
 	return len(name) >= len(slug) && strings.EqualFold(name[:len(slug)], slug)
 }
 
@@ -73,6 +70,6 @@ func hasSlug(name, dir string) bool {
 func (c checkouts) owns(folder, cwd string) bool {
 	subfolder, inside := rules.Within(c.Launch, c.original(cwd))
 	// A launch in a subfolder has another slug, so here the conversation went there by itself.
-	wandered := len(folder) <= maxSlug && folder == rules.Slug(c.Launch) && (inside || cwd == "")
+	wandered := len(folder) <= rules.MaxSlug && folder == rules.Slug(c.Launch) && (inside || cwd == "")
 	return inside && subfolder == "" || wandered
 }
