@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,6 +25,7 @@ func historyCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		debug.SetGCPercent(400) // each version of a file is garbage at once, and little else is kept
 		interactive, drawn := display.Terminal(in.stderr).Interactive, false
 		due := time.Now().Add(time.Second)
 		past, err := history.Read(command.Context(), project.Project, func(commits int, date string) {

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"strings"
 
-	"rulekeeper/internal/cache"
 	"rulekeeper/internal/repo"
 	"rulekeeper/internal/rules"
 )
@@ -46,20 +45,14 @@ func Read(ctx context.Context, project *rules.Project, progress func(commits int
 		logged <- readLog(ctx, project.Root, commits)
 		close(commits)
 	}()
-	tree, tally := newSnapshot(project.Root, objects), newTally(strings.HasPrefix(state, "true"))
-	options := rules.Options{Source: tree, Memo: &cache.Memo{}, Tokenizer: project.Tokenizer}
-	for next := range announced(commits, tree.expect) {
-		for _, change := range next.changes {
-			tree.apply(change)
+	model, tally := newFollower(project, objects), newTally(strings.HasPrefix(state, "true"))
+	for next := range announced(commits, model.tree.expect) {
+		changed, err := model.advance(next)
+		if err != nil {
+			return nil, fmt.Errorf("commit %s: %w", short(next.id), err)
 		}
-		if tree.stale {
-			clear(tree.asked)
-			then, err := rules.Load(rules.Place{Launch: project.Launch}, options)
-			if err = errors.Join(err, tree.err); err != nil {
-				return nil, fmt.Errorf("commit %s: %w", short(next.id), err)
-			}
-			tree.stale = false
-			tally.measure(next, then)
+		if changed {
+			tally.measure(next, model.project)
 		}
 		tally.pass(next)
 		progress(tally.Commits, next.date)

@@ -89,14 +89,31 @@ func randomCommits(random *rand.Rand, count int) []commit {
 	return commits
 }
 
+// rewordings edits the same few files over and over, in the ways that do and do not change what loads.
+func rewordings(random *rand.Rand, count int) []commit {
+	const scope = "---\npaths: src/**\n---\n"
+	paths := []string{"AGENTS.md", ".claude/rules/a.md", ".claude/rules/b.md"}
+	texts := []string{"Same.", "Same.", "Rather longer.", "<!-- nothing -->", "See @/x.md", scope + "One.", scope + "And two.", scope, scope + "@../../AGENTS.md", scope + "@../../doc.md"}
+	commits := make([]commit, count)
+	for i := range commits {
+		commits[i] = commit{time.Date(2025, 1, 1+i, 0, 0, 0, 0, time.UTC), map[string]string{"doc.md": "Imported."}}
+		for range 1 + i%2 {
+			commits[i].files[paths[random.IntN(len(paths))]] = texts[random.IntN(len(texts))]
+		}
+	}
+	return commits
+}
+
 func TestEveryCommitAgreesWithReport(t *testing.T) {
-	for seed := range uint64(3) {
+	for seed, c := range []struct {
+		dir      string
+		generate func(*rand.Rand, int) []commit
+	}{{".", randomCommits}, {".", randomCommits}, {"app", randomCommits}, {".", rewordings}, {".", rewordings}} {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			box := hosttest.New(t, nil)
-			importCommits(t, box, randomCommits(rand.New(rand.NewPCG(seed, 1)), 60))
-			dir := []string{".", ".", "app"}[seed]
-			points, tokens := readHistory(t, box, dir).Points, 0
+			importCommits(t, box, c.generate(rand.New(rand.NewPCG(uint64(seed), 1)), 60))
+			points, tokens := readHistory(t, box, c.dir).Points, 0
 			if len(points) < 10 {
 				t.Fatalf("only %d points", len(points))
 			}
@@ -105,7 +122,7 @@ func TestEveryCommitAgreesWithReport(t *testing.T) {
 					tokens, points = points[0].Tokens, points[1:]
 				}
 				box.Output(box.Command("git", "checkout", "-q", id))
-				report := box.Rulekeeper("-C", dir, "report", "--format", "json")
+				report := box.Rulekeeper("-C", c.dir, "report", "--format", "json")
 				if want := int(gjson.Get(report, "start.tokens").Int()); tokens != want {
 					t.Fatalf("history says %d and report %d after\n%s", tokens, want, box.Output(box.Command("git", "show", "--stat")))
 				}

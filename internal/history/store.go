@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -35,8 +36,9 @@ func openStore(ctx context.Context, root string) (*store, error) {
 	s := &store{git, make(chan *object, maxPending), make(chan struct{})}
 	go func() {
 		defer close(s.drained)
+		var scratch bytes.Buffer
 		for next := range s.pending {
-			next.err = next.readFrom(git)
+			next.err = next.readFrom(git, &scratch)
 			close(next.ready)
 		}
 	}()
@@ -57,7 +59,7 @@ func (s *store) close() {
 }
 
 // readFrom takes the next answer: "ID blob SIZE" on a line, then the content and a line break.
-func (o *object) readFrom(git *process) (err error) {
+func (o *object) readFrom(git *process, scratch *bytes.Buffer) (err error) {
 	header, _ := git.ReadString('\n')
 	_, size, _ := strings.Cut(strings.TrimSpace(header), " blob ")
 	if o.size, err = strconv.ParseInt(size, 10, 64); err != nil {
@@ -67,8 +69,9 @@ func (o *object) readFrom(git *process) (err error) {
 		_, err = io.CopyN(io.Discard, git, o.size+1)
 		return err
 	}
-	content := make([]byte, o.size+1)
-	_, err = io.ReadFull(git, content)
-	o.text = string(content[:o.size])
+	scratch.Reset()
+	if _, err = io.CopyN(scratch, git, o.size+1); err == nil {
+		o.text = string(scratch.Bytes()[:o.size])
+	}
 	return err
 }
