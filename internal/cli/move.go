@@ -54,11 +54,15 @@ func moveCommand(in *invocation) *cobra.Command {
 }
 
 func (in *invocation) openSource(command *cobra.Command, name string) (*slim.Source, error) {
-	project, err := open(in.dir)
+	project, listing, err := openListed(command.Context(), in.dir)
 	if err != nil {
 		return nil, err
 	}
-	return slim.Open(command.Context(), project, name)
+	files, err := listing()
+	if err != nil {
+		return nil, err
+	}
+	return slim.Open(project, files, name)
 }
 
 type beforeAndAfter struct {
@@ -92,7 +96,7 @@ func (in *invocation) makeMoves(command *cobra.Command, source *slim.Source, mov
 	}
 	budget := source.Config.Budget.Map
 	summary := moveSummary{
-		File: source.Name(), Applied: !dryRun, Referrers: outcome.Referrers, Notes: outcome.Notes,
+		File: source.Name(), Applied: !dryRun, Referrers: source.Referrers(outcome), Notes: source.Notes(outcome),
 		Destinations: []movedSections{},
 		Start:        beforeAndAfter{source.StartTokens(), outcome.After.StartTokens()},
 		Map:          beforeAndAfter{rulemap.Build(source.Project, budget).Tokens, rulemap.Build(outcome.After, budget).Tokens},

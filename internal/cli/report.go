@@ -28,11 +28,11 @@ func reportCommand(in *invocation) *cobra.Command {
 			if !filepath.IsAbs(dir) {
 				dir = filepath.Join(in.dir, dir)
 			}
-			project, err := open(dir)
+			project, listing, err := openListed(command.Context(), dir)
 			if err != nil {
 				return err
 			}
-			built := report.Build(command.Context(), project, report.Options{Dir: filepath.Clean(dir), All: all})
+			built := report.Build(command.Context(), project, listing, report.Options{Dir: filepath.Clean(dir), All: all})
 			comparison.Projects = append(comparison.Projects, built)
 		}
 		if len(folders) == 1 {

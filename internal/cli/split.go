@@ -31,7 +31,7 @@ func splitCommand(in *invocation) *cobra.Command {
 			if chosen, err = in.readPlan(*planFile, source.Abs(*planFile)); err != nil {
 				return err
 			}
-		} else if chosen = plan.Propose(source); !*dryRun && format.value == "json" {
+		} else if chosen = plan.Propose(source, plan.NewTree(source.BaseFiles)); !*dryRun && format.value == "json" {
 			return in.printJSON(chosen)
 		} else if !*dryRun {
 			return chosen.Write(in.stdout)

@@ -114,7 +114,7 @@ func whyUnseen(project *rules.Project, path, home string) string {
 	case rules.Sent(text) == "":
 		return "It never loads: apart from frontmatter and comments it is empty."
 	case !beneath && !above:
-		return "It does not load for this launch folder. Try rulekeeper -C " + display.Word(project.Show(home)) + " explain."
+		return "It does not load for this launch folder. Try rulekeeper -C " + display.PathWord(project.Show(home)) + " explain."
 	case filepath.Base(path) == "AGENTS.md":
 		return "It does not load: Claude Code reads AGENTS.md only in a project, and a folder, without a CLAUDE.md. A line @AGENTS.md in CLAUDE.md imports it."
 	}

@@ -16,94 +16,100 @@ import (
 type run struct {
 	moves  []slim.Move
 	tokens int
-	doubt  bool
 }
 
 // addMoves turns split's proposal for a file into steps. A run that saves as much as all smaller ones together
 // gets a move of its own, and split is left the rest.
 func (p *planner) addMoves(file *rules.File, floor int) {
-	source, err := slim.Open(p.ctx, p.Workspace, file.Path)
+	files, err := p.listing()
 	if err != nil {
-		return // move and split would refuse it too
+		return // move and split would refuse, here and below
 	}
-	runs, left := proposedRuns(source), 0
+	source, err := slim.Open(p.Workspace, files, file.Path)
+	if err != nil {
+		return
+	}
+	runs, left := p.proposedRuns(source), 0
 	for _, r := range runs {
 		left += r.tokens
 	}
 	var made []slim.Move
-	saved := 0
-	// save tries further moves on top of those made, and gives what they add to the saving.
-	save := func(moves []slim.Move) int {
-		made = append(made, moves...)
-		outcome, err := source.Prepare(p.ctx, made)
+	start, rank := p.StartTokens(), file.Tokens
+	// try adds a step for further moves on top of those made, unless they would be refused.
+	try := func(moves []slim.Move, what, command string) bool {
+		all := slices.SortedFunc(slices.Values(slices.Concat(made, moves)), func(a, b slim.Move) int { return a.Part - b.Part })
+		outcome, err := source.Prepare(p.ctx, all)
 		if err != nil {
-			made = made[:len(made)-len(moves)]
-			return 0
+			return false
 		}
-		step := p.StartTokens() - outcome.After.StartTokens() - saved
-		saved += step
-		return step
+		saving := start - outcome.After.StartTokens()
+		made, start, rank = all, start-saving, min(rank, saving)
+		p.add(Step{saving, what, command, rank})
+		for _, move := range moves {
+			p.taken[move.To] = true
+		}
+		return true
 	}
-	for ; len(runs) > 0 && runs[0].tokens >= floor && runs[0].tokens*2 >= left; runs = runs[1:] {
-		args := p.moveArguments(source, runs[0], len(made) == 0)
-		if args == nil {
+	refused := false
+	for ; len(runs) > 0 && runs[0].tokens >= floor && (runs[0].tokens*2 >= left || refused); runs = runs[1:] {
+		options := p.moveOptions(source, runs[0], len(made) == 0)
+		if options == "" {
 			break
 		}
-		p.add(save(runs[0].moves), describe(source, runs[0]), append([]string{"move", p.argument(file)}, args...)...)
-		p.taken[runs[0].moves[0].To], left = true, left-runs[0].tokens
+		refused = !try(runs[0].moves, describe(source, runs[0]), "move "+p.argument(file)+options) || refused
+		left -= runs[0].tokens
 	}
-	if left < floor {
+	if left < floor || refused { // split would propose what was refused as well
 		return
 	}
 	var rest []slim.Move
 	for _, r := range runs {
 		rest = append(rest, r.moves...)
 	}
-	slices.SortFunc(rest, func(a, b slim.Move) int { return a.Part - b.Part })
-	what := fmt.Sprintf("place %s elsewhere, by a plan that you review.", display.Count(len(rest), "section"))
-	p.add(save(rest), what, "split", p.argument(file))
+	try(rest, fmt.Sprintf("place %s elsewhere, by a plan that you review.", display.Count(len(rest), "section")), "split "+p.argument(file))
 }
 
 // proposedRuns gives the largest run first.
-func proposedRuns(source *slim.Source) []run {
-	proposal := plan.Propose(source)
-	moves, _ := proposal.Moves(source) // a proposal always fits its source
-	skipped := len(source.Parts) - len(proposal.Sections)
+func (p *planner) proposedRuns(source *slim.Source) []run {
+	if p.trees[source.Base] == nil {
+		p.trees[source.Base] = plan.NewTree(source.BaseFiles)
+	}
+	moves, _ := plan.Propose(source, p.trees[source.Base]).Moves(source) // a proposal always fits its source
 	var runs []run
 	for i, move := range moves {
 		if i == 0 || moves[i-1].To != move.To || moves[i-1].Part != move.Part-1 {
 			runs = append(runs, run{})
 		}
-		last, entry := &runs[len(runs)-1], proposal.Sections[move.Part-skipped]
-		last.moves, last.tokens, last.doubt = append(last.moves, move), last.tokens+entry.Tokens, last.doubt || entry.Review
+		last := &runs[len(runs)-1]
+		last.moves, last.tokens = append(last.moves, move), last.tokens+source.Tokens(move.Part)
 	}
 	largestFirst(runs, func(r run) int { return r.tokens })
 	return runs
 }
 
-// moveArguments gives nil unless one move command does just this, and needs no review. Only in the first step on
-// a file may it name a line, because that step shifts the lines.
-func (p *planner) moveArguments(source *slim.Source, r run, first bool) []string {
+// moveOptions gives nothing unless one move command does just this. Only in the first step on a file may it name
+// a line, because that step shifts the lines.
+func (p *planner) moveOptions(source *slim.Source, r run, first bool) string {
 	move := r.moves[0]
 	whole := source.Subtree(move.Part) == move.Part+len(r.moves)
-	if r.doubt || p.taken[move.To] || !whole && len(r.moves) > 1 {
-		return nil
+	if p.taken[move.To] || !whole && len(r.moves) > 1 {
+		return ""
 	}
 	section := source.Parts[move.Part]
-	args := []string{"--section", section.Title}
+	options := " --section " + display.Word(section.Title)
 	if found, err := source.Find(section.Title, 0); err != nil || found != move.Part || display.Line(section.Title) != section.Title {
-		if args = []string{"--line", strconv.Itoa(section.Line)}; !first {
-			return nil
+		if options = " --line " + strconv.Itoa(section.Line); !first {
+			return ""
 		}
 	}
 	if !whole {
-		args = append(args, "--without-subsections")
+		options += " --without-subsections"
 	}
-	args = append(args, "--to", move.To)
+	options += " --to " + display.Word(move.To)
 	for _, glob := range move.Paths {
-		args = append(args, "--paths", glob)
+		options += " --paths " + display.Word(glob)
 	}
-	return args
+	return options
 }
 
 func describe(source *slim.Source, r run) string {

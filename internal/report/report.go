@@ -95,9 +95,8 @@ type Options struct {
 }
 
 // Build reports on a project.
-func Build(ctx context.Context, project *workspace.Workspace, options Options) *Report {
+func Build(ctx context.Context, project *workspace.Workspace, listing checks.Listing, options Options) *Report {
 	r := &Report{Folder: filepath.ToSlash(options.Dir), Warnings: []string{}, home: filepath.ToSlash(project.Home)}
-	listing := checks.List(ctx, project.Checkout)
 	ignored := make(chan []string, 1)
 	go func() { ignored <- listIgnored(ctx, project.Checkout) }()
 

@@ -84,6 +84,13 @@ func TestStepsWorkWhenPasted(t *testing.T) {
 		"ignored scopes, the team's and the user's": {map[string]string{
 			".claude/rules/a.md": ignored + advice(9), ".claude/rules/b.md": ignored + advice(9), "../home/.claude/rules/mine.md": ignored + advice(3),
 		}, []string{" fix", "mine.md"}},
+		"a source outside the repository": {map[string]string{"../home/.claude/CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(60)}, nil},
+		"a source that git ignores": {map[string]string{
+			".gitignore": "CLAUDE.local.md\n", "CLAUDE.local.md": "# P\n\n## Inventory\n\n" + inventory(60) + "## API\n\n" + about("src/api"),
+		}, nil},
+		"one of two destinations that git ignores": {map[string]string{
+			".gitignore": "docs/\n", "CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(200) + "## API\n\n" + about("src/api") + "## Jobs\n\n" + about("src/jobs") + "## Mail\n\n" + about("src/mail"),
+		}, []string{"--paths", "--paths", "--paths"}},
 		"an ignored scope that an import defeats anyway": {map[string]string{
 			"CLAUDE.md": "@.claude/rules/a.md\n", ".claude/rules/a.md": ignored + advice(9),
 		}, nil},

@@ -7,6 +7,7 @@ import (
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/slim"
 )
 
 // Section is a part of a start file. No two overlap.
@@ -41,7 +42,7 @@ func isMarkdown(file *rules.File) bool {
 func divide(project *rules.Project, file *rules.File, outline *markdown.Document) []Section {
 	var sections []Section
 	add := func(heading string, line int, part markdown.Range, kind markdown.RecordKind) {
-		tokens := min(project.Tokenizer.Count(rules.Sent("\n"+outline.Slice(part))), file.Tokens)
+		tokens := min(slim.Cost(project, outline.Slice(part)), file.Tokens)
 		sections = append(sections, Section{project.Show(file.Path), line, heading, tokens, string(kind), file})
 	}
 	records, covered, title := outline.Records(), 0, -1

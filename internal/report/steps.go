@@ -1,21 +1,22 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"rulekeeper/internal/checks"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/explain"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/slim/plan"
 	"rulekeeper/internal/workspace"
 )
 
 const (
 	maxSteps = 3
-	// maxProposals bounds the files that split is asked about, as each answer takes a pass over the repository's list.
+	// maxProposals bounds the files that split is asked about.
 	maxProposals = 12
 	minSaving    = 20
 )
@@ -25,20 +26,27 @@ type Step struct {
 	Tokens  int    `json:"tokens"` // that leave the start files
 	What    string `json:"what"`
 	Command string `json:"command"`
+
+	rank int // Tokens, or less if it must follow a step that saves less
 }
 
 // planner finds steps by asking the commands what they would do.
 type planner struct {
 	*workspace.Workspace
-	ctx   context.Context
-	dir   string // the launch folder, from where the user is
-	steps []Step
-	taken map[string]bool // the files that the steps create
+	ctx     context.Context
+	listing checks.Listing
+	trees   map[string]*plan.Tree // by the folder that they are relative to
+	dir     string                // the launch folder, from where the user is
+	steps   []Step
+	taken   map[string]bool // the files that the steps create
 }
 
 // bestSteps gives the steps that save most, or all of them.
 func bestSteps(ctx context.Context, project *workspace.Workspace, listing checks.Listing, shared []*rules.File, options Options) []Step {
-	p := &planner{Workspace: project, ctx: ctx, dir: filepath.ToSlash(options.Dir), steps: []Step{}, taken: map[string]bool{}}
+	p := &planner{
+		Workspace: project, ctx: ctx, listing: listing, dir: filepath.ToSlash(options.Dir),
+		steps: []Step{}, taken: map[string]bool{}, trees: map[string]*plan.Tree{},
+	}
 	var faulty, sound []*rules.File
 	for _, file := range project.Start {
 		if _, ignored := explain.IgnoredScope(file); ignored {
@@ -47,12 +55,12 @@ func bestSteps(ctx context.Context, project *workspace.Workspace, listing checks
 			sound = append(sound, file)
 		}
 	}
-	p.addRepairs(faulty, shared, listing)
+	p.addRepairs(faulty, shared)
 	largestFirst(sound, func(file *rules.File) int { return file.Tokens })
 	for i, file := range sound {
 		floor := minSaving
 		if len(p.steps) >= maxSteps && !options.All {
-			floor = p.steps[maxSteps-1].Tokens + 1
+			floor = p.steps[maxSteps-1].rank + 1
 		}
 		if file.Tokens < floor || i == maxProposals && !options.All {
 			break
@@ -65,30 +73,23 @@ func bestSteps(ctx context.Context, project *workspace.Workspace, listing checks
 	return p.steps[:min(len(p.steps), maxSteps)]
 }
 
-func (p *planner) add(tokens int, what string, args ...string) {
+// add takes a step whose Command is what follows the program's name and its -C.
+func (p *planner) add(step Step) {
+	program := "rulekeeper "
 	if p.dir != "." {
-		args = append([]string{"-C", p.dir}, args...)
+		program += "-C " + display.PathWord(p.dir) + " "
 	}
-	command := "rulekeeper"
-	for _, arg := range args {
-		command += " " + display.Word(arg)
-	}
-	if tokens > 0 && display.Line(command) == command { // a control character would not survive being shown
-		p.steps = append(p.steps, Step{tokens, what, command})
-		largestFirst(p.steps, func(step Step) int { return step.Tokens })
+	step.Command, step.rank = program+step.Command, cmp.Or(step.rank, step.Tokens)
+	if step.Tokens > 0 && display.Line(step.Command) == step.Command { // a control character would not survive being shown
+		p.steps = append(p.steps, step)
+		largestFirst(p.steps, func(step Step) int { return step.rank })
 	}
 }
 
-// argument keeps a path from being taken for a flag.
-func (p *planner) argument(file *rules.File) string {
-	if shown := p.Show(file.Path); !strings.HasPrefix(shown, "-") {
-		return shown
-	}
-	return "./" + p.Show(file.Path)
-}
+func (p *planner) argument(file *rules.File) string { return display.PathWord(p.Show(file.Path)) }
 
 // addRepairs covers the rules whose patterns the host ignores. A plain fix repairs all the shared ones at once.
-func (p *planner) addRepairs(faulty, shared []*rules.File, listing checks.Listing) {
+func (p *planner) addRepairs(faulty, shared []*rules.File) {
 	if len(faulty) == 0 {
 		return
 	}
@@ -96,7 +97,7 @@ func (p *planner) addRepairs(faulty, shared []*rules.File, listing checks.Listin
 	for i, file := range faulty {
 		paths[i] = file.Path
 	}
-	repairs, _ := checks.Repairs(p.ctx, p.Project, p.Config, checks.Options{Paths: paths, Listing: listing}) // those found hold all the same
+	repairs, _ := checks.Repairs(p.ctx, p.Project, p.Config, checks.Options{Paths: paths, Listing: p.listing}) // those found hold all the same
 	texts := map[string]string{}
 	for _, repair := range repairs {
 		texts[repair.Path] = string(repair.After)
@@ -111,7 +112,7 @@ func (p *planner) addRepairs(faulty, shared []*rules.File, listing checks.Listin
 		switch repaired := after.Find(file.Path); {
 		case texts[file.Path] == "":
 			if fault, _ := explain.IgnoredScope(file); !fault.Fixable {
-				p.add(file.Tokens, "repair the header of "+p.Show(file.Path)+" by hand, as "+fault.Cause+".", "check", p.argument(file))
+				p.add(Step{Tokens: file.Tokens, What: "repair the header of " + p.Show(file.Path) + " by hand, as " + fault.Cause + ".", Command: "check " + p.argument(file)})
 			}
 		case repaired == nil || repaired.AtStart:
 		case slices.Contains(shared, file):
@@ -123,10 +124,10 @@ func (p *planner) addRepairs(faulty, shared []*rules.File, listing checks.Listin
 	if len(together) == 1 {
 		p.addRepair(together[0])
 	} else {
-		p.add(total, "repair the headers of "+display.Count(len(together), "rule")+" whose scope Claude Code ignores.", "fix")
+		p.add(Step{Tokens: total, What: "repair the headers of " + display.Count(len(together), "rule") + " whose scope Claude Code ignores.", Command: "fix"})
 	}
 }
 
 func (p *planner) addRepair(file *rules.File) {
-	p.add(file.Tokens, "repair a header whose scope Claude Code ignores.", "fix", p.argument(file))
+	p.add(Step{Tokens: file.Tokens, What: "repair a header whose scope Claude Code ignores.", Command: "fix " + p.argument(file)})
 }

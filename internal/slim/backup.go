@@ -23,10 +23,10 @@ func (s *Source) backup() (changes []edit.Change, interrupted bool, err error) {
 	for i, change := range changes {
 		path, before, err := readInside(s.Project, change.Path)
 		if err != nil {
-			return nil, false, fmt.Errorf("cannot keep a backup: %w", err)
+			return nil, false, fmt.Errorf("cannot keep a backup: %w; rename or remove %s", err, folder)
 		}
 		if path != change.Path {
-			return nil, false, fmt.Errorf("cannot keep a backup: %s is a link, or lies in one", s.Show(change.Path))
+			return nil, false, fmt.Errorf("cannot keep a backup: %s is a link, or lies in one; remove the link", s.Show(change.Path))
 		}
 		changes[i].Before = before
 	}

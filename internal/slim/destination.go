@@ -1,6 +1,7 @@
 package slim
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -42,17 +43,17 @@ func (s *Source) destinations(moves []Move) ([]*Destination, error) {
 			if to = byPath[key]; to == nil {
 				to, all = opened, append(all, opened)
 			} else if to.Path != opened.Path {
-				return nil, fmt.Errorf("%s and %s differ only in letter case", s.Show(to.Path), move.To)
+				return nil, fmt.Errorf("%s and %s differ only in letter case; spell them alike", s.Show(to.Path), move.To)
 			}
 			byName[move.To], byPath[key] = to, to
 		}
 		if len(to.asked) == 0 {
 			to.asked = move.Paths
 		} else if len(move.Paths) > 0 && !sameSet(to.asked, move.Paths) {
-			return nil, fmt.Errorf("%s is given two scopes, %q and %q; a rule has one", move.To, to.asked, move.Paths)
+			return nil, fmt.Errorf("%s is given two scopes, %q and %q; a rule has one, so list all of its globs once or name two rules", move.To, to.asked, move.Paths)
 		}
 		if s.pointsTo(move.Part, to) {
-			return nil, fmt.Errorf("%q is in %s already", s.Heading(move.Part), move.To)
+			return nil, fmt.Errorf("%q is in %s already, and only its pointer is left; keep that where it is", s.Heading(move.Part), move.To)
 		}
 		to.Parts, to.Tokens = append(to.Parts, move.Part), to.Tokens+s.Tokens(move.Part)
 	}
@@ -66,12 +67,14 @@ func (s *Source) openDestination(name string) (*Destination, error) {
 	name = strings.ReplaceAll(name, `\`, "/")
 	path, before, err := readInside(s.Project, name)
 	switch {
+	case errors.Is(err, errOutside):
+		return nil, fmt.Errorf("%w; choose a destination beneath %s", err, s.Root)
 	case err != nil:
 		return nil, err
 	case !strings.EqualFold(filepath.Ext(name), ".md") || !strings.EqualFold(filepath.Ext(path), ".md"):
 		return nil, fmt.Errorf("the destination %s is not a Markdown file; end its name in .md", name)
 	case strings.ContainsAny(name, "`<>") || display.Line(name) != name:
-		return nil, fmt.Errorf("the destination %q has a backtick, an angle bracket or a control character in its name", name)
+		return nil, fmt.Errorf("the destination %q has a backtick, an angle bracket or a control character in its name; choose a plainer one", name)
 	}
 	return &Destination{Path: path, name: s.Abs(name), before: before}, nil
 }
@@ -91,7 +94,7 @@ func (s *Source) decideLoading(all []*Destination) error {
 		_, namedLikeOne := rules.HomeOf(to.name)
 		switch {
 		case file == nil && namedLikeOne:
-			return fmt.Errorf("%s would not load in a launch from here, so the model would lose the text", s.Show(to.name))
+			return fmt.Errorf("%s would not load in a launch from here, so the model would lose the text; choose a file in .claude/rules/, or name its folder with -C", s.Show(to.name))
 		case file == nil:
 			to.Document = true
 		case file.IsRule() || len(to.asked) > 0:
@@ -142,7 +145,7 @@ func (s *Source) scopeInPlace(all []*Destination) ([]edit.Change, error) {
 	to, text := all[0], s.Markdown.Text
 	whole := len(to.Parts) == len(s.Parts) || len(to.Parts) == len(s.Parts)-1 && s.Blank(0)
 	if len(all) > 1 || !whole || len(to.asked) == 0 || len(s.parsed.Written) > 0 {
-		return nil, fmt.Errorf("%s cannot be its own destination, unless all of a rule without paths is given some", s.Name())
+		return nil, fmt.Errorf("%s cannot be its own destination, unless all of a rule without paths is given some; choose another file", s.Name())
 	}
 	at, added := s.Parts[0].Start, to.header
 	if opening := s.Markdown.LineAt(0); s.parsed.BodyOffset >= opening.End {

@@ -19,14 +19,14 @@ func (s *Source) Find(heading string, line int) (int, error) {
 	}
 	if line != 0 {
 		if line < s.Parts[0].Line || line > s.parsed.Lines {
-			return 0, fmt.Errorf("line %d is not in the text of %s", line, s.Name())
+			return 0, fmt.Errorf("line %d is not in the text of %s, which runs from line %d to %d", line, s.Name(), s.Parts[0].Line, s.parsed.Lines)
 		}
 		part := len(s.Parts) - 1
 		for s.Parts[part].Line > line {
 			part--
 		}
 		if heading != "" && !slices.Contains(found, part) {
-			return 0, fmt.Errorf("line %d of %s belongs to %q, not to %q", line, s.Name(), s.Heading(part), heading)
+			return 0, fmt.Errorf("line %d of %s belongs to %q, not to %q; give only one of the two", line, s.Name(), s.Heading(part), heading)
 		}
 		found = []int{part}
 	}
@@ -34,7 +34,7 @@ func (s *Source) Find(heading string, line int) (int, error) {
 		return 0, s.ambiguous(heading, found)
 	}
 	if s.Blank(found[0]) {
-		return 0, fmt.Errorf("%s has no text before its first heading", s.Name())
+		return 0, fmt.Errorf("%s has no text before its first heading; name a section with --section", s.Name())
 	}
 	return found[0], nil
 }

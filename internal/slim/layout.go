@@ -82,11 +82,13 @@ func (s *Source) openSheet(to *Destination) *sheet {
 
 // fromBase gives a path as the model would pass it to a tool.
 func (s *Source) fromBase(path string) string {
-	relative, err := filepath.Rel(s.Base, path)
-	if err != nil {
-		return path
+	if !s.ForEveryProject() {
+		return relativePath(s.Base, path)
 	}
-	return filepath.ToSlash(relative)
+	if rest, ok := rules.Within(s.Home, path); ok && s.Home != "" {
+		return "~/" + rest
+	}
+	return filepath.ToSlash(path)
 }
 
 // remains tells for each part whether anything of it, or of its subsections, is left in the source.

@@ -77,7 +77,7 @@ func (s *Source) linkPath(file string) string {
 	return spelled.String()
 }
 
-// relativePath leads from a folder in the project to a target. Both are relative to the root.
+// relativePath leads from a folder to a target, with slashes.
 func relativePath(folder, target string) string {
 	relative, err := filepath.Rel(folder, target)
 	if err != nil {

@@ -25,9 +25,9 @@ func (s *Source) checkSharing(ctx context.Context, destinations []*Destination) 
 	for _, path := range paths[1:] {
 		switch hidden := slices.Contains(ignored, path); {
 		case personal && !hidden:
-			return fmt.Errorf("git ignores %s but not %s, so your own text could be committed; add the destination to .gitignore first", source, path)
+			return fmt.Errorf("git ignores %s but not %s, so your own text could be committed; first add the line /%s to .gitignore or .git/info/exclude", source, path, path)
 		case hidden && !personal && !strings.HasSuffix(path, ".local.md"):
-			return fmt.Errorf("git ignores %s, so teammates would lose the text; take it out of .gitignore, or end its name in .local.md if you mean that", path)
+			return fmt.Errorf("git ignores %s, so teammates would lose the text; choose another file, take it out of .gitignore, or end its name in .local.md if you mean that", path)
 		}
 	}
 	return err
@@ -45,11 +45,11 @@ func (s *Source) checkLoading(outcome *Outcome) error {
 		}
 	}
 	if file := onlyIn(s.Start, outcome.After.Start, touched); file != nil {
-		return fmt.Errorf("after this move Claude Code would no longer load %s at start", s.Show(file.Name))
+		return fmt.Errorf("after this move Claude Code would no longer load %s at start; import it from a file that stays, or choose a destination with another name", s.Show(file.Name))
 	}
 	// A source that was too large to load may now bring in its imports.
 	if file := onlyIn(outcome.After.Start, s.Start, touched); file != nil && s.File != nil {
-		return fmt.Errorf("after this move Claude Code would also load %s at start", s.Show(file.Name))
+		return fmt.Errorf("after this move Claude Code would also load %s at start; choose a new file as the destination", s.Show(file.Name))
 	}
 	return nil
 }
@@ -72,21 +72,23 @@ func (s *Source) checkInstruction(to *Destination, file *rules.File) error {
 	onDemand := s.File != nil && !s.File.AtStart
 	switch {
 	case file == nil:
-		return fmt.Errorf("%s would not load, so the model would lose the text", name)
+		return fmt.Errorf("%s would not load, so the model would lose the text; choose a new file in .claude/rules/ or docs/", name)
+	case s.ForEveryProject() && file.Owner != rules.User:
+		return fmt.Errorf("%s loads in every project and %s would not; choose a file in %s", s.Name(), name, filepath.Join(s.ConfigDir, "rules"))
 	case len(to.Patterns) > 0 && file.ImportedBy != nil && file.AtStart:
-		return fmt.Errorf("%s imports %s, so it would load at start whatever its paths say", s.Show(file.ImportedBy.Name), name)
+		return fmt.Errorf("%s imports %s, so it would load at start whatever its paths say; remove that import, or choose another file", s.Show(file.ImportedBy.Name), name)
 	case len(to.Patterns) > 0 && (!file.Scoped || !slices.Equal(file.Written, to.Patterns)):
-		return fmt.Errorf("the scope of %s would not be read as %q", name, to.Patterns)
+		return fmt.Errorf("the scope of %s would not be read as %q; write ? for a comma, a brace or --- in a name", name, to.Patterns)
 	case len(to.Patterns) == 0 && file.Scoped:
-		return fmt.Errorf("the text starts with ---, which would become the frontmatter of %s", name)
+		return fmt.Errorf("the text starts with ---, which would become the frontmatter of %s; put a heading above it, or give the rule paths", name)
 	case !file.AtStart && file.Chars > rules.CutAt200k && (!onDemand || file.Chars > s.File.Chars):
 		return fmt.Errorf("%s would have %s characters, and Claude Code cuts a file that loads on demand at %s; spread the sections over several rules",
 			name, display.Number(file.Chars), display.Number(rules.CutAt200k))
 	case onDemand && file.AtStart:
-		return fmt.Errorf("%s loads on demand and %s at every start, so the move would widen the section's scope", s.Name(), name)
+		return fmt.Errorf("%s loads on demand and %s at every start, so the move would widen the section's scope; choose a new rule, or a document", s.Name(), name)
 	case onDemand:
 		if path := s.widened(file); path != "" {
-			return fmt.Errorf("%s would load for %s, which %s does not cover, so the move would widen the section's scope", name, path, s.Name())
+			return fmt.Errorf("%s would load for %s, which %s does not cover, so the move would widen the section's scope; give narrower paths, or choose a new rule without any", name, path, s.Name())
 		}
 	}
 	return nil
@@ -105,8 +107,8 @@ func (s *Source) widened(rule *rules.File) string {
 	return ""
 }
 
-// notes says what the user may not expect.
-func (s *Source) notes(outcome *Outcome) []string {
+// Notes says what the user may not expect.
+func (s *Source) Notes(outcome *Outcome) []string {
 	var notes []string
 	anchored, imports, toRules := s.Anchored(), false, false
 	for _, to := range outcome.Destinations {

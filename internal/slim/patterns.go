@@ -17,6 +17,9 @@ func (s *Source) spellPatterns(all []*Destination) error {
 			texts[to.Path] = frontmatter(to.asked, "\n") + "text"
 		}
 	}
+	if len(texts) == 0 {
+		return nil
+	}
 	trial, err := s.With(texts)
 	if err != nil {
 		return err
@@ -37,7 +40,7 @@ func (s *Source) spellPatterns(all []*Destination) error {
 		repaired := trial.Repair(rule, texts[to.Path], func(rules.Effect) bool { return true })
 		scope, files := rules.Parse(repaired, s.Tokenizer).Scope, s.filesIn(rule.Base)
 		if len(scope.Patterns) == 0 {
-			return fmt.Errorf("the paths %q are no scope: with them a rule loads at every start", to.asked)
+			return fmt.Errorf("the paths %q are no scope: with them a rule loads at every start; name a folder or a file type, or leave them out", to.asked)
 		}
 		for _, pattern := range scope.Written {
 			to.Patterns = append(to.Patterns, Anchor(escapeRoutes(pattern, files), files))
@@ -48,7 +51,7 @@ func (s *Source) spellPatterns(all []*Destination) error {
 
 func (s *Source) notARule(to *Destination, file *rules.File) error {
 	if file != nil && file.ImportedBy != nil {
-		return fmt.Errorf("%s imports %s, so paths would have no effect there", s.Show(file.ImportedBy.Name), s.Show(to.name))
+		return fmt.Errorf("%s imports %s, so paths would have no effect there; remove that import, or choose a new file in .claude/rules/", s.Show(file.ImportedBy.Name), s.Show(to.name))
 	}
 	return fmt.Errorf("paths only work in a rule that Claude Code loads, and %s is none; choose a file in .claude/rules/", s.Show(to.name))
 }

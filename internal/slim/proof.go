@@ -17,11 +17,11 @@ func (l *layout) prove() error {
 			sections[home]++
 			found := markdown.Within(home.parsed.Sections, landing)
 			if len(found) != 1 || found[0].Start != landing.Start || found[0].Level != section.Level {
-				return fmt.Errorf("%s would not be a section in %s: the text before it there ends in an open code fence, comment or list", l.place(part), l.Show(home.path))
+				return fmt.Errorf("%s would not be a section in %s: the text before it there ends in an open code fence, comment or list; close that, or choose a new file", l.place(part), l.Show(home.path))
 			}
 		}
 		if withoutLinks(l.Markdown, section.Own(), l.cuts(part)) != withoutLinks(home.parsed, landing, nil) {
-			return fmt.Errorf("%s would read differently in %s", l.place(part), l.Show(home.path))
+			return fmt.Errorf("%s would read differently in %s; move it together with the sections around it, or to a new file", l.place(part), l.Show(home.path))
 		}
 		if err := l.proveUses(part); err != nil {
 			return err
@@ -38,7 +38,7 @@ func (l *layout) prove() error {
 		}
 		overwritten := sheet.path != l.Path && !bytes.HasPrefix([]byte(sheet.String()), sheet.before)
 		if overwritten || sheet.parsed.Partial || len(sheet.parsed.Sections) != sections[sheet]+sheet.stubs {
-			return fmt.Errorf("%s would not keep its structure", l.Show(sheet.path))
+			return fmt.Errorf("%s would not keep its structure; close any open code fence or comment in the sections, or choose a new file", l.Show(sheet.path))
 		}
 	}
 	return nil

@@ -82,7 +82,7 @@ func (g generated) prepare(t *testing.T, root string) *Outcome {
 	if err != nil {
 		t.Fatal(err)
 	}
-	source, err := Open(t.Context(), project, "CLAUDE.md")
+	source, err := Open(project, nil, "CLAUDE.md")
 	if err != nil {
 		t.Fatal(err)
 	}

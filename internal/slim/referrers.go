@@ -22,7 +22,8 @@ type mention struct {
 	Referrer
 }
 
-func (s *Source) referrers(outcome *Outcome) []Referrer {
+// Referrers finds the lines that still name a moved section in the source.
+func (s *Source) Referrers(outcome *Outcome) []Referrer {
 	anchors := anchorsOf(s.Markdown)
 	var mentions []mention
 	seen := map[string]bool{s.Path: true}
@@ -38,6 +39,9 @@ func (s *Source) referrers(outcome *Outcome) []Referrer {
 		names = append(names, strings.ToLower(filepath.Base(s.File.Name)))
 	}
 	found := []Referrer{}
+	if len(mentions) == 0 {
+		return found
+	}
 	for _, path := range instructionPaths(outcome.After, s.repoFiles) {
 		if seen[path] {
 			continue

@@ -26,14 +26,12 @@ type Outcome struct {
 	Backup       string
 	Destinations []*Destination
 	After        *rules.Project
-	Referrers    []Referrer
-	Notes        []string
 }
 
 // Prepare works out the changes for moves, or says why they cannot be made.
 func (s *Source) Prepare(ctx context.Context, moves []Move) (*Outcome, error) {
 	if len(moves) == 0 {
-		return &Outcome{After: s.Project, Referrers: []Referrer{}}, nil
+		return &Outcome{After: s.Project}, nil
 	}
 	backup, interrupted, err := s.backup()
 	if err != nil {
@@ -61,7 +59,6 @@ func (s *Source) Prepare(ctx context.Context, moves []Move) (*Outcome, error) {
 		return nil, err
 	}
 	outcome.Changes = slices.Concat(backup, outcome.Edits)
-	outcome.Referrers, outcome.Notes = s.referrers(outcome), s.notes(outcome)
 	return outcome, nil
 }
 
@@ -79,7 +76,7 @@ func (s *Source) moveOut(destinations []*Destination, interrupted bool) ([]edit.
 	}
 	final := s.layOut(destinations, draft.anchors())
 	if err := final.prove(); err != nil {
-		return nil, fmt.Errorf("%w; nothing was changed", err)
+		return nil, fmt.Errorf("nothing was changed: %w", err)
 	}
 	var changes []edit.Change
 	for _, sheet := range final.sheets {

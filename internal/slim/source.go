@@ -1,16 +1,16 @@
 package slim
 
 import (
-	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/markdown"
-	"rulekeeper/internal/repo"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
 )
@@ -35,46 +35,61 @@ type Source struct {
 	mode      fs.FileMode
 }
 
-// Open reads the file at a path relative to the launch folder.
-func Open(ctx context.Context, project *workspace.Workspace, name string) (*Source, error) {
+// Open reads the file at a path relative to the launch folder. repoFiles is what repo.Files gives.
+func Open(project *workspace.Workspace, repoFiles []string, name string) (*Source, error) {
 	path, content, err := readInside(project.Project, name)
+	if errors.Is(err, errOutside) {
+		return nil, fmt.Errorf("%w; work on it where it lies, as in: rulekeeper -C %s split %s",
+			err, display.PathWord(filepath.Dir(path)), display.PathWord(filepath.Base(path)))
+	}
 	if err != nil {
 		return nil, err
 	}
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, fmt.Errorf("there is no file %s", name)
+		return nil, fmt.Errorf("there is no file %s; `rulekeeper report --all` lists the instruction files", name)
 	}
-	s := &Source{Workspace: project, Path: path, File: project.Find(project.Abs(name)), Base: project.Launch}
+	s := &Source{Workspace: project, Path: path, File: project.Find(project.Abs(name)), Base: project.Launch, repoFiles: repoFiles}
 	s.mode = info.Mode().Perm()&0o666 | 0o600 // what leaves a private file stays private
 	s.parsed = rules.Parse(string(content), project.Tokenizer)
 	if s.Markdown = markdown.Parse(string(content), s.parsed.BodyOffset); s.Markdown.Partial {
-		return nil, fmt.Errorf("%s nests too deeply, or has hundreds of unmatched brackets in a paragraph, so its links cannot be found", name)
+		return nil, fmt.Errorf("%s nests too deeply, or has hundreds of unmatched brackets in a paragraph, so its links cannot be found; put that passage in a code fence", name)
 	}
 	s.Parts = parts(s.Markdown)
 	if s.File != nil && project.InRepository(s.File.Base) {
 		s.Base = s.File.Base
 	}
-	s.repoFiles, err = repo.Files(ctx, project.Checkout)
-	s.BaseFiles = s.filesIn(s.Base)
-	return s, err
+	if s.ForEveryProject() {
+		s.Base = project.ConfigDir // no one repository's files say anything about it
+	} else {
+		s.BaseFiles = s.filesIn(s.Base)
+	}
+	return s, nil
 }
+
+// ForEveryProject reports whether the source is one of the user's own files, which load wherever the host is launched.
+func (s *Source) ForEveryProject() bool { return s.File != nil && s.File.Owner == rules.User }
+
+var errOutside = errors.New("outside the project")
 
 // readInside resolves a path that must stay in the project, and reads the file if there is one.
 func readInside(project *rules.Project, name string) (path string, content []byte, err error) {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok { // in a plan or in quotes, no shell has expanded it
+		name = filepath.Join(project.Home, rest)
+	}
 	if path, err = edit.Resolve(project.Abs(name)); err != nil {
 		return "", nil, err
 	}
 	relative, inside := rules.Within(project.Root, path)
 	switch info, err := os.Stat(path); {
-	case strings.HasPrefix(name, "~/"):
-		return "", nil, fmt.Errorf("%s is outside the project", name)
+	case !inside && name == path:
+		return path, nil, fmt.Errorf("%s is %w", name, errOutside)
 	case !inside:
-		return "", nil, fmt.Errorf("%s is outside the project, at %s", name, path)
+		return path, nil, fmt.Errorf("%s is %w, at %s", name, errOutside, path)
 	case strings.Contains(strings.ToLower("/"+relative), "/.git/"):
-		return "", nil, fmt.Errorf("%s is in git's own folder", name)
+		return "", nil, fmt.Errorf("%s is in git's own folder; choose a file outside .git", name)
 	case err == nil && info.Size() > maxSize:
-		return "", nil, fmt.Errorf("%s is larger than %d MiB", name, maxSize>>20)
+		return "", nil, fmt.Errorf("%s is larger than %d MiB; divide it in an editor first", name, maxSize>>20)
 	}
 	if content, err = edit.Read(path); strings.Contains(string(content), "\x00") {
 		return "", nil, fmt.Errorf("%s is not UTF-8 text; if it is UTF-16, save it as UTF-8", name)
@@ -120,7 +135,12 @@ func (s *Source) Blank(part int) bool {
 
 // Tokens is the cost of a part without its subsections.
 func (s *Source) Tokens(part int) int {
-	return s.Tokenizer.Count(rules.Sent("\n" + s.Markdown.Slice(s.Parts[part].Own())))
+	return Cost(s.Project, s.Markdown.Slice(s.Parts[part].Own()))
+}
+
+// Cost gives the tokens of a passage in a file's body. The line break keeps a leading --- from being frontmatter.
+func Cost(project *rules.Project, passage string) int {
+	return project.Tokenizer.Count(rules.Sent("\n" + passage))
 }
 
 // Heading names a part by its level and title.

@@ -75,11 +75,11 @@ func (p *Plan) Write(w io.Writer) error {
 		}
 	}
 	var text bytes.Buffer
-	fmt.Fprintf(&text, `# This plan moves %s of %s, and marks %s with "review".
+	fmt.Fprintf(&text, `# This plan moves %s of %s, and keeps %s, marked "review".
 # Set "to" to keep, to a document (docs/NAME.md) or to a rule (.claude/rules/NAME.md) with its "paths".
 # Each entry is one section without its subsections. Remove none. Then run:
 #   rulekeeper split %s --plan THIS_FILE
-`, display.Number(moved), display.Count(total, "token"), display.Count(doubtful, "doubtful call"), display.Line(display.Word(p.File)))
+`, display.Number(moved), display.Count(total, "token"), display.Count(doubtful, "doubtful call"), display.Line(display.PathWord(p.File)))
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
 	if err := errors.Join(encoder.Encode(p), encoder.Close()); err != nil {
@@ -124,7 +124,7 @@ func (p *Plan) Moves(source *slim.Source) ([]slim.Move, error) {
 		return nil, fmt.Errorf("the plan is for %s, not for %s", p.File, source.Name())
 	}
 	if p.Checksum != source.Checksum() {
-		return nil, fmt.Errorf("%s has changed since the plan was made; make a new one with: rulekeeper split %s", p.File, display.Word(p.File))
+		return nil, fmt.Errorf("%s has changed since the plan was made; make a new one with: rulekeeper split %s", p.File, display.PathWord(p.File))
 	}
 	atLine := map[int]Entry{}
 	for _, entry := range p.Sections {

@@ -20,25 +20,26 @@ const (
 
 type proposer struct {
 	*slim.Source
-	tree      *tree
+	tree      *Tree
 	languages []language
 	prose     []markdown.Range
 	entries   []Entry // one for each part
 	ties      []tie   // of the parts that go to a rule
+	siblings  map[string]int
 	taken     map[string]bool
 }
 
-// Propose gives each section a place by what it names. In doubt a section stays.
-func Propose(source *slim.Source) *Plan {
+// Propose gives each section a place by what it names. In doubt a section stays, and is marked for review.
+func Propose(source *slim.Source, tree *Tree) *Plan {
 	p := &proposer{
-		Source: source, tree: newTree(source.BaseFiles), languages: languages(), prose: source.Markdown.Prose(),
+		Source: source, tree: tree, languages: languages(), prose: source.Markdown.Prose(),
 		ties: make([]tie, len(source.Parts)), taken: map[string]bool{},
 	}
 	for part, section := range source.Parts {
 		p.entries = append(p.entries, Entry{Section: source.Heading(part), Line: section.Line, Tokens: source.Tokens(part), To: keep})
 	}
 	p.placeRecords()
-	p.placeBackground()
+	p.placeAccounts()
 	switch {
 	case source.File == nil: // a skill's body loads when it is used, and gains nothing from a scope
 	case slices.ContainsFunc(source.FaultsOf(source.File), func(fault rules.Fault) bool { return fault.Effect == rules.Ignored }):
@@ -46,6 +47,7 @@ func Propose(source *slim.Source) *Plan {
 			p.entries[i].Why = cmp.Or(p.entries[i].Why, "the rule has a scope that Claude Code ignores; run rulekeeper fix first")
 		}
 	default:
+		p.siblings = p.countSiblings()
 		p.findTies()
 		p.carryBareHeadings()
 		p.placeRules()
@@ -56,38 +58,7 @@ func Propose(source *slim.Source) *Plan {
 	return &Plan{Version: version, File: source.Name(), Checksum: source.Checksum(), Sections: p.entries}
 }
 
-func (p *proposer) placeRecords() {
-	for _, record := range p.Markdown.Records() {
-		first := record.Section + 1
-		entries := p.entries[first : first+max(len(markdown.Within(p.Markdown.Sections, record.Range)), 1)]
-		if tokensOf(entries) < minDocumentTokens {
-			continue
-		}
-		to := p.newFile(filepath.Join(p.Base, "docs"), cmp.Or(slug(p.Parts[first].Title), string(record.Kind)))
-		for i := range entries {
-			entries[i].To = to
-		}
-		entries[0].Why = "a record (" + string(record.Kind) + ")"
-	}
-}
-
-// placeBackground offers to move the reasons for a file's rules to one document, if every start pays for them.
-func (p *proposer) placeBackground() {
-	to := ""
-	for part, section := range p.Parts {
-		entry := &p.entries[part]
-		if p.File == nil || !p.File.AtStart || entry.To != keep || entry.Tokens < 2*minDocumentTokens || p.introduces(part) ||
-			!backgroundTitle().MatchString(section.Title) || directive().MatchString(p.Markdown.Slice(section.Own())) {
-			continue
-		}
-		if to == "" {
-			to = p.newFile(filepath.Join(p.Base, "docs"), slug(p.stem()+" background"))
-		}
-		entry.To, entry.Why, entry.Review = to, "explains a rule, and seems to give none", true
-	}
-}
-
-func (p *proposer) stem() string { return slug(strings.TrimSuffix(filepath.Base(p.File.Name), ".md")) }
+func (p *proposer) stem() string { return slug(strings.TrimSuffix(filepath.Base(p.Path), ".md")) }
 
 func tokensOf(entries []Entry) int {
 	total := 0
@@ -128,6 +99,9 @@ func (p *proposer) placeGroup(parts []int) {
 		return
 	}
 	folder, name := filepath.Join(p.Base, ".claude", "rules"), cmp.Or(first.name, "rule")
+	if p.ForEveryProject() {
+		folder = filepath.Join(p.ConfigDir, "rules")
+	}
 	if p.File.IsRule() || strings.Contains(filepath.ToSlash(p.File.Name), "/.claude/rules/") {
 		name = strings.Join(slices.Compact([]string{p.stem(), name}), "-")
 	}
@@ -147,9 +121,9 @@ func (p *proposer) placeGroup(parts []int) {
 		if tokens, size = tokens+entry.Tokens, size+length; !inPlace && (to == "" || tokens > p.Config.Budget.File || size > room) {
 			to, tokens, size = p.newFile(folder, name), entry.Tokens, length
 		}
-		entry.To, entry.Paths = to, patterns
-		if found := p.ties[part]; i == 0 || parts[i-1] != part-1 || p.ties[part-1].why != found.why || p.ties[part-1].doubtful != found.doubtful {
-			entry.Why, entry.Review = found.why, found.doubtful
+		entry.To, entry.Paths, entry.Why, entry.Review = to, patterns, "", false
+		if found := p.ties[part]; i == 0 || parts[i-1] != part-1 || p.ties[part-1].why != found.why {
+			entry.Why = found.why
 		}
 	}
 }

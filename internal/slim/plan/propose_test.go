@@ -3,7 +3,9 @@ package plan
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,11 +34,16 @@ func propose(t *testing.T, name, text string) *Plan {
 	if err != nil {
 		t.Fatal(err)
 	}
-	source, err := slim.Open(t.Context(), project, name)
+	source, err := slim.Open(project, slices.Sorted(maps.Keys(files)), name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	proposed := Propose(source)
+	proposed := Propose(source, NewTree(source.BaseFiles))
+	for _, entry := range proposed.Sections {
+		if entry.Review && entry.To != keep {
+			t.Errorf("%s is a doubtful call, and yet goes to %s", entry.Section, entry.To)
+		}
+	}
 	var written bytes.Buffer
 	if err := proposed.Write(&written); err != nil {
 		t.Fatal(err)
@@ -70,15 +77,15 @@ func describe(entries []Entry) string {
 func TestProposalForASection(t *testing.T) {
 	for section, want := range map[string]string{
 		"## API\nCheck input in `src/api/`.\n":                                                    "src-api.md src/api/**",
-		"## Handlers\nThis is for src/api/ alone.\n":                                              "src-api.md src/api/** ?",
-		"## Handlers\nSee `users.ts`, `loans.ts` and `api/users.ts`.\n":                           "src-api.md src/api/** ?",
+		"## Handlers\nThis is for src/api/ alone.\n":                                              "src-api.md src/api/**",
+		"## Handlers\nSee `users.ts`, `loans.ts` and `api/users.ts`.\n":                           "src-api.md src/api/**",
 		"## DB\nIn `db/`.\n":                                                                      "db.md /db/**",
-		"## Pages\nIn `app/[id]/`.\n":                                                             `app-id.md app/\[id\]/** ?`,
+		"## Pages\nIn `app/[id]/`.\n":                                                             `app-id.md app/\[id\]/**`,
 		"## Workflows\nIn `.github/workflows/`.\n":                                                "github-workflows.md .github/workflows/**",
-		"## Rationale\n" + filler:                                                                 "docs/claude-background.md ?",
-		"## Why we lock\nNever skip it.\n" + filler:                                               "keep",
+		"## Rationale\n" + filler:                                                                 "docs/claude-background.md",
+		"## Why we lock\nNever skip it.\n" + filler:                                               "keep ?",
 		"## Python style\n":                                                                       "python.md **/*.py",
-		"## Queries\nFor `*.sql` files.\n":                                                        "sql.md **/*.sql ?",
+		"## Queries\nFor `*.sql` files.\n":                                                        "sql.md **/*.sql",
 		"## API\nIn `src/api/`.\n### Errors\n":                                                    "src-api.md src/api/**; src-api.md src/api/**",
 		"## Server\n### API\nIn `src/api/`.\n":                                                    "src-api.md src/api/**; src-api.md src/api/**",
 		"## API\nIn `src/api/`.\n" + filler + "### Deploying\n":                                   "src-api.md src/api/**; keep",
@@ -86,12 +93,33 @@ func TestProposalForASection(t *testing.T) {
 		"## Deploy\nBuild `src/api/` first.\n":                                                    "keep",
 		"## API\nNever delete a file in `src/api/`.\n":                                            "keep ?",
 		"## Style\nBe plain. A good example is `src/api/users.ts`.\n":                             "keep ?",
-		"## Rust style\n":                                                                         "keep",
+		"## Rust style\n":                                                                         "keep ?",
 		"## Mobile\nIn `src/mobile/app/`.\n":                                                      "keep",
 		"## Docs\nRead `docs/guide.md`, then run `scripts/check.js`.\n":                           "keep",
 		"## API\nIn `src/api/`, as @docs/guide.md says.\n":                                        "keep",
 		"## API\nIn `src/api/`.\n" + strings.Repeat(filler, 100):                                  "keep ?",
-		"## Log\n" + strings.Repeat("- 2026-01-02: moved `src/api/` to a queue of its own\n", 30): "docs/log.md",
+		"## API\nIn `src/api/`. Run its tests before you commit.\n":                               "src-api.md src/api/**",
+		"## API\nIn `src/api/`. Never delete a row; mark it.\n":                                   "src-api.md src/api/**",
+		"## API\nKeep `src/api/` out of what `src/web/` imports.\n":                               "src-api-src-web.md src/api/** src/web/**",
+		"## API and web\nKeep `src/api/` out of what `src/web/` imports.\n":                       "keep",
+		"## API\nIn `src/api/`.\n" + filler + "### Dates\nUse UTC everywhere.\n":                  "src-api.md src/api/**; keep ?",
+		"## API\nIn `src/api/`. Deploy with the blue script.\n":                                   "keep ?",
+		"## API\n`src/api/` を本番に出す前に確認する。\n":                                                      "keep ?",
+		"## Löschen\nIn `src/api/`.\n":                                                            "keep",
+		"## Testing\nHelpers live in `src/api/`. Each feature needs a test.\n":                    "keep ?",
+		"## Testing\nIn `src/api/`, each handler needs a test.\n":                                 "src-api.md src/api/**",
+		"## Helpers\nReuse what exists. Most of it is in `src/api/`.\n":                           "keep ?",
+		"## Stop conditions\nStop when `src/api/` breaks a client.\n":                             "keep",
+		"## Python tests\nDo not run them all at once.\n":                                         "keep ?",
+		"## Tailwind CSS\n":                                                                       "keep",
+		"## API copies\nChange them only here:\n```\nsrc/api/\n```\n":                             "keep",
+		"## New rules\nLink each from `.github/workflows/`, `.claude/rules/` and `.ai/rules/`.\n": "keep ?",
+		"## Jobs\n": "keep ?",
+		"## Running the tests\n```sh\ncd jobs\npytest jobs/\n```\n":                                                                             "keep",
+		"## Never touch these\n" + strings.Repeat("- `src/api/users.ts`\n- `src/web/List.tsx`\n", 30):                                           "keep ?",
+		"## ADR-7: Queues\nJobs must be idempotent.\n":                                                                                          "keep ?",
+		"## Log\n" + strings.Repeat("- 2026-01-02: an outage of the queue, for an hour\n", 30) + "- 2026-01-03: Never run terraform destroy.\n": "keep ?",
+		"## Log\n" + strings.Repeat("- 2026-01-02: moved `src/api/` to a queue of its own\n", 30):                                               "docs/log.md",
 	} {
 		if got := describe(propose(t, "CLAUDE.md", "# Project\nCode is in `src/`.\n\n"+section+"\n"+filler).Sections); got != "keep; "+want {
 			t.Errorf("%.60q: got %q, want %q", section, got, "keep; "+want)

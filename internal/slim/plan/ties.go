@@ -1,14 +1,27 @@
 package plan
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
-	"rulekeeper/internal/slim"
 )
+
+// tie is what binds a text to some files of the repository.
+type tie struct {
+	name  string // for the rule's file
+	globs []string
+	why   string
+	// titled ties come from a heading or the file's name, and hold for the subsections too.
+	titled   bool
+	doubtful bool // it is only mentioned, and the section stays
+	spans    bool // the text names several areas, and so has no tie
+}
+
+func (t tie) holds() bool { return len(t.globs) > 0 && !t.doubtful }
 
 // fileTie gives what holds for all of a rule or an imported file: the language in its path, or that of its examples.
 func (p *proposer) fileTie() tie {
@@ -19,7 +32,9 @@ func (p *proposer) fileTie() tie {
 	}
 	path, _ := rules.Within(p.Base, p.File.Name)
 	if folder := filepath.ToSlash(filepath.Dir(path)); folder != "." && !strings.HasPrefix(folder, "doc") && p.tree.sources[folder] >= 3 {
-		return tie{name: slug(folder), globs: []string{slim.Literal(folder) + "/**"}, why: "the file lies among the code of " + folder + "/", doubtful: true}
+		found := tieTo([]string{folder}, "the file lies among the code of "+folder+"/")
+		found.doubtful = true
+		return found
 	}
 	found := p.namedLanguageTie(filepath.Dir(path), "the file's folder")
 	if len(found.globs) == 0 {
@@ -28,7 +43,7 @@ func (p *proposer) fileTie() tie {
 	if len(found.globs) == 0 {
 		return p.exampleTie(markdown.Range{Start: p.Parts[0].Start, End: len(text)}, 3)
 	}
-	found.faint = false // rules for a language that is not there yet have no use before its first file
+	found.doubtful = false // rules for a language that is not there yet have no use before its first file
 	return found
 }
 
@@ -45,7 +60,7 @@ func (p *proposer) findTies() {
 			continue
 		}
 		own, found := p.ownTie(part), inherited[part]
-		if !found.holds() || own.holds() && own.titled && !ofFile.holds() {
+		if !found.holds() && (len(own.globs) > 0 || own.spans) || own.holds() && own.titled && !ofFile.holds() {
 			found = own
 		}
 		// A line that opens a section with its folder stands for the subsections as well as a heading does.
@@ -60,6 +75,8 @@ func (p *proposer) findTies() {
 			entry.Why = "holds an import or the written map"
 		case global[part]:
 			entry.Why = "needed before any file is touched"
+		case len(found.globs) > 0 && unlimited().MatchString(section.Title+"\n"+p.Markdown.Slice(p.opening(section))):
+			entry.Why, entry.Review, inherited[part] = found.why+", but seems to hold everywhere", true, tie{}
 		default:
 			p.weigh(part, found)
 		}
@@ -68,8 +85,13 @@ func (p *proposer) findTies() {
 
 // ownTie gives none for what introduces or surveys the project, whichever folder it names.
 func (p *proposer) ownTie(part int) tie {
-	own := p.tieOf(p.Parts[part])
-	if p.introduces(part) && (!p.File.IsRule() || !own.titled) || generalTitle().MatchString(p.Parts[part].Title) {
+	own := p.folderTie(p.Parts[part])
+	if !own.holds() && !own.spans {
+		if byType := p.typeTie(p.Parts[part]); byType.holds() || len(own.globs) == 0 {
+			own = byType
+		}
+	}
+	if p.introduces(part) && (!p.File.IsRule() || !own.titled) || len(own.globs) > 0 && generalTitle().MatchString(p.Parts[part].Title) {
 		return tie{}
 	}
 	return own
@@ -80,12 +102,12 @@ func (p *proposer) weigh(part int, found tie) {
 	entry := &p.entries[part]
 	if len(found.globs) == 0 {
 		if found.spans {
-			entry.Why = "spans areas"
+			entry.Why = cmp.Or(entry.Why, "spans areas")
 		}
-	} else if act := actInText().FindString(p.Markdown.Slice(p.Parts[part].Own())); act != "" {
+	} else if found.doubtful {
+		entry.Why, entry.Review = found.why+"; if it is about no more, scope it to "+strings.Join(found.globs, ", "), true
+	} else if act := earlyAct(p.Markdown.Slice(p.Parts[part].Own()), found.titled); act != "" {
 		entry.Why, entry.Review = found.why+`, but "`+act+`" may come before any file is touched`, true
-	} else if found.faint {
-		entry.Why, entry.Review = found.why+"; too little to scope it to "+strings.Join(found.globs, ", "), true
 	} else {
 		p.ties[part] = found
 	}
