@@ -93,6 +93,10 @@ func translate(line string, folderOnly bool) (glob, longest string) {
 			if width == 0 || strings.ContainsRune("/?bBcfnrtv01234567", r) {
 				return "", ""
 			}
+			if line[i:] == `\*` && !folderOnly { // a final star cannot be escaped
+				wildcard("*")
+				break
+			}
 			if class := escapedClass(r); class != "" {
 				wildcard(class)
 				break
