@@ -4,7 +4,8 @@ import (
 	"path"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"rulekeeper/internal/phrase"
 )
 
 // Word lists for hasWord.
@@ -29,26 +30,7 @@ func titleKind(title string) RecordKind {
 }
 
 // hasWord reports whether text holds one of the comma-separated words, in any letter case.
-// A word that ends in * may go on, and one in a script without spaces matches anywhere.
-func hasWord(text, words string) bool {
-	text = strings.ToLower(text)
-	inWord := func(at int) bool { return at >= 0 && at < len(text) && 'a' <= text[at] && text[at] <= 'z' }
-	for word := range strings.SplitSeq(words, ",") {
-		word, open := strings.CutSuffix(word, "*")
-		for from := 0; ; {
-			found := strings.Index(text[from:], word)
-			if found < 0 {
-				break
-			}
-			start := from + found
-			from = start + len(word)
-			if word[0] >= utf8.RuneSelf || !inWord(start-1) && (open || !inWord(from)) {
-				return true
-			}
-		}
-	}
-	return false
-}
+func hasWord(text, words string) bool { return phrase.Any(strings.ToLower(text), words) }
 
 // lead gives the first words of an entry, without list markers, cell borders and emphasis.
 func lead(entry string, count int) []string {

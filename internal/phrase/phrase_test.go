@@ -1,0 +1,14 @@
+package phrase
+
+import "testing"
+
+func TestAny(t *testing.T) {
+	for text, want := range map[string]bool{
+		"the log.": true, "catalog, then log": true, "lessons": true, "use when": true, "変更履歴です": true,
+		"catalog": false, "logs": false, "log_level": false, "use whenever": false, "": false,
+	} {
+		if Any(text, "log,lesson*,use when,履歴") != want {
+			t.Errorf("%q: want %v", text, want)
+		}
+	}
+}
