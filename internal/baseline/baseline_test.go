@@ -17,7 +17,7 @@ func loadText(t *testing.T, text string) (Baseline, error) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Load(path, "b.json")
+	return Load(path, "b.json", []string{"a", "b", "c", "budget-file", "budget-start", "stale-path"})
 }
 
 // Users have this format in their repositories, so the fixture must never change.
@@ -61,11 +61,14 @@ func TestDamageIsNamedWithItsLine(t *testing.T) {
 		with("<<<<<<< HEAD"):                  "b.json:6: the baseline holds a merge conflict",
 		with("3"):                             "b.json:6: the baseline is damaged: an entry must be an object",
 		with(`{"check":"a"}`):                 `b.json:6: the baseline is damaged: an entry needs "check" and "path"`,
-		with(`{"check":"a","path":"b","szie":1}`):  `b.json:6: the baseline is damaged: "szie" is not one of`,
-		with(`{"check":"a","path":"b","size":-1}`): `b.json:6: the baseline is damaged: "size" cannot be -1`,
-		with(`{"size":1e99}`):                      `b.json:6: the baseline is damaged: "size" cannot be 1e99`,
-		with(`{"check":"a","path":null}`):          `b.json:6: the baseline is damaged: "path" cannot be null`,
-		with(`{"size":1,"size":2}`):                `b.json:6: the baseline is damaged: "size" stands twice`,
+		with(`{"check":"a","path":"b","szie":1}`):    `b.json:6: the baseline is damaged: "szie" is not one of`,
+		with(`{"check":"a","path":"b","size":-1}`):   `b.json:6: the baseline is damaged: "size" cannot be -1`,
+		with(`{"size":1e99}`):                        `b.json:6: the baseline is damaged: "size" cannot be 1e99`,
+		with(`{"check":"a","path":null}`):            `b.json:6: the baseline is damaged: "path" cannot be null`,
+		with(`{"check":"budget-fiel","path":"b"}`):   `b.json:6: the baseline is damaged: there is no check "budget-fiel" (the nearest is "budget-file")`,
+		with(`{"check":"a","path":"./b"}`):           `b.json:6: the baseline is damaged: "path" cannot be "./b"`,
+		with(`{"check":"a","path":"b","size":"12"}`): `b.json:6: the baseline is damaged: "size" cannot be "12"`,
+		with(`{"size":1,"size":2}`):                  `b.json:6: the baseline is damaged: "size" stands twice`,
 	} {
 		if got, err := loadText(t, text); got != nil || err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", text, err, want)

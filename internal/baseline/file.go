@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rulekeeper/internal/cache"
+	"rulekeeper/internal/config"
 	"rulekeeper/internal/display"
 )
 
@@ -28,7 +29,7 @@ const (
 func Path(root string) string { return filepath.Join(root, ".claude", "rulekeeper.baseline.json") }
 
 // Load reads a baseline, which errors call name. Without a file it gives nil, and never otherwise.
-func Load(path, name string) (Baseline, error) {
+func Load(path, name string, checkIDs []string) (Baseline, error) {
 	text, err := cache.ReadFile(path, maxFileSize)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil
@@ -37,7 +38,7 @@ func Load(path, name string) (Baseline, error) {
 		return nil, fmt.Errorf("cannot use the baseline: %w", err)
 	}
 	text = strings.TrimPrefix(text, "\ufeff")
-	accepted, found := parse(text)
+	accepted, found := parse(text, checkIDs)
 	if found != nil {
 		return nil, fmt.Errorf("%s:%d: %s", name, 1+strings.Count(text[:found.offset], "\n"), found.message)
 	}
@@ -77,7 +78,7 @@ func damaged(offset int, cause string) *fault {
 }
 
 // parse uses no reflection, as the hook cannot afford to set that up.
-func parse(text string) (Baseline, *fault) {
+func parse(text string, checkIDs []string) (Baseline, *fault) {
 	if !json.Valid([]byte(text)) {
 		return nil, syntaxFault(text)
 	}
@@ -105,14 +106,14 @@ func parse(text string) (Baseline, *fault) {
 	accepted := make(Baseline, 0, strings.Count(findings.Raw, "\n"))
 	findings.ForEach(func(_, value gjson.Result) bool {
 		var entry Entry
-		entry, found = parseEntry(value)
+		entry, found = parseEntry(value, checkIDs)
 		accepted = append(accepted, entry)
 		return found == nil
 	})
 	return accepted, found
 }
 
-func parseEntry(object gjson.Result) (Entry, *fault) {
+func parseEntry(object gjson.Result, checkIDs []string) (Entry, *fault) {
 	var entry Entry
 	if !object.IsObject() {
 		return entry, damaged(object.Index, "an entry must be an object")
@@ -127,18 +128,28 @@ func parseEntry(object gjson.Result) (Entry, *fault) {
 			entry.Check = value.Str
 		case "path":
 			entry.Path = value.Str
+			return isFromRoot(value.Str)
 		case "key":
 			entry.Key = value.Str
 		case "from":
 			entry.From = value.Str
+			return value.Type == gjson.String && (value.Str == "" || isFromRoot(value.Str))
 		}
 		return value.Type == gjson.String
 	})
-	if found == nil && (entry.Check == "" || entry.Path == "") {
+	switch {
+	case found != nil:
+	case entry.Check == "" || entry.Path == "":
 		found = damaged(object.Index, `an entry needs "check" and "path"`)
+	case !slices.Contains(checkIDs, entry.Check):
+		found = damaged(object.Get("check").Index, fmt.Sprintf("there is no check %q (the nearest is %q)",
+			display.Shorten(entry.Check, 40), config.Nearest(entry.Check, checkIDs)))
 	}
 	return entry, found
 }
+
+// isFromRoot reports whether a path is written as ours are. Any other would silently match no finding.
+func isFromRoot(name string) bool { return fs.ValidPath(strings.TrimSuffix(name, "/")) }
 
 // eachField gives read the fields of an object, each of which must be known, stand once and please read.
 func eachField(object gjson.Result, known []string, read func(name string, value gjson.Result) bool) (found *fault) {

@@ -44,7 +44,7 @@ func Accept(ctx context.Context, project *rules.Project, settings config.Config,
 func (p *pass) accepted() baseline.Baseline {
 	if !p.baselineRead {
 		path := baseline.Path(p.Root)
-		accepted, err := baseline.Load(path, p.Show(path))
+		accepted, err := baseline.Load(path, p.Show(path), IDs())
 		p.fail(err)
 		p.baseline, p.baselineRead = accepted, true
 	}

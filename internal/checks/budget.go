@@ -3,6 +3,7 @@ package checks
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,10 +12,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-const (
-	smallWindow  = 200_000
-	namedLargest = 3
-)
+const namedLargest = 3
 
 func concernsStart(check string) bool { return check == BudgetStart || check == budgetNearID }
 
@@ -26,7 +24,7 @@ func budgetStart(p *pass) {
 	}
 	message := fmt.Sprintf("Claude Code loads %s at every start, %s over the budget of %s.",
 		display.Count(total, "token"), display.Number(total-budget), display.Number(budget))
-	if total+rules.HostPrompt+rules.CompactionReserve > smallWindow {
+	if total+rules.HostPrompt+rules.CompactionReserve > rules.Window200k {
 		message += " That no longer fits a 200k window, where subagents fail to start."
 	}
 	p.reportStart(at, total, message)
@@ -65,8 +63,7 @@ func (p *pass) startOver(limit int) (total int, at *rules.File) {
 	if !covered || atMost <= limit || p.settled(Finding{Size: atMost}) {
 		return 0, nil
 	}
-	// Asking about the scoped rules too makes it the question whose answer Standing has left in the memo.
-	p.sharedStart = slices.DeleteFunc(p.shared(p.Files()), func(file *rules.File) bool { return !file.AtStart })
+	p.sharedStart = p.shared(p.Start)
 	slices.SortStableFunc(p.sharedStart, func(a, b *rules.File) int { return cmp.Compare(b.Tokens, a.Tokens) })
 	for _, file := range p.sharedStart {
 		total += file.Tokens
@@ -120,11 +117,12 @@ func budgetSkill(p *pass) {
 	}
 }
 
+// budgetOf matches the overrides against the whole path, and in the repository against the path from its root too.
 func (p *pass) budgetOf(path string, budget config.Budget) (tokens, lines int) {
-	if relative, inside := rules.Within(p.Root, path); inside {
-		return budget.ForFile(relative)
+	if name, inside := rules.Within(p.Root, path); inside {
+		return budget.ForFile(name, filepath.ToSlash(path))
 	}
-	return budget.File, 0
+	return budget.ForFile(filepath.ToSlash(path))
 }
 
 func (p *pass) reportOversized(file *rules.File, unit string, size, budget int) {

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agnivade/levenshtein"
-
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/rules"
@@ -39,11 +37,7 @@ func Find(id string) (Check, error) {
 	if at := slices.IndexFunc(all, func(check Check) bool { return check.ID == id }); at >= 0 {
 		return all[at], nil
 	}
-	id = display.Shorten(id, 40)
-	nearest := slices.MinFunc(all, func(a, b Check) int {
-		return levenshtein.ComputeDistance(id, a.ID) - levenshtein.ComputeDistance(id, b.ID)
-	})
-	return Check{}, fmt.Errorf("there is no check %q. Did you mean %q?", id, nearest.ID)
+	return Check{}, fmt.Errorf("there is no check %q. Did you mean %q?", display.Shorten(id, 40), config.Nearest(id, IDs()))
 }
 
 // IDs lists the checks' ids.

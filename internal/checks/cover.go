@@ -1,40 +1,18 @@
 package checks
 
 import (
-	"context"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"rulekeeper/internal/repo"
 	"rulekeeper/internal/rules"
 )
 
-// Listing gives a repository's files, as repo.Files does.
-type Listing func() ([]string, error)
-
-// List starts to list a repository's files, so that git runs while the instructions are parsed.
-func List(ctx context.Context, checkout rules.Checkout) Listing {
-	listing := sync.OnceValues(func() ([]string, error) { return repo.Files(ctx, checkout) })
-	go func() { _, _ = listing() }()
-	return listing
-}
-
-// repository lists the repository's files, relative to Root. Only a check that walks may call it.
-func (p *pass) repository() []string {
-	if p.repoFiles == nil {
-		files, err := p.listing()
-		p.fail(err)
-		p.repoFiles = append([]string{}, files...)
-	}
-	return p.repoFiles
-}
-
 // coverProject makes the run cover every shared file.
 func (p *pass) coverProject() {
 	skills := slices.DeleteFunc(p.Skills(), func(skill *rules.Skill) bool { return skill.Owner != rules.Team })
-	p.files = p.shared(slices.Concat(p.Start, p.OnDemand(p.repository())))
+	p.files = p.shared(p.allFiles())
 	p.skills = withoutUnshared(p, skills, func(skill *rules.Skill) string { return skill.Path })
 }
 
@@ -81,36 +59,11 @@ func (p *pass) expandFolders(paths []string) []string {
 
 // shared keeps the files that count for budgets. It may run git, so ask only when the answer matters.
 func (p *pass) shared(files []*rules.File) []*rules.File {
-	var inClone []*rules.File
-	if p.listing == nil {
-		var err error
-		inClone, err = repo.Shared(p.ctx, p.Project, files)
-		p.fail(err)
-	} else {
-		team := slices.DeleteFunc(slices.Clone(files), func(file *rules.File) bool { return file.Owner != rules.Team })
-		inClone = withoutUnshared(p, team, func(file *rules.File) string { return file.Path })
-	}
-	// A tracked document that only an ignored CLAUDE.local.md imports loads in no other clone.
-	if len(inClone) == len(files) {
-		return inClone
-	}
-	loaded := map[string]bool{}
-	var queue []*rules.File
-	for _, file := range inClone {
-		if _, named := rules.HomeOf(file.Path); named || file.ImportedBy == nil || !slices.Contains(files, file.ImportedBy) {
-			loaded[file.Path], queue = true, append(queue, file)
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		for _, by := range queue[0].Imports {
-			target, _ := p.Resolve(p.ImportPath(queue[0], by))
-			if at := slices.IndexFunc(inClone, func(file *rules.File) bool { return file.Path == target }); at >= 0 && !loaded[target] {
-				loaded[target], queue = true, append(queue, inClone[at])
-			}
-		}
-	}
-	return slices.DeleteFunc(inClone, func(file *rules.File) bool { return !loaded[file.Path] })
+	return repo.SharedGiven(p.Project, files, p.ignored)
 }
+
+// allFiles lists the instruction files of the whole repository. Only a check that walks may call it.
+func (p *pass) allFiles() []*rules.File { return slices.Concat(p.Start, p.OnDemand(p.repository())) }
 
 // dropUnshared drops the findings that another clone would not have, such as those on the user's skipped rules.
 func (p *pass) dropUnshared() {
@@ -122,29 +75,20 @@ func (p *pass) dropUnshared() {
 }
 
 // withoutUnshared drops the items whose path is outside the repository, the user's own or ignored.
-// Git is asked only about those that its listing lacks.
 func withoutUnshared[T any](p *pass, items []T, pathOf func(T) string) []T {
-	var unlisted []string
-	names := make([]string, len(items))
-	for i, item := range items {
-		name, inside := rules.Within(p.Root, pathOf(item))
-		if !inside {
-			continue
-		}
-		if _, listed := slices.BinarySearch(p.repository(), name); !listed && name != "" {
-			unlisted = append(unlisted, name)
-		}
-		names[i] = name
-	}
-	ignored, err := repo.Ignored(p.ctx, p.Checkout, unlisted)
-	p.fail(err)
-	slices.Sort(ignored)
 	own, ownInside := rules.Within(p.Root, p.ConfigDir)
+	var inside []T
+	var names []string
+	for _, item := range items {
+		if name, ok := rules.Within(p.Root, pathOf(item)); ok && name != "" && (!ownInside || !strings.HasPrefix(name, own+"/")) {
+			inside, names = append(inside, item), append(names, name)
+		}
+	}
+	ignored := p.ignored(names)
 	var kept []T
-	for i, name := range names {
-		_, isIgnored := slices.BinarySearch(ignored, name)
-		if name != "" && !isIgnored && (!ownInside || !strings.HasPrefix(name, own+"/")) {
-			kept = append(kept, items[i])
+	for i, item := range inside {
+		if !ignored[names[i]] {
+			kept = append(kept, item)
 		}
 	}
 	return kept

@@ -39,7 +39,7 @@ func inventoryGuard(p *pass) {
 		rows := p.inventoryRows(text, guard)
 		p.reportUnlisted(guard, names, rows)
 		for _, row := range p.goneRows(guard, names, rows, edited) {
-			p.report(Finding{Path: document, Line: lineNumber(text, row.offset), Key: row.name, Message: fmt.Sprintf(
+			p.reportAbsent(Finding{Path: document, Line: lineNumber(text, row.offset), Key: row.name, Message: fmt.Sprintf(
 				"This row names %s, which is gone, so the inventory misleads. Correct the row, or take it out.", row.name)})
 		}
 	}
@@ -194,14 +194,14 @@ func (p *pass) inventoryRow(written string, guard config.Inventory) (inventoryRo
 	}
 	base, pattern := doublestar.SplitPattern(guard.Files)
 	if fromDocument := path.Join(path.Dir(guard.Document), name); strings.HasPrefix(name, "../") {
-		return inventoryRow{name: fromDocument, whole: true}, !strings.HasPrefix(fromDocument, "../") && guardCovers(guard.Files, fromDocument)
+		return inventoryRow{name: fromDocument, whole: true}, !strings.HasPrefix(fromDocument, "../") && config.Covers(guard.Files, fromDocument)
 	}
-	if first, _, nested := strings.Cut(name, "/"); nested && guardCovers(guard.Files, name) {
+	if first, _, nested := strings.Cut(name, "/"); nested && config.Covers(guard.Files, name) {
 		// **/*.ts also covers the end of a path, which then starts with no folder of the root.
 		if _, entry := p.configured(first); base != "." || entry.Type == rules.Folder {
 			return inventoryRow{name: name, whole: true}, true
 		}
 	}
 	last := pattern[strings.LastIndexByte(pattern, '/')+1:]
-	return inventoryRow{name: name}, guardCovers(last, path.Base(name)) || !doublestar.ValidatePattern(last) && path.Ext(name) != ""
+	return inventoryRow{name: name}, config.Covers(last, path.Base(name)) || !doublestar.ValidatePattern(last) && path.Ext(name) != ""
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
 
@@ -30,13 +31,13 @@ func (p *pass) reportKeywords(s subject, guard config.Topic) {
 	lower, pointer := strings.ToLower(s.body()), strings.ToLower(path.Base(guard.Rule))
 	for _, keyword := range guard.Keywords {
 		word := strings.ToLower(keyword)
-		if indexOfPhrase(lower, word) < 0 {
+		if phrase.Index(lower, word) < 0 {
 			continue
 		}
 		outline := p.outline(s.path, s.Document)
 		for at := s.BodyOffset; at < len(s.text); at = outline.LineAt(at).End {
 			line := strings.ToLower(s.text[at:outline.LineAt(at).End])
-			if found := indexOfPhrase(line, word); found >= 0 && !strings.Contains(line, pointer) && !inRanges(outline.Comments, at+found) {
+			if found := phrase.Index(line, word); found >= 0 && !strings.Contains(line, pointer) && !inRanges(outline.Comments, at+found) {
 				p.report(Finding{Path: s.path, Line: outline.Line(at), Key: word, Message: fmt.Sprintf(
 					"%s is a topic of %s, and instructions in two places drift apart. Move this text there, or point to that file.", keyword, guard.Rule)})
 				break

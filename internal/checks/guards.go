@@ -6,10 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"rulekeeper/internal/config"
-	"rulekeeper/internal/repo"
 	"rulekeeper/internal/rules"
 )
 
@@ -18,14 +15,9 @@ func Guarded(project *rules.Project, settings config.Config, path string) bool {
 	name, inside := rules.Within(project.Root, path)
 	guards := settings.Guards
 	return inside && (name == settings.Decisions ||
-		slices.ContainsFunc(guards.Inventory, func(g config.Inventory) bool { return name == g.Document || guardCovers(g.Files, name) }) ||
-		slices.ContainsFunc(guards.Structure, func(g config.Structure) bool { return guardCovers(g.Files, name) }) ||
-		slices.ContainsFunc(guards.SourceLines, func(g config.SourceLines) bool { return guardCovers(g.Files, name) }))
-}
-
-// guardCovers matches a configured glob. The comparison serves a plain path with brackets, like app/[id]/page.tsx.
-func guardCovers(glob, name string) bool {
-	return glob == name || doublestar.MatchUnvalidated(glob, name)
+		slices.ContainsFunc(guards.Inventory, func(g config.Inventory) bool { return name == g.Document || config.Covers(g.Files, name) }) ||
+		slices.ContainsFunc(guards.Structure, func(g config.Structure) bool { return config.Covers(g.Files, name) }) ||
+		slices.ContainsFunc(guards.SourceLines, func(g config.SourceLines) bool { return config.Covers(g.Files, name) }))
 }
 
 // configured resolves a path from the configuration. What leads out of the repository counts as missing.
@@ -57,13 +49,13 @@ func (p *pass) guardedNames(glob string) []string {
 	var names []string
 	if p.only == nil {
 		for _, name := range p.repository() {
-			if guardCovers(glob, name) {
+			if config.Covers(glob, name) {
 				names = append(names, name)
 			}
 		}
 	}
 	for _, path := range p.only {
-		if name, inside := rules.Within(p.Root, path); inside && guardCovers(glob, name) && !slices.Contains(names, name) {
+		if name, inside := rules.Within(p.Root, path); inside && config.Covers(glob, name) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -88,9 +80,7 @@ func (p *pass) inWholeRun(name string) bool {
 			return false
 		}
 	}
-	names := []string{name}
-	ignored, ok := p.askGit("guarded:"+name, names, func() ([]string, error) { return repo.Ignored(p.ctx, p.Checkout, names) })
-	return ok && !ignored[name]
+	return !p.ignored([]string{name})[name]
 }
 
 // reportMissingTarget points at a guard whose document or rule is not there. The user's own guards span many projects.

@@ -41,7 +41,7 @@ func gluedHeading(line string) int {
 	}
 	before := strings.TrimRight(line[:end], "#")
 	level, title := end-len(before), strings.TrimSpace(line[end:])
-	if level > 6 || !strings.ContainsFunc(before, unicode.IsLetter) || !readsAsTitle(title) {
+	if level > 6 || lettersOf(before) == "" || !mayBeTitle(title) {
 		return -1
 	}
 	words := strings.TrimRight(before, " \t")
@@ -49,6 +49,7 @@ func gluedHeading(line string) int {
 	spaced, endsSentence := words != before, strings.ContainsRune(".!?。！？", last)
 	switch {
 	case strings.Count(before, "`")%2 == 1: // in a code span
+	case (spaced || level == 1) && !isCasedAsTitle(title): // only "text.## title" leaves no doubt without that
 	case level == 1 && (spaced || !endsSentence): // C# and a shell comment
 	case spaced && (!endsSentence || strings.HasSuffix(words, "e.g.") || strings.HasSuffix(words, "i.e.")): // see README.md ## Usage
 	case strings.ContainsRune(`([{“‘«「\/=&`, last) || last == '"' && strings.Count(before, `"`)%2 == 1:
@@ -75,11 +76,14 @@ func lastHashAndSpace(line string) int {
 	}
 }
 
-func readsAsTitle(text string) bool {
-	first, _ := utf8.DecodeRuneInString(text)
-	return strings.ContainsFunc(text, unicode.IsLetter) && !unicode.IsLower(first) && utf8.RuneCountInString(text) <= maxHeading &&
-		!strings.HasSuffix(text, ".") && !strings.Contains(text, "|") &&
+func mayBeTitle(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsLetter) && utf8.RuneCountInString(text) <= maxHeading && !strings.Contains(text, "|") &&
 		strings.Count(text, `"`)%2 == 0 && strings.Count(text, "(") == strings.Count(text, ")")
+}
+
+func isCasedAsTitle(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return !unicode.IsLower(first) && !strings.HasSuffix(text, ".")
 }
 
 func headingDuplicate(p *pass) {
@@ -99,7 +103,7 @@ func headingDuplicate(p *pass) {
 			if broken != nil && section.Start > broken.Start {
 				break
 			}
-			same := sibling{section.Parent, section.Level, strings.ToLower(section.Title)}
+			same := sibling{section.Parent, section.Level, strings.ToLower(strings.TrimSuffix(section.Title, ":"))}
 			if count[same]++; count[same] == 1 {
 				first[same] = section.Line
 			} else if count[same] == 2 && section.Title != "" {
@@ -117,34 +121,13 @@ func headingDuplicate(p *pass) {
 
 // mayRepeatHeading compares the letters and digits of sibling headings, without parsing.
 func mayRepeatHeading(s subject) bool {
-	var siblings [6]map[string]bool
-	above, aboveEnd := "", 0
-	for offset, line := range unfencedLines(s.text, s.BodyOffset) {
-		level, title := 0, strings.TrimSpace(line)
-		switch {
-		case title == "":
-			continue
-		case title[0] == '#':
-			level = len(title) - len(strings.TrimLeft(title, "#"))
-		case title[0] == '=' && aboveEnd == offset && strings.Trim(title, "=") == "":
-			level, title = 1, above
-		case title[0] == '-' && aboveEnd == offset && strings.Trim(title, "-") == "":
-			level, title = 2, above
-		}
-		above, aboveEnd = line, offset+len(line)
-		if level == 0 || level > len(siblings) {
-			continue
-		}
-		if title = lettersOf(title); siblings[level-1][title] {
+	seen := map[heading]bool{}
+	for _, found := range scanHeadings(s.text, s.BodyOffset) {
+		same := heading{level: found.level, parent: found.parent, title: lettersOf(found.title)}
+		if seen[same] {
 			return true
 		}
-		if siblings[level-1] == nil {
-			siblings[level-1] = map[string]bool{}
-		}
-		siblings[level-1][title] = true
-		for _, deeper := range siblings[level:] {
-			clear(deeper)
-		}
+		seen[same] = true
 	}
 	return false
 }

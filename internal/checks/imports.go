@@ -25,7 +25,7 @@ func importBroken(p *pass) {
 	personal := p.unlisted(missing) // some people have such a file, and the others do without
 	for _, skip := range broken {
 		if message := p.whyNotImported(skip); message != "" && !personal[skip.Path] {
-			p.report(Finding{Path: skip.From.Path, Line: skip.Import.Line, Key: skip.Import.Target, Message: "@" + display.Shorten(skip.Import.Target, 200) + " " + message})
+			p.reportAbsent(Finding{Path: skip.From.Path, Line: skip.Import.Line, Key: skip.Import.Target, Message: "@" + display.Shorten(skip.Import.Target, 200) + " " + message})
 		}
 	}
 }
@@ -43,8 +43,10 @@ func (p *pass) namesFile(skip rules.Skip) bool {
 	switch extension := strings.ToLower(filepath.Ext(target)); {
 	case isProseExtension(extension):
 		return true
+	case isAnyOf(extension, ".yaml .yml .toml") || isAnyOf(first, ". .. ~") && extension == "" && nested && !strings.HasSuffix(target, "/"):
+		return true
 	case !nested:
-		return extension == ".json" || extension == ".yaml" || extension == ".yml" || extension == ".toml"
+		return extension == ".json"
 	case first == "" || len(extension) < 2 || strings.Trim(extension[1:], "abcdefghijklmnopqrstuvwxyz") != "":
 		return false
 	}

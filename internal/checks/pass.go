@@ -3,12 +3,11 @@ package checks
 import (
 	"context"
 	"errors"
-	"runtime"
-	"sync"
+	"path"
+	"strings"
 
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/config"
-	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
 
@@ -21,6 +20,7 @@ type pass struct {
 	files  []*rules.File  // the instruction files to report on
 	skills []*rules.Skill // likewise the skills, commands and agents
 	only   []string       // the resolved paths that the run is confined to; nil for the whole project
+	advice bool           // advice is asked for
 	brief  bool           // the findings are only counted, so messages need no detail
 
 	check      Check
@@ -29,6 +29,8 @@ type pass struct {
 	structures map[string]structure
 	parsed     map[markdownText]structure
 	repoFiles  []string
+	matchable  *rules.FileList
+	explained  map[absence]bool
 
 	hurried      bool    // the hook runs it
 	listing      Listing // nil when hurried
@@ -48,62 +50,20 @@ func (p *pass) report(finding Finding) {
 	p.findings = append(p.findings, finding)
 }
 
+// absence is a line's mention of a file that is not there.
+type absence struct {
+	path, name string
+	line       int
+}
+
+func absenceIn(finding Finding) absence {
+	return absence{finding.Path, path.Base(strings.TrimPrefix(finding.Key, "@")), finding.Line}
+}
+
+// reportAbsent reports a finding whose Key names a missing file, on which stale-path then has nothing to add.
+func (p *pass) reportAbsent(finding Finding) {
+	p.explained[absenceIn(finding)] = true
+	p.report(finding)
+}
+
 func (p *pass) fail(err error) { p.err = errors.Join(p.err, err) }
-
-// structure is a file's Markdown structure. Each part is worked out once, by whichever goroutine asks first.
-type structure struct {
-	outline func() *markdown.Document
-	records func() []markdown.Record
-}
-
-func (p *pass) structureOf(path string, document *rules.Document) structure {
-	if found, known := p.structures[path]; known {
-		return found
-	}
-	text, err := p.Read(path)
-	p.fail(err)
-	// Projects keep copies of their instructions, as templates or for other tools.
-	same := markdownText{text, min(document.BodyOffset, len(text))}
-	found, known := p.parsed[same]
-	if !known {
-		outline := sync.OnceValue(func() *markdown.Document { return markdown.Parse(text, same.bodyOffset) })
-		found = structure{outline, sync.OnceValue(func() []markdown.Record { return outline().Records() })}
-	}
-	p.structures[path], p.parsed[same] = found, found
-	return found
-}
-
-type markdownText struct {
-	text       string
-	bodyOffset int
-}
-
-// outline gives the Markdown structure of a file. One that cannot be read is empty.
-func (p *pass) outline(path string, document *rules.Document) *markdown.Document {
-	return p.structureOf(path, document).outline()
-}
-
-// outlineAhead has the other cores parse the large files, which the checks of size will ask for, while the first checks run.
-func (p *pass) outlineAhead() {
-	jobs := make(chan func(), len(p.files)+len(p.skills))
-	defer close(jobs)
-	for range runtime.GOMAXPROCS(0) - 1 {
-		go func() {
-			for job := range jobs {
-				job()
-			}
-		}()
-	}
-	for _, file := range p.files {
-		if file.Tokens >= recordFileFrom && isMarkdownName(file.Path) {
-			found := p.structureOf(file.Path, file.Document)
-			jobs <- func() { found.records() }
-		}
-	}
-	for _, skill := range p.skills {
-		if skill.Tokens > p.config.Budget.Skill {
-			found := p.structureOf(skill.Path, skill.Document)
-			jobs <- func() { found.outline() }
-		}
-	}
-}

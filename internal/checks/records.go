@@ -1,8 +1,8 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -56,7 +56,7 @@ func (p *pass) reportRecords(file *rules.File, outline *markdown.Document) bool 
 	total, most := 0, 0
 	records := p.structureOf(file.Path, file.Document).records()
 	for _, record := range records {
-		cost := p.sentTokens(outline, record.Range)
+		cost := p.sentTokens(outline.Slice(record.Range))
 		if total += cost; cost > most {
 			largest, most = record, cost
 		}
@@ -87,27 +87,46 @@ func (p *pass) reportRecords(file *rules.File, outline *markdown.Document) bool 
 	return true
 }
 
-// movingRecord gives the command that moves a record and no rule with it.
+// movingRecord gives the command that moves a record and no rule with it, or "" if move would refuse.
 func (p *pass) movingRecord(file *rules.File, outline *markdown.Document, record markdown.Record) string {
 	if record.Section < 0 {
 		return p.splitting(file)
 	}
 	section := outline.Sections[record.Section]
-	if section.Range != record.Range || section.Title == "" || slices.ContainsFunc(outline.Sections, func(other markdown.Section) bool {
+	to := p.documentFor(file, section.Title, record.Kind)
+	if to == "" {
+		return ""
+	}
+	which := "--section " + display.Word(section.Title)
+	if section.Title == "" || slices.ContainsFunc(outline.Sections, func(other markdown.Section) bool {
 		return other.Start != section.Start && strings.EqualFold(other.Title, section.Title)
 	}) {
-		return p.splitting(file)
+		which = fmt.Sprintf("--line %d", section.Line)
 	}
-	words := strings.FieldsFunc(strings.ToLower(section.Title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	if len(words) == 0 {
-		words = []string{string(record.Kind)}
+	if section.Range != record.Range {
+		which += " --without-subsections"
 	}
-	name := strings.Join(words[:min(len(words), 4)], "-")
+	return fmt.Sprintf("rulekeeper move %s %s --to %s", p.argument(file.Path), which, to)
+}
+
+// documentFor names a document for a record that git ignores just if it ignores the file, or gives "".
+func (p *pass) documentFor(file *rules.File, title string, kind markdown.RecordKind) string {
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	stem := "docs/" + cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), string(kind))
 	// The record would still load from an imported document, or from one that is named like a file the host looks for.
-	if name == "claude" || name == "agents" || p.Find(filepath.Join(p.Launch, "docs", name+".md")) != nil {
-		name += "-record"
+	if stem == "docs/claude" || stem == "docs/agents" || p.Find(p.Abs(stem+".md")) != nil {
+		stem += "-record"
 	}
-	return fmt.Sprintf("rulekeeper move %s --section %s --to docs/%s.md", p.argument(file.Path), display.Word(section.Title), name)
+	for _, to := range []string{stem + ".md", stem + ".local.md"} {
+		real, _ := p.Resolve(p.Abs(to))
+		source, fromInside := rules.Within(p.Root, file.Path)
+		if name, inside := rules.Within(p.Root, real); inside && fromInside {
+			if ignored := p.ignored([]string{source, name}); ignored[source] == ignored[name] && (ignored[name] || to == stem+".md") {
+				return to
+			}
+		}
+	}
+	return ""
 }
 
 func (p *pass) reportEnormousRow(file *rules.File, outline *markdown.Document) {

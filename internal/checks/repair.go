@@ -45,11 +45,7 @@ func HeaderFindings(ctx context.Context, project *rules.Project, settings config
 
 func surveyHeaders(ctx context.Context, project *rules.Project, settings config.Config, options Options) *pass {
 	p := newPass(ctx, project, settings)
-	if p.listing = options.Listing; options.Paths == nil {
-		p.coverProject()
-	} else {
-		p.cover(p.expandFolders(options.Paths))
-	}
+	p.coverAll(options)
 	p.run(func(check Check) bool {
 		return check.ID == scopeIgnored || check.ID == scopeNever || check.ID == globUnquoted
 	})

@@ -36,7 +36,9 @@ func Run(ctx context.Context, project *rules.Project, settings config.Config, op
 	return Result{p.findings, found - len(p.findings), len(p.files) + len(p.skills)}, p.err
 }
 
-func (p *pass) survey(options Options) {
+// coverAll makes a run of the command line cover what the options name.
+func (p *pass) coverAll(options Options) {
+	p.advice = options.Advice
 	if p.listing = options.Listing; p.listing == nil {
 		p.listing = List(p.ctx, p.Checkout)
 	}
@@ -45,6 +47,10 @@ func (p *pass) survey(options Options) {
 	} else {
 		p.cover(p.expandFolders(options.Paths))
 	}
+}
+
+func (p *pass) survey(options Options) {
+	p.coverAll(options)
 	p.outlineAhead()
 	p.run(func(check Check) bool { return options.Advice || check.Level > config.Advice })
 	p.findings = slices.DeleteFunc(p.findings, func(finding Finding) bool { return !options.Advice && finding.Level == config.Advice })
@@ -86,6 +92,7 @@ func newPass(ctx context.Context, project *rules.Project, settings config.Config
 	return &pass{
 		Project: project, ctx: ctx, config: settings,
 		structures: map[string]structure{}, parsed: map[markdownText]structure{}, suppressions: map[string][]*suppression{},
+		explained: map[absence]bool{},
 	}
 }
 
@@ -102,6 +109,7 @@ func (p *pass) run(wanted func(Check) bool) {
 			p.ran = append(p.ran, p.check.ID)
 		}
 	}
+	p.findings = slices.DeleteFunc(p.findings, func(finding Finding) bool { return finding.Check == stalePathID && p.explained[absenceIn(finding)] })
 	slices.SortStableFunc(p.findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(b.Level, a.Level), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 	})

@@ -77,6 +77,10 @@ func TestWhatTheHookIsTold(t *testing.T) {
 			files:   map[string]string{"home/.claude/CLAUDE.md": overBudget},
 			changed: "home/.claude/CLAUDE.md", wantChanged: []string{"budget-file CLAUDE.md"},
 		},
+		"a document that only an ignored file imports": {
+			files:   map[string]string{"p/CLAUDE.local.md": "@notes.md\n", "p/notes.md": overBudget, "p/.gitignore": "*.local.md"},
+			changed: "p/notes.md", wantChanged: []string{"budget-file notes.md"},
+		},
 		"a suppression": {
 			files:   map[string]string{"p/CLAUDE.md": "<!-- rulekeeper: allow budget-file, budget-start because audit -->\n" + overBudget},
 			changed: "p/CLAUDE.md",

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"rulekeeper/internal/display"
-	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
 
@@ -17,7 +16,7 @@ func (p *pass) slimming(file *rules.File) (advice, command string) {
 	switch {
 	case file.ImportedBy != nil && !isMarkdownName(file.Path):
 		return p.unimporting(file), ""
-	case len(p.outline(file.Path, file.Document).Sections) == 0:
+	case len(p.headingsOf(file.Path, file.Document)) == 0:
 		return "Give it headings, then scope or move the sections that are not always needed.", ""
 	}
 	return "Scope or move the sections that are not always needed.", p.splitting(file)
@@ -27,7 +26,13 @@ func (p *pass) unimporting(file *rules.File) string {
 	return "Name the file without the @ in " + p.Show(file.ImportedBy.Path) + ", so that it is read only when needed."
 }
 
-func (p *pass) splitting(file *rules.File) string { return "rulekeeper split " + p.argument(file.Path) }
+// splitting gives no command for a file that is not the team's, as the plan would put its text where git picks it up.
+func (p *pass) splitting(file *rules.File) string {
+	if name, inside := rules.Within(p.Root, file.Path); !inside || p.ignored([]string{name})[name] {
+		return ""
+	}
+	return "rulekeeper split " + p.argument(file.Path)
+}
 
 func whenLoaded(file *rules.File) string {
 	if file.AtStart {
@@ -37,11 +42,11 @@ func whenLoaded(file *rules.File) string {
 }
 
 // sentTokens gives the cost of a part of a file, without the comments that the host strips.
-func (p *pass) sentTokens(outline *markdown.Document, part markdown.Range) int {
-	if len(markdown.Within(outline.Comments, part)) == 0 {
-		return p.Tokenizer.Count(outline.Slice(part))
+func (p *pass) sentTokens(part string) int {
+	if strings.Contains(part, "<!--") {
+		part = rules.Sent(part)
 	}
-	return p.Tokenizer.Count(rules.Sent(outline.Slice(part)))
+	return p.Tokenizer.Count(part)
 }
 
 func isMarkdownName(path string) bool {
@@ -59,37 +64,39 @@ func (p *pass) argument(path string) string {
 
 // largestSections names the heaviest sections at the highest level where the file divides.
 func (p *pass) largestSections(path string, document *rules.Document) string {
-	outline := p.outline(path, document)
-	var parts []int
-	for parent, size := -1, len(outline.Text)-outline.Preamble.Start; ; {
-		var children []int
-		for i, section := range outline.Sections {
-			if section.Parent == parent {
-				children = append(children, i)
-			}
-		}
-		if children == nil {
+	text, _ := p.Read(path) // headingsOf reports a failure
+	headings := p.headingsOf(path, document)
+	var parts []heading
+	for parent := -1; ; {
+		children := slices.DeleteFunc(slices.Clone(headings), func(h heading) bool { return h.parent != parent })
+		if len(children) == 0 {
 			break
 		}
 		parts = children
-		slices.SortStableFunc(parts, func(a, b int) int { return cmp.Compare(outline.Sections[b].Len(), outline.Sections[a].Len()) })
+		slices.SortStableFunc(parts, func(a, b heading) int { return cmp.Compare(b.Len(), a.Len()) })
 		// A title that spans the file tells nothing.
-		if parent = parts[0]; outline.Sections[parent].Level > 1 && len(parts) > 1 || outline.Sections[parent].Len()*10 < size*8 {
+		if parent = slices.Index(headings, parts[0]); parts[0].level > 1 && len(parts) > 1 || parts[0].Len()*10 < (len(text)-document.BodyOffset)*8 {
 			break
 		}
 	}
-	parts = parts[:min(len(parts), namedLargest)]
-	costs := map[int]int{}
-	for _, i := range parts {
-		costs[i] = p.sentTokens(outline, outline.Sections[i].Range)
-	}
-	slices.SortStableFunc(parts, func(a, b int) int { return cmp.Compare(costs[b], costs[a]) })
-	var named []string
-	for _, i := range parts {
-		named = append(named, fmt.Sprintf(`"%s" (%s)`, display.Shorten(outline.Sections[i].Title, 50), display.Number(costs[i])))
-	}
-	if named == nil {
+	if parts == nil {
 		return ""
 	}
+	parts = parts[:min(len(parts), namedLargest)]
+	costs := map[heading]int{}
+	for _, part := range parts {
+		costs[part] = p.sentTokens(text[part.Start:part.End])
+	}
+	slices.SortStableFunc(parts, func(a, b heading) int { return cmp.Compare(costs[b], costs[a]) })
+	var named []string
+	for _, part := range parts {
+		named = append(named, fmt.Sprintf(`"%s" (%s)`, display.Shorten(part.plainTitle(), 50), display.Number(costs[part])))
+	}
 	return " Largest sections, in tokens: " + strings.Join(named, ", ") + "."
+}
+
+func (p *pass) headingsOf(path string, document *rules.Document) []heading {
+	text, err := p.Read(path)
+	p.fail(err)
+	return scanHeadings(text, min(document.BodyOffset, len(text)))
 }

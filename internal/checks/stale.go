@@ -19,6 +19,7 @@ const (
 	sourceFolders = "src lib app apps packages internal pkg cmd crates"
 	// A skill's paths to such files mostly name what it will write.
 	documentEndings = ".md .mdx .txt .json .yaml .yml .toml .csv .html"
+	templateEndings = ".tmpl .tpl .template .example .sample .dist .in .j2"
 )
 
 // suspect is a mention of something that is not there.
@@ -48,7 +49,7 @@ func stalePath(p *pass) {
 		if stale.isLink {
 			what = "The link to %s leads nowhere"
 		}
-		p.report(Finding{Path: stale.in.path, Line: p.outline(stale.in.path, stale.in.Document).Line(stale.Start), Key: stale.target,
+		p.report(Finding{Path: stale.in.path, Line: lineNumber(stale.in.text, stale.Start), Key: stale.target,
 			Message: fmt.Sprintf(what+", so the model will look for it in vain. Write the path that it has now.", stale.target)})
 	}
 }
@@ -69,6 +70,7 @@ func (f pathFinder) suspectsIn(s subject, dir string) []suspect {
 		return nil
 	}
 	var suspects []suspect
+	var sections *sectionParser
 	bases, settled := f.basesOf(s, dir), map[string]bool{}
 	for _, m := range mentions {
 		if settled[m.target] {
@@ -78,7 +80,7 @@ func (f pathFinder) suspectsIn(s subject, dir string) []suspect {
 		if !missing || isPlaceholder(m.target) || isGenerated(m.target) {
 			continue
 		}
-		if !m.isLink && !f.isDefinite(s, m, meant, dir) || f.abbreviates(meant) {
+		if !m.isLink && (!f.isDefinite(s, m, meant, dir) || f.isOfAnotherLayout(meant)) || f.hasStandIn(meant) {
 			continue
 		}
 		// Once a text has said to create a file, it may go on to use it.
@@ -86,7 +88,10 @@ func (f pathFinder) suspectsIn(s subject, dir string) []suspect {
 			settled[m.target] = true
 			continue
 		}
-		if outline := f.outline(s.path, s.Document); isMarkedUp(outline, m) && (m.isLink || !isAboutThePast(outline, m)) {
+		if sections == nil {
+			sections = &sectionParser{subject: s, headings: scanHeadings(s.text, s.BodyOffset)}
+		}
+		if section, at := sections.around(m.Range); isMarkedUp(section, mention{at, m.target, m.isLink}) && (m.isLink || !isAboutThePast(section)) {
 			settled[m.target], suspects = true, append(suspects, suspect{m, s, meant})
 		}
 	}
@@ -161,21 +166,31 @@ func (f pathFinder) missing(m mention, bases []string) (meant string, missing bo
 	return meant, meant != "" && (!rooted || path.Ext(target) != "")
 }
 
-// abbreviates reports whether a name starts that of a file: an import without its extension, or a numbered document.
-func (f pathFinder) abbreviates(name string) bool {
+// hasStandIn reports whether a file beside it is what a name stands for: the name with an extension, the numbered
+// document in full, the TypeScript that an import spells .js, or the template from which it is made.
+func (f pathFinder) hasStandIn(name string) bool {
 	dir, start := path.Split(name)
-	if path.Ext(start) != "" || f.typeOf(path.Clean(dir)) != rules.Folder {
+	if f.typeOf(path.Clean(dir)) != rules.Folder {
 		return false
 	}
 	real, _ := f.Resolve(filepath.Join(f.Root, dir))
 	if !f.InRepository(real) {
 		return true
 	}
+	ending := path.Ext(start)
 	names, _ := rules.Disk{}.List(real)
-	return slices.ContainsFunc(names, func(name string) bool {
-		rest, ok := strings.CutPrefix(name, start)
-		return ok && rest != "" && strings.IndexByte("._-", rest[0]) >= 0
+	return slices.ContainsFunc(names, func(other string) bool {
+		rest, ok := strings.CutPrefix(other, strings.TrimSuffix(start, ending))
+		if !ok || ending == "" {
+			return ok && rest != "" && strings.IndexByte("._-", rest[0]) >= 0
+		}
+		return ending == ".js" && isAnyOf(rest, ".ts .tsx") || strings.Contains(rest, ending) && isAnyOf(strings.Replace(rest, ending, "", 1), templateEndings)
 	})
+}
+
+// isOfAnotherLayout reports whether so many of a path's folders are missing that it was written for another project.
+func (f pathFinder) isOfAnotherLayout(name string) bool {
+	return f.typeOf(path.Dir(path.Dir(path.Dir(name)))) == rules.Missing && strings.Count(name, "/") > 3
 }
 
 // isDefinite reports whether a code span can only mean something that this repository ought to have.
@@ -189,7 +204,9 @@ func (f pathFinder) isDefinite(s subject, m mention, meant, dir string) bool {
 	case s.skill != nil && s.skill.Kind == rules.SkillFolder && strings.HasPrefix(meant, dir+"/"):
 		return isFile
 	case s.skill != nil:
-		return isFile && besideOthers && first[0] != '.' && !isAnyOf(ending, documentEndings)
+		return isFile && besideOthers && first[0] != '.' && (!isAnyOf(ending, documentEndings) || path.Dir(m.target) == "docs" && isPointedTo(s.text, m))
+	case first == "..":
+		return besideOthers
 	case first[0] == '.':
 		// Tools keep their state in hidden folders, and Claude Code's own files are often named in general.
 		isShared := first == ".github" || first == ".claude" && strings.Count(m.target, "/") > 1 && ending != ".json"
@@ -199,7 +216,8 @@ func (f pathFinder) isDefinite(s subject, m mention, meant, dir string) bool {
 		return besideOthers || ending != ".md" || isAnyOf(first, sourceFolders+" docs doc")
 	}
 	// Git keeps no empty folder, and without an extension it may as well be a branch or a route: docs/typo, api/users.
-	return besideOthers && isAnyOf(first, sourceFolders) && !strings.Contains(path.Base(m.target), ".")
+	isKept := isAnyOf(first, sourceFolders) || strings.HasSuffix(m.target, "/") && isAnyOf(first, "docs test tests scripts")
+	return besideOthers && isKept && !strings.Contains(path.Base(m.target), ".")
 }
 
 // isMarkedUp confirms that the parser, too, takes a mention for a link or a code span.

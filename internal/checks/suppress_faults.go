@@ -93,7 +93,7 @@ func (p *pass) wouldHaveFound(id, path string) bool {
 
 // reportStrayComments tells why a comment that was meant as a suppression is none.
 func (p *pass) reportStrayComments(path string, document *rules.Document) {
-	if text, err := p.Read(path); err != nil || mentionsOfUs(text) <= len(document.Allows) || !strings.Contains(text, "<!--") {
+	if text, err := p.Read(path); err != nil || !strings.Contains(text, "<!--") || mentionsOfUs(text) <= len(document.Allows) {
 		return
 	}
 	outline := p.outline(path, document)

@@ -22,7 +22,8 @@ func truncated(p *pass) {
 func (p *pass) reportCut(file *rules.File) {
 	finding := Finding{Path: file.Path, Size: file.Chars}
 	if !p.settled(finding) {
-		text := p.outline(file.Path, file.Document).Text
+		text, err := p.Read(file.Path)
+		p.fail(err)
 		line, lost := cutOf(text, file.BodyOffset, rules.Sent(text), rules.CutAt200k)
 		larger := ""
 		if file.Chars > rules.CutAt1M {

@@ -3,6 +3,7 @@ package config
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -44,13 +45,12 @@ type Override struct {
 	Tokens, Lines int
 }
 
-// ForFile is the budget of one instruction file; lines is 0 when there is no line budget.
+// ForFile is the budget of one instruction file, by any of its names; lines is 0 when there is no line budget.
 // For each of the two, the last matching override that sets it wins.
-func (b Budget) ForFile(slashPath string) (tokens, lines int) {
+func (b Budget) ForFile(slashPaths ...string) (tokens, lines int) {
 	tokens = b.File
 	for _, override := range b.Overrides {
-		// The comparison serves a plain path that holds glob characters, like app/[id]/CLAUDE.md.
-		if override.Path != slashPath && !doublestar.MatchUnvalidated(override.Path, slashPath) {
+		if !slices.ContainsFunc(slashPaths, override.covers) {
 			continue
 		}
 		if override.Tokens > 0 {
@@ -61,6 +61,16 @@ func (b Budget) ForFile(slashPath string) (tokens, lines int) {
 		}
 	}
 	return tokens, lines
+}
+
+// covers keeps a project's globs, such as **/CLAUDE.md, away from the user's own files.
+func (o Override) covers(slashPath string) bool {
+	return isAbsolute(o.Path) == isAbsolute(slashPath) && Covers(o.Path, slashPath)
+}
+
+// Covers matches a configured glob. The comparison serves a plain path with brackets, like app/[id]/page.tsx.
+func Covers(glob, slashPath string) bool {
+	return glob == slashPath || doublestar.MatchUnvalidated(glob, slashPath)
 }
 
 // Gate says which writes are held until their rules are in context.

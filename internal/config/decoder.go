@@ -123,7 +123,7 @@ func keyHint(name string, valid []string) string {
 	case len(valid) == 0:
 		return ""
 	}
-	guess := nearest(name, valid)
+	guess := Nearest(name, valid)
 	switch {
 	case name+"s" == guess || name == guess+"s":
 	case slices.Contains(topKeys, name):
@@ -136,7 +136,8 @@ func keyHint(name string, valid []string) string {
 	return fmt.Sprintf(" Did you mean %q?", guess)
 }
 
-func nearest(word string, valid []string) string {
+// Nearest gives the valid word that a mistyped one most resembles.
+func Nearest(word string, valid []string) string {
 	word = display.Shorten(word, maxQuoted)
 	distance := func(candidate string) int {
 		if strings.HasPrefix(candidate, word) {

@@ -55,7 +55,7 @@ func choose[Choice ~uint8](d *decoder, f field, names []string, into *Choice) bo
 		*into = Choice(at)
 		return true
 	}
-	d.report(f.key, "%s cannot be %s. Did you mean %q? It takes one of: %s.", f.name, quote(text), nearest(word, names), strings.Join(names, ", "))
+	d.report(f.key, "%s cannot be %s. Did you mean %q? It takes one of: %s.", f.name, quote(text), Nearest(word, names), strings.Join(names, ", "))
 	return false
 }
 

@@ -1,12 +1,16 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"rulekeeper/internal/rules"
 )
@@ -20,19 +24,41 @@ func Files(ctx context.Context, checkout rules.Checkout) ([]string, error) {
 	if !usable(checkout) {
 		return walk(checkout.Root)
 	}
-	tagged, err := Paths(ctx, checkout.Root, "", "ls-files", "-z", "-t", "--cached", "--others", "--deleted", "--exclude-standard")
-	deleted := map[string]bool{}
-	files := make([]string, 0, len(tagged))
+	var present []string
+	var group errgroup.Group
+	group.Go(func() (err error) { present, err = onDisk(ctx, checkout); return err })
+	tagged, err := Paths(ctx, checkout.Root, "", "ls-files", "-z", "-t", "--cached")
+	if err := cmp.Or(group.Wait(), err); err != nil {
+		return nil, err
+	}
+	files := present
 	for _, entry := range tagged {
-		if path := strings.TrimSuffix(entry[len("H "):], "/"); entry[0] == 'R' {
-			deleted[path] = true
-		} else {
-			files = append(files, path)
+		name := entry[len("H "):]
+		if _, found := slices.BinarySearch(present, name); found {
+			continue
+		}
+		// It was deleted, unless an ignore pattern hid it or a sparse checkout leaves it out.
+		if entry[0] == 'S' || exists(checkout, name) {
+			files = append(files, name)
 		}
 	}
-	files = slices.DeleteFunc(files, func(path string) bool { return deleted[path] })
 	slices.Sort(files)
-	return slices.Compact(files), err
+	return slices.Compact(files), nil
+}
+
+// onDisk lists what git would add to an empty index. That reads each folder, where --deleted would stat each file.
+func onDisk(ctx context.Context, checkout rules.Checkout) ([]string, error) {
+	command := Command(ctx, checkout.Root, "ls-files", "-z", "--others", "--exclude-standard")
+	command.Env = append(command.Environ(), "GIT_INDEX_FILE="+filepath.Join(checkout.GitDir, "no-such-index"))
+	out, err := outputOf(command, "ls-files")
+	files := splitPaths(strings.ReplaceAll(out, "/\x00", "\x00")) // a nested repository ends in a slash
+	slices.Sort(files)
+	return files, err
+}
+
+func exists(checkout rules.Checkout, name string) bool {
+	_, err := os.Lstat(filepath.Join(checkout.Root, name))
+	return err == nil
 }
 
 func walk(root string) ([]string, error) {

@@ -23,12 +23,16 @@ func Output(ctx context.Context, root, stdin string, args ...string) (string, er
 	if stdin != "" {
 		command.Stdin = strings.NewReader(stdin)
 	}
+	return outputOf(command, args[0])
+}
+
+func outputOf(command *exec.Cmd, name string) (string, error) {
 	out, err := command.Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok && len(failure.Stderr) > 0 {
 		err = errors.New(string(bytes.TrimSpace(failure.Stderr)))
 	}
 	if err != nil {
-		return "", fmt.Errorf("git %s: %w", args[0], err)
+		return "", fmt.Errorf("git %s: %w", name, err)
 	}
 	return string(out), nil
 }
@@ -36,10 +40,14 @@ func Output(ctx context.Context, root, stdin string, args ...string) (string, er
 // Paths runs a git command that ends each path with a NUL.
 func Paths(ctx context.Context, root, stdin string, args ...string) ([]string, error) {
 	out, err := Output(ctx, root, stdin, args...)
+	return splitPaths(out), err
+}
+
+func splitPaths(out string) []string {
 	if out == "" {
-		return nil, err
+		return nil
 	}
-	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00"), nil
+	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00")
 }
 
 // usable reports whether there is a repository, and a git to ask about it.

@@ -18,6 +18,37 @@ import (
 // Ignored gives those of the paths that git ignores. They are relative to the root, use slashes, pass through
 // no link and need not exist. A tracked file is never ignored.
 func Ignored(ctx context.Context, checkout rules.Checkout, paths []string) ([]string, error) {
+	matched, err := matchIgnored(ctx, checkout, paths)
+	if len(matched) == 0 {
+		return nil, err
+	}
+	tracked, err := trackedFiles(ctx, checkout)
+	return untracked(tracked, matched), err
+}
+
+// IgnoredSet is Ignored for the hook, which starts git only for a path that the project's memo has no answer for.
+func IgnoredSet(ctx context.Context, project *rules.Project, paths []string) (map[string]bool, error) {
+	if len(paths) == 0 || project.GitDir == "" {
+		return nil, nil
+	}
+	ignored, err := recall(project, "ignored:", paths, patternVersions(project), func(unknown []string) ([]string, error) {
+		return matchIgnored(ctx, project.Checkout, unknown)
+	})
+	var present []string
+	for name := range ignored {
+		if exists(project.Checkout, name) {
+			present = append(present, name)
+		}
+	}
+	confirmed, indexErr := AskIndex(ctx, project, "untracked:", present, untracked)
+	for _, name := range present {
+		ignored[name] = confirmed[name]
+	}
+	return ignored, cmp.Or(err, indexErr)
+}
+
+// matchIgnored picks the paths that an ignore pattern matches, tracked or not.
+func matchIgnored(ctx context.Context, checkout rules.Checkout, paths []string) ([]string, error) {
 	if len(paths) == 0 || !usable(checkout) {
 		return nil, nil
 	}
@@ -26,73 +57,54 @@ func Ignored(ctx context.Context, checkout rules.Checkout, paths []string) ([]st
 	if none, ok := errors.AsType[*exec.ExitError](err); ok && none.ExitCode() == 1 {
 		return nil, nil
 	}
-	if err != nil {
-		return nil, err
-	}
 	for i := range matched {
 		matched[i] = strings.TrimPrefix(matched[i], "./")
 	}
-	tracked, err := Paths(ctx, checkout.Root, "", "ls-files", "-z", "--cached")
-	return slices.DeleteFunc(matched, func(path string) bool {
-		_, found := slices.BinarySearch(tracked, path)
+	return matched, err
+}
+
+func untracked(tracked, paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+		_, found := slices.BinarySearch(tracked, name)
 		return found
-	}), err
+	})
 }
 
-// Shared gives those of the files that every clone has: the team's, inside the repository and not ignored.
-// Only they count for budgets, so that the hook, a laptop and CI agree. With an error, nothing counts as ignored.
-func Shared(ctx context.Context, project *rules.Project, files []*rules.File) ([]*rules.File, error) {
-	var inside []*rules.File
-	var paths []string
-	for _, file := range files {
-		if path, ok := rules.Within(project.Root, file.Path); ok && file.Owner == rules.Team {
-			inside, paths = append(inside, file), append(paths, path)
-		}
-	}
-	key := "ignored:" + strings.Join(paths[:min(len(paths), 1)], "")
-	version := cache.VersionAt(IgnoreSources(project, paths)...).With(uint64(cache.VersionOfText(strings.Join(paths, "\x00"))))
-	list, ok := project.Memo().Get(key, version)
-	if !ok {
-		ignored, err := Ignored(ctx, project.Checkout, paths)
-		if err != nil {
-			return inside, err
-		}
-		list = "\x00" + strings.Join(ignored, "\x00") + "\x00"
-		project.Memo().Put(key, version, list)
-	}
-	return slices.DeleteFunc(inside, func(file *rules.File) bool {
-		path, _ := rules.Within(project.Root, file.Path)
-		return strings.Contains(list, "\x00"+path+"\x00")
-	}), nil
-}
-
-// IgnoreSources lists the files that git's answer about paths depends on.
-func IgnoreSources(project *rules.Project, paths []string) []string {
+// patternVersions gives a function for the version of all the ignore files that bear on a path.
+func patternVersions(project *rules.Project) func(name string) cache.Version {
 	own := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(project.Home, ".config")), "git")
 	settings := []string{filepath.Join(project.Home, ".gitconfig"), filepath.Join(own, "config"), filepath.Join(project.Main, ".git", "config")}
-	sources := append(slices.Clone(settings), filepath.Join(project.GitDir, "index"), filepath.Join(project.Main, ".git", "info", "exclude"),
-		cmp.Or(excludesFile(project, settings), filepath.Join(own, "ignore")))
-	seen := map[string]bool{}
-	for _, file := range paths {
-		for dir := path.Dir(file); !seen[dir]; dir = path.Dir(dir) {
-			seen[dir] = true
-			sources = append(sources, filepath.Join(project.Root, dir, ".gitignore"))
+	ofSettings := cache.VersionAt(settings...)
+	excludes := project.Memo().Remember("excludesFile", ofSettings, func() string { return excludesFile(project.Root, settings) })
+	byFolder := map[string]cache.Version{".": both(ofSettings, cache.VersionAt(cmp.Or(excludes, filepath.Join(own, "ignore")),
+		filepath.Join(project.Main, ".git", "info", "exclude"), filepath.Join(project.Root, ".gitignore")))}
+	var versionFor func(name string) cache.Version
+	versionFor = func(name string) cache.Version {
+		dir := path.Dir(name)
+		if _, known := byFolder[dir]; !known {
+			byFolder[dir] = both(versionFor(dir), cache.VersionAt(filepath.Join(project.Root, dir, ".gitignore")))
 		}
+		return byFolder[dir]
 	}
-	return sources
+	return versionFor
+}
+
+func both(a, b cache.Version) cache.Version {
+	if b == cache.Unsettled {
+		return b
+	}
+	return a.With(uint64(b))
 }
 
 // excludesFile gives core.excludesFile. It starts git only for settings that could set it.
-func excludesFile(project *rules.Project, settings []string) string {
-	return project.Memo().Remember("excludesFile", cache.VersionAt(settings...), func() string {
-		if !slices.ContainsFunc(settings, func(path string) bool {
-			text, _ := cache.ReadFile(path, rules.MaxFileSize)
-			text = strings.ToLower(text)
-			return strings.Contains(text, "excludesfile") || strings.Contains(text, "[include")
-		}) {
-			return ""
-		}
-		path, _ := Output(context.Background(), project.Root, "", "config", "--path", "core.excludesFile")
-		return strings.TrimSpace(path)
-	})
+func excludesFile(root string, settings []string) string {
+	if !slices.ContainsFunc(settings, func(path string) bool {
+		text, _ := cache.ReadFile(path, rules.MaxFileSize)
+		text = strings.ToLower(text)
+		return strings.Contains(text, "excludesfile") || strings.Contains(text, "[include")
+	}) {
+		return ""
+	}
+	file, _ := Output(context.Background(), root, "", "config", "--path", "core.excludesFile")
+	return strings.TrimSpace(file)
 }

@@ -5,12 +5,9 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/agnivade/levenshtein"
-	"github.com/cespare/xxhash/v2"
 
-	"rulekeeper/internal/display"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
@@ -19,8 +16,6 @@ const (
 	citationOpen = "[→"
 	maxCitation  = 500 // bytes
 
-	// A rule and its decision may share the instruction itself, which is seldom this long.
-	repeatedWords = 20
 )
 
 // decisionKey is a key where it is defined or cited.
@@ -140,14 +135,26 @@ func (p *pass) missingKeys(s subject, defined map[string]bool) []decisionKey {
 func (p *pass) reportMissingKeys(s subject, keys []decisionKey, defined map[string]bool) {
 	for _, missing := range p.missingKeys(s, defined) {
 		way := "Correct the key"
-		if near := slices.IndexFunc(keys, func(key decisionKey) bool {
-			return levenshtein.ComputeDistance(key.folded(), missing.folded()) <= min(2, len(missing.name)/3)
-		}); near >= 0 {
-			way = "Write " + keys[near].name
+		if meant := meantKey(keys, missing.name); meant != "" {
+			way = "Write " + meant
 		}
 		p.report(Finding{Path: s.path, Line: missing.line, Key: missing.folded(), Message: fmt.Sprintf(
 			"%s defines no key %s, so the model cannot look up this decision. %s, or add <!-- key: %[2]s --> there.", p.config.Decisions, missing.name, way)})
 	}
+}
+
+// meantKey gives the defined key that a name is, or else is a typo of, or "".
+func meantKey(keys []decisionKey, name string) string {
+	at := slices.IndexFunc(keys, func(key decisionKey) bool { return strings.EqualFold(key.name, name) })
+	if at < 0 {
+		at = slices.IndexFunc(keys, func(key decisionKey) bool {
+			return levenshtein.ComputeDistance(key.folded(), strings.ToLower(name)) <= min(2, len(name)/3)
+		})
+	}
+	if at < 0 {
+		return ""
+	}
+	return keys[at].name
 }
 
 func keyOrphan(p *pass) {
@@ -160,12 +167,15 @@ func keyOrphan(p *pass) {
 	}
 	files, skills := p.files, p.skills
 	if p.only != nil {
-		files, skills = slices.Concat(p.Start, p.OnDemand(p.repository())), p.Skills()
+		files, skills = p.allFiles(), p.Skills()
 	}
 	cited := map[string]bool{}
 	for _, s := range p.subjectsOf(files, skills) {
 		for _, name := range citations(s.text) {
-			cited[strings.ToLower(name)] = true
+			// A mistyped citation is one fault, which key-missing reports.
+			if !cited[strings.ToLower(name)] {
+				cited[strings.ToLower(name)], cited[strings.ToLower(meantKey(keys, name))] = true, true
+			}
 		}
 	}
 	first := map[string]int{}
@@ -178,68 +188,6 @@ func keyOrphan(p *pass) {
 		if first[key.folded()] = key.line; !cited[key.folded()] {
 			p.report(Finding{Path: path, Line: key.line, Key: key.folded(), Message: fmt.Sprintf(
 				"No rule cites the key %s, so nothing leads the model to this decision. Add [→ %[1]s] to the rule that it explains.", key.name)})
-		}
-	}
-}
-
-func argumentRepeated(p *pass) {
-	if len(p.files) == 0 {
-		return
-	}
-	path, entry := p.configured(p.config.Decisions)
-	if entry.Type != rules.Regular {
-		return
-	}
-	decisions := p.readConfigured(path)
-	passages := map[uint64]int{}
-	for passage, hash := range passagesOf(decisions, 0) {
-		passages[hash] = passage.Start
-	}
-	for _, s := range p.subjectsOf(p.files, nil) {
-		if s.path == path || !p.InRepository(s.path) {
-			continue
-		}
-		var repeats []markdown.Range
-		var sources []int
-		for passage, hash := range passagesOf(s.text, s.BodyOffset) {
-			if source, repeated := passages[hash]; !repeated {
-				continue
-			} else if last := len(repeats) - 1; last >= 0 && passage.Start <= repeats[last].End {
-				repeats[last].End = passage.End
-			} else {
-				repeats, sources = append(repeats, passage), append(sources, source)
-			}
-		}
-		for i, repeat := range repeats {
-			if outline := p.outline(s.path, s.Document); !inRanges(outline.Comments, repeat.Start) {
-				text := strings.Join(strings.Fields(outline.Slice(repeat)), " ")
-				p.report(Finding{Path: s.path, Line: outline.Line(repeat.Start), Key: display.Shorten(text, maxHeading), Message: fmt.Sprintf(
-					"This passage repeats %s:%d and costs %s whenever the file loads. Keep the instruction here, and cite the decision for its reasons.",
-					p.config.Decisions, lineNumber(decisions, sources[i]), display.Count(p.Tokenizer.Count(text), "token"))})
-			}
-		}
-	}
-}
-
-// passagesOf gives every run of repeatedWords words outside fences, with a hash that ignores case, markup and wrapping.
-func passagesOf(text string, offset int) iter.Seq2[markdown.Range, uint64] {
-	return func(yield func(markdown.Range, uint64) bool) {
-		var starts [repeatedWords]int
-		var hashes [repeatedWords]uint64
-		var sum uint64
-		count := 0
-		for at, line := range unfencedLines(text, offset) {
-			for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-				at += strings.Index(text[at:], word)
-				slot, hash := count%repeatedWords, xxhash.Sum64String(strings.ToLower(word))
-				// A sum forgets the order, but no two real passages of this length differ in that alone.
-				sum += hash - hashes[slot]
-				starts[slot], hashes[slot] = at, hash
-				at, count = at+len(word), count+1
-				if count >= repeatedWords && !yield(markdown.Range{Start: starts[count%repeatedWords], End: at}, sum) {
-					return
-				}
-			}
 		}
 	}
 }

@@ -65,12 +65,12 @@ func scopeChecks() []Check {
 		},
 		{
 			ID: "not-loaded", Level: config.Warning, run: notLoaded,
-			Trigger: "A rule that Claude Code skips: wrong extension, a link that is broken or leads outside, over 4 MiB.",
+			Trigger: "A rule that Claude Code skips: a wrong or missing extension, a link that is broken or leads outside, over 4 MiB.",
 			Advice:  "The file looks like a rule, but the model never sees it. A rule's name must end in `.md`, in lower case.",
 		},
 		{
 			ID: "double-load", Level: config.Warning, run: doubleLoad,
-			Trigger: "The same file, or a passage of 400 characters or more, reaches one context twice, as from a nested `CLAUDE.md` " +
+			Trigger: "The same file, most of one, or a passage of 400 characters or more, reaches one context twice, as from a nested `CLAUDE.md` " +
 				"and a rule. Not when the two never load for the same file.",
 			Advice: "It is paid for twice, and the copies drift apart. Keep it in the file that loads wherever it is needed.",
 		},

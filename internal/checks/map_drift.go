@@ -22,10 +22,11 @@ type drift struct {
 }
 
 func mapDrift(p *pass) {
-	if !slices.ContainsFunc(p.files, p.bearsOnMaps) {
+	maps := p.newMapFinder()
+	if !slices.ContainsFunc(p.files, func(file *rules.File) bool { return file.Scoped || len(maps.tablesIn(file)) > 0 }) {
 		return
 	}
-	for _, found := range p.drifts() {
+	for _, found := range maps.drifts() {
 		holder := p.Find(found.holder)
 		finding := Finding{Path: found.holder, Line: found.line, Key: found.name}
 		if found.gone {
@@ -48,31 +49,47 @@ func mapDrift(p *pass) {
 		} else {
 			finding.Command = "rulekeeper map --write"
 		}
-		p.report(finding)
+		p.reportAbsent(finding)
 	}
 }
 
-// bearsOnMaps reports whether a file can be in a map, or may hold one.
-func (p *pass) bearsOnMaps(file *rules.File) bool {
-	if !file.AtStart || file.Foreign {
-		return file.Scoped
-	}
-	text, _ := p.Read(file.Path)
-	return strings.Contains(text, "rulekeeper: map") ||
-		slices.ContainsFunc(p.Scoped, func(rule *rules.File) bool { return strings.Contains(text, filepath.Base(rule.Name)) })
+// mapFinder finds the maps of start files. It remembers which have none, so that an edit of one does not read all.
+type mapFinder struct {
+	*pass
+	scopes cache.Version // of the scoped rules' names and patterns
+	tables map[*rules.File][]rulemap.Table
 }
 
-// drifts is remembered for as long as the start files and the scopes stay the same, because it reads every start file.
-func (p *pass) drifts() []drift {
-	version := cache.VersionOfText(p.Launch)
-	for _, file := range p.Files() {
-		version = version.With(uint64(cache.VersionOfText(file.Name)), uint64(cache.VersionOfText(file.Path)))
-		if file.AtStart {
-			version = version.With(file.Hash)
-		} else {
-			version = version.With(uint64(cache.VersionOfText(strings.Join(file.Written, "\n"))))
+func (p *pass) newMapFinder() mapFinder {
+	scopes := cache.VersionOfText(p.Launch)
+	for _, rule := range p.Scoped {
+		scopes = scopes.With(uint64(cache.VersionOfText(rule.Name)), uint64(cache.VersionOfText(rule.Path)))
+		for _, pattern := range rule.Written {
+			scopes = scopes.With(uint64(cache.VersionOfText(pattern)))
 		}
 	}
+	return mapFinder{p, scopes, map[*rules.File][]rulemap.Table{}}
+}
+
+func (f mapFinder) tablesIn(file *rules.File) []rulemap.Table {
+	if tables, known := f.tables[file]; known || !file.AtStart || file.Foreign {
+		return tables
+	}
+	key, version := "no map:"+file.Path, f.scopes.With(file.Hash)
+	if _, none := f.Memo().Get(key, version); none {
+		return nil
+	}
+	alone := *f.Project
+	alone.Start = []*rules.File{file}
+	if f.tables[file] = rulemap.Tables(&alone); len(f.tables[file]) == 0 {
+		f.Memo().Put(key, version, "")
+	}
+	return f.tables[file]
+}
+
+// drifts is remembered for as long as the start files and the scopes stay the same.
+func (f mapFinder) drifts() []drift {
+	version := f.scopes.With(uint64(rules.VersionOf(f.Start)))
 	var found []drift
 	fields := func(c *cache.Codec) {
 		cache.Slice(c, &found, func(c *cache.Codec, d *drift) {
@@ -83,15 +100,18 @@ func (p *pass) drifts() []drift {
 			cache.Bool(c, &d.written)
 		})
 	}
-	if data, ok := p.Memo().Get(p.check.ID, version); !ok || !cache.Decode(data, fields) {
-		found = p.compareMaps()
-		p.Memo().Put(p.check.ID, version, cache.Encode(fields))
+	if data, ok := f.Memo().Get(f.check.ID, version); !ok || !cache.Decode(data, fields) {
+		found = f.compareMaps()
+		f.Memo().Put(f.check.ID, version, cache.Encode(fields))
 	}
 	return found
 }
 
-func (p *pass) compareMaps() []drift {
-	tables := slices.DeleteFunc(rulemap.Tables(p.Project), func(table rulemap.Table) bool { return table.File.Foreign })
+func (f mapFinder) compareMaps() []drift {
+	var tables []rulemap.Table
+	for _, file := range f.Start {
+		tables = append(tables, f.tablesIn(file)...)
+	}
 	var found []drift
 	listed := map[*rules.File]bool{}
 	var main *rulemap.Table
@@ -111,7 +131,7 @@ func (p *pass) compareMaps() []drift {
 		return found
 	}
 	var left []drift
-	for _, rule := range p.Scoped {
+	for _, rule := range f.Scoped {
 		if !listed[rule] && rule.Owner == rules.Team && rule.Base == main.File.Base && !rule.Foreign && (main.Written || rule.ImportedBy == nil) {
 			left = append(left, drift{main.File.Path, main.Line, rule.Path, false, main.Written})
 		}

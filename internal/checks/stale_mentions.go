@@ -12,11 +12,16 @@ import (
 const (
 	maxMention = 300 // bytes of a path
 
-	placeholderWords = "foo bar baz qux xyz abc xxx yyy example sample something whatever your my some"
+	placeholderWords = "foo bar baz qux xyz abc xxx yyy example sample something whatever your my some slug"
 	placeholderNames = "name filename file path dir folder x y n feature-name component-name componentname skill-name module-name"
 	// What tools write is often missing from a fresh clone, and from .gitignore when it is ignored elsewhere.
-	generatedFolders = ".git node_modules dist build out target obj coverage tmp temp logs .cache generated __generated__ .venv venv .next worktrees"
+	generatedFolders = ".git node_modules dist obj tmp temp .cache generated __generated__ .venv venv .next worktrees"
+	outputFolders    = "build out target coverage logs" // but src/logs/writer.ts is source
 	generatedEndings = ".log .lock .pid .db .sqlite .jsonl .tmp .bak .local"
+
+	interpreters  = "bash sh zsh source node bun tsx python python3 ruby pwsh"
+	scriptEndings = ".sh .py .js .mjs .cjs .ts .rb .ps1"
+	sourceEndings = ".sh .py .ts .tsx .go .rb .java .kt .cs .swift .php"
 )
 
 // mention is a path that a text names.
@@ -30,7 +35,7 @@ type mention struct {
 func mentionsIn(s subject) []mention {
 	var found []mention
 	for offset, line := range unfencedLines(s.text, s.BodyOffset) {
-		if !strings.Contains(line, "/") && !strings.Contains(line, "]") && !strings.Contains(line, `="`) {
+		if !strings.Contains(line, "`") && !strings.Contains(line, "]") && !strings.Contains(line, `="`) {
 			continue
 		}
 		for at := 0; strings.Contains(line[at:], "`"); {
@@ -85,15 +90,32 @@ func linkPath(written string) (string, bool) {
 		isLiteralPath(target, " ()")
 }
 
-// spanPath gives the relative path that a code span consists of.
+// spanPath gives the relative path that a code span consists of, or the script that it runs.
 func spanPath(code string) (string, bool) {
-	if len(code) > maxMention || !strings.Contains(code, "/") {
+	if len(code) > maxMention || !strings.ContainsAny(code, `/\`) {
 		return "", false
 	}
+	if command, rest, spaced := strings.Cut(code, " "); spaced {
+		if isAnyOf(command, interpreters) {
+			command, _, _ = strings.Cut(rest, " ")
+		}
+		if code = command; !isAnyOf(path.Ext(code), scriptEndings) {
+			return "", false
+		}
+	}
 	code, _, _ = strings.Cut(code, "#")
-	code, _, _ = strings.Cut(code, "::")
-	target := strings.TrimPrefix(withoutLineNumber(code), "./")
-	return target, strings.IndexByte(strings.TrimSuffix(target, "/"), '/') > 0 && !strings.HasPrefix(target, "../") && isLiteralPath(target, "")
+	if file, _, found := strings.Cut(code, ":"); found && path.Ext(file) != "" { // a line or a symbol
+		code = file
+	}
+	if !strings.Contains(code, "/") && path.Ext(code) != "" {
+		code = strings.ReplaceAll(code, `\`, "/")
+	}
+	target := strings.TrimPrefix(code, "./")
+	// Upward, anything but a document is an example of an import.
+	if strings.HasPrefix(target, "../") && path.Ext(target) != ".md" {
+		return "", false
+	}
+	return target, strings.IndexByte(strings.TrimSuffix(target, "/"), '/') > 0 && isLiteralPath(target, "")
 }
 
 func withoutLineNumber(written string) string {
@@ -117,7 +139,7 @@ func isPlaceholder(target string) bool {
 	}
 	for name := range strings.SplitSeq(target, "/") {
 		stem, _, _ := strings.Cut(name, ".")
-		if isAnyOf(strings.ToLower(stem), placeholderNames) || strings.HasSuffix(stem, "-") || strings.HasSuffix(stem, "_") && stem[0] != '_' {
+		if isAnyOf(strings.ToLower(stem), placeholderNames) || strings.HasSuffix(stem, "-") || strings.HasSuffix(stem, "1-title") || strings.HasSuffix(stem, "_") && stem[0] != '_' {
 			return true
 		}
 		for _, word := range wordsOfName(stem) {
@@ -145,11 +167,11 @@ func wordsOfName(name string) []string {
 
 func isGenerated(target string) bool {
 	for name := range strings.SplitSeq(target, "/") {
-		if isAnyOf(name, generatedFolders) {
+		if isAnyOf(name, generatedFolders) || isAnyOf(name, outputFolders) && (strings.HasPrefix(target, name) || !isAnyOf(path.Ext(target), sourceEndings)) {
 			return true
 		}
 	}
 	name := path.Base(target)
 	isMemory := strings.HasPrefix(target, "memory/") && path.Ext(name) == ".md" // Claude Code's own, in the user's home
-	return isMemory || isAnyOf(path.Ext(name), generatedEndings) || strings.Contains(name, ".local.") || strings.HasPrefix(name, ".env")
+	return isMemory || isAnyOf(path.Ext(name), generatedEndings) || strings.Contains("."+name, ".local.") || strings.HasPrefix(name, ".env")
 }

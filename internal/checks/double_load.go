@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	minTwin    = 200 // characters, for a file that equals another
+	minTwin    = 200 // characters, for a file that equals another, or nearly
 	minPassage = 400 // characters of consecutive lines that two files share
 	minLine    = 20  // a shorter line neither continues a passage nor ends it
 	maxHolders = 8   // files remembered for one line, so that boilerplate costs no quadratic time
@@ -24,7 +24,7 @@ func doubleLoad(p *pass) {
 	}
 	files := slices.Clone(p.files)
 	if p.only != nil {
-		files = p.shared(slices.Concat(p.Start, p.OnDemand(p.repository())))
+		files = p.shared(p.allFiles())
 	}
 	files = slices.DeleteFunc(files, func(file *rules.File) bool {
 		return file.Foreign || file.Chars < minTwin || p.isSample(subject{file: file})
@@ -32,13 +32,7 @@ func doubleLoad(p *pass) {
 	if len(files) < 2 {
 		return
 	}
-	var listing *rules.FileList
-	covered := func(file *rules.File) iter.Seq[string] {
-		if listing == nil {
-			listing = rules.NewFileList(p.Root, p.repository())
-		}
-		return listing.Covered(file)
-	}
+	covered := func(file *rules.File) iter.Seq[string] { return p.fileList().Covered(file) }
 	index := newLineIndex(files)
 	for at, file := range files {
 		text, err := p.Read(file.Path)
@@ -119,6 +113,7 @@ type holder struct{ file, previous, count int }
 // overlap is the text that a file shares with an earlier one.
 type overlap struct {
 	with, line, size int
+	least            int                            // the size from which a passage counts
 	run              struct{ line, size, last int } // the passage being read
 }
 
@@ -147,7 +142,7 @@ func (x *lineIndex) add(at int, text string, file *rules.File) []*overlap {
 		for link := head; link != 0; link = x.holders[link].previous {
 			if with := x.holders[link].file; with != at {
 				if overlaps[with] == nil {
-					overlaps[with] = &overlap{with: with}
+					overlaps[with] = &overlap{with: with, least: min(minPassage, max(minTwin, file.Chars*3/4))}
 				}
 				overlaps[with].extend(count, number, rules.Chars(line)+1)
 			}
@@ -176,9 +171,9 @@ func (o *overlap) extend(count, line, size int) {
 	before := o.run.size
 	o.run.size, o.run.last = before+size, count
 	switch {
-	case before >= minPassage:
+	case before >= o.least:
 		o.size += size
-	case o.run.size >= minPassage:
+	case o.run.size >= o.least:
 		if o.size += o.run.size; o.line == 0 {
 			o.line = o.run.line
 		}

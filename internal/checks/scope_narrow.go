@@ -19,7 +19,7 @@ func scopeNarrow(p *pass) {
 		for _, pattern := range rule.Patterns {
 			file := path.Join(base, pattern.Line)
 			// The files at the top of a project are each of their own kind.
-			if _, exists := slices.BinarySearch(p.repository(), file); exists && strings.Contains(strings.TrimPrefix(pattern.Line, "/"), "/") {
+			if isListed(p.repository(), file) && strings.Contains(strings.TrimPrefix(pattern.Line, "/"), "/") {
 				kind := kindOf(file)
 				if listed[kind] = append(listed[kind], pattern); len(listed[kind]) == 2 && !strings.HasSuffix(kind, "*") {
 					kinds = append(kinds, kind)

@@ -9,7 +9,6 @@ import (
 
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/display"
-	"rulekeeper/internal/repo"
 	"rulekeeper/internal/rules"
 )
 
@@ -18,10 +17,14 @@ func scopeDead(p *pass) {
 	if len(scoped) == 0 {
 		return
 	}
-	list := rules.NewFileList(p.Root, p.repository())
+	list := p.fileList()
 	var dead []*rules.File
 	var samples []string
 	for _, rule := range scoped {
+		// Beside a live pattern, only unescaped brackets are more than advice.
+		if !p.advice && !slices.ContainsFunc(rule.Written, hasBracket) && coversAnything(list, rule) {
+			continue
+		}
 		idle := list.Idle(rule)
 		if len(idle) == len(including(rule)) {
 			dead, samples = append(dead, rule), append(samples, rule.Samples()...)
@@ -29,7 +32,7 @@ func scopeDead(p *pass) {
 		}
 		for _, pattern := range idle {
 			// Mere advice is not worth a run of git: what is on the disk and not in the list is ignored.
-			if alone := rule.WithScope(pattern); !p.isOffList(alone) {
+			if (p.advice || hasBracket(pattern)) && !p.isOffList(rule.WithScope(pattern)) {
 				finding := p.idlePattern(rule, pattern, list)
 				finding.Message = display.Shorten(pattern, 100) + " matches no file in the repository, so it adds nothing to this rule's scope. " + finding.Message
 				p.report(finding)
@@ -42,6 +45,15 @@ func scopeDead(p *pass) {
 			p.reportDead(rule, list)
 		}
 	}
+}
+
+func hasBracket(pattern string) bool { return strings.Contains(pattern, "[") }
+
+func coversAnything(list *rules.FileList, rule *rules.File) bool {
+	for range list.Covered(rule) {
+		return true
+	}
+	return false
 }
 
 func including(rule *rules.File) []string {
@@ -69,37 +81,6 @@ func (p *pass) soundlyScoped() []*rules.File {
 		return !file.Scoped || file.Foreign || file.Owner != rules.Team || !p.InRepository(file.Base) || p.isSample(subject{file: file}) ||
 			slices.ContainsFunc(p.FaultsOf(file), func(fault rules.Fault) bool { return fault.Effect == rules.Never })
 	})
-}
-
-// unlisted tells which of these absolute paths could exist without being listed:
-// git ignores them, or they lie in a submodule or behind a link.
-func (p *pass) unlisted(paths []string) map[string]bool {
-	hidden := map[string]bool{}
-	var ask []string
-	for _, absolute := range paths {
-		relative, inside := rules.Within(p.Root, absolute)
-		if real, _ := p.Resolve(absolute); real != absolute || !p.hurried && p.isUnderEntry(relative) {
-			hidden[absolute] = true
-		} else if inside && relative != "" {
-			ask = append(ask, relative)
-		}
-	}
-	ignored, err := repo.Ignored(p.ctx, p.Checkout, ask)
-	p.fail(err)
-	for _, relative := range ignored {
-		hidden[filepath.Join(p.Root, relative)] = true
-	}
-	return hidden
-}
-
-func (p *pass) isUnderEntry(relative string) bool {
-	for dir := path.Dir(relative); dir != "." && dir != "/"; dir = path.Dir(dir) {
-		if _, listed := slices.BinarySearch(p.repository(), dir); listed {
-			_, entry := p.Resolve(filepath.Join(p.Root, dir))
-			return entry.Type == rules.Folder
-		}
-	}
-	return false
 }
 
 // idlePattern gives a finding whose message is, so far, the way out.

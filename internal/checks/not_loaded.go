@@ -32,7 +32,7 @@ func (p *pass) whySkipped(skip rules.Skip) string {
 	switch stem := strings.TrimSuffix(skip.Path, extension); {
 	case skip.Reason == rules.WrongExtension && extension == ".md":
 		return "This link leads to a file whose extension Claude Code does not read, so it never loads. Rename that file to end in .md."
-	case skip.Reason == rules.WrongExtension && isProseExtension(strings.ToLower(extension)) && !p.isAccessory(skip.Path, stem):
+	case skip.Reason == rules.WrongExtension && (extension == "" || isProseExtension(strings.ToLower(extension))) && !p.isAccessory(skip.Path, stem):
 		return fmt.Sprintf("Claude Code loads only rules that end in .md, so it never loads this one. Rename it to %s.md.", strings.TrimSuffix(filepath.Base(stem), ".md"))
 	case extension != ".md" && extension != "" && extension != ".claude":
 	case skip.Reason == rules.NotFound:
@@ -51,7 +51,7 @@ func (p *pass) whySkipped(skip rules.Skip) string {
 // a readme, a rule's copy for another tool, or what a link or an import brings in.
 func (p *pass) isAccessory(path, stem string) bool {
 	name := strings.ToLower(filepath.Base(stem))
-	if name == "readme" || name == "license" || p.Find(path) != nil {
+	if isAnyOf(name, "readme license notice codeowners version makefile") || p.Find(path) != nil {
 		return true
 	}
 	return p.Find(stem+".md") != nil

@@ -2,11 +2,14 @@ package checks
 
 import "rulekeeper/internal/config"
 
+const stalePathID = "stale-path"
+
 func structureChecks() []Check {
 	return []Check{{
-		ID: "stale-path", Level: config.Warning, run: stalePath,
-		Trigger: "A relative link, or a path in backticks that starts with one of the repository's folders, names nothing. " +
-			"Examples, placeholders, files that the text says to create and whatever git ignores are left alone.",
+		ID: stalePathID, Level: config.Warning, run: stalePath,
+		Trigger: "A relative link, or a path or script in backticks that starts with one of the repository's folders, names nothing. " +
+			"Examples, placeholders, files that the text says to create and whatever git ignores are left alone, " +
+			"and so is what `import-broken`, `map-drift` or `inventory` reports on that line.",
 		Advice: "The model looks for the file, fails, and then searches or guesses. Write the path that the file has now.",
 	}, {
 		ID: "heading-glued", Level: config.Warning, run: headingGlued,
@@ -32,11 +35,12 @@ func structureChecks() []Check {
 			"A search for a missing key finds nothing. Correct the key, or define it beside its decision.",
 	}, {
 		ID: "key-orphan", Level: config.Warning, run: keyOrphan, walks: true,
-		Trigger: "The decisions file defines a key that no instruction file, skill or agent cites, or defines one twice.",
-		Advice:  "Nothing leads the model to that decision, or a citation leads to two. Cite the key in its rule, or rename one of the two.",
+		Trigger: "The decisions file defines a key that no instruction file, skill or agent cites, or defines one twice. " +
+			"A key whose citation is only mistyped is left to `key-missing`.",
+		Advice: "Nothing leads the model to that decision, or a citation leads to two. Cite the key in its rule, or rename one of the two.",
 	}, {
 		ID: "argument-repeated", Level: config.Advice, run: argumentRepeated,
-		Trigger: "An instruction file repeats, word for word, a passage of the decisions file.",
+		Trigger: "An instruction file repeats, word for word, 20 words of the decisions file, or 12 that give a reason.",
 		Advice:  "The reasons are paid for whenever the rule loads. Keep the instruction in the rule, and cite the decision for the rest.",
 	}, {
 		ID: "agent-preload", Level: config.Warning, run: agentPreload,
