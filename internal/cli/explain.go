@@ -52,7 +52,8 @@ func explainCommand(in *invocation) *cobra.Command {
 			}
 		}
 		files := sync.OnceValues(func() ([]string, error) { return repo.Files(command.Context(), project.Checkout) })
-		answer, err := explain.Explainer{Project: project.Project, Files: files}.Explain(paths)
+		explainer := explain.Explainer{Project: project.Project, Files: files}
+		answer, err := explainer.Explain(paths)
 		if err != nil {
 			return err
 		}

@@ -42,10 +42,12 @@ type Explainer struct {
 	*rules.Project
 	// Files lists the repository's files, relative to Root. It is called only when a target needs them.
 	Files func() ([]string, error)
+
+	list *rules.FileList
 }
 
 // Explain answers for absolute paths. One that ends in a separator is a folder, even if it does not exist yet.
-func (e Explainer) Explain(paths []string) (Answer, error) {
+func (e *Explainer) Explain(paths []string) (Answer, error) {
 	answer := Answer{Targets: []Target{}, Start: e.StartTokens()}
 	counted := map[string]bool{}
 	for _, path := range paths {
@@ -66,7 +68,7 @@ func (e Explainer) Explain(paths []string) (Answer, error) {
 	return answer, nil
 }
 
-func (e Explainer) target(written string) (target Target, err error) {
+func (e *Explainer) target(written string) (target Target, err error) {
 	path := filepath.Clean(written)
 	real, entry := e.Resolve(path)
 	_, inside := rules.Within(e.Launch, path)
@@ -87,12 +89,12 @@ func (e Explainer) target(written string) (target Target, err error) {
 	return target, err
 }
 
-func (e Explainer) load(match rules.Match) Load {
+func (e *Explainer) load(match rules.Match) Load {
 	return Load{Path: e.Show(match.Path), Tokens: match.Tokens, Pattern: match.Pattern, Cut: match.Chars > rules.CutAt200k}
 }
 
 // folderLoads gives what the files beneath a folder load, and what any new file in it would.
-func (e Explainer) folderLoads(dir, real string) ([]Load, error) {
+func (e *Explainer) folderLoads(dir, real string) ([]Load, error) {
 	files, err := e.Files()
 	loads, index := []Load{}, map[string]int{}
 	touch := func(name string, count int) {

@@ -27,7 +27,7 @@ type Pattern struct {
 const onDemand = "on-demand"
 
 // instruction gives nil for an ordinary file.
-func (e Explainer) instruction(path string) (*Instruction, error) {
+func (e *Explainer) instruction(path string) (*Instruction, error) {
 	found := &Instruction{When: "never", Patterns: []Pattern{}, Covers: []string{}, Faults: []string{}}
 	file := e.Find(path)
 	home, named := rules.HomeOf(path)
@@ -65,7 +65,7 @@ func (e Explainer) instruction(path string) (*Instruction, error) {
 }
 
 // nestedImport finds a file that the instructions of a folder around it import.
-func (e Explainer) nestedImport(path string) *rules.File {
+func (e *Explainer) nestedImport(path string) *rules.File {
 	real, _ := e.Resolve(path)
 	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
 		if rest, inside := rules.Within(e.Launch, dir); !inside || rest == "" {
@@ -78,11 +78,10 @@ func (e Explainer) nestedImport(path string) *rules.File {
 	}
 }
 
-func (e Explainer) cover(found *Instruction, file *rules.File) error {
+func (e *Explainer) cover(found *Instruction, file *rules.File) error {
 	names, err := e.Files()
 	through := map[string]int{}
-	for _, name := range names {
-		path := filepath.Join(e.Root, name)
+	for _, path := range e.candidates(file, names) {
 		pattern, covered := file.Covers(path)
 		if _, inside := rules.Within(e.Launch, path); covered && inside && path != file.Path {
 			found.Covers = append(found.Covers, e.Show(path))
@@ -95,4 +94,19 @@ func (e Explainer) cover(found *Instruction, file *rules.File) error {
 		}
 	}
 	return err
+}
+
+// candidates gives sorted, absolute paths, among them all that a file covers.
+func (e *Explainer) candidates(file *rules.File, names []string) []string {
+	if !e.InRepository(file.Base) { // a list cannot try the patterns of a folder above its root
+		paths := make([]string, len(names))
+		for i, name := range names {
+			paths[i] = filepath.Join(e.Root, name)
+		}
+		return paths
+	}
+	if e.list == nil {
+		e.list = rules.NewFileList(e.Root, names)
+	}
+	return slices.Compact(slices.Sorted(e.list.Covered(file)))
 }

@@ -1,6 +1,7 @@
 package slim
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -134,10 +135,10 @@ func (s *Source) decideScope(to *Destination, rule *rules.File) error {
 
 // endingFor gives the line ending for text that is added to a file: that of its first line, or else the source's.
 func (s *Source) endingFor(before []byte) string {
-	if first := slices.Index(before, '\n'); first >= 0 {
+	if first := bytes.IndexByte(before, '\n'); first >= 0 {
 		return edit.LineEnding(string(before[:first+1]))
 	}
-	return edit.LineEnding(s.Markdown.Text)
+	return s.ending
 }
 
 // scopeInPlace gives a rule a scope where it lies, when all of it is sent to itself.
@@ -149,7 +150,7 @@ func (s *Source) scopeInPlace(all []*Destination) ([]edit.Change, error) {
 	}
 	at, added := s.Parts[0].Start, to.header
 	if opening := s.Markdown.LineAt(0); s.parsed.BodyOffset >= opening.End {
-		at, added = opening.End, pathsKey(to.Patterns, edit.LineEnding(text))
+		at, added = opening.End, pathsKey(to.Patterns, s.ending)
 	}
 	return []edit.Change{{Path: s.Path, Before: []byte(text), After: []byte(text[:at] + added + text[at:])}}, nil
 }

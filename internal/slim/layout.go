@@ -30,7 +30,7 @@ func (s *Source) layOut(destinations []*Destination, anchors []string) *layout {
 	for i, anchor := range anchorsOf(s.Markdown) {
 		l.oldAnchors[anchor] = i + 1
 	}
-	source := &sheet{path: s.Path, before: []byte(s.Markdown.Text), ending: s.endingFor(nil), lastPart: -1}
+	source := &sheet{path: s.Path, before: []byte(s.Markdown.Text), ending: s.ending, lastPart: -1}
 	source.WriteString(s.Markdown.Text[:s.Parts[0].Start])
 	l.homes = slices.Repeat([]*sheet{source}, len(s.Parts))
 	for _, to := range destinations {

@@ -96,15 +96,19 @@ func (s *Source) checkInstruction(to *Destination, file *rules.File) error {
 
 // widened gives a file of the repository that a rule covers and the source does not, if there is one.
 func (s *Source) widened(rule *rules.File) string {
-	for _, file := range s.repoFiles {
-		path := filepath.Join(s.Root, file)
-		if _, covered := rule.Covers(path); covered {
-			if _, before := s.File.Covers(path); !before {
-				return s.Show(path)
-			}
+	for path := range s.fileList().Covered(rule) {
+		if _, before := s.File.Covers(path); !before {
+			return s.Show(path)
 		}
 	}
 	return ""
+}
+
+func (s *Source) coversAFile(rule *rules.File) bool {
+	for range s.fileList().Covered(rule) {
+		return true
+	}
+	return false
 }
 
 // Notes says what the user may not expect.
@@ -117,7 +121,7 @@ func (s *Source) Notes(outcome *Outcome) []string {
 		case to.Document:
 		case file.AtStart:
 			notes = append(notes, fmt.Sprintf("%s loads at every start too, so this saves nothing there.", s.Show(to.name)))
-		case file.Scoped && !slices.ContainsFunc(s.filesIn(file.Base), func(path string) bool { _, ok := file.Match(path); return ok }):
+		case file.Scoped && !s.ForEveryProject() && !s.coversAFile(file):
 			notes = append(notes, fmt.Sprintf("No file matches the paths of %s yet, so for now it never loads.", s.Show(to.name)))
 		}
 		toRules = toRules || !to.Document

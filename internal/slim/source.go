@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
@@ -32,6 +33,8 @@ type Source struct {
 
 	parsed    *rules.Document
 	repoFiles []string
+	fileList  func() *rules.FileList
+	ending    string // of most of its lines
 	mode      fs.FileMode
 }
 
@@ -50,12 +53,13 @@ func Open(project *workspace.Workspace, repoFiles []string, name string) (*Sourc
 		return nil, fmt.Errorf("there is no file %s; `rulekeeper report --all` lists the instruction files", name)
 	}
 	s := &Source{Workspace: project, Path: path, File: project.Find(project.Abs(name)), Base: project.Launch, repoFiles: repoFiles}
+	s.fileList = sync.OnceValue(func() *rules.FileList { return rules.NewFileList(project.Root, repoFiles) })
 	s.mode = info.Mode().Perm()&0o666 | 0o600 // what leaves a private file stays private
 	s.parsed = rules.Parse(string(content), project.Tokenizer)
 	if s.Markdown = markdown.Parse(string(content), s.parsed.BodyOffset); s.Markdown.Partial {
 		return nil, fmt.Errorf("%s nests too deeply, or has hundreds of unmatched brackets in a paragraph, so its links cannot be found; put that passage in a code fence", name)
 	}
-	s.Parts = parts(s.Markdown)
+	s.Parts, s.ending = parts(s.Markdown), edit.LineEnding(s.Markdown.Text)
 	if s.File != nil && project.InRepository(s.File.Base) {
 		s.Base = s.File.Base
 	}
