@@ -92,7 +92,7 @@ func (d *decoder) mapping(section field, nameOf func(key *yaml.Node) (string, bo
 }
 
 // list decodes the valid items of a list. A lone item needs no brackets.
-func list[Item any](d *decoder, f field, decode func(field) (Item, bool)) []Item {
+func list[Item any](f field, decode func(field) (Item, bool)) []Item {
 	nodes := f.value.Content
 	if f.value.Kind != yaml.SequenceNode && !isEmpty(f.value) {
 		nodes = []*yaml.Node{f.value}

@@ -46,7 +46,7 @@ func (d *decoder) budget(section field, budget *Budget) {
 		case "map":
 			d.number(f, &budget.Map)
 		case "overrides":
-			budget.Overrides = list(d, f, d.override)
+			budget.Overrides = list(f, d.override)
 		}
 	}
 }
@@ -83,25 +83,25 @@ func (d *decoder) guards(section field, guards *Guards) {
 	for _, f := range d.fields(section, "guard", guardKeys) {
 		switch f.name {
 		case "inventory":
-			guards.Inventory = list(d, f, func(entry field) (g Inventory, ok bool) {
+			guards.Inventory = list(f, func(entry field) (g Inventory, ok bool) {
 				document, files, ok := d.guard(entry, "document", "files", &g.Origin)
 				ok = ok && d.projectPath(document, &g.Document) && d.projectGlob(files, &g.Files)
 				return g, ok
 			})
 		case "topic":
-			guards.Topic = list(d, f, func(entry field) (g Topic, ok bool) {
+			guards.Topic = list(f, func(entry field) (g Topic, ok bool) {
 				rule, keywords, ok := d.guard(entry, "rule", "keywords", &g.Origin)
 				ok = ok && d.projectPath(rule, &g.Rule) && d.texts(keywords, &g.Keywords)
 				return g, ok
 			})
 		case "structure":
-			guards.Structure = list(d, f, func(entry field) (g Structure, ok bool) {
+			guards.Structure = list(f, func(entry field) (g Structure, ok bool) {
 				files, headings, ok := d.guard(entry, "files", "headings", &g.Origin)
 				ok = ok && d.projectGlob(files, &g.Files) && d.texts(headings, &g.Headings)
 				return g, ok
 			})
 		case "source-lines":
-			guards.SourceLines = list(d, f, func(entry field) (g SourceLines, ok bool) {
+			guards.SourceLines = list(f, func(entry field) (g SourceLines, ok bool) {
 				files, limit, ok := d.guard(entry, "files", "limit", &g.Origin)
 				ok = ok && d.projectGlob(files, &g.Files) && d.number(limit, &g.Limit)
 				return g, ok

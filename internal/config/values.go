@@ -35,7 +35,7 @@ func (d *decoder) texts(f field, into *[]string) bool {
 		d.report(f.key, "%s needs at least one value.", f.name)
 		return false
 	}
-	*into = list(d, f, d.text)
+	*into = list(f, d.text)
 	return len(*into) > 0
 }
 
