@@ -192,7 +192,7 @@ func (r *Report) drawSteps(page *display.Page) {
 	if len(r.Steps) == 0 {
 		if r.Start.Shared > r.Start.Budget {
 			page.Heading("Next steps", "")
-			page.Prose("", display.Plain, "No section is plainly a record or about some files only. rulekeeper split FILE lists a file's sections, for you to place.")
+			page.Prose("", display.Plain, "No step is clear enough to propose. rulekeeper split FILE lists a file's sections, for you to place.")
 		}
 		return
 	}
