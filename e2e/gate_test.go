@@ -260,21 +260,23 @@ func TestNoHoldWithTheRuleInContext(t *testing.T) {
 		"before a resume": func(box *hosttest.Sandbox) hosttest.Script {
 			return hosttest.Script{Prompts: []string{"one", "two"}, Resume: true, Turns: append(each(hosttest.Read(box.Path("src/old.ts"))), hosttest.Turn{})}
 		},
-		"imported at start": func(box *hosttest.Sandbox) hosttest.Script {
-			box.WriteFiles(map[string]string{"CLAUDE.md": "@" + rule})
-			return hosttest.Script{}
-		},
-		"excluded": func(box *hosttest.Sandbox) hosttest.Script {
-			box.WriteFiles(map[string]string{".claude/settings.local.json": `{"claudeMdExcludes": ["**/src.md"]}`})
-			return hosttest.Script{}
-		},
-		"no rule matches": func(box *hosttest.Sandbox) hosttest.Script {
-			box.WriteFiles(map[string]string{rule: scopedRule("src/*.py", srcRule)})
-			return hosttest.Script{}
-		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			hosttest.EachHost(t, func(t *testing.T, version string) { wantSilentWrite(t, version, route) })
+		})
+	}
+	for name, files := range map[string]map[string]string{
+		"imported at start": {"CLAUDE.md": "@" + rule},
+		"excluded":          {".claude/settings.local.json": `{"claudeMdExcludes": ["**/src.md"]}`},
+		"no rule matches":   {rule: scopedRule("src/*.py", srcRule)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			hosttest.EachHost(t, func(t *testing.T, version string) {
+				wantSilentWrite(t, version, func(box *hosttest.Sandbox) hosttest.Script {
+					box.WriteFiles(files)
+					return hosttest.Script{Prompts: []string{name}}
+				})
+			})
 		})
 	}
 	// Only the current host loads a rule for these.

@@ -27,7 +27,7 @@ func TestGeneratedTrees(t *testing.T) {
 	for seed := first; seed <= last; seed++ {
 		c := generateTree(seed)
 		t.Run(c.Name, func(t *testing.T) {
-			root := rulestest.LayOut(t, c)
+			root := c.LayOut(t)
 			observeInOneProcess(t, &c, root)
 			rulestest.Agree(t, c, root)
 		})
@@ -73,7 +73,7 @@ func TestRecord(t *testing.T) {
 			t.Run(c.Name, func(t *testing.T) {
 				before := encodeCase(t, c)
 				c.Host = hosttest.Current
-				c.Start, c.Touch = hosttest.Observe(t, c.Host, rulestest.LayOut(t, c), c.Launch, slices.Sorted(maps.Keys(c.Touch)))
+				c.Start, c.Touch = hosttest.Observe(t, c.Host, c.LayOut(t), c.Launch, slices.Sorted(maps.Keys(c.Touch)))
 				if after := encodeCase(t, c); !bytes.Equal(before, after) {
 					lines[i] = after
 				}

@@ -13,7 +13,7 @@ import (
 func Lstat(path string) (Info, bool) {
 	var stat unix.Stat_t
 	for err := unix.Lstat(path, &stat); err != nil; err = unix.Lstat(path, &stat) {
-		if err != unix.EINTR { //nolint:errorlint // a bare errno
+		if err != unix.EINTR {
 			return Info{}, false
 		}
 	}

@@ -3,7 +3,6 @@ package doctor
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,8 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
@@ -51,12 +48,12 @@ func probe(handler install.Handler) (string, error) {
 	// HOME stays, because a command may find the binary through it.
 	command.Env = append(command.Environ(), "CLAUDE_PROJECT_DIR="+project,
 		"CLAUDE_CONFIG_DIR="+filepath.Join(scratch, "config"), "XDG_CACHE_HOME="+cacheDir, "LocalAppData="+cacheDir)
-	command.Stdin = bytes.NewReader(writeEvent(filepath.Base(scratch), project, rule))
+	command.Stdin = bytes.NewReader(events.AfterWrite(filepath.Base(scratch), project, rule, brokenRule))
 	var stderr strings.Builder
 	command.Stderr = &stderr
 	reply, err := command.Output()
 
-	warning := gjson.GetBytes(reply, "hookSpecificOutput.additionalContext").Str
+	warning := events.ToModel(reply)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return "", fmt.Errorf("names %s, which does not exist", command.Path)
@@ -64,21 +61,8 @@ func probe(handler install.Handler) (string, error) {
 		return "", fmt.Errorf("did not answer within %v", probeTimeout)
 	case err != nil:
 		return "", fmt.Errorf("failed (%s)", strings.TrimSpace(err.Error()+" "+display.Shorten(stderr.String(), 200)))
-	case !gjson.ValidBytes(reply) || !strings.Contains(warning, filepath.Base(rule)):
+	case !strings.Contains(warning, filepath.Base(rule)):
 		return "", errors.New("gave no warning about a broken rule")
 	}
 	return warning, nil
-}
-
-func writeEvent(session, project, rule string) []byte {
-	event, _ := json.Marshal(map[string]any{ // strings always encode
-		"hook_event_name": events.PostToolUse,
-		"session_id":      session,
-		"cwd":             project,
-		"tool_name":       "Write",
-		"tool_use_id":     "toolu_doctor",
-		"tool_input":      map[string]string{"file_path": rule, "content": brokenRule},
-		"tool_response":   map[string]any{"type": "create", "filePath": rule, "content": brokenRule, "originalFile": nil},
-	})
-	return event
 }

@@ -35,55 +35,25 @@ type Block struct {
 }
 
 // parse reports whether the line belongs to the conversation, and not to the host's bookkeeping.
-func (e *Entry) parse(line string, abridged bool) bool {
-	*e = Entry{}
-	var kind, subtype string
-	var meta bool
-	var attachment, message, content gjson.Result
-	gjson.Parse(line).ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "type":
-			kind = value.Str
-			return isConversation(kind)
-		case "subtype":
-			subtype = value.Str
-		case "attachment":
-			attachment = value
-		case "message":
-			message = value
-		case "content":
-			content = value
-		case "uuid":
-			e.UUID = value.Str
-		case "timestamp":
-			e.Time, _ = time.Parse(time.RFC3339, value.Str)
-		case "cwd":
-			e.Cwd = value.Str
-		case "isSidechain":
-			e.Subagent = value.Bool()
-		case "isMeta":
-			meta = value.Bool()
-		}
-		return true
-	})
-	switch {
-	case kind == "attachment":
-		e.readAttachment(attachment, abridged)
-	case kind == "assistant":
-		e.readAnswer(message)
-	case kind == "user" && meta:
-		e.readNotice(message.Get("content").Str, " hook feedback:\n")
-	case kind == "user":
-		e.readResults(message)
-	case kind == "system":
-		e.Compacted = subtype == "compact_boundary"
-		e.readNotice(content.Str, " operation blocked by hook:\n")
+func (e *Entry) parse(text string, abridged bool) bool {
+	var l line
+	if !l.read(text, func() bool { return false }) {
+		return false
 	}
-	return isConversation(kind)
-}
-
-func isConversation(kind string) bool {
-	return kind == "attachment" || kind == "assistant" || kind == "user" || kind == "system"
+	*e = Entry{UUID: l.uuid, Time: l.time, Cwd: l.cwd, Subagent: l.subagent, Compacted: l.isCompaction()}
+	switch {
+	case l.kind == "attachment":
+		e.readAttachment(l.attachment, abridged)
+	case l.kind == "assistant":
+		e.readAnswer(l.message)
+	case l.kind == "user" && l.meta:
+		e.readNotice(l.message.Get("content").Str, " hook feedback:\n")
+	case l.kind == "user":
+		e.readResults(l.message)
+	default:
+		e.readNotice(l.content.Str, " operation blocked by hook:\n")
+	}
+	return true
 }
 
 func (e *Entry) readAttachment(attachment gjson.Result, abridged bool) {

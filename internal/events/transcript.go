@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"strings"
-	"time"
 	"unsafe"
 
 	"github.com/tidwall/gjson"
@@ -91,57 +90,30 @@ func completeLines(data []byte, _ bool) (int, []byte, error) {
 	return 0, nil, nil
 }
 
-// parseRecord copies what it keeps, because the line's memory is used again.
 func parseRecord(data []byte) Record {
-	var record Record
-	if data[0] != '{' {
-		return record
+	var l line
+	text := unsafe.String(unsafe.SliceData(data), len(data))
+	// What follows these fields repeats the content, and matters only for the Read of a Markdown file.
+	enough := func() bool {
+		return l.uuid != "" && !l.time.IsZero() && (l.attachment.Exists() || l.message.Exists()) &&
+			(l.kind != "user" || l.result.Exists() || !strings.Contains(text, `.md"`))
 	}
-	var kind, subtype string
-	var attachment, message, compaction, parent, result gjson.Result
-	gjson.Parse(unsafe.String(unsafe.SliceData(data), len(data))).ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "type":
-			kind = value.Str
-			return isConversation(kind)
-		case "subtype":
-			subtype = value.Str
-		case "attachment":
-			attachment = value
-		case "message":
-			message = value
-		case "compactMetadata":
-			compaction = value
-		case "uuid":
-			record.UUID = own(value)
-		case "timestamp":
-			if at, err := time.Parse(time.RFC3339, value.Str); err == nil {
-				record.Time = at.UnixMilli()
-			}
-		case "parentUuid":
-			parent = value
-		case "toolUseResult":
-			result = value
-		}
-		// What follows these fields repeats the content, and matters only for the Read of a Markdown file.
-		return kind == "" || kind == "system" || record.UUID == "" || record.Time == 0 || !attachment.Exists() && !message.Exists() ||
-			kind == "user" && !result.Exists() && bytes.Contains(data, []byte(`.md"`))
-	})
+	if text[0] != '{' || !l.read(text, enough) {
+		return Record{}
+	}
+	record := Record{Kind: Other, UUID: strings.Clone(l.uuid), Time: max(l.time.UnixMilli(), 0)}
 	switch {
-	case subtype == "compact_boundary":
-		record.Kind, record.Preserved = Compacted, ownAll(compaction.Get("preservedMessages.uuids"))
-	case kind == "attachment":
-		record.readAttachment(attachment)
-	case kind == "assistant":
-		record.Kind, record.Message, record.Complete = Answered, own(message.Get("id")), message.Get("stop_reason").Str != ""
-		record.Calls = ownAll(message.Get("content.#.id"))
-	case kind == "user":
-		record.readResults(message, result.Get("file"))
-		if record.Kind == Prompted {
-			record.Parent = own(parent)
+	case l.isCompaction():
+		record.Kind, record.Preserved = Compacted, ownAll(l.compaction.Get("preservedMessages.uuids"))
+	case l.kind == "attachment":
+		record.readAttachment(l.attachment)
+	case l.kind == "assistant":
+		record.Kind, record.Message, record.Complete = Answered, own(l.message.Get("id")), l.message.Get("stop_reason").Str != ""
+		record.Calls = ownAll(l.message.Get("content.#.id"))
+	case l.kind == "user":
+		if record.readResults(l.message, l.result.Get("file")); record.Kind == Prompted {
+			record.Parent = strings.Clone(l.parent)
 		}
-	case kind == "system":
-		record.Kind = Other
 	}
 	return record
 }
@@ -164,7 +136,7 @@ func (r *Record) readResults(message, file gjson.Result) {
 }
 
 func (r *Record) readAttachment(attachment gjson.Result) {
-	switch r.Kind = Other; attachment.Get("type").Str {
+	switch attachment.Get("type").Str {
 	case "nested_memory":
 		r.Kind, r.Path = Attached, own(attachment.Get("path"))
 	case "file": // mentioned with @, or restored after a compaction
@@ -177,15 +149,4 @@ func (r *Record) readAttachment(attachment gjson.Result) {
 			r.Text += text + "\n\n"
 		}
 	}
-}
-
-func own(value gjson.Result) string { return strings.Clone(value.Str) }
-
-func ownAll(list gjson.Result) []string {
-	var texts []string
-	list.ForEach(func(_, value gjson.Result) bool {
-		texts = append(texts, own(value))
-		return true
-	})
-	return texts
 }

@@ -13,7 +13,6 @@ import (
 	"rulekeeper/internal/hosttest"
 	"rulekeeper/internal/hosttest/cases"
 	"rulekeeper/internal/rules"
-	"rulekeeper/internal/rules/rulestest"
 )
 
 func TestMain(m *testing.M) { hosttest.Main(m) }
@@ -37,7 +36,7 @@ func agreeWith(t *testing.T, recording string) {
 	for _, c := range cases.Load(t, recording) {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			root := rulestest.LayOut(t, c)
+			root := c.LayOut(t)
 			box := hosttest.Open(t, root)
 			box.Launch = filepath.Join(root, c.Launch)
 			compare := func(what string, want []string, files, total gjson.Result) {

@@ -20,6 +20,6 @@ func TestSharedProjects(t *testing.T) { agreeWith(t, cases.Shared(t, "host", "pr
 func agreeWith(t *testing.T, recording string) {
 	t.Helper()
 	for _, c := range cases.Load(t, recording) {
-		t.Run(c.Name, func(t *testing.T) { rulestest.Agree(t, c, rulestest.LayOut(t, c)) })
+		t.Run(c.Name, func(t *testing.T) { rulestest.Agree(t, c, c.LayOut(t)) })
 	}
 }

@@ -105,6 +105,16 @@ func cutGroup(text string) (choices []string, after string, closed bool) {
 	return nil, "", false
 }
 
+// mayMatch rules most scopes out by the literal text of their patterns alone.
+func (s Scope) mayMatch(foldedPath string) bool {
+	for i := range s.Patterns {
+		if strings.Contains(foldedPath, s.Patterns[i].literal) {
+			return true
+		}
+	}
+	return false
+}
+
 // Match reports whether a path, relative and with slashes, is in scope, and gives the written pattern that decides.
 // As in a .gitignore, the last pattern to match decides, and a folder that matches takes in all beneath it.
 func (s Scope) Match(path string) (string, bool) {

@@ -28,9 +28,10 @@ func (p *Project) Touch(path string) []Match {
 			judged = append(judged, file.Path)
 		}
 	}
+	folded := fold(path)
 	consider := func(files []*File) {
 		for _, file := range files {
-			if file.Owner == Team && file.Kind != AgentsMD && slices.Contains(judged, file.Path) {
+			if file.Scoped && !file.mayMatch(folded) || file.Owner == Team && file.Kind != AgentsMD && slices.Contains(judged, file.Path) {
 				continue
 			}
 			pattern, matched := file.Covers(path)

@@ -6,7 +6,7 @@ package stack
 
 const size = 48 << 10
 
-func init() { reserve(false) }
+func init() { reserve(false) } //nolint:gochecknoinits // main would be too late
 
 // reserve has a large frame, which it does not touch.
 //

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -62,6 +63,9 @@ func (c Case) LayOut(t testing.TB) string {
 	}
 	for path := range c.Touch {
 		files[path] = "x\n"
+	}
+	for link := range c.Links { // a file that is read through a link is among the case's own
+		maps.DeleteFunc(files, func(path, _ string) bool { return strings.HasPrefix(path+"/", link+"/") })
 	}
 	for path, text := range c.Files {
 		files[path] = strings.ReplaceAll(text, "$ROOT", root)

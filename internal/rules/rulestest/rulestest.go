@@ -2,26 +2,14 @@
 package rulestest
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/hosttest/cases"
 	"rulekeeper/internal/rules"
 )
-
-// LayOut is c.LayOut for a case that may read a file through a linked folder. That file is among the case's own.
-func LayOut(t testing.TB, c cases.Case) string {
-	t.Helper()
-	c.Touch = maps.Clone(c.Touch)
-	for link := range c.Links {
-		maps.DeleteFunc(c.Touch, func(path string, _ []string) bool { return strings.HasPrefix(path+"/", link+"/") })
-	}
-	return c.LayOut(t)
-}
 
 // Agree fails the test for each file on which the model and a case, laid out in root, disagree.
 // It loads the case twice, so that the remembered documents answer too.
