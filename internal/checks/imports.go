@@ -69,7 +69,10 @@ func (p *pass) whyNotImported(skip rules.Skip) string {
 				"Write @" + filepath.ToSlash(relative) + " to load it, or drop the @ to only name it."
 		}
 	}
-	switch {
+	switch real, _ := p.Resolve(skip.Path); {
+	case skip.Reason == rules.Outside && p.InRepository(real):
+		return "leads outside the launch folder, so when Claude Code starts here it loads that file only for a user who approves. " +
+			"Start it in the folder of this file, or make the imported one a rule."
 	case outside:
 		return "leads outside the project, so Claude Code loads it only for a user who has that file and approves. " +
 			"Move the file into the project, or import it from your own ~/.claude/CLAUDE.md."
