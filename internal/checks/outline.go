@@ -1,64 +1,20 @@
 package checks
 
 import (
-	"runtime"
 	"sort"
-	"sync"
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
 
-// structure is a file's Markdown structure. Each part is worked out once, by whichever goroutine asks first.
-type structure struct {
-	outline func() *markdown.Document
-	records func() []markdown.Record
-}
-
-func (p *pass) structureOf(path string, document *rules.Document) structure {
-	if found, known := p.structures[path]; known {
-		return found
-	}
-	text, err := p.Read(path)
-	p.fail(err)
-	// Projects keep copies of their instructions, as templates or for other tools.
-	same := markdownText{text, min(document.BodyOffset, len(text))}
-	found, known := p.parsed[same]
-	if !known {
-		outline := sync.OnceValue(func() *markdown.Document { return markdown.Parse(text, same.bodyOffset) })
-		found = structure{outline, sync.OnceValue(func() []markdown.Record { return outline().Records() })}
-	}
-	p.structures[path], p.parsed[same] = found, found
-	return found
-}
-
-type markdownText struct {
-	text       string
-	bodyOffset int
-}
-
 // outline gives the Markdown structure of a file. One that cannot be read is empty.
 func (p *pass) outline(path string, document *rules.Document) *markdown.Document {
-	return p.structureOf(path, document).outline()
-}
-
-// outlineAhead has the other cores parse the large files, which record-in-rule will ask for, while the first checks run.
-func (p *pass) outlineAhead() {
-	jobs := make(chan func(), len(p.files))
-	defer close(jobs)
-	for range runtime.GOMAXPROCS(0) - 1 {
-		go func() {
-			for job := range jobs {
-				job()
-			}
-		}()
+	if p.outlines[path] == nil {
+		text, err := p.Read(path)
+		p.fail(err)
+		p.outlines[path] = markdown.Parse(text, min(document.BodyOffset, len(text)))
 	}
-	for _, file := range p.files {
-		if file.Tokens >= recordFileFrom && isMarkdownName(file.Path) {
-			found := p.structureOf(file.Path, file.Document)
-			jobs <- func() { found.records() }
-		}
-	}
+	return p.outlines[path]
 }
 
 // sectionParser parses one section of a text at a time, for a check that has a question about a few places only.

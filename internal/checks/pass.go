@@ -8,6 +8,7 @@ import (
 
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
 
@@ -23,14 +24,13 @@ type pass struct {
 	advice bool           // advice is asked for
 	brief  bool           // the findings are only counted, so messages need no detail
 
-	check      Check
-	findings   []Finding
-	err        error
-	structures map[string]structure
-	parsed     map[markdownText]structure
-	repoFiles  []string
-	matchable  *rules.FileList
-	explained  map[absence]bool
+	check     Check
+	findings  []Finding
+	err       error
+	outlines  map[string]*markdown.Document
+	repoFiles []string
+	matchable *rules.FileList
+	explained map[absence]bool
 
 	hurried      bool    // the hook runs it
 	listing      Listing // nil when hurried

@@ -36,16 +36,31 @@ func (p *pass) mayHoldRecord(file *rules.File) bool {
 	if file.Tokens < enormousRowFrom || file.Kind == rules.Memory || !isMarkdownName(file.Path) {
 		return false
 	}
-	if file.Tokens >= recordFileFrom {
-		return true
-	}
 	text, _ := p.Read(file.Path)
 	for line := range strings.Lines(text) {
-		if len(line) >= enormousRowFrom && strings.Contains(line, "|") {
+		if len(line) >= enormousRowFrom && strings.Contains(line, "|") && p.Tokenizer.Count(line) >= enormousRowFrom {
 			return true
 		}
 	}
-	return false
+	return file.Tokens >= recordFileFrom && isLargeShare(p.suspectTokens(text, min(file.BodyOffset, len(text))), file)
+}
+
+// suspectTokens gives the cost of the sections that could be records.
+func (p *pass) suspectTokens(text string, at int) int {
+	total, titledUntil := 0, 0
+	for _, next := range append(scanHeadings(text, at), heading{Range: markdown.Range{Start: len(text)}}) {
+		if own := text[at:next.Start]; at < titledUntil || markdown.MayBeRecord(own) {
+			total += p.Tokenizer.Count(own)
+		}
+		if at = next.Start; markdown.MayHeadRecord(next.title) {
+			titledUntil = max(titledUntil, next.End)
+		}
+	}
+	return total
+}
+
+func isLargeShare(tokens int, file *rules.File) bool {
+	return tokens*100 >= file.Tokens*recordPercent || tokens >= recordAnyShare
 }
 
 func (p *pass) reportRecords(file *rules.File, outline *markdown.Document) bool {
@@ -54,7 +69,7 @@ func (p *pass) reportRecords(file *rules.File, outline *markdown.Document) bool 
 	}
 	var largest markdown.Record
 	total, most := 0, 0
-	records := p.structureOf(file.Path, file.Document).records()
+	records := outline.Records()
 	for _, record := range records {
 		cost := p.sentTokens(outline.Slice(record.Range))
 		if total += cost; cost > most {
@@ -62,7 +77,7 @@ func (p *pass) reportRecords(file *rules.File, outline *markdown.Document) bool 
 		}
 	}
 	total, most = min(total, file.Tokens), min(most, file.Tokens)
-	if total*100 < file.Tokens*recordPercent && total < recordAnyShare {
+	if !isLargeShare(total, file) {
 		return false
 	}
 	subject, article := "The text before the first heading", "a"

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
 
@@ -51,7 +52,6 @@ func (p *pass) coverAll(options Options) {
 
 func (p *pass) survey(options Options) {
 	p.coverAll(options)
-	p.outlineAhead()
 	p.run(func(check Check) bool { return options.Advice || check.Level > config.Advice })
 	p.findings = slices.DeleteFunc(p.findings, func(finding Finding) bool { return !options.Advice && finding.Level == config.Advice })
 	if options.Paths == nil {
@@ -91,7 +91,7 @@ func Standing(ctx context.Context, project *rules.Project, settings config.Confi
 func newPass(ctx context.Context, project *rules.Project, settings config.Config) *pass {
 	return &pass{
 		Project: project, ctx: ctx, config: settings,
-		structures: map[string]structure{}, parsed: map[markdownText]structure{}, suppressions: map[string][]*suppression{},
+		outlines: map[string]*markdown.Document{}, suppressions: map[string][]*suppression{},
 		explained: map[absence]bool{},
 	}
 }

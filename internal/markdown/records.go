@@ -30,7 +30,7 @@ const (
 	minDated         = 8
 	minListedTitled  = 10
 	minFiles         = 25
-	minRows          = 100
+	minRows          = 80
 )
 
 // Records finds the records, which never overlap. In doubt it takes a section for a rule.
@@ -41,7 +41,7 @@ func (d *Document) Records() []Record {
 		records = append(records, record)
 	}
 	for i, section := range d.Sections {
-		if len(records) > 0 && records[len(records)-1].Contains(section.Start) || hasWord(section.Title, ruleTitleWords) {
+		if len(records) > 0 && records[len(records)-1].Contains(section.Start) || isRuleTitle(section.Title) {
 			continue
 		}
 		record, ok := d.judgeWithSubsections(i)
@@ -78,6 +78,8 @@ func (d *Document) judgeWithSubsections(index int) (Record, bool) {
 		return Record{}, false
 	case dated == count && children.fills(body) && (count >= minDated && !d.instructs(children) || count >= minEntriesTitled && hint != ""):
 		return Record{Range: section.Range, Kind: datedKind(hint), Entries: count}, true
+	case hint != "" && hint != Inventory && count >= minDated && children.fills(body) && !d.instructs(children) && d.share(children, speaksOfThePast) >= 0.7:
+		return Record{Range: section.Range, Kind: hint, Entries: count}, true
 	case hint != "" && tabulated:
 		return d.judge(section.Range, section.BodyStart, hint)
 	}
@@ -111,6 +113,9 @@ func (d *Document) judge(whole Range, bodyStart int, hint RecordKind) (Record, b
 			items.entries = append(items.entries, list.Items...)
 		}
 	}
+	if tree := d.fileTree(body); len(tree.entries) >= minRows && tree.fills(body) {
+		return Record{Range: whole, Kind: Inventory, Entries: len(tree.entries)}, true
+	}
 	for _, candidate := range []series{rows, items, d.paragraphs(body)} {
 		if len(candidate.entries) >= minEntriesTitled && candidate.fills(body) {
 			kind := d.kindOf(candidate, hint)
@@ -118,6 +123,21 @@ func (d *Document) judge(whole Range, bodyStart int, hint RecordKind) (Record, b
 		}
 	}
 	return Record{}, false
+}
+
+// fileTree gives the lines of the fences that draw a tree of files.
+func (d *Document) fileTree(body Range) series {
+	var found series
+	for _, fence := range Within(d.Fences, body) {
+		at := fence.Content.Start
+		for line := range strings.Lines(d.Slice(fence.Content)) {
+			if isBranch(line) {
+				found.entries = append(found.entries, Range{at, at + len(line)})
+			}
+			at += len(line)
+		}
+	}
+	return found
 }
 
 // paragraphs gives the runs of lines between blank ones, unless some of them are code.
@@ -155,7 +175,9 @@ func (d *Document) kindOf(s series, hint RecordKind) RecordKind {
 		return hint
 	case hint != "" && s.header != "" && count >= minListedTitled+minEntriesTitled:
 		return hint
-	case count >= minFiles && mostly(namesFile), count >= minRows && (s.header != "" || hint == Inventory):
+	case count >= minFiles && s.header == "" && mostly(opensInThePast):
+		return History
+	case count >= minFiles && (mostly(namesFile) || s.header != "" && mostly(endsWithFile)), count >= minRows && (s.header != "" || hint == Inventory):
 		return Inventory
 	}
 	return ""

@@ -28,6 +28,11 @@ func TestRecords(t *testing.T) {
 		"dated subsections":      {"## Sessions\n" + repeat(9, "### 2026-01-%d\nMoved the queue.\n"), "log Sessions 9"},
 		"versions":               {"## Changelog\n" + repeat(3, "### v1.%d\n- A faster queue\n"), "changelog Changelog 3"},
 		"past tense":             {"## Recent changes\n" + repeat(5, "- Added queue %d\n"), "changelog Recent changes 5"},
+		"untitled past":          {"## Work\n" + repeat(30, "- Fixed queue %d\n"), "history Work 30"},
+		"tree of files":          {"## Layout\n```\n" + repeat(90, "├── a%d.ts\n") + "```\n", "inventory Layout 90"},
+		"files in the last cell": {"## Tests\n" + files + repeat(30, "| the big parser | a%d.ts |\n"), "inventory Tests 30"},
+		"log of lessons":         {"## Lessons log\n" + repeat(9, "- 2026-01-%d: the queue broke\n"), "log Lessons log 9"},
+		"stories":                {"## Bug history\n" + repeat(9, "### Bug %d\nThe queue was full.\n"), "history Bug history 9"},
 
 		"short table":        {"## Tests\n" + files + repeat(8, "| `a%d.ts` | the parser |\n"), ""},
 		"known gaps":         {"## Known gaps\n" + files + testRows, ""},
@@ -46,6 +51,11 @@ func TestRecords(t *testing.T) {
 			}
 			return fmt.Sprintf("%s %s %d", r.Kind, title, r.Entries)
 		}), "; ")
+		for _, r := range d.Records() {
+			if (r.Section < 0 || !MayHeadRecord(d.Sections[r.Section].Title)) && !MayBeRecord(d.Slice(r.Range)) {
+				t.Errorf("%s: the quick test passes over the record", name)
+			}
+		}
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}

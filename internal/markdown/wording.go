@@ -76,7 +76,31 @@ func leadsWithDateOrVersion(entry string) bool {
 
 // tellsThePast looks for a date, a ticket or pull request, a tick, or an opening verb in the past tense.
 func tellsThePast(entry string) bool {
-	return hasDate(entry) || hasShape(entry, "#9", "✅", "[x]") || strings.HasSuffix(strings.Join(lead(entry, 1), ""), "ed")
+	return hasDate(entry) || hasShape(entry, "#9", "✅", "[x]") || opensInThePast(entry)
+}
+
+func opensInThePast(entry string) bool {
+	return strings.HasSuffix(strings.Join(lead(entry, 1), ""), "ed")
+}
+
+func speaksOfThePast(entry string) bool {
+	return tellsThePast(entry) || hasWord(entry, "was,were,fixed,failed,caused,broke")
+}
+
+// isRuleTitle is false for a title such as "Lessons log", whose entries decide.
+func isRuleTitle(title string) bool {
+	return hasWord(title, ruleTitleWords) && !hasWord(title, "log,history")
+}
+
+func isBranch(line string) bool {
+	return strings.Contains(line, "├─") || strings.Contains(line, "└─")
+}
+
+// endsWithFile reports whether a row's last cell is a file's name alone.
+func endsWithFile(row string) bool {
+	row = strings.TrimRight(row, "| \r\n")
+	last := strings.TrimSpace(row[strings.LastIndexByte(row, '|')+1:])
+	return !strings.Contains(last, " ") && namesFile(last)
 }
 
 func namesFile(entry string) bool {
