@@ -54,13 +54,7 @@ func isMarkdownName(path string) bool {
 }
 
 // argument gives a path as one argument of a command that runs in the launch folder.
-func (p *pass) argument(path string) string {
-	shown := p.Show(path)
-	if strings.HasPrefix(shown, "-") {
-		shown = "./" + shown
-	}
-	return display.Word(shown)
-}
+func (p *pass) argument(path string) string { return display.PathWord(p.Show(path)) }
 
 // largestSections names the heaviest sections at the highest level where the file divides.
 func (p *pass) largestSections(path string, document *rules.Document) string {

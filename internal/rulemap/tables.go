@@ -32,7 +32,7 @@ func Tables(project *rules.Project) []Table {
 	var tables []Table
 	for _, file := range project.Start {
 		if text, err := project.Read(file.Path); err == nil {
-			finder := tableFinder{file: file, byName: byName}
+			finder := tableFinder{project: project, file: file, byName: byName}
 			tables = append(tables, finder.find(text)...)
 		}
 	}
@@ -40,8 +40,9 @@ func Tables(project *rules.Project) []Table {
 }
 
 type tableFinder struct {
-	file   *rules.File
-	byName map[string][]*rules.File
+	project *rules.Project
+	file    *rules.File
+	byName  map[string][]*rules.File
 
 	tables             []Table
 	current            Table
@@ -112,6 +113,8 @@ func (f *tableFinder) addRow(line string, number int) {
 			if slices.ContainsFunc(rule.Written, func(pattern string) bool { return strings.Contains(line, pattern) }) {
 				maps = 1
 			}
+		} else if f.isGoneRule(name) {
+			naming = 1
 		}
 	}
 	f.naming, f.maps = f.naming+naming, f.maps+maps
@@ -132,9 +135,19 @@ func (f *tableFinder) ruleNamed(name string) *rules.File {
 	return found[0]
 }
 
+// isGoneRule reports whether name is a path into the rule folder where nothing is: a row that has outlived its rule.
+func (f *tableFinder) isGoneRule(name string) bool {
+	if !strings.HasPrefix(strings.TrimPrefix(name, "./"), ".claude/rules/") {
+		return false
+	}
+	_, entry := f.project.Resolve(filepath.Join(f.file.Base, name))
+	return entry.Type == rules.Missing
+}
+
 // endBlock keeps the current list or table if it is mostly about scoped rules. One that cites a rule in passing is no map.
 func (f *tableFinder) endBlock() {
-	if mostly := f.naming*2 >= f.rows; f.current.Written || mostly && (f.naming > 1 || f.maps > 0) {
+	live := slices.ContainsFunc(f.current.Rows, func(row Row) bool { return row.Rule != nil })
+	if mostly := f.naming*2 >= f.rows; f.current.Written || mostly && live && (f.naming > 1 || f.maps > 0) {
 		f.current.File = f.file
 		f.tables = append(f.tables, f.current)
 	}

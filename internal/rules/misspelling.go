@@ -138,6 +138,9 @@ func regularExpression(glob string) misspelling {
 
 // backslashes tells separators from escapes: nobody escapes a letter, and no file has a star in its name.
 func backslashes(glob string) misspelling {
+	if strings.Index(glob, `\`) == len(glob)-len(`\*`) && strings.HasSuffix(glob, "*") {
+		return misspelling{} // the host reads src\* as src*, which matches
+	}
 	slashed, separates := []byte(glob), false
 	for i := 1; i < len(glob); i++ {
 		if glob[i] != '\\' || glob[i-1] == '/' || glob[i-1] == '[' || i == len(glob)-1 && !separates {
