@@ -25,7 +25,7 @@ func BenchmarkCommand(b *testing.B) {
 		} {
 			args := strings.Fields(line)
 			b.Run(args[0], func(b *testing.B) {
-				beside(b, box, empty, func(scratch string) time.Duration {
+				beside(b, box, empty, func(scratch streams) time.Duration {
 					took, _ := timed(b, box.Command(hosttest.Binary(b), args...), scratch, "")
 					return took
 				})
@@ -44,7 +44,7 @@ func BenchmarkPeers(b *testing.B) {
 	var ratios []float64
 	for _, project := range sharedProjects(b) {
 		b.Run(filepath.Base(project.Name), func(b *testing.B) {
-			box, scratch := hosttest.Open(b, project.LayOut(b)), b.TempDir()
+			box, scratch := hosttest.Open(b, project.LayOut(b)), newStreams(b)
 			commit(b, box)
 			lines := [][]string{
 				{hosttest.Binary(b), "check"},

@@ -45,9 +45,6 @@ func scenarios(b *testing.B, box *hosttest.Sandbox) []scenario {
 	subagent["agent_id"] = "a1"
 	return []scenario{
 		{name: "irrelevant", event: tool("PostToolUse", "Grep", fields{"pattern": "x"})},
-		{name: "first-start", event: start("SessionStart"), want: "Scoped rules", cold: true, before: func(int) {
-			must(b, os.RemoveAll(filepath.Join(box.Home, ".cache")))
-		}},
 		{name: "start", event: start("SessionStart"), want: "Scoped rules", cold: true},
 		{name: "subagent-start", event: subagent, want: "Scoped rules"},
 		{name: "turn-end", event: fields{"hook_event_name": "PostToolBatch"}},
@@ -61,6 +58,10 @@ func scenarios(b *testing.B, box *hosttest.Sandbox) []scenario {
 		{name: "hold-50MB-transcript", event: beside50MB, want: "deny"},
 		{name: "rule-changed", event: tool("PostToolUse", "Edit", rule), want: "*", before: rewrite("", "")},
 		{name: "rule-broken", event: tool("PostToolUse", "Edit", rule), want: "scope-ignored", before: rewrite(`"orders/**/*.{ts,tsx}"`, "**/*.ts")},
+		// Last, because its removals slow the next seconds down.
+		{name: "first-start", event: start("SessionStart"), want: "Scoped rules", cold: true, before: func(int) {
+			must(b, os.RemoveAll(filepath.Join(box.Home, ".cache")))
+		}},
 	}
 }
 
@@ -80,7 +81,7 @@ func BenchmarkHook(b *testing.B) {
 	empty := buildEmpty(b)
 	eachProject(b, func(b *testing.B, box *hosttest.Sandbox) {
 		sessions := 0
-		send := func(b *testing.B, scratch string, event fields) (time.Duration, string) {
+		send := func(b *testing.B, scratch streams, event fields) (time.Duration, string) {
 			event = maps.Clone(event)
 			event["session_id"], event["tool_use_id"], event["cwd"] = fmt.Sprint(sessions), "call", box.Project
 			input, err := json.Marshal(event)
@@ -93,7 +94,7 @@ func BenchmarkHook(b *testing.B) {
 			b.Run(s.name, func(b *testing.B) {
 				box.WriteFiles(map[string]string{rulePath: ruleText("orders")})
 				time.Sleep(settle)
-				beside(b, box, empty, func(scratch string) time.Duration {
+				beside(b, box, empty, func(scratch streams) time.Duration {
 					if sessions++; !s.cold {
 						send(b, scratch, start("SessionStart"))
 					}

@@ -2,6 +2,8 @@
 package bench
 
 import (
+	"io"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,25 +30,36 @@ func buildEmpty(b *testing.B) string {
 	return path
 }
 
-// timed runs a command and gives its wall time and output. Its streams are files, so that no copying is timed.
-func timed(b *testing.B, command *exec.Cmd, scratch, stdin string) (time.Duration, string) {
+// streams are the files that a timed command reads and writes, so that no copying is timed. They are used again,
+// because ext4 is slow to create a file just after many were removed.
+type streams struct{ in, out *os.File }
+
+func newStreams(b *testing.B) streams {
 	b.Helper()
-	open := func(name, text string) *os.File {
-		path := filepath.Join(scratch, name)
-		_ = os.Remove(path) // truncating would make ext4 flush
-		must(b, os.WriteFile(path, []byte(text), 0o600))
-		file, err := os.OpenFile(path, os.O_RDWR, 0)
+	create := func() *os.File {
+		file, err := os.CreateTemp(b.TempDir(), "")
 		must(b, err)
+		b.Cleanup(func() { _ = file.Close() })
 		return file
 	}
-	in, out := open("stdin", stdin), open("stdout", "")
-	defer in.Close()
-	defer out.Close()
-	command.Stdin, command.Stdout, command.Stderr = in, out, out
+	return streams{create(), create()}
+}
+
+// timed runs a command and gives its wall time and output.
+func timed(b *testing.B, command *exec.Cmd, scratch streams, stdin string) (time.Duration, string) {
+	b.Helper()
+	for file, text := range map[*os.File]string{scratch.in: stdin, scratch.out: ""} {
+		must(b, file.Truncate(0))
+		_, err := file.WriteAt([]byte(text), 0)
+		must(b, err)
+		_, err = file.Seek(0, io.SeekStart)
+		must(b, err)
+	}
+	command.Stdin, command.Stdout, command.Stderr = scratch.in, scratch.out, scratch.out
 	began := time.Now()
 	err := command.Run()
 	took := time.Since(began)
-	output, _ := os.ReadFile(out.Name())
+	output, _ := io.ReadAll(io.NewSectionReader(scratch.out, 0, math.MaxInt64))
 	if err != nil && command.ProcessState.ExitCode() != 1 { // 1 stands for findings
 		b.Fatalf("%s: %v\n%s", command, err, output)
 	}
@@ -65,9 +78,9 @@ func median(times []time.Duration) float64 {
 }
 
 // beside times a run and the empty program in turns, so that both meet the same load, and reports their medians.
-func beside(b *testing.B, box *hosttest.Sandbox, empty string, run func(scratch string) time.Duration) {
+func beside(b *testing.B, box *hosttest.Sandbox, empty string, run func(scratch streams) time.Duration) {
 	b.Helper()
-	scratch := b.TempDir()
+	scratch := newStreams(b)
 	var ours, floor []time.Duration
 	for b.Loop() {
 		ours = append(ours, run(scratch))

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -18,6 +19,8 @@ const (
 	maxAge     = 30 * 24 * time.Hour
 	pruneEvery = 24 * time.Hour
 	maxSize    = 64 << 20
+	locks      = 16
+	lockPrefix = "lock-"
 	headerSize = 16 // the data's length and checksum
 )
 
@@ -36,6 +39,12 @@ func Default() Folder {
 // Path names the file of a kind for a key. The key is hashed, so it can be any text.
 func (f Folder) Path(kind, key string) string {
 	return filepath.Join(string(f), kind+"-"+strconv.FormatUint(xxhash.Sum64String(key), 36))
+}
+
+// LockPath names the file to lock for a path. Paths share a few, which are kept: creating a file is slow, and
+// removing one that is locked would let a second hook in.
+func (f Folder) LockPath(path string) string {
+	return filepath.Join(string(f), lockPrefix+strconv.FormatUint(xxhash.Sum64String(path)%locks, 36))
 }
 
 // Create runs open, which creates a file in the folder, and makes the folder if that is what it lacks.
@@ -94,7 +103,7 @@ func (f Folder) Prune() error {
 	}
 	entries, err := os.ReadDir(string(f))
 	for _, entry := range entries {
-		if info, statErr := entry.Info(); statErr == nil && time.Since(info.ModTime()) > maxAge {
+		if info, statErr := entry.Info(); statErr == nil && time.Since(info.ModTime()) > maxAge && !strings.HasPrefix(entry.Name(), lockPrefix) {
 			err = errors.Join(err, os.Remove(filepath.Join(string(f), entry.Name())))
 		}
 	}

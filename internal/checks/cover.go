@@ -59,7 +59,16 @@ func (p *pass) expandFolders(paths []string) []string {
 
 // shared keeps the files that count for budgets. It may run git, so ask only when the answer matters.
 func (p *pass) shared(files []*rules.File) []*rules.File {
-	return repo.SharedGiven(p.Project, files, p.ignored)
+	if !p.brief {
+		return repo.SharedGiven(p.Project, files, p.ignored)
+	}
+	if p.inClone == nil { // a start asks twice, about much the same files, and should run git once
+		p.inClone = map[*rules.File]bool{}
+		for _, file := range repo.SharedGiven(p.Project, p.files, p.ignored) {
+			p.inClone[file] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(file *rules.File) bool { return !p.inClone[file] })
 }
 
 // allFiles lists the instruction files of the whole repository. Only a check that walks may call it.

@@ -25,6 +25,7 @@ type pass struct {
 	brief  bool           // the findings are only counted, so messages need no detail
 
 	check     Check
+	inClone   map[*rules.File]bool
 	findings  []Finding
 	err       error
 	outlines  map[string]*markdown.Document

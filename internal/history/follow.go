@@ -8,6 +8,7 @@ import (
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/tokens"
 )
 
 // follower keeps the rule model current from commit to commit.
@@ -18,13 +19,14 @@ type follower struct {
 
 	project *rules.Project
 	// editable has the files whose text can be replaced without a new Load, by their paths in the repository.
-	editable map[string]*rules.File
+	editable  map[string]*rules.File
+	revisions map[string]*tokens.Revisions
 }
 
 func newFollower(now *rules.Project, objects *store) *follower {
 	tree := newSnapshot(now.Root, objects)
 	return &follower{
-		tree: tree, place: rules.Place{Launch: now.Launch},
+		tree: tree, place: rules.Place{Launch: now.Launch}, revisions: map[string]*tokens.Revisions{},
 		options: rules.Options{Source: tree, Memo: &cache.Memo{}, Tokenizer: now.Tokenizer},
 	}
 }
@@ -72,7 +74,10 @@ func (f *follower) edit(file *rules.File, before, after *object) bool {
 		strings.HasSuffix(header, "\n") && strings.HasPrefix(after.text, header) && !strings.Contains(after.text, "@") {
 		return true
 	}
-	edited := rules.Parse(after.text, f.options.Tokenizer)
+	if f.revisions[file.Path] == nil {
+		f.revisions[file.Path] = &tokens.Revisions{Tokenizer: f.options.Tokenizer}
+	}
+	edited := rules.Parse(after.text, f.revisions[file.Path])
 	if edited.Chars == 0 || !slices.Equal(edited.Written, file.Written) ||
 		!slices.EqualFunc(edited.Imports, file.Imports, func(a, b rules.Import) bool { return a.Target == b.Target }) ||
 		slices.ContainsFunc(f.project.Start, func(other *rules.File) bool { return other.TextHash == edited.TextHash }) {

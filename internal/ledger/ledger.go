@@ -45,7 +45,7 @@ type storedContext struct{ agent, data string }
 // Open locks and reads a session's ledger. One that cannot be kept works all the same, and Close says why.
 func Open(ctx context.Context, folder cache.Folder, session, agent string) *Ledger {
 	l := &Ledger{folder: folder, path: folder.Path("session", session)}
-	l.lock = flock.New(l.path+".lock", flock.SetPermissions(0o600))
+	l.lock = flock.New(folder.LockPath(l.path), flock.SetPermissions(0o600))
 	l.err = folder.Create(func() error {
 		_, err := l.lock.TryLockContext(ctx, lockRetry)
 		return err

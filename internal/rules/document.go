@@ -33,7 +33,7 @@ type Document struct {
 }
 
 // Parse reads the text of an instruction file.
-func Parse(text string, tokenizer tokens.Tokenizer) *Document {
+func Parse(text string, tokenizer tokens.Counter) *Document {
 	header := readHeader(text)
 	body := readBody(text, header.bodyOffset)
 	d := &Document{
@@ -67,7 +67,7 @@ func parseMemory(text string, tokenizer tokens.Tokenizer) *Document {
 	return d
 }
 
-func (d *Document) measure(text, sent string, tokenizer tokens.Tokenizer) {
+func (d *Document) measure(text, sent string, tokenizer tokens.Counter) {
 	d.Hash, d.TextHash = xxhash.Sum64String(text), xxhash.Sum64String(sent)
 	d.Lines = lineAt(text, max(len(text)-1, 0))
 	d.Tokens, d.Chars = tokenizer.Count(sent), Chars(sent)

@@ -45,6 +45,24 @@ var kinds = [256]uint8{
 // window is the last four bytes of a text and their kinds.
 type window struct{ bytes, kinds uint32 }
 
+const windowSize = 4
+
+// windowAfter gives the window at the end of a text.
+func windowAfter(text string) (w window) {
+	from := len(text)
+	for counted := 0; from > 0 && counted < windowSize; from-- {
+		if !ignored(text[from-1]) {
+			counted++
+		}
+	}
+	for _, b := range []byte(text[from:]) {
+		if !ignored(b) {
+			w, _ = w.push(b)
+		}
+	}
+	return w
+}
+
 // push adds a byte and says whether it merely lengthens a run, which costs far less than its n-grams suggest.
 func (w window) push(b byte) (next window, inRun bool) {
 	next = window{w.bytes<<8 | uint32(b), w.kinds<<4 | uint32(kinds[b])}

@@ -30,9 +30,14 @@ func (t Tokenizer) String() string {
 }
 
 // Count estimates the tokens in text: 0 when it is empty, and at least 1 otherwise.
-func (t Tokenizer) Count(text string) int {
+func (t Tokenizer) Count(text string) int { return t.table().Count(text) }
+
+func (t Tokenizer) table() Table {
 	if t == Old {
-		return Table(oldTable).Count(text)
+		return Table(oldTable)
 	}
-	return Table(newTable).Count(text)
+	return Table(newTable)
 }
+
+// Counter is a Tokenizer, or Revisions of a text.
+type Counter interface{ Count(text string) int }
