@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"rulekeeper/internal/tokens"
 )
 
 // hostileHeaders each fill a header up to its limit. None may crash or yield more than it holds.
@@ -42,7 +44,7 @@ var hostilePath = strings.Repeat(strings.Repeat("a", 30)+"/", 60) + "a"
 func TestHostileHeaders(t *testing.T) {
 	for name, text := range hostileHeaders() {
 		t.Run(name, func(t *testing.T) {
-			scope := Parse("---\n"+text+"\n---\nText.\n", 0).Scope
+			scope := Parse("---\n"+text+"\n---\nText.\n", tokens.New).Scope
 			scope.Match(hostilePath)
 			if size := len(strings.Join(scope.Written, "")); size > maxHeaderSize {
 				t.Errorf("%d bytes of patterns from a header of %d", size, len(text))
@@ -72,7 +74,7 @@ func FuzzHeader(f *testing.F) {
 		if h.start > h.end || h.end > h.bodyOffset || h.bodyOffset > len(text) {
 			t.Fatalf("the header is %d to %d and the body starts at %d, in %d bytes", h.start, h.end, h.bodyOffset, len(text))
 		}
-		written := Parse(text, 0).Written
+		written := Parse(text, tokens.New).Written
 		if marked := readHeader(byteOrderMark + strings.TrimPrefix(text, byteOrderMark)).scope().Written; !slices.Equal(written, marked) {
 			t.Errorf("a byte order mark turns %q into %q", written, marked)
 		}
