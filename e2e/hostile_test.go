@@ -121,7 +121,7 @@ func TestClosedOrFullStdout(t *testing.T) {
 		hook := s.command("hook")
 		hook.Stdin, hook.Stdout = strings.NewReader(s.encode(fields{"hook_event_name": "SessionStart", "session_id": output.Name()})), output
 		must(t, hook.Run())
-		for _, name := range []string{"report", "map", "check"} {
+		for _, name := range []string{"report", "map", "check", "doctor", "install"} {
 			command := s.command(name)
 			if command.Stdout = output; command.Run() == nil {
 				t.Errorf("%s claims success though it could not write to %s", name, output.Name())

@@ -5,6 +5,7 @@ package checks
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/display"
@@ -76,4 +77,13 @@ func (f Finding) FullMessage() string {
 		return f.Message
 	}
 	return f.Message + " Run: " + f.Command
+}
+
+// Aim makes the findings' commands work from elsewhere. dir is the launch folder as seen from there.
+func Aim(findings []Finding, dir string) []Finding {
+	aimed := slices.Clone(findings)
+	for i := range aimed {
+		aimed[i].Command = strings.Replace(aimed[i].Command, display.Program("."), display.Program(dir), 1)
+	}
+	return aimed
 }

@@ -3,6 +3,7 @@ package checks
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -121,15 +122,20 @@ func (p *pass) movingRecord(file *rules.File, outline *markdown.Document, record
 	if section.Range != record.Range {
 		which += " --without-subsections"
 	}
-	return fmt.Sprintf("rulekeeper move %s %s --to %s", p.argument(file.Path), which, to)
+	return fmt.Sprintf("rulekeeper move %s %s --to %s", p.argument(file.Path), which, display.PathWord(to))
 }
 
 // documentFor names a document for a record that git ignores just if it ignores the file, or gives "".
 func (p *pass) documentFor(file *rules.File, title string, kind markdown.RecordKind) string {
 	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	stem := "docs/" + cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), string(kind))
+	name := cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), string(kind))
+	base := file.Base
+	if !p.InRepository(base) {
+		base = p.Launch
+	}
+	stem := p.Show(filepath.Join(base, "docs", name))
 	// The record would still load from an imported document, or from one that is named like a file the host looks for.
-	if stem == "docs/claude" || stem == "docs/agents" || p.Find(p.Abs(stem+".md")) != nil {
+	if name == "claude" || name == "agents" || p.Find(p.Abs(stem+".md")) != nil {
 		stem += "-record"
 	}
 	for _, to := range []string{stem + ".md", stem + ".local.md"} {

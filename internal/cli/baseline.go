@@ -47,7 +47,7 @@ func baselineCommand(in *invocation) *cobra.Command {
 			err = in.printJSON(map[string]any{
 				"path": project.Show(change.Path), "changed": !change.Idle(), "diff": edit.Diff(project.Launch, change),
 				"entries": len(accepted.Baseline), "added": accepted.Added, "raised": accepted.Raised,
-				"tightened": accepted.Tightened, "removed": accepted.Removed, "findings": formats.JSON(project.Place, accepted.Findings),
+				"tightened": accepted.Tightened, "removed": accepted.Removed, "findings": formats.JSON(project.Place, checks.Aim(accepted.Findings, in.dir)),
 			})
 		} else {
 			_, err = io.WriteString(in.stdout, in.baselineText(project, accepted, change, *dryRun))

@@ -93,6 +93,7 @@ func onceTracked(ctx context.Context, checkout rules.Checkout, path string) bool
 
 func (in *invocation) printFindings(project *workspace.Workspace, result checks.Result, format string) error {
 	var text string
+	result.Findings = checks.Aim(result.Findings, in.dir)
 	switch format {
 	case "json":
 		return in.printJSON(map[string]any{

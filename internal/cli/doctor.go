@@ -30,7 +30,7 @@ func doctorCommand(in *invocation) *cobra.Command {
 		if format.value == "json" {
 			err = in.printJSON(report)
 		} else {
-			report.Print(in.stdout)
+			err = report.Print(in.stdout)
 		}
 		if err == nil && !report.Healthy {
 			return exitStatus(exitFindings)

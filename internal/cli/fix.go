@@ -44,6 +44,7 @@ func fixCommand(in *invocation) *cobra.Command {
 			return err
 		}
 		plan, err := planFix(command.Context(), project, checks.Options{Paths: paths, Listing: listing})
+		plan.left = checks.Aim(plan.left, in.dir)
 		if err == nil && !*dryRun {
 			err = edit.Apply(plan.changes...)
 		}

@@ -70,7 +70,25 @@ func newRoot(in *invocation) *cobra.Command {
 	addGroup(root, "Guard", guardCommands(in)...)
 	addGroup(root, "Slim", append(slimCommands(in), mapCommand(in))...)
 	addGroup(root, "Set up", append(setupCommands(in), hookCommand(in))...)
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics mends cobra's own two commands, which answer a mistyped word with help and status 0.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	for _, command := range root.Commands() {
+		switch command.Name() {
+		case "completion":
+			command.RunE = root.RunE // its arguments are only checked if it can run
+		case "help":
+			command.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
+		}
+	}
 }
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {

@@ -83,14 +83,13 @@ func (e settingsEdit) run(in *invocation, scope install.Scope, dryRun bool) erro
 	file := display.Line(place.Show(plan.Path))
 	switch {
 	case plan.Idle():
-		fmt.Fprintf(in.stdout, e.idle, file)
+		_, err = fmt.Fprintf(in.stdout, e.idle, file)
 	case dryRun:
-		fmt.Fprint(in.stdout, edit.Diff(place.Launch, plan.Change))
+		_, err = fmt.Fprint(in.stdout, edit.Diff(place.Launch, plan.Change))
 	default:
-		if err := plan.Apply(); err != nil {
-			return err
+		if err = plan.Apply(); err == nil {
+			_, err = fmt.Fprintf(in.stdout, e.done, file)
 		}
-		fmt.Fprintf(in.stdout, e.done, file)
 	}
-	return nil
+	return err
 }

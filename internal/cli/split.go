@@ -34,7 +34,7 @@ func splitCommand(in *invocation) *cobra.Command {
 		} else if chosen = plan.Propose(source, plan.NewTree(source.BaseFiles)); !*dryRun && format.value == "json" {
 			return in.printJSON(chosen)
 		} else if !*dryRun {
-			return chosen.Write(in.stdout)
+			return chosen.Write(in.stdout, in.dir)
 		}
 		moves, err := chosen.Moves(source)
 		if err != nil {

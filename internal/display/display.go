@@ -86,3 +86,11 @@ func PathWord(path string) string {
 	}
 	return Word(path)
 }
+
+// Program gives the start of a command line that works on the launch folder dir, as seen from where it is typed.
+func Program(dir string) string {
+	if dir == "." {
+		return "rulekeeper"
+	}
+	return "rulekeeper -C " + PathWord(dir)
+}

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"strings"
@@ -9,7 +10,8 @@ import (
 )
 
 // Print writes the report for a person.
-func (r Report) Print(out io.Writer) {
+func (r Report) Print(to io.Writer) error {
+	out := bufio.NewWriter(to)
 	shown := false
 	for _, found := range r.Registrations {
 		names := make([]string, len(found.Events))
@@ -34,4 +36,5 @@ func (r Report) Print(out io.Writer) {
 	if r.Healthy {
 		fmt.Fprintln(out, "rulekeeper is healthy. Claude Code runs it from its next start.")
 	}
+	return out.Flush()
 }

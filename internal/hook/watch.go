@@ -142,10 +142,14 @@ func (h *handler) tellFindings(findings []checks.Finding) {
 	}
 	lines := []string{"rulekeeper checked the files that just changed:"}
 	shown := findings[:min(len(findings), maxFindings)]
-	for _, finding := range shown {
+	dir := h.worktree.Launch // the model's shell may be elsewhere
+	if cwd, _ := h.project.Resolve(h.event.Cwd); cwd == dir {
+		dir = "."
+	}
+	for _, finding := range checks.Aim(shown, dir) {
 		key, path := saidKey(finding)
 		h.context.Said[key] = ledger.Said{Path: path, Size: finding.Size}
-		lines = append(lines, finding.Text(h.project.Place))
+		lines = append(lines, finding.Text(h.worktree.Place))
 	}
 	if len(findings) > len(shown) {
 		lines = append(lines, "`rulekeeper check` lists the rest.")

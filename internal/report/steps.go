@@ -75,11 +75,7 @@ func bestSteps(ctx context.Context, project *workspace.Workspace, listing checks
 
 // add takes a step whose Command is what follows the program's name and its -C.
 func (p *planner) add(step Step) {
-	program := "rulekeeper "
-	if p.dir != "." {
-		program += "-C " + display.PathWord(p.dir) + " "
-	}
-	step.Command, step.rank = program+step.Command, cmp.Or(step.rank, step.Tokens)
+	step.Command, step.rank = display.Program(p.dir)+" "+step.Command, cmp.Or(step.rank, step.Tokens)
 	if step.Tokens > 0 && display.Line(step.Command) == step.Command { // a control character would not survive being shown
 		p.steps = append(p.steps, step)
 		largestFirst(p.steps, func(step Step) int { return step.rank })

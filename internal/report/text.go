@@ -84,7 +84,7 @@ func (r *Report) drawVerdict(page *display.Page) {
 	}
 	counted := "The instruction files"
 	if r.Start.Shared != r.Start.Tokens {
-		counted = "The files that every clone has"
+		counted = "The project's own files"
 	}
 	switch budget := display.Number(r.Start.Budget); {
 	case len(r.Start.Files) == 0:

@@ -31,11 +31,12 @@ type Source struct {
 	Base      string
 	BaseFiles []string
 
-	parsed    *rules.Document
-	repoFiles []string
-	fileList  func() *rules.FileList
-	ending    string // of most of its lines
-	mode      fs.FileMode
+	parsed     *rules.Document
+	writtenMap markdown.Range // empty if there is none
+	repoFiles  []string
+	fileList   func() *rules.FileList
+	ending     string // of most of its lines
+	mode       fs.FileMode
 }
 
 // Open reads the file at a path relative to the launch folder. repoFiles is what repo.Files gives.
@@ -59,7 +60,7 @@ func Open(project *workspace.Workspace, repoFiles []string, name string) (*Sourc
 	if s.Markdown = markdown.Parse(string(content), s.parsed.BodyOffset); s.Markdown.Partial {
 		return nil, fmt.Errorf("%s nests too deeply, or has hundreds of unmatched brackets in a paragraph, so its links cannot be found; put that passage in a code fence", name)
 	}
-	s.Parts, s.ending = parts(s.Markdown), edit.LineEnding(s.Markdown.Text)
+	s.Parts, s.writtenMap, s.ending = parts(s.Markdown), findWrittenMap(s.Markdown), edit.LineEnding(s.Markdown.Text)
 	if s.File != nil && project.InRepository(s.File.Base) {
 		s.Base = s.File.Base
 	}
@@ -139,7 +140,7 @@ func (s *Source) Blank(part int) bool {
 
 // Tokens is the cost of a part without its subsections.
 func (s *Source) Tokens(part int) int {
-	return Cost(s.Project, s.Markdown.Slice(s.Parts[part].Own()))
+	return Cost(s.Project, s.Markdown.Slice(s.Written(part).Own()))
 }
 
 // Cost gives the tokens of a passage in a file's body. The line break keeps a leading --- from being frontmatter.

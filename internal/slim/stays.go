@@ -18,12 +18,27 @@ type stay struct {
 	isImport       bool
 }
 
+func findWrittenMap(d *markdown.Document) markdown.Range {
+	if start, end, ok := rulemap.Span(d.Text); ok {
+		return markdown.Range{Start: start, End: d.LineAt(end - 1).End}
+	}
+	return markdown.Range{}
+}
+
+// Written gives a part as its author wrote it: without the map, which map --write appends to the last section.
+func (s *Source) Written(part int) markdown.Section {
+	section := s.Parts[part]
+	if at := s.writtenMap; at.Len() > 0 && section.Own().Contains(at.Start) && strings.TrimSpace(s.Markdown.Text[at.End:max(at.End, section.OwnEnd)]) == "" {
+		section.OwnEnd = at.Start
+	}
+	return section
+}
+
 func (s *Source) findStays() []stay {
 	d := s.Markdown
 	var stays []stay
-	var writtenMap markdown.Range
-	if start, end, ok := rulemap.Span(d.Text); ok {
-		writtenMap = markdown.Range{Start: start, End: d.LineAt(end - 1).End}
+	writtenMap := s.writtenMap
+	if writtenMap.Len() > 0 {
 		stays = append(stays, stay{Range: writtenMap, text: d.Slice(writtenMap)})
 	}
 	for _, by := range s.parsed.Imports {
@@ -52,11 +67,13 @@ func (s *Source) importsAFile(by rules.Import) bool {
 	return entry.Type == rules.Regular || strings.HasSuffix(by.Target, ".md")
 }
 
-// Anchored gives the parts that hold an import or the written map.
+// Anchored gives the parts that hold an import, or the written map amid their own text.
 func (s *Source) Anchored() map[int]bool {
 	parts := map[int]bool{}
 	for _, stay := range s.findStays() {
-		parts[s.partAt(stay.Start)] = true
+		if part := s.partAt(stay.Start); s.Written(part).Own().Contains(stay.Start) {
+			parts[part] = true
+		}
 	}
 	return parts
 }

@@ -1,17 +1,19 @@
 package plan
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/rules"
 )
 
 // names gives the words of a range that may be paths, outside code blocks and commands.
 func (p *proposer) names(within markdown.Range) []string {
 	var names []string
 	for _, span := range markdown.Within(p.Markdown.CodeSpans, within) {
-		if !strings.Contains(span.Code, " ") {
+		if !p.isCommand(span.Code) {
 			names = append(names, span.Code)
 		}
 	}
@@ -26,6 +28,16 @@ func (p *proposer) names(within markdown.Range) []string {
 		}
 	}
 	return append(names, p.spokenOf(within)...)
+}
+
+// isCommand reports whether a code span has several words, and is not a path with a space in it.
+func (p *proposer) isCommand(code string) bool {
+	if !strings.Contains(code, " ") || !strings.Contains(code, "/") {
+		return strings.Contains(code, " ")
+	}
+	path, _, _ := strings.Cut(code, "*")
+	_, entry := p.Resolve(filepath.Join(p.Base, path))
+	return entry.Type == rules.Missing || !strings.Contains(path, " ")
 }
 
 // spokenOf gives the paths of the folders that a range names in words, such as "the billing service".
@@ -55,7 +67,7 @@ func endsPath(r rune) bool { return r > '~' || r <= ' ' || strings.ContainsRune(
 func (p *proposer) commandWords(within markdown.Range) []string {
 	var commands, found []string
 	for _, span := range markdown.Within(p.Markdown.CodeSpans, within) {
-		if strings.Contains(span.Code, " ") {
+		if p.isCommand(span.Code) {
 			commands = append(commands, span.Code)
 		}
 	}

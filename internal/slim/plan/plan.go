@@ -64,7 +64,7 @@ func (g *Globs) UnmarshalYAML(node *yaml.Node) error {
 }
 
 // Write prints the plan as YAML, under a few lines that say how to use it.
-func (p *Plan) Write(w io.Writer) error {
+func (p *Plan) Write(w io.Writer, dir string) error {
 	total, moved, doubtful := 0, 0, 0
 	for _, entry := range p.Sections {
 		if total += entry.Tokens; entry.To != keep {
@@ -78,8 +78,9 @@ func (p *Plan) Write(w io.Writer) error {
 	fmt.Fprintf(&text, `# This plan moves %s of %s, and keeps %s, marked "review".
 # Set "to" to keep, to a document (docs/NAME.md) or to a rule (.claude/rules/NAME.md) with its "paths".
 # Each entry is one section without its subsections. Remove none. Then run:
-#   rulekeeper split %s --plan THIS_FILE
-`, display.Number(moved), display.Count(total, "token"), display.Count(doubtful, "doubtful call"), display.Line(display.PathWord(p.File)))
+#   %s split %s --plan THIS_FILE
+`, display.Number(moved), display.Count(total, "token"), display.Count(doubtful, "doubtful call"),
+		display.Line(display.Program(dir)), display.Line(display.PathWord(p.File)))
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
 	if err := errors.Join(encoder.Encode(p), encoder.Close()); err != nil {

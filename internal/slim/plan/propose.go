@@ -20,6 +20,7 @@ const (
 
 type proposer struct {
 	*slim.Source
+	Parts     []markdown.Section // as they were written
 	tree      *Tree
 	languages []language
 	prose     []markdown.Range
@@ -36,6 +37,7 @@ func Propose(source *slim.Source, tree *Tree) *Plan {
 		ties: make([]tie, len(source.Parts)), taken: map[string]bool{},
 	}
 	for part, section := range source.Parts {
+		p.Parts = append(p.Parts, source.Written(part))
 		p.entries = append(p.entries, Entry{Section: source.Heading(part), Line: section.Line, Tokens: source.Tokens(part), To: keep})
 	}
 	p.placeRecords()

@@ -45,7 +45,7 @@ func propose(t *testing.T, name, text string) *Plan {
 		}
 	}
 	var written bytes.Buffer
-	if err := proposed.Write(&written); err != nil {
+	if err := proposed.Write(&written, "."); err != nil {
 		t.Fatal(err)
 	}
 	read, err := Parse(written.Bytes())

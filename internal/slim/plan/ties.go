@@ -72,7 +72,7 @@ func (p *proposer) findTies() {
 		}
 		switch {
 		case anchored[part]:
-			entry.Why = "holds an import or the written map"
+			entry.Why, entry.Review = "holds an import or the written map", found.holds()
 		case global[part]:
 			entry.Why = "needed before any file is touched"
 		case len(found.globs) > 0 && unlimited().MatchString(section.Title+"\n"+p.Markdown.Slice(p.opening(section))):
