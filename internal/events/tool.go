@@ -2,6 +2,7 @@ package events
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/tidwall/gjson"
 )
@@ -79,8 +80,15 @@ type Excerpt struct{ First, Last, Total int }
 
 func (e Excerpt) isWhole() bool { return e.First == 1 && e.Last == e.Total && e.Total > 0 }
 
-// Excerpt gives what a finished Read showed. It is empty when the Read failed, or only said that nothing has changed.
-func (e *Event) Excerpt() Excerpt { return excerptOf(e.response.Get("file")) }
+// Excerpt gives what a finished Read showed. It is empty when the Read only said that nothing has changed.
+func (e *Event) Excerpt() Excerpt {
+	if file := e.response.Get("file"); file.Get("numLines").Exists() || e.response.Get("type").Str == "file_unchanged" {
+		return excerptOf(file)
+	}
+	// With no word of what it showed, it showed what was asked for.
+	first := max(int(e.input.Get("offset").Int()), 1)
+	return Excerpt{First: first, Last: first - 1 + cmp.Or(int(e.input.Get("limit").Int()), math.MaxInt32)}
+}
 
 func excerptOf(file gjson.Result) Excerpt {
 	if file.Get("truncatedByTokenCap").Bool() && file.Get("numLines").Int() == file.Get("totalLines").Int() {

@@ -14,8 +14,12 @@ import (
 	"rulekeeper/internal/cache"
 )
 
-// MaxCatchUp is how much of a transcript one event reads. Of more, it reads the end.
-const MaxCatchUp = 1 << 20
+// One event reads all that is new in a transcript, up to maxNew bytes: a pasted image alone takes megabytes.
+// Of more, and of a transcript that it has not followed, it reads the last maxTail.
+const (
+	maxNew  = 32 << 20
+	maxTail = 1 << 20
+)
 
 // Record is a line of a transcript that bears on what a context holds.
 type Record struct {
@@ -24,7 +28,7 @@ type Record struct {
 	Time int64 // in milliseconds since 1970; 0 if the line gives none
 
 	Path      string   // Attached, Returned: a file whose whole text was sent
-	Parent    string   // Prompted: the line that it follows
+	Parent    string   // the line that it follows
 	Preserved []string // Compacted: the lines that stay in the context
 	Message   string   // Answered: the model's message, of which a line holds one block
 	Complete  bool     // Answered: the message has ended
@@ -49,7 +53,7 @@ const (
 
 // Follow visits the records of the complete lines past offset, and returns the offset to go on from.
 // The transcript lags behind the events, and need not exist yet.
-func Follow(path string, offset int64, visit func(Record)) (int64, error) {
+func Follow(path string, offset int64, followed bool, visit func(Record)) (int64, error) {
 	if path == "" {
 		return offset, nil
 	}
@@ -63,15 +67,15 @@ func Follow(path string, offset int64, visit func(Record)) (int64, error) {
 	if size < offset { // it was replaced
 		offset = 0
 	}
-	if size-offset > MaxCatchUp {
-		offset = size - MaxCatchUp // in the middle of a line, which then reads as nothing
+	if size-offset > maxNew || size-offset > maxTail && !followed {
+		offset = size - maxTail // in the middle of a line, which then reads as nothing
 		visit(Record{Kind: Skipped})
 	}
 	if offset == size {
 		return offset, nil
 	}
 	lines := bufio.NewScanner(io.NewSectionReader(file, offset, size-offset))
-	lines.Buffer(make([]byte, min(size-offset+1, 32<<10)), MaxCatchUp+1)
+	lines.Buffer(make([]byte, min(size-offset+1, 32<<10)), maxNew+1)
 	lines.Split(completeLines)
 	for lines.Scan() {
 		offset += int64(len(lines.Bytes()))
@@ -101,7 +105,7 @@ func parseRecord(data []byte) Record {
 	if text[0] != '{' || !l.read(text, enough) {
 		return Record{}
 	}
-	record := Record{Kind: Other, UUID: strings.Clone(l.uuid), Time: max(l.time.UnixMilli(), 0)}
+	record := Record{Kind: Other, UUID: strings.Clone(l.uuid), Parent: strings.Clone(l.parent), Time: max(l.time.UnixMilli(), 0)}
 	switch {
 	case l.isCompaction():
 		record.Kind, record.Preserved = Compacted, ownAll(l.compaction.Get("preservedMessages.uuids"))
@@ -111,9 +115,7 @@ func parseRecord(data []byte) Record {
 		record.Kind, record.Message, record.Complete = Answered, own(l.message.Get("id")), l.message.Get("stop_reason").Str != ""
 		record.Calls = ownAll(l.message.Get("content.#.id"))
 	case l.kind == "user":
-		if record.readResults(l.message, l.result.Get("file")); record.Kind == Prompted {
-			record.Parent = strings.Clone(l.parent)
-		}
+		record.readResults(l.message, l.result.Get("file"))
 	}
 	return record
 }

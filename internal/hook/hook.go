@@ -91,7 +91,7 @@ func (h *handler) handle() {
 	if h.project != nil {
 		h.tellProblems()
 	}
-	if h.event.Call != "" {
+	if h.event.Action() != events.Inert || h.event.Name == events.PostToolBatch {
 		h.context.Start = ledger.Start{}
 	}
 	if err := h.ledger.Close(); err != nil {

@@ -30,8 +30,8 @@ func (h *handler) afterCall() {
 
 // observeLoad answers InstructionsLoaded. Older hosts do not say which context it is about.
 func (h *handler) observeLoad() {
-	if h.event.Loaded != "" && (h.event.Recent || !h.ledger.HasSubagents()) {
-		h.context.Advance(ledger.Rule{Path: h.event.Loaded}, ledger.Held, string(h.event.Name))
+	if h.event.Loaded != "" && (h.event.Recent || h.event.Agent != "" || !h.ledger.HasSubagents()) {
+		h.context.Confirm(h.event.Loaded, !h.ledger.Batched)
 	}
 }
 
@@ -96,7 +96,7 @@ func (h *handler) observeWrites() {
 			h.context.Open(h.identify(rule), events.Excerpt{}, rule.Lines, h.event.Call)
 		}
 		if rule != nil && w.whole && w.size >= rule.Chars {
-			h.context.Advance(h.identify(rule), ledger.Arriving, h.event.Call) // the model wrote every word of it
+			h.context.Advance(h.identify(rule), ledger.Held, h.event.Call) // the model wrote every word of it
 		}
 		if byTool && h.event.Recent {
 			h.hostLoads(w.path)

@@ -32,20 +32,20 @@ func (h *handler) start() {
 	switch h.event.Source {
 	case events.AfterCompact:
 		dropped = h.onDemandInContext()
-		h.context.Compact()
+		h.context.Compact(h.ledger.HasSubagents())
 	case events.AfterClear:
 		h.context.Clear()
 	default:
-		if h.context.EndTurn(); h.event.IsFork() && h.context.Map == 0 {
-			h.ledger.Inherit()
-		}
+		h.context.EndTurn()
 	}
 	if h.event.GetsStartFiles() {
 		paths := make([]string, len(h.project.Start))
 		for i, file := range h.project.Start {
 			paths[i] = file.Path
 		}
-		h.context.Begin(paths)
+		if h.context.Begin(paths); h.event.Name == events.SubagentStart {
+			h.ledger.Inherit(h.event.IsFork())
+		}
 		h.sendMap(dropped)
 	}
 	h.beginWatch()

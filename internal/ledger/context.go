@@ -118,6 +118,14 @@ func (c *Context) Load(of Rule, call string) {
 	})
 }
 
+// Confirm records the host's word that it has loaded a rule. That can come late, so it undoes no compaction,
+// and it ends a turn only where nothing else does.
+func (c *Context) Confirm(path string, endsTurn bool) {
+	if r := c.rules[path]; !r.doubtful && (r.status != Arriving || endsTurn) {
+		c.Advance(Rule{Path: path}, Held, string(events.InstructionsLoaded))
+	}
+}
+
 // Open records that the model opened a rule and was shown some of its lines, or none.
 // Reads that join up to the last line make a whole one.
 func (c *Context) Open(of Rule, shown events.Excerpt, lines int, call string) {
@@ -182,9 +190,9 @@ func (c *Context) settle(isOver func(call string) bool) {
 
 // Compact records the host's word of a compaction. That may have been a subagent's, and it may keep the last turn,
 // so the rules are only set aside until the transcript tells.
-func (c *Context) Compact() {
+func (c *Context) Compact(hasSubagents bool) {
 	c.EndTurn()
-	c.transcript.compacted = time.Now().UnixMilli()
+	c.transcript.compacted, c.transcript.shared = time.Now().UnixMilli(), hasSubagents
 	c.eachRule(func(r *rule) bool {
 		r.doubtful = true
 		return true

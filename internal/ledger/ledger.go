@@ -76,10 +76,16 @@ func Open(ctx context.Context, folder cache.Folder, session, agent string) *Ledg
 // Context gives the conversation or subagent that the ledger was opened for.
 func (l *Ledger) Context() *Context { return l.current }
 
-// Inherit makes the context a copy of the main conversation's, as a fork's is when it starts.
-func (l *Ledger) Inherit() {
+// Inherit gives a subagent the main conversation's start files, which the host does not read again.
+// A fork gets all else that the conversation holds too.
+func (l *Ledger) Inherit(fork bool) {
 	at := slices.IndexFunc(l.contexts, func(c storedContext) bool { return c.agent == "" })
-	if parent := newContext(); at >= 0 && cache.Decode(l.contexts[at].data, parent.fields) {
+	parent := newContext()
+	if at < 0 || !cache.Decode(l.contexts[at].data, parent.fields) {
+		return
+	}
+	l.current.startFiles = slices.Compact(slices.Sorted(slices.Values(append(parent.startFiles, l.current.startFiles...))))
+	if fork && l.current.Map == 0 {
 		parent.eachRule(func(r *rule) bool { return r.status == Held && !r.doubtful })
 		l.current.rules, l.current.Said, l.current.Map = parent.rules, parent.Said, parent.Map
 	}

@@ -21,6 +21,8 @@ type transcript struct {
 	offset    int64
 	newest    int64 // the time of the last line
 	compacted int64 // the time of a compaction that it has yet to confirm
+	followed  bool  // an earlier event has looked at it
+	shared    bool  // the session has subagents, so that compaction may have been one of theirs
 
 	// The model's last message.
 	message            string
@@ -39,6 +41,8 @@ func (t *transcript) fields(c *cache.Codec) {
 	for _, n := range [...]*int64{&t.offset, &t.newest, &t.compacted} {
 		cache.Number(c, n)
 	}
+	cache.Bool(c, &t.followed)
+	cache.Bool(c, &t.shared)
 	cache.String(c, &t.message)
 	cache.Slice(c, &t.calls, cache.String)
 	cache.Bool(c, &t.complete)
@@ -56,10 +60,11 @@ func (c *Context) CatchUp(event *events.Event, also func(events.Record)) error {
 	}
 	t := &c.transcript
 	var err error
-	t.offset, err = events.Follow(event.Transcript(), t.offset, func(record events.Record) {
+	t.offset, err = events.Follow(event.Transcript(), t.offset, t.followed, func(record events.Record) {
 		c.learn(record)
 		also(record)
 	})
+	t.followed = true
 	// A call is seldom in the transcript yet, but then it is no part of a message that is complete there.
 	if t.complete && t.returned && event.Call != "" && !c.InLastMessage(event.Call) {
 		c.settle(c.InLastMessage)
@@ -109,9 +114,10 @@ func (c *Context) learn(record events.Record) {
 	case events.Compacted:
 		c.confirmCompaction(record)
 	case events.Skipped:
-		*t = transcript{offset: t.offset, branches: t.branches}
+		*t = transcript{branches: t.branches}
 	case events.Prompted:
-		c.followBranch(record)
+		c.noticeRewind(record)
+		c.markBranch(record)
 	case events.Answered:
 		c.disproveCompaction(record.Time)
 		if record.Message != t.message {
@@ -122,7 +128,10 @@ func (c *Context) learn(record events.Record) {
 	case events.Returned:
 		c.disproveCompaction(record.Time)
 		c.witness(record)
-	case events.Added, events.Other:
+	case events.Added, events.Other: // such as a hook's output at a resume, which then stands before the prompt
+		if record.Parent != "" {
+			c.noticeRewind(record)
+		}
 	}
 	if record.Kind != events.Prompted && record.UUID != "" && len(t.tail) < 16 {
 		t.tail = append(t.tail, cache.VersionOfText(record.UUID))
@@ -145,15 +154,19 @@ func (c *Context) witness(record events.Record) {
 	})
 }
 
-// followBranch notices a rewind: a prompt that follows the same line as an earlier one did, and so undoes all since.
-func (c *Context) followBranch(prompt events.Record) {
-	t := &c.transcript
-	parent := cache.VersionOfText(prompt.Parent)
-	if undone, ok := t.branches[parent]; ok && undone < prompt.Time {
-		c.eachRule(func(r *rule) bool { return r.time < undone || r.time > prompt.Time })
+// noticeRewind looks for a line that follows the same one as an earlier prompt did, and so undoes all since.
+func (c *Context) noticeRewind(record events.Record) {
+	parent := cache.VersionOfText(record.Parent)
+	if undone, ok := c.transcript.branches[parent]; ok && undone < record.Time && record.UUID != "" {
+		c.eachRule(func(r *rule) bool { return r.time < undone || r.time > record.Time })
 		c.forgetSpeech()
-		t.tail = []cache.Version{parent}
+		c.transcript.tail = []cache.Version{parent}
 	}
+}
+
+// markBranch notes the lines that a rewind to before this prompt would go on from.
+func (c *Context) markBranch(prompt events.Record) {
+	t := &c.transcript
 	for _, line := range t.tail {
 		t.branches[line] = prompt.Time
 	}
@@ -178,7 +191,7 @@ func (c *Context) confirmCompaction(record events.Record) {
 
 // disproveCompaction restores the rules when the conversation went on without one: it was a subagent's.
 func (c *Context) disproveCompaction(at int64) {
-	if t := &c.transcript; t.compacted != 0 && at > t.compacted {
+	if t := &c.transcript; t.shared && t.compacted != 0 && at > t.compacted {
 		t.compacted = 0
 		c.eachRule(func(r *rule) bool {
 			r.doubtful = false

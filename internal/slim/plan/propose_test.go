@@ -96,7 +96,7 @@ func TestProposalForASection(t *testing.T) {
 		"## Rust style\n":                                                                         "keep ?",
 		"## Mobile\nIn `src/mobile/app/`.\n":                                                      "keep",
 		"## Docs\nRead `docs/guide.md`, then run `scripts/check.js`.\n":                           "keep",
-		"## API\nIn `src/api/`, as @docs/guide.md says.\n":                                        "keep",
+		"## API\nIn `src/api/`, as @docs/guide.md says.\n":                                        "keep ?",
 		"## API\nIn `src/api/`.\n" + strings.Repeat(filler, 100):                                  "keep ?",
 		"## API\nIn `src/api/`. Run its tests before you commit.\n":                               "src-api.md src/api/**",
 		"## API\nIn `src/api/`. Never delete a row; mark it.\n":                                   "src-api.md src/api/**",
