@@ -2,9 +2,7 @@ package hook
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"rulekeeper/internal/events"
@@ -77,15 +75,13 @@ func wasWritten(path string, event *events.Event) bool {
 
 // filePath gives the absolute path of the file that a tool names.
 func filePath(event *events.Event) string {
-	path := event.Path()
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		home, _ := os.UserHomeDir()
-		path = filepath.Join(home, rest)
-	}
+	home, _ := os.UserHomeDir()
+	place := rules.Place{Launch: event.Cwd, Home: home}
+	path := place.ExpandHome(event.Path())
 	if path == "" || len(path) > maxPath {
 		return ""
 	}
-	return rules.Place{Launch: event.Cwd}.Abs(path)
+	return place.Abs(path)
 }
 
 // targets lists every path that the call names as changed, also those whose content the model did not compose.

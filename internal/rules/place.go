@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"strings"
 	"unicode/utf16"
 )
 
@@ -55,6 +56,14 @@ func (p Place) Abs(path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(p.Launch, path)
+}
+
+// ExpandHome resolves a leading ~/, which no shell has expanded in a file or an event.
+func (p Place) ExpandHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok && p.Home != "" {
+		return filepath.Join(p.Home, rest)
+	}
+	return path
 }
 
 // Show gives a path as users are shown it: relative to the launch folder if it lies there, or else absolute.

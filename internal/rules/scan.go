@@ -215,11 +215,8 @@ func (s *scan) count(path string) bool {
 
 // ImportPath gives the path that an import names. It is relative to the file itself, not to a link to it.
 func (p *Project) ImportPath(file *File, by Import) string {
-	if rest, ok := strings.CutPrefix(by.Target, "~/"); ok && p.Home != "" {
-		return filepath.Join(p.Home, rest)
-	}
-	if filepath.IsAbs(by.Target) {
-		return filepath.Clean(by.Target)
+	if path := p.ExpandHome(by.Target); filepath.IsAbs(path) {
+		return filepath.Clean(path)
 	}
 	return filepath.Join(filepath.Dir(file.Path), by.Target)
 }

@@ -92,11 +92,8 @@ func readSwitch(files []gjson.Result, name string, otherwise bool) bool {
 
 // memoryFolder gives the folder of the auto-memory. The host ignores a relative one in the settings.
 func (p *Project) memoryFolder() string {
-	if rest, ok := strings.CutPrefix(p.settings.memoryFolder, "~/"); ok && p.Home != "" {
-		return filepath.Join(p.Home, rest)
-	}
-	if filepath.IsAbs(p.settings.memoryFolder) {
-		return filepath.Clean(p.settings.memoryFolder)
+	if path := p.ExpandHome(p.settings.memoryFolder); filepath.IsAbs(path) {
+		return filepath.Clean(path)
 	}
 	return filepath.Join(p.ConfigDir, "projects", Slug(p.Main), "memory")
 }

@@ -79,9 +79,7 @@ var errOutside = errors.New("outside the project")
 
 // readInside resolves a path that must stay in the project, and reads the file if there is one.
 func readInside(project *rules.Project, name string) (path string, content []byte, err error) {
-	if rest, ok := strings.CutPrefix(name, "~/"); ok { // in a plan or in quotes, no shell has expanded it
-		name = filepath.Join(project.Home, rest)
-	}
+	name = project.ExpandHome(name)
 	if path, err = edit.Resolve(project.Abs(name)); err != nil {
 		return "", nil, err
 	}

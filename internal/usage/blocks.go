@@ -34,10 +34,8 @@ type Enforced struct {
 func newBlocks(project *rules.Project, enforcedBy map[string][]string) *Blocks {
 	blocks := &Blocks{Rules: []Enforced{}}
 	for name, hooks := range enforcedBy {
-		path := filepath.FromSlash(name)
-		if rest, ok := strings.CutPrefix(name, "~/"); ok {
-			path = filepath.Join(project.Home, rest)
-		} else if !filepath.IsAbs(path) {
+		path := filepath.FromSlash(project.ExpandHome(name))
+		if !filepath.IsAbs(path) {
 			path = filepath.Join(project.Root, path)
 		}
 		text, err := project.Read(path)
