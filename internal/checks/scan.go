@@ -7,20 +7,13 @@ import (
 	"rulekeeper/internal/markdown"
 )
 
-// fenceLine splits a line that could open or close a fence into its run of backticks or tildes and what follows.
+// fenceLine is markdown.CutFence for a line that may be indented or quoted.
 func fenceLine(line string) (marker, info string) {
 	at := 0
 	for at < len(line) && (line[at] == ' ' || line[at] == '\t' || line[at] == '>') {
 		at++
 	}
-	if line = line[at:]; !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return "", ""
-	}
-	rest := strings.TrimLeft(line, line[:1])
-	if line[0] == '`' && strings.Contains(rest, "`") {
-		return "", ""
-	}
-	return line[:len(line)-len(rest)], strings.TrimSpace(rest)
+	return markdown.CutFence(line[at:])
 }
 
 // fenceTracker follows fences line by line, without knowing lists and quotes as the parser does.

@@ -53,7 +53,7 @@ func cutOf(text string, bodyOffset int, sent string, limit int) (line int, lost 
 			at += len(content)
 		}
 	}
-	return 1 + strings.Count(text[:at], "\n"), sent
+	return lineNumber(text, at), sent
 }
 
 func (p *pass) reportCutMemory(file *rules.File) {

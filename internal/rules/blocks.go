@@ -3,6 +3,8 @@ package rules
 import (
 	"iter"
 	"strings"
+
+	"rulekeeper/internal/markdown"
 )
 
 // span is a range of bytes in the body.
@@ -43,10 +45,10 @@ func (c *cutter) beginsPiece(line string) bool {
 	content := strings.TrimLeft(line, " ")
 	indent := len(line) - len(content)
 	blank := strings.TrimLeft(content, " \t\r\n") == ""
-	marks := fenceMarks(content)
+	marks, info := markdown.CutFence(content)
 	switch {
 	case c.fence != "":
-		if strings.HasPrefix(marks, c.fence) && strings.TrimSpace(content) == marks && indent < 4 {
+		if strings.HasPrefix(marks, c.fence) && info == "" && indent < 4 {
 			c.fence = ""
 		}
 		c.unsure = indent < c.indent && !blank
@@ -72,18 +74,6 @@ func (c *cutter) beginsPiece(line string) bool {
 		c.html, c.unsure = true, startsRawHTML(content)
 	}
 	return begins
-}
-
-// fenceMarks gives the run of backticks or tildes that makes a line a fence.
-func fenceMarks(content string) string {
-	if !strings.HasPrefix(content, "```") && !strings.HasPrefix(content, "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(content, content[:1])
-	if content[0] == '`' && strings.Contains(info, "`") {
-		return ""
-	}
-	return content[:len(content)-len(info)]
 }
 
 // startsItem reports whether a line is a bullet with text, which interrupts whatever paragraph came before.
