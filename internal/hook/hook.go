@@ -169,25 +169,20 @@ func (h *handler) recognise(record events.Record) {
 	}
 }
 
-// tellOnce tells the user about a subject, unless they were last told the same.
-func (h *handler) tellOnce(subject, text string) {
-	version := uint64(cache.VersionOfText(text))
-	if text == "" {
-		delete(h.ledger.Told, subject)
-	} else if h.ledger.Told[subject] != version {
-		h.ledger.Told[subject] = version
+// tellProblems tells the user what is wrong with the configuration, unless they were last told the same.
+func (h *handler) tellProblems() {
+	problems := h.project.Problems
+	if len(problems) == 0 {
+		h.ledger.Problems = 0
+		return
+	}
+	first := problems[0]
+	first.Path = h.project.Show(first.Path)
+	text := strings.TrimSuffix(first.Error(), ".") + andMore(len(problems)-1) + "."
+	if version := cache.VersionOfText(text); version != h.ledger.Problems {
+		h.ledger.Problems = version
 		h.reply.ToUser = append(h.reply.ToUser, text)
 	}
-}
-
-func (h *handler) tellProblems() {
-	text := ""
-	if problems := h.project.Problems; len(problems) > 0 {
-		first := problems[0]
-		first.Path = h.project.Show(first.Path)
-		text = strings.TrimSuffix(first.Error(), ".") + andMore(len(problems)-1) + "."
-	}
-	h.tellOnce("configuration", text)
 }
 
 func andMore(count int) string {

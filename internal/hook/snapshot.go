@@ -52,16 +52,13 @@ func (h *handler) look(project *rules.Project, last ledger.Watch) map[string]cha
 		return changes
 	}
 	before, now := last.Files(), make(map[cache.Version]ledger.Seen, len(files))
-	var texts map[uint64]bool
+	texts := map[uint64]bool{}
+	for _, old := range before {
+		texts[old.Hash] = true
+	}
 	compare := func(path string, seen ledger.Seen) {
 		key := cache.VersionOfText(path)
 		if old, existed := before[key]; last.Version != 0 && (old != seen || !existed) {
-			if texts == nil {
-				texts = map[uint64]bool{}
-				for _, other := range before {
-					texts[other.Hash] = true
-				}
-			}
 			moved := !existed && texts[seen.Hash]
 			changes[path] = change{joinedStart: !old.AtStart && !moved, shrank: seen.Tokens < old.Tokens}
 		}

@@ -25,9 +25,9 @@ type Ledger struct {
 	// Damaged is set when the stored state could not be read, and Fresh when there was none either.
 	Damaged, Fresh bool
 
-	Batched bool              // a PostToolBatch has arrived, so the end of every turn is known
-	Told    map[string]uint64 // what the user has been told about each subject
-	Watches map[string]Watch  // by launch folder: a worktree has its own
+	Batched  bool             // a PostToolBatch has arrived, so the end of every turn is known
+	Problems cache.Version    // of what the user was last told about the configuration
+	Watches  map[string]Watch // by launch folder: a worktree has its own
 
 	contexts []storedContext // the most recently used last
 	current  *Context
@@ -56,7 +56,7 @@ func Open(ctx context.Context, folder cache.Folder, session, agent string) *Ledg
 	} else {
 		_, err := os.Lstat(l.path)
 		l.Fresh, l.Damaged = true, err == nil
-		l.Told, l.Watches = map[string]uint64{}, map[string]Watch{}
+		l.Watches = map[string]Watch{}
 	}
 	l.current = newContext()
 	if at := slices.IndexFunc(l.contexts, func(c storedContext) bool { return c.agent == agent }); at >= 0 {
@@ -115,7 +115,7 @@ func (l *Ledger) fields(c *cache.Codec) {
 		return
 	}
 	cache.Bool(c, &l.Batched)
-	cache.Map(c, &l.Told, cache.String, cache.Number)
+	cache.Number(c, &l.Problems)
 	cache.Map(c, &l.Watches, cache.String, func(c *cache.Codec, watch *Watch) { watch.fields(c) })
 	cache.Slice(c, &l.contexts, func(c *cache.Codec, stored *storedContext) {
 		cache.String(c, &stored.agent)
