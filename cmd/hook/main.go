@@ -10,7 +10,6 @@ import (
 	"os"
 
 	"rulekeeper/internal/cli"
-	_ "rulekeeper/internal/stack" // saves the hook a tenth of its time
 )
 
 func main() {

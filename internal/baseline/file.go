@@ -15,9 +15,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"rulekeeper/internal/cache"
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 )
 
 const (
@@ -30,7 +30,7 @@ func Path(root string) string { return filepath.Join(root, ".claude", "rulekeepe
 
 // Load reads a baseline, which errors call name. Without a file it gives nil, and never otherwise.
 func Load(path, name string, checkIDs []string) (Baseline, error) {
-	text, err := cache.ReadFile(path, maxFileSize)
+	text, err := fsys.ReadFile(path, maxFileSize)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil
 	}

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"rulekeeper/internal/fsys"
+
 	"github.com/cespare/xxhash/v2"
 )
 
@@ -66,7 +68,7 @@ func (f Folder) Read(path string) (string, bool) {
 	if f == "" {
 		return "", false
 	}
-	content, err := ReadFile(path, maxSize)
+	content, err := fsys.ReadFile(path, maxSize)
 	if err != nil || len(content) < headerSize {
 		return "", false
 	}
@@ -83,7 +85,7 @@ func (f Folder) Write(path, data string) error {
 	content := binary.LittleEndian.AppendUint64(make([]byte, 0, headerSize+len(data)), uint64(len(data)))
 	content = append(binary.LittleEndian.AppendUint64(content, xxhash.Sum64String(data)), data...)
 	return f.Create(func() error {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|noWait, 0o600)
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|fsys.NoWait, 0o600)
 		if err != nil {
 			return err
 		}

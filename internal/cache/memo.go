@@ -4,6 +4,8 @@ import (
 	"maps"
 	"os"
 
+	"rulekeeper/internal/fsys"
+
 	"github.com/cespare/xxhash/v2"
 )
 
@@ -18,11 +20,11 @@ type Memo struct {
 
 	folder  Folder
 	path    string
-	program Version
+	program fsys.Version
 }
 
 type entry struct {
-	version Version
+	version fsys.Version
 	data    string
 	used    bool
 }
@@ -31,18 +33,18 @@ type entry struct {
 func (f Folder) Memo(key string) *Memo {
 	memo := &Memo{folder: f, path: f.Path("memo", key), program: programVersion()}
 	data, ok := f.Read(memo.path)
-	if stored := *memo; ok && memo.program != Unsettled && Decode(data, stored.fields) && stored.program == memo.program {
+	if stored := *memo; ok && memo.program != fsys.Unsettled && Decode(data, stored.fields) && stored.program == memo.program {
 		memo.entries = stored.entries
 	}
 	return memo
 }
 
-func programVersion() Version {
+func programVersion() fsys.Version {
 	path, err := os.Executable()
 	if err != nil {
-		return Unsettled
+		return fsys.Unsettled
 	}
-	return VersionAt(path)
+	return fsys.VersionAt(path)
 }
 
 func (m *Memo) fields(c *Codec) {
@@ -54,7 +56,7 @@ func (m *Memo) fields(c *Codec) {
 }
 
 // Get returns what was put under key for this version.
-func (m *Memo) Get(key string, version Version) (string, bool) {
+func (m *Memo) Get(key string, version fsys.Version) (string, bool) {
 	hash := xxhash.Sum64String(key)
 	found, ok := m.entries[hash]
 	if !ok || found.version != version {
@@ -68,9 +70,9 @@ func (m *Memo) Get(key string, version Version) (string, bool) {
 	return found.data, true
 }
 
-// Put remembers data, unless its input is still Unsettled.
-func (m *Memo) Put(key string, version Version, data string) {
-	if version == Unsettled {
+// Put remembers data, unless its input is still fsys.Unsettled.
+func (m *Memo) Put(key string, version fsys.Version, data string) {
+	if version == fsys.Unsettled {
 		return
 	}
 	if m.entries == nil {
@@ -82,7 +84,7 @@ func (m *Memo) Put(key string, version Version, data string) {
 }
 
 // Remember returns what was put under key for this version, or else computes and puts it.
-func (m *Memo) Remember(key string, version Version, compute func() string) string {
+func (m *Memo) Remember(key string, version fsys.Version, compute func() string) string {
 	data, ok := m.Get(key, version)
 	if !ok {
 		data = compute()
@@ -93,7 +95,7 @@ func (m *Memo) Remember(key string, version Version, compute func() string) stri
 
 // Save stores a memo that came from a Folder, if it has changed.
 func (m *Memo) Save() error {
-	if !m.changed || m.folder == "" || m.program == Unsettled {
+	if !m.changed || m.folder == "" || m.program == fsys.Unsettled {
 		return nil
 	}
 	if len(m.entries) > m.used+maxIdle {

@@ -11,7 +11,9 @@ import (
 
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -20,7 +22,7 @@ const maxStoredKey = 100
 // Acceptance is the baseline as Accept would have it.
 type Acceptance struct {
 	baseline.Update
-	Findings []Finding // the errors and warnings that it does not accept
+	Findings []diag.Finding // the errors and warnings that it does not accept
 }
 
 // Accept works out the baseline for today's errors and warnings. A first baseline takes them all.
@@ -28,10 +30,10 @@ func Accept(ctx context.Context, project *rules.Project, settings config.Config,
 	p := newPass(ctx, project, settings)
 	p.survey(Options{Listing: listing})
 	old := p.accepted()
-	launch, _ := rules.Within(p.Root, p.Launch)
+	launch, _ := fsys.Within(p.Root, p.Launch)
 	update := old.Update(p.entries(p.findings), acceptNew || old == nil, func(entry baseline.Entry) bool {
 		_, there := p.Resolve(filepath.Join(p.Root, entry.From))
-		return there.Type == rules.Missing || entry.From == launch && slices.Contains(p.ran, entry.Check)
+		return there.Type == fsys.Missing || entry.From == launch && slices.Contains(p.ran, entry.Check)
 	})
 	p.dropAccepted()
 	if update.Refused == 0 {
@@ -56,7 +58,7 @@ func (p *pass) dropAccepted() {
 	if p.hurried && len(p.findings) == 0 || len(p.accepted()) == 0 {
 		return
 	}
-	var kept []Finding
+	var kept []diag.Finding
 	for i, match := range p.baseline.Match(p.entries(p.findings)) {
 		finding := p.findings[i]
 		if match >= 0 {
@@ -72,27 +74,27 @@ func (p *pass) dropAccepted() {
 }
 
 // settled reports whether the hook would drop this finding of the current check, so that its details are not worth their time.
-func (p *pass) settled(finding Finding) bool {
+func (p *pass) settled(finding diag.Finding) bool {
 	if !p.hurried {
 		return false
 	}
 	finding.Check = p.check.ID
-	match := p.accepted().Match(p.entries([]Finding{finding}))[0]
+	match := p.accepted().Match(p.entries([]diag.Finding{finding}))[0]
 	return match >= 0 && p.baseline[match].Covers(finding.Size)
 }
 
-func (p *pass) entries(findings []Finding) []baseline.Entry {
+func (p *pass) entries(findings []diag.Finding) []baseline.Entry {
 	entries := make([]baseline.Entry, len(findings))
 	for i, finding := range findings {
-		entries[i] = finding.Entry(p.Project)
+		entries[i] = Entry(p.Project, finding)
 	}
 	return entries
 }
 
 // Entry gives what identifies a finding in every clone, whatever its line.
-func (f Finding) Entry(project *rules.Project) baseline.Entry {
-	launch, _ := rules.Within(project.Root, project.Launch)
-	path, inside := rules.Within(project.Root, f.Path)
+func Entry(project *rules.Project, f diag.Finding) baseline.Entry {
+	launch, _ := fsys.Within(project.Root, project.Launch)
+	path, inside := fsys.Within(project.Root, f.Path)
 	switch {
 	case concernsStart(f.Check) && launch == "":
 		path = baseline.Top

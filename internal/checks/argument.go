@@ -8,10 +8,11 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
-	"rulekeeper/internal/rules"
 )
 
 const (
@@ -26,7 +27,7 @@ func argumentRepeated(p *pass) {
 		return
 	}
 	path, entry := p.configured(p.config.Decisions)
-	if entry.Type != rules.Regular {
+	if entry.Type != fsys.Regular {
 		return
 	}
 	decisions := p.readConfigured(path)
@@ -56,7 +57,7 @@ func argumentRepeated(p *pass) {
 				if len(words) < longestInstruction && !phrase.Any(strings.ToLower(text), reasonWords) {
 					continue
 				}
-				p.report(Finding{Path: s.path, Line: outline.Line(repeat.Start), Key: display.Shorten(text, maxHeading), Message: fmt.Sprintf(
+				p.report(diag.Finding{Path: s.path, Line: outline.Line(repeat.Start), Key: display.Shorten(text, maxHeading), Message: fmt.Sprintf(
 					"This passage repeats %s:%d and costs %s whenever the file loads. Keep the instruction here, and cite the decision for its reasons.",
 					p.config.Decisions, lineNumber(decisions, sources[i]), display.Count(p.Tokenizer.Count(text), "token"))})
 			}

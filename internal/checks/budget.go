@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -43,7 +45,7 @@ func (p *pass) reportStart(at *rules.File, total int, message string) {
 	for _, file := range p.sharedStart[:min(len(p.sharedStart), namedLargest)] {
 		named = append(named, fmt.Sprintf("%s (%s)", p.Show(file.Path), display.Number(file.Tokens)))
 	}
-	p.report(Finding{
+	p.report(diag.Finding{
 		Path: at.Path, Size: total, Command: "rulekeeper report",
 		Message: message + " Largest: " + strings.Join(named, ", ") + ". Scope rules to paths, or move records out.",
 	})
@@ -60,7 +62,7 @@ func (p *pass) startOver(limit int) (total int, at *rules.File) {
 		}
 	}
 	// Only git knows the exact total, and starting it costs more than all the rest of the hook.
-	if !covered || atMost <= limit || p.settled(Finding{Size: atMost}) {
+	if !covered || atMost <= limit || p.settled(diag.Finding{Size: atMost}) {
 		return 0, nil
 	}
 	p.sharedStart = p.shared(p.Start)
@@ -106,7 +108,7 @@ func budgetSkill(p *pass) {
 			continue
 		}
 		noun := [...]string{rules.SkillFolder: "skill", rules.Command: "command", rules.Agent: "agent"}[skill.Kind]
-		finding := Finding{Path: skill.Path, Size: skill.Tokens}
+		finding := diag.Finding{Path: skill.Path, Size: skill.Tokens}
 		if !p.settled(finding) {
 			finding.Message = fmt.Sprintf(
 				"Claude Code loads this %s's %s each time it is used, %s over its budget of %s.%s Move reference text to files that it names, to be read when needed.",
@@ -119,14 +121,14 @@ func budgetSkill(p *pass) {
 
 // budgetOf matches the overrides against the whole path, and in the repository against the path from its root too.
 func (p *pass) budgetOf(path string, budget config.Budget) (tokens, lines int) {
-	if name, inside := rules.Within(p.Root, path); inside {
+	if name, inside := fsys.Within(p.Root, path); inside {
 		return budget.ForFile(name, filepath.ToSlash(path))
 	}
 	return budget.ForFile(filepath.ToSlash(path))
 }
 
 func (p *pass) reportOversized(file *rules.File, unit string, size, budget int) {
-	finding := Finding{
+	finding := diag.Finding{
 		Path: file.Path, Key: unit + "s", Size: size,
 		Message: fmt.Sprintf("Claude Code loads this file's %s %s, %s over its budget of %s.",
 			display.Count(size, unit), whenLoaded(file), display.Number(size-budget), display.Number(budget)),

@@ -5,19 +5,18 @@ package checks
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
-	"rulekeeper/internal/rules"
 )
 
 // Check is one kind of fault, with its documentation.
 type Check struct {
 	ID      string
-	Level   config.Level // unless the configuration sets another
-	Trigger string       // one or two sentences, in Markdown
-	Advice  string       // why it matters and the way out, in Markdown
+	Level   diag.Level // unless the configuration sets another
+	Trigger string     // one or two sentences, in Markdown
+	Advice  string     // why it matters and the way out, in Markdown
 
 	walks    bool // it needs the repository's file list, so the hook leaves it out
 	standing bool // it needs no file's text, so the hook can afford it at every start
@@ -49,41 +48,4 @@ func IDs() []string {
 		ids[i] = check.ID
 	}
 	return ids
-}
-
-// Finding is one fault.
-type Finding struct {
-	Check   string
-	Level   config.Level
-	Path    string // absolute
-	Line    int
-	Message string // what the host will do, what that costs, and the way out
-	Command string // resolves it, when run in the launch folder; may be empty
-
-	// Key tells the findings of one check in one file apart, and stays the same when lines move.
-	Key string
-	// Size is the amount that is too large, for a fault that can grow and shrink.
-	Size int
-}
-
-// Text gives the finding as one line that is safe for a terminal.
-func (f Finding) Text(place rules.Place) string {
-	return display.Line(fmt.Sprintf("%s:%d: %s: %s [%s]", place.Show(f.Path), f.Line, f.Level, f.FullMessage(), f.Check))
-}
-
-// FullMessage gives the message with its command.
-func (f Finding) FullMessage() string {
-	if f.Command == "" {
-		return f.Message
-	}
-	return f.Message + " Run: " + f.Command
-}
-
-// Aim makes the findings' commands work from elsewhere. dir is the launch folder as seen from there.
-func Aim(findings []Finding, dir string) []Finding {
-	aimed := slices.Clone(findings)
-	for i := range aimed {
-		aimed[i].Command = strings.Replace(aimed[i].Command, display.Program("."), display.Program(dir), 1)
-	}
-	return aimed
 }

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/repo"
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -43,13 +44,13 @@ func (p *pass) expandFolders(paths []string) []string {
 	var files []string
 	for _, path := range paths {
 		real, entry := p.Resolve(path)
-		if entry.Type != rules.Folder {
+		if entry.Type != fsys.Folder {
 			files = append(files, path)
 			continue
 		}
 		for _, name := range p.repository() {
 			file := filepath.Join(p.Root, name)
-			if _, beneath := rules.Within(real, file); beneath {
+			if _, beneath := fsys.Within(real, file); beneath {
 				files = append(files, file)
 			}
 		}
@@ -60,11 +61,11 @@ func (p *pass) expandFolders(paths []string) []string {
 // shared keeps the files that count for budgets. It may run git, so ask only when the answer matters.
 func (p *pass) shared(files []*rules.File) []*rules.File {
 	if !p.brief {
-		return repo.SharedGiven(p.Project, files, p.ignored)
+		return rules.SharedGiven(p.Project, files, p.ignored)
 	}
 	if p.inClone == nil { // a start asks twice, about much the same files, and should run git once
 		p.inClone = map[*rules.File]bool{}
-		for _, file := range repo.SharedGiven(p.Project, p.files, p.ignored) {
+		for _, file := range rules.SharedGiven(p.Project, p.files, p.ignored) {
 			p.inClone[file] = true
 		}
 	}
@@ -76,7 +77,7 @@ func (p *pass) allFiles() []*rules.File { return slices.Concat(p.Start, p.OnDema
 
 // dropUnshared drops the findings that another clone would not have, such as those on the user's skipped rules.
 func (p *pass) dropUnshared() {
-	p.findings = withoutUnshared(p, p.findings, func(finding Finding) string {
+	p.findings = withoutUnshared(p, p.findings, func(finding diag.Finding) string {
 		// The folder only: a skipped link is in the repository, wherever it leads.
 		dir, _ := p.Resolve(filepath.Dir(finding.Path))
 		return filepath.Join(dir, filepath.Base(finding.Path))
@@ -85,11 +86,11 @@ func (p *pass) dropUnshared() {
 
 // withoutUnshared drops the items whose path is outside the repository, the user's own or ignored.
 func withoutUnshared[T any](p *pass, items []T, pathOf func(T) string) []T {
-	own, ownInside := rules.Within(p.Root, p.ConfigDir)
+	own, ownInside := fsys.Within(p.Root, p.ConfigDir)
 	var inside []T
 	var names []string
 	for _, item := range items {
-		if name, ok := rules.Within(p.Root, pathOf(item)); ok && name != "" && (!ownInside || !strings.HasPrefix(name, own+"/")) {
+		if name, ok := fsys.Within(p.Root, pathOf(item)); ok && name != "" && (!ownInside || !strings.HasPrefix(name, own+"/")) {
 			inside, names = append(inside, item), append(names, name)
 		}
 	}

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -72,8 +74,8 @@ func loadTogether(a, b *rules.File, covered func(*rules.File) iter.Seq[string]) 
 	if a.AtStart || b.AtStart {
 		return true
 	}
-	_, aHoldsB := rules.Within(a.Base, b.Base)
-	if _, bHoldsA := rules.Within(b.Base, a.Base); !aHoldsB && !bHoldsA {
+	_, aHoldsB := fsys.Within(a.Base, b.Base)
+	if _, bHoldsA := fsys.Within(b.Base, a.Base); !aHoldsB && !bHoldsA {
 		return false
 	}
 	for path := range covered(b) {
@@ -95,8 +97,8 @@ func (p *pass) reportDouble(first, second *rules.File, line, tokens int) {
 	} else if first.AtStart {
 		when = "whenever this file loads"
 	}
-	key, _ := rules.Within(p.Root, first.Path)
-	p.report(Finding{Path: second.Path, Line: line, Key: key, Message: fmt.Sprintf(
+	key, _ := fsys.Within(p.Root, first.Path)
+	p.report(diag.Finding{Path: second.Path, Line: line, Key: key, Message: fmt.Sprintf(
 		"%s %s, so Claude Code sends it twice %s (+%s). Keep it in one of the two.", what, p.Show(first.Path), when, display.Count(tokens, "token"))})
 }
 

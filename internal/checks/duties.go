@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
@@ -41,7 +43,7 @@ func growthDuty(p *pass) {
 				continue
 			}
 			if target := p.recordedInto(s, found); target != nil {
-				p.reportSentence(s, found.sentence, Finding{Key: duty, Message: fmt.Sprintf(
+				p.reportSentence(s, found.sentence, diag.Finding{Key: duty, Message: fmt.Sprintf(
 					"This has the model keep adding to %s, which Claude Code loads at every start (%s so far). Point it at a document that does not load.",
 					p.Show(target.Path), display.Count(target.Tokens, "token"))})
 			}
@@ -98,8 +100,8 @@ func readWhole(p *pass) {
 					costs[target] = p.costOfReading(target)
 				}
 				if costs[target] > p.config.Budget.File && !said[target] {
-					name, _ := rules.Within(p.Root, target)
-					said[target] = p.reportSentence(s, found.sentence, Finding{Key: name, Size: costs[target], Message: fmt.Sprintf(
+					name, _ := fsys.Within(p.Root, target)
+					said[target] = p.reportSentence(s, found.sentence, diag.Finding{Key: name, Size: costs[target], Message: fmt.Sprintf(
 						"This has the model read all of %s, which costs %s each time. Say what to search it for, or to read only its first lines.",
 						p.Show(target), display.Count(costs[target], "token"))})
 				}

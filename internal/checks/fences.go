@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/markdown"
 )
@@ -16,7 +17,7 @@ func fenceUnclosed(p *pass) {
 		outline := p.outline(s.path, s.Document)
 		if fence, message := brokenFence(outline); fence != nil {
 			opening, _, _ := strings.Cut(strings.TrimSpace(outline.Slice(fence.Content)), "\n")
-			p.report(Finding{Path: s.path, Line: outline.Line(fence.Start), Key: display.Shorten(strings.TrimSpace(opening), maxHeading), Message: message})
+			p.report(diag.Finding{Path: s.path, Line: outline.Line(fence.Start), Key: display.Shorten(strings.TrimSpace(opening), maxHeading), Message: message})
 		}
 	}
 }

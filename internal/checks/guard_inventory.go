@@ -11,7 +11,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"rulekeeper/internal/config"
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
 )
 
 // inventoryRow is a file's name in an inventory.
@@ -28,7 +29,7 @@ func inventoryGuard(p *pass) {
 			continue
 		}
 		document, entry := p.configured(guard.Document)
-		if entry.Type != rules.Regular {
+		if entry.Type != fsys.Regular {
 			p.reportMissingTarget(guard.Origin, guard.Document)
 			continue
 		}
@@ -39,7 +40,7 @@ func inventoryGuard(p *pass) {
 		rows := p.inventoryRows(text, guard)
 		p.reportUnlisted(guard, names, rows)
 		for _, row := range p.goneRows(guard, names, rows, edited) {
-			p.reportAbsent(Finding{Path: document, Line: lineNumber(text, row.offset), Key: row.name, Message: fmt.Sprintf(
+			p.reportAbsent(diag.Finding{Path: document, Line: lineNumber(text, row.offset), Key: row.name, Message: fmt.Sprintf(
 				"This row names %s, which is gone, so the inventory misleads. Correct the row, or take it out.", row.name)})
 		}
 	}
@@ -66,7 +67,7 @@ func (p *pass) goneRows(guard config.Inventory, names []string, rows []inventory
 		missing := p.only == nil && !ends[row.name] && endings[path.Ext(row.name)] && !strings.HasPrefix(path.Base(row.name), ".") && !strings.Contains(row.name, " ")
 		if row.whole && (p.only == nil || edited || slices.Contains(names, row.name)) {
 			_, entry := p.Resolve(filepath.Join(p.Root, row.name))
-			missing = entry.Type == rules.Missing
+			missing = entry.Type == fsys.Missing
 		}
 		if missing && !seen[row.name] {
 			seen[row.name], gone = true, append(gone, row)
@@ -89,7 +90,7 @@ func (p *pass) reportUnlisted(guard config.Inventory, names []string, rows []inv
 			continue
 		}
 		if path, _, ok := p.plainFile(name); ok && p.inWholeRun(name) {
-			p.report(Finding{Path: path, Key: guard.Document, Message: fmt.Sprintf(
+			p.report(diag.Finding{Path: path, Key: guard.Document, Message: fmt.Sprintf(
 				"This file has no row in %s, so a search there will not find it. Add a row for %s.", guard.Document, name)})
 		}
 	}
@@ -198,7 +199,7 @@ func (p *pass) inventoryRow(written string, guard config.Inventory) (inventoryRo
 	}
 	if first, _, nested := strings.Cut(name, "/"); nested && config.Covers(guard.Files, name) {
 		// **/*.ts also covers the end of a path, which then starts with no folder of the root.
-		if _, entry := p.configured(first); base != "." || entry.Type == rules.Folder {
+		if _, entry := p.configured(first); base != "." || entry.Type == fsys.Folder {
 			return inventoryRow{name: name, whole: true}, true
 		}
 	}

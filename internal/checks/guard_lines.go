@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"io"
 
-	"rulekeeper/internal/cache"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 )
 
 func sourceLinesGuard(p *pass) {
@@ -29,7 +30,7 @@ func sourceLinesGuard(p *pass) {
 		}
 		lines, err := countTextLines(path, buffer)
 		if p.fail(err); lines > limit && p.inWholeRun(name) {
-			p.report(Finding{Path: path, Line: limit + 1, Size: lines, Message: fmt.Sprintf(
+			p.report(diag.Finding{Path: path, Line: limit + 1, Size: lines, Message: fmt.Sprintf(
 				"This file has %s, over the limit of %s, and the model pays for all of them to read it. Split it into smaller files.",
 				display.Count(lines, "line"), display.Number(limit))})
 		}
@@ -38,7 +39,7 @@ func sourceLinesGuard(p *pass) {
 
 // countTextLines reads a file of any size in pieces. A binary file, which has a NUL early on, has no lines.
 func countTextLines(path string, buffer []byte) (int, error) {
-	file, _, err := cache.Open(path)
+	file, _, err := fsys.Open(path)
 	if err != nil {
 		return 0, err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
@@ -32,8 +33,8 @@ func structureGuard(p *pass) {
 }
 
 // headingFaults gives a finding for each required heading that is missing, and one if the others are out of order.
-func headingFaults(note *markdown.Document, required []string) []Finding {
-	var faults []Finding
+func headingFaults(note *markdown.Document, required []string) []diag.Finding {
+	var faults []diag.Finding
 	previous, ordered := -1, true
 	for _, heading := range required {
 		isIt := func(section markdown.Section) bool { return sameHeading(section.Title, heading) }
@@ -43,7 +44,7 @@ func headingFaults(note *markdown.Document, required []string) []Finding {
 			faults = append(faults, missingHeading(note, heading))
 		} else if ordered {
 			ordered = false
-			faults = append(faults, Finding{Line: note.Sections[early].Line, Key: "out of order", Message: fmt.Sprintf(
+			faults = append(faults, diag.Finding{Line: note.Sections[early].Line, Key: "out of order", Message: fmt.Sprintf(
 				`The heading "%s" stands before "%s". Put the sections in this order: %s.`,
 				note.Sections[early].Title, note.Sections[previous].Title, strings.Join(required, ", "))})
 		}
@@ -51,16 +52,16 @@ func headingFaults(note *markdown.Document, required []string) []Finding {
 	return faults
 }
 
-func missingHeading(note *markdown.Document, heading string) Finding {
+func missingHeading(note *markdown.Document, heading string) diag.Finding {
 	number := 0
 	for line := range strings.Lines(note.Text) {
 		number++
 		if line = strings.TrimLeft(line, "> \t"); strings.HasPrefix(line, "#") && sameHeading(line, heading) {
-			return Finding{Line: number, Key: heading, Message: fmt.Sprintf(
+			return diag.Finding{Line: number, Key: heading, Message: fmt.Sprintf(
 				`The required heading "%s" stands only inside a fence, quote or other block, where it starts no section. Add it outside.`, heading)}
 		}
 	}
-	return Finding{Key: heading, Message: fmt.Sprintf(`The required heading "%s" is missing. Add that section.`, heading)}
+	return diag.Finding{Key: heading, Message: fmt.Sprintf(`The required heading "%s" is missing. Add that section.`, heading)}
 }
 
 // sameHeading compares titles without their case, hashes, emphasis or a closing colon.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
@@ -13,7 +15,7 @@ import (
 func topicGuard(p *pass) {
 	for _, guard := range p.config.Guards.Topic {
 		owner, entry := p.configured(guard.Rule)
-		if entry.Type != rules.Regular {
+		if entry.Type != fsys.Regular {
 			if p.only == nil {
 				p.reportMissingTarget(guard.Origin, guard.Rule)
 			}
@@ -38,7 +40,7 @@ func (p *pass) reportKeywords(s subject, guard config.Topic) {
 		for at := s.BodyOffset; at < len(s.text); at = outline.LineAt(at).End {
 			line := strings.ToLower(s.text[at:outline.LineAt(at).End])
 			if found := phrase.Index(line, word); found >= 0 && !strings.Contains(line, pointer) && !inRanges(outline.Comments, at+found) {
-				p.report(Finding{Path: s.path, Line: outline.Line(at), Key: word, Message: fmt.Sprintf(
+				p.report(diag.Finding{Path: s.path, Line: outline.Line(at), Key: word, Message: fmt.Sprintf(
 					"%s is a topic of %s, and instructions in two places drift apart. Move this text there, or point to that file.", keyword, guard.Rule)})
 				break
 			}

@@ -7,12 +7,14 @@ import (
 	"slices"
 
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
 // Guarded reports whether a guard covers the file at an absolute path, or it is the decisions file. It does no I/O.
 func Guarded(project *rules.Project, settings config.Config, path string) bool {
-	name, inside := rules.Within(project.Root, path)
+	name, inside := fsys.Within(project.Root, path)
 	guards := settings.Guards
 	return inside && (name == settings.Decisions ||
 		slices.ContainsFunc(guards.Inventory, func(g config.Inventory) bool { return name == g.Document || config.Covers(g.Files, name) }) ||
@@ -21,12 +23,12 @@ func Guarded(project *rules.Project, settings config.Config, path string) bool {
 }
 
 // configured resolves a path from the configuration. What leads out of the repository counts as missing.
-func (p *pass) configured(name string) (string, rules.Entry) {
+func (p *pass) configured(name string) (string, fsys.Entry) {
 	path := filepath.Join(p.Root, name)
 	if real, entry := p.Resolve(path); p.InRepository(real) {
 		return real, entry
 	}
-	return path, rules.Entry{}
+	return path, fsys.Entry{}
 }
 
 func (p *pass) readConfigured(path string) string {
@@ -55,7 +57,7 @@ func (p *pass) guardedNames(glob string) []string {
 		}
 	}
 	for _, path := range p.only {
-		if name, inside := rules.Within(p.Root, path); inside && config.Covers(glob, name) && !slices.Contains(names, name) {
+		if name, inside := fsys.Within(p.Root, path); inside && config.Covers(glob, name) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -66,7 +68,7 @@ func (p *pass) guardedNames(glob string) []string {
 func (p *pass) plainFile(name string) (path string, size int64, ok bool) {
 	path = filepath.Join(p.Root, name)
 	real, entry := p.Resolve(path)
-	return path, entry.Size, real == path && entry.Type == rules.Regular
+	return path, entry.Size, real == path && entry.Type == fsys.Regular
 }
 
 // inWholeRun reports whether a whole run would list a file of guardedNames. It may run git, so ask it last.
@@ -76,7 +78,7 @@ func (p *pass) inWholeRun(name string) bool {
 	}
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 		_, nested := p.Resolve(filepath.Join(p.Root, dir, ".git"))
-		if base := path.Base(dir); base == ".git" || p.GitDir == "" && base == "node_modules" || p.GitDir != "" && nested.Type != rules.Missing {
+		if base := path.Base(dir); base == ".git" || p.GitDir == "" && base == "node_modules" || p.GitDir != "" && nested.Type != fsys.Missing {
 			return false
 		}
 	}
@@ -86,7 +88,7 @@ func (p *pass) inWholeRun(name string) bool {
 // reportMissingTarget points at a guard whose document or rule is not there. The user's own guards span many projects.
 func (p *pass) reportMissingTarget(origin config.Origin, name string) {
 	if p.InRepository(origin.File) && filepath.Dir(origin.File) != p.ConfigDir {
-		p.report(Finding{Path: origin.File, Line: origin.Line, Key: name, Message: fmt.Sprintf(
+		p.report(diag.Finding{Path: origin.File, Line: origin.Line, Key: name, Message: fmt.Sprintf(
 			"%s is not a file in this repository, so this guard cannot work. Correct the path, or create the file.", name)})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/markdown"
 )
@@ -26,7 +27,7 @@ func headingGlued(p *pass) {
 				prose = outline.Prose()
 			}
 			if heading := strings.TrimSpace(line[at:]); inRanges(prose, offset+at) {
-				p.report(Finding{Path: s.path, Line: outline.Line(offset), Key: heading, Message: fmt.Sprintf(
+				p.report(diag.Finding{Path: s.path, Line: outline.Line(offset), Key: heading, Message: fmt.Sprintf(
 					`"%s" has run into the text before it, so it is no heading and its section reads as part of the one above. Start it on a line of its own.`, heading)})
 			}
 		}
@@ -111,7 +112,7 @@ func headingDuplicate(p *pass) {
 				for parent := section.Parent; parent >= 0; parent = outline.Sections[parent].Parent {
 					key = strings.ToLower(outline.Sections[parent].Title) + " > " + key
 				}
-				p.report(Finding{Path: s.path, Line: section.Line, Key: key, Message: fmt.Sprintf(
+				p.report(diag.Finding{Path: s.path, Line: section.Line, Key: key, Message: fmt.Sprintf(
 					`"%s" already stands on line %d under the same parent, so the model gets two sections of one name. Merge them, or rename one.`,
 					display.Shorten(section.Title, maxHeading), first[same])})
 			}

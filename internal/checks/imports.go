@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -25,7 +27,7 @@ func importBroken(p *pass) {
 	personal := p.unlisted(missing) // some people have such a file, and the others do without
 	for _, skip := range broken {
 		if message := p.whyNotImported(skip); message != "" && !personal[skip.Path] {
-			p.reportAbsent(Finding{Path: skip.From.Path, Line: skip.Import.Line, Key: skip.Import.Target, Message: "@" + display.Shorten(skip.Import.Target, 200) + " " + message})
+			p.reportAbsent(diag.Finding{Path: skip.From.Path, Line: skip.Import.Line, Key: skip.Import.Target, Message: "@" + display.Shorten(skip.Import.Target, 200) + " " + message})
 		}
 	}
 }
@@ -33,8 +35,8 @@ func importBroken(p *pass) {
 // namesFile tells an import from a package, a person, a decorator or a placeholder.
 func (p *pass) namesFile(skip rules.Skip) bool {
 	target := skip.Import.Target
-	if _, entry := p.Resolve(skip.Path); entry.Type != rules.Missing {
-		return entry.Type == rules.Regular
+	if _, entry := p.Resolve(skip.Path); entry.Type != fsys.Missing {
+		return entry.Type == fsys.Regular
 	}
 	if strings.ContainsAny(target, "*<>{}$[]`") || strings.Contains(target, "path/to/") || strings.Contains(target, "...") {
 		return false
@@ -52,7 +54,7 @@ func (p *pass) namesFile(skip rules.Skip) bool {
 	}
 	_, here := p.Resolve(p.ImportPath(skip.From, rules.Import{Target: first + "/"}))
 	_, atBase := p.Resolve(filepath.Join(skip.From.Base, first))
-	return here.Type == rules.Folder || atBase.Type == rules.Folder
+	return here.Type == fsys.Folder || atBase.Type == fsys.Folder
 }
 
 func isProseExtension(extension string) bool {
@@ -64,7 +66,7 @@ func (p *pass) whyNotImported(skip rules.Skip) string {
 	if skip.Reason == rules.NotFound {
 		meant := filepath.Join(skip.From.Base, skip.Import.Target)
 		relative, err := filepath.Rel(filepath.Dir(skip.From.Path), meant)
-		if _, entry := p.Resolve(meant); err == nil && entry.Type == rules.Regular {
+		if _, entry := p.Resolve(meant); err == nil && entry.Type == fsys.Regular {
 			return "names no file, because an import is relative to the file that holds it, so Claude Code loads nothing. " +
 				"Write @" + filepath.ToSlash(relative) + " to load it, or drop the @ to only name it."
 		}

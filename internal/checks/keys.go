@@ -8,6 +8,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
@@ -29,7 +31,7 @@ func (k decisionKey) folded() string { return strings.ToLower(k.name) }
 // definedKeys lists the keys of the decisions file, and gives its path.
 func (p *pass) definedKeys() (path string, keys []decisionKey) {
 	path, entry := p.configured(p.config.Decisions)
-	if entry.Type != rules.Regular {
+	if entry.Type != fsys.Regular {
 		return path, nil
 	}
 	text := p.readConfigured(path)
@@ -138,7 +140,7 @@ func (p *pass) reportMissingKeys(s subject, keys []decisionKey, defined map[stri
 		if meant := meantKey(keys, missing.name); meant != "" {
 			way = "Write " + meant
 		}
-		p.report(Finding{Path: s.path, Line: missing.line, Key: missing.folded(), Message: fmt.Sprintf(
+		p.report(diag.Finding{Path: s.path, Line: missing.line, Key: missing.folded(), Message: fmt.Sprintf(
 			"%s defines no key %s, so the model cannot look up this decision. %s, or add <!-- key: %[2]s --> there.", p.config.Decisions, missing.name, way)})
 	}
 }
@@ -181,12 +183,12 @@ func keyOrphan(p *pass) {
 	first := map[string]int{}
 	for _, key := range keys {
 		if line, twice := first[key.folded()]; twice {
-			p.report(Finding{Path: path, Line: key.line, Key: key.folded() + " twice", Message: fmt.Sprintf(
+			p.report(diag.Finding{Path: path, Line: key.line, Key: key.folded() + " twice", Message: fmt.Sprintf(
 				"The key %s is already defined on line %d, so a citation leads to two decisions. Rename one.", key.name, line)})
 			continue
 		}
 		if first[key.folded()] = key.line; !cited[key.folded()] {
-			p.report(Finding{Path: path, Line: key.line, Key: key.folded(), Message: fmt.Sprintf(
+			p.report(diag.Finding{Path: path, Line: key.line, Key: key.folded(), Message: fmt.Sprintf(
 				"No rule cites the key %s, so nothing leads the model to this decision. Add [→ %[1]s] to the rule that it explains.", key.name)})
 		}
 	}

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"rulekeeper/internal/cache"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 )
@@ -28,7 +30,7 @@ func mapDrift(p *pass) {
 	}
 	for _, found := range maps.drifts() {
 		holder := p.Find(found.holder)
-		finding := Finding{Path: found.holder, Line: found.line, Key: found.name}
+		finding := diag.Finding{Path: found.holder, Line: found.line, Key: found.name}
 		if found.gone {
 			if !p.reportsOn(holder) || p.namesSomething(holder, found.name) {
 				continue
@@ -39,7 +41,7 @@ func mapDrift(p *pass) {
 			if !p.reportsOn(rule) && (p.only == nil || !p.reportsOn(holder)) || len(p.shared([]*rules.File{holder, rule})) < 2 {
 				continue
 			}
-			finding.Key, _ = rules.Within(p.Root, rule.Path)
+			finding.Key, _ = fsys.Within(p.Root, rule.Path)
 			finding.Message = fmt.Sprintf("The map leaves out %s, so a model that goes by it creates that rule's files without it.", p.Show(rule.Name))
 		}
 		if !found.written {
@@ -56,16 +58,16 @@ func mapDrift(p *pass) {
 // mapFinder finds the maps of start files. It remembers which have none, so that an edit of one does not read all.
 type mapFinder struct {
 	*pass
-	scopes cache.Version // of the scoped rules' names and patterns
+	scopes fsys.Version // of the scoped rules' names and patterns
 	tables map[*rules.File][]rulemap.Table
 }
 
 func (p *pass) newMapFinder() mapFinder {
-	scopes := cache.VersionOfText(p.Launch)
+	scopes := fsys.VersionOfText(p.Launch)
 	for _, rule := range p.Scoped {
-		scopes = scopes.With(uint64(cache.VersionOfText(rule.Name)), uint64(cache.VersionOfText(rule.Path)))
+		scopes = scopes.With(uint64(fsys.VersionOfText(rule.Name)), uint64(fsys.VersionOfText(rule.Path)))
 		for _, pattern := range rule.Written {
-			scopes = scopes.With(uint64(cache.VersionOfText(pattern)))
+			scopes = scopes.With(uint64(fsys.VersionOfText(pattern)))
 		}
 	}
 	return mapFinder{p, scopes, map[*rules.File][]rulemap.Table{}}
@@ -162,6 +164,6 @@ func (p *pass) namesSomething(holder *rules.File, name string) bool {
 	}
 	return strings.ContainsAny(name, "{}$") || slices.ContainsFunc(paths, func(path string) bool {
 		_, entry := p.Resolve(path)
-		return entry.Type != rules.Missing
+		return entry.Type != fsys.Missing
 	}) || slices.ContainsFunc(p.Files(), func(file *rules.File) bool { return strings.HasSuffix(filepath.ToSlash(file.Name), "/"+name) })
 }

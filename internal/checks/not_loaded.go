@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/rules"
 )
 
@@ -17,7 +18,7 @@ func notLoaded(p *pass) {
 		}
 		seen[skip.Path] = true
 		if message := p.whySkipped(skip); message != "" && (p.only == nil || p.isNamed(skip.Path)) {
-			p.report(Finding{Path: skip.Path, Message: message})
+			p.report(diag.Finding{Path: skip.Path, Message: message})
 		}
 	}
 }

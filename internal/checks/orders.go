@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
@@ -61,7 +63,7 @@ func commands(before, verb string) bool {
 }
 
 // reportSentence reports a sentence, unless it stands in a comment that the host strips.
-func (p *pass) reportSentence(s subject, found sentence, finding Finding) bool {
+func (p *pass) reportSentence(s subject, found sentence, finding diag.Finding) bool {
 	outline := p.outline(s.path, s.Document)
 	if s.file != nil && inRanges(outline.Comments, found.Start) {
 		return false
@@ -82,7 +84,7 @@ func (p *pass) namedFiles(path, text string) []string {
 			continue
 		}
 		for _, dir := range []string{filepath.Dir(path), home, p.Launch, p.Root} {
-			if real, entry := p.Resolve(filepath.Join(dir, name)); entry.Type == rules.Regular && p.InRepository(real) {
+			if real, entry := p.Resolve(filepath.Join(dir, name)); entry.Type == fsys.Regular && p.InRepository(real) {
 				files = append(files, real)
 				break
 			}

@@ -8,6 +8,7 @@ import (
 
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
@@ -26,7 +27,7 @@ type pass struct {
 
 	check     Check
 	inClone   map[*rules.File]bool
-	findings  []Finding
+	findings  []diag.Finding
 	err       error
 	outlines  map[string]*markdown.Document
 	repoFiles []string
@@ -43,9 +44,9 @@ type pass struct {
 }
 
 // report adds a finding of the current check, at the check's level unless it names a lower one.
-func (p *pass) report(finding Finding) {
+func (p *pass) report(finding diag.Finding) {
 	finding.Check, finding.Line = p.check.ID, max(finding.Line, 1)
-	if finding.Level == config.Off || finding.Level > p.check.Level {
+	if finding.Level == diag.Off || finding.Level > p.check.Level {
 		finding.Level = p.check.Level
 	}
 	p.findings = append(p.findings, finding)
@@ -57,12 +58,12 @@ type absence struct {
 	line       int
 }
 
-func absenceIn(finding Finding) absence {
+func absenceIn(finding diag.Finding) absence {
 	return absence{finding.Path, path.Base(strings.TrimPrefix(finding.Key, "@")), finding.Line}
 }
 
 // reportAbsent reports a finding whose Key names a missing file, on which stale-path then has nothing to add.
-func (p *pass) reportAbsent(finding Finding) {
+func (p *pass) reportAbsent(finding diag.Finding) {
 	p.explained[absenceIn(finding)] = true
 	p.report(finding)
 }

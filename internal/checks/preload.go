@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/rules"
 )
@@ -25,7 +26,7 @@ func agentPreload(p *pass) {
 			largest = append(largest, fmt.Sprintf("%s (%s)", skill.Name, display.Number(skill.Tokens)))
 		}
 		text, _ := p.Read(agent.Path) // it was read to find the preloads
-		p.report(Finding{Path: agent.Path, Line: lineNumber(text, strings.Index(text, "\nskills")+1), Size: total, Message: fmt.Sprintf(
+		p.report(diag.Finding{Path: agent.Path, Line: lineNumber(text, strings.Index(text, "\nskills")+1), Size: total, Message: fmt.Sprintf(
 			"skills: puts %s into every start of this agent, over the skill budget of %s. Largest: %s. List only what each of its tasks needs, or move reference material out of those skills.",
 			display.Count(total, "token"), display.Number(p.config.Budget.Skill), strings.Join(largest, ", "))})
 	}

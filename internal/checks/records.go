@@ -8,7 +8,9 @@ import (
 	"strings"
 	"unicode"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
@@ -93,7 +95,7 @@ func (p *pass) reportRecords(file *rules.File, outline *markdown.Document) bool 
 	if len(records) > 1 {
 		message += fmt.Sprintf(" With %s, the share is %s.", display.Count(len(records)-1, "further record"), display.Percent(total, file.Tokens))
 	}
-	finding := Finding{Path: file.Path, Line: outline.Line(largest.Start), Size: total}
+	finding := diag.Finding{Path: file.Path, Line: outline.Line(largest.Start), Size: total}
 	if _, named := rules.HomeOf(file.Path); !named && file.ImportedBy != nil && total*10 >= file.Tokens*9 {
 		finding.Message = message + " " + p.unimporting(file)
 	} else {
@@ -140,8 +142,8 @@ func (p *pass) documentFor(file *rules.File, title string, kind markdown.RecordK
 	}
 	for _, to := range []string{stem + ".md", stem + ".local.md"} {
 		real, _ := p.Resolve(p.Abs(to))
-		source, fromInside := rules.Within(p.Root, file.Path)
-		if name, inside := rules.Within(p.Root, real); inside && fromInside {
+		source, fromInside := fsys.Within(p.Root, file.Path)
+		if name, inside := fsys.Within(p.Root, real); inside && fromInside {
 			if ignored := p.ignored([]string{source, name}); ignored[source] == ignored[name] && (ignored[name] || to == stem+".md") {
 				return to
 			}
@@ -167,7 +169,7 @@ func (p *pass) reportEnormousRow(file *rules.File, outline *markdown.Document) {
 		}
 	}
 	if most > 0 {
-		p.report(Finding{Path: file.Path, Line: outline.Line(largest.Start), Key: "row", Size: total, Message: fmt.Sprintf(
+		p.report(diag.Finding{Path: file.Path, Line: outline.Line(largest.Start), Key: "row", Size: total, Message: fmt.Sprintf(
 			"This one table row takes %s of the file: Claude Code loads its %s %s. Keep the rule in the row, and move its history and detail to a document.",
 			display.Percent(min(most, file.Tokens), file.Tokens), display.Count(most, "token"), whenLoaded(file))})
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/rules"
 )
@@ -21,7 +22,7 @@ func Repairs(ctx context.Context, project *rules.Project, settings config.Config
 	var repairs []Repair
 	for _, file := range p.files {
 		wanted := func(effect rules.Effect) bool {
-			return slices.Contains(p.ran, checkFor(effect)) && !p.suppressed(Finding{Check: checkFor(effect), Path: file.Path})
+			return slices.Contains(p.ran, checkFor(effect)) && !p.suppressed(diag.Finding{Check: checkFor(effect), Path: file.Path})
 		}
 		faults := slices.DeleteFunc(slices.Clone(p.FaultsOf(file)), func(fault rules.Fault) bool { return !fault.Fixable || !wanted(fault.Effect) })
 		if len(faults) == 0 {
@@ -37,7 +38,7 @@ func Repairs(ctx context.Context, project *rules.Project, settings config.Config
 }
 
 // HeaderFindings is Run for the checks that Repairs works for.
-func HeaderFindings(ctx context.Context, project *rules.Project, settings config.Config, options Options) ([]Finding, error) {
+func HeaderFindings(ctx context.Context, project *rules.Project, settings config.Config, options Options) ([]diag.Finding, error) {
 	p := surveyHeaders(ctx, project, settings, options)
 	p.dropAccepted()
 	return p.findings, p.err

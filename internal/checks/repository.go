@@ -7,16 +7,17 @@ import (
 	"slices"
 	"sync"
 
-	"rulekeeper/internal/repo"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/rules"
 )
 
-// Listing gives a repository's files, as repo.Files does.
+// Listing gives a repository's files, as git.Files does.
 type Listing func() ([]string, error)
 
 // List starts to list a repository's files, so that git runs while the instructions are parsed.
-func List(ctx context.Context, checkout rules.Checkout) Listing {
-	listing := sync.OnceValues(func() ([]string, error) { return repo.Files(ctx, checkout) })
+func List(ctx context.Context, checkout git.Checkout) Listing {
+	listing := sync.OnceValues(func() ([]string, error) { return git.Files(ctx, checkout) })
 	go func() { _, _ = listing() }()
 	return listing
 }
@@ -49,7 +50,7 @@ func (p *pass) ignored(names []string) map[string]bool {
 	if !p.hurried {
 		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isListed(p.repository(), name) })
 	}
-	ignored, err := repo.IgnoredSet(p.ctx, p.Project, names)
+	ignored, err := git.IgnoredSet(p.ctx, p.Repo(), names)
 	p.fail(err)
 	return ignored
 }
@@ -57,7 +58,7 @@ func (p *pass) ignored(names []string) map[string]bool {
 // askListing gives the names that pick chooses, given the repository's files. The hook makes do with git's index.
 func (p *pass) askListing(question string, names []string, pick func(files, names []string) []string) map[string]bool {
 	if p.hurried {
-		picked, err := repo.AskIndex(p.ctx, p.Project, question, names, pick)
+		picked, err := git.AskIndex(p.ctx, p.Repo(), question, names, pick)
 		p.fail(err)
 		return picked
 	}
@@ -74,7 +75,7 @@ func (p *pass) unlisted(paths []string) map[string]bool {
 	hidden := map[string]bool{}
 	var names []string
 	for _, absolute := range paths {
-		name, inside := rules.Within(p.Root, absolute)
+		name, inside := fsys.Within(p.Root, absolute)
 		if real, _ := p.Resolve(absolute); real != absolute || !p.hurried && isBeneathEntry(p.repository(), name) {
 			hidden[absolute] = true
 		} else if inside && name != "" {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
@@ -20,9 +21,9 @@ type Options struct {
 
 // Result is what Run found.
 type Result struct {
-	Findings []Finding // what suppressions and the baseline leave, worst first
-	Accepted int       // the findings that the baseline took
-	Files    int       // the instruction files, skills and agents that were checked
+	Findings []diag.Finding // what suppressions and the baseline leave, worst first
+	Accepted int            // the findings that the baseline took
+	Files    int            // the instruction files, skills and agents that were checked
 }
 
 // Run checks a project. Unless it is given paths, it covers what is inside the repository and not ignored by git,
@@ -52,8 +53,8 @@ func (p *pass) coverAll(options Options) {
 
 func (p *pass) survey(options Options) {
 	p.coverAll(options)
-	p.run(func(check Check) bool { return options.Advice || check.Level > config.Advice })
-	p.findings = slices.DeleteFunc(p.findings, func(finding Finding) bool { return !options.Advice && finding.Level == config.Advice })
+	p.run(func(check Check) bool { return options.Advice || check.Level > diag.Advice })
+	p.findings = slices.DeleteFunc(p.findings, func(finding diag.Finding) bool { return !options.Advice && finding.Level == diag.Advice })
 	if options.Paths == nil {
 		p.dropUnshared()
 	}
@@ -62,26 +63,26 @@ func (p *pass) survey(options Options) {
 // Changed runs, on the files at these absolute paths, every check that needs no walk of the repository, and of the
 // advice only ScopeMissing. The findings are what suppressions and the baseline leave, worst first. They hold even
 // with an error.
-func Changed(ctx context.Context, project *rules.Project, settings config.Config, paths []string) ([]Finding, error) {
+func Changed(ctx context.Context, project *rules.Project, settings config.Config, paths []string) ([]diag.Finding, error) {
 	p := newPass(ctx, project, settings)
 	p.hurried = true
 	p.cover(paths)
 	p.run(func(check Check) bool {
-		return !check.walks && (check.Level > config.Advice || check.ID == ScopeMissing)
+		return !check.walks && (check.Level > diag.Advice || check.ID == ScopeMissing)
 	})
 	p.dropAccepted()
 	return p.findings, p.err
 }
 
 // Standing gives the errors in the shared files known at start, without reading any of them again.
-func Standing(ctx context.Context, project *rules.Project, settings config.Config) ([]Finding, error) {
+func Standing(ctx context.Context, project *rules.Project, settings config.Config) ([]diag.Finding, error) {
 	p := newPass(ctx, project, settings)
 	p.files, p.brief, p.hurried = project.Files(), true, true
-	p.run(func(check Check) bool { return check.standing && check.Level == config.Error })
-	p.findings = slices.DeleteFunc(p.findings, func(finding Finding) bool { return finding.Level != config.Error })
+	p.run(func(check Check) bool { return check.standing && check.Level == diag.Error })
+	p.findings = slices.DeleteFunc(p.findings, func(finding diag.Finding) bool { return finding.Level != diag.Error })
 	if p.dropAccepted(); len(p.findings) > 0 {
 		shared := p.shared(p.files)
-		p.findings = slices.DeleteFunc(p.findings, func(finding Finding) bool {
+		p.findings = slices.DeleteFunc(p.findings, func(finding diag.Finding) bool {
 			return !slices.ContainsFunc(shared, func(file *rules.File) bool { return file.Path == finding.Path })
 		})
 	}
@@ -102,15 +103,17 @@ func (p *pass) run(wanted func(Check) bool) {
 		if level, set := p.config.Checks[p.check.ID]; set {
 			p.check.Level = level
 		}
-		if p.check.Level != config.Off && wanted(p.check) {
+		if p.check.Level != diag.Off && wanted(p.check) {
 			before := len(p.findings)
 			p.check.run(p)
 			p.findings = p.findings[:before+len(p.unsuppressed(p.findings[before:]))]
 			p.ran = append(p.ran, p.check.ID)
 		}
 	}
-	p.findings = slices.DeleteFunc(p.findings, func(finding Finding) bool { return finding.Check == stalePathID && p.explained[absenceIn(finding)] })
-	slices.SortStableFunc(p.findings, func(a, b Finding) int {
+	p.findings = slices.DeleteFunc(p.findings, func(finding diag.Finding) bool {
+		return finding.Check == stalePathID && p.explained[absenceIn(finding)]
+	})
+	slices.SortStableFunc(p.findings, func(a, b diag.Finding) int {
 		return cmp.Or(cmp.Compare(b.Level, a.Level), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/hosttest/cases"
 	"rulekeeper/internal/rules"
 )
@@ -43,7 +44,7 @@ func hookView(t *testing.T, files map[string]string, changed ...string) ([]strin
 	}
 	settings := config.Default()
 	settings.Budget.Start, settings.Budget.File = 15, 15
-	var findings []Finding
+	var findings []diag.Finding
 	if changed == nil {
 		findings, err = Standing(t.Context(), project, settings)
 	} else {

@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -62,7 +63,7 @@ func including(rule *rules.File) []string {
 
 // isOffList reports whether a rule's one pattern starts with something that exists, but that git does not look into.
 func (p *pass) isOffList(rule *rules.File) bool {
-	base, _ := rules.Within(p.Root, rule.Base)
+	base, _ := fsys.Within(p.Root, rule.Base)
 	name, _, _ := strings.Cut(strings.TrimPrefix(rule.Written[0], "/"), "/")
 	if !filepath.IsLocal(name) || strings.ContainsAny(name, "*{") {
 		return false
@@ -72,7 +73,7 @@ func (p *pass) isOffList(rule *rules.File) bool {
 		return false
 	}
 	_, entry := p.Resolve(filepath.Join(p.Root, name))
-	return entry.Type != rules.Missing
+	return entry.Type != fsys.Missing
 }
 
 // soundlyScoped lists the repository's scoped rules, without samples and those that scope-never speaks about.
@@ -84,12 +85,12 @@ func (p *pass) soundlyScoped() []*rules.File {
 }
 
 // idlePattern gives a finding whose message is, so far, the way out.
-func (p *pass) idlePattern(rule *rules.File, pattern string, list *rules.FileList) Finding {
-	base, _ := rules.Within(p.Root, rule.Base)
+func (p *pass) idlePattern(rule *rules.File, pattern string, list *rules.FileList) diag.Finding {
+	base, _ := fsys.Within(p.Root, rule.Base)
 	works := func(better string) bool { return len(list.Idle(rule.WithScope(better))) == 0 }
-	finding := Finding{Path: rule.Path, Line: p.patternLine(rule, pattern), Key: pattern, Level: config.Advice, Message: "Correct it, unless the files are yet to come."}
+	finding := diag.Finding{Path: rule.Path, Line: p.patternLine(rule, pattern), Key: pattern, Level: diag.Advice, Message: "Correct it, unless the files are yet to come."}
 	if escaped := rules.EscapeBrackets(pattern); escaped != pattern && works(escaped) {
-		finding.Level, finding.Message = config.Warning, "Its brackets make a character class. Write "+rules.Quote(escaped)+"."
+		finding.Level, finding.Message = diag.Warning, "Its brackets make a character class. Write "+rules.Quote(escaped)+"."
 	} else if better := nearestFolder(list, base, pattern, works); better != "" {
 		finding.Message = "The nearest folder with such files gives " + rules.Quote(better) + "."
 	}

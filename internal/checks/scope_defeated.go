@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/rules"
 )
@@ -19,7 +20,7 @@ func scopeDefeated(p *pass) {
 			continue
 		}
 		by := from.Imports[max(slices.IndexFunc(from.Imports, func(by rules.Import) bool { return p.ImportPath(from, by) == file.Name }), 0)]
-		finding := Finding{Path: from.Path, Line: by.Line, Key: by.Target}
+		finding := diag.Finding{Path: from.Path, Line: by.Line, Key: by.Target}
 		switch cost := display.Count(p.tokensWithImports(file), "token"); {
 		case len(file.Patterns) > 0:
 			finding.Message = fmt.Sprintf("@%s imports a scoped rule, so Claude Code ignores its paths: and loads it at every start (+%s). "+

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/rules"
 )
@@ -29,12 +29,12 @@ func headerFaults(p *pass) {
 			if checkFor(fault.Effect) != p.check.ID {
 				continue
 			}
-			finding := Finding{Path: file.Path, Line: fault.Line, Message: fault.Cause + consequence(file, fault) + " " + fault.Remedy}
+			finding := diag.Finding{Path: file.Path, Line: fault.Line, Message: fault.Cause + consequence(file, fault) + " " + fault.Remedy}
 			if fault.Effect != rules.Ignored {
 				finding.Key = fault.Pattern
 			}
 			if fault.Effect == rules.Idle || fault.Doubtful {
-				finding.Level = config.Warning
+				finding.Level = diag.Warning
 			}
 			if fault.Fixable {
 				finding.Command = "rulekeeper fix " + p.argument(file.Path)
@@ -77,7 +77,7 @@ func scopeMissing(p *pass) {
 		if p.fail(err); err != nil || rules.MeantForAll(text) || opensWithReason(text[min(file.BodyOffset, len(text)):]) {
 			continue
 		}
-		p.report(Finding{Path: file.Path, Message: fmt.Sprintf(
+		p.report(diag.Finding{Path: file.Path, Message: fmt.Sprintf(
 			"This rule has no paths:, so Claude Code loads it at every start (+%s). If it concerns some files only, add paths:. "+
 				"If it must be known before any file is touched, say why in a <!-- comment --> at its top.", display.Count(file.Tokens, "token"))})
 	}

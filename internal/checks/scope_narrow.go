@@ -7,13 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
 func scopeNarrow(p *pass) {
 	for _, rule := range p.soundlyScoped() {
-		base, _ := rules.Within(p.Root, rule.Base)
+		base, _ := fsys.Within(p.Root, rule.Base)
 		var kinds []string
 		listed := map[string][]rules.Pattern{}
 		for _, pattern := range rule.Patterns {
@@ -32,7 +34,7 @@ func scopeNarrow(p *pass) {
 				continue
 			}
 			glob := strings.TrimPrefix(kind, base+"/")
-			p.report(Finding{Path: rule.Path, Line: p.patternLine(rule, rule.Written[listed[kind][0].Source]), Key: glob, Message: fmt.Sprintf(
+			p.report(diag.Finding{Path: rule.Path, Line: p.patternLine(rule, rule.Written[listed[kind][0].Source]), Key: glob, Message: fmt.Sprintf(
 				"%s are listed one by one, so Claude Code does not load this rule for %s beside them, such as %s, or for a new one. If it holds for all, write %s.",
 				display.Count(len(listed[kind]), "file"), display.Count(len(left), "like file"), path.Base(left[0]), rules.Quote(rules.EscapeBrackets(glob)))})
 		}

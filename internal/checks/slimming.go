@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -28,7 +29,7 @@ func (p *pass) unimporting(file *rules.File) string {
 
 // splitting gives no command for a file that is not the team's, as the plan would put its text where git picks it up.
 func (p *pass) splitting(file *rules.File) string {
-	if name, inside := rules.Within(p.Root, file.Path); !inside || p.ignored([]string{name})[name] {
+	if name, inside := fsys.Within(p.Root, file.Path); !inside || p.ignored([]string{name})[name] {
 		return ""
 	}
 	return "rulekeeper split " + p.argument(file.Path)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
@@ -32,14 +34,14 @@ type suspect struct {
 // pathFinder looks for the paths that texts name, and asks the disk about each once.
 type pathFinder struct {
 	*pass
-	types map[string]rules.EntryType
+	types map[string]fsys.EntryType
 }
 
 func stalePath(p *pass) {
-	finder := pathFinder{p, map[string]rules.EntryType{}}
+	finder := pathFinder{p, map[string]fsys.EntryType{}}
 	var suspects []suspect
 	for _, s := range p.markdownSubjects() {
-		name, inside := rules.Within(p.Root, s.path)
+		name, inside := fsys.Within(p.Root, s.path)
 		if inside && (s.file == nil || s.file.Owner == rules.Team) && !p.isSample(s) {
 			suspects = append(suspects, finder.suspectsIn(s, path.Dir(name))...)
 		}
@@ -49,7 +51,7 @@ func stalePath(p *pass) {
 		if stale.isLink {
 			what = "The link to %s leads nowhere"
 		}
-		p.report(Finding{Path: stale.in.path, Line: lineNumber(stale.in.text, stale.Start), Key: stale.target,
+		p.report(diag.Finding{Path: stale.in.path, Line: lineNumber(stale.in.text, stale.Start), Key: stale.target,
 			Message: fmt.Sprintf(what+", so the model will look for it in vain. Write the path that it has now.", stale.target)})
 	}
 }
@@ -58,7 +60,7 @@ func (p *pass) isSample(s subject) bool {
 	if s.file == nil {
 		return false
 	}
-	name, _ := rules.Within(p.Launch, s.file.Base)
+	name, _ := fsys.Within(p.Launch, s.file.Base)
 	folders := strings.Split(name, "/")
 	// src/templates/CLAUDE.md is about the templates; tests/fixtures/shop/CLAUDE.md is one of the fixtures.
 	return slices.ContainsFunc(folders[:len(folders)-1], func(folder string) bool { return isAnyOf(folder, sampleFolders) })
@@ -107,15 +109,15 @@ func (f pathFinder) basesOf(s subject, dir string) []string {
 		}
 	}
 	add(dir)
-	launch, _ := rules.Within(f.Root, f.Launch)
+	launch, _ := fsys.Within(f.Root, f.Launch)
 	add(path.Clean(launch))
 	if s.file == nil {
 		return bases
 	}
-	if name, inside := rules.Within(f.Root, s.file.Name); inside {
+	if name, inside := fsys.Within(f.Root, s.file.Name); inside {
 		add(path.Dir(name))
 	}
-	if base, inside := rules.Within(f.Root, s.file.Base); inside {
+	if base, inside := fsys.Within(f.Root, s.file.Base); inside {
 		for _, pattern := range s.Patterns {
 			folder, _ := doublestar.SplitPattern(strings.TrimPrefix(pattern.Line, "/") + "/*")
 			if folder = path.Join(base, folder); filepath.IsLocal(folder) {
@@ -126,10 +128,10 @@ func (f pathFinder) basesOf(s subject, dir string) []string {
 	return bases
 }
 
-func (f pathFinder) typeOf(name string) rules.EntryType {
+func (f pathFinder) typeOf(name string) fsys.EntryType {
 	kind, known := f.types[name]
 	if !known {
-		if parent := path.Dir(name); parent == "." || f.typeOf(parent) == rules.Folder {
+		if parent := path.Dir(name); parent == "." || f.typeOf(parent) == fsys.Folder {
 			_, entry := f.Resolve(filepath.Join(f.Root, name))
 			kind = entry.Type
 		}
@@ -148,17 +150,17 @@ func (f pathFinder) missing(m mention, bases []string) (meant string, missing bo
 	}
 	first, _, _ := strings.Cut(target, "/")
 	for _, base := range bases {
-		if first != ".." && f.typeOf(path.Join(base, first)) == rules.Missing {
+		if first != ".." && f.typeOf(path.Join(base, first)) == fsys.Missing {
 			continue
 		}
 		name := path.Join(base, target)
 		if !filepath.IsLocal(name) {
 			continue
 		}
-		if f.typeOf(name) != rules.Missing {
+		if f.typeOf(name) != fsys.Missing {
 			return "", false
 		}
-		if meant == "" && f.typeOf(path.Join(base, first)) == rules.Folder {
+		if meant == "" && f.typeOf(path.Join(base, first)) == fsys.Folder {
 			meant = name
 		}
 	}
@@ -170,7 +172,7 @@ func (f pathFinder) missing(m mention, bases []string) (meant string, missing bo
 // document in full, the TypeScript that an import spells .js, or the template from which it is made.
 func (f pathFinder) hasStandIn(name string) bool {
 	dir, start := path.Split(name)
-	if f.typeOf(path.Clean(dir)) != rules.Folder {
+	if f.typeOf(path.Clean(dir)) != fsys.Folder {
 		return false
 	}
 	real, _ := f.Resolve(filepath.Join(f.Root, dir))
@@ -178,7 +180,7 @@ func (f pathFinder) hasStandIn(name string) bool {
 		return true
 	}
 	ending := path.Ext(start)
-	names, _ := rules.Disk{}.List(real)
+	names, _ := fsys.Disk{}.List(real)
 	return slices.ContainsFunc(names, func(other string) bool {
 		rest, ok := strings.CutPrefix(other, strings.TrimSuffix(start, ending))
 		if !ok || ending == "" {
@@ -190,7 +192,7 @@ func (f pathFinder) hasStandIn(name string) bool {
 
 // isOfAnotherLayout reports whether so many of a path's folders are missing that it was written for another project.
 func (f pathFinder) isOfAnotherLayout(name string) bool {
-	return f.typeOf(path.Dir(path.Dir(path.Dir(name)))) == rules.Missing && strings.Count(name, "/") > 3
+	return f.typeOf(path.Dir(path.Dir(path.Dir(name)))) == fsys.Missing && strings.Count(name, "/") > 3
 }
 
 // isDefinite reports whether a code span can only mean something that this repository ought to have.
@@ -199,7 +201,7 @@ func (f pathFinder) isDefinite(s subject, m mention, meant, dir string) bool {
 	ending := path.Ext(m.target)
 	// Neither pkg/store.Open, nor a hidden folder, nor api/v1.2.
 	isFile := len(ending) > 1 && ending == strings.ToLower(ending) && ending != path.Base(m.target) && ending[1] > '9'
-	besideOthers := f.typeOf(path.Dir(meant)) == rules.Folder
+	besideOthers := f.typeOf(path.Dir(meant)) == fsys.Folder
 	switch {
 	case s.skill != nil && s.skill.Kind == rules.SkillFolder && strings.HasPrefix(meant, dir+"/"):
 		return isFile

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/fsys"
 )
 
 // unexcused drops the suspects that git ignores, that lie in a submodule, or that are short for a longer path.
@@ -14,7 +14,7 @@ func (p *pass) unexcused(suspects []suspect) []suspect {
 	var names, tails []string
 	suspects = slices.DeleteFunc(suspects, func(s suspect) bool {
 		real, _ := p.Resolve(filepath.Join(p.Root, s.meant))
-		name, inside := rules.Within(p.Root, real)
+		name, inside := fsys.Within(p.Root, real)
 		if path.Ext(name) == "" {
 			name += "/" // or a pattern for folders would not match
 		}

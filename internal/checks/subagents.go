@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
@@ -31,7 +32,7 @@ const (
 func parallelUnbounded(p *pass) {
 	for _, s := range p.subjectsOf(nil, p.skills) {
 		if found, ok := uncapped(s, launchesMany, fanCaps, agentWords+",parallel,concurrent*,at a time,at once,batches"); ok {
-			p.reportSentence(s, found, Finding{Message: fmt.Sprintf(
+			p.reportSentence(s, found, diag.Finding{Message: fmt.Sprintf(
 				`This launches subagents without a cap, and each pays for the start files again (%s). Say how many may run, as in "at most 4".`,
 				display.Count(p.StartTokens(), "token"))})
 		}
@@ -56,7 +57,7 @@ func outputUnbounded(p *pass) {
 			return (briefsOne || phrase.Any(lower, agentWords)) && demands(lower, exhaustiveWords) && phrase.Any(lower, answerWords) && !phrase.Any(lower, "read,switch,match arms")
 		}
 		if found, ok := uncapped(s, asks, outputCaps, "return*,report*,output,respon*,answer,findings,results,keep"); ok {
-			p.reportSentence(s, found, Finding{Message: "This asks a subagent for exhaustive output without a cap, and all of it lands in its parent's context. " +
+			p.reportSentence(s, found, diag.Finding{Message: "This asks a subagent for exhaustive output without a cap, and all of it lands in its parent's context. " +
 				"Set a length, or have it write to a file and return the path."})
 		}
 	}

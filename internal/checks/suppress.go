@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/cache"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -53,9 +54,9 @@ func parseSuppressions(comments []rules.Allow) []*suppression {
 const idPunctuation = ",:;`\"'[]"
 
 // unsuppressed drops those of one check's findings that a comment allows.
-func (p *pass) unsuppressed(findings []Finding) []Finding {
+func (p *pass) unsuppressed(findings []diag.Finding) []diag.Finding {
 	allowed := map[string]bool{}
-	return slices.DeleteFunc(findings, func(finding Finding) bool {
+	return slices.DeleteFunc(findings, func(finding diag.Finding) bool {
 		if _, known := allowed[finding.Path]; !known {
 			allowed[finding.Path] = p.suppressed(finding)
 		}
@@ -64,7 +65,7 @@ func (p *pass) unsuppressed(findings []Finding) []Finding {
 }
 
 // suppressed reports whether a comment allows the finding, and marks that comment as used.
-func (p *pass) suppressed(finding Finding) bool {
+func (p *pass) suppressed(finding diag.Finding) bool {
 	paths := []string{finding.Path}
 	if concernsStart(finding.Check) {
 		// Which file the finding is reported on changes with every edit, so a comment in any of them counts.
@@ -123,7 +124,7 @@ func (p *pass) commentsToUs(path string) []rules.Allow {
 // cannot be read, so that is no error here.
 func (p *pass) addressedText(path string) string {
 	if real, _ := p.Resolve(path); p.InRepository(real) {
-		if text, err := cache.ReadFile(real, rules.MaxFileSize); err == nil && mentionsOfUs(text) > 0 {
+		if text, err := fsys.ReadFile(real, rules.MaxFileSize); err == nil && mentionsOfUs(text) > 0 {
 			return text
 		}
 	}

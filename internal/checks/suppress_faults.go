@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
 
 func suppressionCheck() Check {
 	return Check{
-		ID: suppressionID, Level: config.Warning, run: faultySuppressions,
+		ID: suppressionID, Level: diag.Warning, run: faultySuppressions,
 		Trigger: "A suppression names no known check, gives no reason, stands where it has no effect, or suppresses nothing.",
 		Advice: "Write `" + suppressionForm + "` on a line of its own, below the frontmatter. " +
 			"The reason tells the next reader whether it still holds. One that suppresses nothing would hide the next real fault, " +
@@ -60,7 +61,7 @@ func (p *pass) guardedPaths() []string {
 
 func (p *pass) reportSuppressions(path string) {
 	for _, s := range p.suppressionsIn(path) {
-		finding := Finding{Path: path, Line: s.line, Key: s.id, Message: s.fault}
+		finding := diag.Finding{Path: path, Line: s.line, Key: s.id, Message: s.fault}
 		if finding.Message == "" && !s.used {
 			if _, err := Find(s.id); err != nil {
 				finding.Message = "This suppression has no effect: " + err.Error()
@@ -87,7 +88,7 @@ func (p *pass) wouldHaveFound(id, path string) bool {
 	case BudgetStart, budgetNearID, "truncated", "double-load", "map-drift", "scope-defeated", "import-broken", "key-orphan", "inventory":
 		return false
 	}
-	_, beneath := rules.Within(p.Launch, path)
+	_, beneath := fsys.Within(p.Launch, path)
 	return beneath
 }
 
@@ -107,7 +108,7 @@ func (p *pass) reportStrayComments(path string, document *rules.Document) {
 		if strings.HasPrefix(strings.TrimSpace(outline.Slice(comment)[len("<!--"):]), "rulekeeper:") {
 			message = "This suppression stands inside other text, where it has no effect and Claude Code sends it to the model. Put it on a line of its own."
 		}
-		p.report(Finding{Path: path, Line: line, Key: outline.Slice(comment), Message: message})
+		p.report(diag.Finding{Path: path, Line: line, Key: outline.Slice(comment), Message: message})
 	}
 }
 

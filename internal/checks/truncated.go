@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/rules"
 )
@@ -20,7 +21,7 @@ func truncated(p *pass) {
 }
 
 func (p *pass) reportCut(file *rules.File) {
-	finding := Finding{Path: file.Path, Size: file.Chars}
+	finding := diag.Finding{Path: file.Path, Size: file.Chars}
 	if !p.settled(finding) {
 		text, err := p.Read(file.Path)
 		p.fail(err)
@@ -64,7 +65,7 @@ func (p *pass) reportCutMemory(file *rules.File) {
 		return
 	}
 	line, lost := cutOf(text, 0, sent, file.Chars)
-	p.report(Finding{Path: file.Path, Line: line, Size: rules.Chars(sent), Message: fmt.Sprintf(
+	p.report(diag.Finding{Path: file.Path, Line: line, Size: rules.Chars(sent), Message: fmt.Sprintf(
 		"Claude Code sends only the first %d lines or %s characters of this index. The model misses the %s from here on, unless it reads the file itself. Move details to the files that it points to.",
 		rules.MemoryLines, display.Number(rules.MemoryChars), display.Count(p.Tokenizer.Count(lost), "token"))})
 }

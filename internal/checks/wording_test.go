@@ -9,12 +9,13 @@ import (
 	"testing"
 
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/hosttest/cases"
 	"rulekeeper/internal/rules"
 )
 
 // checkFiles checks a small project with these further files, outside git.
-func checkFiles(t *testing.T, files map[string]string) []Finding {
+func checkFiles(t *testing.T, files map[string]string) []diag.Finding {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {

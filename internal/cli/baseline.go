@@ -10,6 +10,7 @@ import (
 
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/checks"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/formats"
@@ -47,7 +48,7 @@ func baselineCommand(in *invocation) *cobra.Command {
 			err = in.printJSON(map[string]any{
 				"path": project.Show(change.Path), "changed": !change.Idle(), "diff": edit.Diff(project.Launch, change),
 				"entries": len(accepted.Baseline), "added": accepted.Added, "raised": accepted.Raised,
-				"tightened": accepted.Tightened, "removed": accepted.Removed, "findings": formats.JSON(project.Place, checks.Aim(accepted.Findings, in.dir)),
+				"tightened": accepted.Tightened, "removed": accepted.Removed, "findings": formats.JSON(project.Place, diag.WithLaunchDir(accepted.Findings, in.dir)),
 			})
 		} else {
 			_, err = io.WriteString(in.stdout, in.baselineText(project, accepted, change, *dryRun))

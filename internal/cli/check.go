@@ -13,11 +13,11 @@ import (
 
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/checks"
-	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/formats"
-	"rulekeeper/internal/repo"
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/workspace"
 )
 
@@ -51,8 +51,8 @@ func checkCommand(in *invocation) *cobra.Command {
 		if err == nil {
 			err = in.printFindings(project, result, format.value)
 		}
-		if err == nil && slices.ContainsFunc(result.Findings, func(finding checks.Finding) bool {
-			return finding.Level == config.Error || *strict && finding.Level == config.Warning
+		if err == nil && slices.ContainsFunc(result.Findings, func(finding diag.Finding) bool {
+			return finding.Level == diag.Error || *strict && finding.Level == diag.Warning
 		}) {
 			return exitStatus(exitFindings)
 		}
@@ -68,7 +68,7 @@ func checkedPaths(ctx context.Context, project *workspace.Workspace, args []stri
 	for _, arg := range args {
 		path := project.Abs(arg)
 		real, entry := project.Resolve(path)
-		if entry.Type == rules.Missing && (rules.Disk{}).Stat(path).Type == rules.Missing && !onceTracked(ctx, project.Checkout, real) {
+		if entry.Type == fsys.Missing && (fsys.Disk{}).Stat(path).Type == fsys.Missing && !onceTracked(ctx, project.Checkout, real) {
 			return nil, fmt.Errorf("cannot check %s: there is no such file, and git knows of none", arg)
 		}
 		// A changed setting can bring a finding in any file.
@@ -83,17 +83,17 @@ func checkedPaths(ctx context.Context, project *workspace.Workspace, args []stri
 }
 
 // onceTracked tells a deleted file, as git diff --name-only lists it, from a mistyped name.
-func onceTracked(ctx context.Context, checkout rules.Checkout, path string) bool {
-	name, inside := rules.Within(checkout.Root, path)
+func onceTracked(ctx context.Context, checkout git.Checkout, path string) bool {
+	name, inside := fsys.Within(checkout.Root, path)
 	return inside && checkout.GitDir != "" && slices.ContainsFunc([][]string{{"ls-files"}, {"rev-list", "-1", "--all"}}, func(query []string) bool {
-		out, _ := repo.Output(ctx, checkout.Root, "", append(query, "--", ":(literal)"+name)...)
+		out, _ := git.Output(ctx, checkout.Root, "", append(query, "--", ":(literal)"+name)...)
 		return out != ""
 	})
 }
 
 func (in *invocation) printFindings(project *workspace.Workspace, result checks.Result, format string) error {
 	var text string
-	result.Findings = checks.Aim(result.Findings, in.dir)
+	result.Findings = diag.WithLaunchDir(result.Findings, in.dir)
 	switch format {
 	case "json":
 		return in.printJSON(map[string]any{

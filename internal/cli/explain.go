@@ -11,7 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"rulekeeper/internal/explain"
-	"rulekeeper/internal/repo"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/rules"
 )
 
@@ -51,7 +52,7 @@ func explainCommand(in *invocation) *cobra.Command {
 				fmt.Fprintln(in.stderr, "No file has changed.")
 			}
 		}
-		files := sync.OnceValues(func() ([]string, error) { return repo.Files(command.Context(), project.Checkout) })
+		files := sync.OnceValues(func() ([]string, error) { return git.Files(command.Context(), project.Checkout) })
 		explainer := explain.Explainer{Project: project.Project, Files: files}
 		answer, err := explainer.Explain(paths)
 		if err != nil {
@@ -69,7 +70,7 @@ func (in *invocation) launchPaths(place rules.Place, args []string) []string {
 	paths := make([]string, len(args))
 	for i, arg := range args {
 		paths[i] = place.Abs(arg)
-		if rest, ok := rules.Within(asTyped, paths[i]); ok && filepath.IsAbs(arg) {
+		if rest, ok := fsys.Within(asTyped, paths[i]); ok && filepath.IsAbs(arg) {
 			paths[i] = place.Abs(rest)
 		}
 		if os.IsPathSeparator(arg[len(arg)-1]) {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rulekeeper/internal/checks"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/formats"
@@ -22,7 +23,7 @@ type fixPlan struct {
 	before, after *rules.Project
 	repairs       []checks.Repair
 	changes       []edit.Change // those of the repairs, and then the written map's
-	left          []checks.Finding
+	left          []diag.Finding
 }
 
 func fixCommand(in *invocation) *cobra.Command {
@@ -44,7 +45,7 @@ func fixCommand(in *invocation) *cobra.Command {
 			return err
 		}
 		plan, err := planFix(command.Context(), project, checks.Options{Paths: paths, Listing: listing})
-		plan.left = checks.Aim(plan.left, in.dir)
+		plan.left = diag.WithLaunchDir(plan.left, in.dir)
 		if err == nil && !*dryRun {
 			err = edit.Apply(plan.changes...)
 		}

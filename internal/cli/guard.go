@@ -23,7 +23,7 @@ func openListed(ctx context.Context, dir string) (*workspace.Workspace, checks.L
 	if err != nil {
 		return nil, nil, err
 	}
-	listing := checks.List(ctx, rules.FindCheckout(place.Launch))
+	listing := checks.List(ctx, place.FindCheckout())
 	project, err := open(dir)
 	return project, listing, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/tokens"
 )
 
@@ -19,7 +20,7 @@ type Config struct {
 	Budget     Budget
 	Tokenizer  tokens.Tokenizer
 	Gate       Gate
-	Checks     map[string]Level // only the checks whose level was set
+	Checks     map[string]diag.Level // only the checks whose level was set
 	Decisions  string
 	Guards     Guards
 	EnforcedBy map[string][]string // a rule's path to the hook commands that enforce it
@@ -87,21 +88,6 @@ const (
 var gateNames = []string{"hold", "strict", "notify", "off"}
 
 func (g Gate) String() string { return gateNames[g] }
-
-// Level is how much a finding matters.
-type Level uint8
-
-// The levels, in rising order.
-const (
-	Off Level = iota
-	Advice
-	Warning
-	Error
-)
-
-var levelNames = []string{"off", "advice", "warning", "error"}
-
-func (l Level) String() string { return levelNames[l] }
 
 // Guards are a project's own checks.
 type Guards struct {

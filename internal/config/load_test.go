@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/tokens"
 )
 
@@ -72,7 +73,7 @@ func TestEverySettingHoweverTheFileIsSaved(t *testing.T) {
 				Budget:    Budget{45_000, 9000, 4000, 1500, []Override{{"CLAUDE.md", 12_000, 280}}},
 				Tokenizer: tokens.Old,
 				Gate:      GateOff,
-				Checks:    map[string]Level{"scope-missing": Error, "stale-path": Off},
+				Checks:    map[string]diag.Level{"scope-missing": diag.Error, "stale-path": diag.Off},
 				Decisions: "docs/why.md",
 				Guards: Guards{
 					Inventory:   []Inventory{{Origin{path, 13}, "docs/tests.md", "src/**/*.{ts,tsx}"}},
@@ -97,7 +98,7 @@ func TestLaterFileOverridesKeyByKey(t *testing.T) {
 	want := Default()
 	want.Budget.Start, want.Budget.File, want.Gate = 1, 3, GateStrict
 	want.Budget.Overrides = []Override{{Path: "b.md", Lines: 2}}
-	want.Checks = map[string]Level{"scope-missing": Off, "stale-path": Advice}
+	want.Checks = map[string]diag.Level{"scope-missing": diag.Off, "stale-path": diag.Advice}
 	wantConfig(t, want,
 		write(t, "budget: {start: 1, file: 2, overrides: [{path: a.md, lines: 1}]}\ngate: strict\nchecks: {scope-missing: off, stale-path: off}"),
 		write(t, "budget: {file: 3, overrides: [{path: b.md, lines: 2}]}\nchecks: {stale-path: advice}"))

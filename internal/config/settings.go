@@ -3,6 +3,7 @@ package config
 import (
 	"gopkg.in/yaml.v3"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/tokens"
 )
 
@@ -72,8 +73,8 @@ func (d *decoder) override(entry field) (override Override, ok bool) {
 
 func (d *decoder) checks(section field, config *Config) {
 	for _, f := range d.fields(section, "check", d.checkIDs) {
-		var level Level
-		if choose(d, f, levelNames, &level) {
+		var level diag.Level
+		if choose(d, f, diag.LevelNames, &level) {
 			put(&config.Checks, f.name, level)
 		}
 	}

@@ -60,7 +60,7 @@ func (e *examination) settingsFiles() []source {
 	}
 	sources = e.open(sources, install.Project, install.Project.File(e.place))
 	sources = e.open(sources, install.Local, install.Local.File(e.place))
-	if main := rules.FindCheckout(e.place.Launch).Main; main != e.place.Launch {
+	if main := e.place.FindCheckout().Main; main != e.place.Launch {
 		sources = e.open(sources, install.Local, install.Local.File(rules.Place{Launch: main}))
 	}
 	return e.open(sources, managed, filepath.Join(e.place.Managed, "managed-settings.json"))
@@ -68,7 +68,7 @@ func (e *examination) settingsFiles() []source {
 
 // ignoredAtTop returns the repository's shared settings, if they register rulekeeper and the launch is below them.
 func (e *examination) ignoredAtTop() string {
-	root := rules.FindCheckout(e.place.Launch).Root
+	root := e.place.FindCheckout().Root
 	settings, err := install.Open(install.Project.File(rules.Place{Launch: root}), e.self)
 	if root == e.place.Launch || err != nil || len(settings.Entries()) == 0 {
 		return ""

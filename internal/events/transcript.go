@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/tidwall/gjson"
+	"rulekeeper/internal/fsys"
 
-	"rulekeeper/internal/cache"
+	"github.com/tidwall/gjson"
 )
 
 // One event reads all that is new in a transcript, up to maxNew bytes: a pasted image alone takes megabytes.
@@ -57,7 +57,7 @@ func Follow(path string, offset int64, followed bool, visit func(Record)) (int64
 	if path == "" {
 		return offset, nil
 	}
-	file, size, err := cache.Open(path)
+	file, size, err := fsys.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return offset, nil
 	} else if err != nil {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/repo"
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/rules"
 )
 
@@ -17,32 +17,32 @@ func Changed(ctx context.Context, project *rules.Project, ref string) ([]string,
 	if project.GitDir == "" {
 		return nil, fmt.Errorf("--diff needs git, and %s is not in a repository", project.Launch)
 	}
-	git := func(args ...string) (string, error) {
-		out, err := repo.Output(ctx, project.Launch, "", args...)
+	ask := func(args ...string) (string, error) {
+		out, err := git.Output(ctx, project.Launch, "", args...)
 		return strings.TrimSpace(out), err
 	}
 	isRange := strings.Contains(ref, "..")
 	if !isRange {
-		if _, err := git("rev-parse", "--git-dir"); err != nil {
+		if _, err := ask("rev-parse", "--git-dir"); err != nil {
 			return nil, err
 		}
-		commit, err := git("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+		commit, err := ask("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
 		if err != nil && ref != "HEAD" {
 			return nil, fmt.Errorf("--diff: git knows no commit %q", ref)
 		}
 		if err != nil { // before the first commit, compare with the empty tree
-			if ref, err = git("hash-object", "-t", "tree", "--stdin"); err != nil {
+			if ref, err = ask("hash-object", "-t", "tree", "--stdin"); err != nil {
 				return nil, err
 			}
-		} else if ref, err = git("merge-base", commit, "HEAD"); err != nil {
+		} else if ref, err = ask("merge-base", commit, "HEAD"); err != nil {
 			ref = commit // the two share no history
 		}
 	}
-	names, err := repo.Paths(ctx, project.Launch, "",
+	names, err := git.Paths(ctx, project.Launch, "",
 		"diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", "--relative", "--end-of-options", ref, "--")
 	if err == nil && !isRange {
 		var untracked []string
-		untracked, err = repo.Paths(ctx, project.Launch, "", "ls-files", "-z", "--others", "--exclude-standard")
+		untracked, err = git.Paths(ctx, project.Launch, "", "ls-files", "-z", "--others", "--exclude-standard")
 		names = append(names, untracked...)
 	}
 	for i, name := range names {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -71,13 +72,13 @@ func (e *Explainer) Explain(paths []string) (Answer, error) {
 func (e *Explainer) target(written string) (target Target, err error) {
 	path := filepath.Clean(written)
 	real, entry := e.Resolve(path)
-	_, inside := rules.Within(e.Launch, path)
-	_, staysInside := rules.Within(e.Launch, real)
-	target = Target{Path: e.Show(path), Exists: entry.Type != rules.Missing, Outside: !inside || !staysInside, Loads: []Load{}}
+	_, inside := fsys.Within(e.Launch, path)
+	_, staysInside := fsys.Within(e.Launch, real)
+	target = Target{Path: e.Show(path), Exists: entry.Type != fsys.Missing, Outside: !inside || !staysInside, Loads: []Load{}}
 	if path == e.Launch {
 		target.Path = "."
 	}
-	if target.Folder = entry.Type == rules.Folder || !target.Exists && strings.HasSuffix(written, string(filepath.Separator)); target.Folder {
+	if target.Folder = entry.Type == fsys.Folder || !target.Exists && strings.HasSuffix(written, string(filepath.Separator)); target.Folder {
 		target.Loads, err = e.folderLoads(path, real)
 		target.Outside = target.Outside && len(target.Loads) == 0 // a folder above holds the launch folder too
 		return target, err
@@ -106,7 +107,7 @@ func (e *Explainer) folderLoads(dir, real string) ([]Load, error) {
 		}
 	}
 	for _, file := range files {
-		if name, beneath := rules.Within(real, filepath.Join(e.Root, file)); beneath && name != "" {
+		if name, beneath := fsys.Within(real, filepath.Join(e.Root, file)); beneath && name != "" {
 			touch(name, 1)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -52,12 +53,12 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 		return found, nil
 	}
 	for _, skip := range e.Skipped {
-		if rest, beneath := rules.Within(skip.Path, path); beneath && (rest == "" || skip.From == nil) {
+		if rest, beneath := fsys.Within(skip.Path, path); beneath && (rest == "" || skip.From == nil) {
 			found.Why = whySkipped(e.Project, skip)
 			return found, nil
 		}
 	}
-	if _, entry := e.Resolve(path); !named || entry.Type == rules.Missing {
+	if _, entry := e.Resolve(path); !named || entry.Type == fsys.Missing {
 		return nil, nil
 	}
 	found.Why = whyUnseen(e.Project, path, home)
@@ -68,7 +69,7 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 func (e *Explainer) nestedImport(path string) *rules.File {
 	real, _ := e.Resolve(path)
 	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
-		if rest, inside := rules.Within(e.Launch, dir); !inside || rest == "" {
+		if rest, inside := fsys.Within(e.Launch, dir); !inside || rest == "" {
 			return nil
 		}
 		nested := e.Nested(dir)
@@ -83,7 +84,7 @@ func (e *Explainer) cover(found *Instruction, file *rules.File) error {
 	through := map[string]int{}
 	for _, path := range e.candidates(file, names) {
 		pattern, covered := file.Covers(path)
-		if _, inside := rules.Within(e.Launch, path); covered && inside && path != file.Path {
+		if _, inside := fsys.Within(e.Launch, path); covered && inside && path != file.Path {
 			found.Covers = append(found.Covers, e.Show(path))
 			through[pattern]++
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -106,8 +107,8 @@ func whySkipped(project *rules.Project, skip rules.Skip) string {
 
 // whyUnseen is for a file with the name of an instruction file that the host neither loads nor skips for a fault.
 func whyUnseen(project *rules.Project, path, home string) string {
-	_, beneath := rules.Within(project.Launch, home)
-	_, above := rules.Within(home, project.Launch)
+	_, beneath := fsys.Within(project.Launch, home)
+	_, above := fsys.Within(home, project.Launch)
 	real, _ := project.Resolve(path)
 	text, _ := project.Read(real)
 	switch {

@@ -13,20 +13,20 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/tidwall/gjson"
 
-	"rulekeeper/internal/checks"
-	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/hosttest/cases"
 	"rulekeeper/internal/rules"
 )
 
-func awkward(t *testing.T) (*rules.Project, []checks.Finding) {
+func awkward(t *testing.T) (*rules.Project, []diag.Finding) {
 	t.Helper()
 	root := t.TempDir()
-	return &rules.Project{Place: rules.Place{Launch: root}, Checkout: rules.Checkout{Root: root}}, []checks.Finding{
-		{Check: "budget-file", Level: config.Error, Path: filepath.Join(root, "a:b, 5% #é.md"), Line: 3, Message: "50% [a](1) {0}\n::error::\x1b[2J", Command: "x"},
-		{Check: "truncated", Level: config.Warning, Path: filepath.Join(filepath.Dir(root), "outside.md"), Line: 1, Message: "Cut."},
-		{Check: "read-whole", Level: config.Advice, Path: filepath.Join(root, "CLAUDE.md"), Line: 9, Message: "Large."},
+	return &rules.Project{Place: rules.Place{Launch: root}, Checkout: git.Checkout{Root: root}}, []diag.Finding{
+		{Check: "budget-file", Level: diag.Error, Path: filepath.Join(root, "a:b, 5% #é.md"), Line: 3, Message: "50% [a](1) {0}\n::error::\x1b[2J", Command: "x"},
+		{Check: "truncated", Level: diag.Warning, Path: filepath.Join(filepath.Dir(root), "outside.md"), Line: 1, Message: "Cut."},
+		{Check: "read-whole", Level: diag.Advice, Path: filepath.Join(root, "CLAUDE.md"), Line: 9, Message: "Large."},
 	}
 }
 
@@ -34,7 +34,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	project, findings := awkward(t)
 	want := `::error file=a%3Ab%2C 5%25 #é.md,line=3,title=budget-file::50%25 [a](1) {0}\n::error::\x1b[2J Run: x` + "\n" +
 		"::notice file=CLAUDE.md,line=9,title=read-whole::Large.\n"
-	if diff := cmp.Diff(want, GitHub(project.Root, []checks.Finding{findings[0], findings[2]})); diff != "" {
+	if diff := cmp.Diff(want, GitHub(project.Root, []diag.Finding{findings[0], findings[2]})); diff != "" {
 		t.Error(diff)
 	}
 	want = `a:b, 5% #é.md:3: error: 50% [a](1) {0}\n::error::\x1b[2J Run: x [budget-file]` + "\n"
@@ -83,7 +83,7 @@ func TestSARIFMeetsItsSchema(t *testing.T) {
 	}
 	project, findings := awkward(t)
 	var log string
-	for _, some := range [][]checks.Finding{nil, findings} {
+	for _, some := range [][]diag.Finding{nil, findings} {
 		encoded, err := json.Marshal(SARIF(project, "1.0.0", some))
 		if err != nil {
 			t.Fatal(err)

@@ -5,25 +5,24 @@ import (
 	"path/filepath"
 	"strings"
 
-	"rulekeeper/internal/checks"
-	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/fsys"
 )
 
 // GitHub gives the workflow commands that annotate findings in a pull request. Their paths start at the repository's root.
-func GitHub(root string, findings []checks.Finding) string {
+func GitHub(root string, findings []diag.Finding) string {
 	data := strings.NewReplacer("%", "%25")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	var out strings.Builder
 	for _, finding := range findings {
-		path, inside := rules.Within(root, finding.Path)
+		path, inside := fsys.Within(root, finding.Path)
 		if !inside {
 			path = filepath.ToSlash(finding.Path)
 		}
 		// display.Line spells out line breaks, which would end the command and let the rest be another.
 		fmt.Fprintf(&out, "::%s file=%s,line=%d,title=%s::%s\n",
-			[...]string{config.Advice: "notice", config.Warning: "warning", config.Error: "error"}[finding.Level],
+			[...]string{diag.Advice: "notice", diag.Warning: "warning", diag.Error: "error"}[finding.Level],
 			property.Replace(display.Line(path)), finding.Line, finding.Check, data.Replace(display.Line(finding.FullMessage())))
 	}
 	return out.String()

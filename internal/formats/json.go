@@ -1,7 +1,7 @@
 package formats
 
 import (
-	"rulekeeper/internal/checks"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/rules"
 )
 
@@ -17,7 +17,7 @@ type Finding struct {
 }
 
 // JSON gives findings in the shape to encode. It is never nil, so that no findings are [] and not null.
-func JSON(place rules.Place, findings []checks.Finding) []Finding {
+func JSON(place rules.Place, findings []diag.Finding) []Finding {
 	listed := make([]Finding, len(findings))
 	for i, f := range findings {
 		listed[i] = Finding{f.Check, f.Level.String(), place.Show(f.Path), f.Line, f.FullMessage(), f.Command, f.Size}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/checks"
-	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 )
 
@@ -35,7 +35,7 @@ func runsIn(check checks.Check) string {
 	switch {
 	case check.ID == checks.ScopeMissing:
 		return "`check --advice` and the hook"
-	case check.Level == config.Advice:
+	case check.Level == diag.Advice:
 		return "`check --advice`"
 	case check.InHook():
 		return "`check` and the hook"

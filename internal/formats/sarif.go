@@ -9,7 +9,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"rulekeeper/internal/checks"
-	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -18,7 +19,7 @@ type object = map[string]any
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 // SARIF gives findings as a SARIF 2.1.0 log, in the shape to encode.
-func SARIF(project *rules.Project, version string, findings []checks.Finding) any {
+func SARIF(project *rules.Project, version string, findings []diag.Finding) any {
 	var descriptors []object
 	index := map[string]int{}
 	for i, check := range checks.All() {
@@ -36,7 +37,7 @@ func SARIF(project *rules.Project, version string, findings []checks.Finding) an
 	results := make([]object, len(findings))
 	occurrences := map[uint64]int{}
 	for i, finding := range findings {
-		entry := finding.Entry(project)
+		entry := checks.Entry(project, finding)
 		identity := xxhash.Sum64String(entry.Check + "\x00" + entry.Path + "\x00" + entry.Key)
 		occurrences[identity]++
 		results[i] = object{
@@ -57,12 +58,12 @@ func SARIF(project *rules.Project, version string, findings []checks.Finding) an
 	}}}
 }
 
-func sarifLevel(level config.Level) string {
-	return [...]string{config.Off: "none", config.Advice: "note", config.Warning: "warning", config.Error: "error"}[level]
+func sarifLevel(level diag.Level) string {
+	return [...]string{diag.Off: "none", diag.Advice: "note", diag.Warning: "warning", diag.Error: "error"}[level]
 }
 
 func artifact(root, path string) object {
-	if relative, inside := rules.Within(root, path); inside {
+	if relative, inside := fsys.Within(root, path); inside {
 		return object{"uri": (&url.URL{Path: relative}).String(), "uriBaseId": "%SRCROOT%"}
 	}
 	return object{"uri": (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()}

@@ -6,16 +6,16 @@ import (
 	"strings"
 
 	"rulekeeper/internal/checks"
-	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/rules"
 )
 
 // Text gives one line for each finding, in the form that editors and terminals link to.
-func Text(screen display.Screen, place rules.Place, findings []checks.Finding) string {
+func Text(screen display.Screen, place rules.Place, findings []diag.Finding) string {
 	var out strings.Builder
 	for _, finding := range findings {
-		style := [...]display.Style{config.Advice: display.Cyan, config.Warning: display.Yellow, config.Error: display.Red}[finding.Level]
+		style := [...]display.Style{diag.Advice: display.Cyan, diag.Warning: display.Yellow, diag.Error: display.Red}[finding.Level]
 		fmt.Fprintf(&out, "%s %s %s %s\n",
 			screen.Paint(display.Bold, fmt.Sprintf("%s:%d:", display.Line(place.Show(finding.Path)), finding.Line)),
 			screen.Paint(style, finding.Level.String()+":"),
@@ -27,18 +27,18 @@ func Text(screen display.Screen, place rules.Place, findings []checks.Finding) s
 
 // Summary counts a result in one line.
 func Summary(result checks.Result) string {
-	var counts [config.Error + 1]int
+	var counts [diag.Error + 1]int
 	for _, finding := range result.Findings {
 		counts[finding.Level]++
 	}
 	var parts []string
-	for _, level := range []config.Level{config.Error, config.Warning} {
+	for _, level := range []diag.Level{diag.Error, diag.Warning} {
 		if counts[level] > 0 {
 			parts = append(parts, display.Count(counts[level], level.String()))
 		}
 	}
-	if counts[config.Advice] > 0 {
-		parts = append(parts, display.Count(counts[config.Advice], "piece")+" of advice")
+	if counts[diag.Advice] > 0 {
+		parts = append(parts, display.Count(counts[diag.Advice], "piece")+" of advice")
 	}
 	if parts == nil {
 		parts = []string{"no findings"}

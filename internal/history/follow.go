@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/cache"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/tokens"
 )
@@ -51,7 +52,7 @@ func (f *follower) load() (err error) {
 	f.project, err = rules.Load(f.place, f.options)
 	f.tree.stale, f.editable = false, map[string]*rules.File{}
 	for _, file := range f.project.Files() {
-		if name, _ := rules.Within(f.tree.root, file.Path); path.Ext(name) == ".md" {
+		if name, _ := fsys.Within(f.tree.root, file.Path); path.Ext(name) == ".md" {
 			f.editable[name] = file
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"os/exec"
 	"strings"
 
-	"rulekeeper/internal/repo"
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/rules"
 )
 
@@ -25,7 +25,7 @@ func Read(ctx context.Context, project *rules.Project, progress func(commits int
 	if project.GitDir == "" {
 		return nil, fmt.Errorf("history needs git, and %s is not in a repository", project.Launch)
 	}
-	state, err := repo.Output(ctx, project.Root, "", "rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD")
+	state, err := git.Output(ctx, project.Root, "", "rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD")
 	if unborn, ok := errors.AsType[*exec.ExitError](err); ok && unborn.ExitCode() == 1 {
 		return newTally(false).finish(), nil
 	}

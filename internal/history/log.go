@@ -10,7 +10,7 @@ import (
 	"os/exec"
 	"strings"
 
-	"rulekeeper/internal/repo"
+	"rulekeeper/internal/git"
 )
 
 // process is a running git whose output is read as it comes.
@@ -22,7 +22,7 @@ type process struct {
 }
 
 func startGit(ctx context.Context, root string, args ...string) (*process, error) {
-	p := &process{command: repo.Command(ctx, root, args...)}
+	p := &process{command: git.Command(ctx, root, args...)}
 	// A partial clone would fetch what it lacks over the network. Without GIT_FLUSH, git log writes once for each commit.
 	p.command.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_FLUSH=0")
 	p.command.Stderr = &p.stderr

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/cache"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -18,7 +18,7 @@ const (
 	submoduleMode = "160000"
 )
 
-// snapshot is the tree of one commit as a rules.Source, kept current by applying each commit's changes.
+// snapshot is the tree of one commit as a fsys.Source, kept current by applying each commit's changes.
 // It notes what the rule model asks about, and so knows whether a change can alter the answer.
 type snapshot struct {
 	root    string
@@ -78,30 +78,30 @@ func (s *snapshot) count(path string, step int) {
 	}
 }
 
-// Stat implements rules.Source. Nothing exists outside the repository, and a submodule is an empty folder.
-func (s *snapshot) Stat(path string) rules.Entry {
-	name, inside := rules.Within(s.root, path)
+// Stat implements fsys.Source. Nothing exists outside the repository, and a submodule is an empty folder.
+func (s *snapshot) Stat(path string) fsys.Entry {
+	name, inside := fsys.Within(s.root, path)
 	if !inside {
-		return rules.Entry{}
+		return fsys.Entry{}
 	}
 	s.asked[name] = true
 	file, dir := s.files[name], s.folders[name]
 	switch {
 	case name == ".git" || file != nil && file.mode == submoduleMode:
-		return rules.Entry{Type: rules.Folder}
+		return fsys.Entry{Type: fsys.Folder}
 	case file != nil && file.mode == linkMode:
-		return rules.Entry{Type: rules.Link}
+		return fsys.Entry{Type: fsys.Link}
 	case file != nil:
-		return rules.Entry{Type: rules.Regular, Size: s.fetch(name).size, Version: cache.VersionOfText(file.id)}
+		return fsys.Entry{Type: fsys.Regular, Size: s.fetch(name).size, Version: fsys.VersionOfText(file.id)}
 	case dir != nil && len(dir.names) > 0:
-		return rules.Entry{Type: rules.Folder, Version: cache.VersionOfText("folder").With(dir.changed)}
+		return fsys.Entry{Type: fsys.Folder, Version: fsys.VersionOfText("folder").With(dir.changed)}
 	}
-	return rules.Entry{}
+	return fsys.Entry{}
 }
 
-// List implements rules.Source.
+// List implements fsys.Source.
 func (s *snapshot) List(path string) ([]string, error) {
-	name, _ := rules.Within(s.root, path)
+	name, _ := fsys.Within(s.root, path)
 	dir := s.folders[name]
 	if dir == nil {
 		return nil, nil
@@ -110,16 +110,16 @@ func (s *snapshot) List(path string) ([]string, error) {
 	return slices.Sorted(maps.Keys(dir.names)), nil
 }
 
-// Read implements rules.Source.
+// Read implements fsys.Source.
 func (s *snapshot) Read(path string, limit int64) (string, error) {
-	name, inside := rules.Within(s.root, path)
+	name, inside := fsys.Within(s.root, path)
 	if !inside || s.files[name] == nil || s.fetch(name).size > min(limit, rules.MaxFileSize) {
 		return "", fs.ErrNotExist
 	}
 	return s.fetch(name).text, nil
 }
 
-// ReadLink implements rules.Source.
+// ReadLink implements fsys.Source.
 func (s *snapshot) ReadLink(path string) (string, error) { return s.Read(path, rules.MaxFileSize) }
 
 // expect asks ahead for what a coming commit does to the files that the model reads now.

@@ -6,6 +6,7 @@ import (
 
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/ledger"
 	"rulekeeper/internal/rules"
 )
@@ -56,7 +57,7 @@ func (h *handler) holdable() []string {
 			h.context.EndTurn()
 		}
 		// A file that was only touched is as new as one that is missing.
-		if _, entry := h.project.Resolve(w.path); mode == config.GateStrict || w.creates && (entry.Type == rules.Missing || entry.Type == rules.Regular && entry.Size == 0) {
+		if _, entry := h.project.Resolve(w.path); mode == config.GateStrict || w.creates && (entry.Type == fsys.Missing || entry.Type == fsys.Regular && entry.Size == 0) {
 			paths = append(paths, w.path)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/ledger"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
@@ -164,7 +165,7 @@ func (h *handler) recognise(record events.Record) {
 	}
 	if record.Kind == events.Added {
 		if text, ok := findMap(record.Text); ok && h.ledger.Fresh {
-			h.context.Map = cache.VersionOfText(text)
+			h.context.Map = fsys.VersionOfText(text)
 		}
 	}
 }
@@ -179,7 +180,7 @@ func (h *handler) tellProblems() {
 	first := problems[0]
 	first.Path = h.project.Show(first.Path)
 	text := strings.TrimSuffix(first.Error(), ".") + andMore(len(problems)-1) + "."
-	if version := cache.VersionOfText(text); version != h.ledger.Problems {
+	if version := fsys.VersionOfText(text); version != h.ledger.Problems {
 		h.ledger.Problems = version
 		h.reply.ToUser = append(h.reply.ToUser, text)
 	}

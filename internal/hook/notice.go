@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/ledger"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
@@ -44,7 +45,7 @@ func (h *handler) lacking(paths []string, absent func(*rules.File) bool) lack {
 
 // inProject follows a link that leads into the project from outside, as /tmp does on macOS.
 func (h *handler) inProject(path string) string {
-	if _, inside := rules.Within(h.project.Launch, path); !inside {
+	if _, inside := fsys.Within(h.project.Launch, path); !inside {
 		path, _ = h.project.Resolve(path)
 	}
 	return path

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/cache"
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/ledger"
 	"rulekeeper/internal/rules"
 )
@@ -121,11 +121,11 @@ func (h *handler) hostLoads(path string) {
 
 // identify takes two files for one rule when they have the same bytes and cover the same part of a checkout.
 func (h *handler) identify(rule *rules.File) ledger.Rule {
-	base, inside := rules.Within(h.worktree.Root, rule.Base)
+	base, inside := fsys.Within(h.worktree.Root, rule.Base)
 	if !inside {
-		base, _ = rules.Within(h.project.Root, rule.Base)
+		base, _ = fsys.Within(h.project.Root, rule.Base)
 	}
-	return ledger.Rule{Path: rule.Path, Name: rule.Name, Copy: cache.VersionOfText(base).With(rule.Hash)}
+	return ledger.Rule{Path: rule.Path, Name: rule.Name, Copy: fsys.VersionOfText(base).With(rule.Hash)}
 }
 
 func (h *handler) status(rule *rules.File) ledger.Status { return h.context.Status(h.identify(rule)) }

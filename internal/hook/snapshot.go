@@ -3,7 +3,7 @@ package hook
 import (
 	"slices"
 
-	"rulekeeper/internal/cache"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/ledger"
 	"rulekeeper/internal/rules"
 )
@@ -27,7 +27,7 @@ func (h *handler) watchFolder(dir string) {
 	}
 	files := watch.Files()
 	for _, file := range h.project.Nested(dir) {
-		files[cache.VersionOfText(file.Path)] = seenOf(h.project.Project, file)
+		files[fsys.VersionOfText(file.Path)] = seenOf(h.project.Project, file)
 	}
 	watch.SetFiles(files)
 	watch.Folders = append(watch.Folders[max(len(watch.Folders)-maxFolders+1, 0):], dir)
@@ -43,7 +43,7 @@ func (h *handler) look(project *rules.Project, last ledger.Watch) map[string]cha
 	version := rules.VersionOf(files)
 	var skipped []string
 	for _, skip := range project.Skipped {
-		if version = version.With(uint64(cache.VersionOfText(skip.Path))); skip.From == nil && skip.Reason != rules.Excluded {
+		if version = version.With(uint64(fsys.VersionOfText(skip.Path))); skip.From == nil && skip.Reason != rules.Excluded {
 			skipped = append(skipped, skip.Path)
 		}
 	}
@@ -51,13 +51,13 @@ func (h *handler) look(project *rules.Project, last ledger.Watch) map[string]cha
 	if version == last.Version {
 		return changes
 	}
-	before, now := last.Files(), make(map[cache.Version]ledger.Seen, len(files))
+	before, now := last.Files(), make(map[fsys.Version]ledger.Seen, len(files))
 	texts := map[uint64]bool{}
 	for _, old := range before {
 		texts[old.Hash] = true
 	}
 	compare := func(path string, seen ledger.Seen) {
-		key := cache.VersionOfText(path)
+		key := fsys.VersionOfText(path)
 		if old, existed := before[key]; last.Version != 0 && (old != seen || !existed) {
 			moved := !existed && texts[seen.Hash]
 			changes[path] = change{joinedStart: !old.AtStart && !moved, shrank: seen.Tokens < old.Tokens}

@@ -6,10 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"rulekeeper/internal/cache"
 	"rulekeeper/internal/checks"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/ledger"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
@@ -23,7 +24,7 @@ const (
 
 // start gives a new context the map, and the user the standing errors.
 func (h *handler) start() {
-	this := ledger.Start{Event: cache.VersionOfText(h.event.Raw), Time: time.Now().UnixMilli()}
+	this := ledger.Start{Event: fsys.VersionOfText(h.event.Raw), Time: time.Now().UnixMilli()}
 	if last := h.context.Start; last.Event == this.Event && this.Time-last.Time < echoWindow.Milliseconds() {
 		return
 	}
@@ -61,7 +62,7 @@ func (h *handler) sendMap(dropped []string) {
 	text := h.project.Memo().Remember("map", h.project.Version().With(uint64(budget)), func() string {
 		return rulemap.Build(h.project.Project, budget).Text
 	})
-	if version := cache.VersionOfText(text); text != "" && version != h.context.Map {
+	if version := fsys.VersionOfText(text); text != "" && version != h.context.Map {
 		h.context.Map = version
 		h.reply.ToModel = append(h.reply.ToModel, text)
 	}
@@ -100,7 +101,7 @@ func (h *handler) tellStandingErrors() {
 }
 
 // summarise names findings by file and check, in a few words.
-func summarise(place rules.Place, findings []checks.Finding) string {
+func summarise(place rules.Place, findings []diag.Finding) string {
 	const shown = 3
 	var parts []string
 	for _, finding := range findings[:min(len(findings), shown)] {

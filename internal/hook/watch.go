@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"rulekeeper/internal/checks"
-	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/ledger"
-	"rulekeeper/internal/repo"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
 )
@@ -36,10 +36,10 @@ func (h *handler) watch() {
 	findings, err := checks.Changed(h.ctx, project.Project, project.Config, slices.Sorted(maps.Keys(changes)))
 	h.fail(err)
 	h.forgetResolved(project, changes, findings)
-	findings = slices.DeleteFunc(findings, func(finding checks.Finding) bool {
+	findings = slices.DeleteFunc(findings, func(finding diag.Finding) bool {
 		return !isNews(finding, changes[finding.Path], startGrew) || h.wasSaid(finding)
 	})
-	var own, brought []checks.Finding
+	var own, brought []diag.Finding
 	fromGit := h.broughtByGit(project, changes, findings)
 	for _, finding := range findings {
 		if fromGit(finding.Path) {
@@ -83,31 +83,31 @@ func isChecked(project *workspace.Workspace, path string) bool {
 }
 
 // isNews keeps back advice, and complaints about size when the change made things no worse.
-func isNews(finding checks.Finding, change change, startGrew bool) bool {
+func isNews(finding diag.Finding, change change, startGrew bool) bool {
 	switch {
 	case finding.Check == checks.BudgetStart:
-		return startGrew && finding.Level > config.Advice
-	case finding.Level == config.Advice:
+		return startGrew && finding.Level > diag.Advice
+	case finding.Level == diag.Advice:
 		return finding.Check == checks.ScopeMissing && change.joinedStart
 	}
 	return finding.Size == 0 || !change.shrank
 }
 
-func saidKey(finding checks.Finding) (key, path string) {
+func saidKey(finding diag.Finding) (key, path string) {
 	if finding.Check != checks.BudgetStart {
 		path = finding.Path
 	}
 	return finding.Check + "\x00" + path + "\x00" + finding.Key, path
 }
 
-func (h *handler) wasSaid(finding checks.Finding) bool {
+func (h *handler) wasSaid(finding diag.Finding) bool {
 	key, _ := saidKey(finding)
 	said, ok := h.context.Said[key]
 	return ok && (finding.Size == 0 || finding.Size*100 < said.Size*(100+regrowth))
 }
 
 // forgetResolved lets a fault that was repaired be news when it comes back.
-func (h *handler) forgetResolved(project *workspace.Workspace, changes map[string]change, findings []checks.Finding) {
+func (h *handler) forgetResolved(project *workspace.Workspace, changes map[string]change, findings []diag.Finding) {
 	standing := map[string]bool{}
 	for _, finding := range findings {
 		key, _ := saidKey(finding)
@@ -123,7 +123,7 @@ func (h *handler) forgetResolved(project *workspace.Workspace, changes map[strin
 }
 
 // broughtByGit tells the files that a pull or a checkout changed, in this call or in the user's own terminal.
-func (h *handler) broughtByGit(project *workspace.Workspace, changes map[string]change, findings []checks.Finding) func(path string) bool {
+func (h *handler) broughtByGit(project *workspace.Workspace, changes map[string]change, findings []diag.Finding) func(path string) bool {
 	var unnamed []string
 	for _, finding := range findings {
 		if found, ok := changes[finding.Path]; ok && !found.named && project.InRepository(finding.Path) {
@@ -131,12 +131,12 @@ func (h *handler) broughtByGit(project *workspace.Workspace, changes map[string]
 		}
 	}
 	if !h.call.GitBringsFiles {
-		unnamed = repo.CheckedOut(project.Checkout, unnamed)
+		unnamed = git.CheckedOut(project.Checkout, unnamed)
 	}
 	return func(path string) bool { return slices.Contains(unnamed, path) }
 }
 
-func (h *handler) tellFindings(findings []checks.Finding) {
+func (h *handler) tellFindings(findings []diag.Finding) {
 	if len(findings) == 0 {
 		return
 	}
@@ -146,22 +146,22 @@ func (h *handler) tellFindings(findings []checks.Finding) {
 	if cwd, _ := h.project.Resolve(h.event.Cwd); cwd == dir {
 		dir = "."
 	}
-	for _, finding := range checks.Aim(shown, dir) {
+	for _, finding := range diag.WithLaunchDir(shown, dir) {
 		key, path := saidKey(finding)
 		h.context.Said[key] = ledger.Said{Path: path, Size: finding.Size}
-		lines = append(lines, finding.Text(h.worktree.Place))
+		lines = append(lines, finding.Text(h.worktree.Show))
 	}
 	if len(findings) > len(shown) {
 		lines = append(lines, "`rulekeeper check` lists the rest.")
 	}
-	if slices.ContainsFunc(shown, func(finding checks.Finding) bool { return finding.Size == 0 && finding.Level > config.Advice }) {
+	if slices.ContainsFunc(shown, func(finding diag.Finding) bool { return finding.Size == 0 && finding.Level > diag.Advice }) {
 		lines = append(lines, "Repair what your own change broke. If a fault was there before, or is someone else's, only tell the user.")
 	}
-	if slices.ContainsFunc(shown, func(finding checks.Finding) bool { return finding.Size > 0 }) {
+	if slices.ContainsFunc(shown, func(finding diag.Finding) bool { return finding.Size > 0 }) {
 		lines = append(lines, "Ask the user before you move any text. Do not delete rules or raise a budget.")
 	}
 	h.reply.ToModel = append(h.reply.ToModel, strings.Join(lines, "\n"))
 	first := shown[0]
 	first.Command = ""
-	h.reply.ToUser = append(h.reply.ToUser, first.Text(h.project.Place)+andMore(len(findings)-1))
+	h.reply.ToUser = append(h.reply.ToUser, first.Text(h.project.Show)+andMore(len(findings)-1))
 }

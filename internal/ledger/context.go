@@ -7,18 +7,19 @@ import (
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
 )
 
 // Context is one conversation or one subagent, from its start or last compaction.
 type Context struct {
 	Said     map[string]Said     // the findings and notices that the model has been given
 	Holds    map[string][]string // for each path, the calls that were held
-	Map      cache.Version       // of the rule map that the model has
+	Map      fsys.Version        // of the rule map that the model has
 	Start    Start               // the last event, if that was a start
 	Withheld string              // a late notice that is due if the calls so far turn out to share a turn
 
 	rules      map[string]rule
-	startFiles []cache.Version // of their paths
+	startFiles []fsys.Version // of their paths
 	prompt     string
 	transcript transcript
 }
@@ -31,14 +32,14 @@ type Said struct {
 
 // Start identifies an event, which arrives twice when the hook is registered twice.
 type Start struct {
-	Event cache.Version
+	Event fsys.Version
 	Time  int64
 }
 
 // Rule identifies an instruction file.
 type Rule struct {
-	Path, Name string        // with its links resolved, and as the host came upon it
-	Copy       cache.Version // the same for the rule under a new name, or in a worktree
+	Path, Name string       // with its links resolved, and as the host came upon it
+	Copy       fsys.Version // the same for the rule under a new name, or in a worktree
 }
 
 // Status says how far a rule has come into a context.
@@ -54,7 +55,7 @@ const (
 
 type rule struct {
 	status   Status
-	copy     cache.Version
+	copy     fsys.Version
 	glimpsed bool   // the model has opened the file, so the host will never load it
 	loaded   bool   // it is Arriving only because the host will attach it
 	readTo   int    // the lines from the first to this one have been read
@@ -70,7 +71,7 @@ func newContext() *Context {
 
 // Status says how far a rule has come, under any of its names.
 func (c *Context) Status(of Rule) Status {
-	if slices.Contains(c.startFiles, cache.VersionOfText(of.Path)) {
+	if slices.Contains(c.startFiles, fsys.VersionOfText(of.Path)) {
 		return Held
 	}
 	return c.furthest(of, false).status
@@ -94,9 +95,9 @@ func (c *Context) HeldPaths() []string {
 
 // Begin records the files that the context starts with. One of them may be given a scope later.
 func (c *Context) Begin(paths []string) {
-	c.startFiles = make([]cache.Version, len(paths))
+	c.startFiles = make([]fsys.Version, len(paths))
 	for i, path := range paths {
-		c.startFiles[i] = cache.VersionOfText(path)
+		c.startFiles[i] = fsys.VersionOfText(path)
 	}
 }
 

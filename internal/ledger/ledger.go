@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"rulekeeper/internal/cache"
+	"rulekeeper/internal/fsys"
 )
 
 const (
@@ -26,7 +27,7 @@ type Ledger struct {
 	Damaged, Fresh bool
 
 	Batched  bool             // a PostToolBatch has arrived, so the end of every turn is known
-	Problems cache.Version    // of what the user was last told about the configuration
+	Problems fsys.Version     // of what the user was last told about the configuration
 	Watches  map[string]Watch // by launch folder: a worktree has its own
 
 	contexts []storedContext // the most recently used last

@@ -7,6 +7,7 @@ import (
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -29,12 +30,12 @@ type transcript struct {
 	calls              []string
 	complete, returned bool
 
-	tail     []cache.Version         // the lines since the model last answered
-	branches map[cache.Version]int64 // for each line that a prompt could have followed, that prompt's time
+	tail     []fsys.Version         // the lines since the model last answered
+	branches map[fsys.Version]int64 // for each line that a prompt could have followed, that prompt's time
 }
 
 func newTranscript() transcript {
-	return transcript{tail: []cache.Version{cache.VersionOfText("")}, branches: map[cache.Version]int64{}}
+	return transcript{tail: []fsys.Version{fsys.VersionOfText("")}, branches: map[fsys.Version]int64{}}
 }
 
 func (t *transcript) fields(c *cache.Codec) {
@@ -134,7 +135,7 @@ func (c *Context) learn(record events.Record) {
 		}
 	}
 	if record.Kind != events.Prompted && record.UUID != "" && len(t.tail) < 16 {
-		t.tail = append(t.tail, cache.VersionOfText(record.UUID))
+		t.tail = append(t.tail, fsys.VersionOfText(record.UUID))
 	}
 }
 
@@ -156,11 +157,11 @@ func (c *Context) witness(record events.Record) {
 
 // noticeRewind looks for a line that follows the same one as an earlier prompt did, and so undoes all since.
 func (c *Context) noticeRewind(record events.Record) {
-	parent := cache.VersionOfText(record.Parent)
+	parent := fsys.VersionOfText(record.Parent)
 	if undone, ok := c.transcript.branches[parent]; ok && undone < record.Time && record.UUID != "" {
 		c.eachRule(func(r *rule) bool { return r.time < undone || r.time > record.Time })
 		c.forgetSpeech()
-		c.transcript.tail = []cache.Version{parent}
+		c.transcript.tail = []fsys.Version{parent}
 	}
 }
 
@@ -172,7 +173,7 @@ func (c *Context) markBranch(prompt events.Record) {
 	}
 	if t.tail = t.tail[:0]; len(t.branches) > maxBranches {
 		middle := slices.Sorted(maps.Values(t.branches))[len(t.branches)/2]
-		maps.DeleteFunc(t.branches, func(_ cache.Version, at int64) bool { return at <= middle })
+		maps.DeleteFunc(t.branches, func(_ fsys.Version, at int64) bool { return at <= middle })
 	}
 }
 

@@ -1,10 +1,13 @@
 package ledger
 
-import "rulekeeper/internal/cache"
+import (
+	"rulekeeper/internal/cache"
+	"rulekeeper/internal/fsys"
+)
 
 // Watch is how the instruction files stood when the hook last looked.
 type Watch struct {
-	Version     cache.Version // of all the files, so that they are compared only when one has changed
+	Version     fsys.Version // of all the files, so that they are compared only when one has changed
 	StartTokens int
 	Folders     []string // the folders with nested instructions that the session has come upon
 	files       string
@@ -19,16 +22,16 @@ type Seen struct {
 }
 
 // Files gives the files by the VersionOfText of their paths, which would make the ledger four times as large.
-func (w *Watch) Files() map[cache.Version]Seen {
-	files := map[cache.Version]Seen{}
+func (w *Watch) Files() map[fsys.Version]Seen {
+	files := map[fsys.Version]Seen{}
 	cache.Decode(w.files, seenFields(&files))
 	return files
 }
 
 // SetFiles replaces the files.
-func (w *Watch) SetFiles(files map[cache.Version]Seen) { w.files = cache.Encode(seenFields(&files)) }
+func (w *Watch) SetFiles(files map[fsys.Version]Seen) { w.files = cache.Encode(seenFields(&files)) }
 
-func seenFields(files *map[cache.Version]Seen) func(*cache.Codec) {
+func seenFields(files *map[fsys.Version]Seen) func(*cache.Codec) {
 	return func(c *cache.Codec) {
 		cache.Map(c, files, cache.Number, func(c *cache.Codec, seen *Seen) {
 			cache.Number(c, &seen.Hash)

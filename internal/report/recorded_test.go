@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/tidwall/gjson"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/hosttest"
 	"rulekeeper/internal/hosttest/cases"
 	"rulekeeper/internal/rules"
@@ -43,7 +44,7 @@ func agreeWith(t *testing.T, recording string) {
 				var got []string
 				sum := int64(0)
 				for _, file := range files.Array() {
-					path, _ := rules.Within(root, rules.Place{Launch: box.Launch}.Abs(file.Get("path").Str))
+					path, _ := fsys.Within(root, rules.Place{Launch: box.Launch}.Abs(file.Get("path").Str))
 					got, sum = append(got, path), sum+file.Get("tokens").Int()
 				}
 				slices.Sort(got)

@@ -9,7 +9,7 @@ import (
 
 	"rulekeeper/internal/checks"
 	"rulekeeper/internal/explain"
-	"rulekeeper/internal/repo"
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
@@ -100,7 +100,7 @@ func Build(ctx context.Context, project *workspace.Workspace, listing checks.Lis
 	ignored := make(chan []string, 1)
 	go func() { ignored <- listIgnored(ctx, project.Checkout) }()
 
-	shared, err := repo.Shared(ctx, project.Project, project.Start)
+	shared, err := rules.Shared(ctx, project.Project, project.Start)
 	r.warn("Files that git ignores count for the budget", err)
 	r.addStart(project, shared)
 	r.addListings(project)
@@ -120,8 +120,8 @@ func (r *Report) warn(consequence string, err error) {
 
 // listIgnored lists what git ignores, as the host loads a nested CLAUDE.local.md all the same. An ignored folder is
 // one entry. Where this fails, the other listing either walks the folders or fails too.
-func listIgnored(ctx context.Context, checkout rules.Checkout) []string {
-	paths, _ := repo.Paths(ctx, checkout.Root, "", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+func listIgnored(ctx context.Context, checkout git.Checkout) []string {
+	paths, _ := git.Paths(ctx, checkout.Root, "", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	return paths
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -141,7 +142,7 @@ func (f *tableFinder) isGoneRule(name string) bool {
 		return false
 	}
 	_, entry := f.project.Resolve(filepath.Join(f.file.Base, name))
-	return entry.Type == rules.Missing
+	return entry.Type == fsys.Missing
 }
 
 // endBlock keeps the current list or table if it is mostly about scoped rules. One that cites a rule in passing is no map.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"rulekeeper/internal/edit"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
-	"rulekeeper/internal/repo"
 	"rulekeeper/internal/rules"
 )
 
@@ -54,11 +54,11 @@ func Write(ctx context.Context, project *rules.Project, budget int) (edit.Change
 		return edit.Change{}, err
 	}
 	change := edit.Change{Path: path}
-	if _, entry := project.Resolve(path); entry.Type != rules.Missing {
+	if _, entry := project.Resolve(path); entry.Type != fsys.Missing {
 		change.Before = append([]byte{}, text...)
 	}
 	// The file is for teammates, so it names neither the user's own rules nor any path outside the launch folder.
-	scoped, err := repo.Shared(ctx, project, project.Scoped)
+	scoped, err := rules.Shared(ctx, project, project.Scoped)
 	if err != nil {
 		return edit.Change{}, err
 	}
@@ -96,11 +96,11 @@ func holder(project *rules.Project) (path, text string, err error) {
 	}); at >= 0 {
 		path = project.Start[at].Path
 	} else {
-		var entry rules.Entry
+		var entry fsys.Entry
 		if path, entry = project.Resolve(filepath.Join(project.Launch, "CLAUDE.md")); !project.InRepository(path) {
 			return "", "", fmt.Errorf("CLAUDE.md leads outside the project, to %s", path)
 		}
-		if entry.Type == rules.Missing {
+		if entry.Type == fsys.Missing {
 			if at := slices.IndexFunc(project.Start, func(file *rules.File) bool { return file.Kind == rules.AgentsMD }); at >= 0 {
 				return "", "", fmt.Errorf("a new CLAUDE.md would keep %s from loading; create an AGENTS.md here first", project.Show(project.Start[at].Name))
 			}

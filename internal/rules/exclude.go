@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/fsys"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
 
@@ -14,7 +16,7 @@ type exclude struct {
 	globs, except []string // for doublestar, with braces expanded
 }
 
-func (t tree) readExclude(entry string) exclude {
+func readExclude(t fsys.Tree, entry string) exclude {
 	entry = strings.ReplaceAll(entry, `\`, "/")
 	if rest, ok := strings.CutPrefix(entry, "!"); ok { // this takes nothing back: it excludes everything else
 		return exclude{[]string{"**"}, excludeGlobs(rest)}
@@ -24,11 +26,11 @@ func (t tree) readExclude(entry string) exclude {
 		inside, after, _ := strings.Cut(rest, ")")
 		return exclude{excludeGlobs(before + "*" + after), excludeGlobs(before + "(" + inside + ")*" + after)}
 	}
-	return exclude{globs: append(excludeGlobs(entry), t.resolvedGlobs(entry)...)}
+	return exclude{globs: append(excludeGlobs(entry), resolvedGlobs(t, entry)...)}
 }
 
 // resolvedGlobs reads an absolute entry once more, with the links followed in the folders before its first wildcard.
-func (t tree) resolvedGlobs(entry string) []string {
+func resolvedGlobs(t fsys.Tree, entry string) []string {
 	fixed := entry
 	if at := strings.IndexAny(entry, "*?{["); at >= 0 {
 		fixed = entry[:at]
@@ -37,7 +39,7 @@ func (t tree) resolvedGlobs(entry string) []string {
 	if !filepath.IsAbs(dir) {
 		return nil
 	}
-	return excludeGlobs(filepath.ToSlash(child(t.resolve(filepath.Clean(dir)).real, entry[len(dir):])))
+	return excludeGlobs(filepath.ToSlash(fsys.Child(t.Resolve(filepath.Clean(dir)).Real, entry[len(dir):])))
 }
 
 // excludeGlobs expands the braces itself, within a limit, because doublestar would try every combination on each path.

@@ -7,6 +7,7 @@ import (
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 )
 
 // Fault is a place where a rule's header does not do what its author meant.
@@ -57,7 +58,7 @@ func (p *Project) FaultsOf(file *File) []Fault {
 
 // IsRule reports whether the host found the file in a rule folder or heeds its patterns.
 func (f *File) IsRule() bool {
-	return f.Kind == Rule && (f.ImportedBy == nil || f.Scoped || strings.Contains(f.Name, separator+".claude"+separator+"rules"+separator))
+	return f.Kind == Rule && (f.ImportedBy == nil || f.Scoped || strings.Contains(f.Name, fsys.Separator+".claude"+fsys.Separator+"rules"+fsys.Separator))
 }
 
 func diagnose(text string, host header, scope Scope) []Fault {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"rulekeeper/internal/fsys"
 )
 
 // FileList holds the files beneath a folder, for trying many patterns on all of them.
@@ -106,7 +108,7 @@ func plainEnds(pattern Pattern) (prefix, suffix string) {
 }
 
 func (l *FileList) baseOf(file *File) (string, bool) {
-	base, inside := Within(l.root, file.Base)
+	base, inside := fsys.Within(l.root, file.Base)
 	return strings.TrimPrefix(base+"/", "/"), inside
 }
 
@@ -170,7 +172,7 @@ func (f *File) WithScope(patterns ...string) *File {
 // Samples makes up absolute paths that a file's patterns name. A nested file has one in its folder.
 func (f *File) Samples() []string {
 	if !f.Scoped {
-		return []string{child(f.Base, "x")}
+		return []string{fsys.Child(f.Base, "x")}
 	}
 	var paths []string
 	for _, pattern := range f.Patterns {

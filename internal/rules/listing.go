@@ -98,6 +98,6 @@ func (p *Project) AgentMemory(agent *Skill) int {
 	if !filepath.IsAbs(dir) || p.settings.noMemory {
 		return 0
 	}
-	text, _ := p.Read(p.tree.resolve(filepath.Join(dir, agent.Name, "MEMORY.md")).real)
+	text, _ := p.Read(p.tree.Resolve(filepath.Join(dir, agent.Name, "MEMORY.md")).Real)
 	return parseMemory(text, p.Tokenizer).Tokens
 }

@@ -3,30 +3,32 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/fsys"
 )
 
 // With gives the project as it would be if these files, by their absolute paths, had these texts.
 func (p *Project) With(texts map[string]string) (*Project, error) {
-	source := overlay{p.tree.source, map[string]string{}}
+	source := overlay{p.tree.Source, map[string]string{}}
 	for path, text := range texts {
 		real, _ := p.Resolve(path)
 		source.texts[real] = text
 	}
-	return Load(p.Place, Options{Source: source, Memo: p.tree.memo, Tokenizer: p.Tokenizer})
+	return Load(p.Place, Options{Source: source, Memo: p.memo, Tokenizer: p.Tokenizer})
 }
 
 // overlay lays files over a Source. They and their folders have no version, so nothing is remembered about them.
 type overlay struct {
-	Source
+	fsys.Source
 	texts map[string]string
 }
 
-func (o overlay) Stat(path string) Entry {
+func (o overlay) Stat(path string) fsys.Entry {
 	if text, ok := o.texts[path]; ok {
-		return Entry{Type: Regular, Size: int64(len(text))}
+		return fsys.Entry{Type: fsys.Regular, Size: int64(len(text))}
 	}
 	if len(o.names(path)) > 0 {
-		return Entry{Type: Folder}
+		return fsys.Entry{Type: fsys.Folder}
 	}
 	return o.Source.Stat(path)
 }
@@ -50,7 +52,7 @@ func (o overlay) Read(path string, limit int64) (string, error) {
 func (o overlay) names(dir string) []string {
 	var names []string
 	for path := range o.texts {
-		if relative, ok := Within(dir, path); ok && relative != "" {
+		if relative, ok := fsys.Within(dir, path); ok && relative != "" {
 			name, _, _ := strings.Cut(relative, "/")
 			names = append(names, name)
 		}

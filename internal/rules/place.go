@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
 )
 
 // Place says where the host runs. An empty folder stands for one that is not looked at.
@@ -23,7 +26,7 @@ type Place struct {
 func Locate(dir string) (Place, error) {
 	launch, err := filepath.Abs(dir)
 	if err == nil {
-		launch, err = filepath.EvalSymlinks(launch + separator) // the separator makes a file an error
+		launch, err = filepath.EvalSymlinks(launch + fsys.Separator) // the separator makes a file an error
 	}
 	if err != nil {
 		return Place{}, fmt.Errorf("cannot use %s as the launch folder: %w", dir, err)
@@ -31,11 +34,11 @@ func Locate(dir string) (Place, error) {
 	place := Place{Launch: launch, Managed: managedFolder()}
 	if home, err := os.UserHomeDir(); err == nil && filepath.IsAbs(home) {
 		place.Home = filepath.Clean(home)
-		place.ConfigDir, place.StateFile = child(place.Home, ".claude"), child(place.Home, ".claude.json")
+		place.ConfigDir, place.StateFile = fsys.Child(place.Home, ".claude"), fsys.Child(place.Home, ".claude.json")
 	}
 	if moved := os.Getenv("CLAUDE_CONFIG_DIR"); moved != "" {
 		place.ConfigDir = place.Abs(moved)
-		place.StateFile = child(place.ConfigDir, ".claude.json")
+		place.StateFile = fsys.Child(place.ConfigDir, ".claude.json")
 	}
 	return place, nil
 }
@@ -68,7 +71,7 @@ func (p Place) ExpandHome(path string) string {
 
 // Show gives a path as users are shown it: relative to the launch folder if it lies there, or else absolute.
 func (p Place) Show(path string) string {
-	if relative, ok := Within(p.Launch, path); ok && relative != "" {
+	if relative, ok := fsys.Within(p.Launch, path); ok && relative != "" {
 		return relative
 	}
 	return filepath.ToSlash(path)
@@ -94,3 +97,16 @@ func Slug(dir string) string {
 }
 
 func isAlphanumeric(b byte) bool { return '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z' }
+
+// Worktree gives the root of the host's own worktree, .claude/worktrees/NAME, that path lies in.
+func Worktree(launch, path string) (string, bool) {
+	dir := fsys.Child(fsys.Child(launch, ".claude"), "worktrees")
+	relative, ok := fsys.Within(dir, path)
+	name, _, _ := strings.Cut(relative, "/")
+	return fsys.Child(dir, name), ok && name != ""
+}
+
+// FindCheckout returns the git working tree around the launch folder, on the disk.
+func (p Place) FindCheckout() git.Checkout {
+	return git.FindCheckout(fsys.NewTree(fsys.Disk{}, p.Launch), p.Launch)
+}

@@ -11,6 +11,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"rulekeeper/internal/cache"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/tokens"
 )
 
@@ -31,7 +33,7 @@ const (
 // Project is what the host loads for one launch folder. It is not safe for concurrent use.
 type Project struct {
 	Place
-	Checkout
+	git.Checkout
 	Tokenizer tokens.Tokenizer
 
 	Start  []*File // what loads at start, in the host's order
@@ -39,7 +41,8 @@ type Project struct {
 	// Skipped is what looks as if it should load and does not. It grows as Touch and Nested look into folders.
 	Skipped []Skip
 
-	tree      tree
+	tree      fsys.Tree
+	memo      *cache.Memo
 	settings  settings
 	hasClaude bool // a project's CLAUDE.md loads at start, so no AGENTS.md does
 	documents map[string]*Document
@@ -51,7 +54,7 @@ type Project struct {
 
 // Options choose what a Project is read from. The zero value reads the disk and remembers nothing.
 type Options struct {
-	Source    Source
+	Source    fsys.Source
 	Memo      *cache.Memo // must only ever be used with one Tokenizer
 	Tokenizer tokens.Tokenizer
 }
@@ -59,17 +62,18 @@ type Options struct {
 // Load reads what the host loads at start. It fails only past a limit.
 func Load(place Place, options Options) (*Project, error) {
 	if options.Source == nil {
-		options.Source = Disk{}
+		options.Source = fsys.Disk{}
 	}
 	if options.Memo == nil {
 		options.Memo = &cache.Memo{}
 	}
 	p := &Project{
 		Place: place, Tokenizer: options.Tokenizer,
-		tree:      newTree(options.Source, options.Memo, place.Launch),
+		tree:      fsys.NewTree(options.Source, place.Launch),
+		memo:      options.Memo,
 		documents: map[string]*Document{}, texts: map[string]string{}, nested: map[string][]*File{},
 	}
-	p.Checkout = p.tree.checkout(place.Launch)
+	p.Checkout = git.FindCheckout(p.tree, place.Launch)
 	p.settings = p.readSettings()
 	p.loadStart()
 	return p, p.err
@@ -78,14 +82,14 @@ func Load(place Place, options Options) (*Project, error) {
 func (p *Project) loadStart() {
 	s := &scan{Project: p, atStart: true, seen: map[string]bool{}}
 	if p.Managed != "" {
-		s.single(child(p.Managed, "CLAUDE.md"), origin{ClaudeMD, Managed, p.Launch})
+		s.single(fsys.Child(p.Managed, "CLAUDE.md"), origin{ClaudeMD, Managed, p.Launch})
 		s.rules(filepath.Join(p.Managed, ".claude", "rules"), origin{Rule, Managed, p.Launch})
 	}
 	if p.ConfigDir != "" {
-		s.single(child(p.ConfigDir, "CLAUDE.md"), origin{ClaudeMD, User, p.Launch})
-		s.rules(child(p.ConfigDir, "rules"), origin{Rule, User, p.Launch})
+		s.single(fsys.Child(p.ConfigDir, "CLAUDE.md"), origin{ClaudeMD, User, p.Launch})
+		s.rules(fsys.Child(p.ConfigDir, "rules"), origin{Rule, User, p.Launch})
 	}
-	for _, dir := range ancestors(p.Launch) {
+	for _, dir := range fsys.Ancestors(p.Launch) {
 		if p.isAboveWorktree(dir) {
 			p.hasClaude = s.local(dir) || p.hasClaude
 		} else {
@@ -93,14 +97,14 @@ func (p *Project) loadStart() {
 		}
 	}
 	if others := s.files; !p.hasClaude {
-		for _, dir := range ancestors(p.Launch) {
+		for _, dir := range fsys.Ancestors(p.Launch) {
 			if !p.isAboveWorktree(dir) {
 				s.agents(dir, others)
 			}
 		}
 	}
 	if p.ConfigDir != "" && !p.settings.noMemory {
-		s.single(child(p.memoryFolder(), "MEMORY.md"), origin{Memory, User, p.Launch})
+		s.single(fsys.Child(p.memoryFolder(), "MEMORY.md"), origin{Memory, User, p.Launch})
 	}
 	for _, file := range s.files {
 		if file.Scoped {
@@ -115,8 +119,8 @@ func (p *Project) loadStart() {
 // isAboveWorktree reports whether dir belongs to the main checkout that holds the worktree in use.
 // The worktree has its own copy of what is checked in there.
 func (p *Project) isAboveWorktree(dir string) bool {
-	_, inMain := Within(p.Main, dir)
-	_, inWorktree := Within(p.Root, dir)
+	_, inMain := fsys.Within(p.Main, dir)
+	_, inWorktree := fsys.Within(p.Root, dir)
 	return inMain && !inWorktree
 }
 
@@ -133,10 +137,10 @@ func (p *Project) StartTokens() int {
 func (p *Project) Files() []*File { return slices.Concat(p.Start, p.Scoped) }
 
 // Version differs whenever Files does.
-func (p *Project) Version() cache.Version { return VersionOf(p.Files()) }
+func (p *Project) Version() fsys.Version { return VersionOf(p.Files()) }
 
 // VersionOf differs whenever one of the files does, in its names, its text or the way it loads.
-func VersionOf(files []*File) cache.Version {
+func VersionOf(files []*File) fsys.Version {
 	var digest xxhash.Digest
 	digest.Reset()
 	var numbers [9]byte
@@ -149,7 +153,7 @@ func VersionOf(files []*File) cache.Version {
 		binary.LittleEndian.PutUint64(numbers[:], file.Hash)
 		_, _ = digest.Write(numbers[:])
 	}
-	return cache.VersionOfText("").With(digest.Sum64())
+	return fsys.VersionOfText("").With(digest.Sum64())
 }
 
 // Read returns the text of a file as it is stored, with its frontmatter.
@@ -157,7 +161,7 @@ func (p *Project) Read(path string) (string, error) {
 	if text, ok := p.texts[path]; ok {
 		return text, nil
 	}
-	text, err := p.tree.source.Read(path, MaxFileSize)
+	text, err := p.tree.Source.Read(path, MaxFileSize)
 	if err != nil {
 		return "", fmt.Errorf("cannot read %s: %w", p.Show(path), err)
 	}
@@ -166,28 +170,31 @@ func (p *Project) Read(path string) (string, error) {
 }
 
 // Resolve follows the links in an absolute path, which need not exist, and says what is there.
-func (p *Project) Resolve(path string) (string, Entry) {
-	found := p.tree.resolve(filepath.Clean(path))
-	return found.real, found.Entry
+func (p *Project) Resolve(path string) (string, fsys.Entry) {
+	found := p.tree.Resolve(filepath.Clean(path))
+	return found.Real, found.Entry
 }
 
 // InRepository reports whether a resolved path lies in the checkout.
 func (p *Project) InRepository(path string) bool {
-	_, inside := Within(p.Root, path)
+	_, inside := fsys.Within(p.Root, path)
 	return inside
 }
 
 // HomeOf gives the folder whose instructions a path would belong to, if it is named like an instruction file.
 func HomeOf(path string) (string, bool) {
-	if at := strings.LastIndex(path, separator+".claude"+separator+"rules"+separator); at >= 0 {
+	if at := strings.LastIndex(path, fsys.Separator+".claude"+fsys.Separator+"rules"+fsys.Separator); at >= 0 {
 		return filepath.Clean(path[:at+1]), true
 	}
-	dir, name := splitPath(path)
-	if parent, folder := splitPath(dir); folder == ".claude" {
+	dir, name := fsys.Split(path)
+	if parent, folder := fsys.Split(dir); folder == ".claude" {
 		dir = parent
 	}
 	return dir, name == "CLAUDE.md" || name == "CLAUDE.local.md" || name == "AGENTS.md"
 }
 
 // Memo gives the memo that the project was loaded with, for results that derive from it.
-func (p *Project) Memo() *cache.Memo { return p.tree.memo }
+func (p *Project) Memo() *cache.Memo { return p.memo }
+
+// Repo returns the repository around the project.
+func (p *Project) Repo() git.Repo { return git.Repo{Checkout: p.Checkout, Home: p.Home, Memo: p.memo} }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"rulekeeper/internal/cache"
+	"rulekeeper/internal/fsys"
 )
 
 // Below this many bytes, and past this many workers, starting threads costs more than they save.
@@ -19,7 +20,7 @@ func (p *Project) document(c candidate) *Document {
 	if document := p.remembered(c); document != nil {
 		return document
 	}
-	text, err := p.Read(c.real)
+	text, err := p.Read(c.Real)
 	if err != nil {
 		return nil
 	}
@@ -34,10 +35,10 @@ func (p *Project) document(c candidate) *Document {
 }
 
 func (p *Project) remembered(c candidate) *Document {
-	if document, ok := p.documents[c.real]; ok {
+	if document, ok := p.documents[c.Real]; ok {
 		return document
 	}
-	data, ok := p.tree.memo.Get(c.real, c.Version)
+	data, ok := p.memo.Get(c.Real, c.Version)
 	if !ok {
 		return nil
 	}
@@ -45,13 +46,13 @@ func (p *Project) remembered(c candidate) *Document {
 	if !cache.Decode(data, document.fields) {
 		return nil
 	}
-	p.documents[c.real] = document
+	p.documents[c.Real] = document
 	return document
 }
 
 func (p *Project) remember(c candidate, document *Document) {
-	p.documents[c.real] = document
-	p.tree.memo.Put(c.real, c.Version, cache.Encode(document.fields))
+	p.documents[c.Real] = document
+	p.memo.Put(c.Real, c.Version, cache.Encode(document.fields))
 }
 
 // parseAhead parses on every core the rules that are not remembered.
@@ -59,7 +60,7 @@ func (p *Project) parseAhead(candidates []candidate) {
 	var missing []candidate
 	var size int64
 	for _, c := range candidates {
-		if c.Type == Regular && c.Size <= MaxFileSize && p.remembered(c) == nil {
+		if c.Type == fsys.Regular && c.Size <= MaxFileSize && p.remembered(c) == nil {
 			missing = append(missing, c)
 			size += c.Size
 		}
@@ -85,7 +86,7 @@ func (p *Project) parseAhead(candidates []candidate) {
 		workers.Go(work)
 	}
 	for i, c := range missing {
-		if text, err := p.Read(c.real); err == nil {
+		if text, err := p.Read(c.Real); err == nil {
 			jobs <- job{i, text}
 		}
 	}
@@ -108,11 +109,28 @@ const textExtensions = " md txt text json yaml yml toml xml csv html htm css scs
 
 // isText reports whether a name has one of textExtensions, or none.
 func isText(path string) bool {
-	_, name := splitPath(path)
+	_, name := fsys.Split(path)
 	dot := strings.LastIndexByte(name, '.')
 	if dot <= 0 || name[dot:] == ".md" {
 		return true
 	}
 	extension := strings.ToLower(name[dot+1:])
 	return !strings.Contains(extension, " ") && strings.Contains(textExtensions, " "+extension+" ")
+}
+
+// list gives the names in a folder.
+func (p *Project) list(dir fsys.Node) ([]string, error) {
+	names, ok := p.memo.Get(dir.Real, dir.Version)
+	if !ok {
+		found, err := p.tree.Source.List(dir.Real)
+		if err != nil {
+			return nil, err
+		}
+		names = strings.Join(found, "/")
+		p.memo.Put(dir.Real, dir.Version, names)
+	}
+	if names == "" {
+		return nil, nil
+	}
+	return strings.Split(names, "/"), nil
 }

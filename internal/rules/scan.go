@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/fsys"
 )
 
 const (
@@ -22,7 +24,7 @@ type scan struct {
 
 // candidate is a file that is about to be taken.
 type candidate struct {
-	node
+	fsys.Node
 	name string
 	origin
 	from *File
@@ -32,36 +34,36 @@ type candidate struct {
 
 // folder takes a folder's own instructions, and reports whether a CLAUDE.md was among them.
 func (s *scan) folder(dir string) bool {
-	dotClaude := child(dir, ".claude")
-	found := s.single(child(dir, "CLAUDE.md"), origin{ClaudeMD, Team, dir})
-	found = s.single(child(dotClaude, "CLAUDE.md"), origin{ClaudeMD, Team, dir}) || found
+	dotClaude := fsys.Child(dir, ".claude")
+	found := s.single(fsys.Child(dir, "CLAUDE.md"), origin{ClaudeMD, Team, dir})
+	found = s.single(fsys.Child(dotClaude, "CLAUDE.md"), origin{ClaudeMD, Team, dir}) || found
 	if !s.atStart { // the order decides how a rule loads that is also imported
 		found = s.local(dir) || found
-		s.rules(child(dotClaude, "rules"), origin{Rule, Team, dir})
+		s.rules(fsys.Child(dotClaude, "rules"), origin{Rule, Team, dir})
 		return found
 	}
 	first := len(s.files)
-	s.rules(child(dotClaude, "rules"), origin{Rule, Team, dir})
+	s.rules(fsys.Child(dotClaude, "rules"), origin{Rule, Team, dir})
 	found = found || slices.ContainsFunc(s.files[first:], isRuleNamedClaude)
 	return s.local(dir) || found
 }
 
 // isRuleNamedClaude finds a rule that the host, going by its name alone, takes for a reason to leave AGENTS.md out.
 func isRuleNamedClaude(file *File) bool {
-	_, name := splitPath(file.Name)
+	_, name := fsys.Split(file.Name)
 	return file.ImportedBy == nil && !file.Scoped && file.Name == file.Path && (name == "CLAUDE.md" || name == "CLAUDE.local.md")
 }
 
 func (s *scan) local(dir string) bool {
-	return s.single(child(dir, "CLAUDE.local.md"), origin{LocalMD, Team, dir})
+	return s.single(fsys.Child(dir, "CLAUDE.local.md"), origin{LocalMD, Team, dir})
 }
 
 // agents takes a folder's AGENTS.md, unless one of the others has the same text.
 // The host does so in a pass of its own, so a scoped rule that AGENTS.md imports loses its scope.
 func (s *scan) agents(dir string, others []*File) {
 	pass := &scan{Project: s.Project, atStart: s.atStart, seen: map[string]bool{}}
-	pass.single(child(dir, "AGENTS.md"), origin{AgentsMD, Team, dir})
-	pass.single(child(child(dir, ".claude"), "AGENTS.md"), origin{AgentsMD, Team, dir})
+	pass.single(fsys.Child(dir, "AGENTS.md"), origin{AgentsMD, Team, dir})
+	pass.single(fsys.Child(fsys.Child(dir, ".claude"), "AGENTS.md"), origin{AgentsMD, Team, dir})
 	for _, file := range pass.files {
 		at := slices.IndexFunc(s.files, func(taken *File) bool { return taken.Path == file.Path })
 		switch {
@@ -77,24 +79,24 @@ func (s *scan) agents(dir string, others []*File) {
 // single takes a file with a fixed name, wherever a link leads. It reports whether the file loads, this way or by
 // an earlier one, other than as the user's own CLAUDE.md.
 func (s *scan) single(name string, from origin) bool {
-	found := s.tree.resolve(name)
-	if found.Type == Missing && !found.isLink || s.settings.noInstructions {
+	found := s.tree.Resolve(name)
+	if found.Type == fsys.Missing && !found.IsLink || s.settings.noInstructions {
 		return false
 	}
-	return s.take(candidate{node: found, name: name, origin: from}) || slices.ContainsFunc(s.files, func(file *File) bool {
-		return file.Path == found.real && (file.Owner == Team || file.Kind == Rule || file.ImportedBy != nil)
+	return s.take(candidate{Node: found, name: name, origin: from}) || slices.ContainsFunc(s.files, func(file *File) bool {
+		return file.Path == found.Real && (file.Owner == Team || file.Kind == Rule || file.ImportedBy != nil)
 	})
 }
 
 // rules takes every rule beneath a rule folder.
 func (s *scan) rules(dir string, from origin) {
-	root := s.tree.resolve(dir)
-	if root.Type == Missing && !root.isLink || s.settings.noInstructions {
+	root := s.tree.Resolve(dir)
+	if root.Type == fsys.Missing && !root.IsLink || s.settings.noInstructions {
 		return
 	}
 	// At start the host also minds a link further up, such as a linked .claude.
-	root.isLink = root.isLink || s.atStart && root.real != dir
-	candidates := s.walk(nil, candidate{node: root, name: dir, origin: from})
+	root.IsLink = root.IsLink || s.atStart && root.Real != dir
+	candidates := s.walk(nil, candidate{Node: root, name: dir, origin: from})
 	s.parseAhead(candidates)
 	for _, c := range candidates {
 		s.take(c)
@@ -104,23 +106,23 @@ func (s *scan) rules(dir string, from origin) {
 func (s *scan) walk(found []candidate, c candidate) []candidate {
 	switch {
 	case !s.count(c.name):
-	case c.Type == Missing:
+	case c.Type == fsys.Missing:
 		s.skip(c, NotFound)
-	case c.isLink && !s.mayReach(c):
+	case c.IsLink && !s.mayReach(c):
 		s.skip(c, Outside)
-	case c.Type == Folder && !s.seen[c.real]:
-		s.seen[c.real] = true
-		names, err := s.tree.list(c.node)
+	case c.Type == fsys.Folder && !s.seen[c.Real]:
+		s.seen[c.Real] = true
+		names, err := s.list(c.Node)
 		if err != nil {
 			s.skip(c, Unreadable)
 		}
 		found = slices.Grow(found, len(names))
 		for _, name := range names {
-			path := child(c.name, name)
-			found = s.walk(found, candidate{node: s.tree.resolve(path), name: path, origin: c.origin})
+			path := fsys.Child(c.name, name)
+			found = s.walk(found, candidate{Node: s.tree.Resolve(path), name: path, origin: c.origin})
 		}
-	case c.Type == Folder:
-	case !strings.HasSuffix(c.name, ".md") || !isText(c.real):
+	case c.Type == fsys.Folder:
+	case !strings.HasSuffix(c.name, ".md") || !isText(c.Real):
 		s.skip(c, WrongExtension)
 	default:
 		return append(found, c)
@@ -130,16 +132,16 @@ func (s *scan) walk(found []candidate, c candidate) []candidate {
 
 // mayReach reports whether the host follows an import or a rule's link to c.
 func (s *scan) mayReach(c candidate) bool {
-	_, inside := Within(s.Launch, c.real)
+	_, inside := fsys.Within(s.Launch, c.Real)
 	if inside && c.from != nil {
-		_, inside = Within(s.Launch, c.name)
+		_, inside = fsys.Within(s.Launch, c.name)
 	}
 	return inside || c.Owner == User || (s.atStart || c.Kind == AgentsMD) && s.outsideApproved()
 }
 
 // take adds a file and what it imports, and reports whether it loads.
 func (s *scan) take(c candidate) bool {
-	if s.seen[c.real] && c.Type == Regular {
+	if s.seen[c.Real] && c.Type == fsys.Regular {
 		return false
 	}
 	document, reason := s.admit(c)
@@ -147,23 +149,23 @@ func (s *scan) take(c candidate) bool {
 		s.skip(c, reason)
 		return false
 	}
-	s.seen[c.real] = true
+	s.seen[c.Real] = true
 	if document.Chars == 0 {
 		return false
 	}
 	file := &File{
-		Document: document, Path: c.real, Name: c.name, origin: c.origin, ImportedBy: c.from,
+		Document: document, Path: c.Real, Name: c.name, origin: c.origin, ImportedBy: c.from,
 		Scoped:  c.Kind == Rule && len(document.Patterns) > 0,
-		Foreign: c.Owner == Team && (c.real != c.name || c.from != nil) && !s.InRepository(c.real),
+		Foreign: c.Owner == Team && (c.Real != c.name || c.from != nil) && !s.InRepository(c.Real),
 	}
-	if file.Scoped && c.Owner == Team && (c.real != c.name || c.from != nil) && !s.holdsOnDemand(c) {
+	if file.Scoped && c.Owner == Team && (c.Real != c.name || c.from != nil) && !s.holdsOnDemand(c) {
 		s.skip(c, Outside)
 	} else {
 		s.files = append(s.files, file)
 	}
 	for _, by := range document.Imports {
 		if name := s.ImportPath(file, by); s.count(name) {
-			s.take(candidate{s.tree.resolve(name), name, c.origin, file, by, c.hops + 1})
+			s.take(candidate{s.tree.Resolve(name), name, c.origin, file, by, c.hops + 1})
 		}
 	}
 	return true
@@ -171,13 +173,13 @@ func (s *scan) take(c candidate) bool {
 
 // holdsOnDemand is false for what only the user's approval let in: that holds at start alone.
 func (s *scan) holdsOnDemand(c candidate) bool {
-	_, inside := Within(s.Launch, c.real)
+	_, inside := fsys.Within(s.Launch, c.Real)
 	return inside || !s.atStart
 }
 
 func (s *scan) admit(c candidate) (*Document, Reason) {
 	switch {
-	case c.Type == Missing || c.Type == Folder:
+	case c.Type == fsys.Missing || c.Type == fsys.Folder:
 		return nil, NotFound
 	case c.from != nil && !s.mayReach(c):
 		return nil, Outside
@@ -189,7 +191,7 @@ func (s *scan) admit(c candidate) (*Document, Reason) {
 		return nil, WrongExtension
 	case c.Size > MaxFileSize:
 		return nil, TooLarge
-	case c.Type != Regular:
+	case c.Type != fsys.Regular:
 		return nil, Unreadable
 	}
 	return s.document(c), Unreadable
@@ -198,7 +200,7 @@ func (s *scan) admit(c candidate) (*Document, Reason) {
 // excluded goes by the name under which the host comes upon a file. In a rule folder, a link's target counts too.
 func (s *scan) excluded(c candidate) bool {
 	return c.Owner != Managed && c.Kind != Memory &&
-		(s.settings.excluded(c.name) || c.Kind == Rule && c.from == nil && c.real != c.name && s.settings.excluded(c.real))
+		(s.settings.excluded(c.name) || c.Kind == Rule && c.from == nil && c.Real != c.name && s.settings.excluded(c.Real))
 }
 
 func (s *scan) skip(c candidate, reason Reason) {

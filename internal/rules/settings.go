@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/fsys"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -31,15 +33,15 @@ type settings struct {
 func (p *Project) readSettings() settings {
 	var paths []string
 	if p.ConfigDir != "" {
-		paths = append(paths, child(p.ConfigDir, "settings.json"))
+		paths = append(paths, fsys.Child(p.ConfigDir, "settings.json"))
 	}
-	own := child(p.Launch, ".claude")
-	paths = append(paths, child(own, "settings.json"), child(own, "settings.local.json"))
+	own := fsys.Child(p.Launch, ".claude")
+	paths = append(paths, fsys.Child(own, "settings.json"), fsys.Child(own, "settings.local.json"))
 	if p.Main != p.Launch { // of the repository's top, only the local settings count
 		paths = append(paths, filepath.Join(p.Main, ".claude", "settings.local.json"))
 	}
 	if p.Managed != "" {
-		paths = append(paths, child(p.Managed, "managed-settings.json"))
+		paths = append(paths, fsys.Child(p.Managed, "managed-settings.json"))
 	}
 	var merged settings
 	var files []gjson.Result
@@ -57,7 +59,7 @@ func (p *Project) readSettings() settings {
 	return merged
 }
 
-func (s *settings) add(file gjson.Result, t tree) {
+func (s *settings) add(file gjson.Result, t fsys.Tree) {
 	if enabled := file.Get("autoMemoryEnabled"); enabled.IsBool() {
 		s.noMemory = !enabled.Bool()
 	}
@@ -70,7 +72,7 @@ func (s *settings) add(file gjson.Result, t tree) {
 		return
 	}
 	for _, entry := range entries {
-		s.excludes = append(s.excludes, t.readExclude(entry.Str))
+		s.excludes = append(s.excludes, readExclude(t, entry.Str))
 	}
 }
 
@@ -100,12 +102,12 @@ func (p *Project) memoryFolder() string {
 
 // readJSON gives the named keys of a JSON file. The host ignores a file that is not valid.
 func (p *Project) readJSON(path string, keys ...string) gjson.Result {
-	file := p.tree.resolve(path)
-	if file.Type != Regular {
+	file := p.tree.Resolve(path)
+	if file.Type != fsys.Regular {
 		return gjson.Result{}
 	}
-	return gjson.Parse(p.tree.memo.Remember("json:"+file.real, file.Version, func() string {
-		text, _ := p.tree.source.Read(file.real, maxSettingsSize)
+	return gjson.Parse(p.memo.Remember("json:"+file.Real, file.Version, func() string {
+		text, _ := p.tree.Source.Read(file.Real, maxSettingsSize)
 		if text = strings.TrimPrefix(text, byteOrderMark); !json.Valid([]byte(text)) {
 			return ""
 		}

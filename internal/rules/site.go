@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/fsys"
 )
 
 // site is where a rule lies. Some patterns are wrong only there.
@@ -16,7 +18,7 @@ func (p *Project) siteOf(file *File) *site { return &site{p, file} }
 
 func (s *site) exists(relative string) bool {
 	_, entry := s.project.Resolve(filepath.Join(s.file.Base, relative))
-	return entry.Type != Missing
+	return entry.Type != fsys.Missing
 }
 
 func (s *site) misspelling(pattern string) misspelling {
@@ -47,7 +49,7 @@ func (s *site) fullPath(glob string) misspelling {
 		found.remedy = "Write it relative to the folder where Claude Code is launched."
 	}
 	names := strings.Split(strings.TrimPrefix(glob, "/"), "/")
-	rest, inside := Within(s.file.Base, filepath.FromSlash(glob))
+	rest, inside := fsys.Within(s.file.Base, filepath.FromSlash(glob))
 	elsewhere := len(names) > 3 && (names[0] == "home" || names[0] == "Users") && !strings.Contains(names[1], "*")
 	if !inside && !elsewhere || s.exists(names[0]) {
 		return misspelling{}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/fsys"
+
 	"golang.org/x/sync/errgroup"
 )
 
@@ -57,7 +59,7 @@ func (p *Project) Skills() []*Skill {
 	for _, kind := range []SkillKind{SkillFolder, Command, Agent} {
 		first := len(found)
 		for _, dir := range p.skillHomes() {
-			root := child(dir, kind.folder())
+			root := fsys.Child(dir, kind.folder())
 			for _, path := range p.skillFiles(root, kind, 0, seen) {
 				found = append(found, p.skillNamed(path, root, kind))
 			}
@@ -90,11 +92,11 @@ func (p *Project) skillHomes() []string {
 	if p.ConfigDir != "" {
 		homes = append(homes, p.ConfigDir)
 	}
-	for _, dir := range slices.Backward(ancestors(p.Launch)) {
+	for _, dir := range slices.Backward(fsys.Ancestors(p.Launch)) {
 		if dir == p.Home || p.GitDir != "" && !p.InRepository(dir) {
 			break
 		}
-		homes = append(homes, child(dir, ".claude"))
+		homes = append(homes, fsys.Child(dir, ".claude"))
 	}
 	return homes
 }
@@ -102,20 +104,20 @@ func (p *Project) skillHomes() []string {
 // skillFiles lists NAME/SKILL.md for skills, and every *.md at any depth for the others.
 func (p *Project) skillFiles(path string, kind SkillKind, depth int, seen map[string]bool) []string {
 	if kind == SkillFolder && depth == 1 {
-		path = child(path, skillFile)
+		path = fsys.Child(path, skillFile)
 	}
-	found := p.tree.resolve(path)
-	if seen[found.real] || len(seen) > maxEntries {
+	found := p.tree.Resolve(path)
+	if seen[found.Real] || len(seen) > maxEntries {
 		return nil
 	}
-	seen[found.real] = true
-	if found.Type == Regular && strings.HasSuffix(path, ".md") {
+	seen[found.Real] = true
+	if found.Type == fsys.Regular && strings.HasSuffix(path, ".md") {
 		return []string{path}
 	}
-	if found.Type != Folder || kind == SkillFolder && depth > 0 {
+	if found.Type != fsys.Folder || kind == SkillFolder && depth > 0 {
 		return nil
 	}
-	names, _ := p.tree.list(found)
+	names, _ := p.list(found)
 	if kind == Agent { // of two agents with one name in a folder, the later file wins
 		slices.Reverse(names)
 	}
@@ -123,7 +125,7 @@ func (p *Project) skillFiles(path string, kind SkillKind, depth int, seen map[st
 	var paths []string
 	for _, name := range names {
 		if !holdsSkill || name == skillFile || !strings.HasSuffix(name, ".md") {
-			paths = append(paths, p.skillFiles(child(path, name), kind, depth+1, seen)...)
+			paths = append(paths, p.skillFiles(fsys.Child(path, name), kind, depth+1, seen)...)
 		}
 	}
 	return paths
@@ -157,15 +159,15 @@ func unlistShadowed(skills []*Skill) {
 // SkillAt reads the skill, command or agent at an absolute path, or gives nil if that is none.
 func (p *Project) SkillAt(path string) *Skill {
 	for _, kind := range []SkillKind{SkillFolder, Command, Agent} {
-		root := child(p.ConfigDir, kind.folder())
-		if _, own := Within(root, path); !own {
-			marker := separator + ".claude" + separator + kind.folder()
-			before, _, found := strings.Cut(path, marker+separator)
+		root := fsys.Child(p.ConfigDir, kind.folder())
+		if _, own := fsys.Within(root, path); !own {
+			marker := fsys.Separator + ".claude" + fsys.Separator + kind.folder()
+			before, _, found := strings.Cut(path, marker+fsys.Separator)
 			if root = before + marker; !found {
 				continue
 			}
 		}
-		name, _ := Within(root, path)
+		name, _ := fsys.Within(root, path)
 		if _, file, _ := strings.Cut(name, "/"); file == skillFile || kind != SkillFolder && strings.HasSuffix(name, ".md") {
 			skill := p.skillNamed(path, root, kind)
 			if text, ok := p.skillText(skill); ok {
@@ -181,10 +183,10 @@ func (p *Project) SkillAt(path string) *Skill {
 
 // skillNamed gives what follows from where a file lies: commands/git/sync.md is git:sync.
 func (p *Project) skillNamed(path, root string, kind SkillKind) *Skill {
-	name, _ := Within(root, path)
+	name, _ := fsys.Within(root, path)
 	name = strings.TrimSuffix(strings.TrimSuffix(name, "/"+skillFile), ".md")
 	skill := &Skill{Kind: kind, Name: strings.ReplaceAll(name, "/", ":"), Path: path}
-	if p.ConfigDir != "" && root == child(p.ConfigDir, kind.folder()) {
+	if p.ConfigDir != "" && root == fsys.Child(p.ConfigDir, kind.folder()) {
 		skill.Owner = User
 	}
 	return skill
@@ -192,10 +194,10 @@ func (p *Project) skillNamed(path, root string, kind SkillKind) *Skill {
 
 // skillText resolves a skill's path and reads it, unless the host would not.
 func (p *Project) skillText(skill *Skill) (string, bool) {
-	found := p.tree.resolve(skill.Path)
-	if skill.Path = found.real; found.Size > skill.Kind.maxSize() {
+	found := p.tree.Resolve(skill.Path)
+	if skill.Path = found.Real; found.Size > skill.Kind.maxSize() {
 		return "", false
 	}
-	text, err := p.Read(found.real)
+	text, err := p.Read(found.Real)
 	return text, err == nil
 }

@@ -4,6 +4,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
 )
 
 // Match is a file that loads on demand, and why.
@@ -15,11 +18,11 @@ type Match struct {
 // Touch lists what reading or writing the file at an absolute path adds to the start files. It need not exist.
 func (p *Project) Touch(path string) []Match {
 	path = filepath.Clean(path)
-	real := p.tree.resolve(path).real
-	if _, inside := Within(p.Launch, path); !inside || path == p.Launch || p.settings.noOnDemand {
+	real := p.tree.Resolve(path).Real
+	if _, inside := fsys.Within(p.Launch, path); !inside || path == p.Launch || p.settings.noOnDemand {
 		return nil
 	}
-	_, staysInside := Within(p.Launch, real)
+	_, staysInside := fsys.Within(p.Launch, real)
 	worktree := p.worktreeAround(path)
 	var matches []Match
 	var judged []string // a shared rule is matched once: as the user's, or else from the first nested folder
@@ -35,7 +38,7 @@ func (p *Project) Touch(path string) []Match {
 				continue
 			}
 			pattern, matched := file.Covers(path)
-			if rest, ok := Within(worktree, path); !matched && ok && worktree != "" {
+			if rest, ok := fsys.Within(worktree, path); !matched && ok && worktree != "" {
 				pattern, matched = file.Covers(filepath.Join(p.Launch, rest))
 			}
 			if matched && file.Path != real && !slices.ContainsFunc(matches, func(m Match) bool { return m.Path == file.Path }) {
@@ -43,7 +46,7 @@ func (p *Project) Touch(path string) []Match {
 			}
 		}
 	}
-	for _, dir := range ancestors(filepath.Dir(path)) {
+	for _, dir := range fsys.Ancestors(filepath.Dir(path)) {
 		// The host looks for AGENTS.md by other means, which stop neither at a worktree nor at a link that leads outside.
 		onlyAgents := dir == worktree || !staysInside
 		if len(dir) <= len(p.Launch) || onlyAgents && p.hasClaude {
@@ -69,7 +72,7 @@ func (p *Project) Touch(path string) []Match {
 // worktreeAround gives the host's worktree that holds path, if any. The main checkout's instructions stand for its own.
 func (p *Project) worktreeAround(path string) string {
 	if root, ok := Worktree(p.Launch, filepath.Dir(path)); ok {
-		if checkout, _ := p.tree.checkoutAt(root); checkout.Main != root {
+		if checkout, _ := git.CheckoutAt(p.tree, root); checkout.Main != root {
 			return root
 		}
 	}
@@ -78,7 +81,7 @@ func (p *Project) worktreeAround(path string) string {
 
 // Covers reports whether this file loads on demand for an absolute path, and through which of its written patterns.
 func (f *File) Covers(path string) (string, bool) {
-	relative, inside := Within(f.Base, path)
+	relative, inside := fsys.Within(f.Base, path)
 	if !inside || f.AtStart {
 		return "", false
 	}
@@ -94,7 +97,7 @@ func (p *Project) Nested(dir string) []*File {
 		return files
 	}
 	s := &scan{Project: p, seen: map[string]bool{}}
-	if p.tree.resolve(dir).Type == Folder && !s.folder(dir) && !p.hasClaude {
+	if p.tree.Resolve(dir).Type == fsys.Folder && !s.folder(dir) && !p.hasClaude {
 		s.agents(dir, p.Start)
 	}
 	p.nested[dir] = slices.DeleteFunc(s.files, func(file *File) bool {
@@ -129,9 +132,9 @@ func (p *Project) OnDemand(paths []string) []*File {
 func (p *Project) NestedAround(path string) []*File {
 	dir, ok := HomeOf(path)
 	if !ok { // a linked rule folder
-		dir, ok = strings.CutSuffix(strings.TrimSuffix(path, separator+"rules"), separator+".claude")
+		dir, ok = strings.CutSuffix(strings.TrimSuffix(path, fsys.Separator+"rules"), fsys.Separator+".claude")
 	}
-	if relative, inside := Within(p.Launch, dir); !ok || !inside || relative == "" || p.worktreeAround(path) != "" {
+	if relative, inside := fsys.Within(p.Launch, dir); !ok || !inside || relative == "" || p.worktreeAround(path) != "" {
 		return nil
 	}
 	return p.Nested(dir)

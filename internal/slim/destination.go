@@ -10,6 +10,7 @@ import (
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -123,7 +124,7 @@ func (s *Source) decideScope(to *Destination, rule *rules.File) error {
 		return nil
 	}
 	if len(to.asked) == 0 && s.File != nil && !s.File.AtStart {
-		if folder, beneath := rules.Within(rule.Base, s.File.Base); s.File.Scoped && beneath && folder == "" {
+		if folder, beneath := fsys.Within(rule.Base, s.File.Base); s.File.Scoped && beneath && folder == "" {
 			to.Patterns = s.File.Written
 		} else if !s.File.Scoped && beneath && folder != "" {
 			to.Patterns = []string{"/" + Literal(folder) + "/**"}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
@@ -85,7 +86,7 @@ func (s *Source) fromBase(path string) string {
 	if !s.ForEveryProject() {
 		return relativePath(s.Base, path)
 	}
-	if rest, ok := rules.Within(s.Home, path); ok && s.Home != "" {
+	if rest, ok := fsys.Within(s.Home, path); ok && s.Home != "" {
 		return "~/" + rest
 	}
 	return filepath.ToSlash(path)

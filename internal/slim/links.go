@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
-	"rulekeeper/internal/rules"
 )
 
 // adjusted gives a range of the source with its links written for the sheet that it lands on.
@@ -65,7 +65,7 @@ func (l *layout) fragment(part int, written string) string {
 
 // linkPath spells a file's path from the root as a link would.
 func (s *Source) linkPath(file string) string {
-	relative, _ := rules.Within(s.Root, file)
+	relative, _ := fsys.Within(s.Root, file)
 	var spelled strings.Builder
 	for _, c := range []byte(relative) {
 		if strings.IndexByte(` "#%&'():<>?\|`, c) >= 0 {

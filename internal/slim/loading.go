@@ -8,19 +8,20 @@ import (
 	"strings"
 
 	"rulekeeper/internal/display"
-	"rulekeeper/internal/repo"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/rules"
 )
 
 // checkSharing refuses to put personal text where git picks it up, or shared text where teammates would miss it.
 func (s *Source) checkSharing(ctx context.Context, destinations []*Destination) error {
-	source, _ := rules.Within(s.Root, s.Path)
+	source, _ := fsys.Within(s.Root, s.Path)
 	paths := []string{source}
 	for _, to := range destinations {
-		path, _ := rules.Within(s.Root, to.Path)
+		path, _ := fsys.Within(s.Root, to.Path)
 		paths = append(paths, path)
 	}
-	ignored, err := repo.Ignored(ctx, s.Checkout, paths)
+	ignored, err := git.Ignored(ctx, s.Checkout, paths)
 	personal := slices.Contains(ignored, source)
 	for _, path := range paths[1:] {
 		switch hidden := slices.Contains(ignored, path); {

@@ -11,6 +11,7 @@ import (
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
@@ -39,7 +40,7 @@ type Source struct {
 	mode       fs.FileMode
 }
 
-// Open reads the file at a path relative to the launch folder. repoFiles is what repo.Files gives.
+// Open reads the file at a path relative to the launch folder. repoFiles is what git.Files gives.
 func Open(project *workspace.Workspace, repoFiles []string, name string) (*Source, error) {
 	path, content, err := readInside(project.Project, name)
 	if errors.Is(err, errOutside) {
@@ -83,7 +84,7 @@ func readInside(project *rules.Project, name string) (path string, content []byt
 	if path, err = edit.Resolve(project.Abs(name)); err != nil {
 		return "", nil, err
 	}
-	relative, inside := rules.Within(project.Root, path)
+	relative, inside := fsys.Within(project.Root, path)
 	switch info, err := os.Stat(path); {
 	case !inside && name == path:
 		return path, nil, fmt.Errorf("%s is %w", name, errOutside)
@@ -112,7 +113,7 @@ func parts(d *markdown.Document) []markdown.Section {
 }
 
 func (s *Source) filesIn(folder string) []string {
-	prefix, _ := rules.Within(s.Root, folder)
+	prefix, _ := fsys.Within(s.Root, folder)
 	if prefix == "" {
 		return s.repoFiles
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
@@ -64,7 +65,7 @@ func (s *Source) importsAFile(by rules.Import) bool {
 		return false
 	}
 	_, entry := s.Resolve(s.ImportPath(s.File, by))
-	return entry.Type == rules.Regular || strings.HasSuffix(by.Target, ".md")
+	return entry.Type == fsys.Regular || strings.HasSuffix(by.Target, ".md")
 }
 
 // Anchored gives the parts that hold an import, or the written map amid their own text.

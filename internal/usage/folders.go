@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/repo"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/rules"
 )
 
@@ -21,7 +22,7 @@ func findCheckouts(ctx context.Context, project *rules.Project) (checkouts, erro
 	if project.GitDir == "" || project.Root != project.Main {
 		return found, nil
 	}
-	listing, err := repo.Output(ctx, project.Root, "", "worktree", "list", "--porcelain")
+	listing, err := git.Output(ctx, project.Root, "", "worktree", "list", "--porcelain")
 	for line := range strings.Lines(listing) {
 		if root, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "worktree "); ok && filepath.Clean(root) != project.Root {
 			found.linked = append(found.linked, filepath.Clean(root))
@@ -39,7 +40,7 @@ func (c checkouts) original(path string) string {
 		roots = []string{root}
 	}
 	for _, root := range roots {
-		if relative, ok := rules.Within(root, path); ok {
+		if relative, ok := fsys.Within(root, path); ok {
 			return filepath.Join(c.Root, relative)
 		}
 	}
@@ -51,7 +52,7 @@ func (c checkouts) mayHold(name string) bool {
 	if hasSlug(name, filepath.Join(c.Root, ".claude", "worktrees")+string(filepath.Separator)) {
 		return true
 	}
-	subfolder, _ := rules.Within(c.Root, c.Launch)
+	subfolder, _ := fsys.Within(c.Root, c.Launch)
 	return slices.ContainsFunc(append([]string{c.Root}, c.linked...), func(root string) bool {
 		launch := filepath.Join(root, subfolder)
 		return hasSlug(name, launch) && (len(name) > rules.MaxSlug || len(name) == len(rules.Slug(launch)))
@@ -68,7 +69,7 @@ func hasSlug(name, dir string) bool {
 // owns reports whether a transcript that begins in cwd is of this launch folder. The name of its folder does not
 // tell: a-b, a_b and a/b share one.
 func (c checkouts) owns(folder, cwd string) bool {
-	subfolder, inside := rules.Within(c.Launch, c.original(cwd))
+	subfolder, inside := fsys.Within(c.Launch, c.original(cwd))
 	// A launch in a subfolder has another slug, so here the conversation went there by itself.
 	wandered := len(folder) <= rules.MaxSlug && folder == rules.Slug(c.Launch) && (inside || cwd == "")
 	return inside && subfolder == "" || wandered

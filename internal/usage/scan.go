@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"rulekeeper/internal/cache"
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
 )
 
 // scanner feeds a tally with the transcripts of one launch folder.
@@ -62,7 +62,7 @@ func (s *scanner) scanFolder(ctx context.Context, dir string) {
 
 // scanFile reads one transcript of a session, and returns what is then known of that.
 func (s *scanner) scanFile(path, folder string, of session) session {
-	file, size, err := cache.Open(path)
+	file, size, err := fsys.Open(path)
 	if err != nil {
 		s.skip(err)
 		return of

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"rulekeeper/internal/events"
-	"rulekeeper/internal/repo"
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
 )
@@ -87,7 +87,7 @@ func Measure(ctx context.Context, project *workspace.Workspace, since time.Time)
 	if project.ConfigDir == "" {
 		return nil, errors.New("cannot find Claude Code's transcripts: there is no home folder, and CLAUDE_CONFIG_DIR is not set")
 	}
-	paths, filesErr := repo.Files(ctx, project.Checkout)
+	paths, filesErr := git.Files(ctx, project.Checkout)
 	checkouts, worktreesErr := findCheckouts(ctx, project.Project)
 	store := filepath.Join(project.ConfigDir, "projects")
 	t := &tally{

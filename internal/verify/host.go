@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"rulekeeper/internal/cache"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -79,9 +79,9 @@ func (h Host) run(ctx context.Context, program, launch string) (output, log stri
 	command.Env = append(command.Environ(), env...)
 	runErr := command.Run()
 
-	output, err = cache.ReadFile(file("stdout"), maxOutput)
-	log, _ = cache.ReadFile(file("log"), maxOutput)
-	complaint, _ := cache.ReadFile(file("stderr"), maxOutput)
+	output, err = fsys.ReadFile(file("stdout"), maxOutput)
+	log, _ = fsys.ReadFile(file("log"), maxOutput)
+	complaint, _ := fsys.ReadFile(file("stderr"), maxOutput)
 	switch {
 	case runErr == nil:
 		return output, log, err

@@ -11,6 +11,7 @@ import (
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/checks"
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -39,7 +40,7 @@ func usablePaths(place rules.Place) (paths []string, refused []config.Problem) {
 			continue
 		}
 		if real, err := filepath.EvalSymlinks(path); err == nil && real != path && filepath.Dir(path) != place.ConfigDir {
-			if _, inside := rules.Within(rules.FindCheckout(place.Launch).Root, real); !inside {
+			if _, inside := fsys.Within(place.FindCheckout().Root, real); !inside {
 				refused = append(refused, config.Problem{Path: path, Line: 1, Message: "a link leads outside the repository, so this file is not read"})
 				continue
 			}
@@ -56,7 +57,7 @@ func ConfigPaths(place rules.Place) []string {
 	if place.ConfigDir != "" {
 		paths = append(paths, filepath.Join(place.ConfigDir, config.FileName))
 	}
-	for _, dir := range []string{rules.FindCheckout(place.Launch).Root, place.Launch} {
+	for _, dir := range []string{place.FindCheckout().Root, place.Launch} {
 		if path := filepath.Join(dir, ".claude", config.FileName); !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}
@@ -67,7 +68,7 @@ func ConfigPaths(place rules.Place) []string {
 // FindMisnamed adds a problem for each file that was surely meant to be a configuration.
 func (w *Workspace) FindMisnamed() {
 	for _, path := range ConfigPaths(w.Place) {
-		version := cache.VersionAt(filepath.Dir(path))
+		version := fsys.VersionAt(filepath.Dir(path))
 		if _, none := w.Memo().Get("misnamed:"+path, version); none {
 			continue
 		}

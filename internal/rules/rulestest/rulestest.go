@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"rulekeeper/internal/cache"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/hosttest/cases"
 	"rulekeeper/internal/rules"
 )
@@ -23,7 +24,7 @@ func Agree(t testing.TB, c cases.Case, root string) {
 	compare := func(what string, want []string, files []*rules.File) {
 		var got []string
 		for _, file := range files {
-			path, _ := rules.Within(root, file.Path)
+			path, _ := fsys.Within(root, file.Path)
 			if got = append(got, path); !slices.Contains(want, path) {
 				t.Errorf("%s: the host does not load %s: %.300q", what, path, c.Files[path])
 			}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
-	"rulekeeper/internal/rules"
 )
 
 // names gives the words of a range that may be paths, outside code blocks and commands.
@@ -37,7 +37,7 @@ func (p *proposer) isCommand(code string) bool {
 	}
 	path, _, _ := strings.Cut(code, "*")
 	_, entry := p.Resolve(filepath.Join(p.Base, path))
-	return entry.Type == rules.Missing || !strings.Contains(path, " ")
+	return entry.Type == fsys.Missing || !strings.Contains(path, " ")
 }
 
 // spokenOf gives the paths of the folders that a range names in words, such as "the billing service".

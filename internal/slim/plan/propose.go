@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
@@ -152,7 +153,7 @@ func (p *proposer) newFile(folder, name string) string {
 	}
 	path := filepath.Join(folder, name+extension)
 	for n := 2; ; n++ {
-		if _, entry := p.Resolve(path); entry.Type == rules.Missing && !p.taken[path] {
+		if _, entry := p.Resolve(path); entry.Type == fsys.Missing && !p.taken[path] {
 			p.taken[path] = true
 			return p.Show(path)
 		}

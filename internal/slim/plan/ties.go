@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
@@ -30,7 +31,7 @@ func (p *proposer) fileTie() tie {
 	if !p.File.AtStart || !p.File.IsRule() && p.File.ImportedBy == nil || saysWhyGlobal {
 		return tie{}
 	}
-	path, _ := rules.Within(p.Base, p.File.Name)
+	path, _ := fsys.Within(p.Base, p.File.Name)
 	if folder := filepath.ToSlash(filepath.Dir(path)); folder != "." && !strings.HasPrefix(folder, "doc") && p.tree.sources[folder] >= 3 {
 		found := tieTo([]string{folder}, "the file lies among the code of "+folder+"/")
 		found.doubtful = true

@@ -1,4 +1,4 @@
-package repo
+package git
 
 import (
 	"cmp"
@@ -11,8 +11,6 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
-
-	"rulekeeper/internal/rules"
 )
 
 // maxWalk bounds the walk outside git, where the launch folder may be a whole home folder.
@@ -20,7 +18,7 @@ const maxWalk = 500_000
 
 // Files lists the files that git does not ignore, tracked or not, sorted, relative to the root and with slashes.
 // A submodule is one entry. Outside git it lists what lies beneath the launch folder.
-func Files(ctx context.Context, checkout rules.Checkout) ([]string, error) {
+func Files(ctx context.Context, checkout Checkout) ([]string, error) {
 	if !usable(checkout) {
 		return walk(checkout.Root)
 	}
@@ -47,7 +45,7 @@ func Files(ctx context.Context, checkout rules.Checkout) ([]string, error) {
 }
 
 // onDisk lists what git would add to an empty index. That reads each folder, where --deleted would stat each file.
-func onDisk(ctx context.Context, checkout rules.Checkout) ([]string, error) {
+func onDisk(ctx context.Context, checkout Checkout) ([]string, error) {
 	command := Command(ctx, checkout.Root, "ls-files", "-z", "--others", "--exclude-standard")
 	command.Env = append(command.Environ(), "GIT_INDEX_FILE="+filepath.Join(checkout.GitDir, "no-such-index"))
 	out, err := outputOf(command, "ls-files")
@@ -56,7 +54,7 @@ func onDisk(ctx context.Context, checkout rules.Checkout) ([]string, error) {
 	return files, err
 }
 
-func exists(checkout rules.Checkout, name string) bool {
+func exists(checkout Checkout, name string) bool {
 	_, err := os.Lstat(filepath.Join(checkout.Root, name))
 	return err == nil
 }

@@ -1,4 +1,4 @@
-package cache
+package fsys
 
 import (
 	"encoding/binary"

@@ -1,36 +1,37 @@
-package repo
+package rules
 
 import (
 	"context"
 	"slices"
 
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
 )
 
 // Shared gives those of the files that load in every clone: the team's, inside the repository, not ignored, and not
 // imported by ignored files alone. Only they count for budgets, so that the hook, a laptop and CI agree.
 // With an error, nothing counts as ignored.
-func Shared(ctx context.Context, project *rules.Project, files []*rules.File) ([]*rules.File, error) {
+func Shared(ctx context.Context, project *Project, files []*File) ([]*File, error) {
 	var err error
 	shared := SharedGiven(project, files, func(paths []string) (ignored map[string]bool) {
-		ignored, err = IgnoredSet(ctx, project, paths)
+		ignored, err = git.IgnoredSet(ctx, project.Repo(), paths)
 		return ignored
 	})
 	return shared, err
 }
 
 // SharedGiven is Shared for a caller with a quicker way to tell which paths git ignores.
-func SharedGiven(project *rules.Project, files []*rules.File, ignoredAmong func(paths []string) map[string]bool) []*rules.File {
-	byName, inClone := map[string]*rules.File{}, map[string]*rules.File{}
+func SharedGiven(project *Project, files []*File, ignoredAmong func(paths []string) map[string]bool) []*File {
+	byName, inClone := map[string]*File{}, map[string]*File{}
 	var names []string
 	for _, file := range withImporters(project, files) {
-		if name, inside := rules.Within(project.Root, file.Path); inside && file.Owner == rules.Team && byName[name] == nil {
+		if name, inside := fsys.Within(project.Root, file.Path); inside && file.Owner == Team && byName[name] == nil {
 			byName[name], names = file, append(names, name)
 		}
 	}
 	ignored := ignoredAmong(names)
 	loaded := map[string]bool{}
-	var queue []*rules.File
+	var queue []*File
 	for name, file := range byName {
 		if ignored[name] {
 			continue
@@ -46,20 +47,20 @@ func SharedGiven(project *rules.Project, files []*rules.File, ignoredAmong func(
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(files), func(file *rules.File) bool { return !loaded[file.Path] || file.Owner != rules.Team })
+	return slices.DeleteFunc(slices.Clone(files), func(file *File) bool { return !loaded[file.Path] || file.Owner != Team })
 }
 
-func needsImporter(file *rules.File) bool {
-	_, named := rules.HomeOf(file.Path)
+func needsImporter(file *File) bool {
+	_, named := HomeOf(file.Path)
 	return file.ImportedBy != nil && !named
 }
 
 // withImporters adds the files that could bring in one of these.
-func withImporters(project *rules.Project, files []*rules.File) []*rules.File {
+func withImporters(project *Project, files []*File) []*File {
 	if !slices.ContainsFunc(files, needsImporter) {
 		return files
 	}
-	var all []*rules.File
+	var all []*File
 	for _, file := range slices.Concat(files, project.Files()) {
 		for ; file != nil; file = file.ImportedBy {
 			all = append(all, file)

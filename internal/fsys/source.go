@@ -1,10 +1,8 @@
-package rules
+package fsys
 
 import (
 	"io/fs"
 	"os"
-
-	"rulekeeper/internal/cache"
 )
 
 // Source is a tree of files under absolute paths: the disk, or a commit.
@@ -21,7 +19,7 @@ type Source interface {
 type Entry struct {
 	Type    EntryType
 	Size    int64
-	Version cache.Version // of a file's text or a folder's names
+	Version Version // of a file's text or a folder's names
 }
 
 // EntryType tells files, folders and links apart.
@@ -41,7 +39,7 @@ type Disk struct{}
 
 // Stat implements Source.
 func (Disk) Stat(path string) Entry {
-	info, ok := cache.Lstat(path)
+	info, ok := Lstat(path)
 	if !ok {
 		return Entry{}
 	}
@@ -76,4 +74,4 @@ func (Disk) List(dir string) ([]string, error) {
 }
 
 // Read implements Source.
-func (Disk) Read(path string, limit int64) (string, error) { return cache.ReadFile(path, limit) }
+func (Disk) Read(path string, limit int64) (string, error) { return ReadFile(path, limit) }

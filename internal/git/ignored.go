@@ -1,4 +1,4 @@
-package repo
+package git
 
 import (
 	"cmp"
@@ -11,13 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/cache"
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/fsys"
 )
 
 // Ignored gives those of the paths that git ignores. They are relative to the root, use slashes, pass through
 // no link and need not exist. A tracked file is never ignored.
-func Ignored(ctx context.Context, checkout rules.Checkout, paths []string) ([]string, error) {
+func Ignored(ctx context.Context, checkout Checkout, paths []string) ([]string, error) {
 	matched, err := matchIgnored(ctx, checkout, paths)
 	if len(matched) == 0 {
 		return nil, err
@@ -27,20 +26,20 @@ func Ignored(ctx context.Context, checkout rules.Checkout, paths []string) ([]st
 }
 
 // IgnoredSet is Ignored for the hook, which starts git only for a path that the project's memo has no answer for.
-func IgnoredSet(ctx context.Context, project *rules.Project, paths []string) (map[string]bool, error) {
-	if len(paths) == 0 || project.GitDir == "" {
+func IgnoredSet(ctx context.Context, repo Repo, paths []string) (map[string]bool, error) {
+	if len(paths) == 0 || repo.GitDir == "" {
 		return nil, nil
 	}
-	ignored, err := recall(project, "ignored:", paths, patternVersions(project), func(unknown []string) ([]string, error) {
-		return matchIgnored(ctx, project.Checkout, unknown)
+	ignored, err := recall(repo, "ignored:", paths, patternVersions(repo), func(unknown []string) ([]string, error) {
+		return matchIgnored(ctx, repo.Checkout, unknown)
 	})
 	var present []string
 	for name := range ignored {
-		if exists(project.Checkout, name) {
+		if exists(repo.Checkout, name) {
 			present = append(present, name)
 		}
 	}
-	confirmed, indexErr := AskIndex(ctx, project, "untracked:", present, untracked)
+	confirmed, indexErr := AskIndex(ctx, repo, "untracked:", present, untracked)
 	for _, name := range present {
 		ignored[name] = confirmed[name]
 	}
@@ -48,7 +47,7 @@ func IgnoredSet(ctx context.Context, project *rules.Project, paths []string) (ma
 }
 
 // matchIgnored picks the paths that an ignore pattern matches, tracked or not.
-func matchIgnored(ctx context.Context, checkout rules.Checkout, paths []string) ([]string, error) {
+func matchIgnored(ctx context.Context, checkout Checkout, paths []string) ([]string, error) {
 	if len(paths) == 0 || !usable(checkout) {
 		return nil, nil
 	}
@@ -71,26 +70,26 @@ func untracked(tracked, paths []string) []string {
 }
 
 // patternVersions gives a function for the version of all the ignore files that bear on a path.
-func patternVersions(project *rules.Project) func(name string) cache.Version {
-	own := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(project.Home, ".config")), "git")
-	settings := []string{filepath.Join(project.Home, ".gitconfig"), filepath.Join(own, "config"), filepath.Join(project.Main, ".git", "config")}
-	ofSettings := cache.VersionAt(settings...)
-	excludes := project.Memo().Remember("excludesFile", ofSettings, func() string { return excludesFile(project.Root, settings) })
-	byFolder := map[string]cache.Version{".": both(ofSettings, cache.VersionAt(cmp.Or(excludes, filepath.Join(own, "ignore")),
-		filepath.Join(project.Main, ".git", "info", "exclude"), filepath.Join(project.Root, ".gitignore")))}
-	var versionFor func(name string) cache.Version
-	versionFor = func(name string) cache.Version {
+func patternVersions(repo Repo) func(name string) fsys.Version {
+	own := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(repo.Home, ".config")), "git")
+	settings := []string{filepath.Join(repo.Home, ".gitconfig"), filepath.Join(own, "config"), filepath.Join(repo.Main, ".git", "config")}
+	ofSettings := fsys.VersionAt(settings...)
+	excludes := repo.Memo.Remember("excludesFile", ofSettings, func() string { return excludesFile(repo.Root, settings) })
+	byFolder := map[string]fsys.Version{".": both(ofSettings, fsys.VersionAt(cmp.Or(excludes, filepath.Join(own, "ignore")),
+		filepath.Join(repo.Main, ".git", "info", "exclude"), filepath.Join(repo.Root, ".gitignore")))}
+	var versionFor func(name string) fsys.Version
+	versionFor = func(name string) fsys.Version {
 		dir := path.Dir(name)
 		if _, known := byFolder[dir]; !known {
-			byFolder[dir] = both(versionFor(dir), cache.VersionAt(filepath.Join(project.Root, dir, ".gitignore")))
+			byFolder[dir] = both(versionFor(dir), fsys.VersionAt(filepath.Join(repo.Root, dir, ".gitignore")))
 		}
 		return byFolder[dir]
 	}
 	return versionFor
 }
 
-func both(a, b cache.Version) cache.Version {
-	if b == cache.Unsettled {
+func both(a, b fsys.Version) fsys.Version {
+	if b == fsys.Unsettled {
 		return b
 	}
 	return a.With(uint64(b))
@@ -99,7 +98,7 @@ func both(a, b cache.Version) cache.Version {
 // excludesFile gives core.excludesFile. It starts git only for settings that could set it.
 func excludesFile(root string, settings []string) string {
 	if !slices.ContainsFunc(settings, func(path string) bool {
-		text, _ := cache.ReadFile(path, rules.MaxFileSize)
+		text, _ := fsys.ReadFile(path, maxConfigSize)
 		text = strings.ToLower(text)
 		return strings.Contains(text, "excludesfile") || strings.Contains(text, "[include")
 	}) {
@@ -108,3 +107,5 @@ func excludesFile(root string, settings []string) string {
 	file, _ := Output(context.Background(), root, "", "config", "--path", "core.excludesFile")
 	return strings.TrimSpace(file)
 }
+
+const maxConfigSize = 4 << 20

@@ -1,5 +1,5 @@
-// Package repo asks git about the repository around a project.
-package repo
+// Package git asks git about the repository around a repo.
+package git
 
 import (
 	"bytes"
@@ -9,7 +9,7 @@ import (
 	"os/exec"
 	"strings"
 
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/cache"
 )
 
 // Command prepares git for a working tree, set so that it runs no helper that the repository names and takes no lock.
@@ -51,10 +51,17 @@ func splitPaths(out string) []string {
 }
 
 // usable reports whether there is a repository, and a git to ask about it.
-func usable(checkout rules.Checkout) bool {
+func usable(checkout Checkout) bool {
 	if checkout.GitDir == "" {
 		return false
 	}
 	_, err := exec.LookPath("git")
 	return err == nil
+}
+
+// Repo is a working tree whose answers are remembered.
+type Repo struct {
+	Checkout
+	Home string // the user's home folder, which holds their git settings
+	Memo *cache.Memo
 }

@@ -1,4 +1,4 @@
-package cache
+package fsys
 
 import (
 	"errors"
@@ -7,15 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
-	"unsafe"
 )
 
-// noWait keeps opening a FIFO from blocking.
-const noWait = syscall.O_NONBLOCK
+// NoWait keeps opening a FIFO from blocking.
+const NoWait = syscall.O_NONBLOCK
 
 // Open opens a regular file for reading and gives its size. A FIFO or a device is refused without waiting for it.
 func Open(path string) (*os.File, int64, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|noWait, 0)
+	file, err := os.OpenFile(path, os.O_RDONLY|NoWait, 0)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -44,5 +43,5 @@ func ReadFile(path string, limit int64) (string, error) {
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
 		return "", err
 	}
-	return unsafe.String(unsafe.SliceData(content), n), nil // nothing else holds content
+	return string(content[:n]), nil
 }

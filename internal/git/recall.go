@@ -1,28 +1,27 @@
-package repo
+package git
 
 import (
 	"context"
 	"path/filepath"
 	"strconv"
 
-	"rulekeeper/internal/cache"
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/fsys"
 )
 
 // AskIndex gives the paths that pick chooses, given the sorted files of git's index. Each answer is remembered
 // under the question until the index changes.
-func AskIndex(ctx context.Context, project *rules.Project, question string, paths []string, pick func(tracked, paths []string) []string) (map[string]bool, error) {
+func AskIndex(ctx context.Context, repo Repo, question string, paths []string, pick func(tracked, paths []string) []string) (map[string]bool, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	version := cache.VersionAt(filepath.Join(project.GitDir, "index"))
-	return recall(project, question, paths, func(string) cache.Version { return version }, func(unknown []string) ([]string, error) {
-		tracked, err := trackedFiles(ctx, project.Checkout)
+	version := fsys.VersionAt(filepath.Join(repo.GitDir, "index"))
+	return recall(repo, question, paths, func(string) fsys.Version { return version }, func(unknown []string) ([]string, error) {
+		tracked, err := trackedFiles(ctx, repo.Checkout)
 		return pick(tracked, unknown), err
 	})
 }
 
-func trackedFiles(ctx context.Context, checkout rules.Checkout) ([]string, error) {
+func trackedFiles(ctx context.Context, checkout Checkout) ([]string, error) {
 	if !usable(checkout) {
 		return nil, nil
 	}
@@ -30,11 +29,11 @@ func trackedFiles(ctx context.Context, checkout rules.Checkout) ([]string, error
 }
 
 // recall gives the paths that ask picks. It remembers the answer for each path, so that lists can share them.
-func recall(project *rules.Project, question string, paths []string, version func(string) cache.Version, ask func([]string) ([]string, error)) (map[string]bool, error) {
+func recall(repo Repo, question string, paths []string, version func(string) fsys.Version, ask func([]string) ([]string, error)) (map[string]bool, error) {
 	picked := map[string]bool{}
 	var unknown []string
 	for _, name := range paths {
-		if answer, known := project.Memo().Get(question+name, version(name)); !known {
+		if answer, known := repo.Memo.Get(question+name, version(name)); !known {
 			unknown = append(unknown, name)
 		} else if answer == "true" {
 			picked[name] = true
@@ -51,7 +50,7 @@ func recall(project *rules.Project, question string, paths []string, version fun
 		picked[name] = true
 	}
 	for _, name := range unknown {
-		project.Memo().Put(question+name, version(name), strconv.FormatBool(picked[name]))
+		repo.Memo.Put(question+name, version(name), strconv.FormatBool(picked[name]))
 	}
 	return picked, nil
 }

@@ -1,4 +1,4 @@
-package repo
+package git
 
 import (
 	"os"
@@ -7,8 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"rulekeeper/internal/cache"
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/fsys"
 )
 
 // checkoutTime is how long git may take from writing a file to moving HEAD.
@@ -16,11 +15,11 @@ const checkoutTime = 30 * time.Second
 
 // CheckedOut keeps the files, by their absolute paths, that were written as git last moved HEAD other than by a commit.
 // It goes by the reflog, and starts no git.
-func CheckedOut(checkout rules.Checkout, paths []string) []string {
+func CheckedOut(checkout Checkout, paths []string) []string {
 	if len(paths) == 0 || checkout.GitDir == "" {
 		return nil
 	}
-	file, size, err := cache.Open(filepath.Join(checkout.GitDir, "logs", "HEAD"))
+	file, size, err := fsys.Open(filepath.Join(checkout.GitDir, "logs", "HEAD"))
 	if err != nil {
 		return nil
 	}

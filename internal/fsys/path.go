@@ -1,0 +1,46 @@
+// Package fsys reads files and follows links, on the disk or in another Source.
+package fsys
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// Split is filepath.Dir and filepath.Base for a path that is already clean. A root has no name.
+func Split(path string) (dir, name string) {
+	dir, name = filepath.Split(path)
+	if len(dir) > len(filepath.VolumeName(dir))+1 {
+		dir = dir[:len(dir)-1]
+	}
+	return dir, name
+}
+
+// Child is filepath.Join for a clean folder and a plain name.
+func Child(dir, name string) string {
+	if strings.HasSuffix(dir, Separator) {
+		return dir + name
+	}
+	return dir + Separator + name
+}
+
+// Ancestors lists the folders from the root down to dir.
+func Ancestors(dir string) []string {
+	parent, name := Split(dir)
+	if name == "" || parent == "" {
+		return append(make([]string, 0, 8), dir)
+	}
+	return append(Ancestors(parent), dir)
+}
+
+// Within gives path relative to dir, with slashes, if it lies in dir or is dir. Both are clean and absolute.
+func Within(dir, path string) (string, bool) {
+	if len(path) < len(dir) || !samePath(path[:len(dir)], dir) {
+		return "", false
+	}
+	rest, cut := strings.CutPrefix(path[len(dir):], Separator)
+	return filepath.ToSlash(rest), cut || rest == "" || strings.HasSuffix(dir, Separator)
+}
+
+func samePath(a, b string) bool {
+	return a == b || filepath.Separator == '\\' && strings.EqualFold(a, b)
+}

@@ -1,0 +1,86 @@
+package fsys
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+const (
+	Separator   = string(filepath.Separator)
+	maxLinkHops = 40 // as in Linux
+)
+
+// Node is what a path leads to once every link on the way is followed.
+type Node struct {
+	Entry
+	Real   string
+	IsLink bool // the path's last element is itself a link
+}
+
+// Tree resolves links over a Source, asking it about each folder once.
+type Tree struct {
+	Source  Source
+	folders map[string]Node
+}
+
+// NewTree starts from a folder whose path is known to hold no link.
+func NewTree(source Source, realDir string) Tree {
+	t := Tree{source, map[string]Node{}}
+	for _, dir := range Ancestors(realDir) {
+		t.folders[dir] = Node{Entry: Entry{Type: Folder}, Real: dir}
+	}
+	return t
+}
+
+// Resolve follows the links in a clean, absolute path. What is missing is kept as it is written.
+func (t Tree) Resolve(path string) Node {
+	hops := maxLinkHops
+	return t.follow(path, &hops)
+}
+
+func (t Tree) follow(path string, hops *int) Node {
+	if known, ok := t.folders[path]; ok {
+		return known
+	}
+	dir, name := Split(path)
+	if name == "" {
+		return Node{Entry: Entry{Type: Folder}, Real: path}
+	}
+	parent, ok := t.folders[dir]
+	if !ok {
+		parent = t.follow(dir, hops)
+		t.folders[dir] = parent
+	}
+	found := Node{Real: path}
+	if parent.Real != dir {
+		found.Real = Child(parent.Real, name)
+	}
+	if parent.Type == Folder {
+		found.Entry = t.Source.Stat(found.Real)
+	}
+	if found.Type == Link {
+		target, err := t.Source.ReadLink(found.Real)
+		if *hops--; err != nil || *hops < 0 {
+			return Node{Real: found.Real, IsLink: true}
+		}
+		found = t.followTarget(parent.Real, target, hops)
+		found.IsLink = true
+	}
+	if found.Type == Folder {
+		t.folders[path] = found
+	}
+	return found
+}
+
+// followTarget goes element by element, because ".." after a link means the parent of where the link leads.
+func (t Tree) followTarget(dir, target string, hops *int) Node {
+	if target = filepath.FromSlash(target); filepath.IsAbs(target) {
+		volume := filepath.VolumeName(target)
+		dir, target = volume+Separator, target[len(volume):]
+	}
+	at := Node{Real: dir}
+	for name := range strings.SplitSeq(target, Separator) {
+		at = t.follow(filepath.Join(at.Real, name), hops)
+	}
+	return at
+}

@@ -1,0 +1,44 @@
+package git
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/fsys"
+)
+
+// Checkout is the git working tree around the launch folder.
+type Checkout struct {
+	Root   string // its top, or the launch folder outside git
+	GitDir string // empty outside git
+	Main   string // the main working tree: Root, unless that is a linked worktree
+}
+
+// FindCheckout returns the working tree around a folder.
+func FindCheckout(t fsys.Tree, launch string) Checkout {
+	for _, dir := range slices.Backward(fsys.Ancestors(launch)) {
+		if found, ok := CheckoutAt(t, dir); ok {
+			return found
+		}
+	}
+	return Checkout{Root: launch, Main: launch}
+}
+
+// CheckoutAt returns the working tree whose top is dir, if there is one.
+func CheckoutAt(t fsys.Tree, dir string) (Checkout, bool) {
+	marker := t.Resolve(fsys.Child(dir, ".git"))
+	found := Checkout{Root: dir, GitDir: marker.Real, Main: dir}
+	if marker.Type != fsys.Regular {
+		return found, marker.Type == fsys.Folder
+	}
+	text, _ := t.Source.Read(marker.Real, 4096)
+	gitDir, ok := strings.CutPrefix(strings.TrimSpace(text), "gitdir: ")
+	if found.GitDir = filepath.Clean(gitDir); !filepath.IsAbs(gitDir) {
+		found.GitDir = filepath.Join(dir, gitDir)
+	}
+	if main, linked := strings.CutSuffix(filepath.Dir(found.GitDir), fsys.Separator+".git"+fsys.Separator+"worktrees"); linked {
+		found.Main = main
+	}
+	return found, ok
+}
