@@ -9,6 +9,7 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules"
 )
 
@@ -146,7 +147,7 @@ func (x *lineIndex) add(at int, text string, file *rules.File) []*overlap {
 				if overlaps[with] == nil {
 					overlaps[with] = &overlap{with: with, least: min(minPassage, max(minTwin, file.Chars*3/4))}
 				}
-				overlaps[with].extend(count, number, rules.Chars(line)+1)
+				overlaps[with].extend(count, number, jstext.Chars(line)+1)
 			}
 		}
 		if last := x.holders[head]; head == 0 || last.file != at && last.count < maxHolders {

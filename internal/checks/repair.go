@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/edit"
@@ -13,7 +14,7 @@ import (
 // Repair is the change that removes faults from one rule's header.
 type Repair struct {
 	edit.Change
-	Faults []rules.Fault
+	Faults []headers.Fault
 }
 
 // Repairs gives the repairs for the files that Run would cover. It leaves alone what is suppressed or turned off.
@@ -21,16 +22,16 @@ func Repairs(ctx context.Context, project *rules.Project, settings config.Config
 	p := surveyHeaders(ctx, project, settings, options)
 	var repairs []Repair
 	for _, file := range p.files {
-		wanted := func(effect rules.Effect) bool {
+		wanted := func(effect headers.Effect) bool {
 			return slices.Contains(p.ran, checkFor(effect)) && !p.suppressed(diag.Finding{Check: checkFor(effect), Path: file.Path})
 		}
-		faults := slices.DeleteFunc(slices.Clone(p.FaultsOf(file)), func(fault rules.Fault) bool { return !fault.Fixable || !wanted(fault.Effect) })
+		faults := slices.DeleteFunc(slices.Clone(headers.Faults(p.Project, file)), func(fault headers.Fault) bool { return !fault.Fixable || !wanted(fault.Effect) })
 		if len(faults) == 0 {
 			continue
 		}
 		before, err := p.Read(file.Path)
 		p.fail(err)
-		if after := p.Repair(file, before, wanted); after != before {
+		if after := headers.Repair(p.Project, file, before, wanted); after != before {
 			repairs = append(repairs, Repair{edit.Change{Path: file.Path, Before: []byte(before), After: []byte(after)}, faults})
 		}
 	}

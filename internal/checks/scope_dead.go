@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
@@ -80,7 +81,7 @@ func (p *pass) isOffList(rule *rules.File) bool {
 func (p *pass) soundlyScoped() []*rules.File {
 	return slices.DeleteFunc(slices.Clone(p.files), func(file *rules.File) bool {
 		return !file.Scoped || file.Foreign || file.Owner != rules.Team || !p.InRepository(file.Base) || p.isSample(subject{file: file}) ||
-			slices.ContainsFunc(p.FaultsOf(file), func(fault rules.Fault) bool { return fault.Effect == rules.Never })
+			slices.ContainsFunc(headers.Faults(p.Project, file), func(fault headers.Fault) bool { return fault.Effect == headers.Never })
 	})
 }
 
@@ -89,10 +90,10 @@ func (p *pass) idlePattern(rule *rules.File, pattern string, list *rules.FileLis
 	base, _ := fsys.Within(p.Root, rule.Base)
 	works := func(better string) bool { return len(list.Idle(rule.WithScope(better))) == 0 }
 	finding := diag.Finding{Path: rule.Path, Line: p.patternLine(rule, pattern), Key: pattern, Level: diag.Advice, Message: "Correct it, unless the files are yet to come."}
-	if escaped := rules.EscapeBrackets(pattern); escaped != pattern && works(escaped) {
-		finding.Level, finding.Message = diag.Warning, "Its brackets make a character class. Write "+rules.Quote(escaped)+"."
+	if escaped := headers.EscapeBrackets(pattern); escaped != pattern && works(escaped) {
+		finding.Level, finding.Message = diag.Warning, "Its brackets make a character class. Write "+headers.Quote(escaped)+"."
 	} else if better := nearestFolder(list, base, pattern, works); better != "" {
-		finding.Message = "The nearest folder with such files gives " + rules.Quote(better) + "."
+		finding.Message = "The nearest folder with such files gives " + headers.Quote(better) + "."
 	}
 	return finding
 }
@@ -115,5 +116,5 @@ func (p *pass) reportDead(rule *rules.File, list *rules.FileList) {
 func (p *pass) patternLine(rule *rules.File, pattern string) int {
 	text, err := p.Read(rule.Path)
 	p.fail(err)
-	return rules.PatternLine(text, pattern)
+	return headers.PatternLine(text, pattern)
 }

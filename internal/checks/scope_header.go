@@ -5,16 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/rules"
 )
 
-func checkFor(effect rules.Effect) string {
+func checkFor(effect headers.Effect) string {
 	switch effect {
-	case rules.Ignored:
+	case headers.Ignored:
 		return scopeIgnored
-	case rules.Unquoted:
+	case headers.Unquoted:
 		return globUnquoted
 	}
 	return scopeNever
@@ -25,15 +26,15 @@ func headerFaults(p *pass) {
 		if file.Foreign {
 			continue
 		}
-		for _, fault := range p.FaultsOf(file) {
+		for _, fault := range headers.Faults(p.Project, file) {
 			if checkFor(fault.Effect) != p.check.ID {
 				continue
 			}
 			finding := diag.Finding{Path: file.Path, Line: fault.Line, Message: fault.Cause + consequence(file, fault) + " " + fault.Remedy}
-			if fault.Effect != rules.Ignored {
+			if fault.Effect != headers.Ignored {
 				finding.Key = fault.Pattern
 			}
-			if fault.Effect == rules.Idle || fault.Doubtful {
+			if fault.Effect == headers.Idle || fault.Doubtful {
 				finding.Level = diag.Warning
 			}
 			if fault.Fixable {
@@ -44,17 +45,17 @@ func headerFaults(p *pass) {
 	}
 }
 
-func consequence(file *rules.File, fault rules.Fault) string {
+func consequence(file *rules.File, fault headers.Fault) string {
 	cost := display.Count(file.Tokens, "token")
 	switch fault.Effect {
-	case rules.Ignored:
+	case headers.Ignored:
 		return fmt.Sprintf(", so Claude Code ignores the scope and loads this rule %s (+%s).", whenUnscoped(file), cost)
-	case rules.Never:
+	case headers.Never:
 		if strings.HasPrefix(fault.Pattern, "!") {
 			return fmt.Sprintf(", so Claude Code does not apply it as meant to this rule (%s).", cost)
 		}
 		return fmt.Sprintf(", so Claude Code never loads this rule (%s) for the files it names.", cost)
-	case rules.Idle:
+	case headers.Idle:
 		return fmt.Sprintf(", so it has no effect on when Claude Code loads this rule (%s).", cost)
 	}
 	return fmt.Sprintf(". That works today, but one unquoted list item that starts with * or { would load this rule at every start (+%s).", cost)
@@ -70,11 +71,11 @@ func whenUnscoped(file *rules.File) string {
 func scopeMissing(p *pass) {
 	for _, file := range p.files {
 		if !file.IsRule() || !file.AtStart || file.Foreign || len(file.Written) > 0 ||
-			slices.ContainsFunc(file.Faults, func(fault rules.Fault) bool { return fault.Effect == rules.Ignored }) {
+			slices.ContainsFunc(headers.Faults(p.Project, file), func(fault headers.Fault) bool { return fault.Effect == headers.Ignored }) {
 			continue
 		}
 		text, err := p.Read(file.Path)
-		if p.fail(err); err != nil || rules.MeantForAll(text) || opensWithReason(text[min(file.BodyOffset, len(text)):]) {
+		if p.fail(err); err != nil || headers.MeantForAll(text) || opensWithReason(text[min(file.BodyOffset, len(text)):]) {
 			continue
 		}
 		p.report(diag.Finding{Path: file.Path, Message: fmt.Sprintf(

@@ -7,17 +7,19 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/pattern"
 )
 
 func scopeNarrow(p *pass) {
 	for _, rule := range p.soundlyScoped() {
 		base, _ := fsys.Within(p.Root, rule.Base)
 		var kinds []string
-		listed := map[string][]rules.Pattern{}
+		listed := map[string][]pattern.Pattern{}
 		for _, pattern := range rule.Patterns {
 			file := path.Join(base, pattern.Line)
 			// The files at the top of a project are each of their own kind.
@@ -36,7 +38,7 @@ func scopeNarrow(p *pass) {
 			glob := strings.TrimPrefix(kind, base+"/")
 			p.report(diag.Finding{Path: rule.Path, Line: p.patternLine(rule, rule.Written[listed[kind][0].Source]), Key: glob, Message: fmt.Sprintf(
 				"%s are listed one by one, so Claude Code does not load this rule for %s beside them, such as %s, or for a new one. If it holds for all, write %s.",
-				display.Count(len(listed[kind]), "file"), display.Count(len(left), "like file"), path.Base(left[0]), rules.Quote(rules.EscapeBrackets(glob)))})
+				display.Count(len(listed[kind]), "file"), display.Count(len(left), "like file"), path.Base(left[0]), headers.Quote(headers.EscapeBrackets(glob)))})
 		}
 	}
 }

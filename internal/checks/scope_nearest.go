@@ -7,6 +7,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/rules"
 )
 
@@ -46,7 +47,7 @@ func nearestFolder(list *rules.FileList, base, pattern string, works func(string
 	}
 	slices.SortStableFunc(near, func(a, b string) int { return distances[a] - distances[b] })
 	for _, folder := range near[:min(len(near), tries)] {
-		if better := rules.EscapeBrackets(folder) + pattern[end:]; works(better) {
+		if better := headers.EscapeBrackets(folder) + pattern[end:]; works(better) {
 			return better
 		}
 	}

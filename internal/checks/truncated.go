@@ -6,6 +6,7 @@ import (
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules"
 )
 
@@ -47,7 +48,7 @@ func cutOf(text string, bodyOffset int, sent string, limit int) (line int, lost 
 		content := strings.TrimSpace(sentLine)
 		found := strings.Index(text[at:], content)
 		at += max(found, 0)
-		if chars += rules.Chars(sentLine); chars > limit {
+		if chars += jstext.Chars(sentLine); chars > limit {
 			break
 		}
 		if sent = sent[len(sentLine):]; found >= 0 {
@@ -61,11 +62,11 @@ func (p *pass) reportCutMemory(file *rules.File) {
 	text, err := p.Read(file.Path)
 	p.fail(err)
 	sent := rules.Sent(text)
-	if rules.Chars(sent) <= file.Chars+len("\r\n") {
+	if jstext.Chars(sent) <= file.Chars+len("\r\n") {
 		return
 	}
 	line, lost := cutOf(text, 0, sent, file.Chars)
-	p.report(diag.Finding{Path: file.Path, Line: line, Size: rules.Chars(sent), Message: fmt.Sprintf(
+	p.report(diag.Finding{Path: file.Path, Line: line, Size: jstext.Chars(sent), Message: fmt.Sprintf(
 		"Claude Code sends only the first %d lines or %s characters of this index. The model misses the %s from here on, unless it reads the file itself. Move details to the files that it points to.",
 		rules.MemoryLines, display.Number(rules.MemoryChars), display.Count(p.Tokenizer.Count(lost), "token"))})
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
@@ -37,8 +38,8 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 	}
 	if file != nil {
 		found.When, found.Why, found.Tokens = "start", when(e.Project, file), file.Tokens
-		for _, fault := range e.FaultsOf(file) {
-			if fault.Effect != rules.Unquoted {
+		for _, fault := range headers.Faults(e.Project, file) {
+			if fault.Effect != headers.Unquoted {
 				found.Faults = append(found.Faults, fmt.Sprintf("Line %d: %s. %s", fault.Line, fault.Cause, fault.Remedy))
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
@@ -12,7 +13,7 @@ import (
 
 // Why says in a few words why a start file loads.
 func Why(project *rules.Project, file *rules.File) string {
-	switch _, ignored := IgnoredScope(file); {
+	switch _, ignored := IgnoredScope(project, file); {
 	case file.ImportedBy != nil:
 		return "@ in " + filepath.Base(file.ImportedBy.Name)
 	case ignored:
@@ -40,12 +41,13 @@ func Why(project *rules.Project, file *rules.File) string {
 }
 
 // IgnoredScope gives the fault for which the host ignores the patterns in a rule's header, if it does.
-func IgnoredScope(file *rules.File) (rules.Fault, bool) {
-	at := slices.IndexFunc(file.Faults, func(fault rules.Fault) bool { return fault.Effect == rules.Ignored })
-	if at < 0 || !file.IsRule() {
-		return rules.Fault{}, false
+func IgnoredScope(project *rules.Project, file *rules.File) (headers.Fault, bool) {
+	faults := headers.Faults(project, file)
+	at := slices.IndexFunc(faults, func(fault headers.Fault) bool { return fault.Effect == headers.Ignored })
+	if at < 0 {
+		return headers.Fault{}, false
 	}
-	return file.Faults[at], true
+	return faults[at], true
 }
 
 // when says in a sentence when an instruction file loads.
@@ -54,7 +56,7 @@ func when(project *rules.Project, file *rules.File) string {
 	if file.Base != project.Launch {
 		base = project.Show(file.Base) + "/"
 	}
-	switch _, ignored := IgnoredScope(file); {
+	switch _, ignored := IgnoredScope(project, file); {
 	case file.Scoped:
 		return "It loads with the first file that matches one of its patterns, which are relative to " + base + "."
 	case !file.AtStart:

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/shell"
 )
@@ -33,7 +34,7 @@ func readCall(event *events.Event) call {
 	case events.Writes, events.Edits:
 		if path := filePath(event); path != "" && !event.Failed() {
 			text, creates := event.Content()
-			c.writes = []write{{path: path, creates: creates, whole: action == events.Writes, size: rules.Chars(text)}}
+			c.writes = []write{{path: path, creates: creates, whole: action == events.Writes, size: jstext.Chars(text)}}
 		}
 	case events.Runs:
 		c.Effects = shellEffects(event)

@@ -128,7 +128,7 @@ func listIgnored(ctx context.Context, checkout git.Checkout) []string {
 func (r *Report) addStart(project *workspace.Workspace, shared []*rules.File) {
 	r.Start = Start{Tokens: project.StartTokens(), Budget: project.Config.Budget.Start, Files: []File{}}
 	for _, file := range project.Start {
-		_, faulty := explain.IgnoredScope(file)
+		_, faulty := explain.IgnoredScope(project.Project, file)
 		r.Start.Files = append(r.Start.Files, File{project.Show(file.Path), file.Tokens, explain.Why(project.Project, file), faulty})
 	}
 	largestFirst(r.Start.Files, func(file File) int { return file.Tokens })

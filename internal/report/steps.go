@@ -49,7 +49,7 @@ func bestSteps(ctx context.Context, project *workspace.Workspace, listing checks
 	}
 	var faulty, sound []*rules.File
 	for _, file := range project.Start {
-		if _, ignored := explain.IgnoredScope(file); ignored {
+		if _, ignored := explain.IgnoredScope(project.Project, file); ignored {
 			faulty = append(faulty, file)
 		} else if isMarkdown(file) && project.InRepository(file.Path) {
 			sound = append(sound, file)
@@ -107,7 +107,7 @@ func (p *planner) addRepairs(faulty, shared []*rules.File) {
 	for _, file := range faulty {
 		switch repaired := after.Find(file.Path); {
 		case texts[file.Path] == "":
-			if fault, _ := explain.IgnoredScope(file); !fault.Fixable {
+			if fault, _ := explain.IgnoredScope(p.Project, file); !fault.Fixable {
 				p.add(Step{Tokens: file.Tokens, What: "repair the header of " + p.Show(file.Path) + " by hand, as " + fault.Cause + ".", Command: "check " + p.argument(file)})
 			}
 		case repaired == nil || repaired.AtStart:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 
+	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/markdown"
 )
 
@@ -36,7 +37,7 @@ type body struct {
 func readBody(text string, offset int) body {
 	source := text[offset:]
 	if !needsParser(source) {
-		return body{sent: trim(source)}
+		return body{sent: jstext.Trim(source)}
 	}
 	return readPieces(text, offset, pieces(source))
 }
@@ -65,7 +66,7 @@ func readPieces(text string, offset int, parts iter.Seq[span]) body {
 			return b.findImports(n), nil
 		})
 	}
-	b.sent = trim(strip(source, comments))
+	b.sent = jstext.Trim(strip(source, comments))
 	return b
 }
 
@@ -83,7 +84,7 @@ func (b *body) readComment(html *ast.HTMLBlock) (span, bool) {
 	eachPart(source, block, func(part span, isComment bool) {
 		if !isComment {
 			b.scanImports(part)
-		} else if text, ok := strings.CutPrefix(trim(source[part.start:part.end]), "rulekeeper:"); ok {
+		} else if text, ok := strings.CutPrefix(jstext.Trim(source[part.start:part.end]), "rulekeeper:"); ok {
 			b.allows = append(b.allows, Allow{strings.Join(strings.Fields(text), " "), b.lineOf(part.start)})
 		}
 	})
@@ -127,7 +128,7 @@ func strip(source string, blocks []span) string {
 				rest.WriteString(source[part.start:part.end])
 			}
 		})
-		if trim(rest.String()) != "" {
+		if jstext.Trim(rest.String()) != "" {
 			kept.WriteString(rest.String())
 		}
 		at = block.end

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/rules/pattern"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -44,12 +45,12 @@ func resolvedGlobs(t fsys.Tree, entry string) []string {
 
 // excludeGlobs expands the braces itself, within a limit, because doublestar would try every combination on each path.
 func excludeGlobs(entry string) []string {
-	room := newBraceRoom()
+	room := pattern.NewBraceRoom()
 	entry = strings.ReplaceAll(groupsAsBraces(entry), "[!", `[\!`)
-	globs := expandBraces(entry, &room)
+	globs := pattern.ExpandBraces(entry, &room)
 	if strings.Contains(entry, "[") { // app/[id] is the folder as well as a class
 		literal := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(entry)
-		globs = append(globs, expandBraces(literal, &room)...)
+		globs = append(globs, pattern.ExpandBraces(literal, &room)...)
 	}
 	return slices.DeleteFunc(globs, func(glob string) bool { return strings.Contains(glob, "{") })
 }

@@ -1,5 +1,11 @@
 package rules
 
+import (
+	"strings"
+
+	"rulekeeper/internal/fsys"
+)
+
 // File is an instruction file and the way it loads.
 type File struct {
 	*Document
@@ -68,3 +74,8 @@ const (
 	Unreadable
 	Excluded
 )
+
+// IsRule reports whether the host found the file in a rule folder or heeds its patterns.
+func (f *File) IsRule() bool {
+	return f.Kind == Rule && (f.ImportedBy == nil || f.Scoped || strings.Contains(f.Name, fsys.Separator+".claude"+fsys.Separator+"rules"+fsys.Separator))
+}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // FileList holds the files beneath a folder, for trying many patterns on all of them.
@@ -65,20 +66,20 @@ func (l *FileList) Folders() iter.Seq[string] {
 }
 
 // matching yields the files and folders beneath base, which is empty or ends in a slash, that a pattern matches.
-func (l *FileList) matching(base string, pattern Pattern) iter.Seq[*listedName] {
+func (l *FileList) matching(base string, line pattern.Pattern) iter.Seq[*listedName] {
 	return func(yield func(*listedName) bool) {
-		if pattern.Negated || pattern.Void() {
+		if line.Negated || line.Void() {
 			return
 		}
-		prefix, suffix := plainEnds(pattern)
-		names, foldedBase := l.names, len(fold(base))
+		prefix, suffix := plainEnds(line)
+		names, foldedBase := l.names, len(pattern.Fold(base))
 		if len(suffix) > 1 {
 			names = l.byEnding[ending(suffix)]
 		}
 		for _, name := range names {
 			file := l.paths[name.file]
 			text, inside := strings.CutPrefix(file[:name.end], base)
-			if !pattern.anchored {
+			if !line.Anchored {
 				text = text[strings.LastIndexByte(text, '/')+1:]
 			}
 			if !inside || len(text) < max(len(prefix), len(suffix)) ||
@@ -86,9 +87,9 @@ func (l *FileList) matching(base string, pattern Pattern) iter.Seq[*listedName] 
 				continue
 			}
 			if name.folded == "" {
-				name.folded = fold(file[:name.end])
+				name.folded = pattern.Fold(file[:name.end])
 			}
-			if text = name.folded[foldedBase:]; pattern.matches(text, path.Base(text), name.end < len(file)) && !yield(name) {
+			if text = name.folded[foldedBase:]; line.Matches(text, path.Base(text), name.end < len(file)) && !yield(name) {
 				return
 			}
 		}
@@ -96,9 +97,9 @@ func (l *FileList) matching(base string, pattern Pattern) iter.Seq[*listedName] 
 }
 
 // plainEnds gives the ASCII text that every match of a pattern starts with, and ends with.
-func plainEnds(pattern Pattern) (prefix, suffix string) {
+func plainEnds(line pattern.Pattern) (prefix, suffix string) {
 	isSpecial := func(r rune) bool { return r >= utf8.RuneSelf || strings.ContainsRune(`*?[]\`, r) }
-	glob := pattern.glob
+	glob := line.Glob
 	prefix, suffix = glob, glob
 	if first := strings.IndexFunc(glob, isSpecial); first >= 0 {
 		prefix, suffix = glob[:first], glob[len(strings.TrimRightFunc(glob, func(r rune) bool { return !isSpecial(r) })):]
@@ -116,10 +117,10 @@ func (l *FileList) baseOf(file *File) (string, bool) {
 func (l *FileList) Idle(rule *File) []string {
 	base, _ := l.baseOf(rule)
 	live := make([]bool, len(rule.Written))
-	for _, pattern := range rule.Patterns {
-		if !live[pattern.Source] {
-			for range l.matching(base, pattern) {
-				live[pattern.Source] = true
+	for _, line := range rule.Patterns {
+		if !live[line.Source] {
+			for range l.matching(base, line) {
+				live[line.Source] = true
 				break
 			}
 		}
@@ -142,17 +143,17 @@ func (l *FileList) Covered(file *File) iter.Seq[string] {
 		}
 		patterns := file.Patterns
 		if !file.Scoped {
-			patterns = NewScope("/*").Patterns
+			patterns = pattern.NewScope("/*").Patterns
 		}
-		for _, pattern := range patterns {
-			for name := range l.matching(base, pattern) {
+		for _, line := range patterns {
+			for name := range l.matching(base, line) {
 				matched := l.paths[name.file][:name.end]
 				first, _ := slices.BinarySearch(l.paths, matched)
 				for _, covered := range l.paths[first:] {
 					if !strings.HasPrefix(covered, matched) {
 						break
 					}
-					if (!file.Scoped || file.has(covered[len(base):])) && !yield(filepath.Join(l.root, covered)) {
+					if (!file.Scoped || file.Has(covered[len(base):])) && !yield(filepath.Join(l.root, covered)) {
 						return
 					}
 				}
@@ -164,7 +165,7 @@ func (l *FileList) Covered(file *File) iter.Seq[string] {
 // WithScope gives the file as it would be with these patterns.
 func (f *File) WithScope(patterns ...string) *File {
 	changed := *f
-	changed.Document = &Document{Scope: NewScope(patterns...)}
+	changed.Document = &Document{Scope: pattern.NewScope(patterns...)}
 	changed.Scoped = len(changed.Patterns) > 0
 	return &changed
 }
@@ -175,9 +176,9 @@ func (f *File) Samples() []string {
 		return []string{fsys.Child(f.Base, "x")}
 	}
 	var paths []string
-	for _, pattern := range f.Patterns {
-		if name := sample(pattern.Line); !pattern.Negated && filepath.IsLocal(name) {
-			if paths = append(paths, filepath.Join(f.Base, name)); !hasExtension(name) {
+	for _, line := range f.Patterns {
+		if name := pattern.Sample(line.Line); !line.Negated && filepath.IsLocal(name) {
+			if paths = append(paths, filepath.Join(f.Base, name)); !pattern.HasExtension(name) {
 				paths = append(paths, filepath.Join(f.Base, name, "x"))
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"rulekeeper/internal/jstext"
+
 	"github.com/yuin/goldmark/v2/ast"
 )
 
@@ -49,7 +51,7 @@ func (b *body) scanImports(run span) {
 	text := b.source[run.start:run.end]
 	for at := range atSigns(text) {
 		before, _ := utf8.DecodeLastRuneInString(text[:at])
-		if at > 0 && !isSpace(before) && (at < 2 || text[at-2] != '\\' || isAlphanumeric(text[at-1])) {
+		if at > 0 && !jstext.IsSpace(before) && (at < 2 || text[at-2] != '\\' || jstext.IsAlphanumeric(text[at-1])) {
 			continue
 		}
 		found := Import{Target: importTarget(text[at+1:]), Offset: b.offset + run.start + at}
@@ -81,7 +83,7 @@ func importTarget(text string) string {
 		r, size := utf8.DecodeRuneInString(text[end:])
 		if strings.HasPrefix(text[end:], `\ `) {
 			size = 2
-		} else if r == '\\' || r == '#' || isSpace(r) {
+		} else if r == '\\' || r == '#' || jstext.IsSpace(r) {
 			break
 		}
 		end += size
@@ -94,7 +96,7 @@ func importTarget(text string) string {
 }
 
 func startsPath(target string) string {
-	if target != "" && target != "/" && (isAlphanumeric(target[0]) || strings.IndexByte("._-/", target[0]) >= 0) ||
+	if target != "" && target != "/" && (jstext.IsAlphanumeric(target[0]) || strings.IndexByte("._-/", target[0]) >= 0) ||
 		strings.HasPrefix(target, "~/") {
 		return target
 	}
@@ -105,7 +107,7 @@ func startsPath(target string) string {
 // One after a letter cannot, and neither can one that starts a code span.
 func mayImport(source string) bool {
 	for at := range atSigns(source) {
-		if (at == 0 || !isAlphanumeric(source[at-1]) && !strings.HasSuffix(source[:at], " `")) && importTarget(source[at+1:min(at+4, len(source))]) != "" {
+		if (at == 0 || !jstext.IsAlphanumeric(source[at-1]) && !strings.HasSuffix(source[:at], " `")) && importTarget(source[at+1:min(at+4, len(source))]) != "" {
 			return true
 		}
 	}

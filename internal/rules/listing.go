@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/tokens"
 )
 
@@ -34,10 +35,10 @@ func (p *Project) SkillListing(skills []*Skill, window int) Listing {
 	var listing Listing
 	for _, skill := range listed {
 		listing.Lines = append(listing.Lines, "- "+skill.Name)
-		room -= Chars("- " + skill.Name + "\n")
+		room -= jstext.Chars("- " + skill.Name + "\n")
 	}
 	for i, skill := range listed {
-		if extra := Chars(skill.Listing) - Chars(listing.Lines[i]); extra <= room {
+		if extra := jstext.Chars(skill.Listing) - jstext.Chars(listing.Lines[i]); extra <= room {
 			listing.Lines[i], room = skill.Listing, room-extra
 		} else {
 			listing.NamesOnly++

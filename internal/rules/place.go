@@ -11,6 +11,7 @@ import (
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/jstext"
 )
 
 // Place says where the host runs. An empty folder stands for one that is not looked at.
@@ -85,7 +86,7 @@ func Slug(dir string) string {
 	var slug []byte
 	var hash int32
 	for _, unit := range utf16.Encode([]rune(dir)) {
-		if hash = hash*31 + int32(unit); unit >= 0x80 || !isAlphanumeric(byte(unit)) {
+		if hash = hash*31 + int32(unit); unit >= 0x80 || !jstext.IsAlphanumeric(byte(unit)) {
 			unit = '-'
 		}
 		slug = append(slug, byte(unit))
@@ -95,8 +96,6 @@ func Slug(dir string) string {
 	}
 	return string(slug[:MaxSlug]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
 }
-
-func isAlphanumeric(b byte) bool { return '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z' }
 
 // Worktree gives the root of the host's own worktree, .claude/worktrees/NAME, that path lies in.
 func Worktree(launch, path string) (string, bool) {

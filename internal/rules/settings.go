@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/rules/frontmatter"
 
 	"github.com/tidwall/gjson"
 )
@@ -83,7 +85,7 @@ func readSwitch(files []gjson.Result, name string, otherwise bool) bool {
 			value = set.String()
 		}
 	}
-	switch strings.ToLower(trim(value)) {
+	switch strings.ToLower(jstext.Trim(value)) {
 	case "1", "true", "yes", "on":
 		return true
 	case "0", "false", "no", "off":
@@ -108,7 +110,7 @@ func (p *Project) readJSON(path string, keys ...string) gjson.Result {
 	}
 	return gjson.Parse(p.memo.Remember("json:"+file.Real, file.Version, func() string {
 		text, _ := p.tree.Source.Read(file.Real, maxSettingsSize)
-		if text = strings.TrimPrefix(text, byteOrderMark); !json.Valid([]byte(text)) {
+		if text = strings.TrimPrefix(text, frontmatter.ByteOrderMark); !json.Valid([]byte(text)) {
 			return ""
 		}
 		return gjson.Get(text, "{"+strings.Join(keys, ",")+"}").Raw

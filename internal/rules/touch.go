@@ -7,6 +7,7 @@ import (
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // Match is a file that loads on demand, and why.
@@ -31,10 +32,10 @@ func (p *Project) Touch(path string) []Match {
 			judged = append(judged, file.Path)
 		}
 	}
-	folded := fold(path)
+	folded := pattern.Fold(path)
 	consider := func(files []*File) {
 		for _, file := range files {
-			if file.Scoped && !file.mayMatch(folded) || file.Owner == Team && file.Kind != AgentsMD && slices.Contains(judged, file.Path) {
+			if file.Scoped && !file.MayMatch(folded) || file.Owner == Team && file.Kind != AgentsMD && slices.Contains(judged, file.Path) {
 				continue
 			}
 			pattern, matched := file.Covers(path)

@@ -12,6 +12,7 @@ import (
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // Destination is a file that gains sections.
@@ -111,7 +112,7 @@ func (s *Source) decideLoading(all []*Destination) error {
 // decideScope gives a new rule the scope that was asked for, or else the source's. An existing rule keeps its own.
 func (s *Source) decideScope(to *Destination, rule *rules.File) error {
 	if len(to.before) > 0 && to.Path != s.Path {
-		if len(to.asked) > 0 && !sameSet(to.Patterns, rule.Written) && !sameSet(rules.NewScope(to.asked...).Written, rule.Written) {
+		if len(to.asked) > 0 && !sameSet(to.Patterns, rule.Written) && !sameSet(pattern.NewScope(to.asked...).Written, rule.Written) {
 			has := fmt.Sprintf("with the scope %q", rule.Written)
 			if !rule.Scoped {
 				has = "without a scope"

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // spellPatterns writes the globs that were asked for so that the host reads them as meant.
@@ -32,12 +34,12 @@ func (s *Source) spellPatterns(all []*Destination) error {
 		if rule == nil || rule.Kind != rules.Rule {
 			return s.notARule(to, rule)
 		}
-		for _, fault := range trial.FaultsOf(rule) {
+		for _, fault := range headers.Faults(trial, rule) {
 			if !fault.Fixable {
 				return fmt.Errorf("the paths for %s would not work: %s. %s", s.Show(to.name), fault.Cause, fault.Remedy)
 			}
 		}
-		repaired := trial.Repair(rule, texts[to.Path], func(rules.Effect) bool { return true })
+		repaired := headers.Repair(trial, rule, texts[to.Path], func(headers.Effect) bool { return true })
 		scope, files := rules.Parse(repaired, s.Tokenizer).Scope, s.filesIn(rule.Base)
 		if len(scope.Patterns) == 0 {
 			return fmt.Errorf("the paths %q are no scope: with them a rule loads at every start; name a folder or a file type, or leave them out", to.asked)
@@ -66,7 +68,7 @@ func escapeRoutes(glob string, files []string) string {
 		brackets := name[:strings.LastIndex(name, "]")+1]
 		isFolder := brackets == name && i < len(names)-1 && len(name) > len("[a]") && !strings.Contains(name, "-")
 		if isFolder || brackets != "" && slices.ContainsFunc(files, func(file string) bool { return strings.Contains("/"+file, "/"+brackets) }) {
-			names[i] = rules.EscapeBrackets(brackets) + name[len(brackets):]
+			names[i] = headers.EscapeBrackets(brackets) + name[len(brackets):]
 		}
 	}
 	return strings.Join(names, "/")
@@ -78,7 +80,7 @@ func Anchor(glob string, files []string) string {
 	if !ok || strings.ContainsAny(folder, "/*") || strings.HasPrefix(folder, "!") {
 		return glob
 	}
-	loose, anchored := rules.NewScope(glob), rules.NewScope("/"+glob)
+	loose, anchored := pattern.NewScope(glob), pattern.NewScope("/"+glob)
 	if exact := Matching(anchored, files); len(exact) > 0 && len(Matching(loose, files)) > len(exact) {
 		return "/" + glob
 	}
@@ -86,7 +88,7 @@ func Anchor(glob string, files []string) string {
 }
 
 // Matching gives the files that a scope covers.
-func Matching(scope rules.Scope, files []string) []string {
+func Matching(scope pattern.Scope, files []string) []string {
 	var matching []string
 	for _, file := range files {
 		if _, ok := scope.Match(file); ok {
@@ -98,7 +100,7 @@ func Matching(scope rules.Scope, files []string) []string {
 
 // Literal gives a pattern for a path. The host cannot escape a comma, a brace or a wildcard, so those become ?.
 func Literal(path string) string {
-	pattern := rules.EscapeBrackets(strings.NewReplacer(",", "?", "{", "?", "}", "?", "*", "?", `\`, "?").Replace(path))
+	pattern := headers.EscapeBrackets(strings.NewReplacer(",", "?", "{", "?", "}", "?", "*", "?", `\`, "?").Replace(path))
 	if strings.HasPrefix(pattern, "#") || strings.HasPrefix(pattern, "!") {
 		return `\` + pattern
 	}
@@ -115,7 +117,7 @@ func frontmatter(patterns []string, ending string) string {
 func pathsKey(patterns []string, ending string) string {
 	key := "paths:" + ending
 	for _, pattern := range patterns {
-		key += "  - " + rules.Quote(pattern) + ending
+		key += "  - " + headers.Quote(pattern) + ending
 	}
 	return key
 }

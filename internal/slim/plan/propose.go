@@ -7,9 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/pattern"
 	"rulekeeper/internal/slim"
 )
 
@@ -45,7 +47,7 @@ func Propose(source *slim.Source, tree *Tree) *Plan {
 	p.placeAccounts()
 	switch {
 	case source.File == nil: // a skill's body loads when it is used, and gains nothing from a scope
-	case slices.ContainsFunc(source.FaultsOf(source.File), func(fault rules.Fault) bool { return fault.Effect == rules.Ignored }):
+	case slices.ContainsFunc(headers.Faults(source.Project, source.File), func(fault headers.Fault) bool { return fault.Effect == headers.Ignored }):
 		for i := range p.entries {
 			p.entries[i].Why = cmp.Or(p.entries[i].Why, "the rule has a scope that Claude Code ignores; run rulekeeper fix first")
 		}
@@ -140,7 +142,7 @@ func (p *proposer) narrows(patterns []string) bool {
 	if p.File.Scoped {
 		covered = slim.Matching(p.File.Scope, covered)
 	}
-	scope := rules.NewScope(patterns...)
+	scope := pattern.NewScope(patterns...)
 	within := len(slim.Matching(scope, covered))
 	return within > 0 && within < len(covered) && within == len(slim.Matching(scope, p.BaseFiles))
 }

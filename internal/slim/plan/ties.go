@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
-	"rulekeeper/internal/rules"
 )
 
 // tie is what binds a text to some files of the repository.
@@ -27,7 +27,7 @@ func (t tie) holds() bool { return len(t.globs) > 0 && !t.doubtful }
 // fileTie gives what holds for all of a rule or an imported file: the language in its path, or that of its examples.
 func (p *proposer) fileTie() tie {
 	text := p.Markdown.Text
-	saysWhyGlobal := rules.MeantForAll(text) || strings.HasPrefix(strings.TrimSpace(text[p.Parts[0].Start:]), "<!--")
+	saysWhyGlobal := headers.MeantForAll(text) || strings.HasPrefix(strings.TrimSpace(text[p.Parts[0].Start:]), "<!--")
 	if !p.File.AtStart || !p.File.IsRule() && p.File.ImportedBy == nil || saysWhyGlobal {
 		return tie{}
 	}

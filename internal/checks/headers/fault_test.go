@@ -1,4 +1,4 @@
-package rules
+package headers
 
 import (
 	"math/rand/v2"
@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 
 	"rulekeeper/internal/hosttest/cases"
+	"rulekeeper/internal/rules/frontmatter"
 )
 
 const ruleBody = "# Title\n\nKeep it short.\n\n---\n\npaths: is a key.\n"
@@ -20,8 +21,8 @@ func repairAll(text string) string {
 }
 
 func faultsIn(text string) []Fault {
-	host := readHeader(text)
-	return diagnose(text, host, host.scope())
+	host := frontmatter.Read(text)
+	return diagnose(text, host, host.Scope())
 }
 
 func TestFaults(t *testing.T) {
@@ -85,7 +86,7 @@ func TestSoundHeadersHaveNoFault(t *testing.T) {
 
 func TestUTF16(t *testing.T) {
 	var little, big []byte
-	for _, unit := range utf16.Encode([]rune(byteOrderMark + fenced(`paths: "a/**"`))) {
+	for _, unit := range utf16.Encode([]rune(frontmatter.ByteOrderMark + fenced(`paths: "a/**"`))) {
 		little, big = append(little, byte(unit), byte(unit>>8)), append(big, byte(unit>>8), byte(unit))
 	}
 	for _, text := range []string{string(little), string(big)} {
@@ -111,7 +112,7 @@ func TestRepairRestoresWhatWasMeant(t *testing.T) {
 		}
 		bullet := pick("\n  - ", "\n- ", "\n\t- ", "\n  * ")
 		field := pick("paths:", "paths:", "Paths:", "globs:") + pick(bullet+strings.Join(items, bullet), " ["+strings.Join(items, ", ")+"]")
-		ending, mark := pick("\n", "\r\n"), pick("", byteOrderMark)
+		ending, mark := pick("\n", "\r\n"), pick("", frontmatter.ByteOrderMark)
 		body := strings.ReplaceAll("\n"+ruleBody, "\n", ending)
 		top := pick("", "", "\n", "<!-- note -->\n") + "---\n" + pick("", "description: a: b\n", "name: \"x\" y\n", "# why\n") + field + pick("\n---\n", "\n---\n", "\n")
 		text := mark + strings.ReplaceAll(top, "\n", ending) + body
@@ -120,7 +121,7 @@ func TestRepairRestoresWhatWasMeant(t *testing.T) {
 		if repaired == text && strings.HasPrefix(field, "globs:") && len(faultsIn(text)) == 1 {
 			continue // another tool's broken list is not ours to rewrite
 		}
-		if got := readHeader(repaired).scope().Written; !slices.Equal(got, meant) || faultsIn(repaired) != nil {
+		if got := frontmatter.Read(repaired).Scope().Written; !slices.Equal(got, meant) || faultsIn(repaired) != nil {
 			t.Fatalf("%q\nbecame %q\nwith %q and %+v", text, repaired, got, faultsIn(repaired))
 		}
 		if !strings.HasPrefix(repaired, mark+fence) || !strings.HasSuffix(repaired, body) || strings.Count(repaired, "\n") != strings.Count(repaired, ending) {
@@ -148,24 +149,8 @@ func FuzzRepair(f *testing.F) {
 		if again := repairAll(repaired); again != repaired {
 			t.Fatalf("%q became %q", repaired, again)
 		}
-		if repaired != text && (!strings.HasSuffix(repaired, text[before.close.next:]) || len(readHeader(repaired).scope().Patterns) == 0) {
+		if repaired != text && (!strings.HasSuffix(repaired, text[before.close.next:]) || len(frontmatter.Read(repaired).Scope().Patterns) == 0) {
 			t.Fatalf("the body changed, or there is no scope: %q", repaired)
 		}
 	})
-}
-
-func TestFileListAgreesWithMatch(t *testing.T) {
-	root := t.TempDir()
-	for _, c := range cases.Load(t, filepath.Join("testdata", "more-cases.jsonl")) {
-		for name, text := range c.Files {
-			rule := &File{Document: &Document{Scope: readHeader(text).scope()}, Scoped: true, origin: origin{Base: root}}
-			for touched := range c.Touch {
-				path := strings.TrimPrefix(touched, "p/")
-				covered := slices.Collect(NewFileList(root, []string{path}).Covered(rule))
-				if want := rule.has(path); want != (covered != nil) && !strings.HasPrefix(path, "..") {
-					t.Errorf("%s %q on %s: got %q, want a match: %v", name, rule.Written, path, covered, want)
-				}
-			}
-		}
-	}
 }

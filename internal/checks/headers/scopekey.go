@@ -1,8 +1,11 @@
-package rules
+package headers
 
 import (
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // scopeKey is a field of a draft that holds file patterns.
@@ -51,9 +54,9 @@ func plainName(name string) string {
 
 // cutKey reads "name:" however it is spaced or quoted, and gives the offset of what follows.
 func cutKey(line string) (name string, value int, ok bool) {
-	rest := strings.TrimLeft(strings.TrimPrefix(trimLeft(line), "- "), `"'`)
+	rest := strings.TrimLeft(strings.TrimPrefix(jstext.TrimLeft(line), "- "), `"'`)
 	length := 0
-	for length < len(rest) && (isAlphanumeric(rest[length]) || strings.IndexByte("_-.", rest[length]) >= 0) {
+	for length < len(rest) && (jstext.IsAlphanumeric(rest[length]) || strings.IndexByte("_-.", rest[length]) >= 0) {
 		length++
 	}
 	for _, colon := range [...]string{":", "=", "："} {
@@ -73,7 +76,7 @@ func (d *draft) fieldEnd(first int) int {
 			continue
 		}
 		if r.indent() <= d.rows[first].indent() {
-			content := trimLeft(r.text)
+			content := jstext.TrimLeft(r.text)
 			if _, _, isField := cutKey(content); isField && content[0] != '-' || content == "..." ||
 				isProse(r) && !isGlob(content) && !strings.HasPrefix(content, "* ") {
 				break
@@ -96,9 +99,9 @@ func (d *draft) scopeKeys() []scopeKey {
 		if top < 0 || r.indent() < top {
 			top = r.indent()
 		}
-		key := scopeKey{name: name, rank: rankOf(name), row: r, nested: r.indent() > top || trimLeft(r.text)[0] == '-'}
+		key := scopeKey{name: name, rank: rankOf(name), row: r, nested: r.indent() > top || jstext.TrimLeft(r.text)[0] == '-'}
 		if key.rank == otherKey {
-			if value := trim(r.text[at:]); strings.HasPrefix(value, "|") || strings.HasPrefix(value, ">") || !mayHoldScope(name, value) {
+			if value := jstext.Trim(r.text[at:]); strings.HasPrefix(value, "|") || strings.HasPrefix(value, ">") || !mayHoldScope(name, value) {
 				i = d.fieldEnd(i) - 1
 			}
 			continue
@@ -163,7 +166,7 @@ func (k *scopeKey) isPaths() bool { return k.rank == pathsKey && !k.nested }
 func (k *scopeKey) patterns() []string {
 	var patterns []string
 	for _, w := range k.words {
-		patterns = append(patterns, splitAtCommas(w.value)...)
+		patterns = append(patterns, pattern.SplitAtCommas(w.value)...)
 	}
 	return patterns
 }

@@ -1,4 +1,5 @@
-package rules
+// Package pattern matches paths against a rule's paths: as the host does.
+package pattern
 
 import (
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"rulekeeper/internal/cache"
+	"rulekeeper/internal/jstext"
 )
 
 // Pattern is one line of the .gitignore that the host builds from a scope.
@@ -17,14 +19,14 @@ type Pattern struct {
 	Source  int    // the index in Scope.Written
 	Negated bool
 
-	glob       string // for doublestar, over folded paths; empty when nothing can match
-	literal    string // the longest text that every match holds: most paths are refused by this alone
-	anchored   bool   // glob is for the whole path, not for its last name
-	folderOnly bool
+	Glob       string // for doublestar, over folded paths; empty when nothing can match
+	Literal    string // the longest text that every match holds: most paths are refused by this alone
+	Anchored   bool   // glob is for the whole path, not for its last name
+	FolderOnly bool
 }
 
 // Void reports whether the host drops this pattern, as a comment or for its syntax.
-func (p *Pattern) Void() bool { return p.glob == "" }
+func (p *Pattern) Void() bool { return p.Glob == "" }
 
 func compile(line string, source int) Pattern {
 	p := Pattern{Line: line, Source: source}
@@ -32,34 +34,34 @@ func compile(line string, source int) Pattern {
 		return p
 	}
 	line, p.Negated = strings.CutPrefix(line, "!")
-	if trimmed := strings.TrimRightFunc(line, isSpace); !strings.HasSuffix(trimmed, `\`) {
+	if trimmed := strings.TrimRightFunc(line, jstext.IsSpace); !strings.HasSuffix(trimmed, `\`) {
 		line = trimmed
 	}
 	if line == "" && p.Negated {
 		line = "*"
 	}
-	line, p.folderOnly = strings.CutSuffix(line, "/")
-	p.anchored = strings.Contains(line, "/")
-	p.glob, p.literal = translate(strings.TrimPrefix(line, "/"), p.folderOnly)
+	line, p.FolderOnly = strings.CutSuffix(line, "/")
+	p.Anchored = strings.Contains(line, "/")
+	p.Glob, p.Literal = translate(strings.TrimPrefix(line, "/"), p.FolderOnly)
 	return p
 }
 
-func (p *Pattern) matches(path, name string, isFolder bool) bool {
-	if !p.anchored {
+func (p *Pattern) Matches(path, name string, isFolder bool) bool {
+	if !p.Anchored {
 		path = name
 	}
-	return p.glob != "" && (isFolder || !p.folderOnly) && strings.Contains(path, p.literal) &&
-		doublestar.MatchUnvalidated(p.glob, path)
+	return p.Glob != "" && (isFolder || !p.FolderOnly) && strings.Contains(path, p.Literal) &&
+		doublestar.MatchUnvalidated(p.Glob, path)
 }
 
-func (p *Pattern) fields(c *cache.Codec) {
+func (p *Pattern) Fields(c *cache.Codec) {
 	cache.String(c, &p.Line)
 	cache.Number(c, &p.Source)
 	cache.Bool(c, &p.Negated)
-	cache.String(c, &p.glob)
-	cache.String(c, &p.literal)
-	cache.Bool(c, &p.anchored)
-	cache.Bool(c, &p.folderOnly)
+	cache.String(c, &p.Glob)
+	cache.String(c, &p.Literal)
+	cache.Bool(c, &p.Anchored)
+	cache.Bool(c, &p.FolderOnly)
 }
 
 // translate respells a pattern for doublestar. The host turns it into a regular expression, and that shows through.
@@ -103,7 +105,7 @@ func translate(line string, folderOnly bool) (glob, longest string) {
 			}
 			fallthrough
 		default:
-			folded := fold(string(r))
+			folded := Fold(string(r))
 			if strings.ContainsRune(`\*[]{}`, r) {
 				out.WriteByte('\\')
 			}
@@ -183,15 +185,18 @@ func translateClass(inside string) string {
 	return "[" + string(ranges) + "]"
 }
 
-// fold gives text as the host's matcher sees it: without letter case, and in UTF-16 units, so that ? is half an emoji.
-func fold(text string) string {
+// privatePlane is the start of the last private use plane of Unicode.
+const privatePlane = 0x100000
+
+// Fold gives text as the host's matcher sees it: without letter case, and in UTF-16 units, so that ? is half an emoji.
+func Fold(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return strings.ToUpper(text)
 	}
 	var units []rune
 	for _, r := range text {
 		if high, low := utf16.EncodeRune(r); high != unicode.ReplacementChar {
-			units = append(units, maskPlane+high, maskPlane+low)
+			units = append(units, privatePlane+high, privatePlane+low)
 		} else if upper := unicode.ToUpper(r); r < utf8.RuneSelf || upper >= utf8.RuneSelf {
 			units = append(units, upper)
 		} else {

@@ -1,4 +1,4 @@
-package rules
+package headers
 
 import (
 	"fmt"
@@ -6,12 +6,15 @@ import (
 	"strings"
 	"testing"
 
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/frontmatter"
+	"rulekeeper/internal/rules/pattern"
 	"rulekeeper/internal/tokens"
 )
 
 // hostileHeaders each fill a header up to its limit. None may crash or yield more than it holds.
 func hostileHeaders() map[string]string {
-	fill := func(unit string) string { return strings.Repeat(unit, (maxHeaderSize-100)/len(unit)) }
+	fill := func(unit string) string { return strings.Repeat(unit, (frontmatter.MaxSize-100)/len(unit)) }
 	bomb := "a0: &a0 [x, x]\n"
 	for i := range 60 {
 		bomb += fmt.Sprintf("a%d: &a%d [*a%d, *a%d]\n", i+1, i+1, i, i)
@@ -44,9 +47,9 @@ var hostilePath = strings.Repeat(strings.Repeat("a", 30)+"/", 60) + "a"
 func TestHostileHeaders(t *testing.T) {
 	for name, text := range hostileHeaders() {
 		t.Run(name, func(t *testing.T) {
-			scope := Parse("---\n"+text+"\n---\nText.\n", tokens.New).Scope
+			scope := rules.Parse("---\n"+text+"\n---\nText.\n", tokens.New).Scope
 			scope.Match(hostilePath)
-			if size := len(strings.Join(scope.Written, "")); size > maxHeaderSize {
+			if size := len(strings.Join(scope.Written, "")); size > frontmatter.MaxSize {
 				t.Errorf("%d bytes of patterns from a header of %d", size, len(text))
 			}
 		})
@@ -57,7 +60,7 @@ func BenchmarkHostileHeaders(b *testing.B) {
 	for name, text := range hostileHeaders() {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				readHeader("---\n" + text + "\n---\n").scope().Match(hostilePath)
+				frontmatter.Read("---\n" + text + "\n---\n").Scope().Match(hostilePath)
 			}
 		})
 	}
@@ -70,12 +73,12 @@ func FuzzHeader(f *testing.F) {
 		f.Add("---\n" + seed + "\n---\nText.\n")
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		h := readHeader(text)
-		if h.start > h.end || h.end > h.bodyOffset || h.bodyOffset > len(text) {
-			t.Fatalf("the header is %d to %d and the body starts at %d, in %d bytes", h.start, h.end, h.bodyOffset, len(text))
+		h := frontmatter.Read(text)
+		if h.Start > h.End || h.End > h.BodyOffset || h.BodyOffset > len(text) {
+			t.Fatalf("the header is %d to %d and the body starts at %d, in %d bytes", h.Start, h.End, h.BodyOffset, len(text))
 		}
-		written := Parse(text, tokens.New).Written
-		if marked := readHeader(byteOrderMark + strings.TrimPrefix(text, byteOrderMark)).scope().Written; !slices.Equal(written, marked) {
+		written := rules.Parse(text, tokens.New).Written
+		if marked := frontmatter.Read(frontmatter.ByteOrderMark + strings.TrimPrefix(text, frontmatter.ByteOrderMark)).Scope().Written; !slices.Equal(written, marked) {
 			t.Errorf("a byte order mark turns %q into %q", written, marked)
 		}
 	})
@@ -84,17 +87,17 @@ func FuzzHeader(f *testing.F) {
 func FuzzPattern(f *testing.F) {
 	f.Add("src/**/*.{ts,tsx}, !**/x", "src/a/b.ts")
 	f.Add(`app/\[id\]/[a-c\d]?`, "app/[id]/é1")
-	f.Fuzz(func(t *testing.T, pattern, path string) {
-		scope := NewScope(pattern)
+	f.Fuzz(func(t *testing.T, written, path string) {
+		scope := pattern.NewScope(written)
 		by, matched := scope.Match(path)
 		if matched && !slices.Contains(scope.Written, by) {
 			t.Errorf("matched through %q, which is not among %q", by, scope.Written)
 		}
-		if _, beneath := scope.Match(path + "/x"); matched && !beneath && !slices.ContainsFunc(scope.Patterns, func(p Pattern) bool { return p.Negated }) {
+		if _, beneath := scope.Match(path + "/x"); matched && !beneath && !slices.ContainsFunc(scope.Patterns, func(p pattern.Pattern) bool { return p.Negated }) {
 			t.Error("a folder matches, but not a file in it")
 		}
 		for i := range scope.Patterns {
-			scope.Patterns[i].literal = ""
+			scope.Patterns[i].Literal = ""
 		}
 		if _, slowly := scope.Match(path); slowly != matched {
 			t.Errorf("the shortcut by literal text changes the answer to %t", matched)

@@ -1,8 +1,11 @@
-package rules
+package headers
 
 import (
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/rules/frontmatter"
 )
 
 // maxDraftSize is the largest header that is read as its author sees it. Real ones stay under a tenth of it.
@@ -25,11 +28,11 @@ type row struct {
 }
 
 func (r row) end() int    { return r.start + len(r.text) }
-func (r row) blank() bool { return trim(r.text) == "" }
-func (r row) indent() int { return len(r.text) - len(trimLeft(r.text)) }
+func (r row) blank() bool { return jstext.Trim(r.text) == "" }
+func (r row) indent() int { return len(r.text) - len(jstext.TrimLeft(r.text)) }
 
 // filler reports whether the row means nothing to YAML.
-func (r row) filler() bool { return r.blank() || trimLeft(r.text)[0] == '#' }
+func (r row) filler() bool { return r.blank() || jstext.TrimLeft(r.text)[0] == '#' }
 
 func rowAt(text string, start int) row {
 	length := strings.IndexAny(text[start:], "\r\n")
@@ -56,11 +59,11 @@ func (d *draft) ending() string {
 	return "\n"
 }
 
-func readDraft(text string, host header, scoped bool) draft {
+func readDraft(text string, host frontmatter.Header, scoped bool) draft {
 	d := draft{text: text}
-	d.read(len(text)-len(strings.TrimPrefix(text, byteOrderMark)), scoped)
+	d.read(len(text)-len(strings.TrimPrefix(text, frontmatter.ByteOrderMark)), scoped)
 	// A tool that adds its own header pushes the author's down.
-	if len(d.keys) == 0 && !scoped && host.start > 0 && d.close.text != "" && !d.alwaysApplies() {
+	if len(d.keys) == 0 && !scoped && host.Start > 0 && d.close.text != "" && !d.alwaysApplies() {
 		second := draft{text: text, earlier: d.close}
 		if second.read(d.close.next, false); len(second.keys) > 0 {
 			return second
@@ -74,7 +77,7 @@ func (d *draft) read(from int, scoped bool) {
 	titled := d.earlier.text != ""
 	for at := from; at < min(len(d.text), maxDraftSize); {
 		r := rowAt(d.text, at)
-		content := trim(r.text)
+		content := jstext.Trim(r.text)
 		name, _, isField := cutKey(r.text)
 		switch at = r.next; {
 		case content == "":
@@ -114,7 +117,7 @@ func (d *draft) looksLikeYAML() bool {
 
 func isTitle(line string) bool {
 	lower := strings.ToLower(line)
-	return (line[0] == '#' || isAlphanumeric(line[0]) && !strings.HasSuffix(line, ".")) && !strings.HasSuffix(line, ":") &&
+	return (line[0] == '#' || jstext.IsAlphanumeric(line[0]) && !strings.HasSuffix(line, ".")) && !strings.HasSuffix(line, ":") &&
 		!strings.Contains(lower, "example") && !strings.Contains(lower, "template")
 }
 
@@ -132,7 +135,7 @@ func (d *draft) readFields(from int, scoped bool) {
 			}
 			break
 		}
-		if content := trim(r.text); r.indent() <= d.open.indent()+1 && (isFence(content) || strings.HasPrefix(content, fence)) {
+		if content := jstext.Trim(r.text); r.indent() <= d.open.indent()+1 && (isFence(content) || strings.HasPrefix(content, fence)) {
 			d.close = r
 			break
 		}
@@ -144,7 +147,7 @@ func (d *draft) readFields(from int, scoped bool) {
 		if end > 0 {
 			d.close = row{start: d.rows[end-1].next, next: d.rows[end-1].next}
 		}
-		if end < len(d.rows) && trim(d.rows[end].text) == "..." {
+		if end < len(d.rows) && jstext.Trim(d.rows[end].text) == "..." {
 			d.close = d.rows[end]
 		}
 		d.rows = d.rows[:end]
@@ -162,7 +165,7 @@ func (d *draft) endOfFields() int {
 			heading = heading || !r.blank() && r.indent() == 0 && i+1 < len(d.rows) && d.rows[i+1].blank()
 			continue
 		case strings.HasPrefix(r.text, "```") || strings.HasPrefix(r.text, "~~~"),
-			d.close.text == "" && (isProse(r) && !isField || trim(r.text) == fence),
+			d.close.text == "" && (isProse(r) && !isField || jstext.Trim(r.text) == fence),
 			gap && end > 0 && (heading || r.indent() == 0 && (!isField || name != strings.ToLower(name) && rankOf(name) == otherKey)),
 			gap && end == 0 && (heading || !isField):
 			return end
@@ -183,7 +186,7 @@ func (d *draft) alwaysApplies() bool {
 	return slices.ContainsFunc(d.rows, func(r row) bool {
 		name, at, _ := cutKey(r.text)
 		value, _, _ := strings.Cut(r.text[at:], "#")
-		switch plainName(name) + ":" + plainName(strings.Trim(trim(value), `"'`)) {
+		switch plainName(name) + ":" + plainName(strings.Trim(jstext.Trim(value), `"'`)) {
 		case "alwaysapply:true", "alwaysapply:yes", "trigger:alwayson", "inclusion:always":
 			return true
 		}
@@ -203,7 +206,16 @@ func meansEveryFile(pattern string) bool {
 
 // MeantForAll reports whether a rule's header says that it is for every file, or has a comment that can say why.
 func MeantForAll(text string) bool {
-	d := readDraft(text, readHeader(text), false)
+	d := readDraft(text, frontmatter.Read(text), false)
 	return d.alwaysApplies() || len(d.keys) > 0 && !d.wantsScope() ||
 		d.close.text != "" && slices.ContainsFunc(d.rows, func(r row) bool { return r.filler() && !r.blank() })
 }
+
+// span is a range of bytes in the file.
+type span struct{ start, end int }
+
+const (
+	fence        = frontmatter.Fence
+	commentOpen  = "<!--"
+	commentClose = "-->"
+)

@@ -1,8 +1,12 @@
-package rules
+package headers
 
 import (
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/rules/frontmatter"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // whyIgnored names the first thing that keeps the host from the patterns.
@@ -18,11 +22,11 @@ func (e *exam) whyIgnored() trouble {
 }
 
 func (e *exam) fenceTrouble() (trouble, bool) {
-	top, ending := len(e.text)-len(strings.TrimPrefix(e.text, byteOrderMark)), e.ending()
+	top, ending := len(e.text)-len(strings.TrimPrefix(e.text, frontmatter.ByteOrderMark)), e.ending()
 	switch mark := e.open.start + e.open.indent(); {
 	case e.earlier.text != "":
 		found := e.trouble(Ignored, mark, "the patterns are in a second header", "Join the two headers.")
-		if trim(e.text[e.earlier.next:mark]) == "" {
+		if jstext.Trim(e.text[e.earlier.next:mark]) == "" {
 			found.edits = []splice{{span{e.earlier.start, e.open.next}, ""}}
 		}
 		return found, true
@@ -34,7 +38,7 @@ func (e *exam) fenceTrouble() (trouble, bool) {
 			closing = ending + closing
 		}
 		return e.trouble(Ignored, mark, "the header has no closing ---", "Add a line of --- after its last field.", insert(e.close.start, closing)), true
-	case mark > top && trim(e.text[top:mark]) == "":
+	case mark > top && jstext.Trim(e.text[top:mark]) == "":
 		return e.trouble(Ignored, top, "there is blank space before the opening ---", "Make --- the very first line.", splice{span{top, mark}, ""}), true
 	case mark > top:
 		found := e.trouble(Ignored, mark, "the header is not the first thing in the file", "Move the lines above it to below its closing ---.")
@@ -46,7 +50,7 @@ func (e *exam) fenceTrouble() (trouble, bool) {
 			found.edits = []splice{{span{top, mark}, ""}, insert(e.close.next, above)}
 		}
 		return found, true
-	case trim(e.open.text) != fence:
+	case jstext.Trim(e.open.text) != fence:
 		found := e.trouble(Ignored, mark, "the header opens with "+cite(e.open.text), "Put exactly --- on the first line.")
 		if rest := strings.Trim(e.open.text, "-–—+ "); rest == "" || rest == "yaml" || rest == "yml" {
 			found.edits = []splice{{span{mark, e.open.end()}, fence}}
@@ -54,7 +58,7 @@ func (e *exam) fenceTrouble() (trouble, bool) {
 		return found, true
 	case e.text[e.open.end():e.open.next] == "\r":
 		return e.trouble(Ignored, mark, "the opening --- ends in a carriage return alone", "Save the file with LF line endings.", insert(e.open.next, "\n")), true
-	case !strings.HasPrefix(trim(e.close.text), fence):
+	case !strings.HasPrefix(jstext.Trim(e.close.text), fence):
 		return e.trouble(Ignored, e.close.start, "the header closes with "+cite(e.close.text), "Close it with ---.", splice{span{e.close.start, e.close.end()}, fence}), true
 	}
 	return trouble{}, false
@@ -93,7 +97,7 @@ func (e *exam) misreading() (trouble, bool) {
 		return trouble{}, false
 	}
 	// The host lets the closing fence share the last pattern's line.
-	if w, lost := e.lost(key); !lost || w.end == e.host.end+len(fence) && w.end == key.value.end {
+	if w, lost := e.lost(key); !lost || w.end == e.host.End+len(fence) && w.end == key.value.end {
 		return trouble{}, false
 	}
 	return e.syntaxTrouble(Never, key), true
@@ -109,7 +113,7 @@ func (e *exam) lost(key *scopeKey) (word, bool) {
 		read[pattern]++
 	}
 	for _, w := range key.words {
-		for _, pattern := range splitAtCommas(w.value) {
+		for _, pattern := range pattern.SplitAtCommas(w.value) {
 			if read[pattern]--; read[pattern] < 0 {
 				return w, true
 			}
@@ -120,22 +124,22 @@ func (e *exam) lost(key *scopeKey) (word, bool) {
 
 // syntaxTrouble is for a paths: key in a header that the host finds, but reads differently.
 func (e *exam) syntaxTrouble(effect Effect, key *scopeKey) trouble {
-	if e.host.end < key.value.end || e.host.end < e.close.start && e.host.fields == nil {
-		return e.trouble(effect, e.host.end, "the --- in this line ends the header early", "Write the line without three dashes in a row.")
+	if e.host.End < key.value.end || e.host.End < e.close.start && e.host.Fields == nil {
+		return e.trouble(effect, e.host.End, "the --- in this line ends the header early", "Write the line without three dashes in a row.")
 	}
 	for _, later := range e.keys {
 		if later.isPaths() && later.row.start > key.row.start {
 			return e.trouble(effect, later.row.start, "a second, empty paths: replaces the first", "Keep one of them.")
 		}
 	}
-	if found, ok := e.brokenField(effect, key, func(text string) bool { return parseLeniently(text) != nil }); ok {
+	if found, ok := e.brokenField(effect, key, func(text string) bool { return frontmatter.ParseLeniently(text) != nil }); ok {
 		return found
 	}
 	if found, ok := e.quoteTrouble(effect, key); ok {
 		return found
 	}
 	// The host's second try at a header with one bad line can break a good one.
-	if parsed := parseLeniently(e.text[key.row.start:key.value.end]); slices.Equal(header{fields: parsed}.scope().Written, key.patterns()) {
+	if parsed := frontmatter.ParseLeniently(e.text[key.row.start:key.value.end]); slices.Equal(frontmatter.Header{Fields: parsed}.Scope().Written, key.patterns()) {
 		if found, ok := e.brokenField(effect, key, isStrictYAML); ok {
 			return found
 		}
@@ -196,11 +200,11 @@ func (e *exam) listTrouble(effect Effect, key *scopeKey) trouble {
 		cause = "paths is not followed by a colon"
 	case strings.ContainsRune(value, '\u00a0'):
 		cause = "paths: is spaced with no-break spaces"
-	case trimLeft(value) == value && e.yields(space, patterns):
+	case jstext.TrimLeft(value) == value && e.yields(space, patterns):
 		return e.trouble(effect, at, "paths: has no space after its colon", "Add the space.", space...)
 	case strings.Contains(value, "\t"):
 		cause = "paths: is indented with both tabs and spaces"
-	case e.host.fields != nil && effect == Never:
+	case e.host.Fields != nil && effect == Never:
 		cause, at = cite(lost.value)+" is not a list item of its own", lost.start
 	}
 	found := e.trouble(effect, at, cause, remedy)

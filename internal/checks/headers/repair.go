@@ -1,8 +1,12 @@
-package rules
+package headers
 
 import (
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/frontmatter"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // maxRepairs is how many causes are removed from one header, each of which can hide the next.
@@ -29,8 +33,8 @@ func spliced(text string, edits []splice) string {
 }
 
 // Repair gives a rule's text without those of its faults that are wanted gone and have one right repair.
-func (p *Project) Repair(file *File, text string, wanted func(Effect) bool) string {
-	return examine(text, p.siteOf(file)).repair(wanted)
+func Repair(p *rules.Project, file *rules.File, text string, wanted func(Effect) bool) string {
+	return examine(text, siteOf(p, file)).repair(wanted)
 }
 
 // repair changes nothing unless the host will read the result as it is meant.
@@ -55,7 +59,7 @@ func (e *exam) repair(wanted func(Effect) bool) string {
 
 // yields reports whether the host reads exactly these patterns after the edits.
 func (e *exam) yields(edits []splice, patterns []string) bool {
-	return slices.Equal(readHeader(spliced(e.text, edits)).scope().Written, patterns)
+	return slices.Equal(frontmatter.Read(spliced(e.text, edits)).Scope().Written, patterns)
 }
 
 // restate gives the smallest edit after which the key's words have these values, quoted where that is asked for.
@@ -63,7 +67,7 @@ func (e *exam) restate(key *scopeKey, values []string, quote func(word) bool) []
 	var patterns []string
 	var inPlace, quoted []splice
 	for i, w := range key.words {
-		patterns = append(patterns, splitAtCommas(values[i])...)
+		patterns = append(patterns, pattern.SplitAtCommas(values[i])...)
 		if values[i] == w.value && !quote(w) {
 			continue
 		}

@@ -1,10 +1,12 @@
-package rules
+package headers
 
 import (
 	"slices"
 	"strings"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // patternTroubles is for a header whose patterns all reach the host.
@@ -15,18 +17,18 @@ func (e *exam) patternTroubles() []trouble {
 	}
 	var troubles []trouble
 	better := map[string]string{}
-	for _, pattern := range e.scope.Written {
-		if _, seen := better[pattern]; seen || len(troubles) == maxRepairs {
+	for _, item := range e.scope.Written {
+		if _, seen := better[item]; seen || len(troubles) == maxRepairs {
 			continue
 		}
-		wrong := e.misspelling(pattern)
+		wrong := e.misspelling(item)
 		if wrong.cause == "" {
 			continue
 		}
-		if better[pattern] = wrong.better; wrong.better != "" {
+		if better[item] = wrong.better; wrong.better != "" {
 			wrong.remedy = "Write " + cite(Quote(wrong.better)) + "."
 		}
-		troubles = append(troubles, e.patternTrouble(Never, pattern, wrong.cause, wrong.remedy))
+		troubles = append(troubles, e.patternTrouble(Never, item, wrong.cause, wrong.remedy))
 	}
 	if len(troubles) > 0 {
 		e.addRespelling(key, troubles, better)
@@ -35,27 +37,27 @@ func (e *exam) patternTroubles() []trouble {
 	return slices.Concat(e.overflow(), e.negationTroubles(), e.replacedKey(key), e.unquoted(key))
 }
 
-func (e *exam) patternTrouble(effect Effect, pattern, cause, remedy string) trouble {
-	found := e.trouble(effect, e.offsetOf(pattern), cite(pattern)+" "+cause, remedy)
-	found.Pattern = pattern
+func (e *exam) patternTrouble(effect Effect, item, cause, remedy string) trouble {
+	found := e.trouble(effect, e.offsetOf(item), cite(item)+" "+cause, remedy)
+	found.Pattern = item
 	return found
 }
 
-func (e *exam) offsetOf(pattern string) int {
+func (e *exam) offsetOf(item string) int {
 	if key := e.meant(); key != nil {
 		for _, w := range key.words {
-			if slices.Contains(splitAtCommas(w.value), pattern) {
+			if slices.Contains(pattern.SplitAtCommas(w.value), item) {
 				return w.start
 			}
 		}
 	}
-	return e.host.start + max(strings.Index(e.text[e.host.start:e.host.end], pattern), 0)
+	return e.host.Start + max(strings.Index(e.text[e.host.Start:e.host.End], item), 0)
 }
 
 // PatternLine gives the line of a rule's text on which one of its written patterns stands.
-func PatternLine(text, pattern string) int {
+func PatternLine(text, item string) int {
 	e := examine(text, nil)
-	return e.lineOf(e.offsetOf(pattern))
+	return e.lineOf(e.offsetOf(item))
 }
 
 // addRespelling gives each trouble that has a better spelling the one edit that repairs them all.
@@ -67,12 +69,12 @@ func (e *exam) addRespelling(key *scopeKey, troubles []trouble, better map[strin
 	respelled := map[string]bool{}
 	for i, w := range key.words {
 		rest := w.value
-		for _, pattern := range splitAtCommas(w.value) {
-			before, after, _ := strings.Cut(rest, pattern)
-			if better[pattern] != "" {
-				respelled[pattern], pattern = true, better[pattern]
+		for _, item := range pattern.SplitAtCommas(w.value) {
+			before, after, _ := strings.Cut(rest, item)
+			if better[item] != "" {
+				respelled[item], item = true, better[item]
 			}
-			values[i], rest = values[i]+before+pattern, after
+			values[i], rest = values[i]+before+item, after
 		}
 		values[i] += rest
 	}
@@ -86,11 +88,11 @@ func (e *exam) addRespelling(key *scopeKey, troubles []trouble, better map[strin
 
 // overflow finds braces that the host left as they are.
 func (e *exam) overflow() []trouble {
-	for _, pattern := range e.scope.Patterns {
-		_, rest, _ := strings.Cut(pattern.Line, "{")
-		if _, _, closed := cutGroup(rest); closed {
-			cause := "takes the header past " + display.Number(maxExpansions) + " combinations of braces"
-			return []trouble{e.patternTrouble(Never, e.scope.Written[pattern.Source], cause, "Use wildcards in place of some of the choices.")}
+	for _, item := range e.scope.Patterns {
+		_, rest, _ := strings.Cut(item.Line, "{")
+		if _, _, closed := pattern.CutGroup(rest); closed {
+			cause := "takes the header past " + display.Number(pattern.MaxExpansions) + " combinations of braces"
+			return []trouble{e.patternTrouble(Never, e.scope.Written[item.Source], cause, "Use wildcards in place of some of the choices.")}
 		}
 	}
 	return nil
@@ -115,7 +117,7 @@ func (e *exam) unquoted(key *scopeKey) []trouble {
 	if key == nil || !slices.ContainsFunc(key.words, isBare) {
 		return nil
 	}
-	if value := trimLeft(e.text[key.value.start:key.value.end]); value[0] == '|' || value[0] == '>' {
+	if value := jstext.TrimLeft(e.text[key.value.start:key.value.end]); value[0] == '|' || value[0] == '>' {
 		return nil // a block is as safe as quotes
 	}
 	values, bare := make([]string, len(key.words)), 0

@@ -1,4 +1,4 @@
-package rules
+package headers
 
 import (
 	"path/filepath"
@@ -6,15 +6,17 @@ import (
 	"strings"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // site is where a rule lies. Some patterns are wrong only there.
 type site struct {
-	project *Project
-	file    *File
+	project *rules.Project
+	file    *rules.File
 }
 
-func (p *Project) siteOf(file *File) *site { return &site{p, file} }
+func siteOf(p *rules.Project, file *rules.File) *site { return &site{p, file} }
 
 func (s *site) exists(relative string) bool {
 	_, entry := s.project.Resolve(filepath.Join(s.file.Base, relative))
@@ -45,7 +47,7 @@ func (s *site) fullPath(glob string) misspelling {
 		return misspelling{}
 	}
 	found := misspelling{cause: "is a full path", remedy: relativeRemedy}
-	if s.file.Owner != Team {
+	if s.file.Owner != rules.Team {
 		found.remedy = "Write it relative to the folder where Claude Code is launched."
 	}
 	names := strings.Split(strings.TrimPrefix(glob, "/"), "/")
@@ -55,7 +57,7 @@ func (s *site) fullPath(glob string) misspelling {
 		return misspelling{}
 	}
 	// A user's rule serves every project, so the same pattern without the folder would mean more.
-	if inside && rest != "" && s.file.Owner == Team {
+	if inside && rest != "" && s.file.Owner == rules.Team {
 		found.better = fromTop(rest)
 	}
 	return found
@@ -63,7 +65,7 @@ func (s *site) fullPath(glob string) misspelling {
 
 // bracketedName finds a name such as [id] that exists, and that the host takes for a character class.
 func (s *site) bracketedName(glob string) misspelling {
-	for _, pattern := range NewScope(glob).Patterns {
+	for _, pattern := range pattern.NewScope(glob).Patterns {
 		names := strings.Split(pattern.Line, "/")
 		last := slices.IndexFunc(names, func(name string) bool {
 			return strings.Contains(strings.ReplaceAll(name, `\[`, ""), "[") && !strings.Contains(name, "[[]")

@@ -1,17 +1,19 @@
-package rules
+package pattern
 
 import (
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/jstext"
 )
 
-// maxExpansions is how many patterns the braces of one header may yield. The host leaves the rest unexpanded.
-const maxExpansions = 1000
+// MaxExpansions is how many patterns the braces of one header may yield. The host leaves the rest unexpanded.
+const MaxExpansions = 1000
 
-// braceRoom is what the braces of one header may still use up.
-type braceRoom struct{ patterns, bytes int }
+// BraceRoom is what the braces of one header may still use up.
+type BraceRoom struct{ patterns, bytes int }
 
-func newBraceRoom() braceRoom { return braceRoom{maxExpansions, MaxFileSize} }
+func NewBraceRoom() BraceRoom { return BraceRoom{MaxExpansions, 4 << 20} }
 
 // Scope is the value of paths: as the host reads it. Without Patterns a rule loads always.
 type Scope struct {
@@ -19,17 +21,15 @@ type Scope struct {
 	Patterns []Pattern // what the host matches
 }
 
-func (h header) scope() Scope { return NewScope(h.strings("paths")...) }
-
 // NewScope reads the items of a paths: list.
 func NewScope(items ...string) Scope {
 	var scope Scope
-	room := newBraceRoom()
+	room := NewBraceRoom()
 	for _, item := range items {
-		scope.Written = append(scope.Written, splitAtCommas(item)...)
+		scope.Written = append(scope.Written, SplitAtCommas(item)...)
 	}
 	for i, written := range scope.Written {
-		for _, line := range expandBraces(written, &room) {
+		for _, line := range ExpandBraces(written, &room) {
 			if line = strings.TrimSuffix(line, "/**"); line != "" {
 				scope.Patterns = append(scope.Patterns, compile(line, i))
 			}
@@ -41,14 +41,14 @@ func NewScope(items ...string) Scope {
 	return scope
 }
 
-// splitAtCommas splits at the commas outside braces.
-func splitAtCommas(list string) []string {
+// SplitAtCommas splits at the commas outside braces.
+func SplitAtCommas(list string) []string {
 	var parts []string
 	depth, start := 0, 0
 	for i := 0; i <= len(list); i++ {
 		switch {
 		case i == len(list) || list[i] == ',' && depth == 0:
-			if part := trim(list[start:i]); part != "" {
+			if part := jstext.Trim(list[start:i]); part != "" {
 				parts = append(parts, part)
 			}
 			start = i + 1
@@ -61,9 +61,9 @@ func splitAtCommas(list string) []string {
 	return parts
 }
 
-// expandBraces knows no ranges and no escapes, like the host.
-func expandBraces(pattern string, room *braceRoom) []string {
-	if !strings.Contains(pattern, "{") || strings.Count(pattern, "{") > maxExpansions {
+// ExpandBraces knows no ranges and no escapes, like the host.
+func ExpandBraces(pattern string, room *BraceRoom) []string {
+	if !strings.Contains(pattern, "{") || strings.Count(pattern, "{") > MaxExpansions {
 		return []string{pattern}
 	}
 	var done []string
@@ -71,13 +71,13 @@ func expandBraces(pattern string, room *braceRoom) []string {
 		next := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
 		before, rest, _ := strings.Cut(next, "{")
-		choices, after, closed := cutGroup(rest)
+		choices, after, closed := CutGroup(rest)
 		if !closed {
 			done = append(done, next)
 			continue
 		}
 		for _, choice := range slices.Backward(choices) {
-			todo = append(todo, before+trim(choice)+after)
+			todo = append(todo, before+jstext.Trim(choice)+after)
 			if room.bytes -= len(next); len(done)+len(todo) > room.patterns || room.bytes < 0 {
 				return []string{pattern}
 			}
@@ -87,8 +87,8 @@ func expandBraces(pattern string, room *braceRoom) []string {
 	return done
 }
 
-// cutGroup splits what follows a "{" into its choices and the text after its "}".
-func cutGroup(text string) (choices []string, after string, closed bool) {
+// CutGroup splits what follows a "{" into its choices and the text after its "}".
+func CutGroup(text string) (choices []string, after string, closed bool) {
 	depth, start := 0, 0
 	for i := range len(text) {
 		switch {
@@ -105,10 +105,10 @@ func cutGroup(text string) (choices []string, after string, closed bool) {
 	return nil, "", false
 }
 
-// mayMatch rules most scopes out by the literal text of their patterns alone.
-func (s Scope) mayMatch(foldedPath string) bool {
+// MayMatch rules most scopes out by the literal text of their patterns alone.
+func (s Scope) MayMatch(foldedPath string) bool {
 	for i := range s.Patterns {
-		if strings.Contains(foldedPath, s.Patterns[i].literal) {
+		if strings.Contains(foldedPath, s.Patterns[i].Literal) {
 			return true
 		}
 	}
@@ -121,14 +121,14 @@ func (s Scope) Match(path string) (string, bool) {
 	if strings.HasPrefix(path, "..") { // the host takes even "..x/a" to lead outside
 		return "", false
 	}
-	path = fold(path)
+	path = Fold(path)
 	for start := 0; start < len(path); {
 		end := len(path)
 		if slash := strings.IndexByte(path[start:], '/'); slash >= 0 {
 			end = start + slash
 		}
 		for i := len(s.Patterns) - 1; i >= 0; i-- {
-			if pattern := &s.Patterns[i]; pattern.matches(path[:end], path[start:end], end < len(path)) {
+			if pattern := &s.Patterns[i]; pattern.Matches(path[:end], path[start:end], end < len(path)) {
 				if !pattern.Negated {
 					return s.Written[pattern.Source], true
 				}
@@ -138,4 +138,10 @@ func (s Scope) Match(path string) (string, bool) {
 		start = end + 1
 	}
 	return "", false
+}
+
+// Has reports whether a path is in scope.
+func (s Scope) Has(path string) bool {
+	_, ok := s.Match(path)
+	return ok
 }

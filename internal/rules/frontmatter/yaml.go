@@ -1,4 +1,4 @@
-package rules
+package frontmatter
 
 import (
 	"errors"
@@ -6,11 +6,13 @@ import (
 	"strings"
 	"unicode"
 
+	"rulekeeper/internal/jstext"
+
 	"gopkg.in/yaml.v3"
 )
 
-// parseYAML makes yaml.v3 accept and refuse what the host's YAML 1.2 parser does.
-func parseYAML(text string) (*yaml.Node, bool) {
+// ParseYAML makes yaml.v3 accept and refuse what the host's YAML 1.2 parser does.
+func ParseYAML(text string) (*yaml.Node, bool) {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	text = mapLines(strings.Map(mask, text), bridgeLine)
 	decoder := yaml.NewDecoder(strings.NewReader(text))
@@ -77,7 +79,7 @@ func endTagAtBracket(line string) string {
 	return line
 }
 
-func startsTag(b byte) bool { return isAlphanumeric(b) || b == '-' }
+func startsTag(b byte) bool { return jstext.IsAlphanumeric(b) || b == '-' }
 
 // hostAccepts applies the rules that yaml.v3 is lax about. parent is the column of the block that holds value.
 func hostAccepts(value *yaml.Node, lines []string, parent int) bool {

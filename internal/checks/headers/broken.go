@@ -1,18 +1,23 @@
-package rules
+package headers
 
-import "strings"
+import (
+	"strings"
+
+	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/rules/frontmatter"
+)
 
 // maxFieldRows bounds the search for the bad line within one field, which parses the field once per row.
 const maxFieldRows = 64
 
 func isStrictYAML(text string) bool {
-	_, ok := parseYAML(strings.ReplaceAll(text, "\r\n", "\n"))
+	_, ok := frontmatter.ParseYAML(strings.ReplaceAll(text, "\r\n", "\n"))
 	return ok
 }
 
 // brokenField finds the line, outside key, that makes the whole header unreadable.
 func (e *exam) brokenField(effect Effect, key *scopeKey, valid func(string) bool) (trouble, bool) {
-	for first := 0; first < len(e.rows) && e.host.fields == nil; first++ {
+	for first := 0; first < len(e.rows) && e.host.Fields == nil; first++ {
 		start := e.rows[first]
 		if start.filler() {
 			continue
@@ -44,15 +49,15 @@ func (e *exam) brokenRow(effect Effect, rows []row, key *scopeKey) trouble {
 	}
 	for i, r := range rows {
 		_, at, isField := cutKey(r.text)
-		isItem := strings.HasPrefix(trimLeft(r.text), "- ")
+		isItem := strings.HasPrefix(jstext.TrimLeft(r.text), "- ")
 		if isItem {
 			at = r.indent() + 1
 		}
-		value := trim(r.text[at:])
+		value := jstext.Trim(r.text[at:])
 		if i > 0 && !isItem || !isField && !isItem || value == "" {
 			break
 		}
-		if isStrictYAML(trimLeft(r.text)) && trimLeft(r.text[at:]) != r.text[at:] {
+		if isStrictYAML(jstext.TrimLeft(r.text)) && jstext.TrimLeft(r.text[at:]) != r.text[at:] {
 			continue
 		}
 		if isItem {

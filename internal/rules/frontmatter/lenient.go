@@ -1,24 +1,27 @@
-package rules
+package frontmatter
 
 import (
 	"slices"
 	"strings"
 	"unicode"
 
+	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/rules/pattern"
+
 	"gopkg.in/yaml.v3"
 )
 
-// parseLeniently reads a header as the host does: as YAML or, failing that, with risky values quoted.
+// ParseLeniently reads a header as the host does: as YAML or, failing that, with risky values quoted.
 // That second try passes over lines that end in CRLF. They get a third, unless quoting could change a meaning.
-func parseLeniently(text string) *yaml.Node {
-	root, ok := parseYAML(text)
+func ParseLeniently(text string) *yaml.Node {
+	root, ok := ParseYAML(text)
 	if !ok {
-		root, ok = parseYAML(mapLines(text, quoteRiskyValue))
+		root, ok = ParseYAML(mapLines(text, quoteRiskyValue))
 	}
 	if !ok && strings.Contains(text, "\r\n") {
 		text = strings.ReplaceAll(text, "\r\n", "\n")
 		if !slices.ContainsFunc(strings.Split(text, "\n"), quotingCouldMislead) {
-			root, ok = parseYAML(mapLines(text, quoteRiskyValue))
+			root, ok = ParseYAML(mapLines(text, quoteRiskyValue))
 		}
 	}
 	if !ok || root == nil || root.Kind != yaml.MappingNode {
@@ -50,8 +53,8 @@ func quoteRiskyValue(line string) string {
 // riskyValue finds a value that the host would quote. It reaches only top-level values, never list items.
 func riskyValue(line string) (key, value string, risky bool) {
 	key, rest, _ := strings.Cut(line, ":")
-	value = trim(rest)
-	if key == "" || value == "" || trimLeft(rest) == rest || strings.Contains(rest, "\r") || strings.ContainsFunc(key, func(r rune) bool {
+	value = jstext.Trim(rest)
+	if key == "" || value == "" || jstext.TrimLeft(rest) == rest || strings.Contains(rest, "\r") || strings.ContainsFunc(key, func(r rune) bool {
 		return r != '_' && r != '-' && (r > unicode.MaxASCII || !unicode.IsLetter(r))
 	}) {
 		return "", "", false
@@ -61,7 +64,7 @@ func riskyValue(line string) (key, value string, risky bool) {
 		return "", "", false
 	}
 	if quoted || value[0] == '[' {
-		if _, valid := parseYAML(key + ": " + value); valid {
+		if _, valid := ParseYAML(key + ": " + value); valid {
 			return "", "", false
 		}
 	}
@@ -85,12 +88,12 @@ func quotingCouldMislead(line string) bool {
 	case '[':
 		return !strings.HasSuffix(value, "]")
 	case '{':
-		_, after, _ := cutGroup(value[1:])
+		_, after, _ := pattern.CutGroup(value[1:])
 		return after == ""
 	case '*':
 		alias := strings.Fields(value)[0][1:]
 		return alias != "" && !strings.ContainsFunc(alias, func(r rune) bool {
-			return r != '_' && r != '-' && (r > unicode.MaxASCII || !isAlphanumeric(byte(r)))
+			return r != '_' && r != '-' && (r > unicode.MaxASCII || !jstext.IsAlphanumeric(byte(r)))
 		})
 	}
 	return false

@@ -1,10 +1,13 @@
-package rules
+package headers
 
 import (
 	"path"
 	"slices"
 	"strings"
 	"unicode"
+
+	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // misspelling says why a pattern misses the files that it names. The zero value stands for a sound pattern.
@@ -15,13 +18,13 @@ type misspelling struct {
 }
 
 // misspelling gives the first fault of a pattern, and its spelling without any.
-func (e *exam) misspelling(pattern string) misspelling {
-	first := e.firstMisspelling(pattern)
+func (e *exam) misspelling(item string) misspelling {
+	first := e.firstMisspelling(item)
 	for range maxRepairs {
 		if first.better == "" {
 			return first
 		}
-		parts, changed := splitAtCommas(first.better), false
+		parts, changed := pattern.SplitAtCommas(first.better), false
 		for i, part := range parts {
 			next := e.firstMisspelling(part)
 			if next.cause != "" && next.better == "" {
@@ -41,20 +44,20 @@ func (e *exam) misspelling(pattern string) misspelling {
 // respelled gives the patterns as they should be written.
 func (e *exam) respelled(patterns []string) []string {
 	var right []string
-	for _, pattern := range patterns {
-		if better := e.misspelling(pattern).better; better != "" {
-			pattern = better
+	for _, item := range patterns {
+		if better := e.misspelling(item).better; better != "" {
+			item = better
 		}
-		right = append(right, splitAtCommas(pattern)...)
+		right = append(right, pattern.SplitAtCommas(item)...)
 	}
 	return right
 }
 
-func (e *exam) firstMisspelling(pattern string) misspelling {
-	if found := e.site.misspelling(pattern); found.cause != "" {
+func (e *exam) firstMisspelling(item string) misspelling {
+	if found := e.site.misspelling(item); found.cause != "" {
 		return found
 	}
-	glob, negated := strings.CutPrefix(pattern, "!")
+	glob, negated := strings.CutPrefix(item, "!")
 	for _, find := range [...]func(string) misspelling{strayMarks, runTogether, regularExpression, backslashes, notRelative, extendedGlob, badBraces, badClass} {
 		if found := find(glob); found.cause != "" {
 			if negated && found.better != "" {
@@ -63,14 +66,14 @@ func (e *exam) firstMisspelling(pattern string) misspelling {
 			return found
 		}
 	}
-	if pattern[0] == '#' {
+	if item[0] == '#' {
 		found := misspelling{cause: "starts with #, which makes it a comment", remedy: "Move the comment out of the quotes."}
-		if !strings.Contains(pattern, " ") {
-			found.better = `\` + pattern
+		if !strings.Contains(item, " ") {
+			found.better = `\` + item
 		}
 		return found
 	}
-	if strings.ContainsAny(pattern, `[\`) && slices.ContainsFunc(NewScope(pattern).Patterns, func(p Pattern) bool { return p.Void() }) {
+	if strings.ContainsAny(item, `[\`) && slices.ContainsFunc(pattern.NewScope(item).Patterns, func(p pattern.Pattern) bool { return p.Void() }) {
 		return misspelling{cause: "has a bracket or a backslash that makes it invalid", remedy: `Close each character class, and write a bracket in a name as \[ or \].`}
 	}
 	return misspelling{}
@@ -82,7 +85,7 @@ func strayMarks(glob string) misspelling {
 	}
 	if bare := strings.Trim(glob, quoteMarks); strings.TrimLeft(glob, quoteMarks) != glob && strings.TrimRight(glob, quoteMarks) != glob ||
 		strings.HasSuffix(glob, `"`) || strings.HasSuffix(bare, "*") && bare != glob {
-		return misspelling{"has quote marks that count as part of the name", trim(bare), "Remove them."}
+		return misspelling{"has quote marks that count as part of the name", jstext.Trim(bare), "Remove them."}
 	}
 	if bare := strings.TrimRight(glob, "; "); bare != glob {
 		return misspelling{"ends in a semicolon", bare, "Remove it."}
@@ -102,13 +105,13 @@ func runTogether(glob string) misspelling {
 	depth := 0
 	parts := strings.FieldsFunc(glob, func(r rune) bool {
 		depth += strings.Count(string(r), "{") - strings.Count(string(r), "}")
-		return depth == 0 && (isSpace(r) || r == ';' || r == '|')
+		return depth == 0 && (jstext.IsSpace(r) || r == ';' || r == '|')
 	})
 	for i := 1; i < len(parts); i++ {
 		before, name := parts[i-1], path.Base(parts[i-1])
 		whole := name == "**" || strings.HasSuffix(before, "/") || strings.HasPrefix(name, "*.") && isPathLike(parts[i]) ||
-			strings.HasSuffix(before, "/*") && isGlob(parts[i]) || hasExtension(before) && strings.HasPrefix(parts[i], "*") ||
-			hasExtension(before) && hasExtension(parts[i]) && (path.Dir(before) == path.Dir(parts[i]) || strings.Contains(parts[i], "/") && path.Ext(before) == path.Ext(parts[i]))
+			strings.HasSuffix(before, "/*") && isGlob(parts[i]) || pattern.HasExtension(before) && strings.HasPrefix(parts[i], "*") ||
+			pattern.HasExtension(before) && pattern.HasExtension(parts[i]) && (path.Dir(before) == path.Dir(parts[i]) || strings.Contains(parts[i], "/") && path.Ext(before) == path.Ext(parts[i]))
 		if !whole {
 			return misspelling{}
 		}
@@ -121,11 +124,6 @@ func runTogether(glob string) misspelling {
 		found.better = strings.Join(parts, ", ")
 	}
 	return found
-}
-
-func hasExtension(name string) bool {
-	extension := path.Ext(name)
-	return len(extension) > 1 && extension != path.Base(name) && !strings.ContainsFunc(extension[1:], func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func regularExpression(glob string) misspelling {
@@ -147,8 +145,8 @@ func backslashes(glob string) misspelling {
 			continue
 		}
 		rest := glob[i+1:] + "//"
-		isClass := strings.Contains(glob, "/") && strings.IndexByte("dws", rest[0]) >= 0 && !isAlphanumeric(rest[1])
-		if !isClass && (isAlphanumeric(rest[0]) || rest[0] > unicode.MaxASCII || strings.IndexByte(`*\/_`, rest[0]) >= 0) {
+		isClass := strings.Contains(glob, "/") && strings.IndexByte("dws", rest[0]) >= 0 && !jstext.IsAlphanumeric(rest[1])
+		if !isClass && (jstext.IsAlphanumeric(rest[0]) || rest[0] > unicode.MaxASCII || strings.IndexByte(`*\/_`, rest[0]) >= 0) {
 			slashed[i], separates = '/', true
 		}
 	}

@@ -1,10 +1,13 @@
-package rules
+package headers
 
 import (
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/rules/pattern"
 )
 
 const quoteMarks = "\"'`“”‘’„«»"
@@ -31,7 +34,7 @@ func (k *scopeKey) readWords(text string) {
 		switch {
 		case first == '\n' || first == '\r':
 			lineStart = true
-		case isSpace(first) || first == ',' || first == ';':
+		case jstext.IsSpace(first) || first == ',' || first == ';':
 		case first == '#':
 			k.comments, size = append(k.comments, rest), len(rest)
 		case isBullet(rest, lineStart):
@@ -46,16 +49,16 @@ func (k *scopeKey) readWords(text string) {
 			size = len(firstField(rest)) // a block's style, an anchor or a tag
 		case first == '*' && strings.Contains(text, "&"+firstField(rest)[1:]) && !isPathLike(firstField(rest)[1:]) && len(rest) > 1:
 			k.doubtful, size = true, len(firstField(rest)) // an alias
-		case isField && len(name) > 1 && strings.HasSuffix(rest[:afterKey], ":") && trimLeft(rest[afterKey:] + " x")[0] != '/':
+		case isField && len(name) > 1 && strings.HasSuffix(rest[:afterKey], ":") && jstext.TrimLeft(rest[afterKey:] + " x")[0] != '/':
 			if size = afterKey; rankOf(name) == otherKey {
 				k.doubtful, size = true, len(rest)
-				if trim(rest[afterKey:]) == "" {
+				if jstext.Trim(rest[afterKey:]) == "" {
 					return
 				}
 			}
 		default:
 			w := readWord(text, at, rest, brackets > 0)
-			if size = max(w.end-at, size); len(splitAtCommas(w.value)) > 0 && (w.quote != 0 || !isKeyword(w.value)) {
+			if size = max(w.end-at, size); len(pattern.SplitAtCommas(w.value)) > 0 && (w.quote != 0 || !isKeyword(w.value)) {
 				k.words = append(k.words, w)
 			}
 			lineStart = false
@@ -72,7 +75,7 @@ func firstField(text string) string {
 func withoutComment(text string) string {
 	text, _, _ = strings.Cut(text, " #")
 	text, _, _ = strings.Cut(text, "\t#")
-	return strings.TrimRightFunc(text, isSpace)
+	return strings.TrimRightFunc(text, jstext.IsSpace)
 }
 
 func isKeyword(value string) bool {
@@ -85,7 +88,7 @@ func isKeyword(value string) bool {
 
 func isBullet(text string, lineStart bool) bool {
 	first, size := utf8.DecodeRuneInString(text)
-	spaced := trimLeft(text[size:]) != text[size:]
+	spaced := jstext.TrimLeft(text[size:]) != text[size:]
 	if first == '-' {
 		return lineStart || spaced
 	}
@@ -103,7 +106,7 @@ func opensList(text string) bool {
 			depth++
 		case ']':
 			if depth--; depth == 0 {
-				return strings.IndexByte(",]#", trimLeft(text[i+1:] + ",")[0]) >= 0
+				return strings.IndexByte(",]#", jstext.TrimLeft(text[i+1:] + ",")[0]) >= 0
 			}
 		}
 	}
@@ -116,7 +119,7 @@ func readWord(text string, start int, line string, inList bool) word {
 		plain := plainWord(line, inList)
 		return word{span: span{start, start + len(plain)}, value: plain}
 	}
-	if strings.HasSuffix(trim(line), ",") && strings.Count(line, string(quote)) == 1 && quote < utf8.RuneSelf {
+	if strings.HasSuffix(jstext.Trim(line), ",") && strings.Count(line, string(quote)) == 1 && quote < utf8.RuneSelf {
 		line = text[start:] // a list with commas goes on in the next line
 	}
 	inside, length := quotedWord(line[size:], quote)

@@ -1,4 +1,5 @@
-package rules
+// Package headers finds where a rule's header does not do what its author meant, and repairs it.
+package headers
 
 import (
 	"slices"
@@ -8,6 +9,10 @@ import (
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/frontmatter"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // Fault is a place where a rule's header does not do what its author meant.
@@ -42,26 +47,34 @@ func (f *Fault) fields(c *cache.Codec) {
 	cache.Bool(c, &f.Fixable)
 }
 
-// FaultsOf gives a rule's faults, with those that depend on where it lies. Only such a fault makes it read the file.
-func (p *Project) FaultsOf(file *File) []Fault {
+// Faults gives a rule's faults, with those that depend on where it lies. Only such a fault makes it read the file.
+func Faults(p *rules.Project, file *rules.File) []Fault {
 	if !file.IsRule() {
 		return nil
 	}
-	at := p.siteOf(file)
+	at := siteOf(p, file)
 	if slices.ContainsFunc(file.Written, func(pattern string) bool { return at.misspelling(pattern).cause != "" }) {
 		if text, err := p.Read(file.Path); err == nil {
 			return examine(text, at).faults()
 		}
 	}
-	return file.Faults
+	data := p.Memo().Remember("faults:"+file.Path, fsys.VersionOfText("").With(file.Hash), func() string {
+		text, _ := p.Read(file.Path)
+		faults := diagnose(text, frontmatter.Read(text), file.Scope)
+		return cache.Encode(describe(&faults))
+	})
+	var faults []Fault
+	cache.Decode(data, describe(&faults))
+	return faults
 }
 
-// IsRule reports whether the host found the file in a rule folder or heeds its patterns.
-func (f *File) IsRule() bool {
-	return f.Kind == Rule && (f.ImportedBy == nil || f.Scoped || strings.Contains(f.Name, fsys.Separator+".claude"+fsys.Separator+"rules"+fsys.Separator))
+func describe(faults *[]Fault) func(*cache.Codec) {
+	return func(c *cache.Codec) {
+		cache.Slice(c, faults, func(c *cache.Codec, fault *Fault) { fault.fields(c) })
+	}
 }
 
-func diagnose(text string, host header, scope Scope) []Fault {
+func diagnose(text string, host frontmatter.Header, scope pattern.Scope) []Fault {
 	if decoded, ok := fromUTF16(text); ok {
 		if meant := examine(decoded, nil); meant.wantsScope() {
 			return []Fault{{Effect: Ignored, Line: 1, Cause: "the file is saved as UTF-16", Remedy: "Save it as UTF-8."}}
@@ -93,8 +106,8 @@ func fromUTF16(text string) (string, bool) {
 // exam sets a header as the host reads it beside the header as its author sees it.
 type exam struct {
 	draft
-	host  header
-	scope Scope
+	host  frontmatter.Header
+	scope pattern.Scope
 	site  *site // nil when only the text is known
 }
 
@@ -105,11 +118,11 @@ type trouble struct {
 }
 
 func examine(text string, at *site) *exam {
-	host := readHeader(text)
-	return newExam(text, host, host.scope(), at)
+	host := frontmatter.Read(text)
+	return newExam(text, host, host.Scope(), at)
 }
 
-func newExam(text string, host header, scope Scope, at *site) *exam {
+func newExam(text string, host frontmatter.Header, scope pattern.Scope, at *site) *exam {
 	return &exam{draft: readDraft(text, host, len(scope.Patterns) > 0), host: host, scope: scope, site: at}
 }
 
@@ -145,4 +158,4 @@ func (e *exam) trouble(effect Effect, offset int, cause, remedy string, edits ..
 }
 
 // cite shortens an author's text for a message.
-func cite(text string) string { return display.Shorten(trim(text), 100) }
+func cite(text string) string { return display.Shorten(jstext.Trim(text), 100) }

@@ -1,0 +1,37 @@
+// Package jstext measures and trims text as the host, a JavaScript program, does.
+package jstext
+
+import (
+	"encoding/binary"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// IsSpace is JavaScript's idea of white space.
+func IsSpace(r rune) bool { return r == '\ufeff' || r != '\u0085' && unicode.IsSpace(r) }
+
+// Trim removes white space from both ends.
+func Trim(text string) string { return strings.TrimFunc(text, IsSpace) }
+
+// TrimLeft removes white space from the start.
+func TrimLeft(text string) string { return strings.TrimLeftFunc(text, IsSpace) }
+
+// IsAlphanumeric reports whether b is an ASCII letter or digit.
+func IsAlphanumeric(b byte) bool { return '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z' }
+
+// Chars counts the characters of a text as the host does.
+func Chars(text string) int {
+	const highBits = 0x8080808080808080
+	count := 0
+	for len(text) > 0 {
+		if len(text) >= 8 && binary.LittleEndian.Uint64([]byte(text[:8]))&highBits == 0 {
+			count, text = count+8, text[8:]
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text)
+		count, text = count+utf16.RuneLen(r), text[size:]
+	}
+	return count
+}

@@ -1,0 +1,144 @@
+// Package frontmatter reads a file's header as the host does.
+package frontmatter
+
+import (
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/rules/pattern"
+
+	"gopkg.in/yaml.v3"
+)
+
+const (
+	ByteOrderMark = "\ufeff"
+	Fence         = "---"
+
+	// Past these limits a header counts as unreadable.
+	MaxSize   = 256 << 10
+	maxValues = 10_000 // in one field, once aliases are followed
+)
+
+// Header is a file's frontmatter as the host finds it.
+type Header struct {
+	Start, End int        // of the text between the fences; both 0 without a header
+	BodyOffset int        // after the header, or after the byte order mark
+	Fields     *yaml.Node // nil when the host cannot read the header as a mapping
+}
+
+// Read ends the header at the first "---", even in the middle of a line. One that is unreadable is still stripped.
+func Read(text string) Header {
+	body := strings.TrimPrefix(text, ByteOrderMark)
+	none := Header{BodyOffset: len(text) - len(body)}
+	rest, opened := strings.CutPrefix(body, Fence)
+	if !opened {
+		return none
+	}
+	gap := strings.LastIndexByte(rest[:len(rest)-len(jstext.TrimLeft(rest))], '\n')
+	inside, after, closed := strings.Cut(rest[gap+1:], Fence)
+	if gap < 0 || !closed {
+		return none
+	}
+	start := len(text) - len(rest) + gap + 1
+	found := Header{Start: start, End: start + len(inside), BodyOffset: len(text) - len(jstext.TrimLeft(after))}
+	if len(inside) <= MaxSize {
+		found.Fields = ParseLeniently(inside)
+	}
+	return found
+}
+
+// Field gives the value of a key, or nil. Of two equal keys the last one counts.
+func (h Header) Field(key string) *yaml.Node { return lookUp(h.Fields, key, 0) }
+
+func lookUp(mapping *yaml.Node, key string, depth int) *yaml.Node {
+	if mapping == nil || mapping.Kind != yaml.MappingNode || depth > 8 {
+		return nil
+	}
+	var merged *yaml.Node
+	for i := len(mapping.Content) - 2; i >= 0; i -= 2 {
+		switch name, value := mapping.Content[i].Value, aliased(mapping.Content[i+1]); name {
+		case key:
+			return value
+		case "<<":
+			merged = value
+		}
+	}
+	return lookUp(merged, key, depth+1)
+}
+
+func aliased(value *yaml.Node) *yaml.Node {
+	if value.Kind == yaml.AliasNode {
+		return value.Alias
+	}
+	return value
+}
+
+// Text gives a field that is a single value.
+func (h Header) Text(key string) string {
+	if value := h.Field(key); value != nil && value.Kind == yaml.ScalarNode && value.Tag != "!!null" {
+		return jstext.Trim(unmask(value.Value))
+	}
+	return ""
+}
+
+// Strings gives the strings in a field, through lists of any depth. Other values are dropped.
+func (h Header) Strings(key string) []string {
+	var found []string
+	visits, size := 0, 0
+	var visit func(*yaml.Node)
+	visit = func(value *yaml.Node) {
+		if visits++; value == nil || visits > maxValues {
+			return
+		}
+		switch value = aliased(value); {
+		case value.Kind == yaml.SequenceNode:
+			for _, item := range value.Content {
+				visit(item)
+			}
+		case value.Kind == yaml.ScalarNode && IsString(value):
+			if size += len(value.Value); size <= MaxSize { // only aliases can yield more
+				found = append(found, unmask(value.Value))
+			}
+		}
+	}
+	visit(h.Field(key))
+	return found
+}
+
+func IsString(scalar *yaml.Node) bool {
+	switch scalar.Tag {
+	case "!!null", "!!bool", "!!float":
+		return false
+	case "!!int":
+		return strings.Contains(scalar.Value, "_") // a number only in YAML 1.1
+	}
+	return true
+}
+
+// Flag reports whether a field is switched on.
+func (h Header) Flag(key string) bool {
+	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(h.Text(key)))
+}
+
+// Names splits a field at the commas and spaces outside parentheses: Read, Bash(git add).
+func (h Header) Names(key string) []string {
+	var names []string
+	for _, item := range h.Strings(key) {
+		start, inside := 0, false
+		for i, r := range item + "," {
+			if r == '(' || r == ')' {
+				inside = r == '('
+			} else if i == len(item) || !inside && (r == ',' || r == ' ') {
+				if name := jstext.Trim(item[start:i]); name != "" {
+					names = append(names, name)
+				}
+				start = i + 1
+			}
+		}
+	}
+	return names
+}
+
+// Scope returns the value of paths:.
+func (h Header) Scope() pattern.Scope { return pattern.NewScope(h.Strings("paths")...) }
