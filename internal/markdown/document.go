@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"strings"
 )
 
 // Range is text[Start:End] of the whole text.
@@ -125,6 +126,32 @@ func (d *Document) LineAt(offset int) Range {
 func (d *Document) SectionAt(offset int) int {
 	return sort.Search(len(d.Sections), func(i int) bool { return d.Sections[i].Start > offset }) - 1
 }
+
+// InComment reports whether an offset lies in an HTML comment.
+func (d *Document) InComment(offset int) bool { return holds(d.Comments, offset) }
+
+// InCodeBlock reports whether an offset lies in a fenced or an indented code block.
+func (d *Document) InCodeBlock(offset int) bool {
+	return holds(d.Fences, offset) || holds(d.indentedCode, offset)
+}
+
+// InProse reports whether an offset lies in the body, outside code blocks, code spans and comments.
+func (d *Document) InProse(offset int) bool {
+	return offset >= d.Preamble.Start && !d.InCodeBlock(offset) && !d.InComment(offset) && !holds(d.CodeSpans, offset)
+}
+
+// CommentText returns what a comment says, without its delimiters and the space around it.
+func (d *Document) CommentText(comment Range) string {
+	return strings.TrimSpace(strings.TrimPrefix(strings.TrimSuffix(d.Slice(comment), "-->"), "<!--"))
+}
+
+// holds reports whether one of some sorted ranges, which do not overlap, holds an offset.
+func holds[T interface{ bounds() Range }](all []T, offset int) bool {
+	i := sort.Search(len(all), func(i int) bool { return all[i].bounds().End > offset })
+	return i < len(all) && all[i].bounds().Contains(offset)
+}
+
+func (r Range) bounds() Range { return r }
 
 // Prose gives the parts of the body outside code blocks, code spans and comments.
 func (d *Document) Prose() []Range {

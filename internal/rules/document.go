@@ -2,6 +2,7 @@ package rules
 
 import (
 	"strings"
+	"sync"
 	"unicode/utf16"
 
 	"github.com/cespare/xxhash/v2"
@@ -9,6 +10,7 @@ import (
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/pattern"
 	"rulekeeper/internal/tokens"
@@ -30,16 +32,66 @@ type Document struct {
 	Tokens   int
 	Chars    int // in UTF-16 units, as the host counts
 	TextHash uint64
+
+	text     func() string
+	markdown func() *markdown.Document
+}
+
+// Text returns the whole file. A Document from the memo reads it when first asked, and has none if that fails.
+func (d *Document) Text() string { return d.text() }
+
+// Body returns the text after the frontmatter.
+func (d *Document) Body() string {
+	text := d.Text()
+	return text[min(d.BodyOffset, len(text)):]
+}
+
+// Markdown returns the structure of the body, with the offsets and lines of the whole file.
+// The file is parsed once, when first asked for.
+func (d *Document) Markdown() *markdown.Document { return d.markdown() }
+
+// Sent returns what the model is sent of an instruction file: its body without the block comments.
+func (d *Document) Sent() string { return Sent(d.Text()) }
+
+func newDocument(text func() string, bodyOffset int) *Document {
+	d := &Document{BodyOffset: bodyOffset, text: text}
+	d.markdown = sync.OnceValue(func() *markdown.Document {
+		return markdown.Parse(d.Text(), len(d.Text())-len(d.Body()))
+	})
+	return d
+}
+
+// recallDocument decodes a Document from the memo, or returns nil if the entry is damaged.
+func recallDocument(data string, read func() (string, error)) *Document {
+	d := newDocument(sync.OnceValue(func() string {
+		text, _ := read()
+		return text
+	}), 0)
+	if !cache.Decode(data, d.fields) {
+		return nil
+	}
+	return d
+}
+
+// parseSkill reads a skill, a command or an agent. The host sends its body with the comments, and follows no imports.
+func parseSkill(text string, bodyOffset int, tokenizer tokens.Counter) *Document {
+	d := newDocument(func() string { return text }, bodyOffset)
+	d.measure(text, jstext.Trim(d.Body()), tokenizer)
+	if strings.Contains(text, "rulekeeper:") {
+		d.Allows = readBody(text, bodyOffset).allows
+	}
+	return d
 }
 
 // Parse reads the text of an instruction file.
 func Parse(text string, tokenizer tokens.Counter) *Document {
 	header := frontmatter.Read(text)
 	body := readBody(text, header.BodyOffset)
-	d := &Document{
-		Scope: header.Scope(), Imports: body.imports, Allows: body.allows,
-		Topic: topic(body.sent, header), BodyOffset: header.BodyOffset,
-	}
+	d := newDocument(func() string { return text }, header.BodyOffset)
+	d.Scope = header.Scope()
+	d.Imports = body.imports
+	d.Allows = body.allows
+	d.Topic = topic(body.sent, header)
 	d.measure(text, body.sent, tokenizer)
 	return d
 }
@@ -61,7 +113,7 @@ func parseMemory(text string, tokenizer tokens.Tokenizer) *Document {
 	if sent = sent[:end]; jstext.Chars(sent) > MemoryChars { // one long line
 		sent = string(utf16.Decode(utf16.Encode([]rune(sent))[:MemoryChars]))
 	}
-	d := &Document{}
+	d := newDocument(func() string { return text }, frontmatter.Read(text).BodyOffset)
 	d.measure(text, sent, tokenizer)
 	return d
 }

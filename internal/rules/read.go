@@ -42,8 +42,8 @@ func (p *Project) remembered(c candidate) *Document {
 	if !ok {
 		return nil
 	}
-	document := &Document{}
-	if !cache.Decode(data, document.fields) {
+	document := recallDocument(data, func() (string, error) { return p.Read(c.Real) })
+	if document == nil {
 		return nil
 	}
 	p.documents[c.Real] = document

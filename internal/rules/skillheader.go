@@ -27,13 +27,7 @@ func (s *Skill) parse(text string, tokenizer tokens.Tokenizer) {
 	} else if !s.readAgentHeader(header) {
 		return
 	}
-	// The host sends the body as it is, comments and all, and follows no imports at start.
-	document := &Document{BodyOffset: header.BodyOffset}
-	document.measure(text, body, tokenizer)
-	if strings.Contains(text, "rulekeeper:") {
-		document.Allows = readBody(text, header.BodyOffset).allows
-	}
-	s.Document = document
+	s.Document = parseSkill(text, header.BodyOffset, tokenizer)
 }
 
 func (s *Skill) readSkillHeader(header frontmatter.Header, body string) {
