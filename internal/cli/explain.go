@@ -24,7 +24,7 @@ func explainCommand(in *invocation) *cobra.Command {
 			"For an instruction file, show when it loads and which files it covers.",
 		Example: "  rulekeeper explain src/api/new.ts\n  rulekeeper explain .claude/rules/api.md\n  rulekeeper explain --diff main",
 	}
-	show := in.drawFlags(command)
+	out := in.output(command).withAllFlag(command)
 	ref := command.Flags().String("diff", "", "explain the files changed since `REF`, untracked ones included")
 	diff := command.Flags().Lookup("diff")
 	diff.NoOptDefVal = "HEAD"
@@ -58,7 +58,7 @@ func explainCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return show(answer)
+		return out.print(answer)
 	}
 	return command
 }

@@ -19,7 +19,7 @@ func historyCommand(in *invocation) *cobra.Command {
 			"It follows the first parents of HEAD and checks nothing out.",
 		Args: cobra.NoArgs,
 	}
-	show := in.drawFlags(command)
+	out := in.output(command).withAllFlag(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		project, err := open(in.dir)
 		if err != nil {
@@ -40,7 +40,7 @@ func historyCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return show(past)
+		return out.print(past)
 	}
 	return command
 }

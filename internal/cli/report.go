@@ -16,12 +16,11 @@ func reportCommand(in *invocation) *cobra.Command {
 			"Several folders are compared side by side.",
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}
-	show := in.drawFlags(command)
+	out := in.output(command).withAllFlag(command)
 	command.RunE = func(command *cobra.Command, folders []string) error {
 		if len(folders) == 0 {
 			folders = []string{"."}
 		}
-		all, _ := command.Flags().GetBool("all")
 		var comparison report.Comparison
 		for _, folder := range folders {
 			dir := folder
@@ -32,13 +31,13 @@ func reportCommand(in *invocation) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			built := report.Build(command.Context(), project, listing, report.Options{Dir: filepath.Clean(dir), All: all})
+			built := report.Build(command.Context(), project, listing, report.Options{Dir: filepath.Clean(dir), All: out.all})
 			comparison.Projects = append(comparison.Projects, built)
 		}
 		if len(folders) == 1 {
-			return show(comparison.Projects[0])
+			return out.print(comparison.Projects[0])
 		}
-		return show(comparison)
+		return out.print(comparison)
 	}
 	return command
 }

@@ -66,7 +66,8 @@ func newRoot(in *invocation) *cobra.Command {
 	root.SetOut(in.stdout)
 	root.SetErr(in.stderr)
 	root.PersistentFlags().StringVarP(&in.dir, "directory", "C", ".", "the `folder` where Claude Code is launched")
-	addGroup(root, "Measure", append(measureCommands(in), pastCommands(in)...)...)
+	addGroup(root, "Measure", reportCommand(in), explainCommand(in), historyCommand(in),
+		usageCommand(in), verifyCommand(in))
 	addGroup(root, "Guard", guardCommands(in)...)
 	addGroup(root, "Slim", append(slimCommands(in), mapCommand(in))...)
 	addGroup(root, "Set up", append(setupCommands(in), hookCommand(in))...)

@@ -50,6 +50,25 @@ func Number(n int) string {
 	return digits
 }
 
+// Signed writes a change with its sign: +1,234.
+func Signed(n int) string {
+	if n > 0 {
+		return "+" + Number(n)
+	}
+	return Number(n)
+}
+
+// Percent writes part as a share of whole: "84%", or "<1%" for a part that would round to nothing.
+func Percent(part, whole int) string {
+	if part <= 0 || whole <= 0 {
+		return "0%"
+	}
+	if share := (part*100 + whole/2) / whole; share > 0 {
+		return Number(share) + "%"
+	}
+	return "<1%"
+}
+
 // Count writes a number with its noun: "1 rule", "4,210 tokens".
 func Count(n int, noun string) string {
 	if n != 1 {
@@ -87,7 +106,7 @@ func PathWord(path string) string {
 	return Word(path)
 }
 
-// Program gives the start of a command line that works on the launch folder dir, as seen from where it is typed.
+// Program returns the start of a command line that works on the launch folder dir, as seen from where it is typed.
 func Program(dir string) string {
 	if dir == "." {
 		return "rulekeeper"

@@ -12,8 +12,8 @@ import (
 
 // Screen is where output goes: how wide it is, and whether it shows colour.
 type Screen struct {
-	Width       int  // in cells; 80 for a pipe or a file
-	Interactive bool // a terminal, so a line can be redrawn
+	Width       int  // This counts cells, and is 80 for a pipe or a file.
+	Interactive bool // It is a terminal, so a line can be redrawn.
 	colour      bool
 }
 
@@ -45,6 +45,9 @@ const (
 	Yellow Style = 33
 	Cyan   Style = 36
 )
+
+// Span returns text in this style.
+func (s Style) Span(text string) Span { return Span{Style: s, Text: text} }
 
 // Paint styles text, if the screen shows colour. Measure and pad text before painting it.
 func (s Screen) Paint(style Style, text string) string {
@@ -93,7 +96,8 @@ func ClipPath(path string, width int) string {
 		return path
 	}
 	start := head(path, (width-1)/2)
-	end, state := path, -1
+	end := path
+	state := -1
 	for excess := Cells(path) + Cells(start) + 1 - width; excess > 0 && end != ""; {
 		var cells int
 		_, end, cells, state = uniseg.FirstGraphemeClusterInString(end, state)
@@ -102,14 +106,14 @@ func ClipPath(path string, width int) string {
 	return start + "…" + end
 }
 
-// head is the longest start of text that fits in width cells.
+// head returns the longest start of text that fits in width cells.
 func head(text string, width int) string {
-	for rest, state := text, -1; rest != ""; {
-		_, after, cells, next := uniseg.FirstGraphemeClusterInString(rest, state)
-		if width -= cells; width < 0 {
-			return text[:len(text)-len(rest)]
+	for clusters := uniseg.NewGraphemes(text); clusters.Next(); {
+		width -= clusters.Width()
+		if width < 0 {
+			end, _ := clusters.Positions()
+			return text[:end]
 		}
-		rest, state = after, next
 	}
 	return text
 }
@@ -125,24 +129,4 @@ func Wrap(text string, width int) []string {
 		}
 	}
 	return lines
-}
-
-// Bar draws value in eighths of a cell, on a scale where full takes width cells. Any value above zero shows.
-func Bar(value, full, width int) string {
-	if value <= 0 || full <= 0 || width <= 0 {
-		return ""
-	}
-	eighths := max((min(value, full)*width*8+full/2)/full, 1)
-	return strings.Repeat("█", eighths/8) + [...]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
-}
-
-// Percent writes part as a share of whole: "84%", or "<1%" for a part that would round to nothing.
-func Percent(part, whole int) string {
-	if part <= 0 || whole <= 0 {
-		return "0%"
-	}
-	if share := (part*100 + whole/2) / whole; share > 0 {
-		return Number(share) + "%"
-	}
-	return "<1%"
 }

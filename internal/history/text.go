@@ -46,14 +46,12 @@ func (h *History) drawMonths(page *display.Page) {
 		if (len(h.Months)-1-i)%stride != 0 {
 			continue
 		}
-		lead := fmt.Sprintf("  %s %9s %s", month.Month, display.Number(month.Tokens), page.Paint(display.Cyan, display.Bar(month.Tokens, peak, cells)))
+		lead := display.Plain.Span("  " + month.Month + " " + display.Figure(display.Number(month.Tokens)))
 		change := ""
-		if step := month.Tokens - before; before >= 0 && step > 0 {
-			change = " +" + display.Number(step)
-		} else if before >= 0 && step < 0 {
-			change = " " + display.Number(step)
+		if before >= 0 && month.Tokens != before {
+			change = " " + display.Signed(month.Tokens-before)
 		}
-		page.Verbatim(lead, display.Dim, change)
+		page.Spans(lead, display.Cyan.Span(display.Bar(month.Tokens, peak, cells)), display.Dim.Span(change))
 		before = month.Tokens
 	}
 }

@@ -38,7 +38,7 @@ func (c Comparison) Draw(page *display.Page) {
 		}
 		name := display.Pad(display.ClipPath(display.Line(r.short(r.Folder)), names), names)
 		bar := display.Pad(display.Bar(r.Total, projects[0].Total, barCells), barCells)
-		page.Verbatim(name+" "+page.Paint(display.Cyan, bar), style, lines[i+1])
+		page.Spans(display.Plain.Span(name+" "), display.Cyan.Span(bar), style.Span(lines[i+1]))
 	}
 	for _, r := range projects {
 		if !r.Windows[0].Fits {

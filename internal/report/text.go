@@ -68,12 +68,13 @@ func (w Window) draw(page *display.Page, total int) {
 		style = display.Yellow
 	}
 	bar := display.Bar(w.Tokens, w.Available, cells)
-	gauge := page.Paint(style, bar) + page.Paint(display.Dim, strings.Repeat("·", cells-display.Cells(bar)))
+	rest := display.Dim.Span(strings.Repeat("·", cells-display.Cells(bar)))
 	share := fmt.Sprintf("of the %s free in a %s window", display.Number(w.Available), w.name())
 	if display.Percent(w.Tokens, w.Available) != display.Percent(total, w.Available) {
 		share += " (shorter skill list)"
 	}
-	page.Verbatim(display.PadLeft(display.Percent(w.Tokens, w.Available), 9)+" "+gauge+" ", display.Plain, share)
+	percent := display.Figure(display.Percent(w.Tokens, w.Available))
+	page.Spans(display.Plain.Span(percent), style.Span(bar), rest, display.Plain.Span(" "+share))
 }
 
 func (r *Report) drawVerdict(page *display.Page) {

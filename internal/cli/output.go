@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"rulekeeper/internal/display"
+)
+
+// result is what a command prints. Its fields are the JSON, and Draw is the form for people.
+type result interface{ Draw(*display.Page) }
+
+// output prints a command's result as its flags ask. It is the value of --format.
+type output struct {
+	in      *invocation
+	format  string
+	formats []string
+	all     bool
+}
+
+// output adds --format to a command, with text, json and any further formats.
+func (in *invocation) output(command *cobra.Command, further ...string) *output {
+	out := &output{in: in, format: "text", formats: append([]string{"text", "json"}, further...)}
+	command.Flags().Var(out, "format", "output format")
+	completions := cobra.FixedCompletions(out.formats, cobra.ShellCompDirectiveNoFileComp)
+	_ = command.RegisterFlagCompletionFunc("format", completions) // The flag exists, so this cannot fail.
+	return out
+}
+
+// withAllFlag adds --all, which lifts the caps of the page.
+func (o *output) withAllFlag(command *cobra.Command) *output {
+	command.Flags().BoolVar(&o.all, "all", false, "show every row, and clip no name")
+	return o
+}
+
+func (o *output) String() string { return o.format }
+func (o *output) Type() string   { return strings.Join(o.formats, "|") }
+
+func (o *output) Set(format string) error {
+	if !slices.Contains(o.formats, format) {
+		return fmt.Errorf("use one of %s", strings.Join(o.formats, ", "))
+	}
+	o.format = format
+	return nil
+}
+
+// print writes a result as JSON if that was asked for, and otherwise as a page.
+func (o *output) print(r result) error {
+	if o.format == "json" {
+		return display.WriteJSON(o.in.stdout, r)
+	}
+	return o.in.printPage(func(page *display.Page) {
+		page.Whole = o.all
+		r.Draw(page)
+	})
+}
+
+// printPage writes what draw puts on a page to standard output.
+func (in *invocation) printPage(draw func(*display.Page)) error {
+	page := &display.Page{Screen: display.Terminal(in.stdout)}
+	draw(page)
+	_, err := io.WriteString(in.stdout, page.String())
+	return err
+}

@@ -1,0 +1,80 @@
+package display
+
+import (
+	"fmt"
+	"strings"
+)
+
+// maxLineCells keeps prose and tables readable on a wide screen.
+const maxLineCells = 100
+
+// Page is the layout that every command prints with. It makes each text that it is given safe, except in Raw.
+type Page struct {
+	Screen
+	// Whole lifts the caps: every row is shown, and no name is clipped.
+	Whole bool
+	text  strings.Builder
+}
+
+// Span is a part of a line in one style.
+type Span struct {
+	Style Style
+	Text  string
+}
+
+// String returns what has been written.
+func (p *Page) String() string { return p.text.String() }
+
+// Blank writes an empty line, unless the page is empty or already ends with one.
+func (p *Page) Blank() {
+	if text := p.String(); text != "" && !strings.HasSuffix(text, "\n\n") {
+		p.text.WriteByte('\n')
+	}
+}
+
+// Heading starts a block, with a quieter remark after its title.
+func (p *Page) Heading(title, remark string) {
+	p.Blank()
+	if remark == "" || Cells(Line(title+"  "+remark)) > p.Width {
+		p.Verbatim("", Bold, title)
+		p.Prose("", Dim, remark)
+		return
+	}
+	p.Spans(Bold.Span(title), Plain.Span("  "), Dim.Span(remark))
+}
+
+// Prose wraps text after a lead, such as "1. ", and indents the further lines to match.
+func (p *Page) Prose(lead string, style Style, text string) {
+	for _, line := range Wrap(Line(text), min(p.Width, maxLineCells)-Cells(lead)) {
+		p.Verbatim(lead, style, line)
+		lead = Pad("", Cells(lead))
+	}
+}
+
+// Verbatim writes one line however long it is, so that it can be copied.
+func (p *Page) Verbatim(lead string, style Style, text string) {
+	p.Spans(Plain.Span(lead), style.Span(text))
+}
+
+// Linef writes one plain line however long it is.
+func (p *Page) Linef(format string, args ...any) {
+	p.Spans(Plain.Span(fmt.Sprintf(format, args...)))
+}
+
+// Spans writes one line whose parts differ in style.
+func (p *Page) Spans(spans ...Span) {
+	for _, span := range spans {
+		p.text.WriteString(p.Paint(span.Style, Line(span.Text)))
+	}
+	p.text.WriteByte('\n')
+}
+
+// Block writes text with its own line breaks and tabs, each line after the lead.
+func (p *Page) Block(lead, text string) {
+	for line := range strings.Lines(Lines(text)) {
+		p.text.WriteString(lead + strings.TrimSuffix(line, "\n") + "\n")
+	}
+}
+
+// Raw writes text that is safe already and must stay as it is, such as a diff.
+func (p *Page) Raw(text string) { p.text.WriteString(text) }
