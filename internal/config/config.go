@@ -2,7 +2,6 @@
 package config
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -20,13 +19,13 @@ type Config struct {
 	Budget     Budget
 	Tokenizer  tokens.Tokenizer
 	Gate       Gate
-	Checks     map[string]diag.Level // only the checks whose level was set
+	Checks     map[string]diag.Level // It holds only the checks whose level was set.
 	Decisions  string
 	Guards     Guards
-	EnforcedBy map[string][]string // a rule's path to the hook commands that enforce it
+	EnforcedBy map[string][]string // It maps a rule's path to the hook commands that enforce it.
 }
 
-// Default is the configuration when there is no file.
+// Default returns the configuration when there is no file.
 func Default() Config {
 	return Config{
 		Budget:    Budget{Start: 40_000, File: 8_000, Skill: 5_000, Map: 2_000},
@@ -40,13 +39,13 @@ type Budget struct {
 	Overrides               []Override
 }
 
-// Override gives the files at a path or glob limits of their own. Zero means not set.
+// Override sets other limits for the files at a path or glob. Zero means not set.
 type Override struct {
 	Path          string
 	Tokens, Lines int
 }
 
-// ForFile is the budget of one instruction file, by any of its names; lines is 0 when there is no line budget.
+// ForFile returns the budget of one instruction file, by any of its names; lines is 0 when there is no line budget.
 // For each of the two, the last matching override that sets it wins.
 func (b Budget) ForFile(slashPaths ...string) (tokens, lines int) {
 	tokens = b.File
@@ -79,9 +78,9 @@ type Gate uint8
 
 // The modes of the gate.
 const (
-	GateHold   Gate = iota // the creation of a file
-	GateStrict             // every write
-	GateNotify             // none, but the model is told afterwards
+	GateHold   Gate = iota // The creation of a file is held.
+	GateStrict             // Every write is held.
+	GateNotify             // Nothing is held, but the model is told afterwards.
 	GateOff
 )
 
@@ -130,11 +129,4 @@ type SourceLines struct {
 	Limit int
 }
 
-// Problem is a fault in a configuration file. Line is 1 when it concerns the whole file.
-type Problem struct {
-	Path    string
-	Line    int
-	Message string
-}
-
-func (p Problem) Error() string { return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message) }
+type Problem = diag.Finding // SHIM

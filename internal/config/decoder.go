@@ -3,25 +3,26 @@ package config
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 	"gopkg.in/yaml.v3"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 )
 
 const (
-	maxProblems = 20
+	maxFindings = 20
 	maxQuoted   = 40
 )
 
-// decoder walks the YAML nodes of one file and gathers its problems.
+// decoder walks the YAML nodes of one file and gathers what is wrong with it.
 type decoder struct {
 	file     string
-	data     []byte
 	checkIDs []string
-	problems []Problem
+	findings []diag.Finding
 }
 
 // field is a key with its value. name is the key as the documentation spells it.
@@ -35,14 +36,19 @@ func (d *decoder) report(at *yaml.Node, format string, args ...any) {
 }
 
 func (d *decoder) reportLine(line int, format string, args ...any) {
-	if len(d.problems) < maxProblems {
-		d.problems = append(d.problems, Problem{d.file, line, display.Line(fmt.Sprintf(format, args...)) + d.hardSpaceHint(line)})
+	if len(d.findings) < maxFindings {
+		d.findings = append(d.findings, Fault(d.file, line, display.Line(fmt.Sprintf(format, args...))))
 	}
 }
 
-// quote keeps what a message repeats of the file short: the file may be a link to anything.
+// reject reports a field's value. The reason completes a sentence about it.
+func (d *decoder) reject(f field, reason string) {
+	d.report(f.key, "%s: %s %s.", f.name, quote(f.value.Value), reason)
+}
+
+// quote keeps what a message repeats of the file short, and shows invisible characters such as a non-breaking space.
 func quote(text string) string {
-	return `"` + display.Shorten(text, maxQuoted) + `"`
+	return strconv.Quote(display.Shorten(text, maxQuoted))
 }
 
 func isEmpty(node *yaml.Node) bool {
@@ -56,7 +62,7 @@ func (d *decoder) fields(section field, noun string, valid []string) []field {
 		if slices.Contains(valid, name) {
 			return name, true
 		}
-		if len(d.problems) < maxProblems { // spares the search for a hint that nobody would see
+		if len(d.findings) < maxFindings { // Nobody would see the hint, and it takes time to find.
 			d.report(key, "unknown %s %s.%s", noun, quote(key.Value), keyHint(name, valid))
 		}
 		return "", false
@@ -75,8 +81,9 @@ func (d *decoder) mapping(section field, nameOf func(key *yaml.Node) (string, bo
 	var fields []field
 	firstLines := map[string]int{}
 	for rest := section.value.Content; len(rest) > 0; {
-		key, value := rest[0], rest[1]
-		value, rest = rejoinNumber(value, rest[2:])
+		key := rest[0]
+		value, following := rejoinNumber(rest[1], rest[2:])
+		rest = following
 		name, ok := nameOf(key)
 		if !ok {
 			continue
@@ -86,7 +93,7 @@ func (d *decoder) mapping(section field, nameOf func(key *yaml.Node) (string, bo
 			continue
 		}
 		firstLines[name] = key.Line
-		fields = append(fields, field{name, key, value})
+		fields = append(fields, field{name: name, key: key, value: value})
 	}
 	return fields
 }
@@ -99,7 +106,7 @@ func list[Item any](f field, decode func(field) (Item, bool)) []Item {
 	}
 	var items []Item
 	for _, node := range nodes {
-		if item, ok := decode(field{f.name, node, node}); ok {
+		if item, ok := decode(field{name: f.name, key: node, value: node}); ok {
 			items = append(items, item)
 		}
 	}
@@ -111,16 +118,7 @@ func normalize(word string) string {
 }
 
 func keyHint(name string, valid []string) string {
-	if key, _, glued := strings.Cut(name, ":"); glued && slices.Contains(valid, key) {
-		return " Put a space after the colon."
-	}
-	if section, key, dotted := strings.Cut(name, "."); dotted && slices.Contains(valid, section) {
-		return fmt.Sprintf(` Write %s indented under "%s:".`, quote(key), section)
-	}
-	switch {
-	case name == "<<":
-		return " Merge keys are not supported: write the keys out."
-	case len(valid) == 0:
+	if len(valid) == 0 {
 		return ""
 	}
 	guess := Nearest(name, valid)
@@ -136,7 +134,7 @@ func keyHint(name string, valid []string) string {
 	return fmt.Sprintf(" Did you mean %q?", guess)
 }
 
-// Nearest gives the valid word that a mistyped one most resembles.
+// Nearest returns the valid word that a mistyped one most resembles.
 func Nearest(word string, valid []string) string {
 	word = display.Shorten(word, maxQuoted)
 	distance := func(candidate string) int {

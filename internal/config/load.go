@@ -2,23 +2,24 @@ package config
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
+
+	"rulekeeper/internal/diag"
 )
 
-const maxFileSize = 128 << 10
+// Fault returns the finding for a fault in a configuration file. line is 1 when it concerns the whole file.
+func Fault(path string, line int, message string) diag.Finding {
+	return diag.Finding{Check: "configuration", Level: diag.Error, Path: path, Line: line, Message: message}
+}
 
 // Load reads the files at paths over the defaults, later ones overriding earlier ones key by key.
-// A missing file is fine. Whatever is valid is kept, even when there are problems.
-func Load(checkIDs []string, paths ...string) (Config, []Problem) {
+// A missing file is fine. Whatever is valid is kept, even beside a fault.
+func Load(checkIDs []string, paths ...string) (Config, []diag.Finding) {
 	config := Default()
-	var problems []Problem
+	var findings []diag.Finding
 	unreadable := false
 	for _, path := range paths {
 		file := decoder{file: path, checkIDs: checkIDs}
@@ -27,49 +28,34 @@ func Load(checkIDs []string, paths ...string) (Config, []Problem) {
 		} else if root != nil {
 			file.config(root, &config)
 		}
-		slices.SortStableFunc(file.problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
-		problems = append(problems, slices.Compact(file.problems)...)
+		slices.SortStableFunc(file.findings, func(a, b diag.Finding) int { return cmp.Compare(a.Line, b.Line) })
+		findings = append(findings, slices.CompactFunc(file.findings, sameFault)...)
 	}
 	// The unreadable file may have turned the gate off, so nothing is held.
 	if unreadable && config.Gate != GateOff {
 		config.Gate = GateNotify
 	}
-	return config, problems
+	return config, findings
 }
 
+// sameFault spots a fault that aliases repeat.
+func sameFault(a, b diag.Finding) bool { return a.Line == b.Line && a.Message == b.Message }
+
 // Misnamed reports a file beside a missing configuration at path that was surely meant to be it.
-func Misnamed(path string) []Problem {
+func Misnamed(path string) []diag.Finding {
 	if _, err := os.Lstat(path); err == nil {
 		return nil
 	}
 	folder := filepath.Dir(path)
-	entries, _ := os.ReadDir(folder) // a folder that cannot be listed shows no misnamed file
-	var problems []Problem
+	entries, _ := os.ReadDir(folder) // A folder that cannot be listed shows no misnamed file.
+	var findings []diag.Finding
 	for _, entry := range entries {
 		// Windows editors add .txt and hide it.
 		name := strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(entry.Name()), "."), ".txt")
 		if name == FileName || name == "rulekeeper.yml" {
-			problems = append(problems, Problem{filepath.Join(folder, entry.Name()), 1, "this file is not read. Rename it to " + FileName + "."})
+			const message = "this file is not read. Rename it to " + FileName + "."
+			findings = append(findings, Fault(filepath.Join(folder, entry.Name()), 1, message))
 		}
 	}
-	return problems
-}
-
-// read returns nothing for a missing file.
-func read(path string) ([]byte, error) {
-	// Opening a FIFO would block and opening a device may act on it, so look first.
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-		return nil, nil
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > maxFileSize:
-		return nil, fmt.Errorf("it is over the limit of %d KiB", maxFileSize>>10)
-	case info.Size() == 0: // also the files of /proc, some of which never end
-		return nil, nil
-	}
-	return os.ReadFile(path)
+	return findings
 }

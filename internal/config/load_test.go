@@ -57,14 +57,14 @@ func TestEverySettingHoweverTheFileIsSaved(t *testing.T) {
 		text, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(everything)
 		return text
 	}
+	otherCase := strings.NewReplacer("gate", "Gate", "off", "OFF", "stale-path", "Stale_Path", "files", "FILES")
 	for name, text := range map[string]string{
 		"plain":     everything,
 		"BOM":       "\ufeff" + everything,
 		"CRLF":      strings.ReplaceAll(everything, "\n", "\r\n"),
 		"UTF-16 LE": utf16(unicode.LittleEndian),
 		"UTF-16 BE": utf16(unicode.BigEndian),
-		"case":      strings.NewReplacer("gate", "Gate", "off", "OFF", "stale-path", "Stale_Path", "files", "FILES").Replace(everything),
-		"YAML 1.1":  strings.ReplaceAll(everything, "off", "false"),
+		"case":      otherCase.Replace(everything),
 		"end mark":  everything + "---\n",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -89,7 +89,9 @@ func TestEverySettingHoweverTheFileIsSaved(t *testing.T) {
 
 func TestNothingSetGivesTheDefaults(t *testing.T) {
 	wantConfig(t, Default(), filepath.Join(t.TempDir(), FileName), filepath.Join(write(t, ""), "below-a-file"))
-	for _, text := range []string{"", "\ufeff", "# later\n", "---\n", "budget:\n  # start: 1\nchecks:\nguards:\n  topic:\n"} {
+	for _, text := range []string{
+		"", "\ufeff", "# later\n", "---\n", "budget:\n  # start: 1\nchecks:\nguards:\n  topic:\n",
+	} {
 		wantConfig(t, Default(), write(t, text))
 	}
 }
@@ -100,7 +102,8 @@ func TestLaterFileOverridesKeyByKey(t *testing.T) {
 	want.Budget.Overrides = []Override{{Path: "b.md", Lines: 2}}
 	want.Checks = map[string]diag.Level{"scope-missing": diag.Off, "stale-path": diag.Advice}
 	wantConfig(t, want,
-		write(t, "budget: {start: 1, file: 2, overrides: [{path: a.md, lines: 1}]}\ngate: strict\nchecks: {scope-missing: off, stale-path: off}"),
+		write(t, "budget: {start: 1, file: 2, overrides: [{path: a.md, lines: 1}]}\n"+
+			"gate: strict\nchecks: {scope-missing: off, stale-path: off}"),
 		write(t, "budget: {file: 3, overrides: [{path: b.md, lines: 2}]}\nchecks: {stale-path: advice}"))
 }
 
@@ -133,7 +136,9 @@ func TestForFile(t *testing.T) {
 }
 
 func TestMisnamed(t *testing.T) {
-	for name, want := range map[string]int{"rulekeeper.yml": 1, ".rulekeeper.yaml": 1, "rulekeeper.yaml.txt": 1, "rulekeeper.baseline.json": 0} {
+	for name, want := range map[string]int{
+		"rulekeeper.yml": 1, ".rulekeeper.yaml": 1, "rulekeeper.yaml.txt": 1, "rulekeeper.baseline.json": 0,
+	} {
 		path := write(t, "gate: off")
 		other := filepath.Join(filepath.Dir(path), name)
 		if err := os.Link(path, other); err != nil {

@@ -17,7 +17,9 @@ func TestSpecialFilesAreRefused(t *testing.T) {
 	if err := errors.Join(syscall.Mkfifo(fifo, 0o600), os.Symlink(loop, loop)); err != nil {
 		t.Fatal(err)
 	}
-	for path, want := range map[string]string{fifo: "not a regular file", os.DevNull: "not a regular file", folder: "not a regular file", loop: "symbolic links"} {
+	for path, want := range map[string]string{
+		fifo: "not a regular file", os.DevNull: "not a regular file", folder: "not a regular file", loop: "symbolic links",
+	} {
 		config, problems := Load(nil, path)
 		if len(problems) != 1 || !strings.Contains(problems[0].Message, want) || config.Gate != GateNotify {
 			t.Errorf("%s: %v, gate %s", path, problems, config.Gate)

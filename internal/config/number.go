@@ -3,45 +3,44 @@ package config
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
 	"rulekeeper/internal/display"
 )
 
-const (
-	maxNumber = 1_000_000_000
-	// Thousands separators that mean nothing else anywhere, and the comma.
-	separators = ",_'’ \u00a0\u202f\u2009"
-)
+const maxNumber = 1_000_000_000
 
 // parseNumber reads 40000, 40,000, 40_000, 40k, 1.5k and 1M. Its error completes a sentence about the text.
 func parseNumber(text string) (int, error) {
-	body, negative := strings.CutPrefix(strings.TrimPrefix(strings.ToLower(text), "+"), "-")
+	body, negative := strings.CutPrefix(strings.ToLower(text), "-")
 	zeros := 0
 	if rest, found := strings.CutSuffix(body, "k"); found {
-		body, zeros = strings.TrimSpace(rest), 3
+		body = rest
+		zeros = 3
 	} else if rest, found := strings.CutSuffix(body, "m"); found {
-		body, zeros = strings.TrimSpace(rest), 6
+		body = rest
+		zeros = 6
 	}
 	grouped, fraction, _ := strings.Cut(body, ".")
-	whole, wellGrouped := ungroup(grouped)
-	significant := strings.TrimRight(fraction, "0")
+	groups := strings.Split(strings.ReplaceAll(grouped, "_", ","), ",")
+	whole := strings.Join(groups, "")
+	misgrouped := slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 || len(groups[0]) > 3 })
 
 	switch {
-	case strings.Trim(body, "0123456789."+separators) != "" || !isDigits(whole) || strings.Trim(fraction, "0123456789.") != "":
+	case !isDigits(whole) || strings.Trim(fraction, "0123456789.") != "":
 		return 0, errors.New("is not a number. Write it like 40000, 40,000 or 40k")
-	case !wellGrouped || len(fraction) >= 3 || strings.Contains(fraction, "."), zeros > 0 && strings.Contains(grouped, ","):
+	case misgrouped || len(fraction) >= 3 || strings.Contains(fraction, "."), zeros > 0 && strings.Contains(grouped, ","):
 		return 0, errors.New("is ambiguous: its separator could mark thousands or decimals. Write digits alone, like 40000")
 	case len(whole) > 1 && whole[0] == '0':
 		return 0, errors.New("is ambiguous: a leading zero could mean octal. Leave it out")
-	case len(significant) > zeros:
+	case len(fraction) > zeros:
 		return 0, errors.New("is not a whole number")
 	}
-	n, err := strconv.Atoi(whole + significant + strings.Repeat("0", zeros-len(significant)))
+	n, err := strconv.Atoi(whole + fraction + strings.Repeat("0", zeros-len(fraction)))
 	switch {
 	case negative || n == 0:
 		return 0, errors.New("must be above zero. To drop a limit, turn its check off under checks")
@@ -49,17 +48,6 @@ func parseNumber(text string) (int, error) {
 		return 0, fmt.Errorf("is over the limit of %s", display.Number(maxNumber))
 	}
 	return n, nil
-}
-
-// ungroup removes thousands separators, and says whether each stood before a group of three.
-func ungroup(grouped string) (digits string, wellGrouped bool) {
-	groups := strings.FieldsFunc(grouped, func(r rune) bool { return strings.ContainsRune(separators, r) })
-	digits = strings.Join(groups, "")
-	wellGrouped = utf8.RuneCountInString(grouped) == len(digits)+len(groups)-1
-	for i := 1; i < len(groups); i++ {
-		wellGrouped = wellGrouped && len(groups[0]) <= 3 && len(groups[i]) == 3
-	}
-	return digits, wellGrouped
 }
 
 func isDigits(text string) bool {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -27,15 +28,15 @@ func (d *decoder) glob(f field, into *string) bool {
 	switch {
 	case !ok:
 	case hasBackslashSeparator(text):
-		d.report(f.key, `%s: write %s with / between folders. In a glob, \ only escapes a bracket or brace.`, f.name, quote(text))
+		d.reject(f, `needs / between folders. In a glob, \ only escapes a bracket or brace`)
 	case text[0] == '!':
-		d.report(f.key, "%s: a glob cannot be negated with !. Name the files that it covers.", f.name)
+		d.reject(f, "is negated, which a glob cannot be. Name the files that it covers")
 	case !doublestar.ValidatePattern(text):
-		d.report(f.key, "%s: %s is not a valid glob. Check its brackets and braces.", f.name, quote(text))
+		d.reject(f, "is not a valid glob. Check its brackets and braces")
 	case hasTooManyAlternatives(text):
-		d.report(f.key, "%s: the braces of %s are over the limit of %d alternatives.", f.name, quote(text), maxAlternatives)
+		d.reject(f, fmt.Sprintf("is over the limit of %d alternatives in braces", maxAlternatives))
 	case isCommaList(text):
-		d.report(f.key, "%s takes one glob. Join several with braces: {a,b}.", f.name)
+		d.reject(f, "must be one glob. Join several with braces: {a,b}")
 	default:
 		if strings.HasSuffix(text, "/") {
 			text += "**"
@@ -59,12 +60,12 @@ func (d *decoder) projectGlob(f field, into *string) bool {
 // insideProject judges by spelling and not by the system, so that a file is valid on all systems or on none.
 func (d *decoder) insideProject(f field, slashPath string, into *string) bool {
 	// Splitting at braces and commas finds the .. in {src,../lib}/** too.
-	climbs := slices.Contains(strings.FieldsFunc(slashPath, func(r rune) bool { return strings.ContainsRune("/{,}", r) }), "..")
+	names := strings.FieldsFunc(slashPath, func(r rune) bool { return strings.ContainsRune("/{,}", r) })
 	switch {
-	case climbs || isAbsolute(slashPath):
-		d.report(f.key, "%s: %s leads outside the project. Write it relative to the repository's root.", f.name, quote(f.value.Value))
+	case slices.Contains(names, "..") || isAbsolute(slashPath):
+		d.reject(f, "leads outside the project. Write it relative to the repository's root")
 	case slashPath == ".":
-		d.report(f.key, "%s: %s names the project's folder, not a file.", f.name, quote(f.value.Value))
+		d.reject(f, "names the project's folder, not a file")
 	default:
 		*into = slashPath
 		return true
@@ -98,7 +99,8 @@ func hasBackslashSeparator(glob string) bool {
 func hasTooManyAlternatives(glob string) bool {
 	alternatives := 1
 	for group := range strings.SplitSeq(glob, "{") {
-		if alternatives *= 1 + strings.Count(group, ","); alternatives > maxAlternatives {
+		alternatives *= 1 + strings.Count(group, ",")
+		if alternatives > maxAlternatives {
 			return true
 		}
 	}

@@ -15,7 +15,7 @@ var (
 )
 
 func (d *decoder) config(root *yaml.Node, config *Config) {
-	for _, f := range d.fields(field{"the file", root, root}, "key", topKeys) {
+	for _, f := range d.fields(field{name: "the file", key: root, value: root}, "key", topKeys) {
 		switch f.name {
 		case "budget":
 			d.budget(f, &config.Budget)
@@ -53,7 +53,7 @@ func (d *decoder) budget(section field, budget *Budget) {
 }
 
 func (d *decoder) override(entry field) (override Override, ok bool) {
-	before := len(d.problems)
+	before := len(d.findings)
 	for _, f := range d.fields(entry, "key", overrideKeys) {
 		switch f.name {
 		case "path":
@@ -65,7 +65,7 @@ func (d *decoder) override(entry field) (override Override, ok bool) {
 		}
 	}
 	ok = override.Path != "" && override.Tokens+override.Lines > 0
-	if !ok && len(d.problems) == before {
+	if !ok && len(d.findings) == before {
 		d.report(entry.value, "each entry of overrides needs path, and tokens or lines.")
 	}
 	return override, ok
@@ -113,8 +113,8 @@ func (d *decoder) guards(section field, guards *Guards) {
 
 // guard returns the two fields that each kind of guard requires.
 func (d *decoder) guard(entry field, firstKey, secondKey string, origin *Origin) (first, second field, ok bool) {
-	*origin = Origin{d.file, entry.value.Line}
-	before := len(d.problems)
+	*origin = Origin{File: d.file, Line: entry.value.Line}
+	before := len(d.findings)
 	for _, f := range d.fields(entry, "key", []string{firstKey, secondKey}) {
 		if f.name == firstKey {
 			first = f
@@ -123,7 +123,7 @@ func (d *decoder) guard(entry field, firstKey, secondKey string, origin *Origin)
 		}
 	}
 	ok = first.value != nil && second.value != nil
-	if !ok && len(d.problems) == before {
+	if !ok && len(d.findings) == before {
 		d.report(entry.value, "each entry of %s needs %s and %s.", entry.name, firstKey, secondKey)
 	}
 	return first, second, ok
@@ -131,12 +131,12 @@ func (d *decoder) guard(entry field, firstKey, secondKey string, origin *Origin)
 
 func (d *decoder) enforcedBy(section field, config *Config) {
 	rules := d.mapping(section, func(key *yaml.Node) (rule string, ok bool) {
-		ok = d.path(field{"a rule of enforced-by", key, key}, &rule)
+		ok = d.path(field{name: "a rule of enforced-by", key: key, value: key}, &rule)
 		return rule, ok
 	})
 	for _, f := range rules {
 		var commands []string
-		if d.texts(field{quote(f.name), f.key, f.value}, &commands) {
+		if d.texts(field{name: quote(f.name), key: f.key, value: f.value}, &commands) {
 			put(&config.EnforcedBy, f.name, commands)
 		}
 	}

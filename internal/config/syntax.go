@@ -1,46 +1,47 @@
 package config
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"sort"
 	"strings"
+	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"gopkg.in/yaml.v3"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 )
 
-// Limits on a file with its aliases expanded.
+// The limits on a file, and on what its aliases expand to.
 const (
+	maxFileSize     = 128 << 10
 	maxDepth        = 20
 	maxExpandedSize = 4 * maxFileSize
 )
 
 // parse returns the file's mapping of settings, or nil when the file is missing or empty.
 func (d *decoder) parse() (root *yaml.Node, ok bool) {
-	data, err := read(d.file)
-	if err != nil {
-		if pathErr, isPathErr := errors.AsType[*fs.PathError](err); isPathErr {
-			err = pathErr.Err
-		}
-		d.reportLine(1, "cannot read this file: %v.", err)
-		return nil, false
-	}
-	if len(data) == 0 {
+	text, err := fsys.ReadFile(d.file, maxFileSize)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, true
 	}
-	d.data = data
-	docs, err := documents(data)
+	if err != nil {
+		d.reportLine(1, "cannot read this file: %v.", cmp.Or(errors.Unwrap(err), err))
+		return nil, false
+	}
+	docs, err := documents(text)
 	room := maxExpandedSize
 	switch {
 	case err != nil:
-		d.reportLine(faultyLine(data), "not valid YAML: %s", explain(err))
+		cause := err.Error()[strings.LastIndex(err.Error(), ": ")+2:]
+		d.reportLine(faultyLine(text), "not valid YAML: %s. Indent with spaces, and put globs in quotes.",
+			display.Shorten(cause, 2*maxQuoted))
 	case len(docs) == 0:
 		return nil, true
 	case len(docs) > 1:
@@ -48,7 +49,8 @@ func (d *decoder) parse() (root *yaml.Node, ok bool) {
 	case docs[0].Content[0].Kind != yaml.MappingNode:
 		d.report(docs[0], `expected settings such as "gate: hold", with a space after the colon.`)
 	case !expand(docs[0], maxDepth, &room):
-		d.report(docs[0], "with its aliases expanded, this file is over the limit of %d KiB or %d levels of nesting.", maxExpandedSize>>10, maxDepth)
+		d.report(docs[0], "with its aliases expanded, this file is over the limit of %d KiB or %d levels of nesting.",
+			maxExpandedSize>>10, maxDepth)
 	default:
 		return docs[0].Content[0], true
 	}
@@ -56,9 +58,10 @@ func (d *decoder) parse() (root *yaml.Node, ok bool) {
 }
 
 // documents parses the YAML documents that hold anything.
-func documents(data []byte) ([]*yaml.Node, error) {
+func documents(text string) ([]*yaml.Node, error) {
 	var docs []*yaml.Node
-	for parser := yaml.NewDecoder(bytes.NewReader(data)); ; {
+	parser := yaml.NewDecoder(strings.NewReader(text))
+	for {
 		doc := new(yaml.Node)
 		if err := parser.Decode(doc); errors.Is(err, io.EOF) {
 			return docs, nil
@@ -73,7 +76,8 @@ func documents(data []byte) ([]*yaml.Node, error) {
 
 // expand replaces each alias by what it stands for. It gives up when depth or room runs out.
 func expand(node *yaml.Node, depth int, room *int) bool {
-	if *room -= 1 + len(node.Value); *room < 0 || depth < 0 {
+	*room -= 1 + len(node.Value)
+	if *room < 0 || depth < 0 {
 		return false
 	}
 	for i, child := range node.Content {
@@ -89,49 +93,15 @@ func expand(node *yaml.Node, depth int, room *int) bool {
 
 // faultyLine finds the line at which a syntax error first appears. The library's own number is
 // missing for some errors, one too low for others, and often that of the enclosing block.
-func faultyLine(data []byte) int {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // replaces what it cannot decode
-	// The library describes an error in the first line differently, so leave that line empty.
-	lines := bytes.SplitAfter(append([]byte("\n"), text...), []byte("\n"))
+func faultyLine(text string) int {
+	text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text) // UTF-16 cannot be cut into lines.
+	// The library describes an error in the first line differently, so that line is left empty.
+	lines := strings.SplitAfter("\n"+text, "\n")
 	errorUpTo := func(line int) string {
-		if _, err := documents(bytes.Join(lines[:line+1], nil)); err != nil {
-			return err.Error()
-		}
-		return ""
+		_, err := documents(strings.Join(lines[:line+1], ""))
+		return fmt.Sprint(err)
 	}
 	last := len(lines) - 1
 	whole := errorUpTo(last)
 	return max(1, sort.Search(last, func(line int) bool { return errorUpTo(line) == whole }))
-}
-
-// hardSpaceHint names an invisible cause of trouble up to a line: text pasted from a web page often has it.
-func (d *decoder) hardSpaceHint(line int) string {
-	before, _, found := bytes.Cut(d.data, []byte("\u00a0"))
-	if at := 1 + bytes.Count(before, []byte("\n")); found && at <= line {
-		return fmt.Sprintf(" Line %d holds a non-breaking space, which YAML does not take for a space.", at)
-	}
-	return ""
-}
-
-// explain adds the usual cause to the library's wording.
-func explain(err error) string {
-	message := err.Error()
-	cause := message[strings.LastIndex(message, ": ")+1:]
-	has := func(words string) bool { return strings.Contains(cause, words) }
-	hint := "Check the indentation, and put a value with special characters in quotes."
-	switch {
-	case has("unknown anchor"), has("alphabetic or numeric"):
-		return "a value that starts with * or & needs quotes."
-	case has("UTF-"), has("Unicode"), has("control characters"), has("surrogate"):
-		hint = "Save the file as UTF-8."
-	case has("escape"), has("hexdecimal"):
-		hint = `Write / between folders: inside double quotes, \ starts an escape.`
-	case has("tab character"), has("cannot start any token"):
-		hint = "Indent with spaces, not tabs, remove any ``` line, and quote a value that starts with @, % or `."
-	case has("expected ','"), has("node content"):
-		hint = "Close each bracket and brace, and put globs in quotes."
-	case has("end of stream"):
-		hint = "Close the quote."
-	}
-	return display.Shorten(strings.TrimSpace(cause), 2*maxQuoted) + ". " + hint
 }

@@ -13,7 +13,7 @@ func (d *decoder) text(f field) (string, bool) {
 	text := strings.TrimSpace(f.value.Value)
 	switch {
 	case f.value.Kind != yaml.ScalarNode:
-		d.report(f.key, "%s takes a single value. Put it in quotes if it starts with [ or {, or holds a colon.", f.name)
+		d.report(f.key, "%s takes a single value. Quote it if it starts with [ or {, or holds a colon.", f.name)
 	case f.value.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(f.value.Tag, "!!"):
 		d.report(f.key, "YAML reads the ! in %s as a tag and drops the word. Put the value in quotes.", f.name)
 	case isEmpty(f.value) || text == "":
@@ -50,12 +50,8 @@ func choose[Choice ~uint8](d *decoder, f field, names []string, into *Choice) bo
 		*into = Choice(at)
 		return true
 	}
-	// Tools that follow YAML 1.1 rewrite off as false.
-	if at := slices.Index(names, "off"); at >= 0 && word == "false" {
-		*into = Choice(at)
-		return true
-	}
-	d.report(f.key, "%s cannot be %s. Did you mean %q? It takes one of: %s.", f.name, quote(text), Nearest(word, names), strings.Join(names, ", "))
+	d.report(f.key, "%s cannot be %s. Did you mean %q? It takes one of: %s.",
+		f.name, quote(text), Nearest(word, names), strings.Join(names, ", "))
 	return false
 }
 
@@ -66,7 +62,7 @@ func (d *decoder) number(f field, into *int) bool {
 	}
 	n, err := parseNumber(text)
 	if err != nil {
-		d.report(f.key, "%s: %s %v.", f.name, quote(text), err)
+		d.reject(f, err.Error())
 		return false
 	}
 	*into = n
