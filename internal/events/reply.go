@@ -11,6 +11,9 @@ import (
 // MaxContext is how many characters of added context the host passes on. It replaces more by a preview.
 const MaxContext = 10_000
 
+// HoldLead is how the reason for a hold begins. It tells holds from other refusals in a transcript.
+const HoldLead = "Not a failure: rulekeeper paused this call"
+
 // Reply is the hook's answer to one event. It has no way to say "allow": permissions stay the user's.
 type Reply struct {
 	ToModel []string // paragraphs

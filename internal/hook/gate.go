@@ -6,6 +6,7 @@ import (
 
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/events"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/ledger"
 	"rulekeeper/internal/rules"
@@ -17,7 +18,7 @@ const (
 	maxQuoted    = 2_000  // characters of rules that go into the reason; the host will load them once more
 
 	// HoldLead is how the reason for a hold begins.
-	HoldLead = "Not a failure: rulekeeper paused this call"
+	HoldLead = events.HoldLead // SHIM
 )
 
 // gate holds a write until its rules are in the context.
