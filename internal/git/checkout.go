@@ -1,6 +1,7 @@
 package git
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,11 +35,24 @@ func CheckoutAt(t fsys.Tree, dir string) (Checkout, bool) {
 	}
 	text, _ := t.Source.Read(marker.Real, 4096)
 	gitDir, ok := strings.CutPrefix(strings.TrimSpace(text), "gitdir: ")
-	if found.GitDir = filepath.Clean(gitDir); !filepath.IsAbs(gitDir) {
+	found.GitDir = filepath.Clean(gitDir)
+	if !filepath.IsAbs(gitDir) {
 		found.GitDir = filepath.Join(dir, gitDir)
 	}
-	if main, linked := strings.CutSuffix(filepath.Dir(found.GitDir), fsys.Separator+".git"+fsys.Separator+"worktrees"); linked {
+	if main, ok := strings.CutSuffix(filepath.Dir(found.GitDir), filepath.FromSlash("/.git/worktrees")); ok {
 		found.Main = main
 	}
 	return found, ok
+}
+
+// Worktrees lists the tops of the repository's other working trees.
+func Worktrees(ctx context.Context, checkout Checkout) ([]string, error) {
+	listing, err := ask("worktree", "list", "--porcelain").output(ctx, checkout)
+	var roots []string
+	for line := range strings.SplitSeq(listing, "\n") {
+		if root, ok := strings.CutPrefix(line, "worktree "); ok && filepath.Clean(root) != checkout.Root {
+			roots = append(roots, filepath.Clean(root))
+		}
+	}
+	return roots, err
 }

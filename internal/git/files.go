@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"rulekeeper/internal/fsys"
 )
 
 // maxWalk bounds the walk outside git, where the launch folder may be a whole home folder.
@@ -24,8 +26,11 @@ func Files(ctx context.Context, checkout Checkout) ([]string, error) {
 	}
 	var present []string
 	var group errgroup.Group
-	group.Go(func() (err error) { present, err = onDisk(ctx, checkout); return err })
-	tagged, err := Paths(ctx, checkout.Root, "", "ls-files", "-z", "-t", "--cached")
+	group.Go(func() (err error) {
+		present, err = onDisk(ctx, checkout)
+		return err
+	})
+	tagged, err := ask("ls-files", "-z", "-t", "--cached").list(ctx, checkout)
 	if err := cmp.Or(group.Wait(), err); err != nil {
 		return nil, err
 	}
@@ -46,12 +51,35 @@ func Files(ctx context.Context, checkout Checkout) ([]string, error) {
 
 // onDisk lists what git would add to an empty index. That reads each folder, where --deleted would stat each file.
 func onDisk(ctx context.Context, checkout Checkout) ([]string, error) {
-	command := Command(ctx, checkout.Root, "ls-files", "-z", "--others", "--exclude-standard")
-	command.Env = append(command.Environ(), "GIT_INDEX_FILE="+filepath.Join(checkout.GitDir, "no-such-index"))
-	out, err := outputOf(command, "ls-files")
-	files := splitPaths(strings.ReplaceAll(out, "/\x00", "\x00")) // a nested repository ends in a slash
+	others := ask("ls-files", "-z", "--others", "--exclude-standard")
+	others.env = []string{"GIT_INDEX_FILE=" + filepath.Join(checkout.GitDir, "no-such-index")}
+	files, err := others.list(ctx, checkout)
+	for i, name := range files {
+		files[i] = strings.TrimSuffix(name, "/") // A nested repository ends in a slash.
+	}
 	slices.Sort(files)
 	return files, err
+}
+
+// IgnoredEntries lists what git ignores on the disk. An ignored folder is one entry, and ends in a slash.
+func IgnoredEntries(ctx context.Context, checkout Checkout) ([]string, error) {
+	if !usable(checkout) {
+		return nil, nil
+	}
+	return ask("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").list(ctx, checkout)
+}
+
+// EverTracked reports whether the index or any commit holds an absolute path. It tells a deleted file from a typo.
+func EverTracked(ctx context.Context, checkout Checkout, path string) bool {
+	name, inside := fsys.Within(checkout.Root, path)
+	if !inside || !usable(checkout) {
+		return false
+	}
+	found, _ := ask("ls-files", "--", ":(literal)"+name).output(ctx, checkout)
+	if found == "" {
+		found, _ = ask("rev-list", "-1", "--all", "--", ":(literal)"+name).output(ctx, checkout)
+	}
+	return found != ""
 }
 
 func exists(checkout Checkout, name string) bool {

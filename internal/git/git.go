@@ -1,53 +1,103 @@
-// Package git asks git about the repository around a repo.
+// Package git answers questions about a repository. It is the only package that starts git, and git only reads:
+// it fetches nothing, runs no program that the repository names, and ends with the caller's context.
 package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"slices"
 	"strings"
-
-	"rulekeeper/internal/cache"
+	"time"
 )
 
-// Command prepares git for a working tree, set so that it runs no helper that the repository names and takes no lock.
-func Command(ctx context.Context, root string, args ...string) *exec.Cmd {
-	return exec.CommandContext(ctx, "git", append([]string{"-C", root, "--no-optional-locks", "-c", "core.fsmonitor=false"}, args...)...)
+const (
+	// timeout bounds an answer where the caller sets no earlier deadline. A stream has only the caller's.
+	timeout = 2 * time.Minute
+	// pipeGrace bounds the wait for a child of a killed git that still holds its output open.
+	pipeGrace = 100 * time.Millisecond
+)
+
+// query is one run of git.
+type query struct {
+	options []string // git's own, before the subcommand
+	args    []string
+	env     []string
+	stdin   string
 }
 
-// Output runs git and returns what it prints. Its complaint becomes the error.
-func Output(ctx context.Context, root, stdin string, args ...string) (string, error) {
-	command := Command(ctx, root, args...)
-	if stdin != "" {
-		command.Stdin = strings.NewReader(stdin)
+func ask(args ...string) query { return query{args: args} }
+
+func (q query) command(ctx context.Context, checkout Checkout) *exec.Cmd {
+	readOnly := []string{
+		"-C", checkout.Root, "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull,
 	}
-	return outputOf(command, args[0])
+	command := exec.CommandContext(ctx, "git", slices.Concat(readOnly, q.options, q.args)...)
+	command.Env = append(environment(), q.env...)
+	command.WaitDelay = pipeGrace
+	return command
 }
 
-func outputOf(command *exec.Cmd, name string) (string, error) {
-	out, err := command.Output()
-	if failure, ok := errors.AsType[*exec.ExitError](err); ok && len(failure.Stderr) > 0 {
-		err = errors.New(string(bytes.TrimSpace(failure.Stderr)))
+// environment drops git's variables, since a commit hook inherits some that name another repository or index.
+// Those that say where git and the user's settings are stay: CI sets safe.directory through them.
+func environment() []string {
+	kept := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
+		isSetting := strings.HasPrefix(name, "GIT_CONFIG_") && name != "GIT_CONFIG_PARAMETERS"
+		return strings.HasPrefix(name, "GIT_") && !isSetting && name != "GIT_EXEC_PATH"
+	})
+	// A partial clone would fetch what it lacks. Older versions of git heed only the list of protocols.
+	return append(kept, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+}
+
+// output returns what git prints.
+func (q query) output(ctx context.Context, checkout Checkout) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	var stdout, stderr bytes.Buffer
+	command := q.command(ctx, checkout)
+	command.Stdout = &stdout
+	command.Stderr = &stderr
+	if q.stdin != "" {
+		command.Stdin = strings.NewReader(q.stdin)
 	}
-	if err != nil {
-		return "", fmt.Errorf("git %s: %w", name, err)
+	if err := command.Run(); err != nil {
+		return "", q.failure(cmp.Or(ctx.Err(), err), &stderr)
 	}
-	return string(out), nil
+	return stdout.String(), nil
 }
 
-// Paths runs a git command that ends each path with a NUL.
-func Paths(ctx context.Context, root, stdin string, args ...string) ([]string, error) {
-	out, err := Output(ctx, root, stdin, args...)
-	return splitPaths(out), err
+// line returns an answer of one line.
+func (q query) line(ctx context.Context, checkout Checkout) (string, error) {
+	out, err := q.output(ctx, checkout)
+	return strings.TrimSpace(out), err
 }
 
-func splitPaths(out string) []string {
+// list returns the items of an answer that ends each with a NUL.
+func (q query) list(ctx context.Context, checkout Checkout) ([]string, error) {
+	out, err := q.output(ctx, checkout)
 	if out == "" {
-		return nil
+		return nil, err
 	}
-	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00")
+	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00"), nil
+}
+
+// failure returns git's complaint as the error, if it made one.
+func (q query) failure(err error, stderr *bytes.Buffer) error {
+	if complaint := strings.TrimSpace(stderr.String()); complaint != "" {
+		err = errors.New(complaint)
+	}
+	return fmt.Errorf("git %s: %w", q.args[0], err)
+}
+
+// foundNothing reports whether git answered "none", which it does with status 1 and no complaint.
+func foundNothing(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == 1
 }
 
 // usable reports whether there is a repository, and a git to ask about it.
@@ -57,11 +107,4 @@ func usable(checkout Checkout) bool {
 	}
 	_, err := exec.LookPath("git")
 	return err == nil
-}
-
-// Repo is a working tree whose answers are remembered.
-type Repo struct {
-	Checkout
-	Home string // the user's home folder, which holds their git settings
-	Memo *cache.Memo
 }

@@ -3,9 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,25 +12,14 @@ import (
 	"rulekeeper/internal/fsys"
 )
 
-// Ignored gives those of the paths that git ignores. They are relative to the root, use slashes, pass through
-// no link and need not exist. A tracked file is never ignored.
-func Ignored(ctx context.Context, checkout Checkout, paths []string) ([]string, error) {
-	matched, err := matchIgnored(ctx, checkout, paths)
-	if len(matched) == 0 {
-		return nil, err
-	}
-	tracked, err := trackedFiles(ctx, checkout)
-	return untracked(tracked, matched), err
-}
-
-// IgnoredSet is Ignored for the hook, which starts git only for a path that the project's memo has no answer for.
+// IgnoredSet returns those of the paths that git ignores. They are relative to the root, use slashes, pass through
+// no link and need not exist. A tracked file is never ignored. It starts git only for a path that is new to the memo.
 func IgnoredSet(ctx context.Context, repo Repo, paths []string) (map[string]bool, error) {
 	if len(paths) == 0 || repo.GitDir == "" {
 		return nil, nil
 	}
-	ignored, err := recall(repo, "ignored:", paths, patternVersions(repo), func(unknown []string) ([]string, error) {
-		return matchIgnored(ctx, repo.Checkout, unknown)
-	})
+	match := func(unknown []string) ([]string, error) { return matchIgnored(ctx, repo.Checkout, unknown) }
+	ignored, err := recall(repo, "ignored:", paths, patternVersions(ctx, repo), match)
 	var present []string
 	for name := range ignored {
 		if exists(repo.Checkout, name) {
@@ -52,8 +39,10 @@ func matchIgnored(ctx context.Context, checkout Checkout, paths []string) ([]str
 		return nil, nil
 	}
 	// With the index, check-ignore gives up at a path in a submodule. The ./ keeps a name from being read as magic.
-	matched, err := Paths(ctx, checkout.Root, "./"+strings.Join(paths, "\x00./"), "check-ignore", "-z", "--stdin", "--no-index")
-	if none, ok := errors.AsType[*exec.ExitError](err); ok && none.ExitCode() == 1 {
+	check := ask("check-ignore", "-z", "--stdin", "--no-index")
+	check.stdin = "./" + strings.Join(paths, "\x00./")
+	matched, err := check.list(ctx, checkout)
+	if foundNothing(err) {
 		return nil, nil
 	}
 	for i := range matched {
@@ -69,14 +58,22 @@ func untracked(tracked, paths []string) []string {
 	})
 }
 
-// patternVersions gives a function for the version of all the ignore files that bear on a path.
-func patternVersions(repo Repo) func(name string) fsys.Version {
+// patternVersions returns a function for the version of all the ignore files that bear on a path.
+func patternVersions(ctx context.Context, repo Repo) func(name string) fsys.Version {
 	own := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(repo.Home, ".config")), "git")
-	settings := []string{filepath.Join(repo.Home, ".gitconfig"), filepath.Join(own, "config"), filepath.Join(repo.Main, ".git", "config")}
+	settings := []string{
+		cmp.Or(os.Getenv("GIT_CONFIG_GLOBAL"), filepath.Join(repo.Home, ".gitconfig")),
+		filepath.Join(own, "config"),
+		filepath.Join(repo.Main, ".git", "config"),
+	}
 	ofSettings := fsys.VersionAt(settings...)
-	excludes := repo.Memo.Remember("excludesFile", ofSettings, func() string { return excludesFile(repo.Root, settings) })
-	byFolder := map[string]fsys.Version{".": both(ofSettings, fsys.VersionAt(cmp.Or(excludes, filepath.Join(own, "ignore")),
-		filepath.Join(repo.Main, ".git", "info", "exclude"), filepath.Join(repo.Root, ".gitignore")))}
+	excludes := repo.Memo.Remember("excludesFile", ofSettings, func() string { return excludesFile(ctx, repo, settings) })
+	atTop := fsys.VersionAt(
+		cmp.Or(excludes, filepath.Join(own, "ignore")),
+		filepath.Join(repo.Main, ".git", "info", "exclude"),
+		filepath.Join(repo.Root, ".gitignore"),
+	)
+	byFolder := map[string]fsys.Version{".": both(ofSettings, atTop)}
 	var versionFor func(name string) fsys.Version
 	versionFor = func(name string) fsys.Version {
 		dir := path.Dir(name)
@@ -95,8 +92,8 @@ func both(a, b fsys.Version) fsys.Version {
 	return a.With(uint64(b))
 }
 
-// excludesFile gives core.excludesFile. It starts git only for settings that could set it.
-func excludesFile(root string, settings []string) string {
+// excludesFile returns core.excludesFile. It starts git only for settings that could set it.
+func excludesFile(ctx context.Context, repo Repo, settings []string) string {
 	if !slices.ContainsFunc(settings, func(path string) bool {
 		text, _ := fsys.ReadFile(path, maxConfigSize)
 		text = strings.ToLower(text)
@@ -104,8 +101,8 @@ func excludesFile(root string, settings []string) string {
 	}) {
 		return ""
 	}
-	file, _ := Output(context.Background(), root, "", "config", "--path", "core.excludesFile")
-	return strings.TrimSpace(file)
+	file, _ := ask("config", "--path", "core.excludesFile").line(ctx, repo.Checkout)
+	return file
 }
 
 const maxConfigSize = 4 << 20

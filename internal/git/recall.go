@@ -5,17 +5,28 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"rulekeeper/internal/cache"
 	"rulekeeper/internal/fsys"
 )
 
-// AskIndex gives the paths that pick chooses, given the sorted files of git's index. Each answer is remembered
+// Repo is a working tree whose answers are remembered.
+type Repo struct {
+	Checkout
+	Home string // the user's home folder, which holds their git settings
+	Memo *cache.Memo
+}
+
+// AskIndex returns the paths that pick chooses, given the sorted files of git's index. Each answer is remembered
 // under the question until the index changes.
-func AskIndex(ctx context.Context, repo Repo, question string, paths []string, pick func(tracked, paths []string) []string) (map[string]bool, error) {
+func AskIndex(
+	ctx context.Context, repo Repo, question string, paths []string, pick func(tracked, paths []string) []string,
+) (map[string]bool, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
 	version := fsys.VersionAt(filepath.Join(repo.GitDir, "index"))
-	return recall(repo, question, paths, func(string) fsys.Version { return version }, func(unknown []string) ([]string, error) {
+	ofIndex := func(string) fsys.Version { return version }
+	return recall(repo, question, paths, ofIndex, func(unknown []string) ([]string, error) {
 		tracked, err := trackedFiles(ctx, repo.Checkout)
 		return pick(tracked, unknown), err
 	})
@@ -25,11 +36,13 @@ func trackedFiles(ctx context.Context, checkout Checkout) ([]string, error) {
 	if !usable(checkout) {
 		return nil, nil
 	}
-	return Paths(ctx, checkout.Root, "", "ls-files", "-z", "--cached")
+	return ask("ls-files", "-z", "--cached").list(ctx, checkout)
 }
 
-// recall gives the paths that ask picks. It remembers the answer for each path, so that lists can share them.
-func recall(repo Repo, question string, paths []string, version func(string) fsys.Version, ask func([]string) ([]string, error)) (map[string]bool, error) {
+// recall returns the paths that pick chooses. It remembers the answer for each path, so that lists can share them.
+func recall(
+	repo Repo, question string, paths []string, version func(string) fsys.Version, pick func([]string) ([]string, error),
+) (map[string]bool, error) {
 	picked := map[string]bool{}
 	var unknown []string
 	for _, name := range paths {
@@ -42,7 +55,7 @@ func recall(repo Repo, question string, paths []string, version func(string) fsy
 	if len(unknown) == 0 {
 		return picked, nil
 	}
-	answers, err := ask(unknown)
+	answers, err := pick(unknown)
 	if err != nil {
 		return nil, err
 	}

@@ -21,10 +21,10 @@ func (s *Source) checkSharing(ctx context.Context, destinations []*Destination) 
 		path, _ := fsys.Within(s.Root, to.Path)
 		paths = append(paths, path)
 	}
-	ignored, err := git.Ignored(ctx, s.Checkout, paths)
-	personal := slices.Contains(ignored, source)
+	ignored, err := git.IgnoredSet(ctx, s.Repo(), paths)
+	personal := ignored[source]
 	for _, path := range paths[1:] {
-		switch hidden := slices.Contains(ignored, path); {
+		switch hidden := ignored[path]; {
 		case personal && !hidden:
 			return fmt.Errorf("git ignores %s but not %s, so your own text could be committed; first add the line /%s to .gitignore or .git/info/exclude", source, path, path)
 		case hidden && !personal && !strings.HasSuffix(path, ".local.md"):

@@ -1,0 +1,70 @@
+package git
+
+import (
+	"context"
+	"strings"
+)
+
+// The modes in git's trees that are not a regular file's.
+const (
+	DeletedMode   = "000000"
+	LinkMode      = "120000"
+	SubmoduleMode = "160000"
+)
+
+// Commit is one step along the first parents, with what it changed.
+type Commit struct {
+	ID      string
+	Date    string // as 2006-01-02
+	Subject string
+	Changes []Change
+}
+
+// Change is the new mode and object of a path.
+type Change struct {
+	Path string
+	Mode string
+	ID   string
+}
+
+// Head reports whether there is a commit yet, and whether the clone lacks the oldest ones.
+func Head(ctx context.Context, checkout Checkout) (exists, shallow bool, err error) {
+	out, err := ask("rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD").output(ctx, checkout)
+	if foundNothing(err) {
+		return false, false, nil
+	}
+	return err == nil, strings.HasPrefix(out, "true"), err
+}
+
+// Log visits the commits up to HEAD, oldest first, as git prints them. A merge brings all that its branch changed.
+func Log(ctx context.Context, checkout Checkout, visit func(Commit)) error {
+	// The options pin down what a user's settings could alter.
+	q := ask("log", "--first-parent", "--diff-merges=first-parent", "--reverse", "--root", "--raw", "-z", "--no-abbrev",
+		"--no-renames", "--no-relative", "--no-color", "--no-show-signature", "--encoding=UTF-8", "--format=%H %cs %s",
+		"HEAD", "--")
+	q.env = []string{"GIT_FLUSH=0"} // Otherwise git writes once for each commit.
+	log, err := q.start(ctx, checkout)
+	if err != nil {
+		return err
+	}
+	var current Commit
+	for {
+		record, err := log.ReadString(0)
+		record = strings.TrimSuffix(strings.TrimPrefix(record, "\n"), "\x00")
+		if fields := strings.SplitN(record, " ", 5); strings.HasPrefix(record, ":") && len(fields) == 5 {
+			path, _ := log.ReadString(0)
+			change := Change{Path: strings.TrimSuffix(path, "\x00"), Mode: fields[1], ID: fields[3]}
+			current.Changes = append(current.Changes, change)
+			continue
+		}
+		if current.ID != "" {
+			visit(current)
+		}
+		if err != nil {
+			return log.finish()
+		}
+		id, rest, _ := strings.Cut(record, " ")
+		date, subject, _ := strings.Cut(rest, " ")
+		current = Commit{ID: id, Date: date, Subject: subject}
+	}
+}
