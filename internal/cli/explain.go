@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -20,9 +21,11 @@ func explainCommand(in *invocation) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "explain PATH... | --diff [REF]",
 		Short: "Show which rules load for a file, or when a rule loads",
-		Long: "Show which rules load for a file or a folder, through which pattern and at what cost. The file need not exist.\n" +
-			"For an instruction file, show when it loads and which files it covers.",
-		Example: "  rulekeeper explain src/api/new.ts\n  rulekeeper explain .claude/rules/api.md\n  rulekeeper explain --diff main",
+		Long: "Show which rules load for a file or a folder, through which pattern and at what cost.\n" +
+			"The file need not exist. For an instruction file, show when it loads and which files it covers.",
+		Example: `  rulekeeper explain src/api/new.ts
+  rulekeeper explain .claude/rules/api.md
+  rulekeeper explain --diff main`,
 	}
 	out := in.output(command).withAllFlag(command)
 	ref := command.Flags().String("diff", "", "explain the files changed since `REF`, untracked ones included")
@@ -31,7 +34,8 @@ func explainCommand(in *invocation) *cobra.Command {
 	command.RunE = func(command *cobra.Command, args []string) error {
 		// A flag whose value is optional takes it only after "=", so the REF of --diff REF arrives as an argument.
 		if diff.Changed && *ref == diff.NoOptDefVal && len(args) == 1 {
-			*ref, args = args[0], nil
+			*ref = args[0]
+			args = nil
 		}
 		switch {
 		case diff.Changed && len(args) > 0:
@@ -45,7 +49,7 @@ func explainCommand(in *invocation) *cobra.Command {
 		}
 		paths := in.launchPaths(project.Place, args)
 		if diff.Changed {
-			if paths, err = explain.Changed(command.Context(), project.Project, *ref); err != nil {
+			if paths, err = changedPaths(command.Context(), project.Project, *ref); err != nil {
 				return err
 			}
 			if len(paths) == 0 {
@@ -61,6 +65,25 @@ func explainCommand(in *invocation) *cobra.Command {
 		return out.print(answer)
 	}
 	return command
+}
+
+// changedPaths lists the files beneath the launch folder that have changed since the work left ref.
+func changedPaths(ctx context.Context, project *rules.Project, ref string) ([]string, error) {
+	if project.GitDir == "" {
+		return nil, fmt.Errorf("--diff needs git, and %s is not in a repository", project.Launch)
+	}
+	names, err := git.Changed(ctx, project.Checkout, ref)
+	if err != nil {
+		return nil, fmt.Errorf("--diff: %w", err)
+	}
+	var paths []string
+	for _, name := range names {
+		path := filepath.Join(project.Root, name)
+		if _, inside := fsys.Within(project.Launch, path); inside {
+			paths = append(paths, path)
+		}
+	}
+	return paths, nil
 }
 
 // launchPaths makes arguments absolute, and keeps a final separator. The shell's $PWD may reach the launch folder

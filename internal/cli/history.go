@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"fmt"
 	"runtime/debug"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -25,18 +23,12 @@ func historyCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		debug.SetGCPercent(400) // each version of a file is garbage at once, and little else is kept
-		interactive, drawn := display.Terminal(in.stderr).Interactive, false
-		due := time.Now().Add(time.Second)
+		debug.SetGCPercent(400) // Each version of a file is garbage at once, and little else is kept.
+		status := in.statusLine()
 		past, err := history.Read(command.Context(), project.Project, func(commits int, date string) {
-			if interactive && time.Now().After(due) {
-				fmt.Fprintf(in.stderr, "\rRead %s, up to %s", display.Count(commits, "commit"), date)
-				due, drawn = time.Now().Add(100*time.Millisecond), true
-			}
+			status.update(func() string { return "Read " + display.Count(commits, "commit") + ", up to " + date })
 		})
-		if drawn {
-			fmt.Fprint(in.stderr, "\r\x1b[K")
-		}
+		status.clear()
 		if err != nil {
 			return err
 		}

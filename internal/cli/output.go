@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -65,4 +66,34 @@ func (in *invocation) printPage(draw func(*display.Page)) error {
 	draw(page)
 	_, err := io.WriteString(in.stdout, page.String())
 	return err
+}
+
+// statusLine shows the progress of a command that takes over a second, if standard error is a terminal.
+type statusLine struct {
+	stderr io.Writer
+	due    time.Time
+	drawn  bool
+}
+
+func (in *invocation) statusLine() *statusLine {
+	status := &statusLine{stderr: io.Discard, due: time.Now().Add(time.Second)}
+	if display.Terminal(in.stderr).Interactive {
+		status.stderr = in.stderr
+	}
+	return status
+}
+
+// update redraws the line, ten times a second at most.
+func (s *statusLine) update(text func() string) {
+	if time.Now().After(s.due) {
+		fmt.Fprint(s.stderr, "\r\x1b[K", display.Line(text()))
+		s.due = time.Now().Add(100 * time.Millisecond)
+		s.drawn = true
+	}
+}
+
+func (s *statusLine) clear() {
+	if s.drawn {
+		fmt.Fprint(s.stderr, "\r\x1b[K")
+	}
 }

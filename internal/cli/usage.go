@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"rulekeeper/internal/display"
 	"rulekeeper/internal/usage"
 )
 
@@ -19,9 +17,10 @@ func usageCommand(in *invocation) *cobra.Command {
 			"Changes nothing, and prints no text of a conversation.",
 		Args: cobra.NoArgs,
 	}
-	format := formatFlag(command)
+	out := in.output(command).withAllFlag(command)
 	var since time.Time
-	command.Flags().Func("since", "count only from this `time` on: a date (YYYY-MM-DD), or an age (12h, 30d, 6w)", func(text string) (err error) {
+	const help = "count only from this `time` on: a date (YYYY-MM-DD), or an age (12h, 30d, 6w)"
+	command.Flags().Func("since", help, func(text string) (err error) {
 		since, err = usage.ParseSince(text, time.Now())
 		return err
 	})
@@ -34,11 +33,7 @@ func usageCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if format.value == "json" {
-			return in.printJSON(report)
-		}
-		_, err = fmt.Fprint(in.stdout, report.Text(display.Terminal(in.stdout)))
-		return err
+		return out.print(report)
 	}
 	return command
 }

@@ -30,7 +30,7 @@ func verifyCommand(in *invocation) *cobra.Command {
 			"5 Claude Code is missing, is logged out or gave no answer.",
 		Args: cobra.NoArgs,
 	}
-	format := formatFlag(command)
+	out := in.output(command).withAllFlag(command)
 	var host verify.Host
 	command.Flags().StringVar(&host.Program, "claude", "claude", "the `path` of Claude Code, or its name on PATH")
 	command.Flags().DurationVar(&host.Timeout, "timeout", 2*time.Minute, "how long to wait for Claude Code")
@@ -42,15 +42,11 @@ func verifyCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM) // to end the host and remove its log
+		// A signal ends the host, and its log is still removed.
+		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 		report := verify.Run(ctx, project.Project, host)
 		stop()
-		if format.value == "json" {
-			err = in.printJSON(report)
-		} else {
-			_, err = fmt.Fprint(in.stdout, report.Text(display.Terminal(in.stdout)))
-		}
-		switch {
+		switch err := out.print(report); {
 		case err != nil:
 			return err
 		case report.Verdict == verify.Disagrees:

@@ -7,9 +7,9 @@ import (
 
 // The modes in git's trees that are not a regular file's.
 const (
-	DeletedMode   = "000000"
-	LinkMode      = "120000"
-	SubmoduleMode = "160000"
+	deletedMode   = "000000"
+	linkMode      = "120000"
+	submoduleMode = "160000"
 )
 
 // Commit is one step along the first parents, with what it changed.
@@ -37,7 +37,9 @@ func Head(ctx context.Context, checkout Checkout) (exists, shallow bool, err err
 }
 
 // Log visits the commits up to HEAD, oldest first, as git prints them. A merge brings all that its branch changed.
-func Log(ctx context.Context, checkout Checkout, visit func(Commit)) error {
+func Log(ctx context.Context, checkout Checkout, visit func(Commit) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	// The options pin down what a user's settings could alter.
 	q := ask("log", "--first-parent", "--diff-merges=first-parent", "--reverse", "--root", "--raw", "-z", "--no-abbrev",
 		"--no-renames", "--no-relative", "--no-color", "--no-show-signature", "--encoding=UTF-8", "--format=%H %cs %s",
@@ -58,7 +60,11 @@ func Log(ctx context.Context, checkout Checkout, visit func(Commit)) error {
 			continue
 		}
 		if current.ID != "" {
-			visit(current)
+			if err := visit(current); err != nil {
+				cancel()
+				_ = log.finish() // It only says that git was stopped.
+				return err
+			}
 		}
 		if err != nil {
 			return log.finish()

@@ -2,21 +2,13 @@
 package history
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"iter"
-	"os/exec"
-	"strings"
 
+	"rulekeeper/internal/cache"
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/rules"
-)
-
-// By how many commits the log, and the fetching of changed files, may be ahead of the measuring.
-const (
-	logAhead   = 8192
-	fetchAhead = 32
 )
 
 // Read measures the committed start files of a project's launch folder along HEAD's first parents.
@@ -25,59 +17,35 @@ func Read(ctx context.Context, project *rules.Project, progress func(commits int
 	if project.GitDir == "" {
 		return nil, fmt.Errorf("history needs git, and %s is not in a repository", project.Launch)
 	}
-	state, err := git.Output(ctx, project.Root, "", "rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD")
-	if unborn, ok := errors.AsType[*exec.ExitError](err); ok && unborn.ExitCode() == 1 {
-		return newTally(false).finish(), nil
-	}
+	exists, shallow, err := git.Head(ctx, project.Checkout)
 	if err != nil {
 		return nil, fmt.Errorf("history needs git: %w", err)
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	objects, err := openStore(ctx, project.Root)
+	if !exists {
+		return &History{}, nil
+	}
+	tree, err := git.OpenSnapshot(ctx, project.Checkout, rules.MaxFileSize)
 	if err != nil {
 		return nil, err
 	}
-	defer objects.close()
+	defer tree.Close()
 
-	commits, logged := make(chan commit, logAhead), make(chan error, 1)
-	go func() {
-		logged <- readLog(ctx, project.Root, commits)
-		close(commits)
-	}()
-	model, tally := newFollower(project, objects), newTally(strings.HasPrefix(state, "true"))
-	for next := range announced(commits, model.tree.expect) {
-		changed, err := model.advance(next)
-		if err != nil {
-			return nil, fmt.Errorf("commit %s: %w", short(next.id), err)
-		}
-		if changed {
-			tally.measure(next, model.project)
-		}
-		tally.pass(next)
-		progress(tally.Commits, next.date)
-	}
-	return tally.finish(), <-logged
-}
-
-// announced yields the commits, each some time after it was given to announce.
-func announced(commits <-chan commit, announce func(commit)) iter.Seq[commit] {
-	return func(yield func(commit) bool) {
-		var queue []commit
-		for open := true; open || len(queue) > 0; {
-			var next commit
-			if next, open = <-commits; open {
-				announce(next)
-				queue = append(queue, next)
+	// With one memo for all commits, a load parses only the files that have changed.
+	options := rules.Options{Source: tree, Memo: &cache.Memo{}, Tokenizer: project.Tokenizer}
+	tally := newTally(shallow)
+	err = git.Log(ctx, project.Checkout, func(commit git.Commit) error {
+		if tree.Apply(commit.Changes) || tally.Commits == 0 {
+			loaded, err := rules.Load(rules.Place{Launch: project.Launch}, options)
+			if err := cmp.Or(tree.Err(), err); err != nil {
+				return fmt.Errorf("commit %s: %w", short(commit.ID), err)
 			}
-			if len(queue) > fetchAhead || !open && len(queue) > 0 {
-				if !yield(queue[0]) {
-					return
-				}
-				queue = queue[1:]
-			}
+			tally.measure(commit, loaded)
 		}
-	}
+		tally.pass(commit)
+		progress(tally.Commits, commit.Date)
+		return nil
+	})
+	return tally.finish(), err
 }
 
 func short(id string) string { return id[:min(len(id), 8)] }

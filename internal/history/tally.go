@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/rules"
 )
 
@@ -56,22 +57,25 @@ type tally struct {
 }
 
 func newTally(shallow bool) *tally {
-	history := History{Shallow: shallow, Months: []Month{}, Points: []Point{}, Files: []File{}}
-	return &tally{History: history, files: map[string]*File{}, months: map[string]int{}}
+	return &tally{History: History{Shallow: shallow}, files: map[string]*File{}, months: map[string]int{}}
 }
 
 // measure takes in the project as it was after a commit.
-func (t *tally) measure(c commit, project *rules.Project) {
+func (t *tally) measure(c git.Commit, project *rules.Project) {
 	total := project.StartTokens()
-	point := Point{Commit: c.id, Date: c.date, Subject: c.subject, Tokens: total, Change: total - t.Tokens}
+	point := Point{Commit: c.ID, Date: c.Date, Subject: c.Subject, Tokens: total, Change: total - t.Tokens}
 	most := 0
 	resize := func(file *File, tokens int) {
 		step := tokens - file.Tokens
-		if file.Tokens = tokens; step > 0 && !t.isBoundary() {
-			file.Added, file.Commits = file.Added+step, file.Commits+1
+		file.Tokens = tokens
+		if step > 0 && !t.isBoundary() {
+			file.Added += step
+			file.Commits++
 		}
-		if step *= cmp.Compare(point.Change, 0); step > most || step == most && file.Path < point.Path {
-			point.Path, most = file.Path, step
+		step *= cmp.Compare(point.Change, 0)
+		if step > most || step == most && file.Path < point.Path {
+			point.Path = file.Path
+			most = step
 		}
 	}
 	gone := t.loaded
@@ -83,15 +87,18 @@ func (t *tally) measure(c commit, project *rules.Project) {
 		file := t.files[start.Path]
 		if file == nil {
 			file = t.renamed(gone, start.TextHash)
-			file.Path, t.files[start.Path] = project.Show(start.Path), file
+			file.Path = project.Show(start.Path)
+			t.files[start.Path] = file
 		}
-		file.text, t.loaded[start.Path] = start.TextHash, file
+		file.text = start.TextHash
+		t.loaded[start.Path] = file
 		resize(file, start.Tokens)
 	}
 	for _, file := range gone {
 		resize(file, 0)
 	}
-	if t.Tokens = total; point.Change != 0 {
+	t.Tokens = total
+	if point.Change != 0 {
 		t.Points = append(t.Points, point)
 	}
 }
@@ -112,12 +119,13 @@ func (t *tally) renamed(gone map[string]*File, text uint64) *File {
 }
 
 // pass counts a commit, measured or not.
-func (t *tally) pass(c commit) {
+func (t *tally) pass(c git.Commit) {
 	if t.isBoundary() && len(t.Points) > 0 {
-		t.Points[0].Change, t.Points[0].Path = 0, ""
+		t.Points[0].Change = 0
+		t.Points[0].Path = ""
 	}
 	t.Commits++
-	t.lastMonth = c.date[:min(len(c.date), len(monthLayout))]
+	t.lastMonth = c.Date[:min(len(c.Date), len(monthLayout))]
 	t.months[t.lastMonth] = t.Tokens
 }
 
@@ -132,7 +140,8 @@ func (t *tally) finish() *History {
 	}
 	// Dates need not rise with the commits. The chart runs from the first point to HEAD, and ends on HEAD's cost.
 	month, err := time.Parse(time.DateOnly, t.Points[0].Date)
-	if month = month.AddDate(0, 0, 1-month.Day()); err != nil || month.After(last) {
+	month = month.AddDate(0, 0, 1-month.Day())
+	if err != nil || month.After(last) {
 		month = last
 	}
 	for tokens := 0; !month.After(last); month = month.AddDate(0, 1, 0) {
@@ -140,7 +149,7 @@ func (t *tally) finish() *History {
 		if known, ok := t.months[name]; ok {
 			tokens = known
 		}
-		t.Months = append(t.Months, Month{name, tokens})
+		t.Months = append(t.Months, Month{Month: name, Tokens: tokens})
 	}
 	return &t.History
 }

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"fmt"
 	"slices"
 
 	"rulekeeper/internal/display"
@@ -22,7 +21,7 @@ func (h *History) Draw(page *display.Page) {
 		page.Prose("", display.Plain, "No committed file loads at start, in "+display.Count(h.Commits, "commit")+".")
 	default:
 		page.Heading("The committed files load "+display.Count(h.Tokens, "token")+" at every start",
-			fmt.Sprintf("%s read", display.Count(h.Commits, "commit")))
+			display.Count(h.Commits, "commit")+" read")
 		h.drawMonths(page)
 	}
 	if h.Shallow {
@@ -34,14 +33,16 @@ func (h *History) Draw(page *display.Page) {
 
 // drawMonths skips months evenly when there are too many, and always ends with the last.
 func (h *History) drawMonths(page *display.Page) {
-	stride, peak := (len(h.Months)+maxMonths-1)/maxMonths, 0
+	stride := (len(h.Months) + maxMonths - 1) / maxMonths
 	if page.Whole {
 		stride = 1
 	}
+	peak := 0
 	for _, month := range h.Months {
 		peak = max(peak, month.Tokens)
 	}
-	cells, before := min(max(page.Width-32, 8), 48), -1
+	cells := min(max(page.Width-32, 8), 48)
+	before := -1
 	for i, month := range h.Months {
 		if (len(h.Months)-1-i)%stride != 0 {
 			continue
@@ -64,7 +65,8 @@ func (h *History) drawCommits(page *display.Page) {
 	slices.SortStableFunc(points, func(a, b Point) int { return b.Change - a.Change })
 	var rows []display.Row
 	for _, point := range points {
-		rows = append(rows, display.Row{Value: point.Change, Name: short(point.Commit) + " " + point.Date, Note: point.Subject})
+		name := short(point.Commit) + " " + point.Date
+		rows = append(rows, display.Row{Value: point.Change, Name: name, Note: point.Subject})
 	}
 	page.Heading("The commits that added most", "")
 	page.Chart(rows, rows[0].Value, maxRanked, "commit")
@@ -78,7 +80,8 @@ func (h *History) drawFiles(page *display.Page) {
 			now = "no longer at start"
 		}
 		if file.Added > 0 {
-			rows = append(rows, display.Row{Value: file.Added, Name: file.Path, Note: display.Count(file.Commits, "commit") + ", " + now})
+			note := display.Count(file.Commits, "commit") + ", " + now
+			rows = append(rows, display.Row{Value: file.Added, Name: file.Path, Note: note})
 		}
 	}
 	if len(rows) > 0 {

@@ -98,7 +98,11 @@ type Options struct {
 func Build(ctx context.Context, project *workspace.Workspace, listing checks.Listing, options Options) *Report {
 	r := &Report{Folder: filepath.ToSlash(options.Dir), Warnings: []string{}, home: filepath.ToSlash(project.Home)}
 	ignored := make(chan []string, 1)
-	go func() { ignored <- listIgnored(ctx, project.Checkout) }()
+	go func() {
+		// The host loads a nested CLAUDE.local.md that git ignores. If this fails, so does the other listing.
+		entries, _ := git.IgnoredEntries(ctx, project.Checkout)
+		ignored <- entries
+	}()
 
 	shared, err := rules.Shared(ctx, project.Project, project.Start)
 	r.warn("Files that git ignores count for the budget", err)
@@ -116,13 +120,6 @@ func (r *Report) warn(consequence string, err error) {
 	if err != nil {
 		r.Warnings = append(r.Warnings, consequence+": "+err.Error())
 	}
-}
-
-// listIgnored lists what git ignores, as the host loads a nested CLAUDE.local.md all the same. An ignored folder is
-// one entry. Where this fails, the other listing either walks the folders or fails too.
-func listIgnored(ctx context.Context, checkout git.Checkout) []string {
-	paths, _ := git.Paths(ctx, checkout.Root, "", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	return paths
 }
 
 func (r *Report) addStart(project *workspace.Workspace, shared []*rules.File) {

@@ -17,7 +17,7 @@ type arrivals struct {
 	conversations map[key]bool
 }
 
-// filesRead gives the Markdown files that the model asks to see. The host does not load a rule that it has read.
+// filesRead returns the Markdown files that the model asks to see. The host does not load a rule that it has read.
 func (t *tally) filesRead(entry *events.Entry) []string {
 	var paths []string
 	for i := range entry.Calls {
@@ -39,7 +39,7 @@ func (t *tally) filesRead(entry *events.Entry) []string {
 	return paths
 }
 
-// inferLoads gives the rules that a subagent's calls load, where its transcript does not say.
+// inferLoads returns the rules that a subagent's calls load, where its transcript does not say.
 // On the hosts that leave them out, only Read loads a rule.
 func (t *tally) inferLoads(entry *events.Entry, progress *progress) []string {
 	progress.recordsLoads = progress.recordsLoads || entry.RecordsLoads
@@ -50,7 +50,7 @@ func (t *tally) inferLoads(entry *events.Entry, progress *progress) []string {
 	for i := range entry.Calls {
 		if call := &entry.Calls[i]; call.Action() == events.Reads {
 			path := t.locate(call.Path(), entry)
-			progress.held[path] = true // it may be a rule itself
+			progress.held[path] = true // It may be a rule itself.
 			for _, rule := range t.Touch(path) {
 				if !progress.held[rule.Path] {
 					progress.held[rule.Path] = true
@@ -69,7 +69,7 @@ func (t *tally) wasInferred(entry *events.Entry, progress *progress) bool {
 	return inferred
 }
 
-// locate gives the original of a file that an entry names, in a string that outlasts the entry.
+// locate returns the original of a file that an entry names.
 func (t *tally) locate(path string, entry *events.Entry) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(cmp.Or(entry.Cwd, t.Launch), path)

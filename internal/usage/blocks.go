@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"rulekeeper/internal/events"
-	"rulekeeper/internal/hook"
 	"rulekeeper/internal/rules"
 )
 
@@ -25,28 +24,29 @@ type Blocks struct {
 type Enforced struct {
 	Path          string   `json:"path"`
 	Hooks         []string `json:"hooks"`
-	Missing       bool     `json:"missing,omitempty"` // it cannot be read
+	Missing       bool     `json:"missing,omitempty"` // It cannot be read.
 	Tokens        int      `json:"tokens"`
 	Blocks        int      `json:"blocks"`
 	Per1000Tokens float64  `json:"per_1000_tokens"`
 }
 
 func newBlocks(project *rules.Project, enforcedBy map[string][]string) *Blocks {
-	blocks := &Blocks{Rules: []Enforced{}}
+	blocks := &Blocks{}
 	for name, hooks := range enforcedBy {
 		path := filepath.FromSlash(project.ExpandHome(name))
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(project.Root, path)
 		}
 		text, err := project.Read(path)
-		tokens := rules.Parse(text, project.Tokenizer).Tokens
-		blocks.Rules = append(blocks.Rules, Enforced{Path: project.Show(path), Hooks: hooks, Missing: err != nil, Tokens: tokens})
+		blocks.Rules = append(blocks.Rules, Enforced{
+			Path: project.Show(path), Hooks: hooks, Missing: err != nil, Tokens: rules.Parse(text, project.Tokenizer).Tokens,
+		})
 	}
 	return blocks
 }
 
 func (b *Blocks) add(block events.Block) {
-	if strings.HasPrefix(block.Reason, hook.HoldLead) {
+	if strings.HasPrefix(block.Reason, events.HoldLead) {
 		b.GateHolds++
 		return
 	}
@@ -73,13 +73,15 @@ func isBy(block events.Block, hook string) bool {
 		rest, ok := strings.CutPrefix(strings.TrimPrefix(block.Reason, "["), strings.TrimPrefix(hook, "["))
 		return ok && !continuesName(rest, 0)
 	}
-	command, hook := plain(block.Command), strings.TrimPrefix(plain(hook), "./")
+	command := plain(block.Command)
+	hook = strings.TrimPrefix(plain(hook), "./")
 	for from := 0; hook != ""; from++ {
 		at := strings.Index(command[from:], hook)
 		if at < 0 {
 			break
 		}
-		if from += at; !continuesName(command, from-1) && !continuesName(command, from+len(hook)) {
+		from += at
+		if !continuesName(command, from-1) && !continuesName(command, from+len(hook)) {
 			return true
 		}
 	}

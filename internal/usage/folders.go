@@ -22,19 +22,15 @@ func findCheckouts(ctx context.Context, project *rules.Project) (checkouts, erro
 	if project.GitDir == "" || project.Root != project.Main {
 		return found, nil
 	}
-	listing, err := git.Output(ctx, project.Root, "", "worktree", "list", "--porcelain")
-	for line := range strings.Lines(listing) {
-		if root, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "worktree "); ok && filepath.Clean(root) != project.Root {
-			found.linked = append(found.linked, filepath.Clean(root))
-		}
-	}
-	slices.SortFunc(found.linked, func(a, b string) int { return len(b) - len(a) }) // one may lie in another
+	linked, err := git.Worktrees(ctx, project.Checkout)
+	// The longest comes first, because one may lie in another.
+	found.linked = slices.SortedFunc(slices.Values(linked), func(a, b string) int { return len(b) - len(a) })
 	return found, err
 }
 
-// original gives the path in the launch folder's own working tree that stands for a path in one made from it.
+// original returns the path in the launch folder's own working tree that stands for a path in one made from it.
 func (c checkouts) original(path string) string {
-	root, ok := rules.Worktree(c.Root, path) // git has forgotten it once the host has removed it
+	root, ok := rules.Worktree(c.Root, path) // Once the host has removed it, git has forgotten it.
 	roots := c.linked
 	if ok {
 		roots = []string{root}

@@ -51,11 +51,13 @@ func (s *scanner) scanFolder(ctx context.Context, dir string) {
 		if !entry.IsDir() || sessions[entry.Name()].foreign {
 			continue
 		}
-		_ = filepath.WalkDir(filepath.Join(dir, entry.Name(), "subagents"), func(path string, _ fs.DirEntry, err error) error {
-			if s.skip(err); strings.HasSuffix(path, ".jsonl") {
+		subagents := filepath.Join(dir, entry.Name(), "subagents")
+		_ = filepath.WalkDir(subagents, func(path string, _ fs.DirEntry, err error) error {
+			s.skip(err)
+			if strings.HasSuffix(path, ".jsonl") {
 				sessions[entry.Name()] = s.scanFile(path, filepath.Base(dir), sessions[entry.Name()])
 			}
-			return ctx.Err() // which scan reports
+			return ctx.Err() // The caller reports it.
 		})
 	}
 }
@@ -81,7 +83,8 @@ func (s *scanner) scanFile(path, folder string, of session) session {
 		}
 		return !of.foreign
 	})
-	if s.skip(err); !of.foreign {
+	s.skip(err)
+	if !of.foreign {
 		s.read.Files++
 		s.read.Bytes += size
 		s.read.DamagedLines += damaged

@@ -24,7 +24,7 @@ type tally struct {
 	read          Transcripts
 	counted       map[key]struct{}
 	conversations map[key]bool
-	origins       map[key]key // a fork that is made after a compaction begins with that
+	origins       map[key]key // A fork that is made after a compaction begins with that.
 	starts        []Start
 	subagents     []int
 	arrivals      map[string]*arrivals // by the path of the original file
@@ -33,7 +33,7 @@ type tally struct {
 
 // progress is what one transcript has shown so far.
 type progress struct {
-	started      bool // the first request is past
+	started      bool // The first request is past.
 	instructions *int
 	recordsLoads bool
 	held         map[string]bool // the rules in its context, if it does not record them
@@ -93,7 +93,7 @@ func (t *tally) repeats(entry *events.Entry) bool {
 func (t *tally) distinct(conversations map[key]bool) int {
 	roots := map[key]bool{}
 	for conversation := range conversations {
-		for range len(t.origins) { // damaged files could form a circle
+		for range len(t.origins) { // Damaged files could form a circle.
 			origin, forked := t.origins[conversation]
 			if !forked {
 				break

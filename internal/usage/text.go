@@ -1,144 +1,118 @@
 package usage
 
 import (
-	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
 	"rulekeeper/internal/display"
 )
 
-// page builds the text of a report.
-type page struct {
-	strings.Builder
-	display.Screen
-}
-
-// Text lays the report out for a screen.
-func (r *Report) Text(screen display.Screen) string {
-	p := &page{Screen: screen}
+// Draw writes the report for people.
+func (r *Report) Draw(page *display.Page) {
+	read := r.Transcripts
 	if r.Conversations == 0 {
 		period := ""
 		if !r.Since.IsZero() {
 			period = " since " + date(r.Since)
 		}
-		fmt.Fprintf(p, "No conversation%s was launched in this folder, going by the transcripts in\n%s\n", period, display.Line(r.Transcripts.Folder))
-		p.skipped(r.Transcripts)
-		return p.String()
-	}
-	fmt.Fprintf(p, "%s in %s, %s to %s\n", display.Count(r.Conversations, "conversation"),
-		display.Count(r.Transcripts.Files, "transcript"), date(r.Transcripts.From), date(r.Transcripts.To))
-	p.skipped(r.Transcripts)
-	p.firstTurn(r.FirstTurn)
-	p.scoped(r.Scoped)
-	if inferred := r.Transcripts.InferredLoads; inferred > 0 {
-		p.note("Older versions of Claude Code record no loads in subagents. The files that those read, under today's patterns, account for " +
-			display.Count(inferred, "load") + " here.")
-	}
-	p.blocks(r.Blocks)
-	return p.String()
-}
-
-func (p *page) skipped(read Transcripts) {
-	if read.DamagedLines > 0 {
-		fmt.Fprintln(p, p.Paint(display.Yellow, "Skipped "+display.Count(read.DamagedLines, "damaged line")+"."))
-	}
-	for _, cause := range read.Unreadable {
-		fmt.Fprintln(p, p.Paint(display.Yellow, "Skipped: "+display.Line(cause)))
-	}
-}
-
-func (p *page) firstTurn(turn FirstTurn) {
-	p.heading("First turn", "tokens")
-	if latest := turn.Latest; latest != nil {
-		p.row("Measured on "+date(latest.Time), display.Number(latest.Tokens))
-		if files := latest.Instructions; files != nil && *files < latest.Tokens {
-			p.row("  instruction files of that day, estimated", display.Number(*files))
-			p.row("  the rest", display.Number(latest.Tokens-*files))
-		}
-	}
-	p.row("Estimated today", display.Number(turn.Estimate.Tokens))
-	p.row("  instruction files", display.Number(turn.Estimate.Instructions))
-	p.row("  skill and agent listings", display.Number(turn.Estimate.Listings))
-	p.row("  Claude Code's own prompt and tools, assumed", display.Number(turn.Estimate.Host))
-	p.heading("All first turns", "count", "lowest", "median", "highest")
-	p.spread("Conversations", turn.Measured)
-	p.spread("Subagents", turn.Subagents)
-	p.note("A measured turn also holds Claude Code's own prompt and tools, MCP tools, the listings, what hooks add " +
-		"and the first prompt. The API gives only their sum; rulekeeper verify counts the instruction files apart.")
-}
-
-func (p *page) spread(label string, of Spread) {
-	if of.Count == 0 {
-		p.row(label, "0", "-", "-", "-")
+		page.Linef("No conversation%s was launched in this folder, going by the transcripts in", period)
+		page.Linef("%s", read.Folder)
+		read.drawSkipped(page)
 		return
 	}
-	p.row(label, display.Number(of.Count), display.Number(of.Lowest), display.Number(of.Median), display.Number(of.Highest))
+	page.Linef("%s in %s, %s to %s", display.Count(r.Conversations, "conversation"),
+		display.Count(read.Files, "transcript"), date(read.From), date(read.To))
+	read.drawSkipped(page)
+	r.FirstTurn.draw(page)
+	r.drawScoped(page)
+	r.Blocks.draw(page)
 }
 
-func (p *page) scoped(scoped []Rule) {
-	for i, rule := range scoped { // those that never loaded come last
-		if rule.Loads+rule.Reads == 0 {
-			if i == 0 || scoped[i-1].Loads+scoped[i-1].Reads > 0 {
-				p.heading("Scoped rules that never loaded", "tokens")
-			}
-			p.row(rule.Path, display.Number(rule.Tokens))
-			continue
+func (t Transcripts) drawSkipped(page *display.Page) {
+	if t.DamagedLines > 0 {
+		page.Verbatim("", display.Yellow, "Skipped "+display.Count(t.DamagedLines, "damaged line")+".")
+	}
+	for _, cause := range t.Unreadable {
+		page.Verbatim("", display.Yellow, "Skipped: "+cause)
+	}
+}
+
+func (t FirstTurn) draw(page *display.Page) {
+	turn := display.Table{Title: "First turn", Columns: []string{"tokens"}}
+	if latest := t.Latest; latest != nil {
+		turn.Add("Measured on "+date(latest.Time), display.Number(latest.Tokens))
+		if files := latest.Instructions; files != nil && *files < latest.Tokens {
+			turn.Add("  instruction files of that day, estimated", display.Number(*files))
+			turn.Add("  the rest", display.Number(latest.Tokens-*files))
 		}
-		if i == 0 {
-			p.heading("Scoped rules", "tokens", "loaded", "read", "last")
-		}
+	}
+	turn.Add("Estimated today", display.Number(t.Estimate.Tokens))
+	turn.Add("  instruction files", display.Number(t.Estimate.Instructions))
+	turn.Add("  skill and agent listings", display.Number(t.Estimate.Listings))
+	turn.Add("  Claude Code's own prompt and tools, assumed", display.Number(t.Estimate.Host))
+	page.Table(turn)
+
+	all := display.Table{Title: "All first turns", Columns: []string{"count", "lowest", "median", "highest"}}
+	all.Add("Conversations", t.Measured.cells()...)
+	all.Add("Subagents", t.Subagents.cells()...)
+	page.Table(all)
+	page.Prose("  ", display.Dim, "A measured turn also holds Claude Code's own prompt and tools, MCP tools, the "+
+		"listings, what hooks add and the first prompt. The API gives only their sum; rulekeeper verify counts the "+
+		"instruction files apart.")
+}
+
+func (s Spread) cells() []string {
+	if s.Count == 0 {
+		return []string{"0", "-", "-", "-"}
+	}
+	return []string{display.Number(s.Count), display.Number(s.Lowest), display.Number(s.Median), display.Number(s.Highest)}
+}
+
+func (r *Report) drawScoped(page *display.Page) {
+	used := display.Table{Title: "Scoped rules", Columns: []string{"tokens", "loaded", "read", "last"}}
+	unused := display.Table{Title: "Scoped rules that never loaded", Columns: []string{"tokens"}}
+	for _, rule := range r.Scoped {
 		size := display.Number(rule.Tokens)
 		if rule.Gone {
 			size = "gone"
 		}
-		p.row(rule.Path, size, display.Number(rule.Loads), display.Number(rule.Reads), date(rule.Last))
-	}
-}
-
-func (p *page) blocks(blocks *Blocks) {
-	if len(blocks.Rules) > 0 {
-		p.heading("Enforced rules", "tokens", "blocks", "per 1,000")
-	}
-	for _, rule := range blocks.Rules {
-		size, rate := display.Number(rule.Tokens), strconv.FormatFloat(rule.Per1000Tokens, 'f', 1, 64)
-		if rule.Missing {
-			size, rate = "missing", "-"
+		if rule.Loads+rule.Reads == 0 {
+			unused.Add(rule.Path, size)
+		} else {
+			used.Add(rule.Path, size, display.Number(rule.Loads), display.Number(rule.Reads), date(rule.Last))
 		}
-		p.row(rule.Path, size, display.Number(rule.Blocks), rate)
 	}
-	p.heading("Hooks", "blocks")
-	p.row("Writes held by rulekeeper's gate", display.Number(blocks.GateHolds))
-	p.row("Hooks that enforced-by ties to no rule", display.Number(blocks.Untied))
-	if blocks.Unnamed > 0 {
-		p.row("Hooks that Claude Code did not name", display.Number(blocks.Unnamed))
-		p.note("Claude Code does not record which hook refused in JSON. To count these for a rule, " +
-			"list the first words of the hook's reason under enforced-by.")
+	page.Table(used)
+	page.Table(unused)
+	if inferred := r.Transcripts.InferredLoads; inferred > 0 {
+		page.Prose("  ", display.Dim, "Older versions of Claude Code record no loads in subagents. The files that "+
+			"those read, under today's patterns, account for "+display.Count(inferred, "load")+" here.")
 	}
 }
 
-func (p *page) heading(title string, columns ...string) {
-	fmt.Fprintf(p, "\n%s\n", p.Paint(display.Bold, p.columns(title, columns)))
-}
-
-func (p *page) row(label string, cells ...string) {
-	fmt.Fprintln(p, p.columns("  "+display.Line(label), cells))
-}
-
-func (p *page) columns(label string, cells []string) string {
-	var right string
-	for _, cell := range cells {
-		right += " " + display.PadLeft(cell, len(time.DateOnly))
+func (b *Blocks) draw(page *display.Page) {
+	enforced := display.Table{Title: "Enforced rules", Columns: []string{"tokens", "blocks", "per 1,000"}}
+	for _, rule := range b.Rules {
+		if rule.Missing {
+			enforced.Add(rule.Path, "missing", display.Number(rule.Blocks), "-")
+		} else {
+			rate := strconv.FormatFloat(rule.Per1000Tokens, 'f', 1, 64)
+			enforced.Add(rule.Path, display.Number(rule.Tokens), display.Number(rule.Blocks), rate)
+		}
 	}
-	room := max(min(p.Width, 100)-1-len(right), 20)
-	return display.Pad(display.ClipPath(label, room), room) + right
-}
+	page.Table(enforced)
 
-func (p *page) note(text string) {
-	for _, line := range display.Wrap(text, min(p.Width, 100)-3) {
-		fmt.Fprintln(p, "  "+p.Paint(display.Dim, line))
+	hooks := display.Table{Title: "Hooks", Columns: []string{"blocks"}}
+	hooks.Add("Writes held by rulekeeper's gate", display.Number(b.GateHolds))
+	hooks.Add("Hooks that enforced-by ties to no rule", display.Number(b.Untied))
+	if b.Unnamed == 0 {
+		page.Table(hooks)
+		return
 	}
+	hooks.Add("Hooks that Claude Code did not name", display.Number(b.Unnamed))
+	page.Table(hooks)
+	page.Prose("  ", display.Dim, "Claude Code does not record which hook refused in JSON. To count these for a "+
+		"rule, list the first words of the hook's reason under enforced-by.")
 }
 
 func date(moment time.Time) string {

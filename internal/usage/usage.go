@@ -34,7 +34,7 @@ type Transcripts struct {
 	From         time.Time `json:"from,omitzero"`
 	To           time.Time `json:"to,omitzero"`
 	DamagedLines int       `json:"damaged_lines"`
-	Unreadable   []string  `json:"unreadable,omitempty"`
+	Unreadable   []string  `json:"unreadable"`
 	// InferredLoads are those that the host did not record, and that follow from the files which were read.
 	InferredLoads int `json:"inferred_loads"`
 }
@@ -79,26 +79,26 @@ type Rule struct {
 	Reads         int       `json:"reads"`
 	Conversations int       `json:"conversations"`
 	Last          time.Time `json:"last,omitzero"`
-	Gone          bool      `json:"gone,omitempty"` // it is no instruction file today
+	Gone          bool      `json:"gone,omitempty"` // It is no instruction file today.
 }
 
 // Measure reads what the transcripts hold from since on.
 func Measure(ctx context.Context, project *workspace.Workspace, since time.Time) (*Report, error) {
 	if project.ConfigDir == "" {
-		return nil, errors.New("cannot find Claude Code's transcripts: there is no home folder, and CLAUDE_CONFIG_DIR is not set")
+		return nil, errors.New("cannot find Claude Code's transcripts: set HOME or CLAUDE_CONFIG_DIR")
 	}
 	paths, filesErr := git.Files(ctx, project.Checkout)
 	checkouts, worktreesErr := findCheckouts(ctx, project.Project)
 	store := filepath.Join(project.ConfigDir, "projects")
 	t := &tally{
 		checkouts: checkouts, since: since, read: Transcripts{Folder: store},
-		counted: map[key]struct{}{}, conversations: map[key]bool{}, origins: map[key]key{}, arrivals: map[string]*arrivals{},
-		blocks: newBlocks(project.Project, project.Config.EnforcedBy),
+		counted: map[key]struct{}{}, conversations: map[key]bool{}, origins: map[key]key{},
+		arrivals: map[string]*arrivals{}, blocks: newBlocks(project.Project, project.Config.EnforcedBy),
 	}
 	if err := cmp.Or(filesErr, worktreesErr); err != nil {
 		t.read.Unreadable = append(t.read.Unreadable, "git's worktrees or the nested instructions: "+err.Error())
 	}
-	if err := (&scanner{t, events.NewArchive()}).scan(ctx, store); err != nil {
+	if err := (&scanner{tally: t, archive: events.NewArchive()}).scan(ctx, store); err != nil {
 		return nil, err
 	}
 	t.blocks.finish()
@@ -154,7 +154,7 @@ func (t *tally) scoped(onDemand []*rules.File) []Rule {
 		target, _ := t.Resolve(path)
 		if listed[target] == nil {
 			switch file := t.Find(path); {
-			case file != nil && !file.AtStart: // git ignores it
+			case file != nil && !file.AtStart: // Git ignores it.
 				listed[target] = &Rule{Path: t.Show(file.Name), Tokens: file.Tokens}
 			case file == nil && came.loads > 0:
 				listed[target] = &Rule{Path: t.Show(target), Gone: true}
@@ -167,9 +167,11 @@ func (t *tally) scoped(onDemand []*rules.File) []Rule {
 		}
 		maps.Copy(conversations[target], came.conversations)
 		rule := listed[target]
-		rule.Loads, rule.Reads, rule.Last = rule.Loads+came.loads, rule.Reads+came.reads, later(rule.Last, came.last)
+		rule.Loads += came.loads
+		rule.Reads += came.reads
+		rule.Last = later(rule.Last, came.last)
 	}
-	scoped := []Rule{}
+	var scoped []Rule
 	for target, rule := range listed {
 		rule.Conversations = t.distinct(conversations[target])
 		scoped = append(scoped, *rule)

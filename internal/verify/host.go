@@ -16,7 +16,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-const maxOutput = 64 << 20
+const maxLog = 64 << 20
 
 // Host is the user's Claude Code.
 type Host struct {
@@ -28,14 +28,15 @@ type Host struct {
 func (h Host) ask(ctx context.Context, project *rules.Project) (events.Context, error) {
 	program, err := exec.LookPath(h.Program)
 	if err == nil {
-		program, err = filepath.Abs(program) // it starts in another folder
+		program, err = filepath.Abs(program) // It starts in another folder.
 	}
 	if err != nil {
 		return events.Context{}, fmt.Errorf("cannot find Claude Code (%w). Install it, or name it with --claude PATH", err)
 	}
 	for _, skill := range project.Skills() {
 		if skill.Kind != rules.Agent && (skill.Name == events.ContextCommand || skill.Alias == events.ContextCommand) {
-			return events.Context{}, fmt.Errorf("%s replaces Claude Code's own /context, and would be run in its place. Rename it", project.Show(skill.Path))
+			const shadowed = "%s replaces Claude Code's own /context, and would be run in its place. Rename it"
+			return events.Context{}, fmt.Errorf(shadowed, project.Show(skill.Path))
 		}
 	}
 	output, log, err := h.run(ctx, program, project.Launch)
@@ -49,48 +50,38 @@ func (h Host) ask(ctx context.Context, project *rules.Project) (events.Context, 
 	return answer, nil
 }
 
-// run collects the output in files, so that a process which the host leaves behind cannot keep us waiting.
+// run returns what the host prints, and its debug log.
 func (h Host) run(ctx context.Context, program, launch string) (output, log string, err error) {
 	scratch, err := os.MkdirTemp("", "rulekeeper-verify")
 	if err != nil {
 		return "", "", err
 	}
 	defer os.RemoveAll(scratch)
-	file := func(name string) string { return filepath.Join(scratch, name) }
-	if err := os.WriteFile(file("settings.json"), []byte(events.NoHooks), 0o600); err != nil {
+	settingsFile := filepath.Join(scratch, "settings.json")
+	logFile := filepath.Join(scratch, "log")
+	if err := os.WriteFile(settingsFile, []byte(events.NoHooks), 0o600); err != nil {
 		return "", "", err
 	}
-	stdout, err := os.Create(file("stdout"))
-	if err != nil {
-		return "", "", err
-	}
-	defer stdout.Close()
-	stderr, err := os.Create(file("stderr"))
-	if err != nil {
-		return "", "", err
-	}
-	defer stderr.Close()
-
 	ctx, cancel := context.WithTimeout(ctx, h.Timeout)
 	defer cancel()
-	args, env := events.ContextLaunch(file("settings.json"), file("log"))
+	args, env := events.ContextLaunch(settingsFile, logFile)
+	var stdout, stderr strings.Builder
 	command := exec.CommandContext(ctx, program, args...)
-	command.Dir, command.Stdout, command.Stderr = launch, stdout, stderr
+	command.Dir = launch
 	command.Env = append(command.Environ(), env...)
-	runErr := command.Run()
-
-	output, err = fsys.ReadFile(file("stdout"), maxOutput)
-	log, _ = fsys.ReadFile(file("log"), maxOutput)
-	complaint, _ := fsys.ReadFile(file("stderr"), maxOutput)
-	switch {
-	case runErr == nil:
-		return output, log, err
+	command.Stdout = &stdout
+	command.Stderr = &stderr
+	command.WaitDelay = time.Second // A process that the host leaves behind may keep the pipes open.
+	switch err = command.Run(); {
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		log, _ = fsys.ReadFile(logFile, maxLog) // Without a log, the answer alone is judged.
+		return stdout.String(), log, nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return "", "", fmt.Errorf("%s gave no answer within %s. Allow more with --timeout", program, h.Timeout)
 	case ctx.Err() != nil:
 		return "", "", errors.New("interrupted")
 	}
-	return "", "", fmt.Errorf("%s failed (%w) and said %s", program, runErr, excerpt(complaint+"\n"+output))
+	return "", "", fmt.Errorf("%s failed (%w) and said %s", program, err, excerpt(stderr.String()+"\n"+stdout.String()))
 }
 
 func excerpt(text string) string {

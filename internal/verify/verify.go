@@ -15,7 +15,7 @@ import (
 const (
 	filePercent  = 20
 	totalPercent = 10
-	perFile      = 25 // tokens: the host counts each file as a message of its own
+	perFile      = 25 // The host counts each file as a message of its own, which adds tokens.
 )
 
 // Verdict is the outcome. A start that does not fit is the graver news, so it wins over a disagreement.
@@ -79,15 +79,16 @@ type Fit struct {
 func Run(ctx context.Context, project *rules.Project, host Host) *Report {
 	answer, err := host.ask(ctx, project)
 	if err != nil {
-		return &Report{Verdict: Unavailable, Problem: err.Error(), Files: []File{}}
+		return &Report{Verdict: Unavailable, Problem: err.Error()}
 	}
 	report := compare(project, answer)
 	if !answer.Counted {
-		report.Verdict, report.Agree, report.Total = Unavailable, false, nil
-		report.Problem = "Claude Code got no token counts from the API: it is logged out, or cannot reach it. See claude auth status"
-		return report
+		const problem = "Claude Code got no token counts from the API: it is logged out, or cannot reach it. " +
+			"See claude auth status"
+		return &Report{Verdict: Unavailable, Problem: problem, Model: report.Model, Files: report.Files}
 	}
-	report.Fit = &Fit{Start: answer.Total.Value, Reserve: cmp.Or(answer.Reserve.Value, rules.CompactionReserve), Window: rules.Window200k}
+	reserve := cmp.Or(answer.Reserve.Value, rules.CompactionReserve)
+	report.Fit = &Fit{Start: answer.Total.Value, Reserve: reserve, Window: rules.Window200k}
 	report.Fit.Fits = report.Fit.Start+report.Fit.Reserve <= report.Fit.Window
 	switch {
 	case !report.Fit.Fits:
@@ -104,7 +105,7 @@ func Run(ctx context.Context, project *rules.Project, host Host) *Report {
 }
 
 func compare(project *rules.Project, answer events.Context) *Report {
-	report := &Report{Model: answer.Model, Files: []File{}, Total: &Counts{}}
+	report := &Report{Model: answer.Model, Total: &Counts{}}
 	unlisted := map[string]*rules.File{}
 	for _, file := range project.Start {
 		unlisted[file.Path] = file
@@ -118,7 +119,9 @@ func compare(project *rules.Project, answer events.Context) *Report {
 		}
 		if ours := unlisted[target]; ours != nil {
 			delete(unlisted, target)
-			file.Path, file.Estimate, file.Status = project.Show(ours.Name), ours.Tokens, Uncounted
+			file.Path = project.Show(ours.Name)
+			file.Estimate = ours.Tokens
+			file.Status = Uncounted
 			if answer.Counted {
 				file.judge(filePercent, perFile+theirs.Tokens.Slack)
 			}
@@ -129,15 +132,17 @@ func compare(project *rules.Project, answer events.Context) *Report {
 		report.Files = append(report.Files, file)
 	}
 	for _, ours := range unlisted {
-		if ours.Tokens > 0 { // the host leaves out a file without text
-			report.Files = append(report.Files, File{project.Show(ours.Name), Counts{Status: OnlyOurs, Estimate: ours.Tokens}})
+		if ours.Tokens > 0 { // The host leaves out a file without text.
+			counts := Counts{Status: OnlyOurs, Estimate: ours.Tokens}
+			report.Files = append(report.Files, File{Path: project.Show(ours.Name), Counts: counts})
 		}
 	}
 	slices.SortFunc(report.Files, func(a, b File) int {
 		return cmp.Or(max(b.Host, b.Estimate)-max(a.Host, a.Estimate), cmp.Compare(a.Path, b.Path))
 	})
 	report.Total.judge(totalPercent, totalSlack)
-	report.Agree = report.Total.Status == Same && !slices.ContainsFunc(report.Files, func(file File) bool { return file.Status != Same })
+	differs := slices.ContainsFunc(report.Files, func(file File) bool { return file.Status != Same })
+	report.Agree = report.Total.Status == Same && !differs
 	return report
 }
 
