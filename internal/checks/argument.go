@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"rulekeeper/internal/lint"
+
 	"github.com/cespare/xxhash/v2"
 
 	"rulekeeper/internal/diag"
@@ -22,20 +24,30 @@ const (
 	reasonWords        = "because,since,otherwise,so that,the reason"
 )
 
-func argumentRepeated(p *pass) {
-	if len(p.files) == 0 {
+var argumentRepeated = lint.Check{
+	ID:      "argument-repeated",
+	Level:   diag.Advice,
+	Trigger: "An instruction file repeats, word for word, 20 words of the decisions file, or 12 that give a reason.",
+	Advice: "The reasons are paid for whenever the rule loads. Keep the instruction in the rule, and cite the " +
+		"decision for the rest.",
+	Needs: lint.Text,
+	Run:   runArgumentRepeated,
+}
+
+func runArgumentRepeated(p *lint.Pass) {
+	if len(p.Selected.Files) == 0 {
 		return
 	}
-	path, entry := p.configured(p.config.Decisions)
+	path, entry := configured(p, p.Config.Decisions)
 	if entry.Type != fsys.Regular {
 		return
 	}
-	decisions := p.readConfigured(path)
+	decisions := readConfigured(p, path)
 	passages := map[uint64]int{}
 	for passage, hash := range passagesOf(decisions, 0) {
 		passages[hash] = passage.Start
 	}
-	for _, s := range p.subjectsOf(p.files, nil) {
+	for _, s := range subjectsOf(p, p.Selected.Files, nil) {
 		if s.path == path || !p.InRepository(s.path) {
 			continue
 		}
@@ -51,15 +63,15 @@ func argumentRepeated(p *pass) {
 			}
 		}
 		for i, repeat := range repeats {
-			if outline := p.outline(s.path, s.Document); !inRanges(outline.Comments, repeat.Start) {
+			if outline := s.Markdown(); !inRanges(outline.Comments, repeat.Start) {
 				words := strings.Fields(outline.Slice(repeat))
 				text := strings.Join(words, " ")
 				if len(words) < longestInstruction && !phrase.Any(strings.ToLower(text), reasonWords) {
 					continue
 				}
-				p.report(diag.Finding{Path: s.path, Line: outline.Line(repeat.Start), Key: display.Shorten(text, maxHeading), Message: fmt.Sprintf(
+				p.Report(diag.Finding{Path: s.path, Line: outline.Line(repeat.Start), Key: display.Shorten(text, maxHeading), Message: fmt.Sprintf(
 					"This passage repeats %s:%d and costs %s whenever the file loads. Keep the instruction here, and cite the decision for its reasons.",
-					p.config.Decisions, lineNumber(decisions, sources[i]), display.Count(p.Tokenizer.Count(text), "token"))})
+					p.Config.Decisions, lineNumber(decisions, sources[i]), display.Count(p.Tokenizer.Count(text), "token"))})
 			}
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
@@ -20,30 +22,40 @@ const (
 	maxHolders = 8   // files remembered for one line, so that boilerplate costs no quadratic time
 )
 
-func doubleLoad(p *pass) {
-	if p.hurried {
-		p.twins()
+var doubleLoad = lint.Check{
+	ID:    "double-load",
+	Level: diag.Warning,
+	Trigger: "The same file, most of one, or a passage of 400 characters or more, reaches one context twice, as from a " +
+		"nested `CLAUDE.md` and a rule. Not when the two never load for the same file.",
+	Advice: "It is paid for twice, and the copies drift apart. Keep it in the file that loads wherever it is needed.",
+	Needs:  lint.Text | lint.Neighbours,
+	Run:    runDoubleLoad,
+}
+
+func runDoubleLoad(p *lint.Pass) {
+	if p.Listed() == nil { // SHIM: the two ways are to become one.
+		twins(p)
 		return
 	}
-	files := slices.Clone(p.files)
-	if p.only != nil {
-		files = p.shared(p.allFiles())
+	files := slices.Clone(p.Selected.Files)
+	if !p.Selected.Whole() {
+		files = p.SharedAmong(p.Instructions())
 	}
 	files = slices.DeleteFunc(files, func(file *rules.File) bool {
-		return file.Foreign || file.Chars < minTwin || p.isSample(subject{file: file})
+		return file.Foreign || file.Chars < minTwin || isSample(p, subject{file: file})
 	})
 	if len(files) < 2 {
 		return
 	}
-	covered := func(file *rules.File) iter.Seq[string] { return p.fileList().Covered(file) }
+	covered := func(file *rules.File) iter.Seq[string] { return p.FileList().Covered(file) }
 	index := newLineIndex(files)
 	for at, file := range files {
 		text, err := p.Read(file.Path)
-		p.fail(err)
+		p.Fail(err)
 		for _, shared := range index.add(at, text, file) {
 			if first := files[shared.with]; loadTogether(first, file, covered) {
-				if p.reportsOn(file) || p.reportsOn(first) {
-					p.reportDouble(first, file, shared.line, file.Tokens*min(shared.size, file.Chars)/file.Chars)
+				if p.Selected.Has(file) || p.Selected.Has(first) {
+					reportDouble(p, first, file, shared.line, file.Tokens*min(shared.size, file.Chars)/file.Chars)
 				}
 				break
 			}
@@ -52,19 +64,19 @@ func doubleLoad(p *pass) {
 }
 
 // twins finds the files that equal a changed one, which needs none of their text.
-func (p *pass) twins() {
+func twins(p *lint.Pass) {
 	files := p.Files()
 	samples := func(file *rules.File) iter.Seq[string] { return slices.Values(file.Samples()) }
-	for _, file := range p.files {
+	for _, file := range p.Selected.Files {
 		at := slices.Index(files, file)
 		for i, first := range files {
 			second := file
 			if 0 <= at && at < i {
 				first, second = second, first
 			}
-			if first.TextHash == second.TextHash && first.Path != second.Path && file.Chars >= minTwin && !first.Foreign && !second.Foreign && !p.isSample(subject{file: file}) &&
+			if first.TextHash == second.TextHash && first.Path != second.Path && file.Chars >= minTwin && !first.Foreign && !second.Foreign && !isSample(p, subject{file: file}) &&
 				(loadTogether(first, second, samples) || loadTogether(second, first, samples)) {
-				p.reportDouble(first, second, 1, second.Tokens)
+				reportDouble(p, first, second, 1, second.Tokens)
 				break
 			}
 		}
@@ -87,7 +99,7 @@ func loadTogether(a, b *rules.File, covered func(*rules.File) iter.Seq[string]) 
 	return false
 }
 
-func (p *pass) reportDouble(first, second *rules.File, line, tokens int) {
+func reportDouble(p *lint.Pass, first, second *rules.File, line, tokens int) {
 	what := "Text from here on also stands in"
 	if first.TextHash == second.TextHash {
 		what, tokens = "This file has the same text as", second.Tokens
@@ -99,7 +111,7 @@ func (p *pass) reportDouble(first, second *rules.File, line, tokens int) {
 		when = "whenever this file loads"
 	}
 	key, _ := fsys.Within(p.Root, first.Path)
-	p.report(diag.Finding{Path: second.Path, Line: line, Key: key, Message: fmt.Sprintf(
+	p.Report(diag.Finding{Path: second.Path, Line: line, Key: key, Message: fmt.Sprintf(
 		"%s %s, so Claude Code sends it twice %s (+%s). Keep it in one of the two.", what, p.Show(first.Path), when, display.Count(tokens, "token"))})
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
@@ -31,8 +33,18 @@ const (
 // In a longer sentence, the words of a duty meet by chance.
 const longestDuty = 300
 
-func growthDuty(p *pass) {
-	for _, s := range p.markdownSubjects() {
+var growthDuty = lint.Check{
+	ID:      "growth-duty",
+	Level:   diag.Advice,
+	Trigger: "An instruction tells the model to record every lesson, test or decision in a file that loads at start.",
+	Advice: "The model obeys, so the start grows with every task. Point the duty at a document that does not load, " +
+		"and keep the start files for what changes how the next task is done.",
+	Needs: lint.Text,
+	Run:   runGrowthDuty,
+}
+
+func runGrowthDuty(p *lint.Pass) {
+	for _, s := range markdownSubjects(p) {
 		atStart := s.file != nil && s.file.AtStart
 		for found := range ordersIn(s, recordingVerbs, func(line string) bool {
 			return strings.Contains(line, ".md") || atStart && phrase.Any(line, "this,here,below")
@@ -42,8 +54,8 @@ func growthDuty(p *pass) {
 			if len(duty) > longestDuty || !phrase.Any(duty, recordedWords) || !phrase.Any(duty, routineWords) || !isRecording(found.object) {
 				continue
 			}
-			if target := p.recordedInto(s, found); target != nil {
-				p.reportSentence(s, found.sentence, diag.Finding{Key: duty, Message: fmt.Sprintf(
+			if target := recordedInto(p, s, found); target != nil {
+				reportSentence(p, s, found.sentence, diag.Finding{Key: duty, Message: fmt.Sprintf(
 					"This has the model keep adding to %s, which Claude Code loads at every start (%s so far). Point it at a document that does not load.",
 					p.Show(target.Path), display.Count(target.Tokens, "token"))})
 			}
@@ -73,10 +85,10 @@ func withoutAsides(object string) string {
 }
 
 // recordedInto gives the start file that an order writes to, or nil.
-func (p *pass) recordedInto(s subject, found order) *rules.File {
+func recordedInto(p *lint.Pass, s subject, found order) *rules.File {
 	object := found.object
 	words := found.words[found.verb:]
-	targets := p.namedFiles(s.path, strings.Join(words[:len(strings.Fields(object))], " "))
+	targets := namedFiles(p, s.path, strings.Join(words[:len(strings.Fields(object))], " "))
 	if end := strings.TrimRight(object, " ,:*"); phrase.Any(object, ownFileWords) || strings.HasSuffix(end, " here") ||
 		strings.HasSuffix(end, " below") && !phrase.Any(object, "as,like,example*") {
 		targets = append(targets, s.path)
@@ -87,21 +99,31 @@ func (p *pass) recordedInto(s subject, found order) *rules.File {
 	return nil
 }
 
-func readWhole(p *pass) {
+var readWhole = lint.Check{
+	ID:      "read-whole",
+	Level:   diag.Advice,
+	Trigger: "An instruction or skill says to read a file that costs more than `budget.file`, and names no part of it.",
+	Advice: "The file is then paid for as if it were a rule, and no budget sees it. Say what to search it for, or " +
+		"which lines to read.",
+	Needs: lint.Text,
+	Run:   runReadWhole,
+}
+
+func runReadWhole(p *lint.Pass) {
 	costs := map[string]int{}
-	for _, s := range p.markdownSubjects() {
+	for _, s := range markdownSubjects(p) {
 		said := map[string]bool{}
 		for found := range ordersIn(s, readingVerbs, func(line string) bool { return phrase.Any(line, "read*,reread,load,review,study") }) {
 			if phrase.Any(found.lower, partialWords) && !phrase.Any(found.lower, wholeWords) {
 				continue
 			}
-			for _, target := range p.namedFiles(s.path, strings.Join(found.words[found.verb:], " ")+introducedItems(s.text, found)) {
+			for _, target := range namedFiles(p, s.path, strings.Join(found.words[found.verb:], " ")+introducedItems(s.text, found)) {
 				if _, known := costs[target]; !known {
-					costs[target] = p.costOfReading(target)
+					costs[target] = costOfReading(p, target)
 				}
-				if costs[target] > p.config.Budget.File && !said[target] {
+				if costs[target] > p.Config.Budget.File && !said[target] {
 					name, _ := fsys.Within(p.Root, target)
-					said[target] = p.reportSentence(s, found.sentence, diag.Finding{Key: name, Size: costs[target], Message: fmt.Sprintf(
+					said[target] = reportSentence(p, s, found.sentence, diag.Finding{Key: name, Size: costs[target], Message: fmt.Sprintf(
 						"This has the model read all of %s, which costs %s each time. Say what to search it for, or to read only its first lines.",
 						p.Show(target), display.Count(costs[target], "token"))})
 				}
@@ -129,7 +151,7 @@ func introducedItems(text string, found order) string {
 }
 
 // costOfReading is 0 for what is no text, and for instructions and skills, which have budgets of their own.
-func (p *pass) costOfReading(path string) int {
+func costOfReading(p *lint.Pass, path string) int {
 	text, err := p.Read(path)
 	if err != nil || strings.ContainsRune(text, 0) || p.Find(path) != nil || filepath.Base(path) == "SKILL.md" {
 		return 0

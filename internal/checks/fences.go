@@ -4,20 +4,33 @@ import (
 	"fmt"
 	"strings"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/markdown"
 )
 
-func fenceUnclosed(p *pass) {
-	for _, s := range p.markdownSubjects() {
+var fenceUnclosed = lint.Check{
+	ID:    "fence-unclosed",
+	Level: diag.Warning,
+	Trigger: "A code fence never closes, or an inner fence closes the outer one. Only a file's first is reported, " +
+		"because it shifts every fence after it.",
+	Advice: "From there on, instructions read as code and examples as instructions, and Claude Code follows no import " +
+		"inside a fence. Close the fence, or give the outer one more backticks than the inner one.",
+	Needs: lint.Text,
+	Run:   runFenceUnclosed,
+}
+
+func runFenceUnclosed(p *lint.Pass) {
+	for _, s := range markdownSubjects(p) {
 		if !mayBreakFence(s.body()) {
 			continue
 		}
-		outline := p.outline(s.path, s.Document)
+		outline := s.Markdown()
 		if fence, message := brokenFence(outline); fence != nil {
 			opening, _, _ := strings.Cut(strings.TrimSpace(outline.Slice(fence.Content)), "\n")
-			p.report(diag.Finding{Path: s.path, Line: outline.Line(fence.Start), Key: display.Shorten(strings.TrimSpace(opening), maxHeading), Message: message})
+			p.Report(diag.Finding{Path: s.path, Line: outline.Line(fence.Start), Key: display.Shorten(strings.TrimSpace(opening), maxHeading), Message: message})
 		}
 	}
 }

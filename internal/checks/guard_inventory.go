@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/lint"
+
 	"github.com/bmatcuk/doublestar/v4"
 
 	"rulekeeper/internal/config"
@@ -22,40 +24,52 @@ type inventoryRow struct {
 	offset int
 }
 
-func inventoryGuard(p *pass) {
-	for _, guard := range p.config.Guards.Inventory {
-		names, edited := p.guardedNames(guard.Files), p.confinedTo(guard.Document)
-		if p.only != nil && len(names) == 0 && !edited {
+var inventoryGuard = lint.Check{
+	ID:    "inventory",
+	Level: diag.Error,
+	Trigger: "With `guards.inventory`: a file that matches `files` has no row in `document`, or a row names such a " +
+		"file that is gone. A row is a line of a table or list, or one that starts with the name. It may give the " +
+		"whole path, a link or the path's end.",
+	Advice: "An inventory is only worth searching while it is complete. Add the row, or update the one that is out of " +
+		"date.",
+	Needs: lint.Text | lint.Neighbours,
+	Run:   runInventory,
+}
+
+func runInventory(p *lint.Pass) {
+	for _, guard := range p.Config.Guards.Inventory {
+		names, edited := guardedNames(p, guard.Files), confinedTo(p, guard.Document)
+		if !p.Selected.Whole() && len(names) == 0 && !edited {
 			continue
 		}
-		document, entry := p.configured(guard.Document)
+		document, entry := configured(p, guard.Document)
 		if entry.Type != fsys.Regular {
-			p.reportMissingTarget(guard.Origin, guard.Document)
+			reportMissingTarget(p, guard.Origin, guard.Document)
 			continue
 		}
 		text, err := p.Read(document)
-		if p.fail(err); err != nil {
+		if p.Fail(err); err != nil {
 			continue
 		}
-		rows := p.inventoryRows(text, guard)
-		p.reportUnlisted(guard, names, rows)
-		for _, row := range p.goneRows(guard, names, rows, edited) {
-			p.reportAbsent(diag.Finding{Path: document, Line: lineNumber(text, row.offset), Key: row.name, Message: fmt.Sprintf(
+		rows := inventoryRows(p, text, guard)
+		reportUnlisted(p, guard, names, rows)
+		for _, row := range goneRows(p, guard, names, rows, edited) {
+			p.Report(diag.Finding{Path: document, Line: lineNumber(text, row.offset), Key: row.name, Message: fmt.Sprintf(
 				"This row names %s, which is gone, so the inventory misleads. Correct the row, or take it out.", row.name)})
 		}
 	}
 }
 
 // goneRows gives the rows whose files are gone. A confined run can tell only for a whole path.
-func (p *pass) goneRows(guard config.Inventory, names []string, rows []inventoryRow, edited bool) []inventoryRow {
+func goneRows(p *lint.Pass, guard config.Inventory, names []string, rows []inventoryRow, edited bool) []inventoryRow {
 	// Where the glob takes any name, as src/** does, a word with a dot in it need not be a file.
 	endings, ends := map[string]bool{path.Ext(guard.Files): true}, map[string]bool{}
 	for _, name := range names {
 		endings[path.Ext(name)] = true
 	}
 	delete(endings, "")
-	if p.only == nil {
-		for _, name := range p.repository() {
+	if p.Selected.Whole() {
+		for _, name := range p.Listed() {
 			for _, end := range pathEnds(name) {
 				ends[end] = true
 			}
@@ -64,8 +78,8 @@ func (p *pass) goneRows(guard config.Inventory, names []string, rows []inventory
 	var gone []inventoryRow
 	seen := map[string]bool{}
 	for _, row := range rows {
-		missing := p.only == nil && !ends[row.name] && endings[path.Ext(row.name)] && !strings.HasPrefix(path.Base(row.name), ".") && !strings.Contains(row.name, " ")
-		if row.whole && (p.only == nil || edited || slices.Contains(names, row.name)) {
+		missing := p.Selected.Whole() && !ends[row.name] && endings[path.Ext(row.name)] && !strings.HasPrefix(path.Base(row.name), ".") && !strings.Contains(row.name, " ")
+		if row.whole && (p.Selected.Whole() || edited || slices.Contains(names, row.name)) {
 			_, entry := p.Resolve(filepath.Join(p.Root, row.name))
 			missing = entry.Type == fsys.Missing
 		}
@@ -76,7 +90,7 @@ func (p *pass) goneRows(guard config.Inventory, names []string, rows []inventory
 	return gone
 }
 
-func (p *pass) reportUnlisted(guard config.Inventory, names []string, rows []inventoryRow) {
+func reportUnlisted(p *lint.Pass, guard config.Inventory, names []string, rows []inventoryRow) {
 	whole, short := map[string]bool{guard.Document: true}, map[string]bool{}
 	for _, row := range rows {
 		if row.whole {
@@ -89,8 +103,8 @@ func (p *pass) reportUnlisted(guard config.Inventory, names []string, rows []inv
 		if whole[name] || slices.ContainsFunc(pathEnds(name), func(end string) bool { return short[end] }) {
 			continue
 		}
-		if path, _, ok := p.plainFile(name); ok && p.inWholeRun(name) {
-			p.report(diag.Finding{Path: path, Key: guard.Document, Message: fmt.Sprintf(
+		if path, _, ok := plainFile(p, name); ok && inWholeRun(p, name) {
+			p.Report(diag.Finding{Path: path, Key: guard.Document, Message: fmt.Sprintf(
 				"This file has no row in %s, so a search there will not find it. Add a row for %s.", guard.Document, name)})
 		}
 	}
@@ -106,7 +120,7 @@ func pathEnds(name string) []string {
 }
 
 // inventoryRows takes from each row the first cell that names a file of the guard. Later cells only talk about files.
-func (p *pass) inventoryRows(text string, guard config.Inventory) []inventoryRow {
+func inventoryRows(p *lint.Pass, text string, guard config.Inventory) []inventoryRow {
 	var rows []inventoryRow
 	commentEnd := 0
 	for offset, line := range unfencedLines(text, 0) {
@@ -120,7 +134,7 @@ func (p *pass) inventoryRows(text string, guard config.Inventory) []inventoryRow
 		for _, cell := range rowCells(line) {
 			before := len(rows)
 			for _, written := range namesInCell(cell) {
-				if row, ok := p.inventoryRow(written, guard); ok {
+				if row, ok := readInventoryRow(p, written, guard); ok {
 					row.offset = offset
 					rows = append(rows, row)
 				}
@@ -187,8 +201,8 @@ func namesInCell(cell string) []string {
 	return names
 }
 
-// inventoryRow reads a name as a path from the root, a path from the document, or the end of a path.
-func (p *pass) inventoryRow(written string, guard config.Inventory) (inventoryRow, bool) {
+// readInventoryRow reads a name as a path from the root, a path from the document, or the end of a path.
+func readInventoryRow(p *lint.Pass, written string, guard config.Inventory) (inventoryRow, bool) {
 	name := strings.TrimPrefix(path.Clean(strings.ReplaceAll(withoutLineNumber(written), `\`, "/")), "/")
 	if strings.ContainsAny(name, "*{<") || strings.HasSuffix(written, "/") || name == "." {
 		return inventoryRow{}, false
@@ -199,7 +213,7 @@ func (p *pass) inventoryRow(written string, guard config.Inventory) (inventoryRo
 	}
 	if first, _, nested := strings.Cut(name, "/"); nested && config.Covers(guard.Files, name) {
 		// **/*.ts also covers the end of a path, which then starts with no folder of the root.
-		if _, entry := p.configured(first); base != "." || entry.Type == fsys.Folder {
+		if _, entry := configured(p, first); base != "." || entry.Type == fsys.Folder {
 			return inventoryRow{name: name, whole: true}, true
 		}
 	}

@@ -5,27 +5,39 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
 
-func structureGuard(p *pass) {
-	for _, guard := range p.config.Guards.Structure {
-		for _, name := range p.guardedNames(guard.Files) {
-			path, _, ok := p.plainFile(name)
+var structureGuard = lint.Check{
+	ID:    "structure",
+	Level: diag.Error,
+	Trigger: "With `guards.structure`: a file that matches `files` lacks one of the `headings`, has them out of order, " +
+		"or has one only inside a fence or quote. Their level and letter case do not matter.",
+	Advice: "Notes with the same headings can be searched instead of read whole. Add or move the heading.",
+	Needs:  lint.Text,
+	Run:    runStructure,
+}
+
+func runStructure(p *lint.Pass) {
+	for _, guard := range p.Config.Guards.Structure {
+		for _, name := range guardedNames(p, guard.Files) {
+			path, _, ok := plainFile(p, name)
 			if !ok {
 				continue
 			}
 			text, err := p.Read(path)
-			if p.fail(err); err != nil {
+			if p.Fail(err); err != nil {
 				continue
 			}
-			faults := headingFaults(p.outline(path, rules.Parse(text, p.Tokenizer)), guard.Headings)
-			if len(faults) > 0 && p.inWholeRun(name) {
+			faults := headingFaults(rules.Parse(text, p.Tokenizer).Markdown(), guard.Headings)
+			if len(faults) > 0 && inWholeRun(p, name) {
 				for _, fault := range faults {
 					fault.Path = path
-					p.report(fault)
+					p.Report(fault)
 				}
 			}
 		}

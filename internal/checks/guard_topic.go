@@ -5,6 +5,8 @@ import (
 	"path"
 	"strings"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
@@ -12,35 +14,47 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-func topicGuard(p *pass) {
-	for _, guard := range p.config.Guards.Topic {
-		owner, entry := p.configured(guard.Rule)
+var topicGuard = lint.Check{
+	ID:    "topic",
+	Level: diag.Warning,
+	Trigger: "With `guards.topic`: one of the `keywords` appears, as a whole word in any letter case, in an " +
+		"instruction file other than its `rule`. A line that names the rule's file is a pointer, and is left " +
+		"alone.",
+	Advice: "Instructions on one topic drift apart when they stand in two places. Move the text into the rule that " +
+		"owns it.",
+	Needs: lint.Text,
+	Run:   runTopic,
+}
+
+func runTopic(p *lint.Pass) {
+	for _, guard := range p.Config.Guards.Topic {
+		owner, entry := configured(p, guard.Rule)
 		if entry.Type != fsys.Regular {
-			if p.only == nil {
-				p.reportMissingTarget(guard.Origin, guard.Rule)
+			if p.Selected.Whole() {
+				reportMissingTarget(p, guard.Origin, guard.Rule)
 			}
 			continue
 		}
-		for _, s := range p.subjectsOf(p.files, nil) {
+		for _, s := range subjectsOf(p, p.Selected.Files, nil) {
 			if s.path != owner && p.InRepository(s.path) && s.file.Owner == rules.Team {
-				p.reportKeywords(s, guard)
+				reportKeywords(p, s, guard)
 			}
 		}
 	}
 }
 
-func (p *pass) reportKeywords(s subject, guard config.Topic) {
+func reportKeywords(p *lint.Pass, s subject, guard config.Topic) {
 	lower, pointer := strings.ToLower(s.body()), strings.ToLower(path.Base(guard.Rule))
 	for _, keyword := range guard.Keywords {
 		word := strings.ToLower(keyword)
 		if phrase.Index(lower, word) < 0 {
 			continue
 		}
-		outline := p.outline(s.path, s.Document)
+		outline := s.Markdown()
 		for at := s.BodyOffset; at < len(s.text); at = outline.LineAt(at).End {
 			line := strings.ToLower(s.text[at:outline.LineAt(at).End])
 			if found := phrase.Index(line, word); found >= 0 && !strings.Contains(line, pointer) && !inRanges(outline.Comments, at+found) {
-				p.report(diag.Finding{Path: s.path, Line: outline.Line(at), Key: word, Message: fmt.Sprintf(
+				p.Report(diag.Finding{Path: s.path, Line: outline.Line(at), Key: word, Message: fmt.Sprintf(
 					"%s is a topic of %s, and instructions in two places drift apart. Move this text there, or point to that file.", keyword, guard.Rule)})
 				break
 			}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
@@ -23,7 +25,7 @@ func Guarded(project *rules.Project, settings config.Config, path string) bool {
 }
 
 // configured resolves a path from the configuration. What leads out of the repository counts as missing.
-func (p *pass) configured(name string) (string, fsys.Entry) {
+func configured(p *lint.Pass, name string) (string, fsys.Entry) {
 	path := filepath.Join(p.Root, name)
 	if real, entry := p.Resolve(path); p.InRepository(real) {
 		return real, entry
@@ -31,32 +33,32 @@ func (p *pass) configured(name string) (string, fsys.Entry) {
 	return path, fsys.Entry{}
 }
 
-func (p *pass) readConfigured(path string) string {
+func readConfigured(p *lint.Pass, path string) string {
 	text, err := p.Read(path)
-	p.fail(err)
+	p.Fail(err)
 	return text
 }
 
 // confinedTo reports whether the run is confined, and takes in a configured path.
-func (p *pass) confinedTo(name string) bool {
-	if len(p.only) == 0 {
+func confinedTo(p *lint.Pass, name string) bool {
+	if len(p.Selected.Paths) == 0 {
 		return false
 	}
-	path, _ := p.configured(name)
-	return slices.Contains(p.only, path)
+	path, _ := configured(p, name)
+	return p.Selected.Names(path)
 }
 
 // guardedNames lists the run's paths that a glob covers, relative to Root. In a confined run they may be gone or ignored.
-func (p *pass) guardedNames(glob string) []string {
+func guardedNames(p *lint.Pass, glob string) []string {
 	var names []string
-	if p.only == nil {
-		for _, name := range p.repository() {
+	if p.Selected.Whole() {
+		for _, name := range p.Listed() {
 			if config.Covers(glob, name) {
 				names = append(names, name)
 			}
 		}
 	}
-	for _, path := range p.only {
+	for _, path := range p.Selected.Paths {
 		if name, inside := fsys.Within(p.Root, path); inside && config.Covers(glob, name) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
@@ -65,15 +67,15 @@ func (p *pass) guardedNames(glob string) []string {
 }
 
 // plainFile gives the absolute path and size of a regular file. A link is left to the file that it leads to.
-func (p *pass) plainFile(name string) (path string, size int64, ok bool) {
+func plainFile(p *lint.Pass, name string) (path string, size int64, ok bool) {
 	path = filepath.Join(p.Root, name)
 	real, entry := p.Resolve(path)
 	return path, entry.Size, real == path && entry.Type == fsys.Regular
 }
 
 // inWholeRun reports whether a whole run would list a file of guardedNames. It may run git, so ask it last.
-func (p *pass) inWholeRun(name string) bool {
-	if p.only == nil {
+func inWholeRun(p *lint.Pass, name string) bool {
+	if p.Selected.Whole() {
 		return true
 	}
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
@@ -82,13 +84,13 @@ func (p *pass) inWholeRun(name string) bool {
 			return false
 		}
 	}
-	return !p.ignored([]string{name})[name]
+	return !p.Ignored([]string{name})[name]
 }
 
 // reportMissingTarget points at a guard whose document or rule is not there. The user's own guards span many projects.
-func (p *pass) reportMissingTarget(origin config.Origin, name string) {
+func reportMissingTarget(p *lint.Pass, origin config.Origin, name string) {
 	if p.InRepository(origin.File) && filepath.Dir(origin.File) != p.ConfigDir {
-		p.report(diag.Finding{Path: origin.File, Line: origin.Line, Key: name, Message: fmt.Sprintf(
+		p.Report(diag.Finding{Path: origin.File, Line: origin.Line, Key: name, Message: fmt.Sprintf(
 			"%s is not a file in this repository, so this guard cannot work. Correct the path, or create the file.", name)})
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/markdown"
@@ -14,20 +16,30 @@ import (
 // maxHeading is the length, in characters, past which text is a sentence and no heading.
 const maxHeading = 100
 
-func headingGlued(p *pass) {
-	for _, s := range p.markdownSubjects() {
+var headingGlued = lint.Check{
+	ID:      "heading-glued",
+	Level:   diag.Warning,
+	Trigger: "A heading has run into the line before it, as in `the end.## Next`.",
+	Advice: "It is no heading any more, so its text reads as part of the section above. This happens when text is " +
+		"appended to a file that lacks a final newline. Put the heading on a line of its own.",
+	Needs: lint.Text,
+	Run:   runHeadingGlued,
+}
+
+func runHeadingGlued(p *lint.Pass) {
+	for _, s := range markdownSubjects(p) {
 		var prose []markdown.Range
 		for offset, line := range unfencedLines(s.text, s.BodyOffset) {
 			at := gluedHeading(line)
 			if at < 0 {
 				continue
 			}
-			outline := p.outline(s.path, s.Document)
+			outline := s.Markdown()
 			if prose == nil {
 				prose = outline.Prose()
 			}
 			if heading := strings.TrimSpace(line[at:]); inRanges(prose, offset+at) {
-				p.report(diag.Finding{Path: s.path, Line: outline.Line(offset), Key: heading, Message: fmt.Sprintf(
+				p.Report(diag.Finding{Path: s.path, Line: outline.Line(offset), Key: heading, Message: fmt.Sprintf(
 					`"%s" has run into the text before it, so it is no heading and its section reads as part of the one above. Start it on a line of its own.`, heading)})
 			}
 		}
@@ -87,16 +99,26 @@ func isCasedAsTitle(text string) bool {
 	return !unicode.IsLower(first) && !strings.HasSuffix(text, ".")
 }
 
-func headingDuplicate(p *pass) {
+var headingDuplicate = lint.Check{
+	ID:      "heading-duplicate",
+	Level:   diag.Warning,
+	Trigger: "The same heading stands twice under one parent.",
+	Advice: "Usually a section was appended instead of updated, and the model gets both versions. Merge the two, or " +
+		"give each a heading that tells them apart.",
+	Needs: lint.Text,
+	Run:   runHeadingDuplicate,
+}
+
+func runHeadingDuplicate(p *lint.Pass) {
 	type sibling struct {
 		parent, level int
 		title         string
 	}
-	for _, s := range p.markdownSubjects() {
+	for _, s := range markdownSubjects(p) {
 		if !mayRepeatHeading(s) {
 			continue
 		}
-		outline := p.outline(s.path, s.Document)
+		outline := s.Markdown()
 		// After a broken fence, the headings of examples count as the file's own.
 		broken, _ := brokenFence(outline)
 		first, count := map[sibling]int{}, map[sibling]int{}
@@ -112,7 +134,7 @@ func headingDuplicate(p *pass) {
 				for parent := section.Parent; parent >= 0; parent = outline.Sections[parent].Parent {
 					key = strings.ToLower(outline.Sections[parent].Title) + " > " + key
 				}
-				p.report(diag.Finding{Path: s.path, Line: section.Line, Key: key, Message: fmt.Sprintf(
+				p.Report(diag.Finding{Path: s.path, Line: section.Line, Key: key, Message: fmt.Sprintf(
 					`"%s" already stands on line %d under the same parent, so the model gets two sections of one name. Merge them, or rename one.`,
 					display.Shorten(section.Title, maxHeading), first[same])})
 			}

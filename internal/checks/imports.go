@@ -5,18 +5,31 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
-func importBroken(p *pass) {
+var importBroken = lint.Check{
+	ID:    "import-broken",
+	Level: diag.Warning,
+	Trigger: "An import of a document that is missing, too deep or, from a project's file, outside it. Never " +
+		"`@scope/package`, `@name` or a file that git ignores.",
+	Advice: "Claude Code skips it without a word. An import is relative to the file that holds it, and four hops are " +
+		"followed.",
+	Needs: lint.Neighbours,
+	Run:   runImportBroken,
+}
+
+func runImportBroken(p *lint.Pass) {
 	var broken []rules.Skip
 	var missing []string
 	seen := map[[2]string]bool{}
 	for _, skip := range p.Skipped {
-		if skip.From == nil || seen[[2]string{skip.From.Path, skip.Path}] || !p.reportsOn(skip.From) || !p.namesFile(skip) || p.isSample(subject{file: skip.From}) {
+		if skip.From == nil || seen[[2]string{skip.From.Path, skip.Path}] || !p.Selected.Has(skip.From) || !namesFile(p, skip) || isSample(p, subject{file: skip.From}) {
 			continue
 		}
 		seen[[2]string{skip.From.Path, skip.Path}], broken = true, append(broken, skip)
@@ -24,16 +37,16 @@ func importBroken(p *pass) {
 			missing = append(missing, skip.Path)
 		}
 	}
-	personal := p.unlisted(missing) // some people have such a file, and the others do without
+	personal := p.Hidden(missing) // some people have such a file, and the others do without
 	for _, skip := range broken {
-		if message := p.whyNotImported(skip); message != "" && !personal[skip.Path] {
-			p.reportAbsent(diag.Finding{Path: skip.From.Path, Line: skip.Import.Line, Key: skip.Import.Target, Message: "@" + display.Shorten(skip.Import.Target, 200) + " " + message})
+		if message := whyNotImported(p, skip); message != "" && !personal[skip.Path] {
+			p.Report(diag.Finding{Path: skip.From.Path, Line: skip.Import.Line, Key: skip.Import.Target, Message: "@" + display.Shorten(skip.Import.Target, 200) + " " + message})
 		}
 	}
 }
 
 // namesFile tells an import from a package, a person, a decorator or a placeholder.
-func (p *pass) namesFile(skip rules.Skip) bool {
+func namesFile(p *lint.Pass, skip rules.Skip) bool {
 	target := skip.Import.Target
 	if _, entry := p.Resolve(skip.Path); entry.Type != fsys.Missing {
 		return entry.Type == fsys.Regular
@@ -61,7 +74,7 @@ func isProseExtension(extension string) bool {
 	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst", ".adoc"}, extension)
 }
 
-func (p *pass) whyNotImported(skip rules.Skip) string {
+func whyNotImported(p *lint.Pass, skip rules.Skip) string {
 	outside := skip.Reason == rules.Outside || skip.Reason == rules.NotFound && skip.From.Owner == rules.Team && !p.InRepository(skip.Path)
 	if skip.Reason == rules.NotFound {
 		meant := filepath.Join(skip.From.Base, skip.Import.Target)

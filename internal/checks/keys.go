@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/lint"
+
 	"github.com/agnivade/levenshtein"
 
 	"rulekeeper/internal/diag"
@@ -29,12 +31,12 @@ type decisionKey struct {
 func (k decisionKey) folded() string { return strings.ToLower(k.name) }
 
 // definedKeys lists the keys of the decisions file, and gives its path.
-func (p *pass) definedKeys() (path string, keys []decisionKey) {
-	path, entry := p.configured(p.config.Decisions)
+func definedKeys(p *lint.Pass) (path string, keys []decisionKey) {
+	path, entry := configured(p, p.Config.Decisions)
 	if entry.Type != fsys.Regular {
 		return path, nil
 	}
-	text := p.readConfigured(path)
+	text := readConfigured(p, path)
 	if !strings.Contains(text, "<!--") {
 		return path, nil
 	}
@@ -79,13 +81,24 @@ func citations(text string) iter.Seq2[int, string] {
 	}
 }
 
-func keyMissing(p *pass) {
-	citing := slices.DeleteFunc(p.subjects(), func(s subject) bool { return !strings.Contains(s.body(), citationOpen) })
-	edited := p.confinedTo(p.config.Decisions)
+var keyMissing = lint.Check{
+	ID:    "key-missing",
+	Level: diag.Error,
+	Trigger: "`[→ key]` or `[→ a, b]` cites a key that no `<!-- key: key -->` in the decisions file defines " +
+		"(`decisions:`, by default `docs/decisions.md`). Active once that file defines a key.",
+	Advice: "A key lets a rule stay short while its reasons stand in a file that does not load. A search for a " +
+		"missing key finds nothing. Correct the key, or define it beside its decision.",
+	Needs: lint.Text,
+	Run:   runKeyMissing,
+}
+
+func runKeyMissing(p *lint.Pass) {
+	citing := slices.DeleteFunc(selectedSubjects(p), func(s subject) bool { return !strings.Contains(s.body(), citationOpen) })
+	edited := confinedTo(p, p.Config.Decisions)
 	if len(citing) == 0 && !edited {
 		return
 	}
-	_, keys := p.definedKeys()
+	_, keys := definedKeys(p)
 	if len(keys) == 0 {
 		return
 	}
@@ -95,25 +108,25 @@ func keyMissing(p *pass) {
 	}
 	for _, s := range citing {
 		if p.InRepository(s.path) {
-			p.reportMissingKeys(s, keys, defined)
+			reportMissingKeys(p, s, keys, defined)
 		}
 	}
 	if !edited {
 		return
 	}
 	// The edit may have taken a key away from under another file.
-	others := slices.DeleteFunc(p.subjectsOf(p.Files(), nil), func(s subject) bool {
-		return slices.Contains(p.only, s.path) || len(p.missingKeys(s, defined)) == 0
+	others := slices.DeleteFunc(subjectsOf(p, p.Files(), nil), func(s subject) bool {
+		return p.Selected.Names(s.path) || len(missingKeys(p, s, defined)) == 0
 	})
 	for _, s := range others {
-		if len(p.shared([]*rules.File{s.file})) > 0 {
-			p.reportMissingKeys(s, keys, defined)
+		if len(p.SharedAmong([]*rules.File{s.file})) > 0 {
+			reportMissingKeys(p, s, keys, defined)
 		}
 	}
 }
 
 // missingKeys lists each undefined key at its first citation outside code and comments.
-func (p *pass) missingKeys(s subject, defined map[string]bool) []decisionKey {
+func missingKeys(p *lint.Pass, s subject, defined map[string]bool) []decisionKey {
 	var missing []decisionKey
 	var prose []markdown.Range
 	seen := map[string]bool{}
@@ -122,7 +135,7 @@ func (p *pass) missingKeys(s subject, defined map[string]bool) []decisionKey {
 		if defined[key.folded()] || seen[key.folded()] {
 			continue
 		}
-		outline := p.outline(s.path, s.Document)
+		outline := s.Markdown()
 		if prose == nil {
 			prose = outline.Prose()
 		}
@@ -134,14 +147,14 @@ func (p *pass) missingKeys(s subject, defined map[string]bool) []decisionKey {
 	return missing
 }
 
-func (p *pass) reportMissingKeys(s subject, keys []decisionKey, defined map[string]bool) {
-	for _, missing := range p.missingKeys(s, defined) {
+func reportMissingKeys(p *lint.Pass, s subject, keys []decisionKey, defined map[string]bool) {
+	for _, missing := range missingKeys(p, s, defined) {
 		way := "Correct the key"
 		if meant := meantKey(keys, missing.name); meant != "" {
 			way = "Write " + meant
 		}
-		p.report(diag.Finding{Path: s.path, Line: missing.line, Key: missing.folded(), Message: fmt.Sprintf(
-			"%s defines no key %s, so the model cannot look up this decision. %s, or add <!-- key: %[2]s --> there.", p.config.Decisions, missing.name, way)})
+		p.Report(diag.Finding{Path: s.path, Line: missing.line, Key: missing.folded(), Message: fmt.Sprintf(
+			"%s defines no key %s, so the model cannot look up this decision. %s, or add <!-- key: %[2]s --> there.", p.Config.Decisions, missing.name, way)})
 	}
 }
 
@@ -159,20 +172,31 @@ func meantKey(keys []decisionKey, name string) string {
 	return keys[at].name
 }
 
-func keyOrphan(p *pass) {
-	if p.only != nil && !p.confinedTo(p.config.Decisions) {
+var keyOrphan = lint.Check{
+	ID:    "key-orphan",
+	Level: diag.Warning,
+	Trigger: "The decisions file defines a key that no instruction file, skill or agent cites, or defines one twice. A " +
+		"key whose citation is only mistyped is left to `key-missing`.",
+	Advice: "Nothing leads the model to that decision, or a citation leads to two. Cite the key in its rule, or " +
+		"rename one of the two.",
+	Needs: lint.Text | lint.Listing | lint.Neighbours,
+	Run:   runKeyOrphan,
+}
+
+func runKeyOrphan(p *lint.Pass) {
+	if !p.Selected.Whole() && !confinedTo(p, p.Config.Decisions) {
 		return
 	}
-	path, keys := p.definedKeys()
+	path, keys := definedKeys(p)
 	if len(keys) == 0 {
 		return
 	}
-	files, skills := p.files, p.skills
-	if p.only != nil {
-		files, skills = p.allFiles(), p.Skills()
+	files, skills := p.Selected.Files, p.Selected.Skills
+	if !p.Selected.Whole() {
+		files, skills = p.Instructions(), p.Skills()
 	}
 	cited := map[string]bool{}
-	for _, s := range p.subjectsOf(files, skills) {
+	for _, s := range subjectsOf(p, files, skills) {
 		for _, name := range citations(s.text) {
 			// A mistyped citation is one fault, which key-missing reports.
 			if !cited[strings.ToLower(name)] {
@@ -183,12 +207,12 @@ func keyOrphan(p *pass) {
 	first := map[string]int{}
 	for _, key := range keys {
 		if line, twice := first[key.folded()]; twice {
-			p.report(diag.Finding{Path: path, Line: key.line, Key: key.folded() + " twice", Message: fmt.Sprintf(
+			p.Report(diag.Finding{Path: path, Line: key.line, Key: key.folded() + " twice", Message: fmt.Sprintf(
 				"The key %s is already defined on line %d, so a citation leads to two decisions. Rename one.", key.name, line)})
 			continue
 		}
 		if first[key.folded()] = key.line; !cited[key.folded()] {
-			p.report(diag.Finding{Path: path, Line: key.line, Key: key.folded(), Message: fmt.Sprintf(
+			p.Report(diag.Finding{Path: path, Line: key.line, Key: key.folded(), Message: fmt.Sprintf(
 				"No rule cites the key %s, so nothing leads the model to this decision. Add [→ %[1]s] to the rule that it explains.", key.name)})
 		}
 	}

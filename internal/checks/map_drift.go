@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
@@ -23,22 +25,33 @@ type drift struct {
 	written bool
 }
 
-func mapDrift(p *pass) {
-	maps := p.newMapFinder()
-	if !slices.ContainsFunc(p.files, func(file *rules.File) bool { return file.Scoped || len(maps.tablesIn(file)) > 0 }) {
+var mapDrift = lint.Check{
+	ID:    "map-drift",
+	Level: diag.Warning,
+	Trigger: "A map or read-first table in a start file misses a scoped rule, or names one that is gone. A list of " +
+		"fewer than half the scoped rules is not held to be complete.",
+	Advice: "A model that trusts the map does not look further. `rulekeeper map --write` keeps one that `fix`, `move` " +
+		"and `split` update.",
+	Needs: lint.Text | lint.Neighbours,
+	Run:   runMapDrift,
+}
+
+func runMapDrift(p *lint.Pass) {
+	maps := newMapFinder(p)
+	if !slices.ContainsFunc(p.Selected.Files, func(file *rules.File) bool { return file.Scoped || len(maps.tablesIn(file)) > 0 }) {
 		return
 	}
 	for _, found := range maps.drifts() {
 		holder := p.Find(found.holder)
 		finding := diag.Finding{Path: found.holder, Line: found.line, Key: found.name}
 		if found.gone {
-			if !p.reportsOn(holder) || p.namesSomething(holder, found.name) {
+			if !p.Selected.Has(holder) || namesSomething(p, holder, found.name) {
 				continue
 			}
 			finding.Message = fmt.Sprintf("The map names %s, which is gone, so it sends the model to read nothing.", display.Shorten(found.name, 200))
 		} else {
 			rule := p.Find(found.name)
-			if !p.reportsOn(rule) && (p.only == nil || !p.reportsOn(holder)) || len(p.shared([]*rules.File{holder, rule})) < 2 {
+			if !p.Selected.Has(rule) && (p.Selected.Whole() || !p.Selected.Has(holder)) || len(p.SharedAmong([]*rules.File{holder, rule})) < 2 {
 				continue
 			}
 			finding.Key, _ = fsys.Within(p.Root, rule.Path)
@@ -46,23 +59,23 @@ func mapDrift(p *pass) {
 		}
 		if !found.written {
 			finding.Message += " Bring the rows up to date."
-		} else if change, err := rulemap.Write(p.ctx, p.Project, p.config.Budget.Map); err == nil && change.Idle() {
+		} else if change, err := rulemap.Write(p.Context, p.Project, p.Config.Budget.Map); err == nil && change.Idle() {
 			continue // budget.map leaves no room for the rule
 		} else {
-			finding.Command = "rulekeeper map --write"
+			finding.Command = []string{"map", "--write"}
 		}
-		p.reportAbsent(finding)
+		p.Report(finding)
 	}
 }
 
 // mapFinder finds the maps of start files. It remembers which have none, so that an edit of one does not read all.
 type mapFinder struct {
-	*pass
+	*lint.Pass
 	scopes fsys.Version // of the scoped rules' names and patterns
 	tables map[*rules.File][]rulemap.Table
 }
 
-func (p *pass) newMapFinder() mapFinder {
+func newMapFinder(p *lint.Pass) mapFinder {
 	scopes := fsys.VersionOfText(p.Launch)
 	for _, rule := range p.Scoped {
 		scopes = scopes.With(uint64(fsys.VersionOfText(rule.Name)), uint64(fsys.VersionOfText(rule.Path)))
@@ -102,9 +115,9 @@ func (f mapFinder) drifts() []drift {
 			cache.Bool(c, &d.written)
 		})
 	}
-	if data, ok := f.Memo().Get(f.check.ID, version); !ok || !cache.Decode(data, fields) {
+	if data, ok := f.Memo().Get(f.Check.ID, version); !ok || !cache.Decode(data, fields) {
 		found = f.compareMaps()
-		f.Memo().Put(f.check.ID, version, cache.Encode(fields))
+		f.Memo().Put(f.Check.ID, version, cache.Encode(fields))
 	}
 	return found
 }
@@ -155,7 +168,7 @@ func isSpeltLikeRules(row rulemap.Row, table rulemap.Table) bool {
 }
 
 // namesSomething reports whether a name in a map stands for any file, such as a rule without a scope.
-func (p *pass) namesSomething(holder *rules.File, name string) bool {
+func namesSomething(p *lint.Pass, holder *rules.File, name string) bool {
 	name = strings.TrimPrefix(name, "@")
 	dotClaude := filepath.Join(holder.Base, ".claude")
 	paths := []string{p.ImportPath(holder, rules.Import{Target: name})}

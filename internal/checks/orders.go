@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/phrase"
@@ -63,18 +65,18 @@ func commands(before, verb string) bool {
 }
 
 // reportSentence reports a sentence, unless it stands in a comment that the host strips.
-func (p *pass) reportSentence(s subject, found sentence, finding diag.Finding) bool {
-	outline := p.outline(s.path, s.Document)
+func reportSentence(p *lint.Pass, s subject, found sentence, finding diag.Finding) bool {
+	outline := s.Markdown()
 	if s.file != nil && inRanges(outline.Comments, found.Start) {
 		return false
 	}
 	finding.Path, finding.Line = s.path, outline.Line(found.Start)
-	p.report(finding)
+	p.Report(finding)
 	return true
 }
 
 // namedFiles gives the files in the repository that a text of the file at path names.
-func (p *pass) namedFiles(path, text string) []string {
+func namedFiles(p *lint.Pass, path, text string) []string {
 	home, _ := rules.HomeOf(path)
 	var files []string
 	for name := range strings.FieldsFuncSeq(text, func(r rune) bool {

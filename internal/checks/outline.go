@@ -4,18 +4,7 @@ import (
 	"sort"
 
 	"rulekeeper/internal/markdown"
-	"rulekeeper/internal/rules"
 )
-
-// outline gives the Markdown structure of a file. One that cannot be read is empty.
-func (p *pass) outline(path string, document *rules.Document) *markdown.Document {
-	if p.outlines[path] == nil {
-		text, err := p.Read(path)
-		p.fail(err)
-		p.outlines[path] = markdown.Parse(text, min(document.BodyOffset, len(text)))
-	}
-	return p.outlines[path]
-}
 
 // sectionParser parses one section of a text at a time, for a check that has a question about a few places only.
 type sectionParser struct {

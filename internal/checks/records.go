@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
@@ -23,20 +25,31 @@ const (
 	enormousRowFrom = 600
 )
 
-func recordInRule(p *pass) {
-	for _, file := range p.files {
-		if !p.mayHoldRecord(file) {
+var recordInRule = lint.Check{
+	ID:    "record-in-rule",
+	Level: diag.Warning,
+	Trigger: "An instruction file of 2,000 tokens or more is at least 40% inventory, log or history, or holds 5,000 " +
+		"tokens of them, or one table row has 600 tokens. A table of conventions or of known gaps is a rule.",
+	Advice: "A record says what exists or what was done. It only grows, and a task needs a line of it at most. " +
+		"`rulekeeper move` puts it in a document, and leaves a pointer that says to search it.",
+	Needs: lint.Text,
+	Run:   runRecordInRule,
+}
+
+func runRecordInRule(p *lint.Pass) {
+	for _, file := range p.Selected.Files {
+		if !mayHoldRecord(p, file) {
 			continue
 		}
-		if outline := p.outline(file.Path, file.Document); !p.reportRecords(file, outline) {
-			p.reportEnormousRow(file, outline)
+		if outline := file.Markdown(); !reportRecords(p, file, outline) {
+			reportEnormousRow(p, file, outline)
 		}
 	}
 }
 
 // mayHoldRecord spares most files the parser.
-func (p *pass) mayHoldRecord(file *rules.File) bool {
-	if file.Tokens < enormousRowFrom || file.Kind == rules.Memory || !isMarkdownName(file.Path) {
+func mayHoldRecord(p *lint.Pass, file *rules.File) bool {
+	if file.Tokens < enormousRowFrom || file.Kind == rules.Memory || !lint.IsMarkdown(file.Path) {
 		return false
 	}
 	text, _ := p.Read(file.Path)
@@ -45,11 +58,11 @@ func (p *pass) mayHoldRecord(file *rules.File) bool {
 			return true
 		}
 	}
-	return file.Tokens >= recordFileFrom && isLargeShare(p.suspectTokens(text, min(file.BodyOffset, len(text))), file)
+	return file.Tokens >= recordFileFrom && isLargeShare(suspectTokens(p, text, min(file.BodyOffset, len(text))), file)
 }
 
 // suspectTokens gives the cost of the sections that could be records.
-func (p *pass) suspectTokens(text string, at int) int {
+func suspectTokens(p *lint.Pass, text string, at int) int {
 	total, titledUntil := 0, 0
 	for _, next := range append(scanHeadings(text, at), heading{Range: markdown.Range{Start: len(text)}}) {
 		if own := text[at:next.Start]; at < titledUntil || markdown.MayBeRecord(own) {
@@ -66,7 +79,7 @@ func isLargeShare(tokens int, file *rules.File) bool {
 	return tokens*100 >= file.Tokens*recordPercent || tokens >= recordAnyShare
 }
 
-func (p *pass) reportRecords(file *rules.File, outline *markdown.Document) bool {
+func reportRecords(p *lint.Pass, file *rules.File, outline *markdown.Document) bool {
 	if file.Tokens < recordFileFrom {
 		return false
 	}
@@ -74,7 +87,7 @@ func (p *pass) reportRecords(file *rules.File, outline *markdown.Document) bool 
 	total, most := 0, 0
 	records := outline.Records()
 	for _, record := range records {
-		cost := p.sentTokens(outline.Slice(record.Range))
+		cost := sentTokens(p, outline.Slice(record.Range))
 		if total += cost; cost > most {
 			largest, most = record, cost
 		}
@@ -97,38 +110,38 @@ func (p *pass) reportRecords(file *rules.File, outline *markdown.Document) bool 
 	}
 	finding := diag.Finding{Path: file.Path, Line: outline.Line(largest.Start), Size: total}
 	if _, named := rules.HomeOf(file.Path); !named && file.ImportedBy != nil && total*10 >= file.Tokens*9 {
-		finding.Message = message + " " + p.unimporting(file)
+		finding.Message = message + " " + unimporting(p, file)
 	} else {
-		finding.Message, finding.Command = message+" Move it to a document that is searched when needed.", p.movingRecord(file, outline, largest)
+		finding.Message, finding.Command = message+" Move it to a document that is searched when needed.", movingRecord(p, file, outline, largest)
 	}
-	p.report(finding)
+	p.Report(finding)
 	return true
 }
 
 // movingRecord gives the command that moves a record and no rule with it, or "" if move would refuse.
-func (p *pass) movingRecord(file *rules.File, outline *markdown.Document, record markdown.Record) string {
+func movingRecord(p *lint.Pass, file *rules.File, outline *markdown.Document, record markdown.Record) []string {
 	if record.Section < 0 {
-		return p.splitting(file)
+		return splitting(p, file)
 	}
 	section := outline.Sections[record.Section]
-	to := p.documentFor(file, section.Title, record.Kind)
+	to := documentFor(p, file, section.Title, record.Kind)
 	if to == "" {
-		return ""
+		return nil
 	}
-	which := "--section " + display.Word(section.Title)
+	which := []string{"--section", section.Title}
 	if section.Title == "" || slices.ContainsFunc(outline.Sections, func(other markdown.Section) bool {
 		return other.Start != section.Start && strings.EqualFold(other.Title, section.Title)
 	}) {
-		which = fmt.Sprintf("--line %d", section.Line)
+		which = []string{"--line", fmt.Sprint(section.Line)}
 	}
 	if section.Range != record.Range {
-		which += " --without-subsections"
+		which = append(which, "--without-subsections")
 	}
-	return fmt.Sprintf("rulekeeper move %s %s --to %s", p.argument(file.Path), which, display.PathWord(to))
+	return slices.Concat([]string{"move", p.Argument(file.Path)}, which, []string{"--to", p.Argument(p.Abs(to))})
 }
 
 // documentFor names a document for a record that git ignores just if it ignores the file, or gives "".
-func (p *pass) documentFor(file *rules.File, title string, kind markdown.RecordKind) string {
+func documentFor(p *lint.Pass, file *rules.File, title string, kind markdown.RecordKind) string {
 	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	name := cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), string(kind))
 	base := file.Base
@@ -144,7 +157,7 @@ func (p *pass) documentFor(file *rules.File, title string, kind markdown.RecordK
 		real, _ := p.Resolve(p.Abs(to))
 		source, fromInside := fsys.Within(p.Root, file.Path)
 		if name, inside := fsys.Within(p.Root, real); inside && fromInside {
-			if ignored := p.ignored([]string{source, name}); ignored[source] == ignored[name] && (ignored[name] || to == stem+".md") {
+			if ignored := p.Ignored([]string{source, name}); ignored[source] == ignored[name] && (ignored[name] || to == stem+".md") {
 				return to
 			}
 		}
@@ -152,7 +165,7 @@ func (p *pass) documentFor(file *rules.File, title string, kind markdown.RecordK
 	return ""
 }
 
-func (p *pass) reportEnormousRow(file *rules.File, outline *markdown.Document) {
+func reportEnormousRow(p *lint.Pass, file *rules.File, outline *markdown.Document) {
 	var largest markdown.Range
 	total, most := 0, 0
 	for _, table := range outline.Tables {
@@ -169,7 +182,7 @@ func (p *pass) reportEnormousRow(file *rules.File, outline *markdown.Document) {
 		}
 	}
 	if most > 0 {
-		p.report(diag.Finding{Path: file.Path, Line: outline.Line(largest.Start), Key: "row", Size: total, Message: fmt.Sprintf(
+		p.Report(diag.Finding{Path: file.Path, Line: outline.Line(largest.Start), Key: "row", Size: total, Message: fmt.Sprintf(
 			"This one table row takes %s of the file: Claude Code loads its %s %s. Keep the rule in the row, and move its history and detail to a document.",
 			display.Percent(min(most, file.Tokens), file.Tokens), display.Count(most, "token"), whenLoaded(file))})
 	}

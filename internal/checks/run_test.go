@@ -46,9 +46,9 @@ func hookView(t *testing.T, files map[string]string, changed ...string) ([]strin
 	settings.Budget.Start, settings.Budget.File = 15, 15
 	var findings []diag.Finding
 	if changed == nil {
-		findings, err = Standing(t.Context(), project, settings)
+		findings, err = On(project, settings).Standing(t.Context())
 	} else {
-		findings, err = Changed(t.Context(), project, settings, []string{filepath.Join(dir, changed[0])})
+		findings, err = On(project, settings).Changed(t.Context(), []string{filepath.Join(dir, changed[0])})
 	}
 	var told []string
 	for _, finding := range findings {
@@ -129,7 +129,7 @@ func TestMemoryIndexIsCutAfter200Lines(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := Changed(t.Context(), project, config.Default(), []string{filepath.Join(dir, index)})
+		got, err := On(project, config.Default()).Changed(t.Context(), []string{filepath.Join(dir, index)})
 		if err != nil || len(got) != want || want > 0 && (got[0].Check != "truncated" || got[0].Line != 201) {
 			t.Errorf("%d lines give %+v and %v", lines, got, err)
 		}

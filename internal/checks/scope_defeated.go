@@ -4,38 +4,46 @@ import (
 	"fmt"
 	"slices"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/rules"
 )
 
-func (p *pass) reportsOn(file *rules.File) bool {
-	return !file.Foreign && slices.ContainsFunc(p.files, func(other *rules.File) bool { return other.Path == file.Path })
+var scopeDefeated = lint.Check{
+	ID:      "scope-defeated",
+	Level:   diag.Warning,
+	Trigger: "A `CLAUDE.md` imports a scoped rule, or a scoped rule's import loads at start.",
+	Advice: "An `@` import loads at start whatever `paths:` says on either side of it. Name the file without the `@`. " +
+		"A file that a rule imports can also have a `paths:` of its own.",
+	Needs: lint.Neighbours,
+	Run:   runScopeDefeated,
 }
 
-func scopeDefeated(p *pass) {
+func runScopeDefeated(p *lint.Pass) {
 	for _, file := range p.Start {
 		from := file.ImportedBy
-		if from == nil || from.Foreign || !p.reportsOn(from) && (p.only == nil || !p.reportsOn(file)) {
+		if from == nil || from.Foreign || !p.Selected.Has(from) && (p.Selected.Whole() || !p.Selected.Has(file)) {
 			continue
 		}
 		by := from.Imports[max(slices.IndexFunc(from.Imports, func(by rules.Import) bool { return p.ImportPath(from, by) == file.Name }), 0)]
 		finding := diag.Finding{Path: from.Path, Line: by.Line, Key: by.Target}
-		switch cost := display.Count(p.tokensWithImports(file), "token"); {
+		switch cost := display.Count(tokensWithImports(p, file), "token"); {
 		case len(file.Patterns) > 0:
 			finding.Message = fmt.Sprintf("@%s imports a scoped rule, so Claude Code ignores its paths: and loads it at every start (+%s). "+
 				"Name it without the @.", by.Target, cost)
-		case from.Scoped && !file.IsRule() && !p.importedAtStart(file):
+		case from.Scoped && !file.IsRule() && !importedAtStart(p, file):
 			finding.Message = fmt.Sprintf("@%s loads at every start (+%s), because Claude Code does not hand a rule's paths: on to its imports. "+
 				"Name it without the @, or give it a header with the same paths:.", by.Target, cost)
 		default:
 			continue
 		}
-		p.report(finding)
+		p.Report(finding)
 	}
 }
 
-func (p *pass) tokensWithImports(file *rules.File) int {
+func tokensWithImports(p *lint.Pass, file *rules.File) int {
 	total := 0
 	for _, other := range p.Start {
 		for link := other; link != nil; link = link.ImportedBy {
@@ -48,7 +56,7 @@ func (p *pass) tokensWithImports(file *rules.File) int {
 }
 
 // importedAtStart reports whether a start file imports this one too, so that it would load anyway.
-func (p *pass) importedAtStart(file *rules.File) bool {
+func importedAtStart(p *lint.Pass, file *rules.File) bool {
 	return slices.ContainsFunc(p.Start, func(from *rules.File) bool {
 		return from.ImportedBy != file && slices.ContainsFunc(from.Imports, func(by rules.Import) bool { return p.ImportPath(from, by) == file.Name })
 	})

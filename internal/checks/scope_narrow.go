@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
@@ -15,15 +17,24 @@ import (
 	"rulekeeper/internal/rules/pattern"
 )
 
-func scopeNarrow(p *pass) {
-	for _, rule := range p.soundlyScoped() {
+var scopeNarrow = lint.Check{
+	ID:      "scope-narrow",
+	Level:   diag.Advice,
+	Trigger: "Patterns list two or more single files while like files beside them go uncovered.",
+	Advice:  "A list of files misses the next one that is created. If the rule holds for the whole kind, use a glob.",
+	Needs:   lint.Text | lint.Listing,
+	Run:     runScopeNarrow,
+}
+
+func runScopeNarrow(p *lint.Pass) {
+	for _, rule := range soundlyScoped(p) {
 		base, _ := fsys.Within(p.Root, rule.Base)
 		var kinds []string
 		listed := map[string][]pattern.Pattern{}
 		for _, pattern := range rule.Patterns {
 			file := path.Join(base, pattern.Line)
 			// The files at the top of a project are each of their own kind.
-			if isListed(p.repository(), file) && strings.Contains(strings.TrimPrefix(pattern.Line, "/"), "/") {
+			if lint.IsListed(p.Listed(), file) && strings.Contains(strings.TrimPrefix(pattern.Line, "/"), "/") {
 				kind := kindOf(file)
 				if listed[kind] = append(listed[kind], pattern); len(listed[kind]) == 2 && !strings.HasSuffix(kind, "*") {
 					kinds = append(kinds, kind)
@@ -31,12 +42,12 @@ func scopeNarrow(p *pass) {
 			}
 		}
 		for _, kind := range kinds {
-			left := p.uncovered(rule, kind)
+			left := uncovered(p, rule, kind)
 			if len(left) == 0 {
 				continue
 			}
 			glob := strings.TrimPrefix(kind, base+"/")
-			p.report(diag.Finding{Path: rule.Path, Line: p.patternLine(rule, rule.Written[listed[kind][0].Source]), Key: glob, Message: fmt.Sprintf(
+			p.Report(diag.Finding{Path: rule.Path, Line: patternLine(p, rule, rule.Written[listed[kind][0].Source]), Key: glob, Message: fmt.Sprintf(
 				"%s are listed one by one, so Claude Code does not load this rule for %s beside them, such as %s, or for a new one. If it holds for all, write %s.",
 				display.Count(len(listed[kind]), "file"), display.Count(len(left), "like file"), path.Base(left[0]), headers.Quote(headers.EscapeBrackets(glob)))})
 		}
@@ -53,11 +64,11 @@ func kindOf(file string) string {
 	return dir + "*" + ending
 }
 
-func (p *pass) uncovered(rule *rules.File, kind string) []string {
+func uncovered(p *lint.Pass, rule *rules.File, kind string) []string {
 	dir, _ := path.Split(kind)
-	first, _ := slices.BinarySearch(p.repository(), dir)
+	first, _ := slices.BinarySearch(p.Listed(), dir)
 	var left []string
-	for _, file := range p.repository()[first:] {
+	for _, file := range p.Listed()[first:] {
 		if !strings.HasPrefix(file, dir) {
 			break
 		}

@@ -3,9 +3,10 @@ package checks
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/lint"
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
@@ -13,26 +14,26 @@ import (
 )
 
 // slimming says how a file gets smaller.
-func (p *pass) slimming(file *rules.File) (advice, command string) {
+func slimming(p *lint.Pass, file *rules.File) (advice string, command []string) {
 	switch {
-	case file.ImportedBy != nil && !isMarkdownName(file.Path):
-		return p.unimporting(file), ""
-	case len(p.headingsOf(file.Path, file.Document)) == 0:
-		return "Give it headings, then scope or move the sections that are not always needed.", ""
+	case file.ImportedBy != nil && !lint.IsMarkdown(file.Path):
+		return unimporting(p, file), nil
+	case len(headingsOf(p, file.Path, file.Document)) == 0:
+		return "Give it headings, then scope or move the sections that are not always needed.", nil
 	}
-	return "Scope or move the sections that are not always needed.", p.splitting(file)
+	return "Scope or move the sections that are not always needed.", splitting(p, file)
 }
 
-func (p *pass) unimporting(file *rules.File) string {
+func unimporting(p *lint.Pass, file *rules.File) string {
 	return "Name the file without the @ in " + p.Show(file.ImportedBy.Path) + ", so that it is read only when needed."
 }
 
 // splitting gives no command for a file that is not the team's, as the plan would put its text where git picks it up.
-func (p *pass) splitting(file *rules.File) string {
-	if name, inside := fsys.Within(p.Root, file.Path); !inside || p.ignored([]string{name})[name] {
-		return ""
+func splitting(p *lint.Pass, file *rules.File) []string {
+	if name, inside := fsys.Within(p.Root, file.Path); !inside || p.Ignored([]string{name})[name] {
+		return nil
 	}
-	return "rulekeeper split " + p.argument(file.Path)
+	return []string{"split", p.Argument(file.Path)}
 }
 
 func whenLoaded(file *rules.File) string {
@@ -43,24 +44,17 @@ func whenLoaded(file *rules.File) string {
 }
 
 // sentTokens gives the cost of a part of a file, without the comments that the host strips.
-func (p *pass) sentTokens(part string) int {
+func sentTokens(p *lint.Pass, part string) int {
 	if strings.Contains(part, "<!--") {
 		part = rules.Sent(part)
 	}
 	return p.Tokenizer.Count(part)
 }
 
-func isMarkdownName(path string) bool {
-	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown"}, strings.ToLower(filepath.Ext(path)))
-}
-
-// argument gives a path as one argument of a command that runs in the launch folder.
-func (p *pass) argument(path string) string { return display.PathWord(p.Show(path)) }
-
 // largestSections names the heaviest sections at the highest level where the file divides.
-func (p *pass) largestSections(path string, document *rules.Document) string {
+func largestSections(p *lint.Pass, path string, document *rules.Document) string {
 	text, _ := p.Read(path) // headingsOf reports a failure
-	headings := p.headingsOf(path, document)
+	headings := headingsOf(p, path, document)
 	var parts []heading
 	for parent := -1; ; {
 		children := slices.DeleteFunc(slices.Clone(headings), func(h heading) bool { return h.parent != parent })
@@ -80,7 +74,7 @@ func (p *pass) largestSections(path string, document *rules.Document) string {
 	parts = parts[:min(len(parts), namedLargest)]
 	costs := map[heading]int{}
 	for _, part := range parts {
-		costs[part] = p.sentTokens(text[part.Start:part.End])
+		costs[part] = sentTokens(p, text[part.Start:part.End])
 	}
 	slices.SortStableFunc(parts, func(a, b heading) int { return cmp.Compare(costs[b], costs[a]) })
 	var named []string
@@ -90,8 +84,8 @@ func (p *pass) largestSections(path string, document *rules.Document) string {
 	return " Largest sections, in tokens: " + strings.Join(named, ", ") + "."
 }
 
-func (p *pass) headingsOf(path string, document *rules.Document) []heading {
+func headingsOf(p *lint.Pass, path string, document *rules.Document) []heading {
 	text, err := p.Read(path)
-	p.fail(err)
+	p.Fail(err)
 	return scanHeadings(text, min(document.BodyOffset, len(text)))
 }

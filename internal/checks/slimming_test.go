@@ -36,10 +36,10 @@ func TestOnlyCommandsThatWorkAreOffered(t *testing.T) {
 		}
 		settings := config.Default()
 		settings.Budget.File = 100
-		findings, err := Changed(t.Context(), project, settings, []string{filepath.Join(dir, test.file)})
+		findings, err := On(project, settings).Changed(t.Context(), []string{filepath.Join(dir, test.file)})
 		got := ""
 		for _, finding := range findings {
-			got += finding.Command + ";"
+			got += finding.CommandLine() + ";"
 		}
 		if err != nil || got != test.want {
 			t.Errorf("%s: got %q and %v, want %q", name, got, err, test.want)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/lint"
+
 	"github.com/bmatcuk/doublestar/v4"
 
 	"rulekeeper/internal/diag"
@@ -33,30 +35,42 @@ type suspect struct {
 
 // pathFinder looks for the paths that texts name, and asks the disk about each once.
 type pathFinder struct {
-	*pass
+	*lint.Pass
 	types map[string]fsys.EntryType
 }
 
-func stalePath(p *pass) {
+var stalePath = lint.Check{
+	ID:    "stale-path",
+	Level: diag.Warning,
+	Trigger: "A relative link, or a path or script in backticks that starts with one of the repository's folders, " +
+		"names nothing. Examples, placeholders, files that the text says to create and whatever git ignores are " +
+		"left alone, and so is what `import-broken`, `map-drift` or `inventory` reports on that line.",
+	Advice:   "The model looks for the file, fails, and then searches or guesses. Write the path that the file has now.",
+	Needs:    lint.Text,
+	Fallback: true,
+	Run:      runStalePath,
+}
+
+func runStalePath(p *lint.Pass) {
 	finder := pathFinder{p, map[string]fsys.EntryType{}}
 	var suspects []suspect
-	for _, s := range p.markdownSubjects() {
+	for _, s := range markdownSubjects(p) {
 		name, inside := fsys.Within(p.Root, s.path)
-		if inside && (s.file == nil || s.file.Owner == rules.Team) && !p.isSample(s) {
+		if inside && (s.file == nil || s.file.Owner == rules.Team) && !isSample(p, s) {
 			suspects = append(suspects, finder.suspectsIn(s, path.Dir(name))...)
 		}
 	}
-	for _, stale := range p.unexcused(suspects) {
+	for _, stale := range unexcused(p, suspects) {
 		what := "The path %s names nothing in this repository"
 		if stale.isLink {
 			what = "The link to %s leads nowhere"
 		}
-		p.report(diag.Finding{Path: stale.in.path, Line: lineNumber(stale.in.text, stale.Start), Key: stale.target,
+		p.Report(diag.Finding{Path: stale.in.path, Line: lineNumber(stale.in.text, stale.Start), Key: stale.target,
 			Message: fmt.Sprintf(what+", so the model will look for it in vain. Write the path that it has now.", stale.target)})
 	}
 }
 
-func (p *pass) isSample(s subject) bool {
+func isSample(p *lint.Pass, s subject) bool {
 	if s.file == nil {
 		return false
 	}

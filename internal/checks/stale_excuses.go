@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/fsys"
 )
 
 // unexcused drops the suspects that git ignores, that lie in a submodule, or that are short for a longer path.
-func (p *pass) unexcused(suspects []suspect) []suspect {
+func unexcused(p *lint.Pass, suspects []suspect) []suspect {
 	var names, tails []string
 	suspects = slices.DeleteFunc(suspects, func(s suspect) bool {
 		real, _ := p.Resolve(filepath.Join(p.Root, s.meant))
@@ -26,10 +28,10 @@ func (p *pass) unexcused(suspects []suspect) []suspect {
 	if len(suspects) == 0 {
 		return nil
 	}
-	ignored, elsewhere := p.ignored(names), p.askListing("elsewhere:", slices.Concat(names, tails), foundElsewhere)
+	ignored, elsewhere := p.Ignored(names), p.Ask("elsewhere:", slices.Concat(names, tails), foundElsewhere)
 	var left []suspect
 	for i, s := range suspects {
-		if p.err == nil && !ignored[names[i]] && !elsewhere[names[i]] && (s.isLink || !elsewhere[tails[i]]) {
+		if !p.Failed() && !ignored[names[i]] && !elsewhere[names[i]] && (s.isLink || !elsewhere[tails[i]]) {
 			left = append(left, s)
 		}
 	}
@@ -44,7 +46,7 @@ func foundElsewhere(files, names []string) []string {
 	for _, name := range names {
 		if name[0] == '/' {
 			tails[path.Base(name)] = append(tails[path.Base(name)], name)
-		} else if isBeneathEntry(files, name) {
+		} else if lint.IsBeneathEntry(files, name) {
 			picked = append(picked, name)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/phrase"
@@ -29,10 +31,20 @@ const (
 	outputCaps = "at most,no more than,max,maximum,cap,capped,limit to,limited to,words,top 3,top 5,top 10,top 20,concise*,brief,briefly"
 )
 
-func parallelUnbounded(p *pass) {
-	for _, s := range p.subjectsOf(nil, p.skills) {
+var parallelUnbounded = lint.Check{
+	ID:    "parallel-unbounded",
+	Level: diag.Advice,
+	Trigger: "A skill or agent tells the model to launch a subagent for each item, or as many as it can, and sets no " +
+		"cap.",
+	Advice: "Each subagent pays for the start files again. Say how many may run, as in \"at most 4\".",
+	Needs:  lint.Text,
+	Run:    runParallelUnbounded,
+}
+
+func runParallelUnbounded(p *lint.Pass) {
+	for _, s := range subjectsOf(p, nil, p.Selected.Skills) {
 		if found, ok := uncapped(s, launchesMany, fanCaps, agentWords+",parallel,concurrent*,at a time,at once,batches"); ok {
-			p.reportSentence(s, found, diag.Finding{Message: fmt.Sprintf(
+			reportSentence(p, s, found, diag.Finding{Message: fmt.Sprintf(
 				`This launches subagents without a cap, and each pays for the start files again (%s). Say how many may run, as in "at most 4".`,
 				display.Count(p.StartTokens(), "token"))})
 		}
@@ -46,8 +58,18 @@ func launchesMany(lower string) bool {
 	return phrase.Any(lower, manyAgents) && demands(lower, launchVerbs+","+plainVerbs) || phrase.Any(lower, everyItem) && demands(lower, launchVerbs)
 }
 
-func outputUnbounded(p *pass) {
-	for _, s := range p.subjectsOf(nil, p.skills) {
+var outputUnbounded = lint.Check{
+	ID:      "output-unbounded",
+	Level:   diag.Advice,
+	Trigger: "An agent, or a skill that briefs one, asks for exhaustive output and sets no cap.",
+	Advice: "All that a subagent returns lands in its parent's context. Set a length, or have it write to a file and " +
+		"return the path.",
+	Needs: lint.Text,
+	Run:   runOutputUnbounded,
+}
+
+func runOutputUnbounded(p *lint.Pass) {
+	for _, s := range subjectsOf(p, nil, p.Selected.Skills) {
 		briefsOne := s.skill.Kind == rules.Agent || phrase.Any(strings.ToLower(s.body()), "subagent*,sub-agent*")
 		asks := func(lower string) bool {
 			// To read or to search exhaustively costs the parent nothing.
@@ -57,7 +79,7 @@ func outputUnbounded(p *pass) {
 			return (briefsOne || phrase.Any(lower, agentWords)) && demands(lower, exhaustiveWords) && phrase.Any(lower, answerWords) && !phrase.Any(lower, "read,switch,match arms")
 		}
 		if found, ok := uncapped(s, asks, outputCaps, "return*,report*,output,respon*,answer,findings,results,keep"); ok {
-			p.reportSentence(s, found, diag.Finding{Message: "This asks a subagent for exhaustive output without a cap, and all of it lands in its parent's context. " +
+			reportSentence(p, s, found, diag.Finding{Message: "This asks a subagent for exhaustive output without a cap, and all of it lands in its parent's context. " +
 				"Set a length, or have it write to a file and return the path."})
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"sort"
 	"strings"
 
+	"rulekeeper/internal/lint"
+
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
@@ -18,16 +20,18 @@ type subject struct {
 	skill *rules.Skill // nil for an instruction file
 }
 
-// subjects reads the files and skills that the run reports on.
-func (p *pass) subjects() []subject { return p.subjectsOf(p.files, p.skills) }
+// selectedSubjects reads the files and skills that the run reports on.
+func selectedSubjects(p *lint.Pass) []subject {
+	return subjectsOf(p, p.Selected.Files, p.Selected.Skills)
+}
 
-func (p *pass) subjectsOf(files []*rules.File, skills []*rules.Skill) []subject {
+func subjectsOf(p *lint.Pass, files []*rules.File, skills []*rules.Skill) []subject {
 	var subjects []subject
 	seen := map[string]bool{}
 	add := func(s subject) {
 		var err error
 		s.text, err = p.Read(s.path)
-		if p.fail(err); !seen[s.path] && s.BodyOffset < len(s.text) {
+		if p.Fail(err); !seen[s.path] && s.BodyOffset < len(s.text) {
 			seen[s.path], subjects = true, append(subjects, s)
 		}
 	}
@@ -43,9 +47,9 @@ func (p *pass) subjectsOf(files []*rules.File, skills []*rules.Skill) []subject 
 }
 
 // markdownSubjects leaves out imported source and data files, where # and ` mean other things.
-func (p *pass) markdownSubjects() []subject {
-	return slices.DeleteFunc(p.subjects(), func(s subject) bool {
-		return s.file != nil && s.file.ImportedBy != nil && !isMarkdownName(s.path)
+func markdownSubjects(p *lint.Pass) []subject {
+	return slices.DeleteFunc(selectedSubjects(p), func(s subject) bool {
+		return s.file != nil && s.file.ImportedBy != nil && !lint.IsMarkdown(s.path)
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/hosttest/cases"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 )
 
@@ -32,7 +33,7 @@ func checkFiles(t *testing.T, files map[string]string) []diag.Finding {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := Run(t.Context(), project, config.Default(), Options{Advice: true})
+	result, err := On(project, config.Default()).Run(t.Context(), lint.Options{Advice: true})
 	if err != nil {
 		t.Fatal(err)
 	}

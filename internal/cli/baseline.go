@@ -14,6 +14,7 @@ import (
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/formats"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/workspace"
 )
 
@@ -33,7 +34,7 @@ func baselineCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		accepted, err := checks.Accept(command.Context(), project.Project, project.Config, listing, *acceptNew)
+		accepted, err := checks.On(project.Project, project.Config).Accept(command.Context(), listing, *acceptNew)
 		if err != nil {
 			return err
 		}
@@ -72,7 +73,7 @@ func baselineChange(root string, accepted baseline.Baseline) (edit.Change, error
 	return change, err
 }
 
-func (in *invocation) baselineText(project *workspace.Workspace, accepted checks.Acceptance, change edit.Change, dryRun bool) string {
+func (in *invocation) baselineText(project *workspace.Workspace, accepted lint.Acceptance, change edit.Change, dryRun bool) string {
 	var changes []string
 	note := func(count int, what string) {
 		if count > 0 {

@@ -18,6 +18,7 @@ import (
 	"rulekeeper/internal/formats"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/workspace"
 )
 
@@ -28,7 +29,7 @@ func checkCommand(in *invocation) *cobra.Command {
 		Long: "Checks every instruction file, skill and agent that git does not ignore, or only the given files and folders.\n" +
 			"Exits with 1 on an error that neither a suppression nor the baseline accepts.",
 	}
-	var options checks.Options
+	var options lint.Options
 	format := formatFlag(command, "github", "sarif")
 	strict := command.Flags().Bool("strict", false, "fail on warnings too")
 	command.Flags().BoolVar(&options.Advice, "advice", false, "show advice too")
@@ -43,11 +44,11 @@ func checkCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		options.Listing = listing
+		options.Lister = listing
 		if options.Paths, err = checkedPaths(command.Context(), project, args); err != nil {
 			return err
 		}
-		result, err := checks.Run(command.Context(), project.Project, project.Config, options)
+		result, err := checks.On(project.Project, project.Config).Run(command.Context(), options)
 		if err == nil {
 			err = in.printFindings(project, result, format.value)
 		}
@@ -91,7 +92,7 @@ func onceTracked(ctx context.Context, checkout git.Checkout, path string) bool {
 	})
 }
 
-func (in *invocation) printFindings(project *workspace.Workspace, result checks.Result, format string) error {
+func (in *invocation) printFindings(project *workspace.Workspace, result lint.Result, format string) error {
 	var text string
 	result.Findings = diag.WithLaunchDir(result.Findings, in.dir)
 	switch format {
@@ -115,7 +116,7 @@ func (in *invocation) printFindings(project *workspace.Workspace, result checks.
 }
 
 func (in *invocation) explainCheck(id, format string, args []string) error {
-	check, err := checks.Find(strings.ToLower(strings.Trim(id, "[]")))
+	check, err := checks.All().Find(strings.ToLower(strings.Trim(id, "[]")))
 	switch {
 	case err != nil:
 		return err

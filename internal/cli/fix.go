@@ -79,7 +79,7 @@ func planFix(ctx context.Context, project *workspace.Workspace, options checks.O
 	}
 	plan.left, err = checks.HeaderFindings(ctx, plan.after, project.Config, options)
 	for i := range plan.left {
-		plan.left[i].Command = ""
+		plan.left[i].Command = nil
 	}
 	return plan, err
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rulekeeper/internal/checks"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
 )
@@ -16,14 +16,14 @@ func guardCommands(in *invocation) []*cobra.Command {
 }
 
 // openListed opens the project while git lists its files.
-func openListed(ctx context.Context, dir string) (*workspace.Workspace, checks.Listing, error) {
+func openListed(ctx context.Context, dir string) (*workspace.Workspace, lint.Lister, error) {
 	// A run is short and keeps most of what it allocates, so collecting early only costs time.
 	debug.SetGCPercent(800)
 	place, err := rules.Locate(dir)
 	if err != nil {
 		return nil, nil, err
 	}
-	listing := checks.List(ctx, place.FindCheckout())
+	listing := lint.StartListing(ctx, place.FindCheckout())
 	project, err := open(dir)
 	return project, listing, err
 }

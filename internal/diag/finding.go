@@ -2,9 +2,9 @@
 package diag
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"rulekeeper/internal/display"
 )
@@ -13,25 +13,20 @@ import (
 type Finding struct {
 	Check   string
 	Level   Level
-	Path    string // absolute
+	Path    string // It is absolute.
 	Line    int
-	Message string // what the host will do, what that costs, and the way out
-	Command string // resolves it, when run in the launch folder; may be empty
-	Edits   []Edit // remove it from the file, where there is one right way
+	Range   Range    // The bytes at fault, where a line says too little.
+	Cause   string   // The clause that Message starts with, where a summary needs it alone.
+	Message string   // What the host will do, what that costs, and the way out.
+	Command []string // The arguments after "rulekeeper" that resolve it, with paths from the launch folder.
+	Edits   []Edit   // They remove it from the file, where there is one right way.
 
 	// Key tells the findings of one check in one file apart, and stays the same when lines move.
 	Key string
 	// Size is the amount that is too large, for a fault that can grow and shrink.
 	Size int
-}
 
-// Range is the bytes from Start up to End of a file.
-type Range struct{ Start, End int }
-
-// Edit replaces a range of a file with Text.
-type Edit struct {
-	Range
-	Text string
+	launchDir string
 }
 
 // Text returns the finding as one line that is safe for a terminal. show turns its path into the one that users see.
@@ -41,17 +36,29 @@ func (f Finding) Text(show func(path string) string) string {
 
 // FullMessage returns the message with its command.
 func (f Finding) FullMessage() string {
-	if f.Command == "" {
+	if len(f.Command) == 0 {
 		return f.Message
 	}
-	return f.Message + " Run: " + f.Command
+	return f.Message + " Run: " + f.CommandLine()
+}
+
+// CommandLine returns the command as it is typed into a shell, or "" if there is none.
+func (f Finding) CommandLine() string {
+	if len(f.Command) == 0 {
+		return ""
+	}
+	line := display.Program(cmp.Or(f.launchDir, "."))
+	for _, word := range f.Command {
+		line += " " + display.Word(word)
+	}
+	return line
 }
 
 // WithLaunchDir makes the findings' commands work from elsewhere. dir is the launch folder as seen from there.
 func WithLaunchDir(findings []Finding, dir string) []Finding {
 	moved := slices.Clone(findings)
 	for i := range moved {
-		moved[i].Command = strings.Replace(moved[i].Command, display.Program("."), display.Program(dir), 1)
+		moved[i].launchDir = dir
 	}
 	return moved
 }

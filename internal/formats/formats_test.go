@@ -24,7 +24,7 @@ func awkward(t *testing.T) (*rules.Project, []diag.Finding) {
 	t.Helper()
 	root := t.TempDir()
 	return &rules.Project{Place: rules.Place{Launch: root}, Checkout: git.Checkout{Root: root}}, []diag.Finding{
-		{Check: "budget-file", Level: diag.Error, Path: filepath.Join(root, "a:b, 5% #é.md"), Line: 3, Message: "50% [a](1) {0}\n::error::\x1b[2J", Command: "x"},
+		{Check: "budget-file", Level: diag.Error, Path: filepath.Join(root, "a:b, 5% #é.md"), Line: 3, Message: "50% [a](1) {0}\n::error::\x1b[2J", Command: []string{"fix", "a b"}},
 		{Check: "truncated", Level: diag.Warning, Path: filepath.Join(filepath.Dir(root), "outside.md"), Line: 1, Message: "Cut."},
 		{Check: "read-whole", Level: diag.Advice, Path: filepath.Join(root, "CLAUDE.md"), Line: 9, Message: "Large."},
 	}
@@ -32,12 +32,12 @@ func awkward(t *testing.T) (*rules.Project, []diag.Finding) {
 
 func TestUsersTextStaysText(t *testing.T) {
 	project, findings := awkward(t)
-	want := `::error file=a%3Ab%2C 5%25 #é.md,line=3,title=budget-file::50%25 [a](1) {0}\n::error::\x1b[2J Run: x` + "\n" +
+	want := `::error file=a%3Ab%2C 5%25 #é.md,line=3,title=budget-file::50%25 [a](1) {0}\n::error::\x1b[2J Run: rulekeeper fix "a b"` + "\n" +
 		"::notice file=CLAUDE.md,line=9,title=read-whole::Large.\n"
 	if diff := cmp.Diff(want, GitHub(project.Root, []diag.Finding{findings[0], findings[2]})); diff != "" {
 		t.Error(diff)
 	}
-	want = `a:b, 5% #é.md:3: error: 50% [a](1) {0}\n::error::\x1b[2J Run: x [budget-file]` + "\n"
+	want = `a:b, 5% #é.md:3: error: 50% [a](1) {0}\n::error::\x1b[2J Run: rulekeeper fix "a b" [budget-file]` + "\n"
 	if diff := cmp.Diff(want, Text(display.Screen{}, project.Place, findings[:1])); diff != "" {
 		t.Error(diff)
 	}

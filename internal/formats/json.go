@@ -20,7 +20,7 @@ type Finding struct {
 func JSON(place rules.Place, findings []diag.Finding) []Finding {
 	listed := make([]Finding, len(findings))
 	for i, f := range findings {
-		listed[i] = Finding{f.Check, f.Level.String(), place.Show(f.Path), f.Line, f.FullMessage(), f.Command, f.Size}
+		listed[i] = Finding{f.Check, f.Level.String(), place.Show(f.Path), f.Line, f.FullMessage(), f.CommandLine(), f.Size}
 	}
 	return listed
 }

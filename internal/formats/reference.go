@@ -7,10 +7,11 @@ import (
 	"rulekeeper/internal/checks"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/lint"
 )
 
 // Explanation documents one check for a terminal.
-func Explanation(screen display.Screen, check checks.Check) string {
+func Explanation(screen display.Screen, check lint.Check) string {
 	text := screen.Paint(display.Bold, check.ID) + " (" + check.Level.String() + ")\n"
 	for _, paragraph := range []string{
 		check.Trigger, check.Advice, "It runs in " + runsIn(check) + ". To allow it in one file:",
@@ -31,13 +32,13 @@ func Reference() string {
 	return table.String() + sections.String()
 }
 
-func runsIn(check checks.Check) string {
+func runsIn(check lint.Check) string {
 	switch {
-	case check.ID == checks.ScopeMissing:
+	case check.Timely:
 		return "`check --advice` and the hook"
 	case check.Level == diag.Advice:
 		return "`check --advice`"
-	case check.InHook():
+	case check.RunsOnChange():
 		return "`check` and the hook"
 	}
 	return "`check`"

@@ -37,7 +37,7 @@ func SARIF(project *rules.Project, version string, findings []diag.Finding) any 
 	results := make([]object, len(findings))
 	occurrences := map[uint64]int{}
 	for i, finding := range findings {
-		entry := checks.Entry(project, finding)
+		entry := checks.All().Entry(project, finding)
 		identity := xxhash.Sum64String(entry.Check + "\x00" + entry.Path + "\x00" + entry.Key)
 		occurrences[identity]++
 		results[i] = object{

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"rulekeeper/internal/checks"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 )
 
@@ -26,7 +26,7 @@ func Text(screen display.Screen, place rules.Place, findings []diag.Finding) str
 }
 
 // Summary counts a result in one line.
-func Summary(result checks.Result) string {
+func Summary(result lint.Result) string {
 	var counts [diag.Error + 1]int
 	for _, finding := range result.Findings {
 		counts[finding.Level]++

@@ -162,6 +162,6 @@ func (h *handler) tellFindings(findings []diag.Finding) {
 	}
 	h.reply.ToModel = append(h.reply.ToModel, strings.Join(lines, "\n"))
 	first := shown[0]
-	first.Command = ""
+	first.Command = nil
 	h.reply.ToUser = append(h.reply.ToUser, first.Text(h.project.Show)+andMore(len(findings)-1))
 }

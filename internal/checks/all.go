@@ -1,0 +1,57 @@
+// Package checks finds what is wrong with a project's instructions. Each check is one file, named after its id, and
+// one line in All. Package lint runs them.
+package checks
+
+import (
+	"rulekeeper/internal/config"
+	"rulekeeper/internal/lint"
+	"rulekeeper/internal/rules"
+)
+
+// All returns the checks in the order of the reference.
+func All() lint.List {
+	return lint.List{
+		scopeIgnored,
+		scopeNever,
+		globUnquoted,
+		scopeDead,
+		scopeDefeated,
+		scopeMissing,
+		scopeNarrow,
+		importBroken,
+		notLoaded,
+		doubleLoad,
+		mapDrift,
+		budgetStart,
+		budgetFile,
+		budgetNear,
+		budgetSkill,
+		truncated,
+		recordInRule,
+		growthDuty,
+		readWhole,
+		stalePath,
+		headingGlued,
+		headingDuplicate,
+		fenceUnclosed,
+		keyMissing,
+		keyOrphan,
+		argumentRepeated,
+		agentPreload,
+		parallelUnbounded,
+		outputUnbounded,
+		inventoryGuard,
+		topicGuard,
+		structureGuard,
+		sourceLinesGuard,
+		suppression, // It comes last, when it is known which suppressions were used.
+	}
+}
+
+// IDs returns the ids of All.
+func IDs() []string { return All().IDs() }
+
+// On returns the runner of All on a project.
+func On(project *rules.Project, settings config.Config) lint.Runner {
+	return lint.Runner{Checks: All(), Project: project, Config: settings}
+}

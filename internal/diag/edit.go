@@ -1,0 +1,37 @@
+package diag
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Range is the bytes from Start up to End of a file.
+type Range struct{ Start, End int }
+
+// Edit replaces a range of a file with Text.
+type Edit struct {
+	Range
+	Text string
+}
+
+// Apply returns text after the edits, whose ranges all refer to text as it is given. An edit that several findings
+// carry is applied once, and of two that overlap only the first in the text is.
+func Apply(text string, edits []Edit) string {
+	sorted := slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+	})
+	var out strings.Builder
+	done := 0
+	applied := map[Edit]bool{}
+	for _, edit := range sorted {
+		if edit.Start < done || applied[edit] {
+			continue
+		}
+		applied[edit] = true
+		out.WriteString(text[done:edit.Start])
+		out.WriteString(edit.Text)
+		done = edit.End
+	}
+	return out.String() + text[done:]
+}

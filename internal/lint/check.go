@@ -1,0 +1,70 @@
+// Package lint runs checks on a project, and applies suppressions and the baseline to what they find.
+// It knows no check by name: package checks has them all.
+package lint
+
+import (
+	"fmt"
+	"slices"
+
+	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/display"
+)
+
+// Check is one kind of fault, with its documentation. It prints nothing, and does not know who runs it.
+type Check struct {
+	ID      string
+	Level   diag.Level // The configuration may set another.
+	Trigger string     // What it finds, in Markdown.
+	Advice  string     // Why that matters and the way out, in Markdown.
+	Needs   Needs
+	Run     func(*Pass)
+
+	// AboutStart says that a finding concerns the start files together, whichever of them it is reported on.
+	AboutStart bool
+	// Fallback says that a finding gives way to another check's on the same line whose Key names the same file.
+	Fallback bool
+	// Fixes says that findings may carry edits.
+	Fixes bool
+	// Timely says that its advice is worth giving unasked, while the file is being written.
+	Timely bool
+}
+
+// Needs is what a check looks at, beyond the model of the selected files.
+type Needs uint8
+
+const (
+	// Text is the text of files, which a start cannot afford to read.
+	Text Needs = 1 << iota
+	// Listing is the list of the repository's files, which the hook cannot afford to ask for.
+	Listing
+	// Neighbours are the files outside the selection, and the launch folder. Only a whole run from the repository's
+	// root is sure to meet every finding.
+	Neighbours
+)
+
+// RunsOnChange reports whether Runner.Changed runs the check.
+func (c Check) RunsOnChange() bool {
+	return c.Needs&Listing == 0 && (c.Level > diag.Advice || c.Timely)
+}
+
+// List is some checks, in the order in which they run.
+type List []Check
+
+// IDs returns the checks' ids.
+func (l List) IDs() []string {
+	ids := make([]string, len(l))
+	for i, check := range l {
+		ids[i] = check.ID
+	}
+	return ids
+}
+
+// Find returns the check with an id, or an error that names the nearest one.
+func (l List) Find(id string) (Check, error) {
+	if at := slices.IndexFunc(l, func(check Check) bool { return check.ID == id }); at >= 0 {
+		return l[at], nil
+	}
+	nearest := config.Nearest(id, l.IDs())
+	return Check{}, fmt.Errorf("there is no check %q. Did you mean %q?", display.Shorten(id, 40), nearest)
+}

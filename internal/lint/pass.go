@@ -1,0 +1,70 @@
+package lint
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"rulekeeper/internal/baseline"
+	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/rules"
+)
+
+// Pass is what a check is given: the project, the files to report on, and a place for its findings.
+type Pass struct {
+	*rules.Project
+	Context  context.Context
+	Config   config.Config
+	Selected Selection
+	Checks   List  // Every check that there is.
+	Check    Check // The one that is running, at its configured level.
+
+	reports []report
+	ran     List
+	err     error
+
+	repository   repository
+	suppressions map[string][]*Suppression
+	baseline     func() baseline.Baseline
+}
+
+// report is a finding, and what is still to be worked out about it.
+type report struct {
+	diag.Finding
+	describe func(*diag.Finding)
+}
+
+// Report adds a finding, at the check's level unless it names a lower one. Its Line may be left to its Range.
+func (p *Pass) Report(finding diag.Finding) { p.ReportLazily(finding, nil) }
+
+// ReportLazily is Report for a finding whose wording takes time. describe may set all but its Level, Path, Key and
+// Size, and is called only if someone will read the result.
+func (p *Pass) ReportLazily(finding diag.Finding, describe func(*diag.Finding)) {
+	finding.Check = p.Check.ID
+	if finding.Level == diag.Off || finding.Level > p.Check.Level {
+		finding.Level = p.Check.Level
+	}
+	if finding.Line == 0 && finding.Range.Start > 0 {
+		text, err := p.Read(finding.Path)
+		p.Fail(err)
+		finding.Line = 1 + strings.Count(text[:min(finding.Range.Start, len(text))], "\n")
+	}
+	finding.Line = max(finding.Line, 1)
+	p.reports = append(p.reports, report{Finding: finding, describe: describe})
+}
+
+// Fail records why the run is incomplete. It ignores nil.
+func (p *Pass) Fail(err error) { p.err = errors.Join(p.err, err) }
+
+// Failed reports whether something that a check asked for could not be had.
+func (p *Pass) Failed() bool { return p.err != nil }
+
+// Argument returns an absolute path as an argument of a finding's Command, which must not take it for a flag.
+func (p *Pass) Argument(path string) string {
+	shown := p.Show(path)
+	if strings.HasPrefix(shown, "-") {
+		return "./" + shown
+	}
+	return shown
+}

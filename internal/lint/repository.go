@@ -1,0 +1,107 @@
+package lint
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
+	"rulekeeper/internal/rules"
+)
+
+// Lister returns a repository's files, as git.Files does.
+type Lister func() ([]string, error)
+
+// StartListing starts to list a repository's files, so that git runs while the instructions are parsed.
+func StartListing(ctx context.Context, checkout git.Checkout) Lister {
+	lister := sync.OnceValues(func() ([]string, error) { return git.Files(ctx, checkout) })
+	go func() { _, _ = lister() }()
+	return lister
+}
+
+// repository is what a run knows of the repository's files. Without a lister it asks git's index, and remembers.
+type repository struct {
+	lister    Lister
+	names     []string
+	matchable *rules.FileList
+}
+
+// Listed returns the repository's files, sorted and relative to Root. It is for a check that needs the Listing, and
+// for any check in a whole run.
+func (p *Pass) Listed() []string {
+	if p.repository.names == nil && p.repository.lister != nil {
+		names, err := p.repository.lister()
+		p.Fail(err)
+		p.repository.names = append([]string{}, names...)
+	}
+	return p.repository.names
+}
+
+// FileList is Listed, made ready for patterns.
+func (p *Pass) FileList() *rules.FileList {
+	if p.repository.matchable == nil {
+		p.repository.matchable = rules.NewFileList(p.Root, p.Listed())
+	}
+	return p.repository.matchable
+}
+
+// Ignored tells which names, relative to Root, git ignores.
+func (p *Pass) Ignored(names []string) map[string]bool {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return IsListed(p.Listed(), name) })
+	ignored, err := git.IgnoredSet(p.Context, p.Repo(), names)
+	p.Fail(err)
+	return ignored
+}
+
+// Ask returns the names that pick chooses, given the repository's sorted files. It needs no Listing: each answer is
+// remembered under the question until git's index changes.
+func (p *Pass) Ask(question string, names []string, pick func(files, names []string) []string) map[string]bool {
+	if p.repository.lister == nil {
+		picked, err := git.AskIndex(p.Context, p.Repo(), question, names, pick)
+		p.Fail(err)
+		return picked
+	}
+	picked := map[string]bool{}
+	for _, name := range pick(p.Listed(), names) {
+		picked[name] = true
+	}
+	return picked
+}
+
+// Hidden tells which of these absolute paths could exist without being listed: git ignores them, or they lie in a
+// submodule or behind a link.
+func (p *Pass) Hidden(paths []string) map[string]bool {
+	hidden := map[string]bool{}
+	var names []string
+	for _, absolute := range paths {
+		name, inside := fsys.Within(p.Root, absolute)
+		if real, _ := p.Resolve(absolute); real != absolute || IsBeneathEntry(p.Listed(), name) {
+			hidden[absolute] = true
+		} else if inside && name != "" {
+			names = append(names, name)
+		}
+	}
+	for name, ignored := range p.Ignored(names) {
+		hidden[filepath.Join(p.Root, name)] = ignored
+	}
+	return hidden
+}
+
+// IsListed reports whether a sorted list holds a name.
+func IsListed(files []string, name string) bool {
+	_, found := slices.BinarySearch(files, name)
+	return found
+}
+
+// IsBeneathEntry reports whether a name goes on beneath a listed one, which is then a submodule or a link.
+func IsBeneathEntry(files []string, name string) bool {
+	for dir := path.Dir(name); dir != "." && dir != "/"; dir = path.Dir(dir) {
+		if IsListed(files, dir) {
+			return true
+		}
+	}
+	return false
+}

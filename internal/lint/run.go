@@ -1,0 +1,187 @@
+package lint
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"rulekeeper/internal/baseline"
+	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/rules"
+)
+
+// Runner runs checks on a project. The findings of its methods come worst first, and hold even with an error.
+type Runner struct {
+	Checks  List
+	Project *rules.Project
+	Config  config.Config
+}
+
+// Options say what Run covers.
+type Options struct {
+	Paths      []string // Absolute files or folders to confine the run to, or nil for the whole project.
+	Advice     bool     // Give advice too.
+	NoBaseline bool     // Keep the findings that the baseline accepts.
+	OnlyFixing bool     // Run only the checks that offer edits.
+	Lister     Lister   // The listing that is under way already, if any.
+}
+
+// Result is what Run found.
+type Result struct {
+	Findings []diag.Finding // What suppressions and the baseline leave.
+	Accepted int            // The number of findings that the baseline took.
+	Files    int            // The number of instruction files, skills and agents that were checked.
+}
+
+// Run checks a project. Unless it is given paths, it covers what every clone has, so that a laptop and CI agree.
+func (r Runner) Run(ctx context.Context, options Options) (Result, error) {
+	p := r.survey(ctx, options)
+	found := len(p.reports)
+	findings := p.finish()
+	files := len(p.Selected.Files) + len(p.Selected.Skills)
+	return Result{Findings: findings, Accepted: found - len(findings), Files: files}, p.err
+}
+
+// Changed checks the files at some absolute paths, with the checks that need no listing.
+func (r Runner) Changed(ctx context.Context, paths []string) ([]diag.Finding, error) {
+	p := r.newPass(ctx)
+	p.Selected = p.selectPaths(paths)
+	p.run(Check.RunsOnChange)
+	findings := p.finish()
+	return findings, p.err
+}
+
+// Standing returns the errors in the shared files that are known at start. It reads no text, so a finding that was
+// reported lazily has no message.
+func (r Runner) Standing(ctx context.Context) ([]diag.Finding, error) {
+	p := r.newPass(ctx)
+	p.Selected = Selection{Files: p.Files()}
+	p.run(func(check Check) bool { return check.Needs&(Text|Listing) == 0 && check.Level == diag.Error })
+	p.dropBelow(diag.Error)
+	findings := p.unaccepted(p.findings())
+	if len(findings) == 0 {
+		return nil, p.err
+	}
+	shared := p.SharedAmong(p.Selected.Files)
+	return slices.DeleteFunc(findings, func(finding diag.Finding) bool {
+		return !slices.ContainsFunc(shared, func(file *rules.File) bool { return file.Path == finding.Path })
+	}), p.err
+}
+
+func (r Runner) newPass(ctx context.Context) *Pass {
+	p := &Pass{
+		Project: r.Project, Context: ctx, Config: r.Config, Checks: r.Checks,
+		suppressions: map[string][]*Suppression{},
+	}
+	p.baseline = sync.OnceValue(p.loadBaseline)
+	return p
+}
+
+// survey runs the checks that the options ask for, with the repository's listing at hand.
+func (r Runner) survey(ctx context.Context, options Options) *Pass {
+	p := r.newPass(ctx)
+	if options.NoBaseline {
+		p.baseline = func() baseline.Baseline { return nil }
+	}
+	p.baseline() // A damaged baseline is an error even where nothing is found.
+	p.repository.lister = options.Lister
+	if options.Lister == nil {
+		p.repository.lister = StartListing(ctx, p.Checkout)
+	}
+	if options.Paths == nil {
+		p.Selected = p.selectShared()
+	} else {
+		p.Selected = p.selectPaths(p.expandFolders(options.Paths))
+	}
+	lowest := diag.Warning
+	if options.Advice || options.OnlyFixing {
+		lowest = diag.Advice
+	}
+	p.run(func(check Check) bool { return check.Level >= lowest && (check.Fixes || !options.OnlyFixing) })
+	p.dropBelow(lowest)
+	if options.Paths == nil {
+		p.dropUnshared()
+	}
+	return p
+}
+
+// run leaves in p.reports what the wanted checks find and no comment allows.
+func (p *Pass) run(wanted func(Check) bool) {
+	var kept []report
+	explained := map[mention]bool{}
+	for _, check := range p.Checks {
+		if level, set := p.Config.Checks[check.ID]; set {
+			check.Level = level
+		}
+		if check.Level == diag.Off || !wanted(check) {
+			continue
+		}
+		p.Check = check
+		p.reports = nil
+		check.Run(p)
+		p.ran = append(p.ran, check)
+		for _, found := range p.reports {
+			if !check.Fallback {
+				explained[mentionIn(found.Finding)] = true
+			}
+			if !p.suppressed(found.Finding) {
+				kept = append(kept, found)
+			}
+		}
+	}
+	p.reports = slices.DeleteFunc(kept, func(found report) bool {
+		check, _ := p.Checks.Find(found.Check)
+		return check.Fallback && explained[mentionIn(found.Finding)]
+	})
+	slices.SortStableFunc(p.reports, func(a, b report) int { return worstFirst(a.Finding, b.Finding) })
+}
+
+// mention is a file's name on a line.
+type mention struct {
+	path, name string
+	line       int
+}
+
+func mentionIn(finding diag.Finding) mention {
+	return mention{path: finding.Path, name: path.Base(strings.TrimPrefix(finding.Key, "@")), line: finding.Line}
+}
+
+func worstFirst(a, b diag.Finding) int {
+	return cmp.Or(cmp.Compare(b.Level, a.Level), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
+}
+
+func (p *Pass) dropBelow(level diag.Level) {
+	p.reports = slices.DeleteFunc(p.reports, func(found report) bool { return found.Level < level })
+}
+
+// finish returns the findings that the baseline leaves, described in full.
+func (p *Pass) finish() []diag.Finding {
+	var findings []diag.Finding
+	for i, entry := range p.matchBaseline(p.findings()) {
+		found := p.reports[i]
+		if entry != nil && entry.Covers(found.Size) {
+			continue
+		}
+		if found.describe != nil {
+			found.describe(&found.Finding)
+		}
+		if entry != nil {
+			found.Message += growthSince(entry, found.Size)
+		}
+		findings = append(findings, found.Finding)
+	}
+	slices.SortStableFunc(findings, worstFirst)
+	return findings
+}
+
+func (p *Pass) findings() []diag.Finding {
+	findings := make([]diag.Finding, len(p.reports))
+	for i, found := range p.reports {
+		findings[i] = found.Finding
+	}
+	return findings
+}

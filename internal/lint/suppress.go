@@ -1,0 +1,149 @@
+package lint
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/rules"
+)
+
+// SuppressionForm is how a suppression is written in Markdown.
+const SuppressionForm = "<!-- rulekeeper: allow ID because REASON -->"
+
+const idPunctuation = ",:;`\"'[]"
+
+// Suppression allows one check in one file, unless it has a fault.
+type Suppression struct {
+	ID    string
+	Line  int
+	Fault string // Why it has no effect, as a message.
+	used  bool
+}
+
+// Suppressions returns those in the file at a resolved path.
+func (p *Pass) Suppressions(path string) []*Suppression {
+	found, known := p.suppressions[path]
+	if !known {
+		for _, comment := range p.commentsToUs(path) {
+			found = append(found, parseSuppressions(comment)...)
+		}
+		p.suppressions[path] = found
+	}
+	return found
+}
+
+// Unused reports whether the checks that have run so far show that a suppression in a file allows nothing.
+func (p *Pass) Unused(path string, suppression *Suppression) bool {
+	at := slices.IndexFunc(p.ran, func(check Check) bool { return check.ID == suppression.ID })
+	if suppression.used || p.Failed() || at < 0 {
+		return false
+	}
+	_, beneath := fsys.Within(p.Launch, path)
+	return p.Selected.Whole() && p.Launch == p.Root || beneath && p.ran[at].Needs&Neighbours == 0
+}
+
+// suppressed reports whether a comment allows a finding of the running check, and marks that comment as used.
+func (p *Pass) suppressed(finding diag.Finding) bool {
+	holders := []string{finding.Path}
+	if p.Check.AboutStart {
+		holders = append(holders, p.startFilesThatAllow(finding.Check)...)
+	}
+	allowed := false
+	for _, path := range holders {
+		for _, suppression := range p.Suppressions(path) {
+			if suppression.allows(finding.Check) {
+				suppression.used = true
+				allowed = true
+			}
+		}
+	}
+	return allowed
+}
+
+func (s *Suppression) allows(id string) bool { return s.ID == id && s.Fault == "" }
+
+// startFilesThatAllow exists because the file that a finding about the start is reported on changes with every edit.
+func (p *Pass) startFilesThatAllow(id string) []string {
+	var holders []*rules.File
+	for _, file := range p.Start {
+		for ; file != nil; file = file.ImportedBy {
+			if slices.ContainsFunc(p.Suppressions(file.Path), func(s *Suppression) bool { return s.allows(id) }) {
+				holders = append(holders, file)
+			}
+		}
+	}
+	var paths []string
+	for _, file := range p.SharedAmong(holders) {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
+func parseSuppressions(comment rules.Allow) []*Suppression {
+	words := strings.Fields(strings.ToLower(comment.Text))
+	if len(words) > 1 && words[0] == "map" && (words[1] == "begin" || words[1] == "end") {
+		return nil
+	}
+	if len(words) < 2 || words[0] != "allow" || words[1] == "because" {
+		return []*Suppression{{Line: comment.Line, Fault: "This comment suppresses nothing. Write " + SuppressionForm + "."}}
+	}
+	because := slices.IndexFunc(words, func(word string) bool { return strings.TrimRight(word, ":,") == "because" })
+	if because < 0 || because == len(words)-1 {
+		id := display.Shorten(strings.Trim(words[1], idPunctuation), 40)
+		fault := fmt.Sprintf("This suppression gives no reason, so it has no effect. Write: allow %s because REASON.", id)
+		return []*Suppression{{ID: id, Line: comment.Line, Fault: fault}}
+	}
+	var parsed []*Suppression
+	isPunctuation := func(r rune) bool { return strings.ContainsRune(idPunctuation, r) }
+	for id := range strings.FieldsFuncSeq(strings.Join(words[1:because], ","), isPunctuation) {
+		if id != "and" && id != "-" {
+			parsed = append(parsed, &Suppression{ID: id, Line: comment.Line})
+		}
+	}
+	return parsed
+}
+
+// IsMarkdown reports whether a file is named like Markdown. In any other, # and ` and <!-- mean other things.
+func IsMarkdown(path string) bool {
+	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown"}, strings.ToLower(filepath.Ext(path)))
+}
+
+func (p *Pass) commentsToUs(path string) []rules.Allow {
+	isIt := func(file *rules.File) bool { return file.Path == path }
+	for _, files := range [][]*rules.File{p.Selected.Files, p.Start} {
+		if at := slices.IndexFunc(files, isIt); at >= 0 && IsMarkdown(path) {
+			return files[at].Allows
+		}
+	}
+	if at := slices.IndexFunc(p.Selected.Skills, func(skill *rules.Skill) bool { return skill.Path == path }); at >= 0 {
+		return p.Selected.Skills[at].Allows
+	}
+	if real, _ := p.Resolve(path); !p.InRepository(real) {
+		return nil
+	}
+	// A finding may be about a file that cannot be read, so that is no error here.
+	text, _ := fsys.ReadFile(path, rules.MaxFileSize)
+	if !strings.Contains(text, "rulekeeper") {
+		return nil
+	}
+	if IsMarkdown(path) {
+		return rules.Parse(text, p.Tokenizer).Allows
+	}
+	return sourceComments(text)
+}
+
+// sourceComments finds the suppressions that stand on a line of their own, in a comment of any language.
+func sourceComments(text string) []rules.Allow {
+	var comments []rules.Allow
+	for i, line := range strings.Split(text, "\n") {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(line, "\ufeff \t/#*-<!;%{("), "rulekeeper: allow "); ok {
+			comments = append(comments, rules.Allow{Text: "allow " + strings.TrimRight(rest, " \r*/->})"), Line: i + 1})
+		}
+	}
+	return comments
+}
