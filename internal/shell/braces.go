@@ -18,7 +18,7 @@ func countBraces(w *syntax.Word) int {
 	return count
 }
 
-func (a *analysis) expandBraces(parts []syntax.WordPart) [][]syntax.WordPart {
+func (l *line) expandBraces(parts []syntax.WordPart) [][]syntax.WordPart {
 	i := slices.IndexFunc(parts, func(part syntax.WordPart) bool {
 		_, ok := part.(*syntax.BraceExp)
 		return ok
@@ -27,23 +27,24 @@ func (a *analysis) expandBraces(parts []syntax.WordPart) [][]syntax.WordPart {
 		return [][]syntax.WordPart{parts}
 	}
 	var results [][]syntax.WordPart
-	for _, choice := range a.braceChoices(parts[i].(*syntax.BraceExp)) {
-		if !a.spend(nodeCost * len(parts)) {
+	for _, choice := range l.braceChoices(parts[i].(*syntax.BraceExp)) {
+		if !l.spend(nodeCost * len(parts)) {
 			return nil
 		}
-		results = append(results, a.expandBraces(slices.Concat(parts[:i], choice.Parts, parts[i+1:]))...)
+		results = append(results, l.expandBraces(slices.Concat(parts[:i], choice.Parts, parts[i+1:]))...)
 		if len(results) > maxBraceWords {
-			a.giveUp()
+			l.giveUp()
 		}
 	}
 	return results
 }
 
-func (a *analysis) braceChoices(brace *syntax.BraceExp) []*syntax.Word {
+func (l *line) braceChoices(brace *syntax.BraceExp) []*syntax.Word {
 	if !brace.Sequence {
 		return brace.Elems
 	}
-	from, to := brace.Elems[0].Lit(), brace.Elems[1].Lit()
+	from := brace.Elems[0].Lit()
+	to := brace.Elems[1].Lit()
 	first, firstErr := strconv.ParseUint(from, 10, 31)
 	last, lastErr := strconv.ParseUint(to, 10, 31)
 	padded := len(from) > 1 && from[0] == '0' || len(to) > 1 && to[0] == '0'
@@ -52,7 +53,7 @@ func (a *analysis) braceChoices(brace *syntax.BraceExp) []*syntax.Word {
 		return []*syntax.Word{literalWord("*")}
 	}
 	if last-first >= maxBraceWords {
-		a.giveUp()
+		l.giveUp()
 		return nil
 	}
 	var choices []*syntax.Word

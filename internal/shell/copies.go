@@ -3,82 +3,68 @@ package shell
 import (
 	"os"
 	"path"
-	"slices"
-	"strings"
+	"path/filepath"
 )
 
-// diskCost is the work of one look at the disk.
-const diskCost = 16 * nodeCost
+func (e *collector) mkdir(c command) {
+	for _, dir := range c.options(optionSpec{valued: "gmo", long: "mode"}).operands {
+		e.addFolder(dir.pathFrom(c.dir))
+	}
+}
 
-func (sh *shell) mkdir(args []word) {
-	for _, dir := range parseOptions(args, optionSpec{valued: "m", long: "mode"}).operands {
-		if made := sh.path(dir); made != "" {
-			sh.folders = append(sh.folders, made+"/")
-		}
+func (e *collector) addFolder(dir string) {
+	for ; dir != "" && !e.folders[dir]; dir = filepath.Dir(dir) {
+		e.folders[dir] = true
 	}
 }
 
 // copy follows cp, mv, ln and install, which share their forms.
-func (sh *shell) copy(name string, args []word) {
-	parsed := parseOptions(args, optionSpec{valued: "gmoSt", long: "group mode owner suffix target-directory"})
-	if name == "install" && parsed.has("-d --directory") {
-		sh.mkdir(parsed.operands)
+func (e *collector) copy(c command) {
+	args := c.options(optionSpec{valued: "gmoSt", long: "group mode owner suffix target-directory"})
+	if c.program() == "install" && args.has("-d --directory") {
+		e.mkdir(c)
 		return
 	}
-	sources := parsed.operands
-	dest, intoFolder := parsed.value("-t --target-directory")
+	sources := args.operands
+	dest, intoFolder := args.value("-t --target-directory")
 	if !intoFolder {
 		if len(sources) < 2 {
 			return
 		}
-		sources, dest = sources[:len(sources)-1], sources[len(sources)-1]
-		intoFolder = len(sources) > 1 || namesFolder(dest) ||
-			!parsed.has("-T --no-target-directory") && sh.isFolder(sh.path(dest))
+		dest = sources[len(sources)-1]
+		sources = sources[:len(sources)-1]
+		intoFolder = len(sources) > 1 || dest.namesFolder() ||
+			!args.has("-T --no-target-directory") && e.isFolder(dest.pathFrom(c.dir))
 	}
+	mayRename := c.program() == "mv" && intoFolder && len(args.operands) == 2 && !dest.namesFolder()
 	for _, source := range sources {
-		from, to := sh.path(source), sh.path(dest)
+		from := source.pathFrom(c.dir)
+		to := dest.pathFrom(c.dir)
+		if intoFolder {
+			to = resolve(to, path.Base(source.text))
+		}
 		switch {
-		case source.loose || to == "" || intoFolder && !source.known || parsed.has("--parents"):
-			to = ""
-		case intoFolder:
-			to = sh.style.resolve(to, path.Base(source.text))
-		}
-		// Seen after the command, a renamed folder looks like one that something was moved into.
-		renamed := name == "mv" && intoFolder && len(parsed.operands) == 2 && !namesFolder(dest) &&
-			!sh.exists(from) && !sh.exists(to)
-		if !renamed && !namesFolder(source) && !sh.isFolder(from) && !sh.isFolder(to) {
-			sh.addWrite(to, Copy, 0)
-		} else if to != "" && !renamed {
-			sh.folders = append(sh.folders, to+"/")
+		case source.loose || to == "" || intoFolder && !source.known || args.has("--parents"):
+		case mayRename && !e.exists(from) && !e.exists(to):
+			// Seen after the command, a renamed folder looks like one that something was moved into.
+		case source.namesFolder() || e.isFolder(from) || e.isFolder(to):
+			e.addFolder(to)
+		default:
+			e.addWrite(to, Copy, 0)
 		}
 	}
-	if name == "mv" {
-		sh.remove(sources)
+	if c.program() == "mv" {
+		e.remove(c, sources)
 	}
 }
 
-// namesFolder reports whether only a folder can be spelled so.
-func namesFolder(w word) bool {
-	last := w.text[strings.LastIndexByte(w.text, '/')+1:]
-	return w.known && (last == "" || last == "." || last == "..")
+func (e *collector) isFolder(name string) bool {
+	info, err := os.Stat(name)
+	return e.folders[name] || err == nil && info.IsDir()
 }
 
-func (a *analysis) isFolder(name string) bool {
-	if name == "" || !a.spend(diskCost+len(a.folders)) {
-		return false
-	}
-	prefix := name + "/"
-	if slices.ContainsFunc(a.folders, func(made string) bool { return strings.HasPrefix(made, prefix) }) {
-		return true
-	}
-	info, err := os.Stat(a.style.native(name))
-	return err == nil && info.IsDir()
-}
-
-func (a *analysis) exists(name string) bool {
-	if name == "" || !a.spend(diskCost+len(a.Writes)) {
-		return false
-	}
-	_, err := os.Lstat(a.style.native(name))
-	return err == nil || a.findWrite(name) != nil
+func (e *collector) exists(name string) bool {
+	_, written := e.writeAt[name]
+	_, err := os.Lstat(name)
+	return written || err == nil
 }

@@ -10,39 +10,27 @@ const (
 	summaryOptions = "-s --no-patch --quiet --stat --shortstat --numstat --name-only --name-status --raw --summary --check"
 )
 
-func (sh *shell) notePatch(prints bool, f flow) {
-	sh.PrintsDiff = sh.PrintsDiff || prints && !f.hidden
+func (e *collector) noteDiff(c command, prints bool) {
+	e.PrintsDiff = e.PrintsDiff || prints && !c.hidden
 }
 
-func (sh *shell) git(args []word, f flow) {
-	global := parseOptions(args, optionSpec{valued: "Cc", long: "git-dir namespace work-tree", inOrder: true})
-	if len(global.operands) == 0 {
+// git looks at a command whose second word is the verb. The walk yields one for each that has git's own options.
+func (e *collector) git(c command) {
+	if len(c.words) < 2 {
 		return
 	}
-	git := sh.fork()
-	for _, opt := range global.options {
-		switch opt.name {
-		case "-C":
-			git.dir = git.path(opt.value)
-		case "--work-tree":
-			git.dir = ""
-		}
-	}
-	verb, args := global.operands[0].text, global.operands[1:]
-	parsed := parseOptions(args, optionSpec{attached: "GSU"})
-	switch verb {
-	case "rm":
-		if !parsed.has("-n --dry-run --cached") {
-			// git expands a quoted glob itself.
-			git.remove(slices.DeleteFunc(parsed.operands, func(w word) bool { return strings.ContainsAny(w.text, "*?:") }))
-		}
-	case "mv":
-		if !parsed.has("-n --dry-run") {
-			git.copy("mv", args)
-		}
+	c.words = c.words[1:]
+	args := c.options(optionSpec{attached: "GSU"})
+	switch verb := c.words[0].text; {
+	case args.has("--dry-run") || among(verb, "rm mv") && args.has("-n --cached"):
+	case verb == "rm":
+		// git expands a quoted glob itself.
+		e.remove(c, slices.DeleteFunc(args.operands, func(w word) bool { return strings.ContainsAny(w.text, "*?:") }))
+	case verb == "mv":
+		e.copy(c)
 	default:
-		sh.notePatch(gitPrintsDiff(verb, parsed), f)
-		sh.GitBringsFiles = sh.GitBringsFiles || gitBringsFiles(verb, parsed)
+		e.noteDiff(c, gitPrintsDiff(verb, args))
+		e.GitBringsFiles = e.GitBringsFiles || gitBringsFiles(verb, args)
 	}
 }
 
@@ -51,7 +39,7 @@ func gitPrintsDiff(verb string, args arguments) bool {
 	case "diff":
 		return args.has(patchOptions) || !args.has(summaryOptions)
 	case "show":
-		namesCommit := func(w word) bool { return !strings.Contains(w.text, ":") } // REV:PATH prints a file
+		namesCommit := func(w word) bool { return !strings.Contains(w.text, ":") } // REV:PATH prints a file.
 		commits := len(args.operands) == 0 || slices.ContainsFunc(args.operands, namesCommit)
 		return commits && gitPrintsDiff("diff", args)
 	case "log", "diff-tree", "diff-index", "diff-files":
@@ -69,7 +57,7 @@ func gitBringsFiles(verb string, args arguments) bool {
 	case "pull", "merge", "rebase", "cherry-pick", "revert", "am", "clone", "bisect", "sparse-checkout":
 		return true
 	case "checkout", "switch":
-		return len(args.operands) != 1 || !args.has("-b -B -c -C --create") // a new branch here changes no file
+		return len(args.operands) != 1 || !args.has("-b -B -c -C --create") // A new branch here changes no file.
 	case "reset":
 		return args.has("--hard --merge --keep")
 	case "restore":
@@ -82,17 +70,17 @@ func gitBringsFiles(verb string, args arguments) bool {
 	return false
 }
 
-func (sh *shell) gh(args []word, f flow) {
-	parsed := parseOptions(args, optionSpec{valued: "R", long: "repo"})
-	if len(parsed.operands) < 2 {
+func (e *collector) gh(c command) {
+	args := c.options(optionSpec{valued: "R", long: "repo"})
+	if len(args.operands) < 2 {
 		return
 	}
-	switch parsed.first() + " " + parsed.operands[1].text {
+	switch args.first() + " " + args.operands[1].text {
 	case "pr diff":
-		sh.notePatch(!parsed.has("--name-only"), f)
+		e.noteDiff(c, !args.has("--name-only"))
 	case "pr checkout", "repo sync", "repo clone":
-		sh.GitBringsFiles = true
-	case "pr merge": // deleting the branch checks out its base and pulls
-		sh.GitBringsFiles = sh.GitBringsFiles || parsed.has("-d --delete-branch")
+		e.GitBringsFiles = true
+	case "pr merge": // Deleting the branch checks out its base and pulls.
+		e.GitBringsFiles = e.GitBringsFiles || args.has("-d --delete-branch")
 	}
 }

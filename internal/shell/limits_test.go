@@ -65,9 +65,9 @@ func FuzzAnalyze(f *testing.F) {
 			}
 			seen[w.Path] = true
 		}
-		for _, w := range AnalyzeFinished(text, `C:\project`, `C:\home`).Writes {
-			if strings.Contains(w.Path, "/") || !styleOf(w.Path).windows {
-				t.Errorf("bad Windows path %q", w.Path)
+		for _, w := range AnalyzeFinished(text, testCwd, testHome).Writes {
+			if !path.IsAbs(w.Path) {
+				t.Errorf("bad path %q", w.Path)
 			}
 		}
 		for _, name := range DiffPaths(text) {
@@ -80,7 +80,8 @@ func FuzzAnalyze(f *testing.F) {
 
 func BenchmarkAnalyze(b *testing.B) {
 	commands := hostileCommands()
-	commands["ordinary"] = "mkdir -p src && cd src && cat > a.ts <<'EOF'\nexport const a = 1\nEOF\nnpm test 2>&1 | tail -20"
+	commands["ordinary"] = "mkdir -p src && cd src && cat > a.ts <<'EOF'\nexport const a = 1\nEOF\n" +
+		"npm test 2>&1 | tail -20"
 	for name, command := range commands {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()

@@ -9,39 +9,40 @@ import (
 
 // hostReads returns the files that the host takes a command to have read. It accepts a few exact forms, and only
 // when the command holds nothing else; testdata/host-reads.txt lists what Claude Code 2.1.358 was seen to do.
-func (sh *shell) hostReads(command string, file *syntax.File) []string {
-	if strings.ContainsAny(command, "|<>") { // even inside quotes
+func (l *line) hostReads() []string {
+	if strings.ContainsAny(l.text, "|<>") { // They count even inside quotes.
 		return nil
 	}
-	steps := sh.steps(nil, file.Stmts...)
+	words := map[*syntax.CallExpr][]word{}
+	for _, c := range slices.Backward(l.commands) {
+		words[c.source] = c.words
+	}
+	steps := appendSteps(nil, l.statements...)
 	var paths []string
 	for _, step := range steps {
-		call := sh.firstCall(step)
+		call := firstCall(step)
 		if call == nil || step.Background {
 			return nil
 		}
 		if call == step.Cmd && among(call.Args[0].Lit(), "echo printf true") {
 			continue
 		}
-		files := hostReadOperands(sh.expand(call.Args...), len(steps) == 1)
+		files := hostReadOperands(words[call], len(steps) == 1)
 		if len(files) != 1 || files[0].hasPrefix("-") {
 			return nil
 		}
-		// The host expands no variable in the file's name.
-		if !slices.ContainsFunc(call.Args, func(w *syntax.Word) bool {
-			return hasSubstitution(w) && slices.Contains(sh.expand(w), files[0])
-		}) {
-			paths = append(paths, sh.path(files[0]))
+		if !files[0].substituted { // The host expands no variable in the file's name.
+			paths = append(paths, files[0].pathFrom(l.start))
 		}
 	}
 	return paths
 }
 
-// steps appends the statements that are joined by && or ;.
-func (a *analysis) steps(steps []*syntax.Stmt, stmts ...*syntax.Stmt) []*syntax.Stmt {
+// appendSteps appends the statements that are joined by && or ;.
+func appendSteps(steps []*syntax.Stmt, stmts ...*syntax.Stmt) []*syntax.Stmt {
 	for _, stmt := range stmts {
-		if chain, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && !stmt.Background && a.spend(nodeCost) {
-			steps = a.steps(steps, chain.X, chain.Y)
+		if chain, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && !stmt.Background {
+			steps = appendSteps(steps, chain.X, chain.Y)
 		} else {
 			steps = append(steps, stmt)
 		}
@@ -50,19 +51,18 @@ func (a *analysis) steps(steps []*syntax.Stmt, stmts ...*syntax.Stmt) []*syntax.
 }
 
 // firstCall returns the first simple command, which is all that the host sees of a subshell, an if or a loop.
-func (a *analysis) firstCall(stmt *syntax.Stmt) (first *syntax.CallExpr) {
-	syntax.Walk(stmt, func(node syntax.Node) bool {
+func firstCall(stmt *syntax.Stmt) *syntax.CallExpr {
+	for node := range syntax.Preorder(stmt) {
 		switch node := node.(type) {
 		case *syntax.TimeClause:
-			return false
+			return nil
 		case *syntax.CallExpr:
-			if first == nil && len(node.Args) > 0 && node.Args[0].Lit() != "[" {
-				first = node
+			if len(node.Args) > 0 && node.Args[0].Lit() != "[" {
+				return node
 			}
 		}
-		return first == nil && a.spend(nodeCost/4)
-	})
-	return first
+	}
+	return nil
 }
 
 // hostReadOperands returns the arguments that are left when the options that the host accepts are taken away.
@@ -70,7 +70,8 @@ func hostReadOperands(command []word, alone bool) []word {
 	if len(command) == 0 || !command[0].known {
 		return nil
 	}
-	switch name, args := command[0].text, command[1:]; name {
+	args := slices.Clone(command[1:])
+	switch name := command[0].text; name {
 	case "cat":
 		return slices.DeleteFunc(args, func(w word) bool { return among(w.text, "-n --number") })
 	case "nl":
@@ -85,18 +86,6 @@ func hostReadOperands(command []word, alone bool) []word {
 		}
 	}
 	return nil
-}
-
-func hasSubstitution(w *syntax.Word) bool {
-	return slices.ContainsFunc(w.Parts, func(part syntax.WordPart) bool {
-		switch part := part.(type) {
-		case *syntax.Lit, *syntax.SglQuoted:
-			return false
-		case *syntax.DblQuoted:
-			return hasSubstitution(&syntax.Word{Parts: part.Parts})
-		}
-		return true
-	})
 }
 
 func withoutLineCount(args []word) []word {
@@ -115,7 +104,7 @@ func withoutLineCount(args []word) []word {
 // sedLinesOf returns the files of "sed -n 5p" or "sed -n 5,9p".
 func sedLinesOf(args []word) []word {
 	parsed := parseOptions(args, optionSpec{})
-	loneE := slices.ContainsFunc(args, func(w word) bool { return w.is("-e") }) // though -ne passes
+	loneE := slices.ContainsFunc(args, func(w word) bool { return w.is("-e") }) // Yet -ne passes.
 	if loneE || !parsed.has("-n --quiet --silent") || parsed.has("-i --in-place --expression") {
 		return nil
 	}
@@ -129,9 +118,11 @@ func sedLinesOf(args []word) []word {
 
 // searchedIn returns the files of a search whose options all leave the matching lines as they are.
 func searchedIn(program string, args []word) []word {
-	letters, long := "niwxEFGPHh", "--extended-regexp --basic-regexp --perl-regexp --color=never --color=auto"
+	letters := "niwxEFGPHh"
+	long := "--extended-regexp --basic-regexp --perl-regexp --color=never --color=auto"
 	if program == "rg" {
-		letters, long = "niwxFPHNSsU", "--no-line-number --smart-case --case-sensitive --pcre2 --multiline"
+		letters = "niwxFPHNSsU"
+		long = "--no-line-number --smart-case --case-sensitive --pcre2 --multiline"
 	}
 	long += " --line-number --ignore-case --word-regexp --line-regexp --fixed-strings --with-filename --no-filename"
 	var operands []word
@@ -151,8 +142,12 @@ func searchedIn(program string, args []word) []word {
 
 // cutOption returns the value that is attached to one of the options, or "".
 func cutOption(text string, options ...string) string {
-	value, _ := cutAnyPrefix(text, options...)
-	return value
+	for _, option := range options {
+		if value, ok := strings.CutPrefix(text, option); ok {
+			return value
+		}
+	}
+	return ""
 }
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

@@ -7,14 +7,14 @@ import (
 
 // optionSpec describes a program's options as far as is needed to tell them from its operands.
 type optionSpec struct {
-	valued   string // short options that take a value, attached or as the next argument
-	attached string // short options whose value is optional, and so attached
-	long     string // long options that take a value, separated by spaces
-	inOrder  bool   // options end at the first operand
+	valued   string // These short options take a value, attached or as the next argument.
+	attached string // The value of these short options is optional, and so attached.
+	long     string // These long options take a value. Spaces separate them.
+	inOrder  bool   // The options end at the first operand.
 }
 
 type option struct {
-	name  string // with its dashes
+	name  string // It includes the dashes.
 	value word
 }
 
@@ -27,14 +27,17 @@ func parseOptions(args []word, spec optionSpec) arguments {
 	var parsed arguments
 	next := func() (arg word) {
 		if len(args) > 0 {
-			arg, args = args[0], args[1:]
+			arg = args[0]
+			args = args[1:]
 		}
 		return arg
 	}
 	for len(args) > 0 {
-		switch arg := next(); {
+		arg := next()
+		switch {
 		case arg.is("--"):
-			parsed.operands, args = append(parsed.operands, args...), nil
+			parsed.operands = append(parsed.operands, args...)
+			return parsed
 		case arg.hasPrefix("--"):
 			name, _, attached := strings.Cut(arg.text, "=")
 			opt := option{name: name}
@@ -44,10 +47,11 @@ func parseOptions(args []word, spec optionSpec) arguments {
 				opt.value = next()
 			}
 			parsed.options = append(parsed.options, opt)
-		case arg.hasPrefix("-") && !arg.is("-"):
+		case arg.hasPrefix("-") && !arg.isDash():
 			parsed.addShort(arg, spec, next)
 		case spec.inOrder:
-			parsed.operands, args = append([]word{arg}, args...), nil
+			parsed.operands = append([]word{arg}, args...)
+			return parsed
 		default:
 			parsed.operands = append(parsed.operands, arg)
 		}
@@ -88,13 +92,13 @@ func (a arguments) has(names string) bool {
 }
 
 // filesAfterScript returns the operands of a program such as sed or grep, whose first one is a script or a pattern
-// unless one of scriptOptions gives that.
+// unless one of scriptOptions supplies that.
 func (a arguments) filesAfterScript(scriptOptions string) []word {
 	if a.has(scriptOptions) {
 		return a.operands
 	}
 	if len(a.operands) == 0 || a.operands[0].loose && a.operands[0].text == "" {
-		return nil // the script may be any of the operands
+		return nil // The script may be any of the operands.
 	}
 	return a.operands[1:]
 }

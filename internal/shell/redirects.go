@@ -7,19 +7,17 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// redirect records the files that a statement's redirections open. It returns those that get its output, and the
-// flow that the redirections leave.
-func (sh *shell) redirect(redirects []*syntax.Redirect, f flow) ([]Write, flow) {
-	var targets []Write
+// redirect yields the files that a statement's redirections open, and returns the flow that they leave.
+func (sh *shell) redirect(redirects []*syntax.Redirect, f flow) flow {
 	for _, r := range redirects {
 		switch r.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
-			f.stdin, f.fed = "", sh.compose(r.Hdoc)
+			f.input = &stream{size: sh.composedSize(r.Hdoc)}
 		case syntax.WordHdoc:
-			f.stdin, f.fed = "", sh.compose(r.Word)
+			f.input = &stream{size: sh.composedSize(r.Word)}
 		case syntax.RdrIn:
 			if r.N == nil {
-				f.stdin, f.fed = sh.path(sh.target(r)), 0
+				f.input = &stream{path: sh.target(r).pathFrom(sh.dir)}
 			}
 		case syntax.RdrOut, syntax.RdrClob, syntax.RdrAll, syntax.AppOut, syntax.AppAll, syntax.DplOut:
 			target := sh.target(r)
@@ -28,61 +26,51 @@ func (sh *shell) redirect(redirects []*syntax.Redirect, f flow) ([]Write, flow) 
 				f.hidden = f.hidden || stdout && !target.is("1") && !target.is("2")
 				continue
 			}
-			write := Write{Path: sh.path(target)}
+			file := &stream{path: target.pathFrom(sh.dir)}
 			if r.Op == syntax.AppOut || r.Op == syntax.AppAll {
-				write.Kind = Append
+				file.kind = Append
 			}
-			sh.addWrite(write.Path, write.Kind, 0)
+			sh.run(command{flow: flow{input: f.input, output: file}})
 			if stdout {
-				targets, f.hidden = []Write{write}, true
+				f.output = file
+				f.hidden = true
 			}
 		}
 	}
-	return targets, f
+	return f
 }
 
 // target is unknown if it expands to several words, which bash refuses, or if it is spelled as a folder.
 func (sh *shell) target(r *syntax.Redirect) word {
 	sh.sideEffects(r.Word)
-	if words := sh.expand(r.Word); len(words) == 1 && !namesFolder(words[0]) {
-		return words[0]
+	words := sh.expand(r.Word)
+	if len(words) != 1 || words[0].namesFolder() {
+		return word{}
 	}
-	return word{}
+	return words[0]
 }
 
-// compose counts words as content that the model wrote, and returns their length.
-func (a *analysis) compose(words ...*syntax.Word) int {
-	size := 0
-	for _, w := range words {
-		if w != nil {
-			size += a.contentLength(w.Parts)
-		}
+// composedSize counts the characters that the model wrote in a word, without its quotes.
+func (l *line) composedSize(w *syntax.Word) int {
+	if w == nil || !l.spend(int(w.End().Offset()-w.Pos().Offset())) {
+		return 0
 	}
-	a.composed += size
-	return size
+	return countCharacters(w.Parts)
 }
 
-func (a *analysis) contentLength(parts []syntax.WordPart) int {
+func countCharacters(parts []syntax.WordPart) int {
 	size := 0
 	for _, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			size += a.runeCount(part.Value)
+			size += utf8.RuneCountInString(part.Value)
 		case *syntax.SglQuoted:
-			size += a.runeCount(part.Value)
+			size += utf8.RuneCountInString(part.Value)
 		case *syntax.DblQuoted:
-			size += a.contentLength(part.Parts)
+			size += countCharacters(part.Parts)
 		default:
-			a.spend(nodeCost)
 			size += int(part.End().Offset() - part.Pos().Offset())
 		}
 	}
 	return size
-}
-
-func (a *analysis) runeCount(text string) int {
-	if !a.spend(len(text)) {
-		return 0
-	}
-	return utf8.RuneCountInString(text)
 }

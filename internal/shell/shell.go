@@ -1,35 +1,23 @@
-// Package shell tells what a Bash command does to files, without running it.
+// Package shell tells what a command line does, without running it.
 //
-// It leaves out whatever it cannot resolve, because a wrong target holds a command for nothing.
+// One walk of the line follows its variables and folders and yields its simple commands. All else is derived from
+// that list. Whatever cannot be resolved is left out, because a wrong target holds a command for nothing.
 package shell
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
-// Past any of these limits Analyze gives up and reports no effects.
-const (
-	maxCommandBytes = 512 << 10
-	maxDepth        = 1000 // statements within statements; each && or | in a row is a level
-	maxBraces       = 64   // in one word
-	maxBraceWords   = 1024 // what one word may expand to
-	// maxWork bounds loops and function calls. A byte of text costs 1 and a syntax node nodeCost.
-	maxWork  = 4 << 20
-	nodeCost = 64
-)
-
-// Effects is what a command does if all of it runs. Paths are absolute and clean, in order and without duplicates.
+// Effects is what a command line does if all of it runs. Paths are absolute and clean, in order and without duplicates.
 type Effects struct {
 	Writes         []Write
 	Reads          []Read
-	Removes        []string // files or folders: rm, git rm, the source of mv
-	PrintsDiff     bool     // the output may hold a diff, for DiffPaths
-	GitBringsFiles bool     // git replaces files of the working tree
-	ChangesDir     bool     // the shell may end in another folder than it began in
+	Removes        []string // These files or folders are deleted or moved away.
+	PrintsDiff     bool     // The output may hold a diff, for DiffPaths.
+	GitBringsFiles bool     // git replaces files of the working tree.
+	ChangesDir     bool     // The shell may end in another folder than it began in.
 }
 
 // WriteKind is the way in which a file is written.
@@ -37,22 +25,20 @@ type WriteKind int
 
 // A file that is written in several ways gets the kind that comes first here.
 const (
-	Replace WriteKind = iota // >, tee, dd
-	Append                   // >>, tee -a
-	Copy                     // cp, mv, install, ln, touch: the model composes no content
-	InPlace                  // sed -i, perl -i: never creates the file
+	Replace WriteKind = iota // The file gets all its text from >, tee or dd.
+	Append                   // The file gets more text from >> or tee -a.
+	Copy                     // The model composes no content, as with cp, mv, install, ln and touch.
+	InPlace                  // The file is edited but never created, as with sed -i and perl -i.
 )
 
-// Write is a file that the command writes.
+// Write is a file that the command line writes.
 type Write struct {
 	Path string
 	Kind WriteKind
-	// Size counts the characters that the command spells out for this file: heredocs, the arguments of echo and
-	// printf, an editing script.
-	Size int
+	Size int // It counts the characters of heredocs, echo and printf that reach the file.
 }
 
-// Read is a file that the command prints or searches.
+// Read is a file that the command line prints or searches.
 type Read struct {
 	Path string
 	// Whole says that the entire file goes to the output, unfiltered. The host may still cut a long output.
@@ -62,104 +48,40 @@ type Read struct {
 	Loads bool
 }
 
-// Analyze returns the effects of a command that starts in the folder cwd. A Windows cwd means Git Bash, and gives
-// Windows paths. It looks at the disk only to tell whether the operands of a copy or a move are folders.
-func Analyze(command, cwd, home string) Effects {
-	style := styleOf(cwd)
-	effects, _ := analyze(command, style, style.resolve("", cwd), home)
+// Analyze returns the effects of a command line that starts in the folder cwd. It looks at the disk only to tell
+// whether the operands of a copy or a move are folders.
+func Analyze(text, cwd, home string) Effects {
+	return walkLine(text, resolve("", cwd), home).effects()
+}
+
+// unnamed stands for a folder whose name is not known.
+const unnamed = "\x01"
+
+// AnalyzeFinished is Analyze for a command line of which only the folder that it ended in is known. That is the cwd
+// of PostToolUse, whereas PreToolUse and PostToolUseFailure name the folder that it starts in. It undoes the line's
+// cd, and leaves out the paths that depend on what cannot be undone.
+func AnalyzeFinished(text, end, home string) Effects {
+	effects := Analyze(text, startDir(text, resolve("", end), home), home)
+	unknown := func(path string) bool { return strings.Contains(path, unnamed) }
+	effects.Writes = slices.DeleteFunc(effects.Writes, func(w Write) bool { return unknown(w.Path) })
+	effects.Reads = slices.DeleteFunc(effects.Reads, func(r Read) bool { return unknown(r.Path) })
+	effects.Removes = slices.DeleteFunc(effects.Removes, unknown)
 	return effects
 }
 
-// analyze also returns the folder in which the host will find the shell afterwards.
-func analyze(command string, style pathStyle, cwd, home string) (effects Effects, end string) {
-	if len(command) > maxCommandBytes {
-		return Effects{}, ""
+// startDir walks the line from a made-up folder, to learn how far up it goes and which way down.
+func startDir(text, end, home string) string {
+	const (
+		levels = 16
+		level  = string(filepath.Separator) + unnamed
+	)
+	root := filepath.VolumeName(end)
+	reached := walkLine(text, root+strings.Repeat(level, levels), home).end
+	kept := strings.Count(reached, unnamed)
+	down := reached[strings.LastIndex(reached, unnamed)+1:]
+	shared, ok := strings.CutSuffix(end, down)
+	if kept == 0 || kept > levels || !ok {
+		return root + strings.Repeat(level, levels)
 	}
-	file, err := parse(command)
-	if err != nil {
-		return Effects{}, ""
-	}
-	a := analysis{style: style, home: style.resolve("", home)}
-	sh := a.newShell(cwd)
-	sh.list(file.Stmts, flow{})
-	for _, path := range a.newShell(cwd).hostReads(command, file) {
-		a.addRead(Read{Path: path, Loads: true})
-	}
-	if a.work > maxWork {
-		return Effects{}, ""
-	}
-	if sh.jump == exitShell { // the host gets no chance to ask where the shell is
-		sh.dir = cwd
-	}
-	a.ChangesDir = sh.dir != cwd
-	// A loop counts its text once per round, but the model wrote it once.
-	length := utf8.RuneCountInString(command)
-	for i := range a.Writes {
-		a.Writes[i].Size = min(a.Writes[i].Size, length)
-	}
-	return a.Effects, sh.dir
-}
-
-func parse(script string) (*syntax.File, error) {
-	return syntax.NewParser().Parse(strings.NewReader(script), "")
-}
-
-// analysis is what the shell and all its subshells share.
-type analysis struct {
-	Effects
-	style    pathStyle
-	home     string
-	folders  []string // made by mkdir
-	composed int      // characters of content seen so far
-	depth    int
-	work     int
-}
-
-// spend reports whether the analysis may go on after this much more work.
-func (a *analysis) spend(work int) bool {
-	a.work += work
-	return a.work <= maxWork
-}
-
-func (a *analysis) giveUp() { a.work = maxWork + 1 }
-
-func (a *analysis) addWrite(path string, kind WriteKind, size int) {
-	if path == "" || !a.spend(len(a.Writes)) {
-		return
-	}
-	if earlier := a.findWrite(path); earlier != nil {
-		earlier.Kind = min(earlier.Kind, kind)
-		earlier.Size += size
-		return
-	}
-	a.Writes = append(a.Writes, Write{Path: a.style.native(path), Kind: kind, Size: size})
-}
-
-func (a *analysis) findWrite(path string) *Write {
-	path = a.style.native(path)
-	if i := slices.IndexFunc(a.Writes, func(w Write) bool { return w.Path == path }); i >= 0 {
-		return &a.Writes[i]
-	}
-	return nil
-}
-
-func (a *analysis) addRead(read Read) {
-	if read.Path == "" || !a.spend(len(a.Reads)) {
-		return
-	}
-	read.Path = a.style.native(read.Path)
-	i := slices.IndexFunc(a.Reads, func(r Read) bool { return r.Path == read.Path })
-	if i < 0 {
-		a.Reads = append(a.Reads, read)
-		return
-	}
-	a.Reads[i].Whole = a.Reads[i].Whole || read.Whole
-	a.Reads[i].Loads = a.Reads[i].Loads || read.Loads
-}
-
-func (a *analysis) addRemove(path string) {
-	path = a.style.native(path)
-	if path != "" && a.spend(len(a.Removes)) && !slices.Contains(a.Removes, path) {
-		a.Removes = append(a.Removes, path)
-	}
+	return shared + strings.Repeat(level, levels-kept) + "/"
 }

@@ -10,32 +10,21 @@ import (
 
 // shell is what is known of one shell process at one point of the command.
 type shell struct {
-	*analysis
+	*line
 	dir       string
 	oldDir    string
 	pushed    []string
-	moves     int               // counts changes of folder, also from one unknown to another
-	vars      map[string]string // a variable that is missing has an unknown value
-	params    []word            // $1, $2, …
+	moves     int               // It counts changes of folder, also from one unknown folder to another.
+	vars      map[string]string // A variable that is missing has an unknown value.
+	params    []word            // These are $1, $2 and so on.
 	functions map[string]*syntax.Stmt
 	customIFS bool
-	jump      jump
+	exited    bool
 }
 
-// jump is a reason to skip the statements that follow.
-type jump int
-
-const (
-	noJump jump = iota
-	continueLoop
-	breakLoop
-	returnFromFunction
-	exitShell
-)
-
-func (a *analysis) newShell(dir string) *shell {
-	sh := &shell{analysis: a, dir: dir, vars: map[string]string{}, functions: map[string]*syntax.Stmt{}}
-	sh.set("HOME", word{text: a.home, known: a.home != ""})
+func (l *line) newShell(dir string) *shell {
+	sh := &shell{line: l, dir: dir, vars: map[string]string{}, functions: map[string]*syntax.Stmt{}}
+	sh.set("HOME", word{text: l.home, known: l.home != ""})
 	return sh
 }
 
@@ -43,29 +32,23 @@ func (a *analysis) newShell(dir string) *shell {
 func (sh *shell) fork() *shell {
 	sh.spend(nodeCost * (len(sh.vars) + len(sh.functions)) / 8)
 	child := *sh
-	child.vars, child.functions, child.pushed = maps.Clone(sh.vars), maps.Clone(sh.functions), slices.Clip(sh.pushed)
+	child.vars = maps.Clone(sh.vars)
+	child.functions = maps.Clone(sh.functions)
 	return &child
 }
 
 // join keeps what holds whether the command went the way of sh or of other.
 func (sh *shell) join(other *shell) {
 	switch {
-	case other.jump == exitShell:
+	case other.exited:
 		return
-	case sh.jump == exitShell:
+	case sh.exited:
 		*sh = *other
 		return
 	}
-	sh.jump = min(sh.jump, other.jump)
 	sh.customIFS = sh.customIFS || other.customIFS
 	if sh.dir != other.dir {
-		sh.dir = ""
-	}
-	if sh.oldDir != other.oldDir {
-		sh.oldDir = ""
-	}
-	if !slices.Equal(sh.pushed, other.pushed) {
-		sh.pushed = nil
+		sh.loseDir()
 	}
 	if !slices.Equal(sh.params, other.params) {
 		sh.params = nil
@@ -142,30 +125,22 @@ func (sh *shell) declare(clause *syntax.DeclClause) {
 	}
 }
 
-// path resolves an operand from the current folder.
-func (sh *shell) path(w word) string {
-	if !w.known {
-		return ""
-	}
-	return sh.style.resolve(sh.dir, w.text)
-}
-
 func (sh *shell) moveTo(dir string) {
-	sh.dir, sh.oldDir = dir, sh.dir
+	sh.oldDir = sh.dir
+	sh.dir = dir
 	sh.moves++
 }
 
-func (sh *shell) cd(args []word) {
-	operands := parseOptions(args, optionSpec{}).operands
+func (sh *shell) cd(operands []word) {
 	switch {
 	case len(operands) == 0:
-		sh.moveTo(sh.style.resolve("", sh.vars["HOME"]))
+		sh.moveTo(resolve("", sh.vars["HOME"]))
 	case len(operands) > 1:
 		sh.moveTo("")
-	case operands[0].is("-"):
+	case operands[0].isDash():
 		sh.moveTo(sh.oldDir)
 	default:
-		sh.moveTo(sh.path(operands[0]))
+		sh.moveTo(operands[0].pathFrom(sh.dir))
 	}
 }
 
@@ -176,7 +151,7 @@ func (sh *shell) pushd(args []word) {
 	}
 	sh.spend(len(sh.pushed))
 	sh.pushed = append(slices.Clip(sh.pushed), sh.dir)
-	sh.moveTo(sh.path(args[0]))
+	sh.moveTo(args[0].pathFrom(sh.dir))
 }
 
 func (sh *shell) popd(args []word) {
@@ -189,13 +164,10 @@ func (sh *shell) popd(args []word) {
 	sh.pushed = sh.pushed[:last]
 }
 
-func (sh *shell) loseDir() { sh.dir, sh.oldDir, sh.pushed = "", "", nil }
-
-// land ends a jump that goes no further than limit.
-func (sh *shell) land(limit jump) {
-	if sh.jump <= limit {
-		sh.jump = noJump
-	}
+func (sh *shell) loseDir() {
+	sh.dir = ""
+	sh.oldDir = ""
+	sh.pushed = nil
 }
 
 func (sh *shell) sameAs(other *shell) bool {

@@ -9,12 +9,14 @@ import (
 // word is an argument after expansion. The library's expand package would do this too, but it cannot say "unknown",
 // and it links in os/user.
 type word struct {
-	text  string // of an unknown word, the part before the first unknown piece
-	known bool
-	loose bool // it may stand for any number of arguments: a glob, or an unquoted unknown
+	text        string // Of an unknown word, this is the part before the first unknown piece.
+	known       bool
+	loose       bool // It may stand for any number of arguments, as a glob or an unquoted unknown does.
+	substituted bool // Some of it came from a variable or a command.
 }
 
 func (w word) is(text string) bool          { return w.known && w.text == text }
+func (w word) isDash() bool                 { return w.is("-") }
 func (w word) hasPrefix(prefix string) bool { return strings.HasPrefix(w.text, prefix) }
 
 func (w word) from(offset int) word {
@@ -32,7 +34,7 @@ func (sh *shell) expand(words ...*syntax.Word) []word {
 		if !sh.spend(int(source.End().Offset() - source.Pos().Offset())) {
 			return nil
 		}
-		braced := *source // SplitBraces edits the word, and a loop comes here again
+		braced := *source // SplitBraces edits the word, and a loop comes here again.
 		syntax.SplitBraces(&braced)
 		for _, parts := range sh.expandBraces(braced.Parts) {
 			e := expansion{shell: sh, split: true}
@@ -58,14 +60,14 @@ type expansion struct {
 	split bool
 	words []word
 
-	text                    strings.Builder
-	started, unknown, loose bool
-	openBracket             bool
+	text                     strings.Builder
+	started, unknown, loose  bool
+	openBracket, substituted bool
 }
 
 func (e *expansion) endWord() {
 	if e.started && e.shell.spend(nodeCost) || !e.split {
-		e.words = append(e.words, word{text: e.text.String(), known: !e.unknown, loose: e.loose})
+		e.words = append(e.words, word{text: e.text.String(), known: !e.unknown, loose: e.loose, substituted: e.substituted})
 	}
 	*e = expansion{shell: e.shell, split: e.split, words: e.words}
 }
@@ -78,7 +80,9 @@ func (e *expansion) addText(text string) {
 }
 
 func (e *expansion) addUnknown(loose bool) {
-	e.started, e.unknown, e.loose = true, true, e.loose || loose
+	e.started = true
+	e.unknown = true
+	e.loose = e.loose || loose
 }
 
 func (e *expansion) addParts(parts []syntax.WordPart) {
@@ -114,7 +118,8 @@ func (e *expansion) addTilde(text string, wholeWord bool) string {
 	if !ok {
 		return text
 	}
-	if home, known := e.shell.get("HOME"); known && (rest == "" && wholeWord || strings.HasPrefix(rest, "/")) {
+	home, known := e.shell.get("HOME")
+	if known && (rest == "" && wholeWord || strings.HasPrefix(rest, "/")) {
 		e.addText(home)
 	} else {
 		e.addUnknown(false)
@@ -155,6 +160,7 @@ func (e *expansion) addDoubleQuoted(quoted *syntax.DblQuoted) {
 
 func (e *expansion) addSubstitution(part syntax.WordPart, quoted bool) {
 	value, known := e.shell.substitute(part)
+	e.substituted = true
 	switch {
 	case !known:
 		param, _ := part.(*syntax.ParamExp)
@@ -166,7 +172,7 @@ func (e *expansion) addSubstitution(part syntax.WordPart, quoted bool) {
 		e.addUnknown(true)
 	default:
 		for i := range len(value) {
-			if c := value[i]; c == ' ' || c == '\t' || c == '\n' {
+			if strings.IndexByte(" \t\n", value[i]) >= 0 {
 				e.endWord()
 			} else {
 				e.addText(value[i : i+1])

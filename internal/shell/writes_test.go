@@ -17,7 +17,7 @@ const (
 
 func short(path string) string { return strings.TrimPrefix(path, testCwd+"/") }
 
-// showWrites gives each path after a mark for its kind: none, + append, = copy, ~ in place.
+// showWrites returns each path after a mark for its kind: none, + append, = copy, ~ in place.
 func showWrites(effects Effects) string {
 	var shown []string
 	for _, w := range effects.Writes {
@@ -58,25 +58,26 @@ func TestWords(t *testing.T) {
 		`touch ~/a "$HOME/b" ${HOME}/c "~/d" ~you/e ~"/f"`:      "=/home/me/a, =/home/me/b, =/home/me/c, =~/d",
 		`touch $PWD/a "$(pwd)/b" $CLAUDE_PROJECT_DIR/c $(x)/d`:  "=a, =b",
 		`touch *.ts a?.ts app/[id]/a "app/[id]/b" app/\[id\]/c`: "=app/[id]/b, =app/[id]/c",
-		`touch src/{a,b}.{ts,js} "{c,d}" f{1..2} g{01..02}`:     "=src/a.ts, =src/a.js, =src/b.ts, =src/b.js, ={c,d}, =f1, =f2",
-		`x > {a,b}`:                       "",
-		`d=src; f="$d/a"; f+=.ts; x > $f`: "src/a.ts",
-		`export d=~/x; x > $d/a`:          "/home/me/x/a",
-		`f="a b"; touch $f "$f"; x > $f`:  "=a, =b, =a b",
-		`f=a; IFS=a; touch $f`:            "",
-		`f=a x > $f`:                      "",
-		`f=a; f=$(x); x > $f`:             "",
-		`f=a; read f; x > $f`:             "",
-		`f=a; unset f; x > b$f`:           "",
-		`f=a; printf -v f b; x > $f`:      "",
-		`f=a; . ./env; x > $f; x > ~/b`:   "/home/me/b",
-		`f=1; ((f++)); x > $f`:            "",
-		`f=(a b); x > $f`:                 "",
-		`declare -i f=1+1; x > $f`:        "",
-		`f=a.ts; x > ${f%.ts}.js`:         "",
-		`f=a; (f=b); f=c | x; x > $f`:     "a",
-		`f=a; if x; then f=b; fi; x > $f`: "",
-		`f=a; x || f=b; x > $f`:           "",
+		`touch src/{a,b}.{ts,js}`:                               "=src/a.ts, =src/a.js, =src/b.ts, =src/b.js",
+		`touch "{c,d}" f{1..2} g{01..02}`:                       "={c,d}, =f1, =f2",
+		`x > {a,b}`:                                             "",
+		`d=src; f="$d/a"; f+=.ts; x > $f`:                       "src/a.ts",
+		`export d=~/x; x > $d/a`:                                "/home/me/x/a",
+		`f="a b"; touch $f "$f"; x > $f`:                        "=a, =b, =a b",
+		`f=a; IFS=a; touch $f`:                                  "",
+		`f=a x > $f`:                                            "",
+		`f=a; f=$(x); x > $f`:                                   "",
+		`f=a; read f; x > $f`:                                   "",
+		`f=a; unset f; x > b$f`:                                 "",
+		`f=a; printf -v f b; x > $f`:                            "",
+		`f=a; . ./env; x > $f; x > ~/b`:                         "/home/me/b",
+		`f=1; ((f++)); x > $f`:                                  "",
+		`f=(a b); x > $f`:                                       "",
+		`declare -i f=1+1; x > $f`:                              "",
+		`f=a.ts; x > ${f%.ts}.js`:                               "",
+		`f=a; (f=b); f=c | x; x > $f`:                           "a",
+		`f=a; if x; then f=b; fi; x > $f`:                       "",
+		`f=a; x || f=b; x > $f`:                                 "",
 	})
 }
 
@@ -109,7 +110,7 @@ func TestControlFlow(t *testing.T) {
 	checkTable(t, showWrites, map[string]string{
 		`for f in a "b c"; do x > "$f.ts"; done`:               "a.ts, b c.ts",
 		`for f in a *.ts; do x > $f; x >> log; done`:           "a, +log",
-		`for f in a b; do x > $f; break; done; x > c`:          "a, c",
+		`for f in a b; do x > $f; x && break; done; x > c`:     "a, b, c",
 		`for f in a b; do [ -e $f ] && continue; x > $f; done`: "a, b",
 		`while read f; do x > $f; done < list > out`:           "out",
 		`exit; x > a`:             "",
@@ -175,7 +176,7 @@ func TestSize(t *testing.T) {
 		`echo one > a; echo "two" >> a`:                   6,
 		`{ echo one; printf two; } > a`:                   6,
 		`tee a <<< four`:                                  4,
-		`sed -i s/a/b/ a`:                                 6,
+		`sudo cat > a <<< four`:                           4,
 		`echo unrelated; make > a`:                        0,
 		`echo unrelated 2> a`:                             0,
 	} {
@@ -185,20 +186,14 @@ func TestSize(t *testing.T) {
 	}
 }
 
-func TestWindowsPaths(t *testing.T) {
-	for command, want := range map[string]string{
-		`x > src/a; x > 'src\b'; x > ../../../c`:       `C:\work\p\src\a, C:\work\p\src\b, C:\c`,
-		`x > /c/a; x > "d:\x\b"; x > D:/x/c`:           `C:\a, D:\x\b, D:\x\c`,
-		`cd /d && x > a; x > ~/b; x > $PWD/c`:          `D:\a, C:\Users\Me Too\b, D:\c`,
-		`x > //server/share/../a`:                      `\\server\share\a`,
-		`x > /tmp/a; x > /dev/null; x > NUL; x > C:\a`: "",
+func TestGitBashPaths(t *testing.T) {
+	for name, want := range map[string]string{
+		`src/a`: "src/a", `src\b`: "src/b", `../c`: "../c", `a`: "a", `/c/a`: "C:/a", `/d`: "D:/", `d:\x\b`: "D:/x/b",
+		`D:/x/c`: "D:/x/c", `\\server\share\a`: "//server/share/a", `/tmp/a`: "", `/dev/null`: "", `NUL`: "", `C:a`: "",
 	} {
-		if got := showWrites(Analyze(command, `c:\work\p`, `C:\Users\Me Too`)); got != want {
-			t.Errorf("%s\n got: %s\nwant: %s", command, got, want)
+		if got := fromGitBash(name); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
-	}
-	if got := showWrites(AnalyzeFinished("cd src && x > a", `\\server\share\src`, "")); got != `\\server\share\src\a` {
-		t.Errorf("on a share: %s", got)
 	}
 }
 
@@ -225,7 +220,9 @@ func TestOtherEffects(t *testing.T) {
 		want     Effects
 		commands []string
 	}{
-		{Effects{Removes: []string{"/project/a"}}, []string{"rm -rf a a/ *.o", "git rm a '*.o'", "mv a $x", "git -C /project rm a"}},
+		{Effects{Removes: []string{"/project/a"}}, []string{
+			"rm -rf a a/ *.o", "git rm a '*.o'", "mv a $x", "git -C /project rm a",
+		}},
 		{Effects{ChangesDir: true}, []string{"cd a", "cd $x", "x && pushd a", "if x; then cd a; fi"}},
 		{Effects{PrintsDiff: true}, []string{
 			"git diff", "git --no-pager -C a diff HEAD~1 | head -50", "git show", "git show HEAD -- a", "git log -3 -p",
@@ -237,7 +234,8 @@ func TestOtherEffects(t *testing.T) {
 			"git am a", "gh pr checkout 1",
 		}},
 		{Effects{}, []string{
-			"git diff --stat", "git diff >/dev/null", "x=$(git diff)", "git show HEAD:a", "git log", "git log -Sprop", "diff a b",
+			"git diff --stat", "git diff >/dev/null", "x=$(git diff)", "git show HEAD:a",
+			"git log", "git log -Sprop", "diff a b",
 			"gh pr diff --name-only", "git checkout -b a", "git reset HEAD a", "git restore --staged a", "git stash list",
 			"git commit -m 'git pull'", "git rm --cached a", "(cd a)", "cd a && cd ..", "cd .", "",
 		}},

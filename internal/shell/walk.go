@@ -2,23 +2,6 @@ package shell
 
 import "mvdan.cc/sh/v3/syntax"
 
-// flow is what a statement inherits from those around it.
-type flow struct {
-	piped     bool   // its output goes through another command
-	hidden    bool   // its output goes to a file or a variable
-	uncertain bool   // it may not run
-	stdin     string // the file that it reads
-	fed       int    // characters of content that reach its input
-}
-
-func (f flow) maybe() flow {
-	f.uncertain = true
-	return f
-}
-
-// verbatim reports whether the model is sure to get the output as it is.
-func (f flow) verbatim() bool { return !f.piped && !f.hidden && !f.uncertain }
-
 // list takes every command to succeed, except those that only ask a question.
 func (sh *shell) list(stmts []*syntax.Stmt, f flow) {
 	for _, stmt := range stmts {
@@ -59,19 +42,15 @@ func (sh *shell) statement(stmt *syntax.Stmt, f flow) {
 	if sh.depth > maxDepth {
 		sh.giveUp()
 	}
-	if sh.jump != noJump || !sh.spend(nodeCost) {
+	if sh.exited || !sh.spend(nodeCost) {
 		return
 	}
 	runner := sh
 	if stmt.Background {
-		runner, f = sh.fork(), f.maybe()
+		runner = sh.fork()
+		f = f.maybe()
 	}
-	targets, f := runner.redirect(stmt.Redirs, f)
-	before := sh.composed
-	runner.command(stmt.Cmd, f)
-	for _, target := range targets {
-		sh.addWrite(target.Path, target.Kind, f.fed+sh.composed-before)
-	}
+	runner.command(stmt.Cmd, runner.redirect(stmt.Redirs, f))
 }
 
 func (sh *shell) command(cmd syntax.Command, f flow) {
@@ -115,7 +94,7 @@ func (sh *shell) command(cmd syntax.Command, f flow) {
 
 func (sh *shell) define(decl *syntax.FuncDecl, f flow) {
 	chain, ok := decl.Body.Cmd.(*syntax.BinaryCmd)
-	if ok { // the parser takes the b of "f() { a; } && b" for part of the body
+	if ok { // The parser takes the b of "f() { a; } && b" for part of the body.
 		alone := &syntax.Stmt{Cmd: &syntax.FuncDecl{Name: decl.Name, Body: chain.X}}
 		sh.binary(&syntax.BinaryCmd{Op: chain.Op, X: alone, Y: chain.Y}, f)
 	} else if decl.Name != nil {
@@ -140,10 +119,11 @@ func (sh *shell) binary(cmd *syntax.BinaryCmd, f flow) {
 			sh.join(failed)
 		}
 	default:
-		left, before := f, sh.composed
+		left := f
 		left.piped = true
+		left.output = &stream{}
 		sh.fork().statement(cmd.X, left)
-		f.stdin, f.fed = "", f.fed+sh.composed-before
+		f.input = left.output
 		sh.fork().statement(cmd.Y, f)
 	}
 }
@@ -179,15 +159,10 @@ func (sh *shell) forClause(clause *syntax.ForClause, f flow) {
 	}
 	for _, item := range items {
 		sh.set(loop.Name.Value, item)
-		if !item.known {
+		if item.known {
+			sh.list(clause.Do, f)
+		} else {
 			sh.unknownRounds(clause.Do, f)
-			continue
-		}
-		sh.list(clause.Do, f)
-		stop := sh.jump > continueLoop
-		sh.land(breakLoop)
-		if stop {
-			return
 		}
 	}
 }
@@ -196,9 +171,11 @@ func (sh *shell) forClause(clause *syntax.ForClause, f flow) {
 func (sh *shell) unknownRounds(body []*syntax.Stmt, f flow) {
 	round := sh.fork()
 	round.list(body, f.maybe())
-	round.land(breakLoop)
 	sh.join(round)
 }
+
+// captured returns the flow of a substitution.
+func captured() flow { return flow{input: &stream{}, output: &stream{}, hidden: true} }
 
 // sideEffects follows the commands and the assignments that are embedded in words and arithmetic.
 func (sh *shell) sideEffects(root syntax.Node) {
@@ -212,12 +189,12 @@ func (sh *shell) sideEffects(root syntax.Node) {
 		case nil:
 			return true
 		case *syntax.CmdSubst:
-			sh.fork().list(node.Stmts, flow{hidden: true})
+			sh.fork().list(node.Stmts, captured())
 			return false
 		case *syntax.ProcSubst:
-			sh.fork().list(node.Stmts, flow{hidden: true})
+			sh.fork().list(node.Stmts, captured())
 			return false
-		case *syntax.BinaryArithm: // it may be an assignment
+		case *syntax.BinaryArithm: // It may be an assignment.
 			forget(node.X)
 		case *syntax.UnaryArithm:
 			forget(node.X)

@@ -1,0 +1,145 @@
+package shell
+
+import (
+	"slices"
+	"unicode/utf8"
+)
+
+// collector gathers the effects of a line's commands. Its maps hold each path's place in the lists.
+type collector struct {
+	Effects
+	writeAt, readAt map[string]int
+	removed         map[string]bool
+	folders         map[string]bool // The line has made these.
+}
+
+func (l *line) effects() Effects {
+	e := collector{
+		writeAt: map[string]int{}, readAt: map[string]int{}, removed: map[string]bool{}, folders: map[string]bool{},
+	}
+	for _, c := range l.commands {
+		e.add(c)
+	}
+	for _, path := range l.hostReads() {
+		e.addRead(Read{Path: path, Loads: true})
+	}
+	// A loop counts its text once per round, but the model wrote it once.
+	length := utf8.RuneCountInString(l.text)
+	for i := range e.Writes {
+		e.Writes[i].Size = min(e.Writes[i].Size, length)
+	}
+	e.ChangesDir = l.end != l.start
+	return e.Effects
+}
+
+func (e *collector) add(c command) {
+	size := passText(c)
+	e.addWrite(c.output.path, c.output.kind, size)
+	switch c.program() {
+	case "tee":
+		e.tee(c, size)
+	case "dd":
+		e.dd(c, size)
+	case "sed", "gsed":
+		e.sed(c)
+	case "perl":
+		e.perl(c)
+	case "touch":
+		e.touch(c)
+	case "mkdir":
+		e.mkdir(c)
+	case "cp", "mv", "ln", "install":
+		e.copy(c)
+	case "rm", "unlink":
+		e.remove(c, c.options(optionSpec{}).operands)
+	case "cat":
+		e.read(c, c.options(optionSpec{}).operands, true)
+	case "nl":
+		e.read(c, c.options(optionSpec{valued: "bdfhilnsvw"}).operands, true)
+	case "head", "tail":
+		args := c.options(optionSpec{valued: "cns", long: "bytes lines"})
+		lines, _ := args.value("-n --lines")
+		e.read(c, args.operands, c.program() == "tail" && lines.is("+1"))
+	case "grep", "egrep", "fgrep", "rg":
+		e.grep(c)
+	case "git":
+		e.git(c)
+	case "gh":
+		e.gh(c)
+	case "diff":
+		e.noteDiff(c, c.options(optionSpec{valued: "UxXI"}).has("-u -U --unified"))
+	}
+}
+
+// filters print the text that they are fed, more or less. Any other program prints something of its own.
+const filters = "cat tee dd sed gsed awk perl tr sort uniq head tail grep cut fold fmt expand envsubst base64 jq yq"
+
+// passText moves the text that the model composed from a command's input and words to its output, and returns its size.
+func passText(c command) int {
+	size := 0
+	switch {
+	case among(c.program(), "echo printf"):
+		for _, w := range c.source.Args[1:] {
+			size += countCharacters(w.Parts)
+		}
+	case among(c.program(), filters):
+		size = c.input.size
+		c.input.size = 0
+	}
+	c.output.size += size
+	return size
+}
+
+func (e *collector) addWrite(path string, kind WriteKind, size int) {
+	if at, ok := e.writeAt[path]; ok {
+		e.Writes[at].Kind = min(e.Writes[at].Kind, kind)
+		e.Writes[at].Size += size
+	} else if path != "" {
+		e.writeAt[path] = len(e.Writes)
+		e.Writes = append(e.Writes, Write{Path: path, Kind: kind, Size: size})
+	}
+}
+
+func (e *collector) addRead(read Read) {
+	if at, ok := e.readAt[read.Path]; ok {
+		e.Reads[at].Whole = e.Reads[at].Whole || read.Whole
+		e.Reads[at].Loads = e.Reads[at].Loads || read.Loads
+	} else if read.Path != "" {
+		e.readAt[read.Path] = len(e.Reads)
+		e.Reads = append(e.Reads, read)
+	}
+}
+
+func (e *collector) remove(c command, files []word) {
+	for _, file := range files {
+		path := file.pathFrom(c.dir)
+		if path != "" && !e.removed[path] {
+			e.removed[path] = true
+			e.Removes = append(e.Removes, path)
+		}
+	}
+}
+
+// read records the files that a program reads. all says that it prints every line of them.
+func (e *collector) read(c command, files []word, all bool) {
+	whole := all && !c.piped && !c.hidden && !c.uncertain
+	if len(files) == 0 || slices.ContainsFunc(files, word.isDash) {
+		e.addRead(Read{Path: c.input.path, Whole: whole})
+	}
+	for _, file := range files {
+		if !file.isDash() && !file.namesFolder() {
+			e.addRead(Read{Path: file.pathFrom(c.dir), Whole: whole})
+		}
+	}
+}
+
+func (e *collector) grep(c command) {
+	spec := optionSpec{
+		valued: "ABCDdefm",
+		long:   "after-context before-context context exclude exclude-dir file glob include max-count regexp type",
+	}
+	if c.program() == "rg" {
+		spec.valued += "EgjMrTt"
+	}
+	e.read(c, c.options(spec).filesAfterScript("-e -f --regexp --file --files"), false)
+}
