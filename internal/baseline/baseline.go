@@ -32,33 +32,28 @@ func (e Entry) Covers(size int) bool { return size <= e.Size+e.Size*MarginPercen
 // Baseline is the accepted findings. Two findings that nothing tells apart have an entry each.
 type Baseline []Entry
 
-// Match gives, for each finding, the index of its entry or -1. The finding may have outgrown it.
+// Match returns, for each finding, the index of its entry or -1. The finding may have outgrown it.
 func (b Baseline) Match(found []Entry) []int {
 	type identity struct{ check, path, key string }
-	free := make(map[identity][]int, len(found))
-	for _, finding := range found {
-		for at := finding.Path; at != ""; at = folderAbove(at) {
-			free[identity{finding.Check, at, finding.Key}] = nil
-		}
-	}
+	free := make(map[identity][]int, len(b))
 	for _, i := range largestFirst(b) {
-		id := identity{b[i].Check, b[i].Path, b[i].Key}
-		if entries, wanted := free[id]; wanted {
-			free[id] = append(entries, i)
-		}
+		id := identity{check: b[i].Check, path: b[i].Path, key: b[i].Key}
+		free[id] = append(free[id], i)
 	}
 	matches := slices.Repeat([]int{-1}, len(found))
 	for _, i := range largestFirst(found) {
 		for at := found[i].Path; at != "" && matches[i] < 0; at = folderAbove(at) {
-			if id := (identity{found[i].Check, at, found[i].Key}); len(free[id]) > 0 {
-				matches[i], free[id] = free[id][0], free[id][1:]
+			id := identity{check: found[i].Check, path: at, key: found[i].Key}
+			if len(free[id]) > 0 {
+				matches[i] = free[id][0]
+				free[id] = free[id][1:]
 			}
 		}
 	}
 	return matches
 }
 
-// folderAbove gives the parent of a Path that is a folder, or "" for a file and for Top.
+// folderAbove returns the parent of a Path that is a folder, or "" for a file and for Top.
 func folderAbove(at string) string {
 	folder, isFolder := strings.CutSuffix(at, "/")
 	if !isFolder || at == Top {
@@ -78,9 +73,17 @@ func largestFirst(entries []Entry) []int {
 
 // Update is a baseline brought up to date, and how it differs.
 type Update struct {
-	Baseline                          Baseline
-	Added, Raised, Tightened, Removed int
-	Refused                           int // the findings that are new or have grown
+	Baseline Baseline
+	Tally
+	Refused int // The findings that are new or have grown.
+}
+
+// Tally counts the entries that an update changes.
+type Tally struct {
+	Added     int `json:"added"`
+	Raised    int `json:"raised"`
+	Tightened int `json:"tightened"`
+	Removed   int `json:"removed"`
 }
 
 // Update tightens the baseline to what was found, and loosens it only with acceptNew. An entry without a finding

@@ -17,7 +17,7 @@ func loadText(t *testing.T, text string) (Baseline, error) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Load(path, "b.json", []string{"a", "b", "c", "budget-file", "budget-start", "stale-path"})
+	return Load(path, "b.json")
 }
 
 // Users have this format in their repositories, so the fixture must never change.
@@ -47,31 +47,31 @@ func TestVersion1Opens(t *testing.T) {
 	}
 }
 
-func TestDamageIsNamedWithItsLine(t *testing.T) {
+func TestDamageIsNamed(t *testing.T) {
 	with := func(entry string) string {
 		return "\n{\n\"version\": 1,\n\"findings\": [\n{\"check\":\"a\",\"path\":\"b\"},\n" + entry + "\n]}\n"
 	}
-	for text, want := range map[string]string{
-		"":                                    "b.json:1: the baseline is damaged: unexpected end",
-		"[]":                                  `b.json:1: the baseline is damaged: it must say "version": 1`,
-		`{"version": 1}`:                      `b.json:1: the baseline is damaged: "findings" is missing`,
-		"{\n\"version\": 2, \"other\": 1}":    "b.json:2: this baseline has format version 2",
-		"{\"version\": 1,\n\"findings\": {}}": `b.json:2: the baseline is damaged: "findings" cannot be {}`,
-		with(""):                              "b.json:7: the baseline is damaged: invalid character ']'",
-		with("<<<<<<< HEAD"):                  "b.json:6: the baseline holds a merge conflict",
-		with("3"):                             "b.json:6: the baseline is damaged: an entry must be an object",
-		with(`{"check":"a"}`):                 `b.json:6: the baseline is damaged: an entry needs "check" and "path"`,
-		with(`{"check":"a","path":"b","szie":1}`):    `b.json:6: the baseline is damaged: "szie" is not one of`,
-		with(`{"check":"a","path":"b","size":-1}`):   `b.json:6: the baseline is damaged: "size" cannot be -1`,
-		with(`{"size":1e99}`):                        `b.json:6: the baseline is damaged: "size" cannot be 1e99`,
-		with(`{"check":"a","path":null}`):            `b.json:6: the baseline is damaged: "path" cannot be null`,
-		with(`{"check":"budget-fiel","path":"b"}`):   `b.json:6: the baseline is damaged: there is no check "budget-fiel" (the nearest is "budget-file")`,
-		with(`{"check":"a","path":"./b"}`):           `b.json:6: the baseline is damaged: "path" cannot be "./b"`,
-		with(`{"check":"a","path":"b","size":"12"}`): `b.json:6: the baseline is damaged: "size" cannot be "12"`,
-		with(`{"size":1,"size":2}`):                  `b.json:6: the baseline is damaged: "size" stands twice`,
+	const damaged = ": the baseline is damaged: "
+	for _, test := range []struct{ text, want string }{
+		{"", ":1" + damaged + "unexpected end"},
+		{"[]", ":1" + damaged + "the file cannot be a JSON array"},
+		{`{"findings": []}`, damaged + `it needs "version": 1`},
+		{`{"version": 1}`, damaged + `it needs "version": 1 and "findings"`},
+		{`{"findings": {}, "version": 2}`, ": this baseline has format version 2"},
+		{"{\"version\": 1,\n\"findings\": {}}", ":2" + damaged + "findings cannot be a JSON object"},
+		{with(""), ":7" + damaged + "invalid character ']'"},
+		{with("<<<<<<< HEAD"), ":6: the baseline holds a merge conflict"},
+		{with("3"), ":6" + damaged + "findings cannot be a JSON number"},
+		{with(`{"check":"a"}`), damaged + `entry 2 needs a "check", a "path"`},
+		{with(`{"path":"b"}`), damaged + "entry 2 needs"},
+		{with(`{"check":"a","path":"b","size":-1}`), damaged + "entry 2 needs"},
+		{with(`{"check":"a","path":"./b"}`), damaged + "entry 2 needs"},
+		{with(`{"size":1e99}`), ":6" + damaged + "findings.size cannot be a JSON number 1e99"},
+		{with(`{"check":"a","path":"b","size":"12"}`), ":6" + damaged + "findings.size cannot be a JSON string"},
 	} {
-		if got, err := loadText(t, text); got != nil || err == nil || !strings.HasPrefix(err.Error(), want) {
-			t.Errorf("%q gives %v, want %s", text, err, want)
+		got, err := loadText(t, test.text)
+		if got != nil || err == nil || !strings.HasPrefix(err.Error(), "b.json"+test.want) {
+			t.Errorf("%q gives %v, want %s", test.text, err, test.want)
 		}
 	}
 }

@@ -2,20 +2,16 @@ package cli
 
 import (
 	"bytes"
-	"fmt"
-	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/checks"
-	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/formats"
-	"rulekeeper/internal/lint"
-	"rulekeeper/internal/workspace"
 )
 
 func baselineCommand(in *invocation) *cobra.Command {
@@ -26,15 +22,15 @@ func baselineCommand(in *invocation) *cobra.Command {
 			"Run again, it tightens the file. It exits with 1 when it leaves out findings that are new or have grown.",
 		Args: cobra.NoArgs,
 	}
-	format := formatFlag(command)
+	out := in.output(command)
 	acceptNew := command.Flags().Bool("accept-new", false, "also accept findings that are new or have grown")
 	dryRun := command.Flags().Bool("dry-run", false, "show the change and write nothing")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		project, listing, err := openListed(command.Context(), in.dir)
+		project, lister, err := openListed(command.Context(), in.dir)
 		if err != nil {
 			return err
 		}
-		accepted, err := checks.On(project.Project, project.Config).Accept(command.Context(), listing, *acceptNew)
+		accepted, err := checks.On(project.Project, project.Config).Accept(command.Context(), lister, *acceptNew)
 		if err != nil {
 			return err
 		}
@@ -45,15 +41,12 @@ func baselineCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if format.value == "json" {
-			err = in.printJSON(map[string]any{
-				"path": project.Show(change.Path), "changed": !change.Idle(), "diff": edit.Diff(project.Launch, change),
-				"entries": len(accepted.Baseline), "added": accepted.Added, "raised": accepted.Raised,
-				"tightened": accepted.Tightened, "removed": accepted.Removed, "findings": formats.JSON(project.Place, diag.WithLaunchDir(accepted.Findings, in.dir)),
-			})
-		} else {
-			_, err = io.WriteString(in.stdout, in.baselineText(project, accepted, change, *dryRun))
-		}
+		err = out.print(baselineResult{
+			Path: project.Show(change.Path), Changed: !change.Idle(), Diff: edit.Diff(project.Launch, change),
+			Entries: len(accepted.Baseline), Tally: accepted.Tally,
+			Findings: formats.Show(project.Place, in.dir, accepted.Findings),
+			dryRun:   *dryRun, program: display.Program(in.dir),
+		})
 		if err == nil && len(accepted.Findings) > 0 {
 			return exitStatus(exitFindings)
 		}
@@ -62,44 +55,54 @@ func baselineCommand(in *invocation) *cobra.Command {
 	return command
 }
 
+// baselineChange keeps the line endings that the file has.
 func baselineChange(root string, accepted baseline.Baseline) (edit.Change, error) {
-	change := edit.Change{Path: baseline.Path(root)}
-	before, err := edit.Read(change.Path)
-	change.Before = before
-	change.After = bytes.ReplaceAll(accepted.Encode(), []byte("\n"), []byte(edit.LineEnding(string(before))))
-	if mark := []byte("\ufeff"); bytes.HasPrefix(before, mark) {
-		change.After = append(mark, change.After...)
-	}
-	return change, err
+	path := baseline.Path(root)
+	before, err := edit.Read(path)
+	after := bytes.ReplaceAll(accepted.Encode(), []byte("\n"), []byte(edit.LineEnding(string(before))))
+	mark := before[:len(before)-len(bytes.TrimPrefix(before, []byte("\ufeff")))]
+	return edit.Change{Path: path, Before: before, After: slices.Concat(mark, after)}, err
 }
 
-func (in *invocation) baselineText(project *workspace.Workspace, accepted lint.Acceptance, change edit.Change, dryRun bool) string {
+type baselineResult struct {
+	Path    string `json:"path"`
+	Changed bool   `json:"changed"`
+	Diff    string `json:"diff"`
+	Entries int    `json:"entries"`
+	baseline.Tally
+	Findings []formats.Finding `json:"findings"`
+
+	dryRun  bool
+	program string
+}
+
+func (r baselineResult) Draw(page *display.Page) {
 	var changes []string
 	note := func(count int, what string) {
 		if count > 0 {
 			changes = append(changes, display.Number(count)+" "+what)
 		}
 	}
-	note(accepted.Added, "added")
-	note(accepted.Raised, "raised")
-	note(accepted.Tightened, "tightened")
-	note(accepted.Removed, "removed")
-	state := display.Line(project.Show(change.Path)) + " accepts " + display.Count(len(accepted.Baseline), "finding")
+	note(r.Added, "added")
+	note(r.Raised, "raised")
+	note(r.Tightened, "tightened")
+	note(r.Removed, "removed")
+	state := r.Path + " accepts " + display.Count(r.Entries, "finding")
 	if changes != nil {
 		state += " (" + strings.Join(changes, ", ") + ")"
 	}
-	text := formats.Text(display.Terminal(in.stdout), project.Place, accepted.Findings)
+	formats.Draw(page, r.Findings)
 	switch {
-	case change.Idle():
-		text += state + " and is unchanged.\n"
-	case dryRun:
-		text += edit.Diff(project.Launch, change) + "Nothing was written. After this change, " + state + ".\n"
+	case !r.Changed:
+		page.Linef("%s and is unchanged.", state)
+	case r.dryRun:
+		page.Raw(r.Diff)
+		page.Linef("Nothing was written. After this change, %s.", state)
 	default:
-		text += state + ". Commit it.\n"
+		page.Linef("%s. Commit it.", state)
 	}
-	if len(accepted.Findings) > 0 {
-		text += fmt.Sprintf("Not accepted, as new or grown: %s. To accept, run: rulekeeper baseline --accept-new\n",
-			display.Count(len(accepted.Findings), "finding"))
+	if len(r.Findings) > 0 {
+		page.Linef("Not accepted, as new or grown: %s. To accept, run: %s baseline --accept-new",
+			display.Count(len(r.Findings), "finding"), r.program)
 	}
-	return text
 }

@@ -24,35 +24,42 @@ func awkward(t *testing.T) (*rules.Project, []diag.Finding) {
 	t.Helper()
 	root := t.TempDir()
 	return &rules.Project{Place: rules.Place{Launch: root}, Checkout: git.Checkout{Root: root}}, []diag.Finding{
-		{Check: "budget-file", Level: diag.Error, Path: filepath.Join(root, "a:b, 5% #é.md"), Line: 3, Message: "50% [a](1) {0}\n::error::\x1b[2J", Command: []string{"fix", "a b"}},
-		{Check: "truncated", Level: diag.Warning, Path: filepath.Join(filepath.Dir(root), "outside.md"), Line: 1, Message: "Cut."},
+		{Check: "budget-file", Level: diag.Error, Path: filepath.Join(root, "a:b, 5% #é.md"), Line: 3,
+			Message: "50% [a](1) {0}\n::error::\x1b[2J", Command: []string{"fix", "a b"}},
+		{Check: "truncated", Level: diag.Warning, Path: filepath.Join(filepath.Dir(root), "outside.md"), Line: 1,
+			Message: "Cut."},
 		{Check: "read-whole", Level: diag.Advice, Path: filepath.Join(root, "CLAUDE.md"), Line: 9, Message: "Large."},
 	}
 }
 
 func TestUsersTextStaysText(t *testing.T) {
 	project, findings := awkward(t)
-	want := `::error file=a%3Ab%2C 5%25 #é.md,line=3,title=budget-file::50%25 [a](1) {0}\n::error::\x1b[2J Run: rulekeeper fix "a b"` + "\n" +
+	want := `::error file=a%3Ab%2C 5%25 #é.md,line=3,title=budget-file::` +
+		`50%25 [a](1) {0}\n::error::\x1b[2J Run: rulekeeper fix "a b"` + "\n" +
 		"::notice file=CLAUDE.md,line=9,title=read-whole::Large.\n"
 	if diff := cmp.Diff(want, GitHub(project.Root, []diag.Finding{findings[0], findings[2]})); diff != "" {
 		t.Error(diff)
 	}
 	want = `a:b, 5% #é.md:3: error: 50% [a](1) {0}\n::error::\x1b[2J Run: rulekeeper fix "a b" [budget-file]` + "\n"
-	if diff := cmp.Diff(want, Text(display.Screen{}, project.Place, findings[:1])); diff != "" {
+	var page display.Page
+	Draw(&page, Show(project.Place, ".", findings[:1]))
+	if diff := cmp.Diff(want, page.String()); diff != "" {
 		t.Error(diff)
 	}
 }
 
-// oasisSchema gives OASIS's schema for SARIF 2.1.0, errata 01, from a Go module that embeds it.
+// oasisSchema returns OASIS's schema for SARIF 2.1.0, errata 01, from a Go module that embeds it.
 func oasisSchema(t *testing.T) *jsonschema.Schema {
 	t.Helper()
-	download := exec.CommandContext(t.Context(), "go", "mod", "download", "-json", "github.com/owenrumney/go-sarif/v3@v3.3.1")
-	download.Dir = t.TempDir() // outside this module, whose go.sum it would change
+	const embedder = "github.com/owenrumney/go-sarif/v3@v3.3.1"
+	download := exec.CommandContext(t.Context(), "go", "mod", "download", "-json", embedder)
+	download.Dir = t.TempDir() // Inside this module it would change go.sum.
 	module, err := download.Output()
 	if err != nil {
 		cases.Missing(t, "cannot download the SARIF schema: "+gjson.GetBytes(module, "Error").Str)
 	}
-	source, err := os.ReadFile(filepath.Join(gjson.GetBytes(module, "Dir").Str, "pkg", "report", "v210", "sarif", "schema.go"))
+	dir := gjson.GetBytes(module, "Dir").Str
+	source, err := os.ReadFile(filepath.Join(dir, "pkg", "report", "v210", "sarif", "schema.go"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,15 +95,17 @@ func TestSARIFMeetsItsSchema(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if log = string(encoded); validate(log) != nil {
-			t.Error(validate(log))
+		log = string(encoded)
+		if err := validate(log); err != nil {
+			t.Error(err)
 		}
 	}
 	if validate(strings.Replace(log, `"note"`, `"advice"`, 1)) == nil {
 		t.Error("the schema accepts a level that SARIF does not have")
 	}
 	first := gjson.Get(log, "runs.0.results.0")
-	if uri := first.Get("locations.0.physicalLocation.artifactLocation.uri").Str; uri != "./a:b,%205%25%20%23%C3%A9.md" {
+	uri := first.Get("locations.0.physicalLocation.artifactLocation.uri").Str
+	if uri != "./a:b,%205%25%20%23%C3%A9.md" {
 		t.Errorf("the URI is %s", uri)
 	}
 	if id := gjson.Get(log, "runs.0.tool.driver.rules."+first.Get("ruleIndex").Raw+".id").Str; id != "budget-file" {

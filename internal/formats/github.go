@@ -10,7 +10,7 @@ import (
 	"rulekeeper/internal/fsys"
 )
 
-// GitHub gives the workflow commands that annotate findings in a pull request. Their paths start at the repository's root.
+// GitHub returns the workflow commands that annotate findings in a pull request. Their paths start at root.
 func GitHub(root string, findings []diag.Finding) string {
 	data := strings.NewReplacer("%", "%25")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
@@ -23,7 +23,8 @@ func GitHub(root string, findings []diag.Finding) string {
 		// display.Line spells out line breaks, which would end the command and let the rest be another.
 		fmt.Fprintf(&out, "::%s file=%s,line=%d,title=%s::%s\n",
 			[...]string{diag.Advice: "notice", diag.Warning: "warning", diag.Error: "error"}[finding.Level],
-			property.Replace(display.Line(path)), finding.Line, finding.Check, data.Replace(display.Line(finding.FullMessage())))
+			property.Replace(display.Line(path)), finding.Line, finding.Check,
+			data.Replace(display.Line(finding.FullMessage())))
 	}
 	return out.String()
 }

@@ -5,7 +5,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-// Finding is a finding as JSON gives it.
+// Finding is a finding as it is printed, in JSON or by Draw.
 type Finding struct {
 	Check    string `json:"check"`
 	Severity string `json:"severity"`
@@ -16,11 +16,17 @@ type Finding struct {
 	Size     int    `json:"size,omitempty"`
 }
 
-// JSON gives findings in the shape to encode. It is never nil, so that no findings are [] and not null.
-func JSON(place rules.Place, findings []diag.Finding) []Finding {
-	listed := make([]Finding, len(findings))
-	for i, f := range findings {
-		listed[i] = Finding{f.Check, f.Level.String(), place.Show(f.Path), f.Line, f.FullMessage(), f.CommandLine(), f.Size}
+// Show turns findings into text, for someone to whom the launch folder is dir.
+func Show(place rules.Place, dir string, findings []diag.Finding) []Finding {
+	var shown []Finding
+	for _, finding := range diag.WithLaunchDir(findings, dir) {
+		shown = append(shown, Finding{
+			Check: finding.Check, Severity: finding.Level.String(), Path: place.Show(finding.Path), Line: finding.Line,
+			Message: finding.FullMessage(), Command: finding.CommandLine(), Size: finding.Size,
+		})
 	}
-	return listed
+	return shown
 }
+
+// JSON is a SHIM.
+func JSON(place rules.Place, findings []diag.Finding) []Finding { return Show(place, ".", findings) }

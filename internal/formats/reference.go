@@ -10,15 +10,32 @@ import (
 	"rulekeeper/internal/lint"
 )
 
-// Explanation documents one check for a terminal.
-func Explanation(screen display.Screen, check lint.Check) string {
-	text := screen.Paint(display.Bold, check.ID) + " (" + check.Level.String() + ")\n"
-	for _, paragraph := range []string{
-		check.Trigger, check.Advice, "It runs in " + runsIn(check) + ". To allow it in one file:",
-	} {
-		text += "\n" + strings.Join(display.Wrap(paragraph, min(screen.Width, 100)), "\n") + "\n"
+// Explanation is the documentation of one check.
+type Explanation struct {
+	Check    string `json:"check"`
+	Severity string `json:"severity"`
+	Trigger  string `json:"trigger"`
+	Advice   string `json:"advice"`
+	runsIn   string
+}
+
+// Explain returns a check's documentation.
+func Explain(check lint.Check) Explanation {
+	return Explanation{
+		Check: check.ID, Severity: check.Level.String(), Trigger: check.Trigger, Advice: check.Advice,
+		runsIn: runsIn(check),
 	}
-	return text + "\n  <!-- rulekeeper: allow " + check.ID + " because REASON -->\n"
+}
+
+// Draw writes the explanation for people.
+func (e Explanation) Draw(page *display.Page) {
+	page.Spans(display.Bold.Span(e.Check), display.Plain.Span(" ("+e.Severity+")"))
+	for _, paragraph := range []string{e.Trigger, e.Advice, "It runs in " + e.runsIn + ". To allow it in one file:"} {
+		page.Blank()
+		page.Prose("", display.Plain, paragraph)
+	}
+	page.Blank()
+	page.Verbatim("  ", display.Plain, strings.Replace(lint.SuppressionForm, "ID", e.Check, 1))
 }
 
 // Reference documents every check in Markdown.

@@ -18,11 +18,12 @@ type object = map[string]any
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
-// SARIF gives findings as a SARIF 2.1.0 log, in the shape to encode.
+// SARIF returns findings as a SARIF 2.1.0 log, in the shape to encode.
 func SARIF(project *rules.Project, version string, findings []diag.Finding) any {
 	var descriptors []object
 	index := map[string]int{}
-	for i, check := range checks.All() {
+	all := checks.All()
+	for i, check := range all {
 		index[check.ID] = i
 		descriptors = append(descriptors, object{
 			"id":                   check.ID,
@@ -37,7 +38,7 @@ func SARIF(project *rules.Project, version string, findings []diag.Finding) any 
 	results := make([]object, len(findings))
 	occurrences := map[uint64]int{}
 	for i, finding := range findings {
-		entry := checks.All().Entry(project, finding)
+		entry := all.Entry(project, finding)
 		identity := xxhash.Sum64String(entry.Check + "\x00" + entry.Path + "\x00" + entry.Key)
 		occurrences[identity]++
 		results[i] = object{
@@ -66,5 +67,6 @@ func artifact(root, path string) object {
 	if relative, inside := fsys.Within(root, path); inside {
 		return object{"uri": (&url.URL{Path: relative}).String(), "uriBaseId": "%SRCROOT%"}
 	}
-	return object{"uri": (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()}
+	absolute := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	return object{"uri": absolute.String()}
 }

@@ -11,18 +11,24 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-// Text gives one line for each finding, in the form that editors and terminals link to.
-func Text(screen display.Screen, place rules.Place, findings []diag.Finding) string {
-	var out strings.Builder
+// Draw writes one line for each finding, in the form that editors and terminals link to.
+func Draw(page *display.Page, findings []Finding) {
+	styles := map[string]display.Style{"advice": display.Cyan, "warning": display.Yellow, "error": display.Red}
 	for _, finding := range findings {
-		style := [...]display.Style{diag.Advice: display.Cyan, diag.Warning: display.Yellow, diag.Error: display.Red}[finding.Level]
-		fmt.Fprintf(&out, "%s %s %s %s\n",
-			screen.Paint(display.Bold, fmt.Sprintf("%s:%d:", display.Line(place.Show(finding.Path)), finding.Line)),
-			screen.Paint(style, finding.Level.String()+":"),
-			display.Line(finding.FullMessage()),
-			screen.Paint(display.Dim, "["+finding.Check+"]"))
+		page.Spans(
+			display.Bold.Span(fmt.Sprintf("%s:%d:", finding.Path, finding.Line)),
+			display.Plain.Span(" "),
+			styles[finding.Severity].Span(finding.Severity+":"),
+			display.Plain.Span(" "+finding.Message+" "),
+			display.Dim.Span("["+finding.Check+"]"))
 	}
-	return out.String()
+}
+
+// Text is a SHIM.
+func Text(screen display.Screen, place rules.Place, findings []diag.Finding) string {
+	page := &display.Page{Screen: screen}
+	Draw(page, JSON(place, findings))
+	return page.String()
 }
 
 // Summary counts a result in one line.

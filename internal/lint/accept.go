@@ -49,7 +49,7 @@ func (p *Pass) Accepts(finding diag.Finding) bool {
 // loadBaseline returns nil for a damaged file, which accepts nothing.
 func (p *Pass) loadBaseline() baseline.Baseline {
 	path := baseline.Path(p.Root)
-	accepted, err := baseline.Load(path, p.Show(path), p.Checks.IDs())
+	accepted, err := baseline.Load(path, p.Show(path))
 	p.Fail(err)
 	return accepted
 }
