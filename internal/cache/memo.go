@@ -3,6 +3,7 @@ package cache
 import (
 	"maps"
 	"os"
+	"sync"
 
 	"rulekeeper/internal/fsys"
 
@@ -13,7 +14,9 @@ import (
 const maxIdle = 2000
 
 // Memo remembers results by key, each for one version of its input. The zero value is ready and lives in memory.
+// It is safe for concurrent use.
 type Memo struct {
+	mu      sync.Mutex
 	entries map[uint64]entry // by the key's hash, which keeps the file small
 	used    int
 	changed bool
@@ -30,10 +33,13 @@ type entry struct {
 }
 
 // Memo opens the memo stored under key. Another build of the program may compute otherwise, so it starts afresh.
-func (f Folder) Memo(key string) *Memo {
-	memo := &Memo{folder: f, path: f.Path("memo", key), program: programVersion()}
+func (f Folder) Memo(key string) *Memo { return f.memoOf(programVersion(), key) }
+
+func (f Folder) memoOf(program fsys.Version, key string) *Memo {
+	memo := &Memo{folder: f, path: f.Path("memo", key), program: program}
+	var stored Memo
 	data, ok := f.Read(memo.path)
-	if stored := *memo; ok && memo.program != fsys.Unsettled && Decode(data, stored.fields) && stored.program == memo.program {
+	if ok && program != fsys.Unsettled && Decode(data, stored.fields) && stored.program == program {
 		memo.entries = stored.entries
 	}
 	return memo
@@ -57,6 +63,8 @@ func (m *Memo) fields(c *Codec) {
 
 // Get returns what was put under key for this version.
 func (m *Memo) Get(key string, version fsys.Version) (string, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	hash := xxhash.Sum64String(key)
 	found, ok := m.entries[hash]
 	if !ok || found.version != version {
@@ -75,10 +83,12 @@ func (m *Memo) Put(key string, version fsys.Version, data string) {
 	if version == fsys.Unsettled {
 		return
 	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	if m.entries == nil {
 		m.entries = map[uint64]entry{}
 	}
-	m.entries[xxhash.Sum64String(key)] = entry{version, data, true}
+	m.entries[xxhash.Sum64String(key)] = entry{version: version, data: data, used: true}
 	m.used++
 	m.changed = true
 }
@@ -95,6 +105,8 @@ func (m *Memo) Remember(key string, version fsys.Version, compute func() string)
 
 // Save stores a memo that came from a Folder, if it has changed.
 func (m *Memo) Save() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	if !m.changed || m.folder == "" || m.program == fsys.Unsettled {
 		return nil
 	}

@@ -41,6 +41,12 @@ func Within(dir, path string) (string, bool) {
 	return filepath.ToSlash(rest), cut || rest == "" || strings.HasSuffix(dir, Separator)
 }
 
+// Holds reports whether path lies in dir or is dir. Both are clean and absolute.
+func Holds(dir, path string) bool {
+	_, inside := Within(dir, path)
+	return inside
+}
+
 func samePath(a, b string) bool {
 	return a == b || filepath.Separator == '\\' && strings.EqualFold(a, b)
 }

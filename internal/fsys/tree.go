@@ -3,6 +3,7 @@ package fsys
 import (
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 const (
@@ -17,15 +18,16 @@ type Node struct {
 	IsLink bool // the path's last element is itself a link
 }
 
-// Tree resolves links over a Source, asking it about each folder once.
+// Tree resolves links over a Source, asking it about each folder once. It is safe for concurrent use.
 type Tree struct {
 	Source  Source
 	folders map[string]Node
+	mu      *sync.Mutex
 }
 
 // NewTree starts from a folder whose path is known to hold no link.
 func NewTree(source Source, realDir string) Tree {
-	t := Tree{source, map[string]Node{}}
+	t := Tree{Source: source, folders: map[string]Node{}, mu: &sync.Mutex{}}
 	for _, dir := range Ancestors(realDir) {
 		t.folders[dir] = Node{Entry: Entry{Type: Folder}, Real: dir}
 	}
@@ -34,6 +36,8 @@ func NewTree(source Source, realDir string) Tree {
 
 // Resolve follows the links in a clean, absolute path. What is missing is kept as it is written.
 func (t Tree) Resolve(path string) Node {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	hops := maxLinkHops
 	return t.follow(path, &hops)
 }

@@ -6,6 +6,8 @@ import (
 	"rulekeeper/internal/fsys"
 )
 
+const rulesFolder = fsys.Separator + ".claude" + fsys.Separator + "rules" + fsys.Separator
+
 // File is an instruction file and the way it loads.
 type File struct {
 	*Document
@@ -17,9 +19,8 @@ type File struct {
 	AtStart bool
 	// Scoped is set when the host heeds the file's patterns. A file that is neither scoped nor loaded at start is
 	// nested: it loads for every file beneath Base.
-	Scoped bool
-	// Foreign is set when a link or import in a project leads out of its repository. The hook never quotes such a file.
-	Foreign bool
+	Scoped  bool
+	Foreign bool // SHIM
 }
 
 // origin is what a file hands on to the files it imports.
@@ -28,6 +29,8 @@ type origin struct {
 	Owner Owner
 	Base  string // the folder that the patterns are relative to
 }
+
+func (k Kind) of(owner Owner, base string) origin { return origin{Kind: k, Owner: owner, Base: base} }
 
 // Kind says why the host looks for a file.
 type Kind uint8
@@ -77,5 +80,5 @@ const (
 
 // IsRule reports whether the host found the file in a rule folder or heeds its patterns.
 func (f *File) IsRule() bool {
-	return f.Kind == Rule && (f.ImportedBy == nil || f.Scoped || strings.Contains(f.Name, fsys.Separator+".claude"+fsys.Separator+"rules"+fsys.Separator))
+	return f.Kind == Rule && (f.ImportedBy == nil || f.Scoped || strings.Contains(f.Name, rulesFolder))
 }

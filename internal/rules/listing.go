@@ -1,20 +1,14 @@
 package rules
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/tokens"
-)
-
-// The sizes of the model's context window, in tokens.
-const (
-	Window200k = 200_000
-	Window1M   = 1_000_000
 )
 
 // bundledListing is how many characters the host's own skills take of the list's budget.
@@ -49,7 +43,7 @@ func (p *Project) SkillListing(skills []*Skill, window int) Listing {
 }
 
 func (p *Project) listingBudget(window int) int {
-	if chars, err := strconv.Atoi(os.Getenv("SLASH_COMMAND_TOOL_CHAR_BUDGET")); err == nil && chars > 0 {
+	if chars, err := strconv.Atoi(p.Settings.Env("SLASH_COMMAND_TOOL_CHAR_BUDGET")); err == nil && chars > 0 {
 		return chars
 	}
 	charsPerToken := 3
@@ -96,9 +90,13 @@ func (p *Project) AgentMemory(agent *Skill) int {
 	case "local":
 		dir = filepath.Join(p.Launch, ".claude", "agent-memory-local")
 	}
-	if !filepath.IsAbs(dir) || p.settings.noMemory {
+	if !filepath.IsAbs(dir) || p.Settings.MemoryOff() {
 		return 0
 	}
-	text, _ := p.Read(p.tree.Resolve(filepath.Join(dir, agent.Name, "MEMORY.md")).Real)
+	index := p.visible.Resolve(filepath.Join(dir, agent.Name, "MEMORY.md"))
+	if index.Type != fsys.Regular {
+		return 0
+	}
+	text, _ := p.Read(index.Real)
 	return parseMemory(text, p.Tokenizer).Tokens
 }

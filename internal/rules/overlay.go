@@ -9,12 +9,13 @@ import (
 
 // With gives the project as it would be if these files, by their absolute paths, had these texts.
 func (p *Project) With(texts map[string]string) (*Project, error) {
-	source := overlay{p.tree.Source, map[string]string{}}
+	source := overlay{Source: p.store.tree.Source, texts: map[string]string{}}
 	for path, text := range texts {
 		real, _ := p.Resolve(path)
 		source.texts[real] = text
 	}
-	return Load(p.Place, Options{Source: source, Memo: p.memo, Tokenizer: p.Tokenizer})
+	store := newStore(p.Place, Options{Source: source, Memo: p.Memo(), Tokenizer: p.Tokenizer})
+	return p.reload(store, p.View, p.isIgnored)
 }
 
 // overlay lays files over a Source. They and their folders have no version, so nothing is remembered about them.

@@ -9,9 +9,11 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"rulekeeper/internal/cache"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/rules/settings"
 )
 
 // Place says where the host runs. An empty folder stands for one that is not looked at.
@@ -105,7 +107,44 @@ func Worktree(launch, path string) (string, bool) {
 	return fsys.Child(dir, name), ok && name != ""
 }
 
+// SessionsFolder returns where the host keeps the transcripts and the auto-memory of a launch in dir.
+func (p Place) SessionsFolder(dir string) string {
+	return filepath.Join(p.ConfigDir, "projects", Slug(dir))
+}
+
 // FindCheckout returns the git working tree around the launch folder, on the disk.
-func (p Place) FindCheckout() git.Checkout {
-	return git.FindCheckout(fsys.NewTree(fsys.Disk{}, p.Launch), p.Launch)
+func (p Place) FindCheckout() git.Checkout { return git.FindCheckout(p.disk(), p.Launch) }
+
+func (p Place) disk() fsys.Tree { return fsys.NewTree(fsys.Disk{}, p.Launch) }
+
+// SettingsFile returns where the host's settings of a scope are.
+func (p Place) SettingsFile(scope settings.Scope) string {
+	switch scope {
+	case settings.User:
+		return scope.Path(p.ConfigDir)
+	case settings.Managed:
+		return scope.Path(p.Managed)
+	default:
+		return scope.Path(p.Launch)
+	}
+}
+
+// ReadSettings reads the host's settings from the disk, for a caller that needs no Project.
+func (p Place) ReadSettings() *settings.Settings {
+	return settings.Read(p.settingsSources(p.FindCheckout(), Machine), p.disk(), &cache.Memo{})
+}
+
+func (p Place) settingsSources(checkout git.Checkout, view View) settings.Sources {
+	if view == Repository {
+		return settings.Sources{Project: p.Launch}
+	}
+	return settings.Sources{
+		User:      p.ConfigDir,
+		Project:   p.Launch,
+		Local:     p.Launch,
+		Managed:   p.Managed,
+		Main:      checkout.Main,
+		StateFile: p.StateFile,
+		Getenv:    os.Getenv,
+	}
 }

@@ -6,122 +6,84 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/rules/settings"
 	"rulekeeper/internal/tokens"
 )
 
-// What the host does with sizes.
-const (
-	MaxFileSize = 4 << 20 // a larger file is skipped
-
-	CutAt200k = 40_000  // characters of an on-demand file that are sent with a 200k window
-	CutAt1M   = 150_000 // and with a 1M window
-
-	MemoryLines = 200 // of the auto-memory index
-	MemoryChars = 25_000
-
-	HostPrompt        = 37_000 // tokens of the host's own prompt and tools
-	CompactionReserve = 33_000
-)
-
-// Project is what the host loads for one launch folder. It is not safe for concurrent use.
+// Project is what the host loads for one launch folder. It is a value: no query changes what another returns, and
+// nothing that it hands out may be changed. It is safe for concurrent use if its Source is.
 type Project struct {
 	Place
 	git.Checkout
 	Tokenizer tokens.Tokenizer
+	View      View
+	Settings  *settings.Settings
 
-	Start  []*File // what loads at start, in the host's order
-	Scoped []*File // the scoped rules of the rule folders known at start
-	// Skipped is what looks as if it should load and does not. It grows as Touch and Nested look into folders.
-	Skipped []Skip
+	Start   []*File // what loads at start, in the host's order
+	Scoped  []*File // the scoped rules of the rule folders known at start
+	Skipped []Skip  // what looks as if it should be among those, and is not
 
-	tree      fsys.Tree
-	memo      *cache.Memo
-	settings  settings
-	hasClaude bool // a project's CLAUDE.md loads at start, so no AGENTS.md does
-	documents map[string]*Document
-	texts     map[string]string
-	nested    map[string][]*File
-	entries   int
-	err       error
+	store     *store
+	isIgnored func(name string) bool
+	visible   fsys.Tree // the files that the View has
+	hasClaude bool      // a project's CLAUDE.md loads at start, so no AGENTS.md does
+	nested    *onceMap[Set]
+	skills    func() []*Skill
 }
 
-// Options choose what a Project is read from. The zero value reads the disk and remembers nothing.
+// Options choose what a Project is read from. The zero value reads the disk as this user, and remembers nothing.
 type Options struct {
-	Source    fsys.Source
+	Source    fsys.Source // Load asks it from one goroutine only
+	View      View
 	Memo      *cache.Memo // must only ever be used with one Tokenizer
 	Tokenizer tokens.Tokenizer
 }
 
 // Load reads what the host loads at start. It fails only past a limit.
+// It asks git nothing, so for the Repository view of a working tree use Shared.
 func Load(place Place, options Options) (*Project, error) {
-	if options.Source == nil {
-		options.Source = fsys.Disk{}
-	}
-	if options.Memo == nil {
-		options.Memo = &cache.Memo{}
-	}
-	p := &Project{
-		Place: place, Tokenizer: options.Tokenizer,
-		tree:      fsys.NewTree(options.Source, place.Launch),
-		memo:      options.Memo,
-		documents: map[string]*Document{}, texts: map[string]string{}, nested: map[string][]*File{},
-	}
-	p.Checkout = git.FindCheckout(p.tree, place.Launch)
-	p.settings = p.readSettings()
-	p.loadStart()
-	return p, p.err
+	store := newStore(place, options)
+	p := &Project{Place: place, Checkout: git.FindCheckout(store.tree, place.Launch), Tokenizer: options.Tokenizer}
+	return p.reload(store, options.View, func(string) bool { return false })
 }
 
-func (p *Project) loadStart() {
-	s := &scan{Project: p, atStart: true, seen: map[string]bool{}}
-	if p.Managed != "" {
-		s.single(fsys.Child(p.Managed, "CLAUDE.md"), origin{ClaudeMD, Managed, p.Launch})
-		s.rules(filepath.Join(p.Managed, ".claude", "rules"), origin{Rule, Managed, p.Launch})
+// reload loads the same place from another store, or in another view.
+func (p *Project) reload(store *store, view View, isIgnored func(name string) bool) (*Project, error) {
+	other := &Project{
+		Place:     p.Place,
+		Checkout:  p.Checkout,
+		Tokenizer: p.Tokenizer,
+		View:      view,
+		store:     store,
+		isIgnored: isIgnored,
 	}
-	if p.ConfigDir != "" {
-		s.single(fsys.Child(p.ConfigDir, "CLAUDE.md"), origin{ClaudeMD, User, p.Launch})
-		s.rules(fsys.Child(p.ConfigDir, "rules"), origin{Rule, User, p.Launch})
-	}
-	for _, dir := range fsys.Ancestors(p.Launch) {
-		if p.isAboveWorktree(dir) {
-			p.hasClaude = s.local(dir) || p.hasClaude
-		} else {
-			p.hasClaude = s.folder(dir) || p.hasClaude
-		}
-	}
-	if others := s.files; !p.hasClaude {
-		for _, dir := range fsys.Ancestors(p.Launch) {
-			if !p.isAboveWorktree(dir) {
-				s.agents(dir, others)
-			}
-		}
-	}
-	if p.ConfigDir != "" && !p.settings.noMemory {
-		s.single(fsys.Child(p.memoryFolder(), "MEMORY.md"), origin{Memory, User, p.Launch})
-	}
+	return other, other.load()
+}
+
+func (p *Project) load() error {
+	p.visible = p.visibleTree()
+	p.nested = &onceMap[Set]{}
+	p.skills = sync.OnceValue(p.findSkills)
+	p.Settings = settings.Read(p.settingsSources(p.Checkout, p.View), p.visible, p.store.memo)
+
+	s := p.newScan(true)
+	p.hasClaude = s.start()
+	p.Skipped = s.skipped
 	for _, file := range s.files {
-		if file.Scoped {
-			p.Scoped = append(p.Scoped, file)
-		} else {
-			file.AtStart = true
+		if file.AtStart {
 			p.Start = append(p.Start, file)
+		} else {
+			p.Scoped = append(p.Scoped, file)
 		}
 	}
-}
-
-// isAboveWorktree reports whether dir belongs to the main checkout that holds the worktree in use.
-// The worktree has its own copy of what is checked in there.
-func (p *Project) isAboveWorktree(dir string) bool {
-	_, inMain := fsys.Within(p.Main, dir)
-	_, inWorktree := fsys.Within(p.Root, dir)
-	return inMain && !inWorktree
+	return s.err
 }
 
 // StartTokens is the cost of all the start files.
@@ -141,60 +103,42 @@ func (p *Project) Version() fsys.Version { return VersionOf(p.Files()) }
 
 // VersionOf differs whenever one of the files does, in its names, its text or the way it loads.
 func VersionOf(files []*File) fsys.Version {
-	var digest xxhash.Digest
-	digest.Reset()
-	var numbers [9]byte
+	digest := xxhash.New()
 	for _, file := range files {
-		_, _ = digest.WriteString(file.Name)
-		_, _ = digest.WriteString(file.Path)
-		if numbers[8] = 0; file.AtStart {
+		var numbers [9]byte
+		binary.LittleEndian.PutUint64(numbers[:], file.Hash)
+		if file.AtStart {
 			numbers[8] = 1
 		}
-		binary.LittleEndian.PutUint64(numbers[:], file.Hash)
+		_, _ = digest.WriteString(file.Name)
+		_, _ = digest.WriteString(file.Path)
 		_, _ = digest.Write(numbers[:])
 	}
 	return fsys.VersionOfText("").With(digest.Sum64())
 }
 
-// Read returns the text of a file as it is stored, with its frontmatter.
+// Read returns the text of any file as it is stored, whatever the View.
 func (p *Project) Read(path string) (string, error) {
-	if text, ok := p.texts[path]; ok {
-		return text, nil
-	}
-	text, err := p.tree.Source.Read(path, MaxFileSize)
+	text, err := p.store.read(path)
 	if err != nil {
 		return "", fmt.Errorf("cannot read %s: %w", p.Show(path), err)
 	}
-	p.texts[path] = text
 	return text, nil
 }
 
-// Resolve follows the links in an absolute path, which need not exist, and says what is there.
+// Resolve follows the links in an absolute path, which need not exist, and says what is there, whatever the View.
 func (p *Project) Resolve(path string) (string, fsys.Entry) {
-	found := p.tree.Resolve(filepath.Clean(path))
+	found := p.store.tree.Resolve(filepath.Clean(path))
 	return found.Real, found.Entry
 }
 
 // InRepository reports whether a resolved path lies in the checkout.
-func (p *Project) InRepository(path string) bool {
-	_, inside := fsys.Within(p.Root, path)
-	return inside
-}
+func (p *Project) InRepository(path string) bool { return fsys.Holds(p.Root, path) }
 
-// HomeOf gives the folder whose instructions a path would belong to, if it is named like an instruction file.
-func HomeOf(path string) (string, bool) {
-	if at := strings.LastIndex(path, fsys.Separator+".claude"+fsys.Separator+"rules"+fsys.Separator); at >= 0 {
-		return filepath.Clean(path[:at+1]), true
-	}
-	dir, name := fsys.Split(path)
-	if parent, folder := fsys.Split(dir); folder == ".claude" {
-		dir = parent
-	}
-	return dir, name == "CLAUDE.md" || name == "CLAUDE.local.md" || name == "AGENTS.md"
-}
-
-// Memo gives the memo that the project was loaded with, for results that derive from it.
-func (p *Project) Memo() *cache.Memo { return p.memo }
+// Memo returns the memo that the project was loaded with, for results that derive from it.
+func (p *Project) Memo() *cache.Memo { return p.store.memo }
 
 // Repo returns the repository around the project.
-func (p *Project) Repo() git.Repo { return git.Repo{Checkout: p.Checkout, Home: p.Home, Memo: p.memo} }
+func (p *Project) Repo() git.Repo {
+	return git.Repo{Checkout: p.Checkout, Home: p.Home, Memo: p.store.memo}
+}

@@ -9,17 +9,20 @@ import (
 	"rulekeeper/internal/fsys"
 )
 
-const (
-	maxImportHops = 4      // the host's
-	maxEntries    = 20_000 // ours: files, folders and imports looked at
-)
-
 // scan is one pass of the host over a set of folders. It takes each file once, by the first way that leads to it.
 type scan struct {
 	*Project
 	atStart bool
 	seen    map[string]bool
+	entries int
+
 	files   []*File
+	skipped []Skip
+	err     error
+}
+
+func (p *Project) newScan(atStart bool) *scan {
+	return &scan{Project: p, atStart: atStart, seen: map[string]bool{}}
 }
 
 // candidate is a file that is about to be taken.
@@ -32,72 +35,34 @@ type candidate struct {
 	hops int
 }
 
-// folder takes a folder's own instructions, and reports whether a CLAUDE.md was among them.
-func (s *scan) folder(dir string) bool {
-	dotClaude := fsys.Child(dir, ".claude")
-	found := s.single(fsys.Child(dir, "CLAUDE.md"), origin{ClaudeMD, Team, dir})
-	found = s.single(fsys.Child(dotClaude, "CLAUDE.md"), origin{ClaudeMD, Team, dir}) || found
-	if !s.atStart { // the order decides how a rule loads that is also imported
-		found = s.local(dir) || found
-		s.rules(fsys.Child(dotClaude, "rules"), origin{Rule, Team, dir})
-		return found
-	}
-	first := len(s.files)
-	s.rules(fsys.Child(dotClaude, "rules"), origin{Rule, Team, dir})
-	found = found || slices.ContainsFunc(s.files[first:], isRuleNamedClaude)
-	return s.local(dir) || found
+func (s *scan) candidate(name string, from origin) candidate {
+	return candidate{Node: s.visible.Resolve(name), name: name, origin: from}
 }
 
-// isRuleNamedClaude finds a rule that the host, going by its name alone, takes for a reason to leave AGENTS.md out.
-func isRuleNamedClaude(file *File) bool {
-	_, name := fsys.Split(file.Name)
-	return file.ImportedBy == nil && !file.Scoped && file.Name == file.Path && (name == "CLAUDE.md" || name == "CLAUDE.local.md")
-}
-
-func (s *scan) local(dir string) bool {
-	return s.single(fsys.Child(dir, "CLAUDE.local.md"), origin{LocalMD, Team, dir})
-}
-
-// agents takes a folder's AGENTS.md, unless one of the others has the same text.
-// The host does so in a pass of its own, so a scoped rule that AGENTS.md imports loses its scope.
-func (s *scan) agents(dir string, others []*File) {
-	pass := &scan{Project: s.Project, atStart: s.atStart, seen: map[string]bool{}}
-	pass.single(fsys.Child(dir, "AGENTS.md"), origin{AgentsMD, Team, dir})
-	pass.single(fsys.Child(fsys.Child(dir, ".claude"), "AGENTS.md"), origin{AgentsMD, Team, dir})
-	for _, file := range pass.files {
-		at := slices.IndexFunc(s.files, func(taken *File) bool { return taken.Path == file.Path })
-		switch {
-		case file.ImportedBy == nil && slices.ContainsFunc(others, func(other *File) bool { return !other.Scoped && other.TextHash == file.TextHash }):
-		case at < 0:
-			s.files = append(s.files, file)
-		case s.files[at].Scoped:
-			s.files[at] = file
-		}
-	}
-}
+func (c candidate) isAbsent() bool { return c.Type == fsys.Missing && !c.IsLink }
 
 // single takes a file with a fixed name, wherever a link leads. It reports whether the file loads, this way or by
 // an earlier one, other than as the user's own CLAUDE.md.
 func (s *scan) single(name string, from origin) bool {
-	found := s.tree.Resolve(name)
-	if found.Type == fsys.Missing && !found.IsLink || s.settings.noInstructions {
+	c := s.candidate(name, from)
+	if c.isAbsent() || s.Settings.InstructionsOff() {
 		return false
 	}
-	return s.take(candidate{Node: found, name: name, origin: from}) || slices.ContainsFunc(s.files, func(file *File) bool {
-		return file.Path == found.Real && (file.Owner == Team || file.Kind == Rule || file.ImportedBy != nil)
+	return s.take(c) || slices.ContainsFunc(s.files, func(file *File) bool {
+		return file.Path == c.Real && (file.Owner == Team || file.Kind == Rule || file.ImportedBy != nil)
 	})
 }
 
 // rules takes every rule beneath a rule folder.
 func (s *scan) rules(dir string, from origin) {
-	root := s.tree.Resolve(dir)
-	if root.Type == fsys.Missing && !root.IsLink || s.settings.noInstructions {
+	root := s.candidate(dir, from)
+	if root.isAbsent() || s.Settings.InstructionsOff() {
 		return
 	}
 	// At start the host also minds a link further up, such as a linked .claude.
 	root.IsLink = root.IsLink || s.atStart && root.Real != dir
-	candidates := s.walk(nil, candidate{Node: root, name: dir, origin: from})
-	s.parseAhead(candidates)
+	candidates := s.walk(nil, root)
+	s.store.parseAhead(candidates)
 	for _, c := range candidates {
 		s.take(c)
 	}
@@ -105,21 +70,20 @@ func (s *scan) rules(dir string, from origin) {
 
 func (s *scan) walk(found []candidate, c candidate) []candidate {
 	switch {
-	case !s.count(c.name):
-	case c.Type == fsys.Missing:
-		s.skip(c, NotFound)
+	case !s.count(c.name) || c.isAbsent():
 	case c.IsLink && !s.mayReach(c):
 		s.skip(c, Outside)
+	case c.Type == fsys.Missing:
+		s.skip(c, NotFound)
 	case c.Type == fsys.Folder && !s.seen[c.Real]:
 		s.seen[c.Real] = true
-		names, err := s.list(c.Node)
+		names, err := s.store.list(c.Node)
 		if err != nil {
 			s.skip(c, Unreadable)
 		}
 		found = slices.Grow(found, len(names))
 		for _, name := range names {
-			path := fsys.Child(c.name, name)
-			found = s.walk(found, candidate{Node: s.tree.Resolve(path), name: path, origin: c.origin})
+			found = s.walk(found, s.candidate(fsys.Child(c.name, name), c.origin))
 		}
 	case c.Type == fsys.Folder:
 	case !strings.HasSuffix(c.name, ".md") || !isText(c.Real):
@@ -132,11 +96,8 @@ func (s *scan) walk(found []candidate, c candidate) []candidate {
 
 // mayReach reports whether the host follows an import or a rule's link to c.
 func (s *scan) mayReach(c candidate) bool {
-	_, inside := fsys.Within(s.Launch, c.Real)
-	if inside && c.from != nil {
-		_, inside = fsys.Within(s.Launch, c.name)
-	}
-	return inside || c.Owner == User || (s.atStart || c.Kind == AgentsMD) && s.outsideApproved()
+	inside := fsys.Holds(s.Launch, c.Real) && (c.from == nil || fsys.Holds(s.Launch, c.name))
+	return inside || c.Owner == User || (s.atStart || c.Kind == AgentsMD) && s.Settings.OutsideApproved()
 }
 
 // take adds a file and what it imports, and reports whether it loads.
@@ -153,30 +114,32 @@ func (s *scan) take(c candidate) bool {
 	if document.Chars == 0 {
 		return false
 	}
+	scoped := c.Kind == Rule && len(document.Patterns) > 0
 	file := &File{
-		Document: document, Path: c.Real, Name: c.name, origin: c.origin, ImportedBy: c.from,
-		Scoped:  c.Kind == Rule && len(document.Patterns) > 0,
-		Foreign: c.Owner == Team && (c.Real != c.name || c.from != nil) && !s.InRepository(c.Real),
+		Document:   document,
+		Path:       c.Real,
+		Name:       c.name,
+		origin:     c.origin,
+		ImportedBy: c.from,
+		AtStart:    s.atStart && !scoped,
+		Scoped:     scoped,
 	}
-	if file.Scoped && c.Owner == Team && (c.Real != c.name || c.from != nil) && !s.holdsOnDemand(c) {
+	file.Foreign = file.isChosenByProject() && !s.InRepository(c.Real) // SHIM
+	// What only the user's approval let in holds at start alone.
+	if scoped && s.atStart && file.isChosenByProject() && !fsys.Holds(s.Launch, c.Real) {
 		s.skip(c, Outside)
 	} else {
 		s.files = append(s.files, file)
 	}
 	for _, by := range document.Imports {
 		if name := s.ImportPath(file, by); s.count(name) {
-			s.take(candidate{s.tree.Resolve(name), name, c.origin, file, by, c.hops + 1})
+			s.take(candidate{Node: s.visible.Resolve(name), name: name, origin: c.origin, from: file, by: by, hops: c.hops + 1})
 		}
 	}
 	return true
 }
 
-// holdsOnDemand is false for what only the user's approval let in: that holds at start alone.
-func (s *scan) holdsOnDemand(c candidate) bool {
-	_, inside := fsys.Within(s.Launch, c.Real)
-	return inside || !s.atStart
-}
-
+// admit returns a candidate's text, or else why the host skips it.
 func (s *scan) admit(c candidate) (*Document, Reason) {
 	switch {
 	case c.Type == fsys.Missing || c.Type == fsys.Folder:
@@ -194,31 +157,53 @@ func (s *scan) admit(c candidate) (*Document, Reason) {
 	case c.Type != fsys.Regular:
 		return nil, Unreadable
 	}
-	return s.document(c), Unreadable
+	return s.store.document(c), Unreadable
 }
 
 // excluded goes by the name under which the host comes upon a file. In a rule folder, a link's target counts too.
 func (s *scan) excluded(c candidate) bool {
-	return c.Owner != Managed && c.Kind != Memory &&
-		(s.settings.excluded(c.name) || c.Kind == Rule && c.from == nil && c.Real != c.name && s.settings.excluded(c.Real))
+	if c.Owner == Managed || c.Kind == Memory {
+		return false
+	}
+	linkedRule := c.Kind == Rule && c.from == nil && c.Real != c.name
+	return s.Settings.Excludes(c.name) || linkedRule && s.Settings.Excludes(c.Real)
 }
 
 func (s *scan) skip(c candidate, reason Reason) {
-	s.Skipped = append(s.Skipped, Skip{Path: c.name, Reason: reason, Kind: c.Kind, From: c.from, Import: c.by})
+	s.skipped = append(s.skipped, Skip{Path: c.name, Reason: reason, Kind: c.Kind, From: c.from, Import: c.by})
 }
 
 // count reports whether there is room to look at one more path.
 func (s *scan) count(path string) bool {
-	if s.entries++; s.entries > maxEntries && s.err == nil {
+	s.entries++
+	if s.entries > maxEntries && s.err == nil {
 		s.err = fmt.Errorf("more than %d rule files, folders and imports; gave up at %s", maxEntries, s.Show(path))
 	}
 	return s.err == nil
 }
 
-// ImportPath gives the path that an import names. It is relative to the file itself, not to a link to it.
+// ImportPath returns the path that an import names. It is relative to the file itself, not to a link to it.
 func (p *Project) ImportPath(file *File, by Import) string {
 	if path := p.ExpandHome(by.Target); filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(filepath.Dir(file.Path), by.Target)
+}
+
+// textExtensions are the ones that the host reads as instructions.
+const textExtensions = " md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs" +
+	" mts cts py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash zsh fish ps1" +
+	" bat cmd env ini cfg conf config properties sql graphql gql proto vue svelte astro ejs hbs pug jade php pl pm" +
+	" lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt" +
+	" rst adoc asciidoc org tex latex lock log diff patch "
+
+// isText reports whether a name has one of textExtensions, or none.
+func isText(path string) bool {
+	_, name := fsys.Split(path)
+	dot := strings.LastIndexByte(name, '.')
+	if dot <= 0 || name[dot:] == ".md" {
+		return true
+	}
+	extension := strings.ToLower(name[dot+1:])
+	return !strings.Contains(extension, " ") && strings.Contains(textExtensions, " "+extension+" ")
 }

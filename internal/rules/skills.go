@@ -2,13 +2,10 @@ package rules
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"strings"
 
 	"rulekeeper/internal/fsys"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // Skill is a skill, a command or an agent. The host lists it at start and loads its body when it is used.
@@ -52,8 +49,19 @@ func (k SkillKind) maxSize() int64 {
 	return 1 << 20
 }
 
-// Skills reads the user's and the project's skills, commands and agents, in the order in which the host lists them.
-func (p *Project) Skills() []*Skill {
+// Skills lists the user's and the project's skills, commands and agents, in the order in which the host lists them.
+func (p *Project) Skills() []*Skill { return slices.Clone(p.skills()) }
+
+func (p *Project) findSkills() []*Skill {
+	found := p.locateSkills()
+	inParallel(found, p.readSkill)
+	found = slices.DeleteFunc(found, func(skill *Skill) bool { return skill.Document == nil })
+	unlistShadowed(found)
+	return found
+}
+
+// locateSkills finds the files of Skills, and reads none.
+func (p *Project) locateSkills() []*Skill {
 	var found []*Skill
 	seen := map[string]bool{}
 	for _, kind := range []SkillKind{SkillFolder, Command, Agent} {
@@ -61,28 +69,15 @@ func (p *Project) Skills() []*Skill {
 		for _, dir := range p.skillHomes() {
 			root := fsys.Child(dir, kind.folder())
 			for _, path := range p.skillFiles(root, kind, 0, seen) {
-				found = append(found, p.skillNamed(path, root, kind))
+				if skill := p.skillNamed(path, root, kind); skill != nil {
+					found = append(found, skill)
+				}
 			}
 		}
 		if kind == Command {
 			slices.SortStableFunc(found[first:], func(a, b *Skill) int { return cmp.Compare(a.Name, b.Name) })
 		}
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, skill := range found {
-		if text, ok := p.skillText(skill); ok {
-			group.Go(func() error {
-				// A panic here would be out of every caller's reach. The skill stays unparsed, and is dropped.
-				defer func() { _ = recover() }()
-				skill.parse(text, p.Tokenizer)
-				return nil
-			})
-		}
-	}
-	_ = group.Wait()
-	found = slices.DeleteFunc(found, func(skill *Skill) bool { return skill.Document == nil })
-	unlistShadowed(found)
 	return found
 }
 
@@ -106,7 +101,7 @@ func (p *Project) skillFiles(path string, kind SkillKind, depth int, seen map[st
 	if kind == SkillFolder && depth == 1 {
 		path = fsys.Child(path, skillFile)
 	}
-	found := p.tree.Resolve(path)
+	found := p.visible.Resolve(path)
 	if seen[found.Real] || len(seen) > maxEntries {
 		return nil
 	}
@@ -117,7 +112,7 @@ func (p *Project) skillFiles(path string, kind SkillKind, depth int, seen map[st
 	if found.Type != fsys.Folder || kind == SkillFolder && depth > 0 {
 		return nil
 	}
-	names, _ := p.list(found)
+	names, _ := p.store.list(found)
 	if kind == Agent { // of two agents with one name in a folder, the later file wins
 		slices.Reverse(names)
 	}
@@ -144,35 +139,39 @@ func unlistShadowed(skills []*Skill) {
 		case winner == nil:
 			winners[key] = skill
 		case skill.Kind == Agent && winner.Owner == User && skill.Owner == Team:
-			winner.Listing, winners[key] = "", skill
+			winner.Listing = ""
+			winners[key] = skill
 		default:
 			skill.Listing = ""
 		}
 	}
 	for _, skill := range skills {
 		if skill.Alias != "" && winners[[2]string{"", skill.Alias}] != nil {
-			skill.Listing, skill.Alias = strings.Replace(skill.Listing, " ("+skill.Alias+")", "", 1), ""
+			skill.Listing = strings.Replace(skill.Listing, " ("+skill.Alias+")", "", 1)
+			skill.Alias = ""
 		}
 	}
 }
 
-// SkillAt reads the skill, command or agent at an absolute path, or gives nil if that is none.
+// SkillAt reads the skill, command or agent at an absolute path, or returns nil if that is none.
 func (p *Project) SkillAt(path string) *Skill {
 	for _, kind := range []SkillKind{SkillFolder, Command, Agent} {
 		root := fsys.Child(p.ConfigDir, kind.folder())
-		if _, own := fsys.Within(root, path); !own {
+		if !fsys.Holds(root, path) {
 			marker := fsys.Separator + ".claude" + fsys.Separator + kind.folder()
 			before, _, found := strings.Cut(path, marker+fsys.Separator)
-			if root = before + marker; !found {
+			if !found {
 				continue
 			}
+			root = before + marker
 		}
 		name, _ := fsys.Within(root, path)
-		if _, file, _ := strings.Cut(name, "/"); file == skillFile || kind != SkillFolder && strings.HasSuffix(name, ".md") {
-			skill := p.skillNamed(path, root, kind)
-			if text, ok := p.skillText(skill); ok {
-				skill.parse(text, p.Tokenizer)
-			}
+		_, file, _ := strings.Cut(name, "/")
+		if file != skillFile && (kind == SkillFolder || !strings.HasSuffix(name, ".md")) {
+			continue
+		}
+		if skill := p.skillNamed(path, root, kind); skill != nil {
+			p.readSkill(skill)
 			if skill.Document != nil {
 				return skill
 			}
@@ -181,23 +180,24 @@ func (p *Project) SkillAt(path string) *Skill {
 	return nil
 }
 
-// skillNamed gives what follows from where a file lies: commands/git/sync.md is git:sync.
+// skillNamed returns what follows from where a file lies: commands/git/sync.md is git:sync.
+// It returns nil for a file that the host would not read.
 func (p *Project) skillNamed(path, root string, kind SkillKind) *Skill {
+	found := p.visible.Resolve(path)
+	if found.Type != fsys.Regular || found.Size > kind.maxSize() {
+		return nil
+	}
 	name, _ := fsys.Within(root, path)
 	name = strings.TrimSuffix(strings.TrimSuffix(name, "/"+skillFile), ".md")
-	skill := &Skill{Kind: kind, Name: strings.ReplaceAll(name, "/", ":"), Path: path}
+	skill := &Skill{Kind: kind, Name: strings.ReplaceAll(name, "/", ":"), Path: found.Real}
 	if p.ConfigDir != "" && root == fsys.Child(p.ConfigDir, kind.folder()) {
 		skill.Owner = User
 	}
 	return skill
 }
 
-// skillText resolves a skill's path and reads it, unless the host would not.
-func (p *Project) skillText(skill *Skill) (string, bool) {
-	found := p.tree.Resolve(skill.Path)
-	if skill.Path = found.Real; found.Size > skill.Kind.maxSize() {
-		return "", false
+func (p *Project) readSkill(skill *Skill) {
+	if text, err := p.Read(skill.Path); err == nil {
+		skill.parse(text, p.Tokenizer)
 	}
-	text, err := p.Read(found.Real)
-	return text, err == nil
 }

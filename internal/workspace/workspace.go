@@ -2,15 +2,13 @@
 package workspace
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/checks"
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
@@ -19,35 +17,36 @@ import (
 type Workspace struct {
 	*rules.Project
 	Config   config.Config
-	Problems []config.Problem
+	Problems []diag.Finding // in the configuration
 }
 
-// Open reads the project at a place. What it parses is remembered in the cache folder once Memo().Save is called.
-func Open(place rules.Place, folder cache.Folder) (*Workspace, error) {
-	paths, refused := usablePaths(place)
-	settings, problems := config.Load(checks.IDs(), paths...)
-	problems = append(refused, problems...)
+// Open reads the project at a place. The configuration may name the checks in checkIDs.
+// What it parses is remembered in the cache folder once Memo().Save is called.
+func Open(place rules.Place, folder cache.Folder, checkIDs ...string) (*Workspace, error) {
+	if checkIDs == nil { // SHIM
+		checkIDs = checks.IDs()
+	}
+	settings, problems := Configure(place, checkIDs)
 	memo := folder.Memo(settings.Tokenizer.String() + place.Launch)
 	project, err := rules.Load(place, rules.Options{Memo: memo, Tokenizer: settings.Tokenizer})
-	return &Workspace{project, settings, problems}, err
+	return &Workspace{Project: project, Config: settings, Problems: problems}, err
 }
 
-// usablePaths lists the configuration files that exist. A repository's link to elsewhere is refused: a problem
-// quotes the file, and a clone must not make the hook read out a file of its choice.
-func usablePaths(place rules.Place) (paths []string, refused []config.Problem) {
+// Configure reads the configuration alone. A problem quotes its file, so only trusted files are read.
+func Configure(place rules.Place, checkIDs []string) (config.Config, []diag.Finding) {
+	var paths []string
+	var refused []diag.Finding
 	for _, path := range ConfigPaths(place) {
-		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-			continue
+		switch _, exists := fsys.Lstat(path); {
+		case !exists:
+		case place.TrustedSettings(path):
+			paths = append(paths, path)
+		default:
+			refused = append(refused, config.Fault(path, 1, "a link leads outside the repository, so this file is not read"))
 		}
-		if real, err := filepath.EvalSymlinks(path); err == nil && real != path && filepath.Dir(path) != place.ConfigDir {
-			if _, inside := fsys.Within(place.FindCheckout().Root, real); !inside {
-				refused = append(refused, config.Problem{Path: path, Line: 1, Message: "a link leads outside the repository, so this file is not read"})
-				continue
-			}
-		}
-		paths = append(paths, path)
 	}
-	return paths, refused
+	settings, problems := config.Load(checkIDs, paths...)
+	return settings, append(refused, problems...)
 }
 
 // ConfigPaths lists the configuration files, weakest first: the user's, the repository's and the launch folder's.
@@ -73,7 +72,8 @@ func (w *Workspace) FindMisnamed() {
 			continue
 		}
 		found := config.Misnamed(path)
-		if w.Problems = append(w.Problems, found...); len(found) == 0 {
+		w.Problems = append(w.Problems, found...)
+		if len(found) == 0 {
 			w.Memo().Put("misnamed:"+path, version, "")
 		}
 	}

@@ -44,7 +44,7 @@ func Agree(t testing.TB, c cases.Case, root string) {
 		compare("start", c.Start, project.Start)
 		for path, want := range c.Touch {
 			var files []*rules.File
-			for _, match := range project.Touch(filepath.Join(root, path)) {
+			for _, match := range project.LoadsFor(filepath.Join(root, path)) {
 				files = append(files, match.File)
 			}
 			compare(path, want, files)

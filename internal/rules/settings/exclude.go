@@ -1,4 +1,4 @@
-package rules
+package settings
 
 import (
 	"path"
@@ -10,6 +10,7 @@ import (
 	"rulekeeper/internal/rules/pattern"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/tidwall/gjson"
 )
 
 // exclude is an entry of claudeMdExcludes. Unlike a rule's patterns, it is a glob over absolute paths and minds case.
@@ -17,15 +18,31 @@ type exclude struct {
 	globs, except []string // for doublestar, with braces expanded
 }
 
+// readExcludes joins the lists of all the files. The host ignores a list that holds anything but strings.
+func (s *Settings) readExcludes() []exclude {
+	var excludes []exclude
+	for _, file := range s.Files {
+		list := file.Get("claudeMdExcludes")
+		entries := list.Array()
+		if !list.IsArray() || slices.ContainsFunc(entries, func(entry gjson.Result) bool { return entry.Type != gjson.String }) {
+			continue
+		}
+		for _, entry := range entries {
+			excludes = append(excludes, readExclude(s.tree, entry.Str))
+		}
+	}
+	return excludes
+}
+
 func readExclude(t fsys.Tree, entry string) exclude {
 	entry = strings.ReplaceAll(entry, `\`, "/")
 	if rest, ok := strings.CutPrefix(entry, "!"); ok { // this takes nothing back: it excludes everything else
-		return exclude{[]string{"**"}, excludeGlobs(rest)}
+		return exclude{globs: []string{"**"}, except: excludeGlobs(rest)}
 	}
 	entry = strings.TrimPrefix(entry, "./")
 	if before, rest, ok := strings.Cut(entry, "!("); ok {
 		inside, after, _ := strings.Cut(rest, ")")
-		return exclude{excludeGlobs(before + "*" + after), excludeGlobs(before + "(" + inside + ")*" + after)}
+		return exclude{globs: excludeGlobs(before + "*" + after), except: excludeGlobs(before + "(" + inside + ")*" + after)}
 	}
 	return exclude{globs: append(excludeGlobs(entry), resolvedGlobs(t, entry)...)}
 }
@@ -75,7 +92,8 @@ func groupsAsBraces(glob string) string {
 	}
 }
 
-func (s *settings) excluded(name string) bool {
+// Excludes reports whether claudeMdExcludes keeps the file at an absolute path from loading.
+func (s *Settings) Excludes(name string) bool {
 	matches := func(glob string) bool {
 		matched, _ := doublestar.Match(glob, filepath.ToSlash(name))
 		return matched

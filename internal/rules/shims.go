@@ -68,3 +68,6 @@ func withImporters(project *Project, files []*File) []*File {
 	}
 	return all
 }
+
+// Touch is LoadsFor.
+func (p *Project) Touch(path string) []Match { return p.LoadsFor(path) } // SHIM

@@ -1,0 +1,142 @@
+package rules
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/fsys"
+)
+
+// Set is some of a project's instruction files, and what the host skipped where it found them.
+type Set struct {
+	Files   []*File
+	Skipped []Skip
+}
+
+// NestedIn returns the instructions of one folder beneath the launch folder.
+func (p *Project) NestedIn(dir string) Set {
+	return p.nested.get(dir, func() Set {
+		if p.visible.Resolve(dir).Type != fsys.Folder {
+			return Set{}
+		}
+		s := p.newScan(false)
+		if !s.folder(dir) && !p.hasClaude {
+			s.agents(dir, p.Start)
+		}
+		p.Skipped = append(p.Skipped, s.skipped...) // SHIM
+		files := slices.DeleteFunc(s.files, func(file *File) bool { return indexOf(p.Start, file.Path) >= 0 })
+		return Set{Files: files, Skipped: s.skipped}
+	})
+}
+
+// Nested lists the instruction files of one folder beneath the launch folder.
+func (p *Project) Nested(dir string) []*File { return p.NestedIn(dir).Files }
+
+// Around returns what is known at start, and the nested instructions of the folders above an absolute path.
+func (p *Project) Around(path string) Set { return p.withFolders(p.foldersAbove(filepath.Clean(path))) }
+
+// Everything returns what is known at start, and the nested instructions among a repository's files, which are
+// relative to Root and use slashes.
+func (p *Project) Everything(names []string) Set {
+	var dirs []string
+	for _, name := range names {
+		if !strings.HasSuffix(name, ".md") && !strings.Contains(name, ".claude") {
+			continue
+		}
+		if dir, ok := p.nestedHome(filepath.Join(p.Root, name)); ok {
+			dirs = append(dirs, dir)
+		}
+	}
+	return p.withFolders(dirs)
+}
+
+// OnDemand lists those files of Everything that do not load at start.
+func (p *Project) OnDemand(names []string) []*File { return p.Everything(names).Files[len(p.Start):] }
+
+func (p *Project) withFolders(dirs []string) Set {
+	all := Set{Files: p.Files(), Skipped: slices.Clone(p.Skipped)}
+	seen := map[string]bool{}
+	for _, file := range all.Files {
+		seen[file.Path] = true
+	}
+	for _, dir := range dirs {
+		if seen[dir] {
+			continue
+		}
+		seen[dir] = true
+		nested := p.NestedIn(dir)
+		all.Skipped = append(all.Skipped, nested.Skipped...)
+		for _, file := range nested.Files {
+			if !seen[file.Path] {
+				seen[file.Path] = true
+				all.Files = append(all.Files, file)
+			}
+		}
+	}
+	return all
+}
+
+// foldersAbove lists the folders beneath the launch folder that hold a path, from the top down.
+func (p *Project) foldersAbove(path string) []string {
+	if !fsys.Holds(p.Launch, path) {
+		return nil
+	}
+	return slices.DeleteFunc(fsys.Ancestors(filepath.Dir(path)), func(dir string) bool { return len(dir) <= len(p.Launch) })
+}
+
+// nestedHome returns the folder beneath the launch folder whose instructions a path is named like.
+func (p *Project) nestedHome(path string) (string, bool) {
+	dir, ok := HomeOf(path)
+	if !ok { // It may be a linked rule folder.
+		dir, ok = strings.CutSuffix(strings.TrimSuffix(path, fsys.Separator+"rules"), fsys.Separator+".claude")
+	}
+	return dir, ok && dir != p.Launch && fsys.Holds(p.Launch, dir) && p.worktreeAround(path) == ""
+}
+
+// HomeOf returns the folder whose instructions a path would belong to, if it is named like an instruction file.
+func HomeOf(path string) (string, bool) {
+	if at := strings.LastIndex(path, rulesFolder); at >= 0 {
+		return filepath.Clean(path[:at+1]), true
+	}
+	dir, name := fsys.Split(path)
+	if parent, folder := fsys.Split(dir); folder == ".claude" {
+		dir = parent
+	}
+	return dir, name == "CLAUDE.md" || name == "CLAUDE.local.md" || name == "AGENTS.md"
+}
+
+// Find returns the instruction file at an absolute path, by any of its names, or nil.
+// Of what nested instructions import, it finds nothing: Around does.
+func (p *Project) Find(path string) *File {
+	path = filepath.Clean(path)
+	real, _ := p.Resolve(path)
+	var nested []*File
+	if dir, ok := p.nestedHome(path); ok {
+		nested = p.Nested(dir)
+	}
+	return cmp.Or(Set{Files: p.Start}.Find(real), Set{Files: p.Scoped}.Find(real), Set{Files: nested}.Find(real))
+}
+
+// Find returns the file with a resolved path, or nil.
+func (s Set) Find(real string) *File {
+	if at := indexOf(s.Files, real); at >= 0 {
+		return s.Files[at]
+	}
+	return nil
+}
+
+// SkipOf says why the host skips the file at an absolute path, or a rule folder that holds it.
+func (p *Project) SkipOf(path string) (Skip, bool) {
+	for _, skip := range p.Around(path).Skipped {
+		if skip.Path == path || skip.From == nil && fsys.Holds(skip.Path, path) {
+			return skip, true
+		}
+	}
+	return Skip{}, false
+}
+
+func indexOf(files []*File, real string) int {
+	return slices.IndexFunc(files, func(file *File) bool { return file.Path == real })
+}

@@ -1,0 +1,127 @@
+package rules
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
+)
+
+// View says whose files and settings a Project is made of.
+type View uint8
+
+const (
+	// Machine is all that the host finds on this machine, for this user.
+	Machine View = iota
+	// Repository is what every clone has: nothing outside it or ignored by git, none of the user's or managed files,
+	// no local settings and no environment. Budgets and verdicts go by it, so that the hook, a laptop and CI agree.
+	Repository
+)
+
+// Shared returns the Repository view of a project, which shares its Documents.
+// It asks git about the files that are not among listed, which is what git.Files returned or nil.
+// If git fails, the view is returned with the error, and nothing counts as ignored.
+func (p *Project) Shared(ctx context.Context, listed []string) (*Project, error) {
+	if p.View == Repository {
+		return p, nil
+	}
+	ignores := &ignoreList{
+		listed: listed,
+		known:  map[string]bool{},
+		ask:    func(names []string) (map[string]bool, error) { return git.IgnoredSet(ctx, p.Repo(), names) },
+	}
+	// One question about all that this machine loads spares one about each file.
+	ignores.learn(p.namesInRepository())
+	shared, err := p.reload(p.store, Repository, ignores.has)
+	return shared, cmp.Or(err, ignores.err)
+}
+
+// namesInRepository lists the files that loading came upon, as git names them.
+func (p *Project) namesInRepository() []string {
+	var names []string
+	add := func(path string) {
+		dir, base := fsys.Split(path)
+		realDir, _ := p.Resolve(dir) // git refuses a path that passes through a link.
+		if name, inside := fsys.Within(p.Root, fsys.Child(realDir, base)); inside {
+			names = append(names, name)
+		}
+	}
+	for _, file := range p.Files() {
+		add(file.Name)
+		add(file.Path)
+	}
+	for _, skip := range p.Skipped {
+		if skip.Reason != NotFound {
+			add(skip.Path)
+		}
+	}
+	for _, file := range p.Settings.Files {
+		add(file.Path)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// ignoreList tells which files git ignores, and asks about each once.
+type ignoreList struct {
+	listed []string // sorted, and known not to be ignored
+	ask    func(names []string) (map[string]bool, error)
+
+	mu    sync.Mutex
+	known map[string]bool
+	err   error
+}
+
+func (l *ignoreList) learn(names []string) {
+	names = slices.DeleteFunc(names, func(name string) bool {
+		_, listed := slices.BinarySearch(l.listed, name)
+		_, known := l.known[name]
+		return listed || known
+	})
+	if len(names) == 0 || l.err != nil {
+		return
+	}
+	ignored, err := l.ask(names)
+	l.err = err
+	for _, name := range names {
+		l.known[name] = ignored[name] && err == nil
+	}
+}
+
+func (l *ignoreList) has(name string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.learn([]string{name})
+	return l.known[name]
+}
+
+func (p *Project) visibleTree() fsys.Tree {
+	if p.View == Machine {
+		return p.store.tree
+	}
+	source := repositorySource{Source: p.store.tree.Source, root: p.Root, configDir: p.ConfigDir, isIgnored: p.isIgnored}
+	return fsys.NewTree(source, p.Launch)
+}
+
+// repositorySource hides the files that a fresh clone would not have.
+type repositorySource struct {
+	fsys.Source
+	root      string
+	configDir string // it lies in the repository when that is the home folder
+	isIgnored func(name string) bool
+}
+
+// Stat implements fsys.Source.
+func (s repositorySource) Stat(path string) fsys.Entry {
+	name, inside := fsys.Within(s.root, path)
+	if !inside || path == s.configDir {
+		return fsys.Entry{}
+	}
+	entry := s.Source.Stat(path)
+	if entry.Type != fsys.Missing && entry.Type != fsys.Folder && s.isIgnored(name) {
+		return fsys.Entry{}
+	}
+	return entry
+}
