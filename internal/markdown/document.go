@@ -1,27 +1,19 @@
-// Package markdown gives the structure of a Markdown text as byte ranges. It knows nothing about frontmatter.
+// Package markdown returns the structure of a Markdown text as byte ranges. It knows nothing about frontmatter.
 package markdown
 
 import (
-	"cmp"
 	"slices"
 	"sort"
-	"strings"
 )
-
-// Range is text[Start:End] of the whole text.
-type Range struct{ Start, End int }
-
-// Len gives the range's size in bytes.
-func (r Range) Len() int { return r.End - r.Start }
-
-// Contains reports whether the byte at offset lies in the range.
-func (r Range) Contains(offset int) bool { return r.Start <= offset && offset < r.End }
 
 // Document is a parsed text. Every slice is in the order of the text.
 type Document struct {
-	Text      string
-	Preamble  Range // the body before the first heading
-	Sections  []Section
+	Source
+	Preamble Range // the body before the first heading
+	Sections []Section
+	Blocks   []Block // the top-level ones
+	// Passages are the paragraphs, titles and table rows, and the lines of raw HTML. No sentence leaves one.
+	Passages  []Range
 	Fences    []Fence
 	Tables    []Table
 	Lists     []List // nested ones too
@@ -34,7 +26,6 @@ type Document struct {
 	Partial bool
 
 	indentedCode []Range
-	lineStarts   []int
 }
 
 // Section is a top-level heading with the text under it. Its Range includes its subsections.
@@ -50,7 +41,13 @@ type Section struct {
 }
 
 // Own is the section without its subsections.
-func (s Section) Own() Range { return Range{s.Start, s.OwnEnd} }
+func (s Section) Own() Range { return Range{Start: s.Start, End: s.OwnEnd} }
+
+// Block is a heading, paragraph, list, table, code block, quote, definition or the like, in whole lines.
+type Block struct {
+	Range
+	Paragraph bool
+}
 
 // Fence is a fenced code block, in whole lines.
 type Fence struct {
@@ -107,22 +104,7 @@ type CodeSpan struct {
 	Code string
 }
 
-// Slice gives the text of a range.
-func (d *Document) Slice(r Range) string { return d.Text[r.Start:r.End] }
-
-// Line gives the 1-based line of an offset.
-func (d *Document) Line(offset int) int { return sort.SearchInts(d.lineStarts, offset+1) }
-
-// LineAt gives the line around an offset, with its line ending.
-func (d *Document) LineAt(offset int) Range {
-	line := d.Line(offset)
-	if line == len(d.lineStarts) {
-		return Range{d.lineStarts[line-1], len(d.Text)}
-	}
-	return Range{d.lineStarts[line-1], d.lineStarts[line]}
-}
-
-// SectionAt gives the index of the section whose own text holds offset, or -1 before the first heading.
+// SectionAt returns the index of the section whose own text holds offset, or -1 before the first heading.
 func (d *Document) SectionAt(offset int) int {
 	return sort.Search(len(d.Sections), func(i int) bool { return d.Sections[i].Start > offset }) - 1
 }
@@ -140,20 +122,7 @@ func (d *Document) InProse(offset int) bool {
 	return offset >= d.Preamble.Start && !d.InCodeBlock(offset) && !d.InComment(offset) && !holds(d.CodeSpans, offset)
 }
 
-// CommentText returns what a comment says, without its delimiters and the space around it.
-func (d *Document) CommentText(comment Range) string {
-	return strings.TrimSpace(strings.TrimPrefix(strings.TrimSuffix(d.Slice(comment), "-->"), "<!--"))
-}
-
-// holds reports whether one of some sorted ranges, which do not overlap, holds an offset.
-func holds[T interface{ bounds() Range }](all []T, offset int) bool {
-	i := sort.Search(len(all), func(i int) bool { return all[i].bounds().End > offset })
-	return i < len(all) && all[i].bounds().Contains(offset)
-}
-
-func (r Range) bounds() Range { return r }
-
-// Prose gives the parts of the body outside code blocks, code spans and comments.
+// Prose returns the parts of the body outside code blocks, code spans and comments.
 func (d *Document) Prose() []Range {
 	holes := slices.Concat(d.Comments, d.indentedCode)
 	for _, fence := range d.Fences {
@@ -162,25 +131,6 @@ func (d *Document) Prose() []Range {
 	for _, span := range d.CodeSpans {
 		holes = append(holes, span.Range)
 	}
-	slices.SortFunc(holes, func(a, b Range) int { return cmp.Compare(a.Start, b.Start) })
-	var prose []Range
-	at := d.Preamble.Start
-	for _, hole := range append(holes, Range{len(d.Text), len(d.Text)}) {
-		if hole.Start > at {
-			prose = append(prose, Range{at, hole.Start})
-		}
-		at = max(at, hole.End)
-	}
-	return prose
+	slices.SortFunc(holes, byStart)
+	return Range{Start: d.Preamble.Start, End: len(d.Text)}.without(holes)
 }
-
-// Within gives those of a Document's sections, fences, tables, lists, links or code spans that start inside r.
-func Within[T interface{ start() int }](all []T, r Range) []T {
-	from := func(offset int) int {
-		return sort.Search(len(all), func(i int) bool { return all[i].start() >= offset })
-	}
-	return all[from(r.Start):from(r.End)]
-}
-
-func (r Range) start() int { return r.Start }
-func (u Use) start() int   { return u.Offset }

@@ -17,42 +17,43 @@ const (
 	maxParagraphLines = 1000 // a longer one is parsed in pieces
 )
 
-var grammar struct {
-	once       sync.Once
-	parser     parser.Parser
-	builderKey parser.ContextKey
-}
-
-// buildGrammar is CommonMark with limits. goldmark's table extension is left out because importing it
+// grammar is CommonMark with limits, in its two phases. goldmark's table extension is left out because importing it
 // brings the HTML renderer's start-up cost to every run of the hook.
-func buildGrammar() {
-	grammar.builderKey = parser.NewContextKey()
-	grammar.parser = newParser(headingsOnly{unmatchedLimit{parser.NewEmphasisParser()}}, paragraphSplitter{})
+var grammar struct {
+	once            sync.Once
+	blocks, inlines parser.Parser
+	stateKey        parser.ContextKey // leads to the *BlockTree or the *inlines that a phase fills
 }
 
-func newParser(emphasis parser.InlineParser, paragraphs parser.ParagraphTransformer) parser.Parser {
-	return parser.New(
+func buildGrammar() {
+	grammar.stateKey = parser.NewContextKey()
+	grammar.blocks = parser.New(
 		parser.WithDefaultParsers(false),
 		parser.WithBlockParsers(inOrder[parser.BlockParser](
 			parser.NewSetextHeadingParser(),
 			parser.NewThematicBreakParser(),
-			depthLimit{parser.NewListParser()},
+			depthLimit{BlockParser: parser.NewListParser()},
 			parser.NewListItemParser(),
 			parser.NewCodeBlockParser(),
 			parser.NewATXHeadingParser(),
-			fenceWatch{parser.NewFencedCodeBlockParser()},
-			depthLimit{parser.NewBlockquoteParser()},
+			fenceWatch{BlockParser: parser.NewFencedCodeBlockParser()},
+			depthLimit{BlockParser: parser.NewBlockquoteParser()},
 			parser.NewHTMLBlockParser(),
 			parser.NewParagraphParser(),
 		)...),
+		parser.WithParagraphTransformers(inOrder[parser.ParagraphTransformer](paragraphSplitter{})...),
+		parser.WithInlineParsers(inOrder[parser.InlineParser](skipInlines{})...),
+	)
+	grammar.inlines = parser.New(
+		parser.WithDefaultParsers(false),
+		parser.WithBlockParsers(inOrder[parser.BlockParser](givenBlocks{BlockParser: parser.NewCodeBlockParser()})...),
 		parser.WithInlineParsers(inOrder[parser.InlineParser](
-			unmatchedLimit{codeSpanWatch{parser.NewCodeSpanParser()}},
-			unmatchedLimit{parser.NewLinkParser()},
-			unmatchedLimit{parser.NewAutoLinkParser()},
-			unmatchedLimit{parser.NewRawHTMLParser()},
-			emphasis,
+			unmatchedLimit{InlineParser: codeSpanWatch{InlineParser: parser.NewCodeSpanParser()}},
+			unmatchedLimit{InlineParser: parser.NewLinkParser()},
+			unmatchedLimit{InlineParser: parser.NewAutoLinkParser()},
+			unmatchedLimit{InlineParser: parser.NewRawHTMLParser()},
+			wantedEmphasis{InlineParser: unmatchedLimit{InlineParser: parser.NewEmphasisParser()}},
 		)...),
-		parser.WithParagraphTransformers(inOrder(paragraphs)...),
 	)
 }
 
@@ -64,13 +65,14 @@ func inOrder[T any](values ...T) []util.PrioritizedValue[T] {
 	return ranked
 }
 
-func builderOf(context parser.Context) *builder { return context.Get(grammar.builderKey).(*builder) }
+func blocksOf(context parser.Context) *BlockTree { return context.Get(grammar.stateKey).(*BlockTree) }
+func inlinesOf(context parser.Context) *inlines  { return context.Get(grammar.stateKey).(*inlines) }
 
 type depthLimit struct{ parser.BlockParser }
 
 func (p depthLimit) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
 	if len(context.OpenedBlocks()) >= maxOpenBlocks {
-		builderOf(context).Partial = true
+		blocksOf(context).tooDeep = true
 		return nil, parser.NoChildren
 	}
 	return p.BlockParser.Open(parent, reader, context)
@@ -83,9 +85,59 @@ func (p fenceWatch) Continue(node ast.Node, reader text.Reader, context parser.C
 	_, line := reader.PeekLine()
 	state := p.BlockParser.Continue(node, reader, context)
 	if state == parser.Close {
-		builderOf(context).fenceClosers[node] = line.Start
+		blocksOf(context).fenceClosers[node] = line.Start
 	}
 	return state
+}
+
+// paragraphSplitter finds link definitions, and cuts up a paragraph that is too long. It also replaces one that ends
+// in a table, so that dashes beneath the table do not make it a heading.
+type paragraphSplitter struct{}
+
+func (paragraphSplitter) Transform(paragraph *ast.Paragraph, reader text.Reader, context parser.Context) {
+	lines := paragraph.Source()
+	header := tableStart(lines, reader.Source())
+	if header == len(lines) && len(lines) <= maxParagraphLines {
+		findDefinitions(paragraph, reader, context)
+		return
+	}
+	last := min(header, len(lines)-1) / maxParagraphLines * maxParagraphLines
+	for _, piece := range append(slices.Collect(slices.Chunk(lines[:last], maxParagraphLines)), lines[last:]) {
+		replacement := ast.NewParagraph()
+		replacement.SetSource(piece)
+		paragraph.Parent().InsertBefore(paragraph, replacement)
+		findDefinitions(replacement, reader, context)
+	}
+	paragraph.Parent().RemoveChild(paragraph)
+}
+
+func findDefinitions(paragraph *ast.Paragraph, reader text.Reader, context parser.Context) {
+	if lines := paragraph.Source(); len(lines) > 0 && reader.Source()[lines[0].Start] == '[' {
+		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, context)
+	}
+}
+
+// skipInlines ends the first phase after the blocks, by swallowing the text of each.
+type skipInlines struct{}
+
+// Trigger lists all punctuation, and the space that stands for any other start of a line.
+func (skipInlines) Trigger() []byte { return []byte(" !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~") }
+
+func (skipInlines) Parse(block ast.Node, reader text.Reader, _ parser.Context) ast.Node {
+	for range block.(ast.BlockNode).Source() {
+		reader.AdvanceLine()
+	}
+	return parser.Nil
+}
+
+// givenBlocks begins the second phase with blocks that the first one found, and reads no line itself.
+type givenBlocks struct{ parser.BlockParser }
+
+func (givenBlocks) Open(root ast.Node, _ text.Reader, context parser.Context) (ast.Node, parser.State) {
+	for _, block := range inlinesOf(context).blocks {
+		root.AppendChild(block)
+	}
+	return nil, parser.NoChildren
 }
 
 // codeSpanWatch notes a code span with its backticks, which the tree does not keep.
@@ -95,9 +147,10 @@ func (p codeSpanWatch) Parse(block ast.Node, reader text.Reader, context parser.
 	_, before := reader.Position()
 	node := p.InlineParser.Parse(block, reader, context)
 	if span, ok := node.(*ast.CodeSpan); ok {
-		b := builderOf(context)
+		found := inlinesOf(context)
 		_, after := reader.Position()
-		b.CodeSpans = append(b.CodeSpans, CodeSpan{Range{b.base + before.Start, b.base + after.Start}, span.Value.Value(b.source)})
+		written := found.rangeOf(before.Start, after.Start)
+		found.codeSpans = append(found.codeSpans, CodeSpan{Range: written, Code: span.Value.Value(found.source)})
 	}
 	return node
 }
@@ -106,12 +159,13 @@ func (p codeSpanWatch) Parse(block ast.Node, reader text.Reader, context parser.
 type unmatchedLimit struct{ parser.InlineParser }
 
 func (p unmatchedLimit) Parse(block ast.Node, reader text.Reader, context parser.Context) ast.Node {
-	b := builderOf(context)
-	if b.inlineBlock != block {
-		b.inlineBlock, b.unmatched = block, 0
+	state := inlinesOf(context)
+	if state.current != block {
+		state.current = block
+		state.unmatched = 0
 	}
-	if b.unmatched > maxUnmatched {
-		b.Partial = true
+	if state.unmatched > maxUnmatched {
+		state.gaveUp = true
 		return nil
 	}
 	trigger := reader.Peek()
@@ -119,11 +173,11 @@ func (p unmatchedLimit) Parse(block ast.Node, reader text.Reader, context parser
 	switch node.(type) {
 	case *ast.Link, *ast.Image, *ast.RawHTML:
 		if trigger == ']' || trigger == '<' {
-			b.unmatched-- // its "[" was counted, or its "<" as a failed autolink
+			state.unmatched-- // Its "[" was counted, or its "<" as a failed autolink.
 		}
 	case *ast.CodeSpan, *ast.AutoLink:
 	default:
-		b.unmatched++
+		state.unmatched++
 	}
 	return node
 }
@@ -134,44 +188,12 @@ func (p unmatchedLimit) CloseBlock(block ast.Node, reader text.Reader, context p
 	}
 }
 
-// headingsOnly saves the work of parsing emphasis where no title needs it.
-type headingsOnly struct{ parser.InlineParser }
+// wantedEmphasis saves the work of parsing emphasis where nobody reads it. It changes no link, code span or comment.
+type wantedEmphasis struct{ parser.InlineParser }
 
-func (p headingsOnly) Parse(block ast.Node, reader text.Reader, context parser.Context) ast.Node {
-	if block.Kind() != ast.KindHeading {
+func (p wantedEmphasis) Parse(block ast.Node, reader text.Reader, context parser.Context) ast.Node {
+	if block.Kind() != ast.KindHeading && !inlinesOf(context).allEmphasis {
 		return nil
 	}
 	return p.InlineParser.Parse(block, reader, context)
-}
-
-// paragraphSplitter finds link definitions and tables. Each row becomes a paragraph of its own,
-// so that a stray backtick does not pair with one in the next row.
-type paragraphSplitter struct{}
-
-func (paragraphSplitter) Transform(paragraph *ast.Paragraph, reader text.Reader, context parser.Context) {
-	b, lines := builderOf(context), paragraph.Source()
-	header := b.findTable(lines)
-	if header == len(lines) && len(lines) <= maxParagraphLines {
-		findDefinitions(paragraph, reader, context)
-		return
-	}
-	insert := func(lines []text.Segment) *ast.Paragraph {
-		piece := ast.NewParagraph()
-		piece.SetSource(lines)
-		paragraph.Parent().InsertBefore(paragraph, piece)
-		return piece
-	}
-	for piece := range slices.Chunk(lines[:header], maxParagraphLines) {
-		findDefinitions(insert(piece), reader, context)
-	}
-	for row := range slices.Chunk(lines[header:], 1) {
-		insert(row)
-	}
-	paragraph.Parent().RemoveChild(paragraph)
-}
-
-func findDefinitions(paragraph *ast.Paragraph, reader text.Reader, context parser.Context) {
-	if lines := paragraph.Source(); len(lines) > 0 && reader.Source()[lines[0].Start] == '[' {
-		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, context)
-	}
 }

@@ -6,91 +6,79 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
-	"github.com/yuin/goldmark/v2/parser"
-	"github.com/yuin/goldmark/v2/util"
+	"github.com/yuin/goldmark/v2/text"
 )
 
-const byteOrderMark = "\ufeff"
-
-// builder fills a Document from goldmark's tree, whose offsets count from base.
+// builder fills a Document from the tree of the blocks.
 type builder struct {
 	*Document
-	base   int
-	source []byte
-
-	fenceClosers map[ast.Node]int
-	inlineBlock  ast.Node
-	unmatched    int
+	inlines
+	titles []ast.Node // one for each section
 }
 
 // Parse reads text[bodyOffset:], and reports offsets and lines of the whole text.
-func Parse(text string, bodyOffset int) *Document {
-	if strings.HasPrefix(text[bodyOffset:], byteOrderMark) {
-		bodyOffset += len(byteOrderMark)
-	}
+func Parse(text string, bodyOffset int) *Document { return ParseBlocks(text, bodyOffset).Document() }
+
+// Document finishes the parse.
+func (blocks *BlockTree) Document() *Document {
+	body := Range{Start: blocks.base, End: len(blocks.Text)}
 	b := &builder{
-		Document:     &Document{Text: text, Preamble: Range{bodyOffset, len(text)}, lineStarts: lineStarts(text)},
-		base:         bodyOffset,
-		source:       util.StringToReadOnlyBytes(text[bodyOffset:]),
-		fenceClosers: map[ast.Node]int{},
+		Document: &Document{Source: blocks.Source, Preamble: body},
+		inlines:  inlines{BlockTree: blocks},
 	}
-	grammar.once.Do(buildGrammar)
-	context := parser.NewContext()
-	context.Set(grammar.builderKey, b)
-	b.addBlocks(grammar.parser.Parse(b.source, parser.WithContext(context)), len(text), false)
+	b.addBlocks(b.root, body.End, false)
+	b.parse()
+	for _, block := range b.blocks {
+		b.addInlines(block)
+	}
+	for i, heading := range b.titles {
+		var title strings.Builder
+		b.writePlain(&title, heading)
+		b.Sections[i].Title = strings.TrimSpace(title.String())
+	}
 	b.nestSections()
-	// An image inside a link's text comes before the link's own destination.
+	b.CodeSpans = b.codeSpans
+	b.Partial = b.tooDeep || b.gaveUp
 	slices.SortFunc(b.Links, func(x, y Link) int { return cmp.Compare(x.Start, y.Start) })
+	slices.SortFunc(b.Comments, byStart)
 	return b.Document
 }
 
-func lineStarts(text string) []int {
-	starts := make([]int, 1, strings.Count(text, "\n")+1)
-	for line := range strings.Lines(text) {
-		if strings.HasSuffix(line, "\n") {
-			starts = append(starts, starts[len(starts)-1]+len(line))
-		}
-	}
-	return starts
-}
-
-// lineOf gives the line of an offset in the tree.
+// lineOf returns the line of an offset in the tree.
 func (b *builder) lineOf(position int) Range {
 	line := b.LineAt(b.base + position)
-	return Range{max(line.Start, b.base), line.End}
+	line.Start = max(line.Start, b.base)
+	return line
 }
 
-// position is node.Pos, which goldmark leaves at -1 for a paragraph of one line.
+// position is an offset in a block's first line. goldmark has no Pos for some paragraphs.
 func position(node ast.Node) int {
-	if paragraph, ok := node.(*ast.Paragraph); ok {
-		return paragraph.Source()[0].Start
+	if lines := node.(ast.BlockNode).Source(); len(lines) > 0 {
+		return lines[0].Start
 	}
 	return node.Pos()
 }
 
-// extent gives a block's lines. The tree has no ends, so a block reaches to the next one, less blank lines.
-func (b *builder) extent(node ast.Node, parentEnd int) Range {
-	first, end := b.lineOf(node.Pos()), parentEnd
+// extent returns a block's lines. The tree has no ends, so a block reaches to the next one, less blank lines.
+func (b *builder) extent(node ast.Node, end int) Range {
+	lines := b.lineOf(position(node))
 	if next := node.NextSibling(); next != nil {
 		end = b.lineOf(position(next)).Start
 	}
-	if end <= first.End {
-		return first
+	if end > lines.End {
+		filled := len(strings.TrimRight(b.Text[lines.End:end], " \t\r\n"))
+		lines.End = b.LineAt(lines.End + filled - 1).End
 	}
-	filled := len(strings.TrimRight(b.Text[first.End:end], " \t\r\n"))
-	return Range{first.Start, b.LineAt(first.End + filled - 1).End}
+	return lines
 }
 
 func (b *builder) addBlocks(parent ast.Node, end int, inList bool) {
 	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
 		switch node := child.(type) {
 		case *ast.Heading:
-			if parent.Kind() == ast.KindDocument {
-				b.addSection(node)
-			}
-			b.addInlines(node)
+			b.addHeading(node)
 		case *ast.Paragraph:
-			b.addInlines(node)
+			b.addParagraph(node.Source())
 		case *ast.CodeBlock:
 			if node.CodeBlockKind == ast.CodeBlockKindFenced {
 				b.addFence(node)
@@ -98,12 +86,14 @@ func (b *builder) addBlocks(parent ast.Node, end int, inList bool) {
 				b.indentedCode = append(b.indentedCode, b.extent(node, end))
 			}
 		case *ast.HTMLBlock:
-			b.addHTML(b.extent(node, end))
+			for _, part := range b.addHTML(b.extent(node, end)) {
+				b.Passages = slices.AppendSeq(b.Passages, b.Lines(part))
+			}
 		case *ast.LinkReferenceDefinition:
 			b.addLink(Link{Kind: Definition, Lines: b.extent(node, end)}, node.Destination)
 		case *ast.List:
 			list := List{Range: b.extent(node, end), Ordered: node.IsOrdered(), Nested: inList}
-			for item := node.FirstChild(); item != nil; item = item.NextSibling() {
+			for item := range node.Children() {
 				list.Items = append(list.Items, b.extent(item, list.End))
 			}
 			b.Lists = append(b.Lists, list)
@@ -111,20 +101,64 @@ func (b *builder) addBlocks(parent ast.Node, end int, inList bool) {
 		case *ast.ListItem, *ast.Blockquote:
 			b.addBlocks(node, b.extent(node, end).End, inList)
 		}
+		if parent == b.root {
+			b.addTopBlock(child, b.extent(child, end))
+		}
 	}
 }
 
-func (b *builder) addSection(heading *ast.Heading) {
+// addTopBlock makes two blocks of a paragraph that ends in a table.
+func (b *builder) addTopBlock(node ast.Node, lines Range) {
+	block := Block{Range: lines, Paragraph: node.Kind() == ast.KindParagraph}
+	if last := len(b.Tables) - 1; block.Paragraph && last >= 0 && b.Tables[last].End > lines.Start {
+		if start := b.Tables[last].Start; start > lines.Start {
+			b.Blocks = append(b.Blocks, Block{Range: Range{Start: lines.Start, End: start}, Paragraph: true})
+			lines.Start = start
+		}
+		block = Block{Range: lines}
+	}
+	b.Blocks = append(b.Blocks, block)
+}
+
+// addParagraph parses each row of a table alone, so that a stray backtick does not pair with one in the next row.
+func (b *builder) addParagraph(lines []text.Segment) {
+	header := tableStart(lines, b.source)
+	if header > 0 {
+		b.addPassage(lines[:header])
+	}
+	if header < len(lines) {
+		b.addTable(lines[header:])
+	}
+}
+
+func (b *builder) addPassage(lines []text.Segment) {
+	passage := b.span(lines)
+	b.Passages = append(b.Passages, passage)
+	// Each link, code span and tag begins with one of these.
+	if written := b.Slice(passage); strings.Contains(written, "`") || strings.Contains(written, "[") ||
+		strings.Contains(written, "<") {
+		b.add(ast.NewParagraph(), lines)
+	}
+}
+
+func (b *builder) addHeading(heading *ast.Heading) {
+	source := heading.Source()
+	title := ast.NewHeading(heading.Level, heading.HeadingKind)
+	b.add(title, source)
+	if len(source) > 0 {
+		b.Passages = append(b.Passages, b.span(source))
+	}
+	if heading.Parent() != b.root {
+		return
+	}
 	lines := b.lineOf(heading.Pos())
-	if source := heading.Source(); heading.HeadingKind == ast.HeadingKindSetext {
+	if heading.HeadingKind == ast.HeadingKindSetext {
 		lines.End = b.LineAt(b.lineOf(source[len(source)-1].Start).End).End
 	}
-	var title strings.Builder
-	b.writePlain(&title, heading)
+	b.titles = append(b.titles, title)
 	b.Sections = append(b.Sections, Section{
-		Range:     Range{lines.Start, len(b.Text)},
+		Range:     Range{Start: lines.Start, End: len(b.Text)},
 		Level:     heading.Level,
-		Title:     strings.TrimSpace(title.String()),
 		Line:      b.Line(lines.Start),
 		BodyStart: lines.End,
 		OwnEnd:    len(b.Text),
@@ -142,7 +176,8 @@ func (b *builder) nestSections() {
 		section.Parent = i - 1
 		for section.Parent >= 0 && b.Sections[section.Parent].Level >= section.Level {
 			ended := &b.Sections[section.Parent]
-			ended.End, section.Parent = section.Start, ended.Parent
+			ended.End = section.Start
+			section.Parent = ended.Parent
 		}
 	}
 }
@@ -151,16 +186,17 @@ func (b *builder) addFence(block *ast.CodeBlock) {
 	opening := b.lineOf(block.Pos())
 	rest := b.Text[b.base+block.Pos() : opening.End]
 	fence := Fence{
-		Content: Range{opening.End, opening.End},
+		Content: Range{Start: opening.End, End: opening.End},
 		Marker:  rest[:len(rest)-len(strings.TrimLeft(rest, rest[:1]))],
 		Info:    block.Info.Str(b.source),
 	}
 	if lines := block.Value.Segments(); len(lines) > 0 {
-		fence.Content.End = b.base + lines[len(lines)-1].Stop
+		fence.Content.End = b.span(lines).End
 	}
-	fence.Range = Range{opening.Start, fence.Content.End}
-	if closer, closed := b.fenceClosers[block]; closed {
-		fence.End, fence.Closed = b.lineOf(closer).End, true
+	fence.Range = Range{Start: opening.Start, End: fence.Content.End}
+	if closer, ok := b.fenceClosers[block]; ok {
+		fence.End = b.lineOf(closer).End
+		fence.Closed = true
 	}
 	b.Fences = append(b.Fences, fence)
 }

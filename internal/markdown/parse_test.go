@@ -94,6 +94,9 @@ func TestParse(t *testing.T) {
 			want(texts(d.CodeSpans, func(s CodeSpan) string { return d.Slice(s.Range) + s.Code }),
 				"`a`a", "``b ` c``b ` c", "`top`top", "`y`y")
 			want(texts(d.Comments, d.Slice), "<!--\n# commented\n-->", "<!-- hidden -->")
+			want(texts(d.Blocks[7:10], func(b Block) string { return fmt.Sprint(b.Paragraph, d.Line(b.Start), d.Line(b.End)) }),
+				"true 26 27", "false 27 31", "false 31 32")
+			want(d.Anchors(), "the-one-top--link", "setext", "deep", "last")
 			prose := strings.Join(texts(d.Prose(), d.Slice), "")
 			for word, isProse := range map[string]bool{"Intro": true, "quoted": true, "paths": false, "top": false, "heading": false, "commented": false, "indented": false} {
 				if strings.Contains(prose, word) != isProse {
@@ -105,7 +108,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestByteOrderMarkDoesNotHideAHeading(t *testing.T) {
-	if d := Parse(byteOrderMark+"# A", 0); len(d.Sections) != 1 || d.Slice(d.Sections[0].Range) != "# A" {
+	if d := Parse("\ufeff# A", 0); len(d.Sections) != 1 || d.Slice(d.Sections[0].Range) != "# A" {
 		t.Errorf("got %+v", d.Sections)
 	}
 }
@@ -142,6 +145,13 @@ func FuzzSectionsTileTheText(f *testing.F) {
 		}
 		if at != len(d.Text) {
 			t.Fatalf("sections end at %d of %d", at, len(d.Text))
+		}
+		at = d.Preamble.Start
+		for _, block := range append(d.Blocks, Block{Range: Range{Start: len(body), End: len(body)}}) {
+			if block.Start < at || strings.TrimSpace(body[at:block.Start]) != "" {
+				t.Fatalf("after %d comes the block %+v", at, block)
+			}
+			at = block.End
 		}
 		for _, span := range d.CodeSpans {
 			if code := d.Slice(span.Range); code[0] != '`' || code[len(code)-1] != '`' {

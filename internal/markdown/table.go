@@ -6,25 +6,25 @@ import (
 	"github.com/yuin/goldmark/v2/text"
 )
 
-// findTable records the table that ends a paragraph and gives the index of its header, or len(lines).
-func (b *builder) findTable(lines []text.Segment) int {
+// tableStart returns the index of the header of the table that ends a paragraph, or len(lines).
+func tableStart(lines []text.Segment, source []byte) int {
 	for i := 1; i < len(lines); i++ {
-		delimiter := lines[i].Str(b.source)
-		if !isDelimiterRow(delimiter) || len(splitCells(delimiter)) != len(splitCells(lines[i-1].Str(b.source))) {
-			continue
+		delimiter := lines[i].Str(source)
+		if isDelimiterRow(delimiter) && len(splitCells(delimiter)) == len(splitCells(lines[i-1].Str(source))) {
+			return i - 1
 		}
-		row := func(line text.Segment) Range {
-			return Range{b.base + line.Start, b.LineAt(b.base + line.Start).End}
-		}
-		table := Table{Header: row(lines[i-1]), Rows: make([]Range, 0, len(lines)-i-1)}
-		table.Range = Range{b.LineAt(table.Header.Start).Start, row(lines[len(lines)-1]).End}
-		for _, line := range lines[i+1:] {
-			table.Rows = append(table.Rows, row(line))
-		}
-		b.Tables = append(b.Tables, table)
-		return i - 1
 	}
 	return len(lines)
+}
+
+func (b *builder) addTable(lines []text.Segment) {
+	rows := make([]Range, len(lines))
+	for i, line := range lines {
+		rows[i] = Range{Start: b.base + line.Start, End: b.lineOf(line.Start).End}
+		b.addPassage(lines[i : i+1])
+	}
+	whole := Range{Start: b.LineAt(rows[0].Start).Start, End: rows[len(rows)-1].End}
+	b.Tables = append(b.Tables, Table{Range: whole, Header: rows[0], Rows: rows[2:]})
 }
 
 func isDelimiterRow(line string) bool {

@@ -33,98 +33,115 @@ type Document struct {
 	Chars    int // in UTF-16 units, as the host counts
 	TextHash uint64
 
-	text     func() string
-	markdown func() *markdown.Document
+	content content
+}
+
+// content is a file's text and its parse. Each part is made once, when it is first asked for.
+type content struct {
+	read func() (string, error) // nil if the text is at hand
+
+	textOnce, blocksOnce, markdownOnce sync.Once
+	text                               string
+	blocks                             *markdown.BlockTree
+	markdown                           *markdown.Document
 }
 
 // Text returns the whole file. A Document from the memo reads it when first asked, and has none if that fails.
-func (d *Document) Text() string { return d.text() }
+func (d *Document) Text() string {
+	c := &d.content
+	if c.read != nil {
+		c.textOnce.Do(func() { c.text, _ = c.read() })
+	}
+	return c.text
+}
 
 // Body returns the text after the frontmatter.
-func (d *Document) Body() string {
-	text := d.Text()
-	return text[min(d.BodyOffset, len(text)):]
+func (d *Document) Body() string { return d.Text()[d.bodyRange().Start:] }
+
+// bodyRange allows for a file that became shorter after its Document was taken from the memo.
+func (d *Document) bodyRange() markdown.Range {
+	end := len(d.Text())
+	return markdown.Range{Start: min(d.BodyOffset, end), End: end}
+}
+
+func (d *Document) blocks() *markdown.BlockTree {
+	c := &d.content
+	c.blocksOnce.Do(func() { c.blocks = markdown.ParseBlocks(d.Text(), d.bodyRange().Start) })
+	return c.blocks
 }
 
 // Markdown returns the structure of the body, with the offsets and lines of the whole file.
-// The file is parsed once, when first asked for.
-func (d *Document) Markdown() *markdown.Document { return d.markdown() }
+func (d *Document) Markdown() *markdown.Document {
+	c := &d.content
+	c.markdownOnce.Do(func() { c.markdown = d.blocks().Document() })
+	return c.markdown
+}
 
-// Sent returns what the model is sent of an instruction file: its body without the block comments.
-func (d *Document) Sent() string { return Sent(d.Text()) }
+// Parse reads the text of an instruction file.
+func Parse(text string, tokenizer tokens.Counter) *Document {
+	header := frontmatter.Read(text)
+	d := &Document{Scope: header.Scope(), BodyOffset: header.BodyOffset, content: content{text: text}}
+	d.Imports = d.findImports()
+	d.Allows = d.findAllows()
+	sent := d.Sent()
+	d.Topic = topic(sent, header)
+	d.measure(sent, tokenizer)
+	return d
+}
 
-func newDocument(text func() string, bodyOffset int) *Document {
-	d := &Document{BodyOffset: bodyOffset, text: text}
-	d.markdown = sync.OnceValue(func() *markdown.Document {
-		return markdown.Parse(d.Text(), len(d.Text())-len(d.Body()))
-	})
+// parseSkill reads a skill, a command or an agent. The host sends its body with the comments, and follows no imports.
+func parseSkill(text string, bodyOffset int, tokenizer tokens.Counter) *Document {
+	d := &Document{BodyOffset: bodyOffset, content: content{text: text}}
+	d.Allows = d.findAllows()
+	d.measure(jstext.Trim(d.Body()), tokenizer)
+	return d
+}
+
+// parseMemory reads the auto-memory index, of which the host sends the beginning.
+func parseMemory(text string, tokenizer tokens.Counter) *Document {
+	d := unmeasured(text)
+	var sent strings.Builder
+	lines := 0
+	chars := 0
+	for line := range strings.Lines(d.Sent()) {
+		lines++
+		chars += jstext.Chars(line)
+		if chars > MemoryChars && lines == 1 {
+			sent.WriteString(string(utf16.Decode(utf16.Encode([]rune(line))[:MemoryChars])))
+		}
+		if lines > MemoryLines || chars > MemoryChars {
+			break
+		}
+		sent.WriteString(line)
+	}
+	d.measure(sent.String(), tokenizer)
 	return d
 }
 
 // recallDocument decodes a Document from the memo, or returns nil if the entry is damaged.
 func recallDocument(data string, read func() (string, error)) *Document {
-	d := newDocument(sync.OnceValue(func() string {
-		text, _ := read()
-		return text
-	}), 0)
+	d := &Document{content: content{read: read}}
 	if !cache.Decode(data, d.fields) {
 		return nil
 	}
 	return d
 }
 
-// parseSkill reads a skill, a command or an agent. The host sends its body with the comments, and follows no imports.
-func parseSkill(text string, bodyOffset int, tokenizer tokens.Counter) *Document {
-	d := newDocument(func() string { return text }, bodyOffset)
-	d.measure(text, jstext.Trim(d.Body()), tokenizer)
-	if strings.Contains(text, "rulekeeper:") {
-		d.Allows = readBody(text, bodyOffset).allows
-	}
-	return d
+// Sent returns what the model would be sent for a text that is no loaded file.
+func Sent(text string) string { return unmeasured(text).Sent() }
+
+func unmeasured(text string) *Document {
+	return &Document{BodyOffset: frontmatter.Read(text).BodyOffset, content: content{text: text}}
 }
 
-// Parse reads the text of an instruction file.
-func Parse(text string, tokenizer tokens.Counter) *Document {
-	header := frontmatter.Read(text)
-	body := readBody(text, header.BodyOffset)
-	d := newDocument(func() string { return text }, header.BodyOffset)
-	d.Scope = header.Scope()
-	d.Imports = body.imports
-	d.Allows = body.allows
-	d.Topic = topic(body.sent, header)
-	d.measure(text, body.sent, tokenizer)
-	return d
+func (d *Document) measure(sent string, tokenizer tokens.Counter) {
+	text := d.Text()
+	d.Hash = xxhash.Sum64String(text)
+	d.Lines = 1 + strings.Count(strings.TrimSuffix(text, "\n"), "\n")
+	d.TextHash = xxhash.Sum64String(sent)
+	d.Tokens = tokenizer.Count(sent)
+	d.Chars = jstext.Chars(sent)
 }
-
-// Sent gives the text that the model is sent for a file: without its frontmatter and its block comments.
-func Sent(text string) string { return readBody(text, frontmatter.Read(text).BodyOffset).sent }
-
-// parseMemory reads the auto-memory index, of which the host sends the beginning.
-func parseMemory(text string, tokenizer tokens.Tokenizer) *Document {
-	sent := Sent(text)
-	end, lines, chars := 0, 0, 0
-	for line := range strings.Lines(sent) {
-		lines++
-		if chars += jstext.Chars(line); lines > MemoryLines || chars > MemoryChars && end > 0 {
-			break
-		}
-		end += len(line)
-	}
-	if sent = sent[:end]; jstext.Chars(sent) > MemoryChars { // one long line
-		sent = string(utf16.Decode(utf16.Encode([]rune(sent))[:MemoryChars]))
-	}
-	d := newDocument(func() string { return text }, frontmatter.Read(text).BodyOffset)
-	d.measure(text, sent, tokenizer)
-	return d
-}
-
-func (d *Document) measure(text, sent string, tokenizer tokens.Counter) {
-	d.Hash, d.TextHash = xxhash.Sum64String(text), xxhash.Sum64String(sent)
-	d.Lines = lineAt(text, max(len(text)-1, 0))
-	d.Tokens, d.Chars = tokenizer.Count(sent), jstext.Chars(sent)
-}
-
-func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
 
 func topic(sent string, header frontmatter.Header) string {
 	first, _, _ := strings.Cut(sent, "\n")

@@ -7,8 +7,7 @@ import (
 	"unicode/utf8"
 
 	"rulekeeper/internal/jstext"
-
-	"github.com/yuin/goldmark/v2/ast"
+	"rulekeeper/internal/markdown"
 )
 
 // Import is an @path that the host tries to load.
@@ -18,63 +17,67 @@ type Import struct {
 	Line   int
 }
 
-// findImports scans the runs of plain text among a node's children.
-func (b *body) findImports(n ast.Node) ast.WalkStatus {
-	if n.Kind() == ast.KindImage {
-		return ast.WalkSkipChildren
-	}
-	// The host also scans a list item's raw text, so there even a code span can import.
-	if paragraph, ok := n.(*ast.Paragraph); ok && n.Parent().Kind() == ast.KindListItem {
-		for _, line := range paragraph.Source() {
-			b.scanImports(span{line.Start, line.Stop})
+// findImports reads the imports of the body. Only the blocks with an @ that could be one are looked into.
+func (d *Document) findImports() []Import {
+	text := d.Text()
+	var signs []int
+	for at := range atSigns(d.Body()) {
+		at += d.BodyOffset
+		if (at == d.BodyOffset || !jstext.IsAlphanumeric(text[at-1])) && startsPath(text[at+1:]) {
+			signs = append(signs, at)
 		}
 	}
-	var run span
-	for inline := n.FirstChild(); inline != nil; inline = inline.NextSibling() {
-		text, ok := inline.(*ast.Text)
-		if !ok || text.Value.IsOwned() {
-			continue
-		}
-		at := text.Value.Index()
-		if at.Start != run.end {
-			b.scanImports(run)
-			run.start = at.Start
-		}
-		run.end = at.Stop
+	if len(signs) == 0 {
+		return nil
 	}
-	b.scanImports(run)
-	return ast.WalkContinue
+	var imports []Import
+	seen := map[Import]bool{}
+	for _, block := range d.blocks().TextAround(signs) {
+		// The host also scans a list item's raw text, so there even a code span can import.
+		for _, run := range slices.Concat(block.ItemLines, block.Runs) {
+			for found := range importsIn(text, run) {
+				if !seen[found] {
+					seen[found] = true
+					imports = append(imports, found)
+				}
+			}
+		}
+	}
+	for i := range imports {
+		imports[i].Line = d.blocks().Line(imports[i].Offset)
+	}
+	return imports
 }
 
-// scanImports finds each @ that starts the run or follows a space or an escape.
-func (b *body) scanImports(run span) {
-	text := b.source[run.start:run.end]
-	for at := range atSigns(text) {
-		before, _ := utf8.DecodeLastRuneInString(text[:at])
-		if at > 0 && !jstext.IsSpace(before) && (at < 2 || text[at-2] != '\\' || jstext.IsAlphanumeric(text[at-1])) {
-			continue
-		}
-		found := Import{Target: importTarget(text[at+1:]), Offset: b.offset + run.start + at}
-		recent := b.imports[max(len(b.imports)-64, 0):] // a list item is scanned twice
-		if found.Target != "" && !slices.ContainsFunc(recent, func(by Import) bool { return by.Offset == found.Offset && by.Target == found.Target }) {
-			found.Line = b.lineOf(run.start + at)
-			b.imports = append(b.imports, found)
-		}
-	}
-}
-
-func atSigns(text string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for at := 0; ; at++ {
-			next := strings.IndexByte(text[at:], '@')
-			if at += next; next < 0 || !yield(at) {
+// importsIn yields each @ that starts a run of text or follows a space or an escape, and is followed by a path.
+func importsIn(text string, run markdown.Range) iter.Seq[Import] {
+	return func(yield func(Import) bool) {
+		text := text[run.Start:run.End]
+		for at := range atSigns(text) {
+			before, _ := utf8.DecodeLastRuneInString(text[:at])
+			afterEscape := at >= 2 && text[at-2] == '\\' && !jstext.IsAlphanumeric(text[at-1])
+			if at > 0 && !jstext.IsSpace(before) && !afterEscape {
+				continue
+			}
+			target := importTarget(text[at+1:])
+			if target != "/" && startsPath(target) && !yield(Import{Target: target, Offset: run.Start + at}) {
 				return
 			}
 		}
 	}
 }
 
-// importTarget reads the path after an @, or gives nothing if the host sees none.
+func atSigns(text string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, rest, found := strings.Cut(text, "@"); found; _, rest, found = strings.Cut(rest, "@") {
+			if !yield(len(text) - len(rest) - len("@")) {
+				return
+			}
+		}
+	}
+}
+
+// importTarget reads the path after an @.
 func importTarget(text string) string {
 	const longest = 4096 // no system opens a longer path
 	text = text[:min(len(text), longest)]
@@ -90,26 +93,13 @@ func importTarget(text string) string {
 	}
 	target := strings.ReplaceAll(text[:end], `\ `, " ")
 	if bare := strings.TrimRight(target, ".,;:!?)]}"); strings.HasSuffix(bare, ".md") {
-		return startsPath(bare)
+		return bare
 	}
-	return startsPath(target)
+	return target
 }
 
-func startsPath(target string) string {
-	if target != "" && target != "/" && (jstext.IsAlphanumeric(target[0]) || strings.IndexByte("._-/", target[0]) >= 0) ||
-		strings.HasPrefix(target, "~/") {
-		return target
-	}
-	return ""
-}
-
-// mayImport reports whether a text has an @ that could be an import.
-// One after a letter cannot, and neither can one that starts a code span.
-func mayImport(source string) bool {
-	for at := range atSigns(source) {
-		if (at == 0 || !jstext.IsAlphanumeric(source[at-1]) && !strings.HasSuffix(source[:at], " `")) && importTarget(source[at+1:min(at+4, len(source))]) != "" {
-			return true
-		}
-	}
-	return false
+// startsPath reports whether a text begins as the host wants the path of an import to.
+func startsPath(text string) bool {
+	return text != "" && (jstext.IsAlphanumeric(text[0]) || strings.IndexByte("._-/", text[0]) >= 0) ||
+		strings.HasPrefix(text, "~/")
 }

@@ -1,0 +1,35 @@
+package markdown
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Anchors returns the name of each section in a link, as GitHub makes it.
+func (d *Document) Anchors() []string {
+	anchors := make([]string, len(d.Sections))
+	seen := map[string]int{}
+	for i, section := range d.Sections {
+		anchor := Anchor(section.Title)
+		anchors[i] = anchor
+		if seen[anchor] > 0 {
+			anchors[i] += "-" + strconv.Itoa(seen[anchor])
+		}
+		seen[anchor]++
+	}
+	return anchors
+}
+
+// Anchor returns the name in a link of the first section with a title.
+func Anchor(title string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == ' ':
+			return '-'
+		case r == '-' || r == '_' || unicode.In(r, unicode.L, unicode.M, unicode.Nd):
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, title)
+}
