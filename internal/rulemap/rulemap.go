@@ -35,7 +35,7 @@ type detail struct {
 	markdown bool
 }
 
-// Build gives the map that the hook sends: the scoped rules that no start file's own map lists, within a budget of tokens.
+// Build returns the map that the hook sends: the scoped rules that no start file's own map lists.
 func Build(project *rules.Project, budget int) Map {
 	listed := map[*rules.File]bool{}
 	for _, table := range Tables(project) {
@@ -43,7 +43,8 @@ func Build(project *rules.Project, budget int) Map {
 			listed[row.Rule] = true
 		}
 	}
-	return fit(project, slices.DeleteFunc(slices.Clone(project.Scoped), func(rule *rules.File) bool { return listed[rule] }), budget, false)
+	unlisted := slices.DeleteFunc(slices.Clone(project.Scoped), func(rule *rules.File) bool { return listed[rule] })
+	return fit(project, unlisted, budget, false)
 }
 
 // fit drops detail, and at last rules, until the map is within the budget.
@@ -52,7 +53,9 @@ func fit(project *rules.Project, scoped []*rules.File, budget int, markdown bool
 		return Map{}
 	}
 	scoped = slices.Clone(scoped)
-	slices.SortStableFunc(scoped, func(a, b *rules.File) int { return strings.Compare(filepath.Dir(a.Name), filepath.Dir(b.Name)) })
+	slices.SortStableFunc(scoped, func(a, b *rules.File) int {
+		return strings.Compare(filepath.Dir(a.Name), filepath.Dir(b.Name))
+	})
 	built := Map{Rules: scoped}
 	fits := func(level detail, shown int) bool {
 		level.markdown = markdown
@@ -60,7 +63,15 @@ func fit(project *rules.Project, scoped []*rules.File, budget int, markdown bool
 		built.Tokens = project.Tokenizer.Count(built.Text)
 		return built.Tokens <= budget && (markdown || len(built.Text) <= maxChars)
 	}
-	levels := []detail{{topic: true, patterns: 12}, {topic: true, patterns: 12, grouped: true}, {patterns: 12, grouped: true}, {patterns: 3, grouped: true}, {patterns: 2, grouped: true}, {patterns: 1, grouped: true}, {grouped: true}}
+	levels := []detail{
+		{topic: true, patterns: 12},
+		{topic: true, patterns: 12, grouped: true},
+		{patterns: 12, grouped: true},
+		{patterns: 3, grouped: true},
+		{patterns: 2, grouped: true},
+		{patterns: 1, grouped: true},
+		{grouped: true},
+	}
 	for _, level := range levels {
 		if fits(level, len(scoped)) {
 			return built
@@ -80,8 +91,10 @@ func render(project *rules.Project, scoped []*rules.File, level detail, shown in
 	folder := ""
 	for _, rule := range scoped[:shown] {
 		name := project.Show(rule.Name)
-		if dir, base := path.Split(name); level.grouped {
-			if name = base; dir != folder {
+		if level.grouped {
+			dir, base := path.Split(name)
+			name = base
+			if dir != folder {
 				folder = dir
 				if level.markdown {
 					lines = append(lines, "")
@@ -92,12 +105,13 @@ func render(project *rules.Project, scoped []*rules.File, level detail, shown in
 		lines = append(lines, level.line(project, rule, name))
 	}
 	if rest := len(scoped) - shown; rest > 0 {
-		lines = append(lines, "- and "+display.Number(rest)+" more; `rulekeeper explain PATH` names the rules for a file")
+		more := "- and " + display.Number(rest) + " more; `rulekeeper explain PATH` names the rules for a file"
+		lines = append(lines, more)
 	}
 	return strings.Join(lines, "\n")
 }
 
-// Line gives one rule's line: its file, under this name, with its topic and patterns.
+// Line returns one rule's line: its file, under this name, with its topic and patterns.
 func Line(project *rules.Project, rule *rules.File, name string) string {
 	return detail{topic: true, patterns: 12}.line(project, rule, name)
 }
@@ -132,7 +146,8 @@ func (d detail) line(project *rules.Project, rule *rules.File, name string) stri
 }
 
 func (d detail) code(text string) string {
-	if text = display.Line(text); d.markdown {
+	text = display.Line(text)
+	if d.markdown {
 		return "`" + strings.ReplaceAll(text, "`", "?") + "`"
 	}
 	return text
@@ -141,7 +156,8 @@ func (d detail) code(text string) string {
 // addsToName reports whether a topic has a word that the rule's path does not give away.
 func addsToName(topic, name string) bool {
 	known := strings.ToLower(name) + " rules conventions guidelines guide standards and"
-	for word := range strings.FieldsFuncSeq(strings.ToLower(topic), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(strings.ToLower(topic), isBreak) {
 		if !strings.Contains(known, word) {
 			return true
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
 
@@ -26,107 +26,120 @@ type Row struct {
 
 // Tables finds the maps in the start files.
 func Tables(project *rules.Project) []Table {
-	byName := map[string][]*rules.File{}
-	for _, rule := range project.Scoped {
-		byName[filepath.Base(rule.Name)] = append(byName[filepath.Base(rule.Name)], rule)
+	return TablesIn(project, project.Scoped, project.Start...)
+}
+
+// TablesIn finds the maps of these rules in some files.
+func TablesIn(project *rules.Project, scoped []*rules.File, files ...*rules.File) []Table {
+	finder := tableFinder{project: project, byName: map[string][]*rules.File{}}
+	for _, rule := range scoped {
+		name := filepath.Base(rule.Name)
+		finder.byName[name] = append(finder.byName[name], rule)
 	}
 	var tables []Table
-	for _, file := range project.Start {
-		if text, err := project.Read(file.Path); err == nil {
-			finder := tableFinder{project: project, file: file, byName: byName}
-			tables = append(tables, finder.find(text)...)
+	for _, file := range files {
+		span, written := WrittenSpan(file.Markdown())
+		if written {
+			tables = append(tables, finder.written(file, span))
+		}
+		for _, rows := range rowBlocks(file.Markdown()) {
+			if table, isMap := finder.own(file, rows); isMap && !span.Contains(rows[0].Start) {
+				tables = append(tables, table)
+			}
 		}
 	}
 	return tables
 }
 
+// rowBlocks returns the rows of each table, and the first line of each item for each list with its nested ones.
+func rowBlocks(text *markdown.Document) [][]markdown.Range {
+	var blocks [][]markdown.Range
+	for _, list := range text.Lists {
+		if !list.Nested {
+			blocks = append(blocks, nil)
+		}
+		for _, item := range list.Items {
+			blocks[len(blocks)-1] = append(blocks[len(blocks)-1], text.LineAt(item.Start))
+		}
+	}
+	for _, table := range text.Tables {
+		if len(table.Rows) > 0 {
+			blocks = append(blocks, table.Rows)
+		}
+	}
+	return blocks
+}
+
 type tableFinder struct {
 	project *rules.Project
-	file    *rules.File
 	byName  map[string][]*rules.File
-
-	tables             []Table
-	current            Table
-	folder             string // from an "In FOLDER" line of a written map
-	rows, naming, maps int    // the current block's rows, those that name a scoped rule, and those that also give its pattern
 }
 
-func (f *tableFinder) find(text string) []Table {
-	start, end, written := Span(text)
-	offset, number, commented := 0, 0, false
-	for line := range strings.Lines(text) {
-		number++
-		content := strings.TrimSpace(line)
-		commented = commented || strings.HasPrefix(content, "<!--")
-		if inside := written && start <= offset && offset < end; inside != f.current.Written {
-			f.endBlock()
-			f.current = Table{Line: number, Written: inside}
+// written reads the map between our markers. The first code span of an item is a rule, and that of an "In" line is
+// the folder of the rules below it.
+func (f tableFinder) written(file *rules.File, span markdown.Range) Table {
+	text := file.Markdown()
+	table := Table{File: file, Line: text.Line(span.Start), Written: true}
+	folder := ""
+	for _, code := range markdown.Within(text.CodeSpans, span) {
+		switch lead := text.Text[text.LineAt(code.Start).Start:code.Start]; {
+		case lead == "In ":
+			folder = code.Code
+		case lead == "- " && strings.HasSuffix(code.Code, ".md"):
+			name := folder + code.Code
+			table.Rows = append(table.Rows, Row{Line: text.Line(code.Start), Name: name, Rule: f.ruleNamed(name)})
 		}
-		switch {
-		case commented || offset < f.file.BodyOffset:
-			commented = commented && !strings.Contains(content, "-->")
-		case isRow(content):
-			f.addRow(content, number)
-		case f.current.Written:
-			if folder, ok := strings.CutPrefix(content, "In `"); ok {
-				f.folder = strings.TrimSuffix(folder, "`")
+	}
+	return table
+}
+
+// own reads a list or table, and reports whether it is mostly about scoped rules. One that cites a rule in passing
+// is no map.
+func (f tableFinder) own(file *rules.File, rows []markdown.Range) (Table, bool) {
+	text := file.Markdown()
+	table := Table{File: file, Line: text.Line(rows[0].Start)}
+	naming := 0
+	var namesRule, hasPattern bool
+	for _, row := range rows {
+		line := text.Slice(row)
+		named := false
+		for _, name := range markdownNames(line) {
+			rule := f.ruleNamed(name)
+			table.Rows = append(table.Rows, Row{Line: text.Line(row.Start), Name: name, Rule: rule})
+			named = named || rule != nil || f.isGoneRule(file, name)
+			if rule != nil {
+				namesRule = true
+				inLine := func(pattern string) bool { return strings.Contains(line, pattern) }
+				hasPattern = hasPattern || slices.ContainsFunc(rule.Written, inLine)
 			}
-		case content == "" || line[0] != ' ':
-			f.endBlock()
 		}
-		offset += len(line)
-	}
-	f.endBlock()
-	return f.tables
-}
-
-func isRow(line string) bool {
-	if strings.HasPrefix(line, "|") {
-		return strings.Trim(line, "|-: ") != ""
-	}
-	marker, _, _ := strings.Cut(line, " ")
-	return marker == "-" || marker == "*" || marker == "+" || len(marker) > 1 && strings.TrimLeft(marker, "0123456789") == "."
-}
-
-func (f *tableFinder) addRow(line string, number int) {
-	if f.rows++; f.current.Line == 0 {
-		f.current.Line = number
-	}
-	if !strings.Contains(line, ".md") {
-		return
-	}
-	names := strings.FieldsFuncSeq(line, func(r rune) bool { return r < 'a' && strings.ContainsRune(" \t`()[]<>\"',;:#", r) || r == '|' })
-	if f.current.Written { // only the first code span is a rule, and its name may hold any character
-		_, rest, _ := strings.Cut(line, "`")
-		name, _, _ := strings.Cut(rest, "`")
-		names = slices.Values([]string{f.folder + name})
-	}
-	naming, maps := 0, 0
-	for name := range names {
-		name = strings.TrimRight(strings.TrimSuffix(strings.TrimPrefix(name, "**"), "**"), ".")
-		if !strings.HasSuffix(name, ".md") || strings.Contains(name, "*") {
-			continue
-		}
-		rule := f.ruleNamed(name)
-		f.current.Rows = append(f.current.Rows, Row{number, name, rule})
-		if rule != nil {
-			naming = 1
-			if slices.ContainsFunc(rule.Written, func(pattern string) bool { return strings.Contains(line, pattern) }) {
-				maps = 1
-			}
-		} else if f.isGoneRule(name) {
-			naming = 1
+		if named {
+			naming++
 		}
 	}
-	f.naming, f.maps = f.naming+naming, f.maps+maps
+	return table, namesRule && naming*2 >= len(rows) && (naming > 1 || hasPattern)
 }
 
-// ruleNamed gives the one scoped rule whose path ends in name. A bare CLAUDE.md or README.md is some other file.
-func (f *tableFinder) ruleNamed(name string) *rules.File {
-	suffix := "/" + strings.TrimLeft(strings.TrimPrefix(name, "~"), "./")
+// markdownNames returns the words of a line that name a Markdown file.
+func markdownNames(line string) []string {
+	var names []string
+	isBreak := func(r rune) bool { return r <= ' ' || r <= '|' && strings.ContainsRune("`()[]<>\"',;:#|", r) }
+	for word := range strings.FieldsFuncSeq(line, isBreak) {
+		word = strings.TrimRight(strings.TrimSuffix(strings.TrimPrefix(word, "**"), "**"), ".")
+		if strings.HasSuffix(word, ".md") && !strings.Contains(word, "*") {
+			names = append(names, word)
+		}
+	}
+	return names
+}
+
+// ruleNamed returns the one scoped rule whose path ends in name. A bare CLAUDE.md or README.md is some other file.
+func (f tableFinder) ruleNamed(name string) *rules.File {
+	undotted := func(path string) string { return strings.ReplaceAll(filepath.ToSlash(path), "/.claude/", "/claude/") }
+	suffix := undotted("/" + strings.TrimLeft(strings.TrimPrefix(name, "~"), "./"))
 	var found []*rules.File
 	for _, rule := range f.byName[filepath.Base(name)] {
-		if strings.HasSuffix(strings.ReplaceAll(filepath.ToSlash(rule.Name), "/.claude/", "/claude/"), strings.ReplaceAll(suffix, "/.claude/", "/claude/")) {
+		if strings.HasSuffix(undotted(rule.Name), suffix) {
 			found = append(found, rule)
 		}
 	}
@@ -136,21 +149,8 @@ func (f *tableFinder) ruleNamed(name string) *rules.File {
 	return found[0]
 }
 
-// isGoneRule reports whether name is a path into the rule folder where nothing is: a row that has outlived its rule.
-func (f *tableFinder) isGoneRule(name string) bool {
-	if !strings.HasPrefix(strings.TrimPrefix(name, "./"), ".claude/rules/") {
-		return false
-	}
-	_, entry := f.project.Resolve(filepath.Join(f.file.Base, name))
-	return entry.Type == fsys.Missing
-}
-
-// endBlock keeps the current list or table if it is mostly about scoped rules. One that cites a rule in passing is no map.
-func (f *tableFinder) endBlock() {
-	live := slices.ContainsFunc(f.current.Rows, func(row Row) bool { return row.Rule != nil })
-	if mostly := f.naming*2 >= f.rows; f.current.Written || mostly && live && (f.naming > 1 || f.maps > 0) {
-		f.current.File = f.file
-		f.tables = append(f.tables, f.current)
-	}
-	f.current, f.folder, f.rows, f.naming, f.maps = Table{}, "", 0, 0, 0
+// isGoneRule reports whether name is a path into the rule folder where no rule loads: a row that has outlived its rule.
+func (f tableFinder) isGoneRule(file *rules.File, name string) bool {
+	inFolder := strings.HasPrefix(strings.TrimPrefix(name, "./"), ".claude/rules/")
+	return inFolder && f.project.Find(filepath.Join(file.Base, name)) == nil
 }

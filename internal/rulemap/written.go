@@ -9,6 +9,7 @@ import (
 
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
@@ -18,44 +19,38 @@ const (
 	endMarker   = "<!-- rulekeeper: map end -->"
 )
 
-// Span gives the bytes of the written map in a text, from its first marker to the end of its last.
-// Markers count only on lines of their own, outside code.
+// WrittenSpan returns the bytes of the written map in a text, from its first marker to the end of its last.
+func WrittenSpan(text *markdown.Document) (markdown.Range, bool) {
+	found := markers(text)
+	if len(found) != 2 || text.Slice(found[0]) != beginMarker || text.Slice(found[1]) != endMarker {
+		return markdown.Range{}, false
+	}
+	return markdown.Range{Start: found[0].Start, End: found[1].End}, true
+}
+
+// SHIM
 func Span(text string) (start, end int, ok bool) {
-	begins, ends := markerOffsets(text)
-	if len(begins) != 1 || len(ends) != 1 || ends[0] < begins[0] {
-		return 0, 0, false
-	}
-	return begins[0], ends[0] + len(endMarker), true
+	span, ok := WrittenSpan(markdown.Parse(text, 0))
+	return span.Start, span.End, ok
 }
 
-func markerOffsets(text string) (begins, ends []int) {
-	if !strings.Contains(text, "<!-- rulekeeper: map ") {
-		return nil, nil
-	}
-	fences := markdown.Parse(text, 0).Fences
-	offset := len(text) - len(strings.TrimPrefix(text, "\ufeff"))
-	for line := range strings.Lines(text[offset:]) {
-		fenced := slices.ContainsFunc(fences, func(fence markdown.Fence) bool { return fence.Start <= offset && offset < fence.End })
-		switch marker := strings.TrimRight(line, " \t\r\n"); {
-		case marker == beginMarker && !fenced:
-			begins = append(begins, offset)
-		case marker == endMarker && !fenced:
-			ends = append(ends, offset)
+// markers returns our comments, which count only on lines of their own.
+func markers(text *markdown.Document) []markdown.Range {
+	var found []markdown.Range
+	for _, comment := range text.Comments {
+		line := jstext.Trim(text.Slice(text.LineAt(comment.Start)))
+		if line == beginMarker || line == endMarker {
+			found = append(found, comment)
 		}
-		offset += len(line)
 	}
-	return begins, ends
+	return found
 }
 
-// Write gives the change that puts the map into the launch folder's CLAUDE.md, or brings it up to date there.
+// Write returns the change that puts the map into the launch folder's CLAUDE.md, or brings it up to date there.
 func Write(ctx context.Context, project *rules.Project, budget int) (edit.Change, error) {
-	path, text, err := holder(project)
+	change, err := holder(project)
 	if err != nil {
 		return edit.Change{}, err
-	}
-	change := edit.Change{Path: path}
-	if _, entry := project.Resolve(path); entry.Type != fsys.Missing {
-		change.Before = append([]byte{}, text...)
 	}
 	// The file is for teammates, so it names neither the user's own rules nor any path outside the launch folder.
 	scoped, err := rules.Shared(ctx, project, project.Scoped)
@@ -63,76 +58,80 @@ func Write(ctx context.Context, project *rules.Project, budget int) (edit.Change
 		return edit.Change{}, err
 	}
 	scoped = slices.DeleteFunc(scoped, func(rule *rules.File) bool { return rule.Base != project.Launch })
+	block := beginMarker + "\n" + endMarker
+	if body := fit(project, scoped, budget, true).Text; body != "" {
+		block = beginMarker + "\n" + body + "\n" + endMarker
+	}
+	text := string(change.Before)
 	ending := edit.LineEnding(text)
-	block := strings.Join(slices.DeleteFunc([]string{beginMarker, fit(project, scoped, budget, true).Text, endMarker}, func(part string) bool { return part == "" }), "\n")
 	block = strings.ReplaceAll(block, "\n", ending)
 
-	start, end, found := Span(text)
-	switch begins, ends := markerOffsets(text); {
+	name := project.Show(change.Path)
+	before := rules.Parse(text, project.Tokenizer).Markdown()
+	switch span, found := WrittenSpan(before); {
 	case found:
-		text = text[:start] + block + text[end:]
-	case len(begins)+len(ends) > 0:
-		return edit.Change{}, fmt.Errorf("%s must have one line %s and, after it, one line %s", project.Show(path), beginMarker, endMarker)
+		text = text[:span.Start] + block + text[span.End:]
+	case len(markers(before)) > 0:
+		return edit.Change{}, fmt.Errorf("%s must have one line %s and, after it, one line %s", name, beginMarker, endMarker)
 	default:
 		for text != "" && !strings.HasSuffix(text, ending+ending) {
 			text += ending
 		}
 		text += block + ending
 	}
-	if _, _, found := Span(text); !found {
-		return edit.Change{}, fmt.Errorf("%s ends inside a code fence; close it first", project.Show(path))
+	if _, found := WrittenSpan(rules.Parse(text, project.Tokenizer).Markdown()); !found {
+		return edit.Change{}, fmt.Errorf("%s ends inside a code fence or a comment; close it first", name)
 	}
 	change.After = []byte(text)
 	return change, nil
 }
 
-// holder picks the file for the map: the one that has it, or else the launch folder's first start file.
-// That may be AGENTS.md, which a new CLAUDE.md would keep from loading.
-func holder(project *rules.Project) (path, text string, err error) {
-	if file := writtenIn(project); file != nil {
-		path = file.Path
-	} else if at := slices.IndexFunc(project.Start, func(file *rules.File) bool {
-		return isOwn(project, file) && file.ImportedBy == nil && (file.Kind == rules.ClaudeMD || file.Kind == rules.AgentsMD)
-	}); at >= 0 {
-		path = project.Start[at].Path
-	} else {
-		var entry fsys.Entry
-		if path, entry = project.Resolve(filepath.Join(project.Launch, "CLAUDE.md")); !project.InRepository(path) {
-			return "", "", fmt.Errorf("CLAUDE.md leads outside the project, to %s", path)
-		}
-		if entry.Type == fsys.Missing {
-			if at := slices.IndexFunc(project.Start, func(file *rules.File) bool { return file.Kind == rules.AgentsMD }); at >= 0 {
-				return "", "", fmt.Errorf("a new CLAUDE.md would keep %s from loading; create an AGENTS.md here first", project.Show(project.Start[at].Name))
-			}
-			return path, "", nil
+// holder returns the path and the text of the file for the map: the one that has it, or else the launch folder's
+// first start file. That may be AGENTS.md, which a new CLAUDE.md would keep from loading.
+func holder(project *rules.Project) (edit.Change, error) {
+	file := writtenIn(project)
+	for _, start := range project.Start {
+		isMain := start.ImportedBy == nil && (start.Kind == rules.ClaudeMD || start.Kind == rules.AgentsMD)
+		if file == nil && isMain && isOwn(project, start) {
+			file = start
 		}
 	}
-	text, err = project.Read(path)
-	return path, text, err
+	if file != nil {
+		return edit.Change{Path: file.Path, Before: []byte(file.Text())}, nil
+	}
+	path, entry := project.Resolve(filepath.Join(project.Launch, "CLAUDE.md"))
+	agents := slices.IndexFunc(project.Start, func(file *rules.File) bool { return file.Kind == rules.AgentsMD })
+	switch {
+	case !project.InRepository(path):
+		return edit.Change{}, fmt.Errorf("CLAUDE.md leads outside the project, to %s", path)
+	case entry.Type != fsys.Missing:
+		text, err := project.Read(path)
+		return edit.Change{Path: path, Before: append([]byte{}, text...)}, err
+	case agents >= 0:
+		return edit.Change{}, fmt.Errorf("a new CLAUDE.md would keep %s from loading; create an AGENTS.md here first",
+			project.Show(project.Start[agents].Name))
+	}
+	return edit.Change{Path: path}, nil
 }
 
 func isOwn(project *rules.Project, file *rules.File) bool {
 	return file.Owner == rules.Team && file.Base == project.Launch && project.InRepository(file.Path)
 }
 
-// writtenIn gives the start file with our markers, if there is one.
+// writtenIn returns the start file with our markers, if there is one.
 func writtenIn(project *rules.Project) *rules.File {
 	for _, file := range project.Start {
-		if isOwn(project, file) && hasMarker(project, file) {
+		if isOwn(project, file) && len(markers(file.Markdown())) > 0 {
 			return file
 		}
 	}
 	return nil
 }
 
-func hasMarker(project *rules.Project, file *rules.File) bool {
-	text, _ := project.Read(file.Path)
-	begins, _ := markerOffsets(text)
-	return len(begins) > 0
-}
-
-// Refresh adds to changes whatever keeps a written map current after them, and gives the project as it will then be.
-func Refresh(ctx context.Context, project *rules.Project, budget int, changes []edit.Change) ([]edit.Change, *rules.Project, error) {
+// Refresh adds to changes whatever keeps a written map current after them. It also returns the project as it will be.
+func Refresh(
+	ctx context.Context, project *rules.Project, budget int, changes []edit.Change,
+) ([]edit.Change, *rules.Project, error) {
 	after, err := applied(project, changes)
 	if err != nil || writtenIn(after) == nil {
 		return changes, after, err

@@ -5,16 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules/pattern"
 
 	"gopkg.in/yaml.v3"
 )
 
-const (
-	ByteOrderMark = "\ufeff"
-	Fence         = "---"
+// Fence opens and closes a header.
+const Fence = "---"
 
+const (
 	// Past these limits a header counts as unreadable.
 	MaxSize   = 256 << 10
 	maxValues = 10_000 // in one field, once aliases are followed
@@ -29,7 +30,7 @@ type Header struct {
 
 // Read ends the header at the first "---", even in the middle of a line. One that is unreadable is still stripped.
 func Read(text string) Header {
-	body := strings.TrimPrefix(text, ByteOrderMark)
+	body := fsys.TrimBOM(text)
 	none := Header{BodyOffset: len(text) - len(body)}
 	rest, opened := strings.CutPrefix(body, Fence)
 	if !opened {
@@ -43,12 +44,12 @@ func Read(text string) Header {
 	start := len(text) - len(rest) + gap + 1
 	found := Header{Start: start, End: start + len(inside), BodyOffset: len(text) - len(jstext.TrimLeft(after))}
 	if len(inside) <= MaxSize {
-		found.Fields = ParseLeniently(inside)
+		found.Fields = parseLeniently(inside)
 	}
 	return found
 }
 
-// Field gives the value of a key, or nil. Of two equal keys the last one counts.
+// Field returns the value of a key, or nil. Of two equal keys the last one counts.
 func (h Header) Field(key string) *yaml.Node { return lookUp(h.Fields, key, 0) }
 
 func lookUp(mapping *yaml.Node, key string, depth int) *yaml.Node {
@@ -57,7 +58,8 @@ func lookUp(mapping *yaml.Node, key string, depth int) *yaml.Node {
 	}
 	var merged *yaml.Node
 	for i := len(mapping.Content) - 2; i >= 0; i -= 2 {
-		switch name, value := mapping.Content[i].Value, aliased(mapping.Content[i+1]); name {
+		value := aliased(mapping.Content[i+1])
+		switch mapping.Content[i].Value {
 		case key:
 			return value
 		case "<<":
@@ -74,7 +76,7 @@ func aliased(value *yaml.Node) *yaml.Node {
 	return value
 }
 
-// Text gives a field that is a single value.
+// Text returns a field that is a single value.
 func (h Header) Text(key string) string {
 	if value := h.Field(key); value != nil && value.Kind == yaml.ScalarNode && value.Tag != "!!null" {
 		return jstext.Trim(unmask(value.Value))
@@ -82,22 +84,25 @@ func (h Header) Text(key string) string {
 	return ""
 }
 
-// Strings gives the strings in a field, through lists of any depth. Other values are dropped.
+// Strings returns the strings in a field, through lists of any depth. Other values are dropped.
 func (h Header) Strings(key string) []string {
 	var found []string
-	visits, size := 0, 0
+	var visits, size int
 	var visit func(*yaml.Node)
 	visit = func(value *yaml.Node) {
-		if visits++; value == nil || visits > maxValues {
+		visits++
+		if value == nil || visits > maxValues {
 			return
 		}
-		switch value = aliased(value); {
+		value = aliased(value)
+		switch {
 		case value.Kind == yaml.SequenceNode:
 			for _, item := range value.Content {
 				visit(item)
 			}
 		case value.Kind == yaml.ScalarNode && IsString(value):
-			if size += len(value.Value); size <= MaxSize { // only aliases can yield more
+			size += len(value.Value)
+			if size <= MaxSize { // only aliases can yield more
 				found = append(found, unmask(value.Value))
 			}
 		}
@@ -106,6 +111,7 @@ func (h Header) Strings(key string) []string {
 	return found
 }
 
+// IsString reports whether the host takes a single value for a string.
 func IsString(scalar *yaml.Node) bool {
 	switch scalar.Tag {
 	case "!!null", "!!bool", "!!float":
@@ -125,7 +131,8 @@ func (h Header) Flag(key string) bool {
 func (h Header) Names(key string) []string {
 	var names []string
 	for _, item := range h.Strings(key) {
-		start, inside := 0, false
+		start := 0
+		inside := false
 		for i, r := range item + "," {
 			if r == '(' || r == ')' {
 				inside = r == '('

@@ -11,17 +11,17 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// ParseLeniently reads a header as the host does: as YAML or, failing that, with risky values quoted.
+// parseLeniently reads a header as the host does: as YAML or, failing that, with risky values quoted.
 // That second try passes over lines that end in CRLF. They get a third, unless quoting could change a meaning.
-func ParseLeniently(text string) *yaml.Node {
-	root, ok := ParseYAML(text)
+func parseLeniently(text string) *yaml.Node {
+	root, ok := parseYAML(text)
 	if !ok {
-		root, ok = ParseYAML(mapLines(text, quoteRiskyValue))
+		root, ok = parseYAML(mapLines(text, quoteRiskyValue))
 	}
 	if !ok && strings.Contains(text, "\r\n") {
 		text = strings.ReplaceAll(text, "\r\n", "\n")
 		if !slices.ContainsFunc(strings.Split(text, "\n"), quotingCouldMislead) {
-			root, ok = ParseYAML(mapLines(text, quoteRiskyValue))
+			root, ok = parseYAML(mapLines(text, quoteRiskyValue))
 		}
 	}
 	if !ok || root == nil || root.Kind != yaml.MappingNode {
@@ -54,17 +54,18 @@ func quoteRiskyValue(line string) string {
 func riskyValue(line string) (key, value string, risky bool) {
 	key, rest, _ := strings.Cut(line, ":")
 	value = jstext.Trim(rest)
-	if key == "" || value == "" || jstext.TrimLeft(rest) == rest || strings.Contains(rest, "\r") || strings.ContainsFunc(key, func(r rune) bool {
-		return r != '_' && r != '-' && (r > unicode.MaxASCII || !unicode.IsLetter(r))
-	}) {
+	isOdd := func(r rune) bool { return r != '_' && r != '-' && (r > unicode.MaxASCII || !unicode.IsLetter(r)) }
+	spaced := jstext.TrimLeft(rest) != rest
+	if key == "" || value == "" || !spaced || strings.Contains(rest, "\r") || strings.ContainsFunc(key, isOdd) {
 		return "", "", false
 	}
 	quoted := value[0] == '"' || value[0] == '\''
-	if quoted && rest[len(rest)-1] == value[0] || !strings.ContainsAny(value, "{}[]*&#!|>%@`") && !strings.Contains(value, ": ") {
+	hasSyntax := strings.ContainsAny(value, "{}[]*&#!|>%@`") || strings.Contains(value, ": ")
+	if quoted && rest[len(rest)-1] == value[0] || !hasSyntax {
 		return "", "", false
 	}
 	if quoted || value[0] == '[' {
-		if _, valid := ParseYAML(key + ": " + value); valid {
+		if _, valid := parseYAML(key + ": " + value); valid {
 			return "", "", false
 		}
 	}
@@ -97,4 +98,13 @@ func quotingCouldMislead(line string) bool {
 		})
 	}
 	return false
+}
+
+// Readable reports whether the host can read the text as the fields of a header, at any of its tries.
+func Readable(text string) bool { return parseLeniently(text) != nil }
+
+// Strict reports whether the host can read the text at its first try.
+func Strict(text string) bool {
+	_, ok := parseYAML(text)
+	return ok
 }

@@ -11,8 +11,8 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// ParseYAML makes yaml.v3 accept and refuse what the host's YAML 1.2 parser does.
-func ParseYAML(text string) (*yaml.Node, bool) {
+// parseYAML makes yaml.v3 accept and refuse what the host's YAML 1.2 parser does.
+func parseYAML(text string) (*yaml.Node, bool) {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	text = mapLines(strings.Map(mask, text), bridgeLine)
 	decoder := yaml.NewDecoder(strings.NewReader(text))
@@ -28,7 +28,8 @@ func ParseYAML(text string) (*yaml.Node, bool) {
 const maskPlane = 0x100000
 
 func mask(r rune) rune {
-	if r == '\u2028' || r == '\u2029' || r == '\ufffe' || r == '\uffff' || r != 0 && r != '\n' && r != '\t' && unicode.IsControl(r) {
+	isControl := r != 0 && r != '\n' && r != '\t' && unicode.IsControl(r)
+	if r == '\u2028' || r == '\u2029' || r == '\ufffe' || r == '\uffff' || isControl {
 		return maskPlane + r
 	}
 	return r
@@ -45,8 +46,8 @@ func bridgeLine(line string) string {
 	if strings.Contains(indent, "\t") && (content == "" || content[0] == '#') {
 		return content
 	}
-	if item, ok := strings.CutPrefix(content, "-"); ok && (strings.HasPrefix(item, "\t") || strings.HasPrefix(item, " \t")) {
-		content = "- " + strings.TrimLeft(item, " \t")
+	if strings.HasPrefix(content, "-\t") || strings.HasPrefix(content, "- \t") {
+		content = "- " + strings.TrimLeft(content[1:], " \t")
 	}
 	if content != "?" && !strings.Contains(content, "? ") {
 		content = strings.ReplaceAll(content, "?", string(rune(maskPlane+'?')))
@@ -61,7 +62,8 @@ func bridgeLine(line string) string {
 	// An unquoted negation is a tag without a value, whatever characters it holds. So it is with an anchor.
 	if item, ok := strings.CutPrefix(content, "- "); ok {
 		item, _, _ = strings.Cut(strings.TrimSpace(item), " #")
-		if len(item) > 1 && (item[0] == '!' || item[0] == '&') && startsTag(item[1]) && !strings.ContainsAny(item[1:], " !%") {
+		if len(item) > 1 && (item[0] == '!' || item[0] == '&') && startsTag(item[1]) &&
+			!strings.ContainsAny(item[1:], " !%") {
 			content = "- null"
 		}
 	}
@@ -83,7 +85,9 @@ func startsTag(b byte) bool { return jstext.IsAlphanumeric(b) || b == '-' }
 
 // hostAccepts applies the rules that yaml.v3 is lax about. parent is the column of the block that holds value.
 func hostAccepts(value *yaml.Node, lines []string, parent int) bool {
-	if tag := value.Tag; value.Style&yaml.TaggedStyle != 0 && len(tag) > 1 && tag[0] == '!' && tag[1] != '!' && !startsTag(tag[1]) {
+	tag := value.Tag
+	isLocalTag := value.Style&yaml.TaggedStyle != 0 && len(tag) > 1 && tag[0] == '!'
+	if isLocalTag && tag[1] != '!' && !startsTag(tag[1]) {
 		return false
 	}
 	if value.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 && !wrapsIndented(value, lines, parent) {
@@ -127,7 +131,8 @@ func wrapsIndented(value *yaml.Node, lines []string, parent int) bool {
 		if quote == `"` {
 			marks -= strings.Count(strings.ReplaceAll(line, `\\`, ""), `\"`)
 		}
-		if open = open != (marks%2 == 1); !open || strings.Contains(lines[value.Line-1], value.Value) {
+		open = open != (marks%2 == 1)
+		if !open || strings.Contains(lines[value.Line-1], value.Value) {
 			break
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/pattern"
@@ -49,6 +50,7 @@ func TestHostileHeaders(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			scope := rules.Parse("---\n"+text+"\n---\nText.\n", tokens.New).Scope
 			scope.Match(hostilePath)
+			lint(t, "---\n"+text[:min(len(text), maxRawSize-100)]+"\n---\nText.\n")
 			if size := len(strings.Join(scope.Written, "")); size > frontmatter.MaxSize {
 				t.Errorf("%d bytes of patterns from a header of %d", size, len(text))
 			}
@@ -68,7 +70,8 @@ func BenchmarkHostileHeaders(b *testing.B) {
 
 func FuzzHeader(f *testing.F) {
 	for _, seed := range []string{
-		"paths:\n  - \"src/**\" # c\n  - !x", "d: a: b\r\npaths: **/*.{ts,js}\r", "a: &a [x, !y]\npaths: *a", "d: >\n\ta\npaths: [\n 'a\n b']",
+		"paths:\n  - \"src/**\" # c\n  - !x", "d: a: b\r\npaths: **/*.{ts,js}\r",
+		"a: &a [x, !y]\npaths: *a", "d: >\n\ta\npaths: [\n 'a\n b']",
 	} {
 		f.Add("---\n" + seed + "\n---\nText.\n")
 	}
@@ -78,7 +81,8 @@ func FuzzHeader(f *testing.F) {
 			t.Fatalf("the header is %d to %d and the body starts at %d, in %d bytes", h.Start, h.End, h.BodyOffset, len(text))
 		}
 		written := rules.Parse(text, tokens.New).Written
-		if marked := frontmatter.Read(frontmatter.ByteOrderMark + strings.TrimPrefix(text, frontmatter.ByteOrderMark)).Scope().Written; !slices.Equal(written, marked) {
+		marked := frontmatter.Read(fsys.BOM + fsys.TrimBOM(text)).Scope().Written
+		if !slices.Equal(written, marked) {
 			t.Errorf("a byte order mark turns %q into %q", written, marked)
 		}
 	})
@@ -93,7 +97,8 @@ func FuzzPattern(f *testing.F) {
 		if matched && !slices.Contains(scope.Written, by) {
 			t.Errorf("matched through %q, which is not among %q", by, scope.Written)
 		}
-		if _, beneath := scope.Match(path + "/x"); matched && !beneath && !slices.ContainsFunc(scope.Patterns, func(p pattern.Pattern) bool { return p.Negated }) {
+		hasNegation := slices.ContainsFunc(scope.Patterns, func(p pattern.Pattern) bool { return p.Negated })
+		if matched && !scope.Has(path+"/x") && !hasNegation {
 			t.Error("a folder matches, but not a file in it")
 		}
 		for i := range scope.Patterns {

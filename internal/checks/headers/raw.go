@@ -1,0 +1,182 @@
+package headers
+
+import (
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/rules/frontmatter"
+)
+
+// maxRawSize is how far into a file a header is looked for. Real ones stay under a tenth of it.
+const maxRawSize = 32 << 10
+
+// rawHeader is a header as its author sees it, whether or not the host does.
+type rawHeader struct {
+	text   string // the whole file
+	top    int    // where the file begins, after a byte order mark
+	open   line   // empty, at the first field, when it is missing
+	close  line   // empty, after the last field, when it is missing
+	lines  []line // between the two
+	fields []field
+	second bool // another header, without a scope, stands before it
+}
+
+type line struct {
+	text        string // without its ending
+	start, next int
+}
+
+func (l line) end() int        { return l.start + len(l.text) }
+func (l line) content() string { return jstext.Trim(l.text) }
+func (l line) indent() int     { return len(l.text) - len(jstext.TrimLeft(l.text)) }
+
+// isFiller reports whether the line means nothing to YAML.
+func (l line) isFiller() bool { return l.content() == "" || l.content()[0] == '#' }
+
+// isFence also knows what editors and other formats make of three dashes.
+func (l line) isFence() bool {
+	content := l.content()
+	dashes := len(content) > 1 && strings.Trim(content, "-–— ") == ""
+	return l.indent() < 4 && (dashes || content == "+++" || strings.HasPrefix(content, frontmatter.Fence))
+}
+
+// isProse reports whether the line can be no part of a field.
+func (l line) isProse() bool {
+	name, _ := cutKey(l.text)
+	return !l.isFiller() && l.indent() == 0 && name == "" && !strings.ContainsAny(l.text[:1], `-]"'`)
+}
+
+// splitLines returns the lines that begin within maxRawSize.
+func splitLines(text string, start int) []line {
+	var lines []line
+	for start < min(len(text), maxRawSize) {
+		length := strings.IndexAny(text[start:], "\r\n")
+		if length < 0 {
+			return append(lines, line{text: text[start:], start: start, next: len(text)})
+		}
+		next := start + length + 1
+		if strings.HasPrefix(text[start+length:], "\r\n") {
+			next++
+		}
+		lines = append(lines, line{text: text[start : start+length], start: start, next: next})
+		start = next
+	}
+	return lines
+}
+
+// readRaw finds the header. If the host finds a scope, the fences are the host's.
+func readRaw(text string, scoped bool) rawHeader {
+	h := rawHeader{text: text, top: len(text) - len(fsys.TrimBOM(text))}
+	rest := h.read(splitLines(text, h.top), scoped)
+	if scoped || h.close.text == "" || len(h.scopeFields()) > 0 || h.alwaysApplies() {
+		return h
+	}
+	// A tool that adds its own header pushes the author's down.
+	second := rawHeader{text: text, top: h.close.next, second: true}
+	second.read(rest, false)
+	if second.close.text != "" && second.scopeField() != nil {
+		return second
+	}
+	return h
+}
+
+// read takes the header from the beginning of lines, and returns the lines after it.
+func (h *rawHeader) read(lines []line, scoped bool) []line {
+	if len(lines) == 0 {
+		return nil
+	}
+	h.open = line{start: h.top, next: h.top}
+	if name, _ := cutKey(lines[0].text); rankOf(name) < toolKey && name != "description" {
+		first := slices.IndexFunc(lines, line.isFence)
+		if first < 0 {
+			return nil
+		}
+		h.open = lines[first]
+		lines = lines[first+1:]
+	}
+	end := slices.IndexFunc(lines, line.isFence)
+	prose := slices.IndexFunc(lines, line.isProse)
+	if end < 0 && prose < 0 && len(h.text) > maxRawSize {
+		return nil
+	}
+	// A fence that follows a gap and prose is a rule in the body.
+	if end < 0 || !scoped && prose >= 0 && prose < end && slices.ContainsFunc(lines[:end], isBlank) {
+		end = endOfFields(lines, prose)
+		h.close = line{start: h.open.next, next: h.open.next}
+		if end > 0 {
+			h.close = line{start: lines[end-1].next, next: lines[end-1].next}
+		}
+	}
+	if end < len(lines) && (lines[end].isFence() || lines[end].content() == "...") {
+		h.close = lines[end]
+	}
+	h.lines = lines[:end]
+	h.fields = readFields(h.text, h.lines)
+	if !h.isInPlace() && (h.scopeField() == nil || !h.looksMisplaced()) {
+		*h = rawHeader{text: h.text}
+		return nil
+	}
+	return lines[min(end+1, len(lines)):]
+}
+
+func isBlank(l line) bool { return l.content() == "" }
+
+// endOfFields returns how many lines belong to a header that nothing closes. prose is the first that cannot, or -1.
+func endOfFields(lines []line, prose int) int {
+	end := len(lines)
+	if prose >= 0 {
+		end = prose
+	}
+	for end > 0 && lines[end-1].isFiller() {
+		end--
+	}
+	return end
+}
+
+func (h *rawHeader) isInPlace() bool { return !h.second && h.open.text != "" && h.open.start == h.top }
+
+// above returns the text between the top and the header.
+func (h *rawHeader) above() string { return h.text[h.top : h.open.start+h.open.indent()] }
+
+// isInCodeFence reports whether the file was copied with the fence in which some editors show instructions.
+func (h *rawHeader) isInCodeFence() bool {
+	return strings.HasPrefix(h.above(), "```") && strings.Trim(h.above(), "`\r\n") == "instructions"
+}
+
+// looksMisplaced tells a header that is out of place from an example, or from "Files: src/**" between two rules.
+// Only comments and a title may stand above it.
+func (h *rawHeader) looksMisplaced() bool {
+	name := h.scopeField().name
+	isLabel := rankOf(name) == vagueKey && name[0] < 'a'
+	if isLabel || isBlank(h.lines[0]) || slices.ContainsFunc(h.lines, line.isProse) {
+		return false
+	}
+	above := markdown.Parse(h.above(), 0)
+	title := ""
+	for _, prose := range above.Prose() {
+		title += strings.ToLower(above.Slice(prose))
+	}
+	title = jstext.Trim(title)
+	if h.isInCodeFence() || title == "" && len(above.Fences) == 0 {
+		return true
+	}
+	introduces := strings.HasSuffix(title, ":") || strings.Contains(title, "example") ||
+		strings.Contains(title, "template")
+	return h.close.text != "" && !h.second && len(above.Fences) == 0 && !strings.Contains(title, "\n") && !introduces
+}
+
+func (h *rawHeader) lineOf(offset int) int {
+	before := h.text[:offset]
+	return 1 + strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
+}
+
+// ending returns the line ending for a new line in the header.
+func (h *rawHeader) ending() string {
+	if len(h.lines) > 0 && h.lines[0].next-h.lines[0].end() == len("\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}

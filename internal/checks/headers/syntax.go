@@ -1,0 +1,232 @@
+package headers
+
+import (
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/rules/frontmatter"
+	"rulekeeper/internal/rules/pattern"
+)
+
+const fence = frontmatter.Fence
+
+// whyIgnored names the first thing that keeps the host from the patterns, if the header has any.
+func (l *linter) whyIgnored() []diag.Finding {
+	if strings.HasPrefix(l.text, "\xff\xfe") || strings.HasPrefix(l.text, "\xfe\xff") {
+		narrow := readRaw(strings.ReplaceAll(l.text[2:], "\x00", ""), false)
+		if narrow.wantsScope() {
+			return []diag.Finding{l.fault(0, "the file is saved as UTF-16", "Save it as UTF-8.")}
+		}
+	}
+	if !l.wantsScope() {
+		return nil
+	}
+	if found, ok := l.fenceFault(); ok {
+		return []diag.Finding{found}
+	}
+	meant := l.scopeField()
+	if !meant.isPaths() {
+		return []diag.Finding{l.keyFault(meant)}
+	}
+	return []diag.Finding{l.syntaxFault(meant)}
+}
+
+// fenceFault is for a header that the host does not find.
+func (l *linter) fenceFault() (diag.Finding, bool) {
+	mark := l.open.start + l.open.indent()
+	switch {
+	case l.second:
+		return l.fault(mark, "the patterns are in a second header", "Join the two headers."), true
+	case l.isInCodeFence():
+		found := l.fault(0, "the header is inside a code fence", "Remove the fence from around the file.")
+		found.Level = diag.Warning // it may be an example
+		return found, true
+	case l.close.content() == "..." || l.close.text == "":
+		closing := replace(l.close.start, l.close.next, fence+l.ending())
+		if !strings.HasSuffix(l.text[:l.close.start], "\n") {
+			closing.Text = l.ending() + closing.Text
+		}
+		return l.fault(mark, "the header has no closing ---", "Put a line of --- after its last field.", closing), true
+	case mark > l.top:
+		edits := []diag.Edit{replace(l.top, mark, "")}
+		if jstext.Trim(l.above()) != "" {
+			edits = append(edits, replace(l.close.end(), l.close.end(), l.ending()+strings.TrimRight(l.above(), " \r\n")))
+		}
+		return l.fault(mark, "the header is not the first thing in the file", "Make --- the first line.", edits...), true
+	case l.open.text != "" && l.text[l.open.end():l.open.next] == "\r":
+		return l.fault(mark, "the lines end in carriage returns alone", "Save the file with LF line endings."), true
+	case l.open.content() != fence:
+		found := l.fault(mark, "the header does not open with ---", "Put exactly --- on the first line.")
+		if strings.Trim(l.open.text, "-–—+ ") == "" {
+			found.Edits = []diag.Edit{replace(mark, l.open.next, fence+l.ending())}
+		}
+		return found, true
+	case !strings.HasPrefix(l.close.content(), fence):
+		closing := replace(l.close.start, l.close.end(), fence)
+		return l.fault(l.close.start, "the header closes with "+cite(l.close.text), "Close it with ---.", closing), true
+	}
+	return diag.Finding{}, false
+}
+
+// keyFault is for patterns under a key that the host does not read. Another tool may read it, so the key stays.
+func (l *linter) keyFault(meant *field) diag.Finding {
+	var patterns []string
+	for _, written := range meant.patterns() {
+		patterns = append(patterns, l.respelled(written)...)
+	}
+	cause := "the patterns are under " + meant.name + ":, not paths:"
+	remedy := "Add paths: [" + cite(strings.Join(quoteAll(patterns), ", ")) + "] "
+	edit := replace(l.close.start, l.close.start, "paths:"+l.list(patterns)+l.ending())
+	switch {
+	case meant.nested:
+		cause = meant.name + ": is nested under something else"
+		remedy += "at the top level."
+	case rankOf(meant.name) == nearKey || meant.name == "path":
+		remedy = "Write paths:."
+		edit = replace(meant.start, meant.value, "paths:")
+	default:
+		remedy += "beside it."
+	}
+	hasRival := slices.ContainsFunc(l.scopeFields(), func(other *field) bool {
+		return rankOf(other.name) >= toolKey && !slices.Equal(other.patterns(), meant.patterns())
+	})
+	if hasRival || meant.ambiguous || slices.ContainsFunc(l.fields, func(f field) bool { return f.isPaths() }) {
+		return l.fault(meant.start, cause, remedy)
+	}
+	return l.fault(meant.start, cause, remedy, edit)
+}
+
+func (l *linter) list(patterns []string) string {
+	bullet := l.ending() + "  - "
+	return bullet + strings.Join(quoteAll(patterns), bullet)
+}
+
+// misread reports whether the author wrote a pattern that the host, which has others, does not have.
+func (l *linter) misread() bool {
+	meant := l.scopeField()
+	if meant == nil || !meant.isPaths() {
+		return false
+	}
+	// The host lets the closing fence share the last pattern's line.
+	return l.lostItem(meant) != nil && meant.end != l.host.End+len(fence)
+}
+
+// lostItem returns the first item with a pattern that does not reach the host, or nil.
+func (l *linter) lostItem(f *field) *item {
+	read := map[string]int{}
+	for _, written := range l.scope.Written {
+		read[written]++
+	}
+	for i, it := range f.items {
+		for _, written := range pattern.SplitAtCommas(it.value) {
+			read[written]--
+			if read[written] < 0 {
+				return &f.items[i]
+			}
+		}
+	}
+	return nil
+}
+
+// yields reports whether the host reads exactly these patterns after the edits.
+func (l *linter) yields(edits []diag.Edit, patterns []string) bool {
+	return slices.Equal(frontmatter.Read(diag.Apply(l.text, edits)).Scope().Written, patterns)
+}
+
+// syntaxFault is for a paths: key in a header that the host finds, but reads differently.
+func (l *linter) syntaxFault(meant *field) diag.Finding {
+	if l.host.End < meant.end || l.host.End < l.close.start && l.host.Fields == nil {
+		cause := "the --- in this line ends the header early"
+		return l.fault(l.host.End, cause, "Write the line without three dashes in a row.")
+	}
+	patterns := meant.patterns()
+	for _, all := range [...]bool{false, true} {
+		found := l.quoteFault(meant, all)
+		if found.Edits != nil && l.yields(found.Edits, patterns) {
+			return found
+		}
+	}
+	// Comments move to the key's line.
+	rewritten := strings.Join(append([]string{"paths:"}, meant.comments...), " ") + l.list(patterns)
+	edits := []diag.Edit{replace(meant.start, meant.end, rewritten)}
+	if !l.yields(edits, patterns) {
+		if found, ok := l.otherFieldFault(meant); ok {
+			return found
+		}
+	}
+	if meant.ambiguous {
+		edits = nil
+	}
+	remedy := "Write paths: [" + cite(strings.Join(quoteAll(patterns), ", ")) + "], and nothing else under that key."
+	return l.fault(meant.start, "this header has a scope, but not as one valid YAML list", remedy, edits...)
+}
+
+// quoteFault corrects the items' quotes. It adds them to every bare item, or only where YAML sees more than text.
+func (l *linter) quoteFault(f *field, all bool) diag.Finding {
+	var wrong []item
+	var edits []diag.Edit
+	for _, it := range f.items {
+		if quoteCause(it, all) != "" {
+			wrong = append(wrong, it)
+			edits = append(edits, it.quoted(it.value))
+		}
+	}
+	if len(wrong) == 0 {
+		return diag.Finding{}
+	}
+	remedy := "Write " + cite(edits[0].Text) + "."
+	if len(edits) > 1 {
+		remedy = "Write " + cite(edits[0].Text) + ", and quote the others likewise."
+	}
+	found := l.fault(wrong[0].Start, cite(wrong[0].raw)+" "+quoteCause(wrong[0], all), remedy, edits...)
+	if found.Check == ScopeNever {
+		found.Key = wrong[0].value
+	}
+	return found
+}
+
+func quoteCause(it item, all bool) string {
+	switch first := it.raw[0]; {
+	case it.isBare() && (all || strings.IndexByte("*{[@!&%|>?", first) >= 0):
+		return "is unquoted"
+	case it.isBare():
+		return ""
+	case first == '`':
+		return "is in backticks"
+	case quotedLength(it.raw) == 0:
+		return "lacks a quote"
+	case first != '"' && first != '\'':
+		return "has curly quotes"
+	case first == '"' && strings.Contains(it.raw, `\`) && it.raw == `"`+it.value+`"`:
+		return "has a backslash inside double quotes"
+	}
+	return ""
+}
+
+// otherFieldFault finds the field, other than the scope, that spoils the header. The host mends some faulty lines,
+// but can break a good one as it does, so those are tried second.
+func (l *linter) otherFieldFault(meant *field) (diag.Finding, bool) {
+	for _, valid := range [...]func(string) bool{frontmatter.Readable, frontmatter.Strict} {
+		for i := range l.fields {
+			f := &l.fields[i]
+			if f == meant || f.nested && f.name == "" || valid(l.text[f.start:f.end]) {
+				continue
+			}
+			first, _, hasMore := strings.Cut(l.text[f.start:f.end], "\n")
+			found := l.fault(f.start, cite(first)+" is not valid YAML", "Put its value in quotes.")
+			value := jstext.Trim(l.text[f.value:f.end])
+			switch {
+			case len(f.items) > 0 && !f.ambiguous:
+				found.Edits = l.quoteFault(f, true).Edits
+			case f.name != "" && !hasMore:
+				found.Edits = []diag.Edit{replace(f.value, f.end, " "+Quote(value))}
+			default:
+				found = l.fault(f.start, found.Cause, "Correct it, or move it below the header.")
+			}
+			return found, true
+		}
+	}
+	return diag.Finding{}, false
+}

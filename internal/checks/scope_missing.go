@@ -1,0 +1,61 @@
+package checks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/checks/headers"
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/lint"
+	"rulekeeper/internal/markdown"
+)
+
+// ScopeMissing is the id of the one piece of advice that the hook gives.
+const ScopeMissing = "scope-missing"
+
+var scopeMissing = lint.Check{
+	ID:      ScopeMissing,
+	Level:   diag.Advice,
+	Trigger: "A rule has no scope and no comment at its top that says why.",
+	Advice: "It is paid for in every conversation and every subagent. If it concerns some files only, add `paths:`. " +
+		"Rules for creating files or for acting (deploy, delete) rightly stay global: say so in a comment at the " +
+		"top, which costs nothing.",
+	Needs:  lint.Text,
+	Timely: true,
+	Run:    runScopeMissing,
+}
+
+func runScopeMissing(p *lint.Pass) {
+	for _, file := range p.Selected.Files {
+		if !file.IsRule() || !file.AtStart || len(file.Written) > 0 || !p.Trusted(file.Path) {
+			continue
+		}
+		_, ignored := headers.IgnoredScope(p.Project, file)
+		if ignored || headers.MeantForAll(file.Text()) || opensWithReason(file.Markdown()) {
+			continue
+		}
+		p.Report(diag.Finding{Path: file.Path, Message: fmt.Sprintf(
+			"This rule has no paths:, so Claude Code loads it at every start (+%s). If it concerns some files only, "+
+				"add paths:. If it must be known before any file is touched, say why in a <!-- comment --> at its top.",
+			display.Count(file.Tokens, "token"))})
+	}
+}
+
+// opensWithReason reports whether a comment for people stands before or right after the title.
+func opensWithReason(text *markdown.Document) bool {
+	if len(text.Comments) == 0 {
+		return false
+	}
+	comment := text.Comments[0]
+	from := text.Preamble.Start
+	if len(text.Sections) > 0 && text.Sections[0].BodyStart <= comment.Start {
+		from = text.Sections[0].BodyStart
+	}
+	words := text.CommentText(comment)
+	isForTool := slices.ContainsFunc([]string{"rulekeeper:", "markdownlint", "prettier"}, func(tool string) bool {
+		return strings.HasPrefix(words, tool)
+	})
+	return strings.TrimSpace(text.Text[from:comment.Start]) == "" && words != "" && !isForTool
+}
