@@ -1,24 +1,38 @@
-// Package edit changes files so that nothing is lost: all of the changes are made or none, and each is atomic.
+// Package edit is the only one that writes users' files. All changes are made or none, under one lock.
 package edit
 
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
-	"slices"
+	"syscall"
+	"time"
 
-	"github.com/moby/sys/atomicwriter"
+	"github.com/gofrs/flock"
+
+	"rulekeeper/internal/cache"
+	"rulekeeper/internal/fsys"
+)
+
+const (
+	// MaxSize is above the host's own limit, so that a file that it skips for its size can still be split.
+	MaxSize = 32 << 20
+
+	lockTimeout = 30 * time.Second
+	lockRetry   = 5 * time.Millisecond
 )
 
 // Change replaces the whole content of one file.
 type Change struct {
 	Path   string
-	Before []byte // nil when the file must not exist yet
-	After  []byte
+	Before []byte      // nil when the file must not exist yet
+	After  []byte      // nil removes the file
 	Mode   fs.FileMode // for a new file, 0644 if zero; an existing file keeps its own
 }
 
@@ -27,112 +41,86 @@ func (c Change) Idle() bool { return sameContent(c.Before, c.After) }
 
 func sameContent(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
 
-// Read gives a file's content as Change.Before wants it: nil only if the file does not exist.
+// Read returns a file's content as Change.Before wants it: nil only if the file does not exist.
 func Read(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	text, err := fsys.ReadFile(path, MaxSize)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
-	return os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return []byte(text), nil
 }
 
 // Apply makes the changes in the given order, through symbolic links, and creates missing folders.
 // It refuses if a file no longer equals Before, and undoes its work if a write fails.
 // A kill can stop it between two files, so put the file that gains a text before the one that loses it.
 func Apply(changes ...Change) error {
-	changes, err := prepare(changes)
+	release, err := lock()
+	if err != nil {
+		return fmt.Errorf("cannot lock out other runs of rulekeeper, so nothing was changed: %w", err)
+	}
+	defer release()
+	changes, err = verify(changes)
 	if err != nil {
 		return err
 	}
-	var done journal
-	for _, change := range changes {
-		if err := done.write(change); err != nil {
-			if undoErr := done.undo(); undoErr != nil {
-				return fmt.Errorf("cannot write %s: %w; undoing the earlier writes failed too: %w", change.Path, err, undoErr)
-			}
-			return fmt.Errorf("cannot write %s, so nothing was changed: %w", change.Path, err)
-		}
-	}
-	return nil
+	// The writes take moments, and an interrupt would leave them half done.
+	_, allowSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer allowSignals()
+	return writeAll(changes, write)
 }
 
-// prepare checks the changes against the disk and returns them with their real paths and modes.
-func prepare(changes []Change) ([]Change, error) {
-	var prepared []Change
+// lock keeps another run from writing between the comparison with Before and the last write.
+// Where the user has no cache folder to write to, the lock lies among the temporary files.
+func lock() (release func(), err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
+	defer cancel()
+	temporary := cache.Folder(filepath.Join(os.TempDir(), fmt.Sprint("rulekeeper-", os.Getuid())))
+	for _, folder := range []cache.Folder{cache.Default(), temporary} {
+		file := flock.New(filepath.Join(string(folder), "lock-edit"), flock.SetPermissions(0o600))
+		err = folder.Create(func() error {
+			_, err := file.TryLockContext(ctx, lockRetry)
+			return err
+		})
+		if err == nil {
+			return func() { _ = file.Unlock() }, nil
+		}
+	}
+	return nil, err
+}
+
+// verify checks the changes against the disk and returns them with their real paths and modes.
+func verify(changes []Change) ([]Change, error) {
+	var verified []Change
 	named := map[string]string{}
 	for _, change := range changes {
 		if change.Idle() {
 			continue
 		}
-		target, err := Resolve(change.Path)
+		path, err := filepath.Abs(change.Path)
 		if err != nil {
 			return nil, err
 		}
-		if earlier, twice := named[target]; twice {
+		path = fsys.NewTree(fsys.Disk{}, fsys.Ancestors(path)[0]).Resolve(path).Real
+		if earlier, twice := named[path]; twice {
 			return nil, fmt.Errorf("%s and %s are the same file, so nothing was changed", earlier, change.Path)
 		}
-		named[target] = change.Path
-		current, err := Read(target)
+		named[path] = change.Path
+		current, err := Read(path)
 		if err != nil {
 			return nil, err
 		}
 		if !sameContent(current, change.Before) {
 			return nil, fmt.Errorf("%s was modified in the meantime, so nothing was changed; run the command again", change.Path)
 		}
-		change.Path, change.Mode = target, cmp.Or(change.Mode, 0o644)
-		if info, err := os.Stat(target); err == nil {
+		change.Path = path
+		change.Mode = cmp.Or(change.Mode, 0o644)
+		if info, err := os.Stat(path); err == nil {
 			change.Mode = info.Mode()
 		}
-		prepared = append(prepared, change)
+		verified = append(verified, change)
 	}
-	return prepared, nil
-}
-
-// journal holds the steps that take back what has been done so far.
-type journal []func() error
-
-func (j *journal) write(change Change) error {
-	if err := j.makeFolder(filepath.Dir(change.Path)); err != nil {
-		return err
-	}
-	if err := atomicwriter.WriteFile(change.Path, change.After, change.Mode); err != nil {
-		return err
-	}
-	*j = append(*j, func() error {
-		if change.Before == nil {
-			return os.Remove(change.Path)
-		}
-		return atomicwriter.WriteFile(change.Path, change.Before, change.Mode)
-	})
-	return nil
-}
-
-func (j *journal) makeFolder(folder string) error {
-	parent := filepath.Dir(folder)
-	if _, err := os.Stat(folder); !errors.Is(err, fs.ErrNotExist) || parent == folder {
-		return err
-	}
-	if err := j.makeFolder(parent); err != nil {
-		return err
-	}
-	if err := os.Mkdir(folder, 0o777); err != nil {
-		return err
-	}
-	*j = append(*j, func() error { return os.Remove(folder) })
-	return nil
-}
-
-// undo stops at its first failure: the files written earlier may hold the only copy of a text.
-func (j *journal) undo() error {
-	for _, step := range slices.Backward(*j) {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return verified, nil
 }

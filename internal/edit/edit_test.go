@@ -1,9 +1,13 @@
 package edit
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 )
 
@@ -70,6 +74,61 @@ func TestApplyChangesNothingOnFailure(t *testing.T) {
 				t.Errorf("left behind: %v", entries)
 			}
 		})
+	}
+}
+
+func TestApplyRemovesAFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("a.md", []byte("old"), 0o644))
+	if Apply(Change{Path: "a.md", Before: []byte("stale")}) == nil {
+		t.Error("a file that had changed was removed")
+	}
+	must(t, Apply(Change{Path: "a.md", Before: []byte("old")}))
+	if _, err := os.Stat("a.md"); err == nil {
+		t.Error("a.md is still there")
+	}
+}
+
+// The disk fails once the source has lost its text. Undoing the destination would then remove the only copy.
+func TestAFailedUndoKeepsTheOnlyCopy(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("source.md", []byte("kept moved"), 0o644))
+	writes := 0
+	failing := func(path string, content []byte, mode fs.FileMode) error {
+		writes++
+		if writes > 2 && content != nil {
+			return errors.New("the disk is full")
+		}
+		return write(path, content, mode)
+	}
+	err := writeAll([]Change{
+		{Path: "destination.md", After: []byte("moved"), Mode: 0o644},
+		{Path: "source.md", Before: []byte("kept moved"), After: []byte("kept"), Mode: 0o644},
+		{Path: "last.md", After: []byte("x"), Mode: 0o644},
+	}, failing)
+	if err == nil || !strings.Contains(err.Error(), "undoing the earlier writes failed too: the disk is full") {
+		t.Errorf("the error is %v", err)
+	}
+	wantContent(t, "destination.md", "moved")
+}
+
+func TestOfManyRunsOnOneTextOneWrites(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for range 10 {
+		must(t, os.WriteFile("a.md", []byte("old"), 0o644))
+		var runs sync.WaitGroup
+		var written atomic.Int32
+		for range 8 {
+			runs.Go(func() {
+				if Apply(Change{Path: "a.md", Before: []byte("old"), After: []byte("new")}) == nil {
+					written.Add(1)
+				}
+			})
+		}
+		runs.Wait()
+		if written.Load() != 1 {
+			t.Fatalf("%d runs wrote", written.Load())
+		}
 	}
 }
 

@@ -81,9 +81,7 @@ var errOutside = errors.New("outside the project")
 // readInside resolves a path that must stay in the project, and reads the file if there is one.
 func readInside(project *rules.Project, name string) (path string, content []byte, err error) {
 	name = project.ExpandHome(name)
-	if path, err = edit.Resolve(project.Abs(name)); err != nil {
-		return "", nil, err
-	}
+	path, _ = project.Resolve(project.Abs(name))
 	relative, inside := fsys.Within(project.Root, path)
 	switch info, err := os.Stat(path); {
 	case !inside && name == path:
