@@ -2,144 +2,141 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"rulekeeper/internal/checks"
-	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/formats"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rulemap"
-	"rulekeeper/internal/rules"
-	"rulekeeper/internal/workspace"
 )
-
-// fixPlan is what fix does to a project.
-type fixPlan struct {
-	before, after *rules.Project
-	repairs       []checks.Repair
-	changes       []edit.Change // those of the repairs, and then the written map's
-	left          []diag.Finding
-}
 
 func fixCommand(in *invocation) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "fix [FILE...]",
 		Short: "Repair the rule headers that have one right repair",
-		Long: "Repairs frontmatter and patterns with the smallest edit, in the repository's rules or in the given files and folders.\n" +
-			"What has more than one reading is reported and left, and then it exits with 1.",
+		Long: "Repairs frontmatter and patterns with the smallest edit, in the repository's rules or in the given " +
+			"files and folders.\nWhat has more than one reading is reported and left, and then it exits with 1.",
 	}
-	format := formatFlag(command)
+	out := in.output(command)
 	dryRun := command.Flags().Bool("dry-run", false, "show the changes and write nothing")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		project, listing, err := openListed(command.Context(), in.dir)
+		result, err := in.fix(command.Context(), args, *dryRun)
 		if err != nil {
 			return err
 		}
-		paths, err := checkedPaths(command.Context(), project, args)
-		if err != nil {
+		if err := out.print(result); err != nil || len(result.Findings) == 0 {
 			return err
 		}
-		plan, err := planFix(command.Context(), project, checks.Options{Paths: paths, Listing: listing})
-		plan.left = diag.WithLaunchDir(plan.left, in.dir)
-		if err == nil && !*dryRun {
-			err = edit.Apply(plan.changes...)
-		}
-		if err != nil {
-			return err
-		}
-		if format.value == "json" {
-			err = in.printJSON(plan.json(*dryRun))
-		} else {
-			_, err = io.WriteString(in.stdout, plan.text(in.stdout, *dryRun))
-		}
-		if err == nil && len(plan.left) > 0 {
-			return exitStatus(exitFindings)
-		}
-		return err
+		return exitStatus(exitFindings)
 	}
 	return command
 }
 
-func planFix(ctx context.Context, project *workspace.Workspace, options checks.Options) (fixPlan, error) {
-	plan := fixPlan{before: project.Project}
-	var err error
-	if plan.repairs, err = checks.Repairs(ctx, project.Project, project.Config, options); err != nil {
-		return plan, err
-	}
-	for _, repair := range plan.repairs {
-		plan.changes = append(plan.changes, repair.Change)
-	}
-	if plan.changes, plan.after, err = rulemap.Refresh(ctx, project.Project, project.Config.Budget.Map, plan.changes); err != nil {
-		return plan, err
-	}
-	plan.left, err = checks.HeaderFindings(ctx, plan.after, project.Config, options)
-	for i := range plan.left {
-		plan.left[i].Command = nil
-	}
-	return plan, err
+type fixResult struct {
+	Fixed    []fixedFile       `json:"fixed"`
+	Findings []formats.Finding `json:"findings"`
+	DryRun   bool              `json:"dry_run"`
+	Start    beforeAndAfter    `json:"start"`
+	Diff     string            `json:"diff"`
+
+	mapFile string // is set if the written map changes in a file of its own
 }
 
-// saved gives the tokens that a repair takes out of every start.
-func (plan fixPlan) saved(repair checks.Repair) int {
-	before, after := plan.before.Find(repair.Path), plan.after.Find(repair.Path)
-	if before == nil || !before.AtStart || after != nil && after.AtStart {
-		return 0
-	}
-	return before.Tokens
+type fixedFile struct {
+	Path   string   `json:"path"`
+	Saved  int      `json:"saved"`
+	Causes []string `json:"causes"`
 }
 
-func causes(repair checks.Repair) []string {
-	var all []string
-	for _, fault := range repair.Faults {
-		all = append(all, fault.Cause)
+// fix applies the edits of the findings in the given files, and keeps the written map current.
+func (in *invocation) fix(ctx context.Context, args []string, dryRun bool) (*fixResult, error) {
+	project, listing, err := openListed(ctx, in.dir)
+	if err != nil {
+		return nil, err
 	}
-	return all
-}
-
-func (plan fixPlan) json(dryRun bool) map[string]any {
-	fixed := []map[string]any{}
-	for _, repair := range plan.repairs {
-		fixed = append(fixed, map[string]any{
-			"path": plan.before.Show(repair.Path), "saved": plan.saved(repair), "causes": causes(repair),
-		})
+	paths, err := checkedPaths(ctx, project, args)
+	if err != nil {
+		return nil, err
 	}
-	return map[string]any{
-		"fixed": fixed, "findings": formats.JSON(plan.before.Place, plan.left), "dry_run": dryRun,
-		"start": map[string]int{"before": plan.before.StartTokens(), "after": plan.after.StartTokens()},
-		"diff":  edit.Diff(plan.before.Launch, plan.changes...),
+	fixes, err := checks.On(project.Project, project.Config).Fixes(ctx, paths, listing)
+	if err != nil {
+		return nil, err
 	}
-}
-
-func (plan fixPlan) text(stdout io.Writer, dryRun bool) string {
-	var text strings.Builder
-	fixed, updated, saves := "Fixed", "Updated", "saves"
-	if dryRun {
-		fixed, updated, saves = "Would fix", "Would update", "would save"
-		text.WriteString(edit.Diff(plan.before.Launch, plan.changes...))
+	var changes []edit.Change
+	for _, fix := range fixes {
+		changes = append(changes, edit.Change{Path: fix.Path, Before: []byte(fix.Before), After: []byte(fix.After)})
 	}
-	for _, repair := range plan.repairs {
-		cause := strings.Join(causes(repair), "; ")
-		if saved := plan.saved(repair); saved > 0 {
-			cause += " (-" + display.Count(saved, "token") + " at start)"
+	changes, after, err := rulemap.Refresh(ctx, project.Project, project.Config.Budget.Map, changes)
+	if err != nil {
+		return nil, err
+	}
+	left, err := checks.On(after, project.Config).Run(ctx, lint.Options{Paths: paths, Lister: listing, OnlyFixing: true})
+	if err != nil {
+		return nil, err
+	}
+	for i := range left.Findings {
+		left.Findings[i].Command = nil // That command is this one.
+	}
+	result := &fixResult{
+		Findings: formats.Show(project.Place, in.dir, left.Findings),
+		DryRun:   dryRun,
+		Start:    beforeAndAfter{Before: project.StartTokens(), After: after.StartTokens()},
+		Diff:     edit.Diff(project.Launch, changes...),
+	}
+	for _, fix := range fixes {
+		fixed := fixedFile{Path: project.Show(fix.Path)}
+		for _, finding := range fix.Findings {
+			fixed.Causes = append(fixed.Causes, finding.Cause)
 		}
-		fmt.Fprintln(&text, display.Line(fmt.Sprintf("%s %s: %s", fixed, plan.before.Show(repair.Path), cause)))
+		if was, is := project.Find(fix.Path), after.Find(fix.Path); was != nil && was.AtStart && (is == nil || !is.AtStart) {
+			fixed.Saved = was.Tokens
+		}
+		result.Fixed = append(result.Fixed, fixed)
 	}
-	for _, change := range plan.changes[len(plan.repairs):] {
-		fmt.Fprintf(&text, "%s the map in %s\n", updated, display.Line(plan.before.Show(change.Path)))
+	if len(changes) > len(fixes) {
+		result.mapFile = project.Show(changes[len(fixes)].Path)
 	}
-	if before, after := plan.before.StartTokens(), plan.after.StartTokens(); after < before {
-		fmt.Fprintf(&text, "That %s %s at every start: from %s to %s.\n", saves, display.Count(before-after, "token"), display.Number(before), display.Number(after))
+	if dryRun {
+		return result, nil
 	}
-	if len(plan.left) > 0 {
-		text.WriteString("Left for you to decide:\n" + formats.Text(display.Terminal(stdout), plan.before.Place, plan.left))
+	return result, edit.Apply(changes...)
+}
+
+func (r *fixResult) Draw(page *display.Page) {
+	if r.Diff == "" && len(r.Findings) == 0 {
+		page.Linef("Nothing to fix.")
 	}
-	if text.Len() == 0 {
-		return "Nothing to fix.\n"
+	if r.DryRun {
+		page.Raw(r.Diff)
 	}
-	return text.String()
+	for _, file := range r.Fixed {
+		cause := strings.Join(file.Causes, "; ")
+		if file.Saved > 0 {
+			cause += " (-" + display.Count(file.Saved, "token") + " at start)"
+		}
+		page.Linef("%s %s: %s", wording(r.DryRun, "Fixed", "Would fix"), file.Path, cause)
+	}
+	if r.mapFile != "" {
+		page.Linef("%s the map in %s", wording(r.DryRun, "Updated", "Would update"), r.mapFile)
+	}
+	if saved := r.Start.Before - r.Start.After; saved > 0 {
+		page.Linef("That %s %s at every start: from %s to %s.", wording(r.DryRun, "saves", "would save"),
+			display.Count(saved, "token"), display.Number(r.Start.Before), display.Number(r.Start.After))
+	}
+	if len(r.Findings) > 0 {
+		page.Linef("Left for you to decide:")
+		formats.Draw(page, r.Findings)
+	}
+}
+
+// wording picks the words for what was done, or for what a dry run would do.
+func wording(dryRun bool, done, would string) string {
+	if dryRun {
+		return would
+	}
+	return done
 }

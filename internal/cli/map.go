@@ -18,8 +18,9 @@ func mapCommand(in *invocation) *cobra.Command {
 		Short: "Print the map of scoped rules that the hook sends, or keep it in CLAUDE.md",
 		Args:  cobra.NoArgs,
 	}
-	format := formatFlag(command)
-	write := command.Flags().Bool("write", false, "keep the map between markers in CLAUDE.md, for teammates without the hook")
+	out := in.output(command)
+	write := command.Flags().Bool("write", false,
+		"keep the map between markers in CLAUDE.md, for teammates without the hook")
 	dryRun := command.Flags().Bool("dry-run", false, "with --write: show the change and write nothing")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if *dryRun && !*write {
@@ -30,7 +31,7 @@ func mapCommand(in *invocation) *cobra.Command {
 			return err
 		}
 		if !*write {
-			return in.printMap(project, format.value)
+			return printMap(out, project)
 		}
 		change, err := rulemap.Write(command.Context(), project.Project, project.Config.Budget.Map)
 		if err == nil && !*dryRun {
@@ -39,40 +40,62 @@ func mapCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		switch path := project.Show(change.Path); {
-		case format.value == "json":
-			return in.printJSON(map[string]any{"path": path, "changed": !change.Idle(), "diff": edit.Diff(project.Launch, change)})
-		case change.Idle():
-			_, err = fmt.Fprintf(in.stdout, "The map in %s is current.\n", display.Line(path))
-		case *dryRun:
-			_, err = fmt.Fprint(in.stdout, edit.Diff(project.Launch, change))
-		default:
-			_, err = fmt.Fprintf(in.stdout, "Wrote the map to %s.\n", display.Line(path))
-		}
-		return err
+		return out.print(writtenMap{
+			Path: project.Show(change.Path), Changed: !change.Idle(), Diff: edit.Diff(project.Launch, change), dryRun: *dryRun,
+		})
 	}
 	return command
 }
 
-func (in *invocation) printMap(project *workspace.Workspace, format string) error {
-	built := rulemap.Build(project.Project, project.Config.Budget.Map)
-	if format == "json" {
-		listed := []map[string]any{}
-		for _, rule := range built.Rules {
-			listed = append(listed, map[string]any{"path": project.Show(rule.Name), "topic": rule.Topic, "patterns": rule.Written})
-		}
-		return in.printJSON(map[string]any{"text": built.Text, "tokens": built.Tokens, "rules": listed})
-	}
-	var err error
+type writtenMap struct {
+	Path    string `json:"path"`
+	Changed bool   `json:"changed"`
+	Diff    string `json:"diff"`
+
+	dryRun bool
+}
+
+func (m writtenMap) Draw(page *display.Page) {
 	switch {
-	case built.Text != "":
-		_, err = fmt.Fprintln(in.stdout, built.Text)
-	case len(project.Scoped) == 0:
-		_, err = fmt.Fprintln(in.stderr, "The map is empty: there are no scoped rules.")
-	case len(built.Rules) == 0:
-		_, err = fmt.Fprintln(in.stderr, "The map is empty: the start files list every scoped rule themselves.")
+	case !m.Changed:
+		page.Linef("The map in %s is current.", m.Path)
+	case m.dryRun:
+		page.Raw(m.Diff)
 	default:
-		_, err = fmt.Fprintln(in.stderr, "The map is empty: budget.map leaves no room for it.")
+		page.Linef("Wrote the map to %s.", m.Path)
 	}
+}
+
+type sentMap struct {
+	Text   string       `json:"text"`
+	Tokens int          `json:"tokens"`
+	Rules  []mappedRule `json:"rules"`
+}
+
+type mappedRule struct {
+	Path     string   `json:"path"`
+	Topic    string   `json:"topic"`
+	Patterns []string `json:"patterns"`
+}
+
+func (m sentMap) Draw(page *display.Page) { page.Raw(m.Text + "\n") }
+
+func printMap(out *output, project *workspace.Workspace) error {
+	built := rulemap.Build(project.Project, project.Config.Budget.Map)
+	result := sentMap{Text: built.Text, Tokens: built.Tokens}
+	for _, rule := range built.Rules {
+		mapped := mappedRule{Path: project.Show(rule.Name), Topic: rule.Topic, Patterns: rule.Written}
+		result.Rules = append(result.Rules, mapped)
+	}
+	reason := "budget.map leaves no room for it"
+	switch {
+	case built.Text != "" || out.format == "json":
+		return out.print(result)
+	case len(project.Scoped) == 0:
+		reason = "there are no scoped rules"
+	case len(built.Rules) == 0:
+		reason = "the start files list every scoped rule themselves"
+	}
+	_, err := fmt.Fprintf(out.in.stderr, "The map is empty: %s.\n", reason)
 	return err
 }
