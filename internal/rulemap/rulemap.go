@@ -118,7 +118,7 @@ func Line(project *rules.Project, rule *rules.File, name string) string {
 
 func (d detail) line(project *rules.Project, rule *rules.File, name string) string {
 	line := "- " + d.code(name)
-	if rule.Foreign {
+	if !project.Trusted(rule.Path) {
 		return line
 	}
 	if d.topic && addsToName(rule.Topic, name) {

@@ -23,7 +23,8 @@ func load(t *testing.T, c cases.Case) *rules.Project {
 func TestMapStaysWithinAnyBudget(t *testing.T) {
 	c := cases.Case{Files: map[string]string{}}
 	for i := range 150 {
-		c.Files[fmt.Sprintf("p/.claude/rules/team%d/rule%d.md", i%4, i)] = fmt.Sprintf("---\npaths: a%d/**, b/*.ts, c/*.go, d/*.py\n---\n# Topic number %d\n", i, i)
+		name := fmt.Sprintf("p/.claude/rules/team%d/rule%d.md", i%4, i)
+		c.Files[name] = fmt.Sprintf("---\npaths: a%d/**, b/*.ts, c/*.go, d/*.py\n---\n# Topic number %d\n", i, i)
 	}
 	project := load(t, c)
 	for budget := 100; budget < 20_000; budget += budget / 3 {
@@ -31,7 +32,8 @@ func TestMapStaysWithinAnyBudget(t *testing.T) {
 		if built.Text == "" || project.Tokenizer.Count(built.Text) > budget || len(built.Text) >= 10_000 {
 			t.Errorf("budget %d: %d tokens in %d bytes", budget, built.Tokens, len(built.Text))
 		}
-		if named := strings.Count(built.Text, ".md"); named < 150 && (budget >= 2000 || !strings.Contains(built.Text, fmt.Sprintf("and %d more", 150-named))) {
+		named := strings.Count(built.Text, ".md")
+		if named < 150 && (budget >= 2000 || !strings.Contains(built.Text, fmt.Sprintf("and %d more", 150-named))) {
 			t.Errorf("budget %d: only %d rules are named:\n%s", budget, named, built.Text)
 		}
 	}

@@ -53,11 +53,12 @@ func Write(ctx context.Context, project *rules.Project, budget int) (edit.Change
 		return edit.Change{}, err
 	}
 	// The file is for teammates, so it names neither the user's own rules nor any path outside the launch folder.
-	scoped, err := rules.Shared(ctx, project, project.Scoped)
+	shared, err := project.Shared(ctx, nil)
 	if err != nil {
 		return edit.Change{}, err
 	}
-	scoped = slices.DeleteFunc(scoped, func(rule *rules.File) bool { return rule.Base != project.Launch })
+	isElsewhere := func(rule *rules.File) bool { return rule.Base != project.Launch }
+	scoped := slices.DeleteFunc(slices.Clone(shared.Scoped), isElsewhere)
 	block := beginMarker + "\n" + endMarker
 	if body := fit(project, scoped, budget, true).Text; body != "" {
 		block = beginMarker + "\n" + body + "\n" + endMarker
