@@ -150,7 +150,9 @@ func TestInstallScriptVerifiesAnArchive(t *testing.T) {
 
 	const broken = "{\n  \"model\": \"opus\",\n}\n"
 	cases.WriteFiles(t, box.ConfigDir(), map[string]string{"settings.json": broken})
-	box.WriteFiles(map[string]string{"checksums.txt": fmt.Sprintf("%X *release (1).tar.gz\r\n", sum("release (1).tar.gz"))})
+	box.WriteFiles(map[string]string{
+		"checksums.txt": fmt.Sprintf("%X *release (1).tar.gz\r\n", sum("release (1).tar.gz")),
+	})
 	wantFailure(t, install("release (1).tar.gz"), "settings.json:3:")
 	if got := fileText(t, box.ConfigDir(), "settings.json"); got != broken {
 		t.Errorf("unparseable settings became:\n%s", got)

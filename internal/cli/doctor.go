@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"rulekeeper/internal/checks"
 	"rulekeeper/internal/doctor"
 	"rulekeeper/internal/install"
 	"rulekeeper/internal/rules"
@@ -16,7 +17,7 @@ func doctorCommand(in *invocation) *cobra.Command {
 			"on a scratch project and show the warning that comes back. Exits with 1 if something is wrong.",
 		Args: cobra.NoArgs,
 	}
-	format := formatFlag(command)
+	out := in.output(command)
 	command.RunE = func(*cobra.Command, []string) error {
 		place, err := rules.Locate(in.dir)
 		if err != nil {
@@ -26,12 +27,8 @@ func doctorCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report := doctor.Examine(place, self)
-		if format.value == "json" {
-			err = in.printJSON(report)
-		} else {
-			err = report.Print(in.stdout)
-		}
+		report := doctor.Examine(place, self, checks.IDs())
+		err = out.print(report)
 		if err == nil && !report.Healthy {
 			return exitStatus(exitFindings)
 		}

@@ -10,6 +10,7 @@ import (
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/install"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/settings"
 )
 
 func setupCommands(in *invocation) []*cobra.Command {
@@ -19,9 +20,9 @@ func setupCommands(in *invocation) []*cobra.Command {
 func installCommand(in *invocation) *cobra.Command {
 	return settingsCommand(in, settingsEdit{
 		name: "install", short: "Register the hook in Claude Code's settings",
-		done: "Registered in %s\n", idle: "Already registered in %s\n",
-		plan: func(settings *install.Settings, scope install.Scope, self string) install.Plan {
-			return settings.Install(scope.Handler(self))
+		done: "Registered in %s", idle: "Already registered in %s",
+		plan: func(file *install.File, scope settings.Scope, self string) install.Plan {
+			return file.Install(install.HandlerFor(scope, self))
 		},
 	})
 }
@@ -29,16 +30,16 @@ func installCommand(in *invocation) *cobra.Command {
 func uninstallCommand(in *invocation) *cobra.Command {
 	return settingsCommand(in, settingsEdit{
 		name: "uninstall", short: "Remove the hook from Claude Code's settings",
-		done: "Removed from %s\n", idle: "Not registered in %s\n",
-		plan: func(settings *install.Settings, _ install.Scope, _ string) install.Plan { return settings.Uninstall() },
+		done: "Removed from %s", idle: "Not registered in %s",
+		plan: func(file *install.File, _ settings.Scope, _ string) install.Plan { return file.Uninstall() },
 	})
 }
 
 // settingsEdit is what sets install and uninstall apart.
 type settingsEdit struct {
 	name, short string
-	done, idle  string // formats that take the file
-	plan        func(settings *install.Settings, scope install.Scope, self string) install.Plan
+	done, idle  string // These formats take the file.
+	plan        func(file *install.File, scope settings.Scope, self string) install.Plan
 }
 
 func settingsCommand(in *invocation, e settingsEdit) *cobra.Command {
@@ -54,42 +55,47 @@ func settingsCommand(in *invocation, e settingsEdit) *cobra.Command {
 		case *project && *local:
 			return errors.New("use either --project or --local")
 		case *project:
-			return e.run(in, install.Project, *dryRun)
+			return e.run(in, settings.Project, *dryRun)
 		case *local:
-			return e.run(in, install.Local, *dryRun)
+			return e.run(in, settings.Local, *dryRun)
 		}
-		return e.run(in, install.User, *dryRun)
+		return e.run(in, settings.User, *dryRun)
 	}
 	return command
 }
 
-func (e settingsEdit) run(in *invocation, scope install.Scope, dryRun bool) error {
+func (e settingsEdit) run(in *invocation, scope settings.Scope, dryRun bool) error {
 	place, err := rules.Locate(in.dir)
 	if err != nil {
 		return err
 	}
-	if scope == install.User && place.ConfigDir == "" {
+	if scope == settings.User && place.ConfigDir == "" {
 		return errors.New("cannot find your settings: set HOME or CLAUDE_CONFIG_DIR")
 	}
 	self, err := install.Self()
 	if err != nil {
 		return err
 	}
-	settings, err := install.Open(scope.File(place), self)
+	file, err := install.Open(place.SettingsFile(scope), self)
 	if err != nil {
 		return fmt.Errorf("%w. Nothing was changed", err)
 	}
-	plan := e.plan(settings, scope, self)
-	file := display.Line(place.Show(plan.Path))
-	switch {
-	case plan.Idle():
-		_, err = fmt.Fprintf(in.stdout, e.idle, file)
-	case dryRun:
-		_, err = fmt.Fprint(in.stdout, edit.Diff(place.Launch, plan.Change))
-	default:
-		if err = plan.Apply(); err == nil {
-			_, err = fmt.Fprintf(in.stdout, e.done, file)
+	plan := e.plan(file, scope, self)
+	if !plan.Idle() && !dryRun {
+		if err := plan.Apply(); err != nil {
+			return err
 		}
 	}
-	return err
+	return in.printPage(func(page *display.Page) {
+		switch {
+		case plan.Idle():
+			page.Linef(e.idle, place.Show(plan.Path))
+		case dryRun && !place.TrustedSettings(plan.Path):
+			page.Linef("%s would change. It leads outside the repository, so no diff is shown.", place.Show(plan.Path))
+		case dryRun:
+			page.Raw(edit.Diff(place.Launch, plan.Change))
+		default:
+			page.Linef(e.done, place.Show(plan.Path))
+		}
+	})
 }

@@ -128,5 +128,3 @@ type SourceLines struct {
 	Files string
 	Limit int
 }
-
-type Problem = diag.Finding // SHIM

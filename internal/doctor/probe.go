@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	brokenRule   = "---\npaths:\n  - **/*.tsx\n---\n# Components\n\nKeep each component in a file of its own, named after it.\n"
+	brokenRule   = "---\npaths:\n  - **/*.tsx\n---\n# Components\n\nKeep each component in a file of its own.\n"
 	probeTimeout = 10 * time.Second
 )
 
@@ -44,7 +44,8 @@ func probe(handler install.Handler) (string, error) {
 		command = exec.CommandContext(ctx, "sh", "-c", handler.Command)
 	}
 	cacheDir := filepath.Join(scratch, "cache")
-	command.Dir, command.WaitDelay = project, time.Second
+	command.Dir = project
+	command.WaitDelay = time.Second
 	// HOME stays, because a command may find the binary through it.
 	command.Env = append(command.Environ(), "CLAUDE_PROJECT_DIR="+project,
 		"CLAUDE_CONFIG_DIR="+filepath.Join(scratch, "config"), "XDG_CACHE_HOME="+cacheDir, "LocalAppData="+cacheDir)

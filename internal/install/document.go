@@ -11,10 +11,7 @@ import (
 	"rulekeeper/internal/edit"
 )
 
-const (
-	byteOrderMark = "\ufeff"
-	whitespace    = " \t\r\n"
-)
+const whitespace = " \t\r\n"
 
 // document is valid JSON that is edited as text, so that all else keeps its bytes and additions follow its layout.
 // sjson does neither for a new key. Each edit makes the nodes found before it stale.
@@ -24,12 +21,12 @@ type document struct{ text string }
 type node struct {
 	value      gjson.Result
 	key        string
-	from       int // where its key starts, or in a list the value itself
+	from       int // Its key starts here, or in a list the value itself.
 	start, end int
 }
 
 func (d *document) root() node {
-	rest := strings.TrimLeft(strings.TrimPrefix(d.text, byteOrderMark), whitespace)
+	rest := strings.TrimLeft(d.text, whitespace)
 	raw := strings.TrimRight(rest, whitespace)
 	start := len(d.text) - len(rest)
 	return node{value: gjson.Parse(raw), from: start, start: start, end: start + len(raw)}
@@ -44,7 +41,8 @@ func (n node) children() []node {
 		start := n.start + value.Index
 		child := node{value: value, from: start, start: start, end: start + len(value.Raw)}
 		if n.value.IsObject() {
-			child.key, child.from = key.Str, n.start+key.Index
+			child.key = key.Str
+			child.from = n.start + key.Index
 		}
 		children = append(children, child)
 		return true
@@ -69,7 +67,7 @@ func (n node) member(keys ...string) (node, bool) {
 func (d *document) add(container node, key string, value any) {
 	children := container.children()
 	if len(children) == 0 {
-		outer, inner := "", ""
+		var outer, inner string
 		if !d.onOneLine() {
 			outer = d.lineStart(container.from)
 			inner = outer + d.indentUnit()
@@ -114,7 +112,7 @@ func (d *document) render(key string, value any, gap string) string {
 	if key != "" {
 		out.WriteString(`"` + key + `"` + colon)
 	}
-	_ = encoder.Encode(value) // only this package's own plain types get here
+	_ = encoder.Encode(value) // Only this package's own plain types get here.
 	return strings.ReplaceAll(strings.TrimSuffix(out.String(), "\n"), "\n", edit.LineEnding(d.text))
 }
 

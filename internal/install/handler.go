@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/rules/settings"
 )
 
 // Handler is the command that the host runs for an event. With Args it runs without a shell, so no path needs quoting.
@@ -20,12 +22,13 @@ type Handler struct {
 const timeoutSeconds = 10
 
 // portableCommand reads the event even where rulekeeper is missing, because the host reports a closed pipe as an error.
-const portableCommand = `PATH="$PATH:$HOME/.local/bin"; if command -v rulekeeper >/dev/null; then exec rulekeeper hook; fi; cat >/dev/null`
+const portableCommand = `PATH="$PATH:$HOME/.local/bin"; ` +
+	`if command -v rulekeeper >/dev/null; then exec rulekeeper hook; fi; cat >/dev/null`
 
-// Handler returns what to register in a scope. What a team shares names no machine's path,
+// HandlerFor returns what to register in a scope. What a team shares names no machine's path,
 // and is silent for those who have no rulekeeper.
-func (s Scope) Handler(binary string) Handler {
-	if s == Project {
+func HandlerFor(scope settings.Scope, binary string) Handler {
+	if scope == settings.Project {
 		return Handler{Type: "command", Command: portableCommand, Timeout: timeoutSeconds}
 	}
 	return Handler{Type: "command", Command: binary, Args: []string{"hook"}, Timeout: timeoutSeconds}

@@ -10,15 +10,17 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/rules/settings"
 )
 
-func mustParse(t *testing.T, text string) *Settings {
+func mustParse(t *testing.T, text string) *File {
 	t.Helper()
-	settings, err := parse("settings.json", "/opt/renamed", []byte(text))
+	file, err := parse("settings.json", "/opt/renamed", []byte(text))
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
-	return settings
+	return file
 }
 
 func registered(t *testing.T, text string, handler Handler) string {
@@ -43,31 +45,32 @@ func randomSettings(random *rand.Rand) string {
 		indented, _ := json.MarshalIndent(json.RawMessage(text), "", indent)
 		text = string(indented)
 	}
-	text = strings.NewReplacer("{}", pick("{}", "{ }", "{\n}"), "[]", pick("[]", "[ ]", "[\n\n]"), ",", pick(",", ", ", " ,")).Replace(text)
+	text = strings.NewReplacer("{}", pick("{}", "{ }", "{\n}"), "[]", pick("[]", "[ ]", "[\n\n]"),
+		",", pick(",", ", ", " ,")).Replace(text)
 	if random.IntN(20) == 0 {
 		text = ""
 	}
-	return pick("", byteOrderMark, "\n") + strings.ReplaceAll(text+pick("", "\n", "\n\n"), "\n", pick("\n", "\r\n"))
+	return pick("", fsys.BOM, "\n") + strings.ReplaceAll(text+pick("", "\n", "\n\n"), "\n", pick("\n", "\r\n"))
 }
 
 func TestInstallUpgradeAndUninstallKeepAllElse(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	moved := User.Handler(`C:\Users\Zoë "Z" O'Neil\bin\rulekeeper.exe`)
+	moved := HandlerFor(settings.User, `C:\Users\Zoë "Z" O'Neil\bin\rulekeeper.exe`)
 	for range 500 {
 		original := randomSettings(random)
-		first := registered(t, original, Project.Handler(""))
+		first := registered(t, original, HandlerFor(settings.Project, ""))
 		upgraded := registered(t, first, moved)
 		if again := registered(t, upgraded, moved); again != upgraded {
 			t.Fatalf("a second install changed %q:\n%s", original, cmp.Diff(upgraded, again))
 		}
-		settings := mustParse(t, upgraded)
-		entries := settings.Entries()
+		file := mustParse(t, upgraded)
+		entries := file.Entries()
 		if len(entries) != len(events.Registrations()) || !entries[0].Handler.RunsLike(moved) {
 			t.Fatalf("wrong entries after installing in %q:\n%s", original, upgraded)
 		}
-		settings.unregister(mustParse(t, original).origin())
-		if settings.doc.text != original {
-			t.Fatalf("uninstall gave %q for %q", settings.doc.text, original)
+		file.unregister(mustParse(t, original).origin())
+		if file.bom+file.doc.text != original {
+			t.Fatalf("uninstall gave %q for %q", file.bom+file.doc.text, original)
 		}
 	}
 }
@@ -79,8 +82,10 @@ func TestAdditionsFollowTheLayout(t *testing.T) {
 				indented, _ := json.MarshalIndent(json.RawMessage(text), "", indent)
 				return strings.ReplaceAll(string(indented), "\n", ending)
 			}
-			for _, original := range []string{`{"z":1}`, `{"hooks":{},"a":1}`, `{"hooks":{"PostToolUse":[],"PreToolUse":[{}]}}`} {
-				got := registered(t, format(original), User.Handler("/bin/rulekeeper"))
+			for _, original := range []string{
+				`{"z":1}`, `{"hooks":{},"a":1}`, `{"hooks":{"PostToolUse":[],"PreToolUse":[{}]}}`,
+			} {
+				got := registered(t, format(original), HandlerFor(settings.User, "/bin/rulekeeper"))
 				if diff := cmp.Diff(format(got), got); diff != "" {
 					t.Errorf("%s with %q and %q:\n%s", original, indent, ending, diff)
 				}
@@ -116,14 +121,14 @@ func TestRecognisesItsOwnHandlers(t *testing.T) {
 
 func TestErrorsNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n  // mine\n}":                         "settings.json:2: invalid character '/'",
-		byteOrderMark + "{\r\n\"a\": 1,\r\n}\r\n": "settings.json:3: invalid character '}'",
-		"{\n\"a\": [\n":                           "settings.json:2: unexpected end",
-		"\n[]":                                    "settings.json:2: settings must be a JSON object",
-		"{\n\"hooks\": []}":                       `settings.json:2: "hooks" must be an object`,
-		"{\"hooks\": {\n\n\"PostToolUse\": {}}}":  `settings.json:3: "PostToolUse" must be a list`,
-		"\xff\xfe{\x00}\x00":                      "save it as UTF-8",
-		strings.Repeat("[", 100_000):              "exceeded max depth",
+		"{\n  // mine\n}":                        "settings.json:2: invalid character '/'",
+		fsys.BOM + "{\r\n\"a\": 1,\r\n}\r\n":     "settings.json:3: invalid character '}'",
+		"{\n\"a\": [\n":                          "settings.json:2: unexpected end",
+		"\n[]":                                   "settings.json:2: settings must be a JSON object",
+		"{\n\"hooks\": []}":                      `settings.json:2: "hooks" must be an object`,
+		"{\"hooks\": {\n\n\"PostToolUse\": {}}}": `settings.json:3: "PostToolUse" must be a list`,
+		"\xff\xfe{\x00}\x00":                     "save it as UTF-8",
+		strings.Repeat("[", 100_000):             "exceeded max depth",
 	} {
 		if _, err := parse("settings.json", "", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %s", text, err, want)

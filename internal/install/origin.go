@@ -11,17 +11,17 @@ import (
 // were there but empty. It holds no setting. Without it, uninstall drops such containers and keeps the file.
 type original struct {
 	Created bool              `json:"created"`
-	Empty   map[string]string `json:"empty"` // keyPath to the text of an empty container
+	Empty   map[string]string `json:"empty"` // It maps a keyPath to the text of an empty container.
 }
 
 // wholeFile is the key in original.Empty for a file with nothing but white space.
 const wholeFile = "file"
 
 // origin describes the settings as they are now.
-func (s *Settings) origin() original {
+func (s *File) origin() original {
 	origin := original{Created: s.before == nil, Empty: map[string]string{}}
 	if s.before != nil && s.blank() {
-		origin.Empty[wholeFile] = string(s.before)
+		origin.Empty[wholeFile] = string(s.before[len(s.bom):])
 	}
 	note := func(nesting ...node) {
 		if innermost := nesting[len(nesting)-1]; innermost.value.Exists() && len(innermost.children()) == 0 {

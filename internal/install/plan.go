@@ -10,32 +10,34 @@ import (
 type Plan struct {
 	edit.Change
 
-	origin *original // set on a first install
-	delete bool      // install made the file, and nothing else has come into it
+	origin *original // It is set on a first install.
+	delete bool      // An install made the file, and nothing else has come into it.
 }
 
 // Install plans to register a handler, in place of any older entries.
-func (s *Settings) Install(handler Handler) Plan {
+func (s *File) Install(handler Handler) Plan {
 	var plan Plan
 	if len(s.Entries()) == 0 {
 		plan.origin = new(s.origin())
 	}
 	s.register(handler)
-	plan.Change = edit.Change{Path: s.Path, Before: s.before, After: []byte(s.doc.text)}
+	plan.Change = edit.Change{Path: s.path, Before: s.before, After: []byte(s.bom + s.doc.text)}
 	return plan
 }
 
 // Uninstall plans to remove every entry of rulekeeper.
-func (s *Settings) Uninstall() Plan {
-	plan := Plan{Change: edit.Change{Path: s.Path, Before: s.before, After: s.before}}
+func (s *File) Uninstall() Plan {
+	plan := Plan{Change: edit.Change{Path: s.path, Before: s.before, After: s.before}}
 	if len(s.Entries()) == 0 {
 		return plan
 	}
-	origin := loadOrigin(s.Path)
+	origin := loadOrigin(s.path)
 	s.unregister(origin)
-	plan.After = []byte(s.doc.text)
-	if info, err := os.Lstat(s.Path); err == nil && info.Mode().IsRegular() && origin.Created && s.doc.text == "{}\n" {
-		plan.After, plan.delete = nil, true
+	plan.After = []byte(s.bom + s.doc.text)
+	info, err := os.Lstat(s.path)
+	if err == nil && info.Mode().IsRegular() && origin.Created && s.doc.text == "{}\n" {
+		plan.After = nil
+		plan.delete = true
 	}
 	return plan
 }

@@ -13,13 +13,13 @@ type group struct {
 }
 
 // register leaves exactly one entry with this handler for each event that rulekeeper needs.
-func (s *Settings) register(handler Handler) {
+func (s *File) register(handler Handler) {
 	wanted := events.Registrations()
 	for _, registration := range wanted {
 		entries := s.Entries()
 		at := slices.IndexFunc(entries, func(e Entry) bool { return e.Registration == registration })
 		if at < 0 {
-			s.add(string(registration.Event), group{registration.Matcher, []Handler{handler}})
+			s.add(string(registration.Event), group{Matcher: registration.Matcher, Hooks: []Handler{handler}})
 		} else if found := entries[at]; !found.Handler.RunsLike(handler) {
 			s.doc.replace(found.nesting[len(found.nesting)-1], handler)
 		}
@@ -30,7 +30,7 @@ func (s *Settings) register(handler Handler) {
 	})
 }
 
-func (s *Settings) add(event string, added group) {
+func (s *File) add(event string, added group) {
 	root := s.doc.root()
 	if groups, ok := root.member("hooks", event); ok {
 		s.doc.add(groups, "", added)
@@ -42,14 +42,14 @@ func (s *Settings) add(event string, added group) {
 }
 
 // unregister removes every entry of rulekeeper, and what was there only to hold them.
-func (s *Settings) unregister(origin original) {
+func (s *File) unregister(origin original) {
 	s.removeWhere(origin, func(Entry, []Entry) bool { return true })
 	if blank, ok := origin.Empty[wholeFile]; ok && s.doc.text == blank+"{}\n" {
 		s.doc.text = blank
 	}
 }
 
-func (s *Settings) removeWhere(origin original, unwanted func(entry Entry, earlier []Entry) bool) {
+func (s *File) removeWhere(origin original, unwanted func(entry Entry, earlier []Entry) bool) {
 	entries := s.Entries()
 	for i := len(entries) - 1; i >= 0; i-- {
 		if unwanted(entries[i], entries[:i]) {
@@ -63,9 +63,9 @@ func (s *Settings) removeWhere(origin original, unwanted func(entry Entry, earli
 const groupDepth = 4
 
 // remove takes out the innermost node, with each container that it leaves empty and that install made.
-func (s *Settings) remove(nesting []node, origin original) {
-	container, child := nesting[len(nesting)-2], nesting[len(nesting)-1]
-	alone := len(container.children()) == 1 || len(nesting) == groupDepth+1 // a matcher alone means nothing
+func (s *File) remove(nesting []node, origin original) {
+	container := nesting[len(nesting)-2]
+	alone := len(container.children()) == 1 || len(nesting) == groupDepth+1 // A matcher alone means nothing.
 	empty, wasEmpty := origin.Empty[keyPath(nesting[:len(nesting)-1])]
 	switch {
 	case alone && wasEmpty:
@@ -73,6 +73,6 @@ func (s *Settings) remove(nesting []node, origin original) {
 	case alone && len(nesting) > 2:
 		s.remove(nesting[:len(nesting)-1], origin)
 	default:
-		s.doc.remove(container, child)
+		s.doc.remove(container, nesting[len(nesting)-1])
 	}
 }

@@ -5,49 +5,24 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/events"
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/fsys"
 )
 
-// Scope names one of the host's settings files.
-type Scope string
-
-// The scopes, each of which overrides those before it.
-const (
-	User    Scope = "user"
-	Project Scope = "project"
-	Local   Scope = "local"
-)
-
-// File returns where a scope's settings are.
-func (s Scope) File(place rules.Place) string {
-	switch s {
-	case Project:
-		return filepath.Join(place.Launch, ".claude", "settings.json")
-	case Local:
-		return filepath.Join(place.Launch, ".claude", "settings.local.json")
-	default:
-		return filepath.Join(place.ConfigDir, "settings.json")
-	}
-}
-
-// Settings is one settings file, which need not exist.
-type Settings struct {
-	Path string
-
-	self   string // the running binary
+// File is one file that may register hooks. It need not exist.
+type File struct {
+	path   string
+	self   string
 	before []byte
+	bom    string // The document leaves it out.
 	doc    document
 }
 
-// Open reads a settings file. self is the running binary, whose entries count as rulekeeper's whatever its name.
-func Open(path, self string) (*Settings, error) {
+// Open reads a file of the host's. self is the running binary, whose entries count as rulekeeper's whatever its name.
+func Open(path, self string) (*File, error) {
 	before, err := edit.Read(path)
 	if err != nil {
 		return nil, err
@@ -55,8 +30,10 @@ func Open(path, self string) (*Settings, error) {
 	return parse(path, self, before)
 }
 
-func parse(path, self string, before []byte) (*Settings, error) {
-	s := &Settings{Path: path, self: self, before: before, doc: document{string(before)}}
+func parse(path, self string, before []byte) (*File, error) {
+	text := fsys.TrimBOM(string(before))
+	s := &File{path: path, self: self, before: before, bom: string(before[:len(before)-len(text)])}
+	s.doc.text = text
 	if s.blank() {
 		s.doc.text += "{}\n"
 	}
@@ -82,18 +59,12 @@ func parse(path, self string, before []byte) (*Settings, error) {
 	return s, nil
 }
 
-func (s *Settings) blank() bool {
-	return strings.Trim(strings.TrimPrefix(string(s.before), byteOrderMark), whitespace) == ""
+func (s *File) blank() bool {
+	return strings.Trim(string(s.before[len(s.bom):]), whitespace) == ""
 }
 
-func (s *Settings) errorAt(offset int, problem string) error {
-	return fmt.Errorf("%s:%d: %s", s.Path, s.doc.line(offset), problem)
-}
-
-// Get returns the value of a top-level key.
-func (s *Settings) Get(key string) gjson.Result {
-	found, _ := s.doc.root().member(key)
-	return found.value
+func (s *File) errorAt(offset int, problem string) error {
+	return fmt.Errorf("%s:%d: %s", s.path, s.doc.line(offset), problem)
 }
 
 // Entry is one of rulekeeper's handlers in a settings file.
@@ -101,16 +72,17 @@ type Entry struct {
 	events.Registration
 	Handler Handler
 
-	nesting []node // from the root down to the handler
+	nesting []node // It runs from the root down to the handler.
 }
 
 // Entries lists rulekeeper's handlers, for whichever events.
-func (s *Settings) Entries() []Entry {
+func (s *File) Entries() []Entry {
 	var entries []Entry
 	root := s.doc.root()
 	hooks, _ := root.member("hooks")
 	for _, event := range hooks.children() {
-		if used, _ := hooks.member(event.key); used.start != event.start {
+		used, _ := hooks.member(event.key)
+		if used.start != event.start {
 			continue
 		}
 		for _, group := range event.children() {
@@ -121,9 +93,10 @@ func (s *Settings) Entries() []Entry {
 			handlers, _ := group.member("hooks")
 			for _, candidate := range handlers.children() {
 				var handler Handler
-				_ = json.Unmarshal([]byte(candidate.value.Raw), &handler) // a field of another type just stays empty
+				_ = json.Unmarshal([]byte(candidate.value.Raw), &handler) // A field of another type stays empty.
 				if handler.isOurs(s.self) {
-					entries = append(entries, Entry{registration, handler, []node{root, hooks, event, group, handlers, candidate}})
+					nesting := []node{root, hooks, event, group, handlers, candidate}
+					entries = append(entries, Entry{Registration: registration, Handler: handler, nesting: nesting})
 				}
 			}
 		}
