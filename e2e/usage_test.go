@@ -44,12 +44,16 @@ func TestUsageCountsEachLoadOnce(t *testing.T) {
 				touch, hosttest.Do(hosttest.Read(box.Path(".claude/rules/read.md"))),
 				hosttest.Do(hosttest.Agent("general-purpose").With("isolation", "worktree")),
 			},
-			SubTurns: []hosttest.Turn{hosttest.Do(hosttest.Read(box.Path("src/a.ts")), hosttest.Bash("cat .claude/rules/read.md"))},
+			SubTurns: []hosttest.Turn{
+				hosttest.Do(hosttest.Read(box.Path("src/a.ts")), hosttest.Bash("cat .claude/rules/read.md")),
+			},
 		})
 		want := map[string]string{
-			"conversations": "1", "first_turn.measured.count": "1", "first_turn.subagents.count": "1", "transcripts.damaged_lines": "0",
-			"transcripts.inferred_loads":                map[string]string{hosttest.Current: "0", hosttest.Older: "1"}[version],
-			"scoped.#.[path,loads,reads,conversations]": `[[".claude/rules/read.md",0,2,1],[".claude/rules/src.md",2,0,1],["lib/CLAUDE.md",0,0,0]]`,
+			"conversations": "1", "first_turn.measured.count": "1", "first_turn.subagents.count": "1",
+			"transcripts.damaged_lines":  "0",
+			"transcripts.inferred_loads": map[string]string{hosttest.Current: "0", hosttest.Older: "1"}[version],
+			"scoped.#.[path,loads,reads,conversations]": `[[".claude/rules/read.md",0,2,1],` +
+				`[".claude/rules/src.md",2,0,1],["lib/CLAUDE.md",0,0,0]]`,
 		}
 		wantFields(t, box.Rulekeeper("usage", "--format", "json"), want)
 
@@ -61,7 +65,9 @@ func TestUsageCountsEachLoadOnce(t *testing.T) {
 		wantFields(t, box.Rulekeeper("usage", "--format", "json"), want)
 
 		text := box.Rulekeeper("usage")
-		if _, never, _ := strings.Cut(text, "never loaded"); !strings.Contains(never, "lib/CLAUDE.md") || strings.Contains(never, ".claude/rules") || strings.Contains(text, "secret") {
+		_, never, _ := strings.Cut(text, "never loaded")
+		if !strings.Contains(never, "lib/CLAUDE.md") || strings.Contains(never, ".claude/rules") ||
+			strings.Contains(text, "secret") {
 			t.Errorf("usage printed:\n%s", text)
 		}
 	})
@@ -83,7 +89,8 @@ func TestUsageFindsTheTranscriptsOfItsFolder(t *testing.T) {
 			box.Run(version, hosttest.Script{})
 		}
 		for _, folder := range folders {
-			wantFields(t, box.Rulekeeper("-C", box.Path(folder), "usage", "--format", "json"), map[string]string{"conversations": "1"})
+			wantFields(t, box.Rulekeeper("-C", box.Path(folder), "usage", "--format", "json"),
+				map[string]string{"conversations": "1"})
 		}
 
 		box.Launch = box.Project
@@ -121,7 +128,8 @@ func TestUsageMeasuresTheFirstTurn(t *testing.T) {
 		turn := gjson.Get(box.Rulekeeper("usage", "--format", "json"), "first_turn")
 		wantFields(t, turn.Raw, map[string]string{"latest.tokens": "42003", "measured.median": "42003"})
 		then := turn.Get("latest.instructions")
-		if version == hosttest.Older && then.Type != gjson.Null || version == hosttest.Current && (then.Int() < before-2 || then.Int() > before+2) {
+		if version == hosttest.Older && then.Type != gjson.Null ||
+			version == hosttest.Current && (then.Int() < before-2 || then.Int() > before+2) {
 			t.Errorf("the instructions of that day are %s, and were estimated at %d", then.Raw, before)
 		}
 	})
@@ -131,7 +139,8 @@ func TestUsageMeasuresTheFirstTurn(t *testing.T) {
 const refusingHook = `grep -q "$1" || exit 0
 case $2 in
 exit) echo "A secret reason" >&2; exit 2 ;;
-deny) echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"'"$3"' is secret"}}' ;;
+deny) echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny",' \
+	'"permissionDecisionReason":"'"$3"' is secret"}}' ;;
 block) echo '{"decision":"block","reason":"'"$3"' is secret"}' ;;
 esac
 `
@@ -141,14 +150,19 @@ func TestUsageCountsBlocks(t *testing.T) {
 	hosttest.EachHost(t, func(t *testing.T, version string) {
 		hooks := map[string]any{}
 		for event, commands := range map[string][]string{
-			"PreToolUse":       {"force-push.sh EXIT exit", "other.sh NAMED deny migration-guard", "other.sh NAMELESS deny That", "other.sh UNTIED exit"},
+			"PreToolUse": {
+				"force-push.sh EXIT exit", "other.sh NAMED deny migration-guard",
+				"other.sh NAMELESS deny That", "other.sh UNTIED exit",
+			},
 			"PostToolUse":      {"lint.sh AFTER exit", "lint.sh LATER block That"},
 			"UserPromptSubmit": {"lint.sh FORBIDDEN exit", "other.sh REFUSED block stop-guard"},
 			"Stop":             {`lint.sh 'active":false' exit`, `other.sh 'active":false' block stop-guard`},
 		} {
 			var handlers []any
 			for _, command := range commands {
-				handlers = append(handlers, map[string]string{"type": "command", "command": `sh "$CLAUDE_PROJECT_DIR"/hooks/` + command})
+				handlers = append(handlers, map[string]string{
+					"type": "command", "command": `sh "$CLAUDE_PROJECT_DIR"/hooks/` + command,
+				})
 			}
 			hooks[event] = []any{map[string]any{"hooks": handlers}}
 		}
@@ -162,10 +176,15 @@ func TestUsageCountsBlocks(t *testing.T) {
 		})
 		box.Rulekeeper("install")
 		turns := []hosttest.Turn{hosttest.Do(hosttest.Write(box.Path("src/new.ts"), "x"))}
-		for _, command := range []string{"echo EXIT", "echo EXIT", "echo NAMED", "echo NAMELESS", "echo UNTIED", "echo AFTER", "echo LATER", "cat force-push.sh"} {
+		for _, command := range []string{
+			"echo EXIT", "echo EXIT", "echo NAMED", "echo NAMELESS", "echo UNTIED", "echo AFTER", "echo LATER",
+			"cat force-push.sh",
+		} {
 			turns = append(turns, hosttest.Do(hosttest.Bash(command)))
 		}
-		box.Run(version, hosttest.Script{Prompts: []string{"Go ahead.", "A FORBIDDEN secret.", "A REFUSED secret."}, Turns: turns})
+		box.Run(version, hosttest.Script{
+			Prompts: []string{"Go ahead.", "A FORBIDDEN secret.", "A REFUSED secret."}, Turns: turns,
+		})
 
 		report := box.Rulekeeper("usage", "--format", "json")
 		wantFields(t, report, map[string]string{

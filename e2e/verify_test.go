@@ -42,7 +42,9 @@ func counting(t *testing.T, count func(string) int) http.HandlerFunc {
 }
 
 // verifyWith runs verify with a PATH that holds one version of the host and nothing else, and checks its exit status.
-func verifyWith(t *testing.T, box *hosttest.Sandbox, version string, api http.HandlerFunc, status int, format string, env ...string) string {
+func verifyWith(
+	t *testing.T, box *hosttest.Sandbox, version string, api http.HandlerFunc, status int, format string, env ...string,
+) string {
 	t.Helper()
 	bin := t.TempDir()
 	for name, target := range map[string]string{"claude": hosttest.Host(t, version), "sh": "/bin/sh"} {
@@ -70,7 +72,8 @@ func TestVerifyAgreesAndRunsNothingOfTheProject(t *testing.T) {
 	hosttest.EachHost(t, func(t *testing.T, version string) {
 		box := hosttest.New(t, map[string]string{
 			"CLAUDE.md": prose(70) + "@docs/more.md\n", "docs/more.md": "More.\n", "../home/.claude/CLAUDE.md": "Be brief.\n",
-			".claude/rules/a | 12 | b.md": prose(900), ".claude/rules/empty.md": "<!-- nothing -->\n", ".claude/rules/src.md": usageRule,
+			".claude/rules/a | 12 | b.md": prose(900), ".claude/rules/empty.md": "<!-- nothing -->\n",
+			".claude/rules/src.md": usageRule,
 			".claude/settings.json": `{"enableAllProjectMcpServers": true,
 				"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo > hooked"}]}]}}`,
 			".mcp.json": `{"mcpServers": {"m": {"command": "/bin/sh", "args": ["-c", "echo > served"]}}}`,
@@ -81,7 +84,8 @@ func TestVerifyAgreesAndRunsNothingOfTheProject(t *testing.T) {
 		})
 		transcripts, _ := filepath.Glob(filepath.Join(box.ConfigDir(), "projects", "*", "*.jsonl"))
 		if box.Exists("hooked") || box.Exists("served") || len(transcripts) > 0 {
-			t.Errorf("hook ran: %t, server started: %t, transcripts: %v", box.Exists("hooked"), box.Exists("served"), transcripts)
+			t.Errorf("hook ran: %t, server started: %t, transcripts: %v",
+				box.Exists("hooked"), box.Exists("served"), transcripts)
 		}
 		if box.Run(version, hosttest.Script{}); !box.Exists("hooked") || !box.Exists("served") {
 			t.Error("the hook and the server do not run in an ordinary launch either")
@@ -93,14 +97,17 @@ func TestVerifyDisagrees(t *testing.T) {
 	t.Parallel()
 	hosttest.EachHost(t, func(t *testing.T, version string) {
 		box := hosttest.New(t, map[string]string{"CLAUDE.md": prose(300)})
-		if text := verifyWith(t, box, version, counting(t, tokens.Old.Count), 3, "text"); !strings.Contains(text, `"tokenizer: old"`) {
+		text := verifyWith(t, box, version, counting(t, tokens.Old.Count), 3, "text")
+		if !strings.Contains(text, `"tokenizer: old"`) {
 			t.Errorf("no word of the tokenizer:\n%s", text)
 		}
 		triple := counting(t, func(text string) int { return 3 * tokens.New.Count(text) })
-		wantFields(t, verifyWith(t, box, version, triple, 3, "json"), map[string]string{"files.0.status": `"differs"`, "suggested_tokenizer": ""})
+		wantFields(t, verifyWith(t, box, version, triple, 3, "json"),
+			map[string]string{"files.0.status": `"differs"`, "suggested_tokenizer": ""})
 
 		box.WriteFiles(map[string]string{".claude/rulekeeper.yaml": "tokenizer: old\n"})
-		wantFields(t, verifyWith(t, box, version, counting(t, tokens.New.Count), 3, "json"), map[string]string{"suggested_tokenizer": `"new"`})
+		wantFields(t, verifyWith(t, box, version, counting(t, tokens.New.Count), 3, "json"),
+			map[string]string{"suggested_tokenizer": `"new"`})
 	})
 }
 
@@ -118,7 +125,8 @@ func TestVerifyFindsThatTheStartDoesNotFit(t *testing.T) {
 	hosttest.EachHost(t, func(t *testing.T, version string) {
 		lines := 170_000 * 100 / tokens.New.Count(prose(100)) // under 200k, but not with the reserve
 		box := hosttest.New(t, map[string]string{"CLAUDE.md": prose(lines)})
-		wantFields(t, verifyWith(t, box, version, counting(t, tokens.New.Count), 4, "json"), map[string]string{"agree": "true", "fit.fits": "false"})
+		wantFields(t, verifyWith(t, box, version, counting(t, tokens.New.Count), 4, "json"),
+			map[string]string{"agree": "true", "fit.fits": "false"})
 	})
 }
 
@@ -126,10 +134,14 @@ func TestVerifyTakesNoGuessForACount(t *testing.T) {
 	t.Parallel()
 	hosttest.EachHost(t, func(t *testing.T, version string) {
 		box := hosttest.New(t, map[string]string{"CLAUDE.md": prose(50)})
-		want := map[string]string{"verdict": `"unavailable"`, "fit": "null", "files.#.[path,status,host]": `[["CLAUDE.md","uncounted",0]]`}
-		wantFields(t, verifyWith(t, box, version, counting(t, tokens.New.Count), 5, "json", "ANTHROPIC_API_KEY=", "CLAUDE_CODE_DEBUG_LOG_LEVEL=error"), want)
+		want := map[string]string{
+			"verdict": `"unavailable"`, "fit": "null", "files.#.[path,status,host]": `[["CLAUDE.md","uncounted",0]]`,
+		}
+		wantFields(t, verifyWith(t, box, version, counting(t, tokens.New.Count), 5, "json",
+			"ANTHROPIC_API_KEY=", "CLAUDE_CODE_DEBUG_LOG_LEVEL=error"), want)
 		expired := func(w http.ResponseWriter, _ *http.Request) {
-			http.Error(w, `{"type":"error","error":{"type":"authentication_error","message":"expired"}}`, http.StatusUnauthorized)
+			http.Error(w, `{"type":"error","error":{"type":"authentication_error","message":"expired"}}`,
+				http.StatusUnauthorized)
 		}
 		wantFields(t, verifyWith(t, box, version, expired, 5, "json"), want)
 	})

@@ -79,7 +79,7 @@ func changedPaths(ctx context.Context, project *rules.Project, ref string) ([]st
 	var paths []string
 	for _, name := range names {
 		path := filepath.Join(project.Root, name)
-		if _, inside := fsys.Within(project.Launch, path); inside {
+		if fsys.Holds(project.Launch, path) {
 			paths = append(paths, path)
 		}
 	}

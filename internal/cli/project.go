@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 
+	"rulekeeper/internal/checks"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
 )
@@ -13,7 +14,7 @@ func open(dir string) (*workspace.Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	opened, err := workspace.Open(place, "")
+	opened, err := workspace.Open(place, "", checks.IDs()...)
 	opened.FindMisnamed()
 	for _, problem := range opened.Problems {
 		problem.Path = place.Show(problem.Path)

@@ -49,7 +49,7 @@ type Explainer struct {
 
 // Explain answers for absolute paths. One that ends in a separator is a folder, even if it does not exist yet.
 func (e *Explainer) Explain(paths []string) (Answer, error) {
-	answer := Answer{Targets: []Target{}, Start: e.StartTokens()}
+	answer := Answer{Start: e.StartTokens()}
 	counted := map[string]bool{}
 	for _, path := range paths {
 		target, err := e.target(path)
@@ -72,18 +72,18 @@ func (e *Explainer) Explain(paths []string) (Answer, error) {
 func (e *Explainer) target(written string) (target Target, err error) {
 	path := filepath.Clean(written)
 	real, entry := e.Resolve(path)
-	_, inside := fsys.Within(e.Launch, path)
-	_, staysInside := fsys.Within(e.Launch, real)
-	target = Target{Path: e.Show(path), Exists: entry.Type != fsys.Missing, Outside: !inside || !staysInside, Loads: []Load{}}
+	inside := fsys.Holds(e.Launch, path) && fsys.Holds(e.Launch, real)
+	target = Target{Path: e.Show(path), Exists: entry.Type != fsys.Missing, Outside: !inside}
 	if path == e.Launch {
 		target.Path = "."
 	}
-	if target.Folder = entry.Type == fsys.Folder || !target.Exists && strings.HasSuffix(written, string(filepath.Separator)); target.Folder {
+	target.Folder = entry.Type == fsys.Folder || !target.Exists && strings.HasSuffix(written, fsys.Separator)
+	if target.Folder {
 		target.Loads, err = e.folderLoads(path, real)
-		target.Outside = target.Outside && len(target.Loads) == 0 // a folder above holds the launch folder too
+		target.Outside = target.Outside && len(target.Loads) == 0 // A folder above holds the launch folder too.
 		return target, err
 	}
-	for _, match := range e.Touch(path) {
+	for _, match := range e.LoadsFor(path) {
 		target.Loads = append(target.Loads, e.load(match))
 	}
 	target.Instruction, err = e.instruction(path)
@@ -91,17 +91,20 @@ func (e *Explainer) target(written string) (target Target, err error) {
 }
 
 func (e *Explainer) load(match rules.Match) Load {
-	return Load{Path: e.Show(match.Path), Tokens: match.Tokens, Pattern: match.Pattern, Cut: match.Chars > rules.CutAt200k}
+	cut := match.Chars > rules.CutAt200k
+	return Load{Path: e.Show(match.Path), Tokens: match.Tokens, Pattern: match.Pattern, Cut: cut}
 }
 
-// folderLoads gives what the files beneath a folder load, and what any new file in it would.
+// folderLoads returns what the files beneath a folder load, and what any new file in it would.
 func (e *Explainer) folderLoads(dir, real string) ([]Load, error) {
 	files, err := e.Files()
-	loads, index := []Load{}, map[string]int{}
+	var loads []Load
+	index := map[string]int{}
 	touch := func(name string, count int) {
-		for _, match := range e.Touch(filepath.Join(dir, name)) {
+		for _, match := range e.LoadsFor(filepath.Join(dir, name)) {
 			if _, known := index[match.Path]; !known {
-				index[match.Path], loads = len(loads), append(loads, e.load(match))
+				index[match.Path] = len(loads)
+				loads = append(loads, e.load(match))
 			}
 			loads[index[match.Path]].Files += count
 		}
@@ -111,6 +114,6 @@ func (e *Explainer) folderLoads(dir, real string) ([]Load, error) {
 			touch(name, 1)
 		}
 	}
-	touch("\ufffd", 0) // a name that only a wildcard matches
+	touch("\ufffd", 0) // Only a wildcard matches this name.
 	return loads, err
 }

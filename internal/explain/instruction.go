@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -28,19 +29,14 @@ type Pattern struct {
 
 const onDemand = "on-demand"
 
-// instruction gives nil for an ordinary file.
+// instruction returns nil for an ordinary file.
 func (e *Explainer) instruction(path string) (*Instruction, error) {
-	found := &Instruction{When: "never", Patterns: []Pattern{}, Covers: []string{}, Faults: []string{}}
-	file := e.Find(path)
-	home, named := rules.HomeOf(path)
-	if file == nil && !named {
-		file = e.nestedImport(path)
-	}
-	if file != nil {
-		found.When, found.Why, found.Tokens = "start", when(e.Project, file), file.Tokens
-		for _, fault := range headers.Faults(e.Project, file) {
-			if fault.Effect != headers.Unquoted {
-				found.Faults = append(found.Faults, fmt.Sprintf("Line %d: %s. %s", fault.Line, fault.Cause, fault.Remedy))
+	real, entry := e.Resolve(path)
+	if file := cmp.Or(e.Find(path), e.Around(path).Find(real)); file != nil {
+		found := &Instruction{When: "start", Why: when(e.Project, file), Tokens: file.Tokens}
+		for _, fault := range headers.Lint(e.Project, file) {
+			if fault.Check != headers.GlobUnquoted {
+				found.Faults = append(found.Faults, fmt.Sprintf("Line %d: %s", fault.Line, fault.Message))
 			}
 		}
 		if file.AtStart {
@@ -50,34 +46,15 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 		return found, e.cover(found, file)
 	}
 	if skill := e.SkillAt(path); skill != nil {
-		found.When, found.Why, found.Tokens = "on-use", whenUsed(skill), skill.Tokens
-		return found, nil
+		return &Instruction{When: "on-use", Why: whenUsed(skill), Tokens: skill.Tokens}, nil
 	}
-	for _, skip := range e.Skipped {
-		if rest, beneath := fsys.Within(skip.Path, path); beneath && (rest == "" || skip.From == nil) {
-			found.Why = whySkipped(e.Project, skip)
-			return found, nil
-		}
+	if skip, ok := e.SkipOf(path); ok {
+		return &Instruction{When: "never", Why: whySkipped(e.Project, skip)}, nil
 	}
-	if _, entry := e.Resolve(path); !named || entry.Type == fsys.Missing {
-		return nil, nil
+	if home, named := rules.HomeOf(path); named && entry.Type != fsys.Missing {
+		return &Instruction{When: "never", Why: whyUnseen(e.Project, path, home)}, nil
 	}
-	found.Why = whyUnseen(e.Project, path, home)
-	return found, nil
-}
-
-// nestedImport finds a file that the instructions of a folder around it import.
-func (e *Explainer) nestedImport(path string) *rules.File {
-	real, _ := e.Resolve(path)
-	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
-		if rest, inside := fsys.Within(e.Launch, dir); !inside || rest == "" {
-			return nil
-		}
-		nested := e.Nested(dir)
-		if at := slices.IndexFunc(nested, func(file *rules.File) bool { return file.Path == real }); at >= 0 {
-			return nested[at]
-		}
-	}
+	return nil, nil
 }
 
 func (e *Explainer) cover(found *Instruction, file *rules.File) error {
@@ -85,22 +62,22 @@ func (e *Explainer) cover(found *Instruction, file *rules.File) error {
 	through := map[string]int{}
 	for _, path := range e.candidates(file, names) {
 		pattern, covered := file.Covers(path)
-		if _, inside := fsys.Within(e.Launch, path); covered && inside && path != file.Path {
+		if covered && fsys.Holds(e.Launch, path) && path != file.Path {
 			found.Covers = append(found.Covers, e.Show(path))
 			through[pattern]++
 		}
 	}
 	if file.Scoped {
 		for _, pattern := range file.Written {
-			found.Patterns = append(found.Patterns, Pattern{pattern, through[pattern]})
+			found.Patterns = append(found.Patterns, Pattern{Pattern: pattern, Files: through[pattern]})
 		}
 	}
 	return err
 }
 
-// candidates gives sorted, absolute paths, among them all that a file covers.
+// candidates returns sorted, absolute paths, among them all that a file covers.
 func (e *Explainer) candidates(file *rules.File, names []string) []string {
-	if !e.InRepository(file.Base) { // a list cannot try the patterns of a folder above its root
+	if !e.InRepository(file.Base) { // A list cannot try the patterns of a folder above its root.
 		paths := make([]string, len(names))
 		for i, name := range names {
 			paths[i] = filepath.Join(e.Root, name)

@@ -19,7 +19,8 @@ func (a Answer) Draw(page *display.Page) {
 			key = target.Path
 		}
 		if _, known := index[key]; !known {
-			index[key], groups = len(groups), append(groups, nil)
+			index[key] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[index[key]] = append(groups[index[key]], target)
 	}
@@ -28,7 +29,8 @@ func (a Answer) Draw(page *display.Page) {
 		drawGroup(page, group)
 	}
 	if a.Tokens > 0 {
-		page.Heading(fmt.Sprintf("In all, %s on top of the %s that load at start.", display.Count(a.Tokens, "token"), display.Number(a.Start)), "")
+		const sum = "In all, %s on top of the %s that load at start."
+		page.Heading(fmt.Sprintf(sum, display.Count(a.Tokens, "token"), display.Number(a.Start)), "")
 	}
 }
 
@@ -56,7 +58,8 @@ func drawGroup(page *display.Page, group []Target) {
 		width = max(width, display.Cells(display.Line(load.Path)))
 	}
 	for _, load := range target.Loads {
-		cost, note := display.PadLeft(display.Number(load.Tokens), 9)+"  ", load.note(target.Folder)
+		cost := display.Figure(display.Number(load.Tokens)) + " "
+		note := load.note(target.Folder)
 		if len(cost)+width+2+display.Cells(note) <= page.Width {
 			page.Verbatim(cost+display.Pad(display.Line(load.Path), width)+"  ", display.Dim, note)
 		} else {
@@ -103,7 +106,7 @@ func (i *Instruction) draw(page *display.Page) {
 		page.Prose("  ", display.Yellow, fault)
 	}
 	for _, pattern := range i.Patterns {
-		page.Verbatim("    "+display.Line(pattern.Pattern)+"  ", display.Dim, "("+display.Count(pattern.Files, "file")+")")
+		page.Verbatim("    "+pattern.Pattern+"  ", display.Dim, "("+display.Count(pattern.Files, "file")+")")
 	}
 	if len(i.Covers) > 0 {
 		page.Prose("  ", display.Plain, "It covers "+display.Count(len(i.Covers), "file")+":")

@@ -3,7 +3,6 @@ package explain
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/display"
@@ -11,64 +10,26 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-// Why says in a few words why a start file loads.
-func Why(project *rules.Project, file *rules.File) string {
-	switch _, ignored := IgnoredScope(project, file); {
-	case file.ImportedBy != nil:
-		return "@ in " + filepath.Base(file.ImportedBy.Name)
-	case ignored:
-		return "its scope is ignored"
-	case filepath.Base(file.Name) != filepath.Base(file.Path):
-		return "linked as " + filepath.Base(file.Name)
-	case file.Kind == rules.Memory:
-		return "auto memory"
-	case file.Owner == rules.Managed:
-		return "managed policy"
-	case file.Kind == rules.Rule && file.Owner == rules.User:
-		return "your rule, no paths:"
-	case file.Kind == rules.Rule:
-		return "rule without paths:"
-	case file.Owner == rules.User:
-		return "yours, everywhere"
-	case file.Kind == rules.LocalMD:
-		return "yours, this project"
-	case file.Base != project.Launch:
-		return "in a parent folder"
-	case file.Kind == rules.AgentsMD:
-		return "no CLAUDE.md here"
-	}
-	return "project instructions"
-}
-
-// IgnoredScope gives the fault for which the host ignores the patterns in a rule's header, if it does.
-func IgnoredScope(project *rules.Project, file *rules.File) (headers.Fault, bool) {
-	faults := headers.Faults(project, file)
-	at := slices.IndexFunc(faults, func(fault headers.Fault) bool { return fault.Effect == headers.Ignored })
-	if at < 0 {
-		return headers.Fault{}, false
-	}
-	return faults[at], true
-}
-
 // when says in a sentence when an instruction file loads.
 func when(project *rules.Project, file *rules.File) string {
 	base := "the launch folder"
 	if file.Base != project.Launch {
 		base = project.Show(file.Base) + "/"
 	}
-	switch _, ignored := IgnoredScope(project, file); {
+	switch _, ignored := headers.IgnoredScope(project, file); {
 	case file.Scoped:
 		return "It loads with the first file that matches one of its patterns, which are relative to " + base + "."
 	case !file.AtStart:
 		return "It loads with the first file beneath " + base + "."
 	case file.ImportedBy != nil && file.ImportedBy.Scoped:
-		return "It loads at every start, because " + project.Show(file.ImportedBy.Path) + " imports it: a rule's paths: do not hold for its imports."
+		return "It loads at every start, because " + project.Show(file.ImportedBy.Path) +
+			" imports it: a rule's paths: do not hold for its imports."
 	case file.ImportedBy != nil:
 		return "It loads at every start, because " + project.Show(file.ImportedBy.Path) + " imports it."
 	case ignored:
 		return "It loads at every start, because Claude Code ignores the patterns in its header."
 	}
-	return "It loads at every start (" + Why(project, file) + ")."
+	return "It loads at every start (" + project.Why(file) + ")."
 }
 
 func whenUsed(skill *rules.Skill) string {
@@ -87,7 +48,8 @@ func whySkipped(project *rules.Project, skip rules.Skip) string {
 	case rules.NotFound:
 		cause = "it is missing, or a link that leads to no file"
 	case rules.WrongExtension:
-		if cause = "a rule's name must end in .md, in lower case"; skip.From != nil {
+		cause = "a rule's name must end in .md, in lower case"
+		if skip.From != nil {
 			cause = "its extension is not that of a text file"
 		}
 	case rules.Outside:
@@ -109,17 +71,17 @@ func whySkipped(project *rules.Project, skip rules.Skip) string {
 
 // whyUnseen is for a file with the name of an instruction file that the host neither loads nor skips for a fault.
 func whyUnseen(project *rules.Project, path, home string) string {
-	_, beneath := fsys.Within(project.Launch, home)
-	_, above := fsys.Within(home, project.Launch)
 	real, _ := project.Resolve(path)
 	text, _ := project.Read(real)
 	switch {
-	case rules.Sent(text) == "":
+	case rules.Parse(text, project.Tokenizer).Chars == 0:
 		return "It never loads: apart from frontmatter and comments it is empty."
-	case !beneath && !above:
-		return "It does not load for this launch folder. Try rulekeeper -C " + display.PathWord(project.Show(home)) + " explain."
+	case !fsys.Holds(project.Launch, home) && !fsys.Holds(home, project.Launch):
+		return "It does not load for this launch folder. Try rulekeeper -C " +
+			display.PathWord(project.Show(home)) + " explain."
 	case filepath.Base(path) == "AGENTS.md":
-		return "It does not load: Claude Code reads AGENTS.md only in a project, and a folder, without a CLAUDE.md. A line @AGENTS.md in CLAUDE.md imports it."
+		return "It does not load: Claude Code reads AGENTS.md only in a project, and a folder, without a CLAUDE.md. " +
+			"A line @AGENTS.md in CLAUDE.md imports it."
 	}
 	return "It does not load for this launch folder: another checkout's or another file's copy stands for it."
 }

@@ -35,10 +35,12 @@ func BenchmarkHistory(b *testing.B) {
 
 // growingProject has 1,000 source files, and a CLAUDE.md, its import and ten rules that gain a line in turn.
 func growingProject(commits, every int) []commit {
-	names, texts := []string{"CLAUDE.md", "docs/style.md"}, map[string]string{"CLAUDE.md": "# Project\n\nSee @docs/style.md.\n\n"}
+	names := []string{"CLAUDE.md", "docs/style.md"}
+	texts := map[string]string{"CLAUDE.md": "# Project\n\nSee @docs/style.md.\n\n"}
 	for i := range 10 {
 		name := fmt.Sprintf(".claude/rules/rule%d.md", i)
-		if names = append(names, name); i%2 == 0 {
+		names = append(names, name)
+		if i%2 == 0 {
 			texts[name] = fmt.Sprintf("---\npaths:\n  - \"src/part%d/**\"\n---\n", i)
 		}
 	}
@@ -47,7 +49,8 @@ func growingProject(commits, every int) []commit {
 		all[i] = commit{date: time.Date(2023, 1, 1, 5*i, 0, 0, 0, time.UTC), files: map[string]string{}}
 		for j := range 3 {
 			n := (i*37 + j*331) % 1000
-			all[i].files[fmt.Sprintf("src/part%d/file%d.ts", n%40, n)] = strings.Repeat(fmt.Sprintf("export const v = %d;\n", i), 5)
+			name := fmt.Sprintf("src/part%d/file%d.ts", n%40, n)
+			all[i].files[name] = strings.Repeat(fmt.Sprintf("export const v = %d;\n", i), 5)
 		}
 		if i%every == 0 {
 			name := names[i/every%len(names)]

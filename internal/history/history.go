@@ -31,7 +31,7 @@ func Read(ctx context.Context, project *rules.Project, progress func(commits int
 	defer tree.Close()
 
 	// With one memo for all commits, a load parses only the files that have changed.
-	options := rules.Options{Source: tree, Memo: &cache.Memo{}, Tokenizer: project.Tokenizer}
+	options := rules.Options{Source: tree, View: rules.Repository, Memo: &cache.Memo{}, Tokenizer: project.Tokenizer}
 	tally := newTally(shallow)
 	err = git.Log(ctx, project.Checkout, func(commit git.Commit) error {
 		if tree.Apply(commit.Changes) || tally.Commits == 0 {

@@ -29,7 +29,8 @@ func importCommits(t testing.TB, box *hosttest.Sandbox, commits []commit) {
 	var stream strings.Builder
 	for i, c := range commits {
 		subject := fmt.Sprintf("Change %d", i)
-		fmt.Fprintf(&stream, "commit refs/heads/imported\ncommitter test <test@example.invalid> %d +0000\ndata %d\n%s\n", c.date.Unix(), len(subject), subject)
+		fmt.Fprintf(&stream, "commit refs/heads/imported\ncommitter test <test@example.invalid> %d +0000\ndata %d\n%s\n",
+			c.date.Unix(), len(subject), subject)
 		for _, path := range slices.Sorted(maps.Keys(c.files)) {
 			mode := "100644"
 			text, isLink := strings.CutPrefix(c.files[path], "-> ")
@@ -93,7 +94,10 @@ func randomCommits(random *rand.Rand, count int) []commit {
 func rewordings(random *rand.Rand, count int) []commit {
 	const scope = "---\npaths: src/**\n---\n"
 	paths := []string{"AGENTS.md", ".claude/rules/a.md", ".claude/rules/b.md"}
-	texts := []string{"Same.", "Same.", "Rather longer.", "<!-- nothing -->", "See @/x.md", scope + "One.", scope + "And two.", scope, scope + "@../../AGENTS.md", scope + "@../../doc.md"}
+	texts := []string{
+		"Same.", "Same.", "Rather longer.", "<!-- nothing -->", "See @/x.md",
+		scope + "One.", scope + "And two.", scope, scope + "@../../AGENTS.md", scope + "@../../doc.md",
+	}
 	commits := make([]commit, count)
 	for i := range commits {
 		commits[i] = commit{time.Date(2025, 1, 1+i, 0, 0, 0, 0, time.UTC), map[string]string{"doc.md": "Imported."}}
@@ -141,7 +145,10 @@ func TestMonthsBridgeGapsAndSurviveWrongClocks(t *testing.T) {
 	importCommits(t, box, commits)
 	past := readHistory(t, box, ".")
 	first := past.Points[0].Tokens
-	want := []history.Month{{Month: "2025-10", Tokens: first}, {Month: "2025-11", Tokens: first}, {Month: "2025-12", Tokens: first}, {Month: "2026-01", Tokens: past.Tokens}}
+	want := []history.Month{
+		{Month: "2025-10", Tokens: first}, {Month: "2025-11", Tokens: first}, {Month: "2025-12", Tokens: first},
+		{Month: "2026-01", Tokens: past.Tokens},
+	}
 	if !slices.Equal(past.Months, want) || past.Tokens <= first {
 		t.Errorf("got %v, want %v", past.Months, want)
 	}

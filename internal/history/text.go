@@ -25,7 +25,8 @@ func (h *History) Draw(page *display.Page) {
 		h.drawMonths(page)
 	}
 	if h.Shallow {
-		page.Prose("", display.Yellow, "This is a shallow clone, so older commits are missing. git fetch --unshallow gets them.")
+		page.Prose("", display.Yellow,
+			"This is a shallow clone, so older commits are missing. git fetch --unshallow gets them.")
 	}
 	h.drawCommits(page)
 	h.drawFiles(page)

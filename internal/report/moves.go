@@ -37,7 +37,8 @@ func (p *planner) addMoves(file *rules.File, floor int) {
 	start, rank := p.StartTokens(), file.Tokens
 	// try adds a step for further moves on top of those made, unless they would be refused.
 	try := func(moves []slim.Move, what, command string) bool {
-		all := slices.SortedFunc(slices.Values(slices.Concat(made, moves)), func(a, b slim.Move) int { return a.Part - b.Part })
+		all := slices.SortedFunc(slices.Values(slices.Concat(made, moves)),
+			func(a, b slim.Move) int { return a.Part - b.Part })
 		outcome, err := source.Prepare(p.ctx, all)
 		if err != nil {
 			return false
@@ -66,7 +67,8 @@ func (p *planner) addMoves(file *rules.File, floor int) {
 	for _, r := range runs {
 		rest = append(rest, r.moves...)
 	}
-	try(rest, fmt.Sprintf("place %s elsewhere, by a plan that you review.", display.Count(len(rest), "section")), "split "+p.argument(file))
+	try(rest, fmt.Sprintf("place %s elsewhere, by a plan that you review.", display.Count(len(rest), "section")),
+		"split "+p.argument(file))
 }
 
 // proposedRuns gives the largest run first.
@@ -97,7 +99,8 @@ func (p *planner) moveOptions(source *slim.Source, r run, first bool) string {
 	}
 	section := source.Parts[move.Part]
 	options := " --section " + display.Word(section.Title)
-	if found, err := source.Find(section.Title, 0); err != nil || found != move.Part || display.Line(section.Title) != section.Title {
+	if found, err := source.Find(section.Title, 0); err != nil || found != move.Part ||
+		display.Line(section.Title) != section.Title {
 		if options = " --line " + strconv.Itoa(section.Line); !first {
 			return ""
 		}

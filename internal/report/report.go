@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"rulekeeper/internal/checks"
-	"rulekeeper/internal/explain"
+	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
@@ -95,8 +95,8 @@ type Options struct {
 }
 
 // Build reports on a project.
-func Build(ctx context.Context, project *workspace.Workspace, listing checks.Listing, options Options) *Report {
-	r := &Report{Folder: filepath.ToSlash(options.Dir), Warnings: []string{}, home: filepath.ToSlash(project.Home)}
+func Build(ctx context.Context, project *workspace.Workspace, listing lint.Lister, options Options) *Report {
+	r := &Report{Folder: filepath.ToSlash(options.Dir), home: filepath.ToSlash(project.Home)}
 	ignored := make(chan []string, 1)
 	go func() {
 		// The host loads a nested CLAUDE.local.md that git ignores. If this fails, so does the other listing.
@@ -104,14 +104,14 @@ func Build(ctx context.Context, project *workspace.Workspace, listing checks.Lis
 		ignored <- entries
 	}()
 
-	shared, err := rules.Shared(ctx, project.Project, project.Start)
+	files, err := listing()
+	r.warn("Nested instructions may be missing", err)
+	shared, err := project.Shared(ctx, files)
 	r.warn("Files that git ignores count for the budget", err)
 	r.addStart(project, shared)
 	r.addListings(project)
 	r.Sections = largestSections(project.Project)
 	r.Steps = bestSteps(ctx, project, listing, shared, options)
-	files, err := listing()
-	r.warn("Nested instructions may be missing", err)
 	r.addScoped(project.Project, slices.Concat(files, <-ignored))
 	return r
 }
@@ -122,22 +122,24 @@ func (r *Report) warn(consequence string, err error) {
 	}
 }
 
-func (r *Report) addStart(project *workspace.Workspace, shared []*rules.File) {
-	r.Start = Start{Tokens: project.StartTokens(), Budget: project.Config.Budget.Start, Files: []File{}}
+func (r *Report) addStart(project *workspace.Workspace, shared *rules.Project) {
+	r.Start = Start{Tokens: project.StartTokens(), Shared: shared.StartTokens(), Budget: project.Config.Budget.Start}
 	for _, file := range project.Start {
-		_, faulty := explain.IgnoredScope(project.Project, file)
-		r.Start.Files = append(r.Start.Files, File{project.Show(file.Path), file.Tokens, explain.Why(project.Project, file), faulty})
+		row := File{Path: project.Show(file.Path), Tokens: file.Tokens, Why: project.Why(file)}
+		if _, ignored := headers.IgnoredScope(project.Project, file); ignored && file.ImportedBy == nil {
+			row.Why = "its scope is ignored"
+			row.faulty = true
+		}
+		r.Start.Files = append(r.Start.Files, row)
 	}
 	largestFirst(r.Start.Files, func(file File) int { return file.Tokens })
-	for _, file := range shared {
-		r.Start.Shared += file.Tokens
-	}
 }
 
 func (r *Report) addListings(project *workspace.Workspace) {
-	skills, ruleMap := project.Skills(), rulemap.Build(project.Project, project.Config.Budget.Map)
+	skills := project.Skills()
+	ruleMap := rulemap.Build(project.Project, project.Config.Budget.Map)
 	summary := func(listing rules.Listing) Listing {
-		return Listing{len(listing.Lines), listing.Tokens, listing.NamesOnly}
+		return Listing{Entries: len(listing.Lines), Tokens: listing.Tokens, NamesOnly: listing.NamesOnly}
 	}
 	r.Map = Listing{Entries: len(ruleMap.Rules), Tokens: ruleMap.Tokens}
 	r.Listings.Agents = summary(project.AgentListing(skills))
@@ -145,9 +147,8 @@ func (r *Report) addListings(project *workspace.Workspace) {
 		r.Listings.Skills = summary(project.SkillListing(skills, size))
 		r.Total = r.Start.Tokens + r.Listings.Skills.Tokens + r.Listings.Agents.Tokens + r.Map.Tokens
 		available := size - rules.HostPrompt - rules.CompactionReserve
-		r.Windows = append(r.Windows, Window{size, available, r.Total, r.Total <= available})
+		r.Windows = append(r.Windows, Window{Size: size, Available: available, Tokens: r.Total, Fits: r.Total <= available})
 	}
-	r.Agents = []Agent{}
 	for _, skill := range skills {
 		if skill.Kind == rules.Agent && skill.Listing != "" {
 			r.Agents = append(r.Agents, r.agent(project.Project, skill, skills))
@@ -157,7 +158,8 @@ func (r *Report) addListings(project *workspace.Workspace) {
 }
 
 func (r *Report) agent(project *rules.Project, skill *rules.Skill, skills []*rules.Skill) Agent {
-	agent := Agent{Name: skill.Name, Path: project.Show(skill.Path), Prompt: skill.Tokens, Memory: project.AgentMemory(skill)}
+	agent := Agent{Name: skill.Name, Path: project.Show(skill.Path), Prompt: skill.Tokens}
+	agent.Memory = project.AgentMemory(skill)
 	for _, preloaded := range skill.Preloaded(skills) {
 		agent.Preloads += preloaded.Tokens
 	}
@@ -172,13 +174,14 @@ func (r *Report) agent(project *rules.Project, skill *rules.Skill, skills []*rul
 }
 
 func (r *Report) addScoped(project *rules.Project, files []string) {
-	r.Scoped, r.Ceiling = []Scoped{}, r.Total
+	r.Ceiling = r.Total
 	for _, file := range project.OnDemand(files) {
-		scoped := Scoped{Path: project.Show(file.Path), Tokens: file.Tokens, Patterns: []string{}}
+		scoped := Scoped{Path: project.Show(file.Path), Tokens: file.Tokens}
 		if file.Scoped {
 			scoped.Patterns = file.Written
 		}
-		r.Scoped, r.Ceiling = append(r.Scoped, scoped), r.Ceiling+file.Tokens
+		r.Scoped = append(r.Scoped, scoped)
+		r.Ceiling += file.Tokens
 	}
 	largestFirst(r.Scoped, func(scoped Scoped) int { return scoped.Tokens })
 }

@@ -17,7 +17,8 @@ import (
 func readReport(t *testing.T, box *hosttest.Sandbox, args ...string) report.Report {
 	t.Helper()
 	var built report.Report
-	if err := json.Unmarshal([]byte(box.Rulekeeper(append([]string{"report", "--format", "json"}, args...)...)), &built); err != nil {
+	printed := box.Rulekeeper(append([]string{"report", "--format", "json"}, args...)...)
+	if err := json.Unmarshal([]byte(printed), &built); err != nil {
 		t.Fatal(err)
 	}
 	return built
@@ -37,7 +38,8 @@ func advice(lines int) string {
 }
 
 func about(folder string) string {
-	return strings.Repeat("- In `"+folder+"/`, validate every input before you use it, as `"+folder+"/index.ts` does.\n", 12) + "\n"
+	return strings.Repeat("- In `"+folder+"/`, validate every input before you use it, as `"+
+		folder+"/index.ts` does.\n", 12) + "\n"
 }
 
 // pasteSteps runs every step in a shell, in the order shown, and holds each to the saving that it promises.
@@ -67,7 +69,8 @@ func TestStepsWorkWhenPasted(t *testing.T) {
 		want  []string // a part of each step's command
 	}{
 		"awkward names": {map[string]string{
-			".claude/rules/it's $mine 日本.md": "# Rules\n\n" + advice(3) + "## -Inventory of \"$HOME\" & `tests`!\n\n" + inventory(60),
+			".claude/rules/it's $mine 日本.md": "# Rules\n\n" + advice(3) +
+				"## -Inventory of \"$HOME\" & `tests`!\n\n" + inventory(60),
 		}, []string{" move "}},
 		"a heading that repeats": {map[string]string{
 			"CLAUDE.md": "# A\n\n## Inventory\n\n" + inventory(200) + "# B\n\n## Inventory\n\n" + inventory(40),
@@ -76,20 +79,27 @@ func TestStepsWorkWhenPasted(t *testing.T) {
 			"CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(60) + "### Rules\n\n" + advice(3),
 		}, []string{"--without-subsections"}},
 		"a record and scoped sections in one file": {map[string]string{
-			"CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(200) + "## API\n\n" + about("src/api") + "## Jobs\n\n" + about("src/jobs") + "## Mail\n\n" + about("src/mail"),
+			"CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(200) + "## API\n\n" + about("src/api") +
+				"## Jobs\n\n" + about("src/jobs") + "## Mail\n\n" + about("src/mail"),
 		}, []string{"--to docs/inventory.md", " split "}},
 		"two files that want one new rule": {map[string]string{
 			"CLAUDE.md": "# P\n\n## API\n\n" + about("src/api"), ".claude/CLAUDE.md": "# Q\n\n## API\n\n" + about("src/api"),
 		}, []string{"--paths", " split "}},
 		"ignored scopes, the team's and the user's": {map[string]string{
-			".claude/rules/a.md": ignored + advice(9), ".claude/rules/b.md": ignored + advice(9), "../home/.claude/rules/mine.md": ignored + advice(3),
+			".claude/rules/a.md": ignored + advice(9), ".claude/rules/b.md": ignored + advice(9),
+			"../home/.claude/rules/mine.md": ignored + advice(3),
 		}, []string{" fix", "mine.md"}},
-		"a source outside the repository": {map[string]string{"../home/.claude/CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(60)}, nil},
+		"a source outside the repository": {map[string]string{
+			"../home/.claude/CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(60),
+		}, nil},
 		"a source that git ignores": {map[string]string{
-			".gitignore": "CLAUDE.local.md\n", "CLAUDE.local.md": "# P\n\n## Inventory\n\n" + inventory(60) + "## API\n\n" + about("src/api"),
+			".gitignore":      "CLAUDE.local.md\n",
+			"CLAUDE.local.md": "# P\n\n## Inventory\n\n" + inventory(60) + "## API\n\n" + about("src/api"),
 		}, nil},
 		"one of two destinations that git ignores": {map[string]string{
-			".gitignore": "docs/\n", "CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(200) + "## API\n\n" + about("src/api") + "## Jobs\n\n" + about("src/jobs") + "## Mail\n\n" + about("src/mail"),
+			".gitignore": "docs/\n",
+			"CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(200) + "## API\n\n" + about("src/api") +
+				"## Jobs\n\n" + about("src/jobs") + "## Mail\n\n" + about("src/mail"),
 		}, []string{"--paths", "--paths", "--paths"}},
 		"an ignored scope that an import defeats anyway": {map[string]string{
 			"CLAUDE.md": "@.claude/rules/a.md\n", ".claude/rules/a.md": ignored + advice(9),
@@ -126,13 +136,17 @@ func TestStepsOfTheExampleWorkWhenPasted(t *testing.T) {
 }
 
 func TestAStartThatCannotFitNamesItsTableFirst(t *testing.T) {
-	files := map[string]string{".claude/rules/testing.md": "# Testing\n\n## How to test\n\n" + advice(1150) + "## Test inventory\n\n" + inventory(4400)}
+	files := map[string]string{
+		".claude/rules/testing.md": "# Testing\n\n## How to test\n\n" + advice(1150) +
+			"## Test inventory\n\n" + inventory(4400),
+	}
 	for i := range 6 {
 		files[fmt.Sprintf(".claude/rules/area%d.md", i)] = "# Area\n\n## Habits\n\n" + advice(2100)
 	}
 	box := hosttest.New(t, files)
 	built := readReport(t, box)
-	if share := built.Sections[0].Tokens * 100 / built.Start.Files[0].Tokens; built.Start.Tokens/20_000 != 455_000/20_000 || share < 82 || share > 86 {
+	share := built.Sections[0].Tokens * 100 / built.Start.Files[0].Tokens
+	if built.Start.Tokens/20_000 != 455_000/20_000 || share < 82 || share > 86 {
 		t.Fatalf("the fixture has %d tokens, and its table is %d%% of its rule", built.Start.Tokens, share)
 	}
 	if built.Windows[0].Fits || !built.Windows[1].Fits {
@@ -140,7 +154,8 @@ func TestAStartThatCannotFitNamesItsTableFirst(t *testing.T) {
 	}
 	text := box.Rulekeeper("report")
 	_, sections, _ := strings.Cut(text, "largest sections\n")
-	if first, _, _ := strings.Cut(sections, "\n"); !strings.Contains(text, "cannot fit a 200k window") || !strings.Contains(first, "Test inventory") {
+	first, _, _ := strings.Cut(sections, "\n")
+	if !strings.Contains(text, "cannot fit a 200k window") || !strings.Contains(first, "Test inventory") {
 		t.Errorf("got\n%s", text)
 	}
 	const want = `rulekeeper move .claude/rules/testing.md --section "Test inventory" --to docs/test-inventory.md`
@@ -168,7 +183,8 @@ func TestSectionsDivideAFileWithoutOverlap(t *testing.T) {
 func TestManyRulesWithLongNamesFitOneScreen(t *testing.T) {
 	files := map[string]string{}
 	for i := range 150 {
-		name := fmt.Sprintf(".claude/rules/%s%s%d.md", strings.Repeat("a-long-folder/", i%7), strings.Repeat("日本語の規則", i%9), i)
+		name := fmt.Sprintf(".claude/rules/%s%s%d.md",
+			strings.Repeat("a-long-folder/", i%7), strings.Repeat("日本語の規則", i%9), i)
 		files[name] = "# T\n\n## " + strings.Repeat("見出し\x1b[31m", 20) + "\n\n" + advice(i+1) + "## More\n\nText.\n"
 		if i%2 == 0 {
 			files[name] = "---\npaths: [\"" + strings.Repeat("深い/", 30) + "**\"]\n---\n" + files[name]

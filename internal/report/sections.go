@@ -7,7 +7,6 @@ import (
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
-	"rulekeeper/internal/slim"
 )
 
 // Section is a part of a start file. No two overlap.
@@ -18,14 +17,14 @@ type Section struct {
 	Tokens  int    `json:"tokens"`
 	Record  string `json:"record,omitempty"` // the kind, if it says what exists or was done and not what to do
 
-	file *rules.File
+	fileTokens int
 }
 
 func largestSections(project *rules.Project) []Section {
-	sections := []Section{}
+	var sections []Section
 	for _, file := range project.Start {
-		if text, err := project.Read(file.Path); err == nil && isMarkdown(file) {
-			sections = append(sections, divide(project, file, markdown.Parse(text, min(file.BodyOffset, len(text))))...)
+		if isMarkdown(file) {
+			sections = append(sections, divide(project, file)...)
 		}
 	}
 	largestFirst(sections, func(section Section) int { return section.Tokens })
@@ -39,20 +38,27 @@ func isMarkdown(file *rules.File) bool {
 
 // divide cuts a file at the highest level of headings that divides it, and deeper where that sets a record apart.
 // The text under a heading that is divided further is a section of its own.
-func divide(project *rules.Project, file *rules.File, outline *markdown.Document) []Section {
+func divide(project *rules.Project, file *rules.File) []Section {
+	outline := file.Markdown()
 	var sections []Section
 	add := func(heading string, line int, part markdown.Range, kind markdown.RecordKind) {
-		tokens := min(slim.Cost(project, outline.Slice(part)), file.Tokens)
-		sections = append(sections, Section{project.Show(file.Path), line, heading, tokens, string(kind), file})
+		sections = append(sections, Section{
+			Path: project.Show(file.Path), Line: line, Heading: heading, Record: string(kind), fileTokens: file.Tokens,
+			Tokens: min(project.Tokenizer.Count(file.SentOf(part)), file.Tokens),
+		})
 	}
-	records, covered, title := outline.Records(), 0, -1
+	records := outline.Records()
+	covered := 0
+	title := -1
 	if len(records) > 0 && records[0].Section < 0 {
 		add("", outline.Line(records[0].Start), records[0].Range, records[0].Kind)
 	}
 	for i, section := range outline.Sections {
-		next, _ := slices.BinarySearchFunc(records, section.Start, func(record markdown.Record, start int) int { return record.Start - start })
+		next, _ := slices.BinarySearchFunc(records, section.Start, func(record markdown.Record, start int) int {
+			return record.Start - start
+		})
 		holdsRecord := next < len(records) && section.Contains(records[next].Start)
-		isTitle := i == title+1 && section.End == len(outline.Text) // the only heading of its level
+		isTitle := i == title+1 && section.End == len(outline.Text) // It is the only heading of its level.
 		switch {
 		case section.Start < covered:
 		case holdsRecord && records[next].Start == section.Start:

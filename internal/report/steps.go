@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"slices"
 
 	"rulekeeper/internal/checks"
+	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/display"
-	"rulekeeper/internal/explain"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim/plan"
 	"rulekeeper/internal/workspace"
@@ -34,7 +34,7 @@ type Step struct {
 type planner struct {
 	*workspace.Workspace
 	ctx     context.Context
-	listing checks.Listing
+	listing lint.Lister
 	trees   map[string]*plan.Tree // by the folder that they are relative to
 	dir     string                // the launch folder, from where the user is
 	steps   []Step
@@ -42,14 +42,16 @@ type planner struct {
 }
 
 // bestSteps gives the steps that save most, or all of them.
-func bestSteps(ctx context.Context, project *workspace.Workspace, listing checks.Listing, shared []*rules.File, options Options) []Step {
+func bestSteps(
+	ctx context.Context, project *workspace.Workspace, listing lint.Lister, shared *rules.Project, options Options,
+) []Step {
 	p := &planner{
 		Workspace: project, ctx: ctx, listing: listing, dir: filepath.ToSlash(options.Dir),
 		steps: []Step{}, taken: map[string]bool{}, trees: map[string]*plan.Tree{},
 	}
 	var faulty, sound []*rules.File
 	for _, file := range project.Start {
-		if _, ignored := explain.IgnoredScope(project.Project, file); ignored {
+		if _, ignored := headers.IgnoredScope(project.Project, file); ignored {
 			faulty = append(faulty, file)
 		} else if isMarkdown(file) && project.InRepository(file.Path) {
 			sound = append(sound, file)
@@ -85,7 +87,7 @@ func (p *planner) add(step Step) {
 func (p *planner) argument(file *rules.File) string { return display.PathWord(p.Show(file.Path)) }
 
 // addRepairs covers the rules whose patterns the host ignores. A plain fix repairs all the shared ones at once.
-func (p *planner) addRepairs(faulty, shared []*rules.File) {
+func (p *planner) addRepairs(faulty []*rules.File, shared *rules.Project) {
 	if len(faulty) == 0 {
 		return
 	}
@@ -93,10 +95,10 @@ func (p *planner) addRepairs(faulty, shared []*rules.File) {
 	for i, file := range faulty {
 		paths[i] = file.Path
 	}
-	repairs, _ := checks.Repairs(p.ctx, p.Project, p.Config, checks.Options{Paths: paths, Listing: p.listing}) // those found hold all the same
+	repairs, _ := checks.On(p.Project, p.Config).Fixes(p.ctx, paths, p.listing) // Without them there is no such step.
 	texts := map[string]string{}
 	for _, repair := range repairs {
-		texts[repair.Path] = string(repair.After)
+		texts[repair.Path] = repair.After
 	}
 	after, err := p.With(texts)
 	if err != nil {
@@ -107,11 +109,14 @@ func (p *planner) addRepairs(faulty, shared []*rules.File) {
 	for _, file := range faulty {
 		switch repaired := after.Find(file.Path); {
 		case texts[file.Path] == "":
-			if fault, _ := explain.IgnoredScope(p.Project, file); !fault.Fixable {
-				p.add(Step{Tokens: file.Tokens, What: "repair the header of " + p.Show(file.Path) + " by hand, as " + fault.Cause + ".", Command: "check " + p.argument(file)})
+			if fault, _ := headers.IgnoredScope(p.Project, file); len(fault.Edits) == 0 {
+				p.add(Step{
+					Tokens: file.Tokens, What: "repair the header of " + p.Show(file.Path) + " by hand, as " + fault.Cause + ".",
+					Command: "check " + p.argument(file),
+				})
 			}
 		case repaired == nil || repaired.AtStart:
-		case slices.Contains(shared, file):
+		case shared.Find(file.Path) != nil:
 			together, total = append(together, file), total+file.Tokens
 		default:
 			p.addRepair(file)
@@ -120,10 +125,15 @@ func (p *planner) addRepairs(faulty, shared []*rules.File) {
 	if len(together) == 1 {
 		p.addRepair(together[0])
 	} else {
-		p.add(Step{Tokens: total, What: "repair the headers of " + display.Count(len(together), "rule") + " whose scope Claude Code ignores.", Command: "fix"})
+		p.add(Step{
+			Tokens: total, What: "repair the headers of " + display.Count(len(together), "rule") +
+				" whose scope Claude Code ignores.", Command: "fix",
+		})
 	}
 }
 
 func (p *planner) addRepair(file *rules.File) {
-	p.add(Step{Tokens: file.Tokens, What: "repair a header whose scope Claude Code ignores.", Command: "fix " + p.argument(file)})
+	p.add(Step{
+		Tokens: file.Tokens, What: "repair a header whose scope Claude Code ignores.", Command: "fix " + p.argument(file),
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,12 +21,12 @@ const (
 
 // Draw writes the report for people. All bars of tokens share one scale.
 func (r *Report) Draw(page *display.Page) {
-	files, lists, scoped := r.fileRows(), r.listRows(), r.scopedRows()
+	files := r.fileRows()
+	lists := r.listRows()
+	scoped := r.scopedRows()
 	full := 0
-	for _, rows := range [][]display.Row{files, lists, scoped} {
-		for _, row := range rows {
-			full = max(full, row.Value)
-		}
+	for _, row := range slices.Concat(files, lists, scoped) {
+		full = max(full, row.Value)
 	}
 	page.Heading("Every start loads "+display.Count(r.Total, "token"), "")
 	for _, window := range r.Windows {
@@ -33,7 +34,7 @@ func (r *Report) Draw(page *display.Page) {
 	}
 	r.drawVerdict(page)
 	if len(files) > 0 {
-		page.Heading("Instruction files", fmt.Sprintf("%s in %s", display.Count(r.Start.Tokens, "token"), display.Count(len(files), "file")))
+		page.Heading("Instruction files", display.Count(r.Start.Tokens, "token")+" in "+display.Count(len(files), "file"))
 		page.Chart(files, full, maxFiles, "file")
 	}
 	if sections := r.sectionRows(page.Whole); len(sections) > 0 {
@@ -45,7 +46,8 @@ func (r *Report) Draw(page *display.Page) {
 		page.Chart(lists, full, len(lists), "list")
 	}
 	if len(scoped) > 0 {
-		page.Heading("On demand", fmt.Sprintf("%s; ceiling %s if all load", display.Count(len(scoped), "scoped rule"), display.Count(r.Ceiling, "token")))
+		ceiling := "ceiling " + display.Count(r.Ceiling, "token") + " if all load"
+		page.Heading("On demand", display.Count(len(scoped), "scoped rule")+"; "+ceiling)
 		page.Chart(scoped, full, maxScoped, "rule")
 	}
 	r.drawAgents(page)
@@ -78,9 +80,9 @@ func (w Window) draw(page *display.Page, total int) {
 }
 
 func (r *Report) drawVerdict(page *display.Page) {
-	if small, large := r.Windows[0], r.Windows[1]; !large.Fits {
+	if !r.Windows[1].Fits {
 		page.Prose("", display.Red, "This cannot fit a 200k window, nor a 1M one: conversations fail to start.")
-	} else if !small.Fits {
+	} else if !r.Windows[0].Fits {
 		page.Prose("", display.Red, "This cannot fit a 200k window, where conversations and subagents fail to start.")
 	}
 	counted := "The instruction files"
@@ -91,9 +93,11 @@ func (r *Report) drawVerdict(page *display.Page) {
 	case len(r.Start.Files) == 0:
 		page.Prose("", display.Plain, "No instruction file loads at start.")
 	case r.Start.Shared > r.Start.Budget:
-		page.Prose("", display.Red, fmt.Sprintf("%s are %s over their budget of %s.", counted, display.Number(r.Start.Shared-r.Start.Budget), budget))
+		excess := display.Number(r.Start.Shared - r.Start.Budget)
+		page.Prose("", display.Red, counted+" are "+excess+" over their budget of "+budget+".")
 	default:
-		page.Prose("", display.Plain, fmt.Sprintf("%s use %s of their budget of %s.", counted, display.Percent(r.Start.Shared, r.Start.Budget), budget))
+		share := display.Percent(r.Start.Shared, r.Start.Budget)
+		page.Prose("", display.Plain, counted+" use "+share+" of their budget of "+budget+".")
 	}
 	for _, warning := range r.Warnings {
 		page.Prose("", display.Yellow, warning)
@@ -130,7 +134,7 @@ func (r *Report) sectionRows(all bool) []display.Row {
 			row.Name = display.Clip(row.Name, 26)
 		}
 		if row.Warn {
-			row.Note = fmt.Sprintf("%s, %s of %s", section.Record, display.Percent(section.Tokens, section.file.Tokens), row.Note)
+			row.Note = fmt.Sprintf("%s, %s of %s", section.Record, display.Percent(section.Tokens, section.fileTokens), row.Note)
 		}
 		rows = append(rows, row)
 	}
@@ -144,7 +148,8 @@ func (r *Report) listRows() []display.Row {
 			rows = append(rows, display.Row{Value: listing.Tokens, Name: name, Note: note, Warn: listing.NamesOnly > 0})
 		}
 	}
-	skills, note := r.Listings.Skills, "names and descriptions"
+	skills := r.Listings.Skills
+	note := "names and descriptions"
 	if skills.NamesOnly > 0 {
 		note = "no room to describe " + display.Number(skills.NamesOnly)
 	}
@@ -158,7 +163,8 @@ func (r *Report) listRows() []display.Row {
 func (r *Report) scopedRows() []display.Row {
 	var rows []display.Row
 	for _, rule := range r.Scoped {
-		rows = append(rows, display.Row{Value: rule.Tokens, Name: r.short(rule.Path), Note: cmp.Or(strings.Join(rule.Patterns, ", "), "its folder")})
+		note := cmp.Or(strings.Join(rule.Patterns, ", "), "its folder")
+		rows = append(rows, display.Row{Value: rule.Tokens, Name: r.short(rule.Path), Note: note})
 	}
 	return rows
 }
@@ -193,7 +199,8 @@ func (r *Report) drawSteps(page *display.Page) {
 	if len(r.Steps) == 0 {
 		if r.Start.Shared > r.Start.Budget {
 			page.Heading("Next steps", "")
-			page.Prose("", display.Plain, "No step is clear enough to propose. rulekeeper split FILE lists a file's sections, for you to place.")
+			page.Prose("", display.Plain, "No step is clear enough to propose. "+
+				"rulekeeper split FILE lists a file's sections, for you to place.")
 		}
 		return
 	}

@@ -51,7 +51,7 @@ func (t *tally) inferLoads(entry *events.Entry, progress *progress) []string {
 		if call := &entry.Calls[i]; call.Action() == events.Reads {
 			path := t.locate(call.Path(), entry)
 			progress.held[path] = true // It may be a rule itself.
-			for _, rule := range t.Touch(path) {
+			for _, rule := range t.LoadsFor(path) {
 				if !progress.held[rule.Path] {
 					progress.held[rule.Path] = true
 					loaded = append(loaded, rule.Path)
@@ -74,7 +74,7 @@ func (t *tally) locate(path string, entry *events.Entry) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(cmp.Or(entry.Cwd, t.Launch), path)
 	}
-	return strings.Clone(t.original(filepath.Clean(path)))
+	return strings.Clone(t.original(filepath.Clean(path))) // A key must not keep its whole line in memory.
 }
 
 func (t *tally) arrive(path string, entry *events.Entry, conversation key) *arrivals {

@@ -89,7 +89,7 @@ func Measure(ctx context.Context, project *workspace.Workspace, since time.Time)
 	}
 	paths, filesErr := git.Files(ctx, project.Checkout)
 	checkouts, worktreesErr := findCheckouts(ctx, project.Project)
-	store := filepath.Join(project.ConfigDir, "projects")
+	store := filepath.Dir(project.SessionsFolder(project.Launch))
 	t := &tally{
 		checkouts: checkouts, since: since, read: Transcripts{Folder: store},
 		counted: map[key]struct{}{}, conversations: map[key]bool{}, origins: map[key]key{},

@@ -46,7 +46,8 @@ func (f fixture) answer(id string, on, tokens int) string {
 }
 
 func (f fixture) load(id string, on int, rule string) string {
-	return f.line(id, on, fmt.Sprintf(`"attachment":{"type":"nested_memory","path":%q},"type":"attachment"`, f.Abs(".claude/rules/"+rule)))
+	return f.line(id, on, fmt.Sprintf(`"attachment":{"type":"nested_memory","path":%q},"type":"attachment"`,
+		f.Abs(".claude/rules/"+rule)))
 }
 
 func (f fixture) measure(t testing.TB, since time.Time) *Report {
@@ -77,7 +78,8 @@ func TestMeasure(t *testing.T) {
 		if diff := cmp.Diff(want.Measured, got.FirstTurn.Measured) + cmp.Diff(scoped, got.Scoped); diff != "" {
 			t.Errorf("since %s (-want +got):\n%s", want.Since, diff)
 		}
-		if read := got.Transcripts; got.FirstTurn.Latest.Tokens != 200 || read.DamagedLines != 1 || len(read.Unreadable) != 1 {
+		read := got.Transcripts
+		if got.FirstTurn.Latest.Tokens != 200 || read.DamagedLines != 1 || len(read.Unreadable) != 1 {
 			t.Errorf("since %s: latest %+v, read %+v", want.Since, got.FirstTurn.Latest, read)
 		}
 	}
@@ -86,7 +88,8 @@ func TestMeasure(t *testing.T) {
 func TestSubagentLoadsCountOnceWhetherRecordedOrNot(t *testing.T) {
 	f := newFixture(t)
 	read := func(id string) string {
-		return f.line(id, 1, `"isSidechain":true,"type":"assistant","message":{"content":[{"type":"tool_use","name":"Read","input":{"file_path":"src/x"}}]}`)
+		return f.line(id, 1, `"isSidechain":true,"type":"assistant",`+
+			`"message":{"content":[{"type":"tool_use","name":"Read","input":{"file_path":"src/x"}}]}`)
 	}
 	cases.WriteFiles(t, f.store, map[string]string{
 		"s/subagents/silent.jsonl":    read("1") + read("2"),
@@ -100,7 +103,8 @@ func TestSubagentLoadsCountOnceWhetherRecordedOrNot(t *testing.T) {
 
 func TestParseSince(t *testing.T) {
 	for text, want := range map[string]time.Time{
-		"2026-03-02": day(2).Add(-12 * time.Hour), "2026-03-02T13:00:00+01:00": day(2), "48h": day(18), "3D": day(17), "2w": day(6),
+		"2026-03-02": day(2).Add(-12 * time.Hour), "2026-03-02T13:00:00+01:00": day(2),
+		"48h": day(18), "3D": day(17), "2w": day(6),
 		"": {}, "30": {}, "-1d": {}, "1dd": {}, "3m": {}, "2026-13-01": {},
 	} {
 		if got, err := ParseSince(text, day(20)); !got.Equal(want) || (err != nil) != want.IsZero() {
