@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"rulekeeper/internal/display"
-	"rulekeeper/internal/edit"
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/install"
 )
@@ -33,7 +32,8 @@ func probe(handler install.Handler) (string, error) {
 	defer os.RemoveAll(scratch)
 	project := filepath.Join(scratch, "project")
 	rule := filepath.Join(project, ".claude", "rules", "ui.md")
-	if err := edit.Apply(edit.Change{Path: rule, After: []byte(brokenRule)}); err != nil {
+	err = errors.Join(os.MkdirAll(filepath.Dir(rule), 0o700), os.WriteFile(rule, []byte(brokenRule), 0o600))
+	if err != nil {
 		return "", fmt.Errorf("was not tried: %w", err)
 	}
 

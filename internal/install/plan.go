@@ -11,7 +11,6 @@ type Plan struct {
 	edit.Change
 
 	origin *original // It is set on a first install.
-	delete bool      // An install made the file, and nothing else has come into it.
 }
 
 // Install plans to register a handler, in place of any older entries.
@@ -36,17 +35,13 @@ func (s *File) Uninstall() Plan {
 	plan.After = []byte(s.bom + s.doc.text)
 	info, err := os.Lstat(s.path)
 	if err == nil && info.Mode().IsRegular() && origin.Created && s.doc.text == "{}\n" {
-		plan.After = nil
-		plan.delete = true
+		plan.After = nil // An install made the file, and nothing else has come into it.
 	}
 	return plan
 }
 
 // Apply makes the change.
 func (p Plan) Apply() error {
-	if p.delete {
-		return os.Remove(p.Path)
-	}
 	if err := edit.Apply(p.Change); err != nil {
 		return err
 	}
