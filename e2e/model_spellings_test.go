@@ -7,30 +7,47 @@ import (
 
 // otherFields are what headers hold beside paths, the awkward ones most of all.
 var otherFields = []string{
-	"description: Rules for the API", "description: Use when: editing tests", "description: ends with:", "alwaysApply: false",
+	"description: Rules for the API", "description: Use when: editing tests",
+	"description: ends with:", "alwaysApply: false",
 	`description: "Quoted: fine"`, `description: "Half" quoted`, "description: 'It's here'", "description: It's here",
 	`description: Say "hi": twice`, "description: `code` first", "description: *bold* start", "description: @team owns it",
-	"description: 100% sure", "description: %done", "description: [WIP] rules", "description: [a] and [b]", "description: {x} y",
+	"description: 100% sure", "description: %done", "description: [WIP] rules",
+	"description: [a] and [b]", "description: {x} y",
 	"description: a # b", "description: C# rules", "description: - dash", "description: ? what", "description: !important",
 	"description: & more", "description: > quoted", "description: | piped", "description: a | b", "description: ,comma",
-	"description: |\n  Two: lines\n  of *text*", "description: >-\n  Folded\n  text", "description: >\n\tTabbed", "description: |\nflush",
-	"description: First\n  second line", "description: First\n  second: line", "description: First: a\n  second", "description:\n  Below",
-	"description: First\nflush line", "description: \"Open\n  closed\"", "description: \"Open\nclosed\"", `description: "never closed`,
-	`description: "C:\Users\me"`, `description: "\d+ and \."`, `description: C:\dir\*`, `description: "a\tb\u00e9\/"`, "description:tight",
-	"description: 日本語：規則 🎉", "description: a\u00a0b: c", "description: “curly”: x", "description: a — b", "description: a --- b",
-	"globs: *.ts", "globs: **/*.ts, **/*.tsx", "globs: [*.ts]", "globs:", "globs:\n  - *.ts", `globs: ["*.ts"]`, "applyTo: '**'",
-	"tags: [a, b]", "tags: [a, b,]", "tags: [a,, b]", "tags: [#a, #b]", "tags: [a: b, c]", "tags: [a:b, http://x/y?z]", "tags: [", "tags: {a: 1, b}",
-	"tags:\n- a\n- b: c", "tags:\n  - a\n    - b", "tags:\n    - a\n  - b", "meta:\n  owner: a: b", "meta:\n  owner: @me", "meta:\n\towner: me",
-	"meta:\n  paths:\n    - lib/**", "version: 1.0.0", "date: 2026-01-02", "time: 12:30", "url: https://example.com/a#b", "empty:", "k8s: a: b",
-	"last updated: today", "last.updated: *", "my_key: *", "my-key: a: b", "größe: a: b", `"quoted key": 1`, "1: one", "just words", "- item",
-	"# comment", "# comment: with [ and \"", "  # indented comment", "\t# tabbed comment", "<!-- html -->", "// slashes", "", "  ", "\t", "...",
-	"name: {{name}}", "name: ${NAME}", "name: <name>", "name: &a x", "name: !!str x", "name: =", "name: ~", "name:\tx", "name : x", " name: x",
-	"name: x\nname: y", "paths: lib/**", "paths:", `name: "a" # c`, `name: "a"# c`, `name: 'a' 'b'`, `name: "a": "b"`, "name: [a]: b", "name: ]", "name: -",
+	"description: |\n  Two: lines\n  of *text*", "description: >-\n  Folded\n  text",
+	"description: >\n\tTabbed", "description: |\nflush",
+	"description: First\n  second line", "description: First\n  second: line",
+	"description: First: a\n  second", "description:\n  Below",
+	"description: First\nflush line", "description: \"Open\n  closed\"",
+	"description: \"Open\nclosed\"", `description: "never closed`,
+	`description: "C:\Users\me"`, `description: "\d+ and \."`,
+	`description: C:\dir\*`, `description: "a\tb\u00e9\/"`, "description:tight",
+	"description: 日本語：規則 🎉", "description: a\u00a0b: c",
+	"description: “curly”: x", "description: a — b", "description: a --- b",
+	"globs: *.ts", "globs: **/*.ts, **/*.tsx", "globs: [*.ts]",
+	"globs:", "globs:\n  - *.ts", `globs: ["*.ts"]`, "applyTo: '**'",
+	"tags: [a, b]", "tags: [a, b,]", "tags: [a,, b]", "tags: [#a, #b]",
+	"tags: [a: b, c]", "tags: [a:b, http://x/y?z]", "tags: [", "tags: {a: 1, b}",
+	"tags:\n- a\n- b: c", "tags:\n  - a\n    - b", "tags:\n    - a\n  - b",
+	"meta:\n  owner: a: b", "meta:\n  owner: @me", "meta:\n\towner: me",
+	"meta:\n  paths:\n    - lib/**", "version: 1.0.0", "date: 2026-01-02",
+	"time: 12:30", "url: https://example.com/a#b", "empty:", "k8s: a: b",
+	"last updated: today", "last.updated: *", "my_key: *", "my-key: a: b",
+	"größe: a: b", `"quoted key": 1`, "1: one", "just words", "- item",
+	"# comment", "# comment: with [ and \"", "  # indented comment",
+	"\t# tabbed comment", "<!-- html -->", "// slashes", "", "  ", "\t", "...",
+	"name: {{name}}", "name: ${NAME}", "name: <name>", "name: &a x",
+	"name: !!str x", "name: =", "name: ~", "name:\tx", "name : x", " name: x",
+	"name: x\nname: y", "paths: lib/**", "paths:", `name: "a" # c`, `name: "a"# c`,
+	`name: 'a' 'b'`, `name: "a": "b"`, "name: [a]: b", "name: ]", "name: -",
 }
 
 var headerPatterns = []string{
-	"src/**", "src/**", "src/**/*.ts", "src/a.ts", "**/*.ts", "*.ts", "lib/**", "lib/*.md", "src/*.{ts,tsx}", "{src,lib}/**", "**/*",
-	"!src/a.ts", "!**/*.md", "!lib", "[sl]*/**", "src/[a]*", "src/?.ts", "?rc/**", "/src/**", "src/", "@x/**", "src/**, lib/**", "2024", "#x", "",
+	"src/**", "src/**", "src/**/*.ts", "src/a.ts", "**/*.ts", "*.ts",
+	"lib/**", "lib/*.md", "src/*.{ts,tsx}", "{src,lib}/**", "**/*",
+	"!src/a.ts", "!**/*.md", "!lib", "[sl]*/**", "src/[a]*", "src/?.ts",
+	"?rc/**", "/src/**", "src/", "@x/**", "src/**, lib/**", "2024", "#x", "",
 }
 
 // header writes a frontmatter in one of the ways that people do, and often adds a slip.
@@ -42,7 +59,8 @@ func (g *generator) header() string {
 	at := g.IntN(len(fields) + 1)
 	lines := append(append(fields[:at:at], g.pathsField()), fields[at:]...)
 	text := g.mostly("---", "--- ", "---\t", "\ufeff---", "---\n", "----", " ---", "---yaml", "--- # c", "\n---") + "\n" +
-		strings.Join(lines, "\n") + "\n" + g.mostly("---", "--- ", "----", " ---", "\n---", "...", "--", "---x", "...\n---") + "\n"
+		strings.Join(lines, "\n") + "\n" +
+		g.mostly("---", "--- ", "----", " ---", "\n---", "...", "--", "---x", "...\n---") + "\n"
 	switch g.IntN(12) {
 	case 0:
 		return strings.ReplaceAll(text, "\n", "\r\n")
@@ -68,28 +86,34 @@ func (g *generator) pathsField() string {
 	case 0:
 		return key + " " + items[0] + comment()
 	case 1:
-		return key + g.mostly(" ", "", "\n  ", "\n", " >\n  ", " |\n  ", " >-\n  ", "\u00a0") + strings.Join(items, g.pick(", ", ",", " ", ",\n  ")) + comment()
+		return key + g.mostly(" ", "", "\n  ", "\n", " >\n  ", " |\n  ", " >-\n  ", "\u00a0") +
+			strings.Join(items, g.pick(", ", ",", " ", ",\n  ")) + comment()
 	case 2:
-		return key + g.mostly(" ", "", "\n  ", "\n") + g.pick("[", "[ ") + strings.Join(items, g.mostly(", ", ",", " ", " , ")) + g.mostly("]", ",]", " ]", "", "]]") + comment()
+		return key + g.mostly(" ", "", "\n  ", "\n") + g.pick("[", "[ ") +
+			strings.Join(items, g.mostly(", ", ",", " ", " , ")) + g.mostly("]", ",]", " ]", "", "]]") + comment()
 	case 3:
-		return key + g.pick(" [", "\n  [") + comment() + "\n" + indent + strings.Join(items, ","+comment()+"\n"+indent) + g.pick("\n]", ",\n]", "\n  ]", "]")
+		return key + g.pick(" [", "\n  [") + comment() + "\n" + indent + strings.Join(items, ","+comment()+"\n"+indent) +
+			g.pick("\n]", ",\n]", "\n  ]", "]")
 	}
 	field := key + comment()
 	for _, item := range items {
-		field += g.mostly("\n", "\n\n", "\n# c\n", "\n  # - x\n", "\n \n", "\n\t\n") + g.mostly(indent, " ", "   ", "\t", "\t ", "", "\u00a0\u00a0") +
+		field += g.mostly("\n", "\n\n", "\n# c\n", "\n  # - x\n", "\n \n", "\n\t\n") +
+			g.mostly(indent, " ", "   ", "\t", "\t ", "", "\u00a0\u00a0") +
 			g.mostly("- ", "-", "-  ", "-\t", "* ", "- - ", "", "-\n    ", "– ", "- path: ") + item + comment()
 	}
 	return field
 }
 
 func (g *generator) quote(pattern string) string {
-	return fmt.Sprintf(g.mostly(g.pick(`"%s"`, `"%s"`, "'%s'", "%s"), "`%s`", `"%s`, `"%s'`, "“%s”", `" %s "`, `"'%s'"`), pattern)
+	return fmt.Sprintf(g.mostly(g.pick(`"%s"`, `"%s"`, "'%s'", "%s"), "`%s`", `"%s`, `"%s'`, "“%s”", `" %s "`,
+		`"'%s'"`), pattern)
 }
 
 // patternTargets are the files that generated patterns aim at.
 var patternTargets = []string{
 	"a.ts", "src/a.ts", "src/ui/Button.test.tsx", "pkg/src/deep/er/b.go", ".github/workflows/ci.yml", "app/[id]/page.tsx",
-	"app/(shop)/@modal/[[...slug]]/x.ts", "docs/read me.md", "docs/café/Über.md", "docs/cafe\u0301/straße.md", "c++/$x^2.h", "Makefile",
+	"app/(shop)/@modal/[[...slug]]/x.ts", "docs/read me.md",
+	"docs/café/Über.md", "docs/cafe\u0301/straße.md", "c++/$x^2.h", "Makefile",
 	"a,b/{c}/d!.txt", "#tmp/!x-1_2", "資料/🎉.md", ".env.local",
 }
 
@@ -107,8 +131,10 @@ func (g *generator) pattern(path string) string {
 			names[i] = g.blur(name)
 		}
 	}
-	return g.mostly(g.pick("", "", "**/"), "/", "./", "**", "*/", "/**/", "**/**/", " ", `\`, "//", "{,**/}") + strings.Join(names, g.mostly("/", "/**/", "//", `\/`, "**/", "/**")) +
-		g.mostly(g.pick("", "", "/**"), "/", "/*", "/**/*", "/**/", "/**/**", "*", "**", " ", `\ `, "/*.*", "{,/**}", `\`, "/.")
+	return g.mostly(g.pick("", "", "**/"), "/", "./", "**", "*/", "/**/", "**/**/", " ", `\`, "//", "{,**/}") +
+		strings.Join(names, g.mostly("/", "/**/", "//", `\/`, "**/", "/**")) +
+		g.mostly(g.pick("", "", "/**"), "/", "/*", "/**/*", "/**/", "/**/**", "*", "**", " ", `\ `, "/*.*", "{,/**}", `\`,
+			"/.")
 }
 
 func (g *generator) blur(name string) string {
@@ -123,17 +149,21 @@ func (g *generator) blur(name string) string {
 	case 2:
 		return before + g.pick("*", "*", "**", "?", "*?", "??") + g.pick(after, "")
 	case 3:
-		return before + fmt.Sprintf(g.pick("[%s]", "[%sx]", "[!%s]", "[^%s]", "[a-z%s]", "[%s-]", "[-%s]", "[]%s]", `[\%s]`, "[%s/]", "[%s,]", "[z-a%s]", "[%s.]"), one) + after
+		return before + fmt.Sprintf(g.pick("[%s]", "[%sx]", "[!%s]", "[^%s]", "[a-z%s]", "[%s-]", "[-%s]", "[]%s]",
+			`[\%s]`, "[%s/]", "[%s,]", "[z-a%s]", "[%s.]"), one) + after
 	case 4:
-		return before + g.pick("[a-z]", "[A-Z]", "[0-9]", "[a-zA-Z0-9_-]", "[[:alpha:]]", "[!0-9]", "[A-z]", "[]]", `[\w]`, "[ -~]") + after
+		return before + g.pick("[a-z]", "[A-Z]", "[0-9]", "[a-zA-Z0-9_-]", "[[:alpha:]]", "[!0-9]", "[A-z]", "[]]",
+			`[\w]`, "[ -~]") + after
 	case 5:
-		return fmt.Sprintf(g.pick("{%s,x}", "{x, %s}", "{%s}", "{x,{y,%s}}", "{%s,}", "{,x}%s", "{%s", "%s}", "{}%s", "{%s,x/y}", "(%s|x)", "@(%s)", `\{%s\}`), name)
+		return fmt.Sprintf(g.pick("{%s,x}", "{x, %s}", "{%s}", "{x,{y,%s}}", "{%s,}", "{,x}%s", "{%s", "%s}", "{}%s",
+			"{%s,x/y}", "(%s|x)", "@(%s)", `\{%s\}`), name)
 	case 6:
 		return g.pick(strings.ToUpper(name), strings.ToLower(name))
 	case 7:
 		return before + `\` + one + after
 	}
-	return strings.NewReplacer("[", `\[`, "]", g.pick(`\]`, "]"), "(", `\(`, ")", `\)`, " ", `\ `, "!", `\!`, "#", `\#`, "+", `\+`, "$", `\$`).Replace(name)
+	return strings.NewReplacer("[", `\[`, "]", g.pick(`\]`, "]"), "(", `\(`, ")", `\)`, " ", `\ `, "!", `\!`, "#",
+		`\#`, "+", `\+`, "$", `\$`).Replace(name)
 }
 
 // patternRule is a rule whose header is sound, so that only its patterns are in question.
@@ -152,15 +182,21 @@ func (g *generator) patternRule(targets []string) string {
 // mention puts an import in a Markdown context.
 func (g *generator) mention(target string) string {
 	inline := fmt.Sprintf(g.pick(
-		"%s", "%s", "See %s for more", "See %s.", "See %s, then", "(%s)", "(see %s)", "**%s**", "*see %s*", "_%s_", "~~%s~~", "`%s`", "`see %s `", "``%s``",
-		"[%s](x)", "[x](%s)", "[see %s]", "![%s](x)", `"%s"`, "see:%s", "<b>%s</b>", "<%s>", "<!-- %s -->", "<!-- c --> %s", "%s <!-- c -->", `\%s`,
-		"%s#part", "%s's", "%s: why", "**Docs**: %s", "**Docs:**%s", "`x`%s", "a\t%s", "a\u00a0%s", "%s  \nnext", "%s\\\nnext", "%s<br>", "見る %s。",
+		"%s", "%s", "See %s for more", "See %s.", "See %s, then", "(%s)", "(see %s)",
+		"**%s**", "*see %s*", "_%s_", "~~%s~~", "`%s`", "`see %s `", "``%s``",
+		"[%s](x)", "[x](%s)", "[see %s]", "![%s](x)", `"%s"`, "see:%s",
+		"<b>%s</b>", "<%s>", "<!-- %s -->", "<!-- c --> %s", "%s <!-- c -->", `\%s`,
+		"%s#part", "%s's", "%s: why", "**Docs**: %s", "**Docs:**%s", "`x`%s",
+		"a\t%s", "a\u00a0%s", "%s  \nnext", "%s\\\nnext", "%s<br>", "見る %s。",
 		"` %s", "%s*", "%s?!", "&amp; %s", "http://x.y/ %s",
 	), "@"+target)
 	return fmt.Sprintf(g.pick(
-		"%s", "%s", "%s", "# %s", "## %s ##", "%s\n===", "a\n%s", "- %s", "* a\n* %s", "1. %s", "- a\n\n- %s", "- a\n  - %s", "- a\n\n  %s", "- a\n\n      %s", "- [ ] %s", "- a\n%s",
-		"> %s", "> - %s", "- > %s", "    %s", "\t%s", "a\n    %s", "```\n%s\n```", "~~~md\n%s\n~~~", "- a\n  ```\n  %s\n  ```", "````\n```\n%s\n```\n````", "```\nx\n```\n%s",
-		"| a | b |\n|---|---|\n| %s | c |", "|a|\n|-|\n|%s|", "<div>\n%s\n</div>", "<details>\n\n%s\n\n</details>", "<rules>\n%s\n</rules>", "a\n<rules>\n%s\n</rules>",
+		"%s", "%s", "%s", "# %s", "## %s ##", "%s\n===", "a\n%s", "- %s", "* a\n* %s", "1. %s",
+		"- a\n\n- %s", "- a\n  - %s", "- a\n\n  %s", "- a\n\n      %s", "- [ ] %s", "- a\n%s",
+		"> %s", "> - %s", "- > %s", "    %s", "\t%s", "a\n    %s", "```\n%s\n```",
+		"~~~md\n%s\n~~~", "- a\n  ```\n  %s\n  ```", "````\n```\n%s\n```\n````", "```\nx\n```\n%s",
+		"| a | b |\n|---|---|\n| %s | c |", "|a|\n|-|\n|%s|", "<div>\n%s\n</div>",
+		"<details>\n\n%s\n\n</details>", "<rules>\n%s\n</rules>", "a\n<rules>\n%s\n</rules>",
 		"<!--\n%s\n-->", "<!--\n\n%s\n\n-->", "<!-- c -->\n%s", "***\n%s",
 	), inline)
 }

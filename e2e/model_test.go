@@ -101,7 +101,9 @@ func TestSlugOfALongPath(t *testing.T) {
 	box.Launch = box.Path(strings.Repeat("a long é name ", 15))
 	must(t, os.Mkdir(box.Launch, 0o755))
 	transcript := box.Run(hosttest.Current, hosttest.Script{}).Transcripts[0]
-	if got, want := rules.Slug(box.Launch), filepath.Base(filepath.Dir(transcript)); got != want || len(got) <= rules.MaxSlug {
+	got := rules.Slug(box.Launch)
+	want := filepath.Base(filepath.Dir(transcript))
+	if got != want || len(got) <= rules.MaxSlug {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -77,10 +77,13 @@ func (g *generator) fillRules(count int, targets []string, text func() string) {
 func (g *generator) structure() {
 	g.Launch = g.pick("p", "p", "p", "p/pkg", "p/pkg", "p/pkg/app")
 	folders := []string{".", "p", "p/pkg", "p/pkg/app", "p/pkg/app/src", "p/src", "p/pkg/src"}
-	names := []string{"AGENTS.md", ".claude/AGENTS.md", ".claude/rules/a.md", ".claude/rules/b.md", ".claude/rules/sub/c.md", "docs/d.md", "docs/e.md"}
+	names := []string{"AGENTS.md", ".claude/AGENTS.md", ".claude/rules/a.md", ".claude/rules/b.md",
+		".claude/rules/sub/c.md", "docs/d.md", "docs/e.md"}
 	names = append(names, g.pick(
-		"claude.md", "AGENTS.local.md", ".claude/CLAUDE.local.md", "docs/CLAUDE.md", ".claude/rules/CLAUDE.md", ".claude/rules/AGENTS.md",
-		".claude/rules/.hidden/f.md", ".claude/rules/.g.md", ".claude/rules/node_modules/h.md", ".claude/rules/i.md/j.md", ".claude/rules/k.txt",
+		"claude.md", "AGENTS.local.md", ".claude/CLAUDE.local.md",
+		"docs/CLAUDE.md", ".claude/rules/CLAUDE.md", ".claude/rules/AGENTS.md",
+		".claude/rules/.hidden/f.md", ".claude/rules/.g.md",
+		".claude/rules/node_modules/h.md", ".claude/rules/i.md/j.md", ".claude/rules/k.txt",
 	))
 	g.Files[g.pick("p/.gitignore", "p/pkg/.gitignore")] = g.mostly("", "*.md\n", "src/\n", ".claude/\n", "app\n")
 	if g.oneIn(10) { // a repository within the repository
@@ -90,7 +93,8 @@ func (g *generator) structure() {
 		g.Launch = g.pick("p", g.worktree())
 		folders = append(folders, g.worktree(), g.worktree()+"/src")
 	}
-	paths := g.some(1+g.IntN(4), []string{"home/.claude/CLAUDE.md", "home/.claude/rules/u.md", "home/.claude/rules/sub/v.md", "home/n.md", "home/.claude/AGENTS.md"})
+	paths := g.some(1+g.IntN(4), []string{"home/.claude/CLAUDE.md", "home/.claude/rules/u.md",
+		"home/.claude/rules/sub/v.md", "home/n.md", "home/.claude/AGENTS.md"})
 	for _, folder := range folders {
 		chosen := g.some(g.IntN(6), names)
 		if g.oneIn(3) {
@@ -108,7 +112,8 @@ func (g *generator) structure() {
 		}
 	}
 	for range g.IntN(3) {
-		g.linkFolder(path.Join(g.pick(folders...), g.pick(".claude", ".claude/rules", ".claude/rules/linked")), path.Dir(g.pick(paths...)))
+		g.linkFolder(path.Join(g.pick(folders...), g.pick(".claude", ".claude/rules", ".claude/rules/linked")),
+			path.Dir(g.pick(paths...)))
 	}
 	if g.oneIn(3) {
 		g.exclude(paths)
@@ -147,7 +152,8 @@ func (g *generator) worktree() string {
 func (g *generator) instructions(name string, others []string) string {
 	text := ""
 	if g.oneIn(6) || strings.Contains(name, "/rules/") && g.oneIn(2) {
-		text = "---\npaths: \"" + g.pick("*.ts", "*.md", "src/**", "/src/*", "pkg/**", "/*.ts", "app/src/*.go", "**") + "\"\n---\n"
+		text = "---\npaths: \"" + g.pick("*.ts", "*.md", "src/**", "/src/*", "pkg/**", "/*.ts", "app/src/*.go", "**") +
+			"\"\n---\n"
 	}
 	text += g.mostly("Text of "+name+".\n", "", "Same text.\n", "<!-- only a comment -->\n")
 	for range g.IntN(2) * g.IntN(3) {
@@ -172,7 +178,8 @@ func (g *generator) exclude(paths []string) {
 	for range 1 + g.IntN(3) {
 		target := g.pick(paths...)
 		globs = append(globs, g.pick(
-			"$ROOT/"+target, "**/"+target, "**/"+path.Base(target), "$ROOT/"+path.Dir(target)+"/**", "$ROOT/"+path.Dir(target)+"/*",
+			"$ROOT/"+target, "**/"+target, "**/"+path.Base(target),
+			"$ROOT/"+path.Dir(target)+"/**", "$ROOT/"+path.Dir(target)+"/*",
 			"**/"+path.Base(path.Dir(target))+"/**", target, "**/rules/{a,c}.md", "**/[ab].md", "$ROOT/"+path.Dir(target),
 		))
 	}

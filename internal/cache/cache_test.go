@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"errors"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -8,6 +9,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"rulekeeper/internal/fsys"
 )
 
 type sample struct {
@@ -74,13 +77,42 @@ func TestPruneRemovesOnlyOldFiles(t *testing.T) {
 	folder := Folder(t.TempDir())
 	old, recent := folder.Path("kind", "old"), folder.Path("kind", "recent")
 	then := time.Now().Add(-maxAge - time.Hour)
-	for _, err := range []error{folder.Write(old, ""), folder.Write(recent, ""), os.Chtimes(old, then, then), folder.Prune()} {
-		if err != nil {
-			t.Fatal(err)
-		}
+	err := errors.Join(folder.Write(old, ""), folder.Write(recent, ""), os.Chtimes(old, then, then), folder.Prune())
+	if err != nil {
+		t.Fatal(err)
 	}
 	_, oldKept := folder.Read(old)
 	if _, recentKept := folder.Read(recent); oldKept || !recentKept {
 		t.Errorf("old kept: %v; recent kept: %v", oldKept, recentKept)
+	}
+}
+
+func TestMemoIsDroppedAfterAnUpgrade(t *testing.T) {
+	program, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder := Folder(t.TempDir())
+	version := fsys.VersionOfText("input")
+	open := func() *Memo {
+		for fsys.VersionAt(program) == fsys.Unsettled {
+			time.Sleep(5 * time.Millisecond)
+		}
+		return folder.Memo("project")
+	}
+	memo := open()
+	memo.Put("key", version, "result")
+	if err := memo.Save(); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := open().Get("key", version); got != "result" {
+		t.Fatalf("the same program got %q", got)
+	}
+	// A new time makes this test's own binary look like another.
+	if err := os.Chtimes(program, time.Time{}, time.Now().Add(-time.Hour)); err != nil {
+		t.Skip("this system does not let a running program be touched:", err)
+	}
+	if got, ok := open().Get("key", version); ok {
+		t.Errorf("another program got %q", got)
 	}
 }

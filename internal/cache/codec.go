@@ -22,7 +22,8 @@ type Codec struct {
 
 // Encode returns the bytes of the fields that describe visits.
 func Encode(describe func(*Codec)) string {
-	c := Codec{sizing: true} // growing a buffer would touch twice the memory, and fresh pages are what costs time
+	// Growing a buffer would touch twice the memory, and fresh pages are what costs time.
+	c := Codec{sizing: true}
 	describe(&c)
 	c = Codec{out: make([]byte, 0, c.size)}
 	describe(&c)
@@ -51,7 +52,8 @@ func Number[N ~int | ~int64 | ~uint8 | ~uint64](c *Codec, n *N) {
 		c.damaged = true
 		return
 	}
-	*n, c.in = N(value), c.in[size:]
+	*n = N(value)
+	c.in = c.in[size:]
 }
 
 // Bool visits a flag.
@@ -61,7 +63,9 @@ func Bool(c *Codec, flag *bool) {
 		n = 1
 	}
 	Number(c, &n)
-	*flag = n == 1
+	if c.reading {
+		*flag = n == 1
+	}
 }
 
 // String visits a string. One that is read shares the memory of the data.
@@ -69,7 +73,8 @@ func String(c *Codec, s *string) {
 	size := c.length(len(*s))
 	switch {
 	case c.reading:
-		*s, c.in = c.in[:size], c.in[size:]
+		*s = c.in[:size]
+		c.in = c.in[size:]
 	case c.sizing:
 		c.size += size
 	default:
@@ -79,7 +84,8 @@ func String(c *Codec, s *string) {
 
 // Slice visits each item.
 func Slice[T any](c *Codec, items *[]T, item func(*Codec, *T)) {
-	if size := c.length(len(*items)); c.reading {
+	size := c.length(len(*items))
+	if c.reading {
 		*items = slices.Grow([]T(nil), size)[:size]
 	}
 	for i := range *items {
@@ -87,7 +93,7 @@ func Slice[T any](c *Codec, items *[]T, item func(*Codec, *T)) {
 	}
 }
 
-// Map visits each key and value, sorted, so that equal maps give equal bytes.
+// Map visits each key and value, sorted, so that equal maps yield equal bytes.
 func Map[K cmp.Ordered, V any](c *Codec, entries *map[K]V, key func(*Codec, *K), value func(*Codec, *V)) {
 	size := c.length(len(*entries))
 	var pair, zero struct {

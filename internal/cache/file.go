@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"rulekeeper/internal/fsys"
-
 	"github.com/cespare/xxhash/v2"
+
+	"rulekeeper/internal/fsys"
 )
 
 const (
@@ -72,7 +72,8 @@ func (f Folder) Read(path string) (string, bool) {
 	if err != nil || len(content) < headerSize {
 		return "", false
 	}
-	header, data := []byte(content[:headerSize]), content[headerSize:]
+	header := []byte(content[:headerSize])
+	data := content[headerSize:]
 	size := binary.LittleEndian.Uint64(header)
 	if size > uint64(len(data)) || xxhash.Sum64String(data[:size]) != binary.LittleEndian.Uint64(header[8:]) {
 		return "", false
@@ -105,7 +106,8 @@ func (f Folder) Prune() error {
 	}
 	entries, err := os.ReadDir(string(f))
 	for _, entry := range entries {
-		if info, statErr := entry.Info(); statErr == nil && time.Since(info.ModTime()) > maxAge && !strings.HasPrefix(entry.Name(), lockPrefix) {
+		info, statErr := entry.Info()
+		if statErr == nil && time.Since(info.ModTime()) > maxAge && !strings.HasPrefix(entry.Name(), lockPrefix) {
 			err = errors.Join(err, os.Remove(filepath.Join(string(f), entry.Name())))
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"os"
 	"sync"
 
-	"rulekeeper/internal/fsys"
-
 	"github.com/cespare/xxhash/v2"
+
+	"rulekeeper/internal/fsys"
 )
 
 // maxIdle is how many entries that a run did not use are kept, such as those of another branch.
@@ -33,9 +33,8 @@ type entry struct {
 }
 
 // Memo opens the memo stored under key. Another build of the program may compute otherwise, so it starts afresh.
-func (f Folder) Memo(key string) *Memo { return f.memoOf(programVersion(), key) }
-
-func (f Folder) memoOf(program fsys.Version, key string) *Memo {
+func (f Folder) Memo(key string) *Memo {
+	program := programVersion()
 	memo := &Memo{folder: f, path: f.Path("memo", key), program: program}
 	var stored Memo
 	data, ok := f.Read(memo.path)

@@ -32,7 +32,7 @@ func Ancestors(dir string) []string {
 	return append(Ancestors(parent), dir)
 }
 
-// Within gives path relative to dir, with slashes, if it lies in dir or is dir. Both are clean and absolute.
+// Within returns path relative to dir, with slashes, if it lies in dir or is dir. Both are clean and absolute.
 func Within(dir, path string) (string, bool) {
 	if len(path) < len(dir) || !samePath(path[:len(dir)], dir) {
 		return "", false

@@ -12,7 +12,7 @@ import (
 // NoWait keeps opening a FIFO from blocking.
 const NoWait = syscall.O_NONBLOCK
 
-// Open opens a regular file for reading and gives its size. A FIFO or a device is refused without waiting for it.
+// Open opens a regular file for reading and returns its size. A FIFO or a device is refused without waiting for it.
 func Open(path string) (*os.File, int64, error) {
 	file, err := os.OpenFile(path, os.O_RDONLY|NoWait, 0)
 	if err != nil {

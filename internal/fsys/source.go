@@ -1,7 +1,6 @@
 package fsys
 
 import (
-	"io/fs"
 	"os"
 )
 
@@ -10,7 +9,7 @@ type Source interface {
 	// Stat describes path itself, not what a link there leads to.
 	Stat(path string) Entry
 	ReadLink(path string) (string, error)
-	// List gives the sorted names in a folder.
+	// List returns the sorted names in a folder.
 	List(dir string) ([]string, error)
 	Read(path string, limit int64) (string, error)
 }
@@ -36,29 +35,6 @@ const (
 
 // Disk is the Source of the real file system.
 type Disk struct{}
-
-// Stat implements Source.
-func (Disk) Stat(path string) Entry {
-	info, ok := Lstat(path)
-	if !ok {
-		return Entry{}
-	}
-	entry := Entry{Type: Special, Size: info.Size, Version: info.Version}
-	switch mode := info.Type; {
-	case mode&fs.ModeSymlink != 0:
-		entry.Type = Link
-	case mode.IsDir():
-		entry.Type = Folder
-	case mode.IsRegular():
-		entry.Type = Regular
-	case mode&fs.ModeIrregular != 0: // on Windows, a junction or a file that a sync client holds
-		entry.Type = Regular
-		if _, err := os.Readlink(path); err == nil {
-			entry.Type = Link
-		}
-	}
-	return entry
-}
 
 // ReadLink implements Source.
 func (Disk) ReadLink(path string) (string, error) { return os.Readlink(path) }

@@ -3,30 +3,29 @@
 package fsys
 
 import (
-	"io/fs"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-// Lstat describes a path, or gives false. A warm event is mostly these calls, and os.Lstat allocates for each.
-func Lstat(path string) (Info, bool) {
+// Stat implements Source. A warm event is mostly these calls, and os.Lstat allocates for each.
+func (Disk) Stat(path string) Entry {
 	var stat unix.Stat_t
 	for err := unix.Lstat(path, &stat); err != nil; err = unix.Lstat(path, &stat) {
 		if err != unix.EINTR {
-			return Info{}, false
+			return Entry{}
 		}
 	}
-	info := Info{Type: fs.ModeDevice, Size: stat.Size}
+	// No program can set the status change time back.
+	version := settled(time.Unix(stat.Ctim.Unix()), uint64(stat.Mtim.Nano()), uint64(stat.Size), stat.Ino)
+	entry := Entry{Type: Special, Size: stat.Size, Version: version}
 	switch stat.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
-		info.Type = 0
+		entry.Type = Regular
 	case unix.S_IFDIR:
-		info.Type = fs.ModeDir
+		entry.Type = Folder
 	case unix.S_IFLNK:
-		info.Type = fs.ModeSymlink
+		entry.Type = Link
 	}
-	// No program can set the status change time back.
-	info.Version = settled(time.Unix(stat.Ctim.Unix()), uint64(stat.Mtim.Nano()), uint64(stat.Size), stat.Ino)
-	return info, true
+	return entry
 }

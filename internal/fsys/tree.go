@@ -6,10 +6,10 @@ import (
 	"sync"
 )
 
-const (
-	Separator   = string(filepath.Separator)
-	maxLinkHops = 40 // as in Linux
-)
+// Separator is filepath.Separator as a string.
+const Separator = string(filepath.Separator)
+
+const maxLinkHops = 40 // as in Linux
 
 // Node is what a path leads to once every link on the way is followed.
 type Node struct {
@@ -64,7 +64,8 @@ func (t Tree) follow(path string, hops *int) Node {
 	}
 	if found.Type == Link {
 		target, err := t.Source.ReadLink(found.Real)
-		if *hops--; err != nil || *hops < 0 {
+		*hops--
+		if err != nil || *hops < 0 {
 			return Node{Real: found.Real, IsLink: true}
 		}
 		found = t.followTarget(parent.Real, target, hops)
@@ -78,9 +79,11 @@ func (t Tree) follow(path string, hops *int) Node {
 
 // followTarget goes element by element, because ".." after a link means the parent of where the link leads.
 func (t Tree) followTarget(dir, target string, hops *int) Node {
-	if target = filepath.FromSlash(target); filepath.IsAbs(target) {
+	target = filepath.FromSlash(target)
+	if filepath.IsAbs(target) {
 		volume := filepath.VolumeName(target)
-		dir, target = volume+Separator, target[len(volume):]
+		dir = volume + Separator
+		target = target[len(volume):]
 	}
 	at := Node{Real: dir}
 	for name := range strings.SplitSeq(target, Separator) {

@@ -2,7 +2,6 @@ package fsys
 
 import (
 	"encoding/binary"
-	"io/fs"
 	"path/filepath"
 	"time"
 
@@ -23,14 +22,7 @@ const (
 	coarseTick = 2 * time.Second       // file systems that store whole seconds, or two
 )
 
-// Info describes what is at a path. Take it before reading the content.
-type Info struct {
-	Type    fs.FileMode // 0 for a regular file
-	Size    int64
-	Version Version
-}
-
-// settled gives the version of a file that last changed at some time and has these other marks.
+// settled returns the version of a file that last changed at some time and has these other marks.
 func settled(changed time.Time, marks ...uint64) Version {
 	tick := fineTick
 	if changed.Nanosecond() == 0 {
@@ -42,31 +34,27 @@ func settled(changed time.Time, marks ...uint64) Version {
 	return Version(changed.UnixNano() | 1).With(marks...)
 }
 
-// VersionAt gives one version for all these paths, which may be missing.
+// VersionAt returns one version for all these paths, which may be missing.
 func VersionAt(paths ...string) Version {
 	version := absent
 	for _, path := range paths {
-		own := absent
-		info, ok := Lstat(path)
-		if info.Type == fs.ModeSymlink {
+		entry := Disk{}.Stat(path)
+		if entry.Type == Link {
 			target, _ := filepath.EvalSymlinks(path)
-			info, ok = Lstat(target)
+			entry = Disk{}.Stat(target)
 		}
-		if ok {
-			own = info.Version
-		}
-		if own == Unsettled {
+		if entry.Type != Missing && entry.Version == Unsettled {
 			return Unsettled
 		}
-		version = version.With(uint64(own))
+		version = version.With(uint64(entry.Version))
 	}
 	return version
 }
 
-// VersionOfText gives a version that depends on nothing but text.
+// VersionOfText returns a version that depends on nothing but text.
 func VersionOfText(text string) Version { return absent.With(xxhash.Sum64String(text)) }
 
-// With gives a version that also depends on the values.
+// With returns a version that also depends on the values.
 func (v Version) With(values ...uint64) Version {
 	if v == Unsettled {
 		return Unsettled

@@ -27,11 +27,13 @@ func Chars(text string) int {
 	count := 0
 	for len(text) > 0 {
 		if len(text) >= 8 && binary.LittleEndian.Uint64([]byte(text[:8]))&highBits == 0 {
-			count, text = count+8, text[8:]
+			count += 8
+			text = text[8:]
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(text)
-		count, text = count+utf16.RuneLen(r), text[size:]
+		count += utf16.RuneLen(r)
+		text = text[size:]
 	}
 	return count
 }

@@ -17,7 +17,8 @@ func TestFIFOsAreNeverOpened(t *testing.T) {
 		Start: []string{"p/.claude/rules/a.md"}, Touch: map[string][]string{"p/src/a.ts": nil},
 	}
 	root := c.LayOut(t)
-	for _, name := range []string{".claude/rules/x.md", ".claude/settings.json", "CLAUDE.md", "import.md", "src/AGENTS.md"} {
+	for _, name := range []string{".claude/rules/x.md", ".claude/settings.json", "CLAUDE.md", "import.md",
+		"src/AGENTS.md"} {
 		if err := syscall.Mkfifo(filepath.Join(root, "p", name), 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -21,10 +21,10 @@ type Listing struct {
 	Tokens    int
 }
 
-// SkillListing gives the list of skills and commands for a window. The host gives it 1% of the window: every name
-// is listed, and each description, in order, if it still fits.
+// SkillListing returns the list of skills and commands for a window. It may take 1% of the window: every name is
+// listed, and each description, in order, if it still fits.
 func (p *Project) SkillListing(skills []*Skill, window int) Listing {
-	listed := slices.DeleteFunc(slices.Clone(skills), func(skill *Skill) bool { return skill.Kind == Agent || skill.Listing == "" })
+	listed := slices.DeleteFunc(slices.Clone(skills), func(skill *Skill) bool { return !skill.isListedSkill() })
 	room := p.listingBudget(window) - bundledListing
 	var listing Listing
 	for _, skill := range listed {
@@ -33,7 +33,8 @@ func (p *Project) SkillListing(skills []*Skill, window int) Listing {
 	}
 	for i, skill := range listed {
 		if extra := jstext.Chars(skill.Listing) - jstext.Chars(listing.Lines[i]); extra <= room {
-			listing.Lines[i], room = skill.Listing, room-extra
+			listing.Lines[i] = skill.Listing
+			room -= extra
 		} else {
 			listing.NamesOnly++
 		}
@@ -41,6 +42,8 @@ func (p *Project) SkillListing(skills []*Skill, window int) Listing {
 	listing.Tokens = p.Tokenizer.Count(strings.Join(listing.Lines, "\n"))
 	return listing
 }
+
+func (s *Skill) isListedSkill() bool { return s.Kind != Agent && s.Listing != "" }
 
 func (p *Project) listingBudget(window int) int {
 	if chars, err := strconv.Atoi(p.Settings.Env("SLASH_COMMAND_TOOL_CHAR_BUDGET")); err == nil && chars > 0 {
@@ -53,7 +56,7 @@ func (p *Project) listingBudget(window int) int {
 	return window / 100 * charsPerToken
 }
 
-// AgentListing gives the list of agents, which the host does not cap.
+// AgentListing returns the list of agents, which the host does not cap.
 func (p *Project) AgentListing(skills []*Skill) Listing {
 	var listing Listing
 	for _, skill := range skills {
@@ -65,12 +68,12 @@ func (p *Project) AgentListing(skills []*Skill) Listing {
 	return listing
 }
 
-// Preloaded gives the skills and commands whose bodies an agent starts with. Only a listed one can be preloaded.
+// Preloaded returns the skills and commands whose bodies an agent starts with. Only a listed one can be preloaded.
 func (s *Skill) Preloaded(skills []*Skill) []*Skill {
 	var loaded []*Skill
 	for _, name := range s.Preloads {
 		at := slices.IndexFunc(skills, func(skill *Skill) bool {
-			return skill.Kind != Agent && skill.Listing != "" && (skill.Name == name || skill.Alias == name)
+			return skill.isListedSkill() && (skill.Name == name || skill.Alias == name)
 		})
 		if at >= 0 && !slices.Contains(loaded, skills[at]) {
 			loaded = append(loaded, skills[at])
@@ -79,7 +82,7 @@ func (s *Skill) Preloaded(skills []*Skill) []*Skill {
 	return loaded
 }
 
-// AgentMemory gives the tokens of the memory index that an agent with memory: starts with.
+// AgentMemory returns the tokens of the memory index that an agent with memory: starts with.
 func (p *Project) AgentMemory(agent *Skill) int {
 	var dir string
 	switch agent.memory {

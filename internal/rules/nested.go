@@ -83,7 +83,8 @@ func (p *Project) foldersAbove(path string) []string {
 	if !fsys.Holds(p.Launch, path) {
 		return nil
 	}
-	return slices.DeleteFunc(fsys.Ancestors(filepath.Dir(path)), func(dir string) bool { return len(dir) <= len(p.Launch) })
+	folders := fsys.Ancestors(filepath.Dir(path))
+	return slices.DeleteFunc(folders, func(dir string) bool { return len(dir) <= len(p.Launch) })
 }
 
 // nestedHome returns the folder beneath the launch folder whose instructions a path is named like.

@@ -7,7 +7,7 @@ import (
 	"rulekeeper/internal/fsys"
 )
 
-// With gives the project as it would be if these files, by their absolute paths, had these texts.
+// With returns the project as it would be if these files, by their absolute paths, had these texts.
 func (p *Project) With(texts map[string]string) (*Project, error) {
 	source := overlay{Source: p.store.tree.Source, texts: map[string]string{}}
 	for path, text := range texts {

@@ -29,7 +29,7 @@ type Place struct {
 func Locate(dir string) (Place, error) {
 	launch, err := filepath.Abs(dir)
 	if err == nil {
-		launch, err = filepath.EvalSymlinks(launch + fsys.Separator) // the separator makes a file an error
+		launch, err = filepath.EvalSymlinks(launch + fsys.Separator) // The separator makes a file an error.
 	}
 	if err != nil {
 		return Place{}, fmt.Errorf("cannot use %s as the launch folder: %w", dir, err)
@@ -37,7 +37,8 @@ func Locate(dir string) (Place, error) {
 	place := Place{Launch: launch, Managed: managedFolder()}
 	if home, err := os.UserHomeDir(); err == nil && filepath.IsAbs(home) {
 		place.Home = filepath.Clean(home)
-		place.ConfigDir, place.StateFile = fsys.Child(place.Home, ".claude"), fsys.Child(place.Home, ".claude.json")
+		place.ConfigDir = fsys.Child(place.Home, ".claude")
+		place.StateFile = fsys.Child(place.Home, ".claude.json")
 	}
 	if moved := os.Getenv("CLAUDE_CONFIG_DIR"); moved != "" {
 		place.ConfigDir = place.Abs(moved)
@@ -72,7 +73,7 @@ func (p Place) ExpandHome(path string) string {
 	return path
 }
 
-// Show gives a path as users are shown it: relative to the launch folder if it lies there, or else absolute.
+// Show returns a path as users are shown it: relative to the launch folder if it lies there, or else absolute.
 func (p Place) Show(path string) string {
 	if relative, ok := fsys.Within(p.Launch, path); ok && relative != "" {
 		return relative
@@ -83,12 +84,13 @@ func (p Place) Show(path string) string {
 // MaxSlug is where the host cuts a Slug. It then appends a hash of the whole path.
 const MaxSlug = 200
 
-// Slug gives the name under ~/.claude/projects that the host uses for a folder.
+// Slug returns the name under ~/.claude/projects that the host uses for a folder.
 func Slug(dir string) string {
 	var slug []byte
 	var hash int32
 	for _, unit := range utf16.Encode([]rune(dir)) {
-		if hash = hash*31 + int32(unit); unit >= 0x80 || !jstext.IsAlphanumeric(byte(unit)) {
+		hash = hash*31 + int32(unit)
+		if unit >= 0x80 || !jstext.IsAlphanumeric(byte(unit)) {
 			unit = '-'
 		}
 		slug = append(slug, byte(unit))
@@ -99,7 +101,7 @@ func Slug(dir string) string {
 	return string(slug[:MaxSlug]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
 }
 
-// Worktree gives the root of the host's own worktree, .claude/worktrees/NAME, that path lies in.
+// Worktree returns the root of the host's own worktree, .claude/worktrees/NAME, that path lies in.
 func Worktree(launch, path string) (string, bool) {
 	dir := fsys.Child(fsys.Child(launch, ".claude"), "worktrees")
 	relative, ok := fsys.Within(dir, path)

@@ -8,7 +8,7 @@ import (
 	"rulekeeper/internal/git"
 )
 
-// Shared gives those of the files that load in every clone: the team's, inside the repository, not ignored, and not
+// Shared returns those of the files that load in every clone: the team's, inside the repository, not ignored, and not
 // imported by ignored files alone. Only they count for budgets, so that the hook, a laptop and CI agree.
 // With an error, nothing counts as ignored.
 func Shared(ctx context.Context, project *Project, files []*File) ([]*File, error) {

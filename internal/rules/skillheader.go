@@ -34,11 +34,13 @@ func (s *Skill) readSkillHeader(header frontmatter.Header, body string) {
 	if header.Flag("disable-model-invocation") || s.Kind == SkillFolder && len(header.Scope().Patterns) > 0 {
 		return
 	}
-	title, fallback := s.Name, "Custom command"
+	title := s.Name
+	fallback := "Custom command"
 	if s.Kind == SkillFolder {
 		fallback = "Skill"
 		if name := header.Text("name"); name != "" && name != s.Name && !strings.ContainsFunc(name, jstext.IsSpace) {
-			s.Alias, title = name, title+" ("+name+")"
+			s.Alias = name
+			title += " (" + name + ")"
 		}
 	}
 	description := cmp.Or(header.Text("description"), firstLine(body), fallback)
@@ -58,7 +60,8 @@ func firstLine(body string) string {
 
 // flatten turns each run of control characters into a space, and escapes angle brackets.
 func flatten(text string) string {
-	return strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(strings.Join(strings.FieldsFunc(text, unicode.IsControl), " "))
+	text = strings.Join(strings.FieldsFunc(text, unicode.IsControl), " ")
+	return strings.ReplaceAll(strings.ReplaceAll(text, "<", "&lt;"), ">", "&gt;")
 }
 
 // cut shortens text to limit characters, as the host counts them, of which the mark is the last.
@@ -72,11 +75,15 @@ func cut(text string, limit int, mark string) string {
 func (s *Skill) readAgentHeader(header frontmatter.Header) bool {
 	s.Name = header.Text("name")
 	description := strings.ReplaceAll(header.Text("description"), `\n`, "\n")
-	if s.Name == "" || s.Name[0] == '-' || strings.Contains(s.Name, ":") || description == "" || !frontmatter.IsString(header.Field("description")) {
+	badName := s.Name == "" || s.Name[0] == '-' || strings.Contains(s.Name, ":")
+	if badName || description == "" || !frontmatter.IsString(header.Field("description")) {
 		return false
 	}
-	s.Preloads, s.OmitsStart, s.memory = header.Names("skills"), header.Flag("omitClaudeMd"), header.Text("memory")
-	tools, denied := header.Names("tools"), header.Names("disallowedTools")
+	s.Preloads = header.Names("skills")
+	s.OmitsStart = header.Flag("omitClaudeMd")
+	s.memory = header.Text("memory")
+	tools := header.Names("tools")
+	denied := header.Names("disallowedTools")
 	summary := "All tools"
 	s.UsesSkills = !slices.Contains(denied, "Skill")
 	if len(tools) > 0 && !slices.Contains(tools, "*") {
@@ -86,7 +93,8 @@ func (s *Skill) readAgentHeader(header frontmatter.Header) bool {
 			}
 		}
 		tools = slices.DeleteFunc(tools, func(tool string) bool { return slices.Contains(denied, tool) })
-		summary, s.UsesSkills = cmp.Or(strings.Join(tools, ", "), "None"), slices.Contains(tools, "Skill")
+		summary = cmp.Or(strings.Join(tools, ", "), "None")
+		s.UsesSkills = slices.Contains(tools, "Skill")
 	} else if len(denied) > 0 {
 		summary += " except " + strings.Join(denied, ", ")
 	}

@@ -45,29 +45,12 @@ var kinds = [256]uint8{
 // window is the last four bytes of a text and their kinds.
 type window struct{ bytes, kinds uint32 }
 
-const windowSize = 4
-
-// windowAfter gives the window at the end of a text.
-func windowAfter(text string) (w window) {
-	from := len(text)
-	for counted := 0; from > 0 && counted < windowSize; from-- {
-		if !ignored(text[from-1]) {
-			counted++
-		}
-	}
-	for _, b := range []byte(text[from:]) {
-		if !ignored(b) {
-			w, _ = w.push(b)
-		}
-	}
-	return w
+func (w window) push(b byte) window {
+	return window{bytes: w.bytes<<8 | uint32(b), kinds: w.kinds<<4 | uint32(kinds[b])}
 }
 
-// push adds a byte and says whether it merely lengthens a run, which costs far less than its n-grams suggest.
-func (w window) push(b byte) (next window, inRun bool) {
-	next = window{w.bytes<<8 | uint32(b), w.kinds<<4 | uint32(kinds[b])}
-	return next, next.bytes == w.bytes
-}
+// continuesRun reports whether the last byte merely lengthens a run, which costs far less than its n-grams suggest.
+func (w window) continuesRun(before window) bool { return w.bytes == before.bytes }
 
 func (w window) slots() (single, shape, triple, quad int) {
 	const golden = 0x9E3779B1
@@ -90,8 +73,9 @@ func Slots(text string) []uint16 {
 		if ignored(b) {
 			continue
 		}
-		var inRun bool
-		if w, inRun = w.push(b); inRun {
+		before := w
+		w = w.push(b)
+		if w.continuesRun(before) {
 			slots = append(slots, RunSlots+uint16(b))
 			continue
 		}

@@ -11,30 +11,25 @@ const Scale = 64
 const longestToken = 64
 
 // Count estimates the tokens in text. It is the sum over Slots, without the list.
-func (t Table) Count(text string) int { return t.estimate(t.sum(text, 0), len(text)) }
-
-// sum adds up the weights of the bytes of text[from:].
-func (t Table) sum(text string, from int) int {
-	t = t[:TableSize] // a known length frees the loop of bounds checks
-	sum, w := 0, windowAfter(text[:from])
-	for _, b := range []byte(text[from:]) {
+func (t Table) Count(text string) int {
+	t = t[:TableSize] // A known length frees the loop of bounds checks.
+	sum := t.weight(StartSlot)
+	var w window
+	for _, b := range []byte(text) {
 		if ignored(b) {
 			continue
 		}
-		var inRun bool
-		if w, inRun = w.push(b); inRun {
+		before := w
+		w = w.push(b)
+		if w.continuesRun(before) {
 			sum += t.weight(RunSlots + int(b))
 			continue
 		}
 		single, shape, triple, quad := w.slots()
 		sum += t.weight(single) + t.weight(shape) + t.weight(triple) + t.weight(quad)
 	}
-	return sum
-}
-
-func (t Table) estimate(sum, size int) int {
 	// A pattern repeated at length multiplies one error, so keep to what a tokenizer can yield.
-	return min(max((t.weight(StartSlot)+sum+Scale/2)/Scale, 1+size/longestToken), size)
+	return min(max((sum+Scale/2)/Scale, 1+len(text)/longestToken), len(text))
 }
 
 func (t Table) weight(slot int) int { return int(int8(t[slot])) }

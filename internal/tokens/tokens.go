@@ -39,5 +39,5 @@ func (t Tokenizer) table() Table {
 	return Table(newTable)
 }
 
-// Counter is a Tokenizer, or Revisions of a text.
-type Counter interface{ Count(text string) int }
+// Counter is Tokenizer.
+type Counter = Tokenizer // SHIM

@@ -8,7 +8,8 @@ import (
 	"testing"
 )
 
-const rule = "# Testing\n\n- Run `go test ./...` before you commit, and keep each test next to the code that it covers.\n\n"
+const rule = "# Testing\n\n" +
+	"- Run `go test ./...` before you commit, and keep each test next to the code that it covers.\n\n"
 
 var both = []Tokenizer{New, Old}
 

@@ -37,8 +37,8 @@ func Configure(place rules.Place, checkIDs []string) (config.Config, []diag.Find
 	var paths []string
 	var refused []diag.Finding
 	for _, path := range ConfigPaths(place) {
-		switch _, exists := fsys.Lstat(path); {
-		case !exists:
+		switch {
+		case fsys.Disk{}.Stat(path).Type == fsys.Missing:
 		case place.TrustedSettings(path):
 			paths = append(paths, path)
 		default:

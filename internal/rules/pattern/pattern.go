@@ -21,7 +21,7 @@ type Pattern struct {
 
 	Glob       string // for doublestar, over folded paths; empty when nothing can match
 	Literal    string // the longest text that every match holds: most paths are refused by this alone
-	Anchored   bool   // glob is for the whole path, not for its last name
+	Anchored   bool   // Glob is for the whole path, not for its last name
 	FolderOnly bool
 }
 
@@ -46,7 +46,7 @@ func compile(line string, source int) Pattern {
 	return p
 }
 
-func (p *Pattern) Matches(path, name string, isFolder bool) bool {
+func (p *Pattern) matches(path, name string, isFolder bool) bool {
 	if !p.Anchored {
 		path = name
 	}
@@ -54,6 +54,7 @@ func (p *Pattern) Matches(path, name string, isFolder bool) bool {
 		doublestar.MatchUnvalidated(p.Glob, path)
 }
 
+// Fields describes a Pattern to the cache.
 func (p *Pattern) Fields(c *cache.Codec) {
 	cache.String(c, &p.Line)
 	cache.Number(c, &p.Source)
@@ -91,11 +92,12 @@ func translate(line string, folderOnly bool) (glob, longest string) {
 			wildcard("/")
 		case '\\':
 			escaped, width := utf8.DecodeRuneInString(line[i+1:])
-			r, size = escaped, 1+width
+			r = escaped
+			size = 1 + width
 			if width == 0 || strings.ContainsRune("/?bBcfnrtv01234567", r) {
 				return "", ""
 			}
-			if line[i:] == `\*` && !folderOnly { // a final star cannot be escaped
+			if line[i:] == `\*` && !folderOnly { // A final star cannot be escaped.
 				wildcard("*")
 				break
 			}
@@ -110,7 +112,8 @@ func translate(line string, folderOnly bool) (glob, longest string) {
 				out.WriteByte('\\')
 			}
 			out.WriteString(folded)
-			if literal.WriteString(folded); literal.Len() > len(longest) {
+			literal.WriteString(folded)
+			if literal.Len() > len(longest) {
 				longest = literal.String()
 			}
 		}
@@ -124,7 +127,7 @@ func stars(before string, count int, after string, folderOnly bool) string {
 	switch {
 	case count != 2 || before != "" && !strings.HasSuffix(before, "/") || after != "" && after[0] != '/':
 		return "*"
-	case before == "**/": // a second **/ at the start needs a folder
+	case before == "**/": // A second **/ at the start needs a folder.
 		return "*/**"
 	case after == "" && !folderOnly:
 		return "**/*"
@@ -162,18 +165,21 @@ func translateClass(inside string) string {
 		}
 	}
 	if strings.Contains(inside, `\`) {
-		inside = strings.NewReplacer(`\d`, "0-9", `\w`, "0-9a-z_", `\s`, " ", `\t`, "\t", `\r`, "\r", `\n`, "\n", `\f`, "\f", `\`, "").Replace(inside)
+		inside = strings.NewReplacer(`\d`, "0-9", `\w`, "0-9a-z_", `\s`, " ",
+			`\t`, "\t", `\r`, "\r", `\n`, "\n", `\f`, "\f", `\`, "").Replace(inside)
 	}
 	members := []rune(inside)
 	for i := 0; i < len(members); i++ {
-		low, high := members[i], members[i]
+		low := members[i]
+		high := low
 		if i+2 < len(members) && members[i+1] == '-' {
 			high = members[i+2]
 			i += 2
 		}
 		add(low, high)
 		if low < utf8.RuneSelf {
-			low, high = max(low, 'a'), min(high, 'z')
+			low = max(low, 'a')
+			high = min(high, 'z')
 		}
 		if low <= high {
 			add(unicode.ToUpper(low), unicode.ToUpper(high))
@@ -188,7 +194,7 @@ func translateClass(inside string) string {
 // privatePlane is the start of the last private use plane of Unicode.
 const privatePlane = 0x100000
 
-// Fold gives text as the host's matcher sees it: without letter case, and in UTF-16 units, so that ? is half an emoji.
+// Fold returns text as the host's matcher sees it: without letter case, and in UTF-16 units, so ? is half an emoji.
 func Fold(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return strings.ToUpper(text)

@@ -14,5 +14,5 @@ func Sample(glob string) string {
 // HasExtension reports whether a path or pattern ends like the name of a file.
 func HasExtension(name string) bool {
 	extension := path.Ext(name)
-	return len(extension) > 1 && extension != path.Base(name) && !strings.ContainsFunc(extension[1:], func(r rune) bool { return !unicode.IsLetter(r) })
+	return len(extension) > 1 && extension != path.Base(name) && strings.TrimRightFunc(extension, unicode.IsLetter) == "."
 }

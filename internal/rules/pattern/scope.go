@@ -13,11 +13,12 @@ const MaxExpansions = 1000
 // BraceRoom is what the braces of one header may still use up.
 type BraceRoom struct{ patterns, bytes int }
 
-func NewBraceRoom() BraceRoom { return BraceRoom{MaxExpansions, 4 << 20} }
+// NewBraceRoom returns the room that one header starts with.
+func NewBraceRoom() BraceRoom { return BraceRoom{patterns: MaxExpansions, bytes: 4 << 20} }
 
 // Scope is the value of paths: as the host reads it. Without Patterns a rule loads always.
 type Scope struct {
-	Written  []string  // the patterns as the header gives them, split at commas
+	Written  []string  // the patterns as the header has them, split at commas
 	Patterns []Pattern // what the host matches
 }
 
@@ -30,7 +31,8 @@ func NewScope(items ...string) Scope {
 	}
 	for i, written := range scope.Written {
 		for _, line := range ExpandBraces(written, &room) {
-			if line = strings.TrimSuffix(line, "/**"); line != "" {
+			line = strings.TrimSuffix(line, "/**")
+			if line != "" {
 				scope.Patterns = append(scope.Patterns, compile(line, i))
 			}
 		}
@@ -44,7 +46,7 @@ func NewScope(items ...string) Scope {
 // SplitAtCommas splits at the commas outside braces.
 func SplitAtCommas(list string) []string {
 	var parts []string
-	depth, start := 0, 0
+	var depth, start int
 	for i := 0; i <= len(list); i++ {
 		switch {
 		case i == len(list) || list[i] == ',' && depth == 0:
@@ -78,7 +80,8 @@ func ExpandBraces(pattern string, room *BraceRoom) []string {
 		}
 		for _, choice := range slices.Backward(choices) {
 			todo = append(todo, before+jstext.Trim(choice)+after)
-			if room.bytes -= len(next); len(done)+len(todo) > room.patterns || room.bytes < 0 {
+			room.bytes -= len(next)
+			if len(done)+len(todo) > room.patterns || room.bytes < 0 {
 				return []string{pattern}
 			}
 		}
@@ -89,7 +92,7 @@ func ExpandBraces(pattern string, room *BraceRoom) []string {
 
 // CutGroup splits what follows a "{" into its choices and the text after its "}".
 func CutGroup(text string) (choices []string, after string, closed bool) {
-	depth, start := 0, 0
+	var depth, start int
 	for i := range len(text) {
 		switch {
 		case text[i] == '{':
@@ -99,7 +102,8 @@ func CutGroup(text string) (choices []string, after string, closed bool) {
 		case text[i] == '}':
 			return append(choices, text[start:i]), text[i+1:], i > 0
 		case text[i] == ',' && depth == 0:
-			choices, start = append(choices, text[start:i]), i+1
+			choices = append(choices, text[start:i])
+			start = i + 1
 		}
 	}
 	return nil, "", false
@@ -115,10 +119,10 @@ func (s Scope) MayMatch(foldedPath string) bool {
 	return false
 }
 
-// Match reports whether a path, relative and with slashes, is in scope, and gives the written pattern that decides.
+// Match reports whether a path, relative and with slashes, is in scope, and returns the written pattern that decides.
 // As in a .gitignore, the last pattern to match decides, and a folder that matches takes in all beneath it.
 func (s Scope) Match(path string) (string, bool) {
-	if strings.HasPrefix(path, "..") { // the host takes even "..x/a" to lead outside
+	if strings.HasPrefix(path, "..") { // The host takes even "..x/a" to lead outside.
 		return "", false
 	}
 	path = Fold(path)
@@ -128,7 +132,7 @@ func (s Scope) Match(path string) (string, bool) {
 			end = start + slash
 		}
 		for i := len(s.Patterns) - 1; i >= 0; i-- {
-			if pattern := &s.Patterns[i]; pattern.Matches(path[:end], path[start:end], end < len(path)) {
+			if pattern := &s.Patterns[i]; pattern.matches(path[:end], path[start:end], end < len(path)) {
 				if !pattern.Negated {
 					return s.Written[pattern.Source], true
 				}

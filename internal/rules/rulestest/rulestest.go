@@ -25,7 +25,8 @@ func Agree(t testing.TB, c cases.Case, root string) {
 		var got []string
 		for _, file := range files {
 			path, _ := fsys.Within(root, file.Path)
-			if got = append(got, path); !slices.Contains(want, path) {
+			got = append(got, path)
+			if !slices.Contains(want, path) {
 				t.Errorf("%s: the host does not load %s: %.300q", what, path, c.Files[path])
 			}
 		}

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/fsys"
-	"rulekeeper/internal/rules/pattern"
-
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tidwall/gjson"
+
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // exclude is an entry of claudeMdExcludes. Unlike a rule's patterns, it is a glob over absolute paths and minds case.
@@ -24,7 +24,8 @@ func (s *Settings) readExcludes() []exclude {
 	for _, file := range s.Files {
 		list := file.Get("claudeMdExcludes")
 		entries := list.Array()
-		if !list.IsArray() || slices.ContainsFunc(entries, func(entry gjson.Result) bool { return entry.Type != gjson.String }) {
+		isOther := func(entry gjson.Result) bool { return entry.Type != gjson.String }
+		if !list.IsArray() || slices.ContainsFunc(entries, isOther) {
 			continue
 		}
 		for _, entry := range entries {
@@ -36,13 +37,14 @@ func (s *Settings) readExcludes() []exclude {
 
 func readExclude(t fsys.Tree, entry string) exclude {
 	entry = strings.ReplaceAll(entry, `\`, "/")
-	if rest, ok := strings.CutPrefix(entry, "!"); ok { // this takes nothing back: it excludes everything else
+	if rest, ok := strings.CutPrefix(entry, "!"); ok { // This takes nothing back: it excludes everything else.
 		return exclude{globs: []string{"**"}, except: excludeGlobs(rest)}
 	}
 	entry = strings.TrimPrefix(entry, "./")
 	if before, rest, ok := strings.Cut(entry, "!("); ok {
 		inside, after, _ := strings.Cut(rest, ")")
-		return exclude{globs: excludeGlobs(before + "*" + after), except: excludeGlobs(before + "(" + inside + ")*" + after)}
+		except := excludeGlobs(before + "(" + inside + ")*" + after)
+		return exclude{globs: excludeGlobs(before + "*" + after), except: except}
 	}
 	return exclude{globs: append(excludeGlobs(entry), resolvedGlobs(t, entry)...)}
 }
