@@ -32,7 +32,7 @@ func Load(path, name string) (Baseline, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the baseline: %w", err)
 	}
-	text = strings.TrimPrefix(text, "\ufeff")
+	text = fsys.TrimBOM(text)
 	placeOf := func(offset int) string { return fmt.Sprintf("%s:%d", name, 1+strings.Count(text[:offset], "\n")) }
 	if at := strings.Index("\n"+text, "\n<<<<<<<"); at >= 0 {
 		return nil, fmt.Errorf("%s: the baseline holds a merge conflict. "+

@@ -6,28 +6,33 @@ import (
 	"path/filepath"
 	"slices"
 
-	"rulekeeper/internal/lint"
-
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 )
 
 // Guarded reports whether a guard covers the file at an absolute path, or it is the decisions file. It does no I/O.
 func Guarded(project *rules.Project, settings config.Config, path string) bool {
 	name, inside := fsys.Within(project.Root, path)
-	guards := settings.Guards
-	return inside && (name == settings.Decisions ||
-		slices.ContainsFunc(guards.Inventory, func(g config.Inventory) bool { return name == g.Document || config.Covers(g.Files, name) }) ||
-		slices.ContainsFunc(guards.Structure, func(g config.Structure) bool { return config.Covers(g.Files, name) }) ||
-		slices.ContainsFunc(guards.SourceLines, func(g config.SourceLines) bool { return config.Covers(g.Files, name) }))
+	return inside && isGuarded(settings, name)
 }
 
-// configured resolves a path from the configuration. What leads out of the repository counts as missing.
+func isGuarded(settings config.Config, name string) bool {
+	guards := settings.Guards
+	return name == settings.Decisions ||
+		slices.ContainsFunc(guards.Inventory, func(g config.Inventory) bool {
+			return name == g.Document || config.Covers(g.Files, name)
+		}) ||
+		slices.ContainsFunc(guards.Structure, func(g config.Structure) bool { return config.Covers(g.Files, name) }) ||
+		slices.ContainsFunc(guards.SourceLines, func(g config.SourceLines) bool { return config.Covers(g.Files, name) })
+}
+
+// configured resolves a path from the configuration. What may not be read counts as missing.
 func configured(p *lint.Pass, name string) (string, fsys.Entry) {
 	path := filepath.Join(p.Root, name)
-	if real, entry := p.Resolve(path); p.InRepository(real) {
+	if real, entry := p.Resolve(path); p.Trusted(real) {
 		return real, entry
 	}
 	return path, fsys.Entry{}
@@ -41,14 +46,11 @@ func readConfigured(p *lint.Pass, path string) string {
 
 // confinedTo reports whether the run is confined, and takes in a configured path.
 func confinedTo(p *lint.Pass, name string) bool {
-	if len(p.Selected.Paths) == 0 {
-		return false
-	}
 	path, _ := configured(p, name)
 	return p.Selected.Names(path)
 }
 
-// guardedNames lists the run's paths that a glob covers, relative to Root. In a confined run they may be gone or ignored.
+// guardedNames lists the run's paths that a glob covers, relative to Root. Named paths may be gone or ignored.
 func guardedNames(p *lint.Pass, glob string) []string {
 	var names []string
 	if p.Selected.Whole() {
@@ -59,14 +61,14 @@ func guardedNames(p *lint.Pass, glob string) []string {
 		}
 	}
 	for _, path := range p.Selected.Paths {
-		if name, inside := fsys.Within(p.Root, path); inside && config.Covers(glob, name) && !slices.Contains(names, name) {
+		if name, inside := fsys.Within(p.Root, path); inside && config.Covers(glob, name) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// plainFile gives the absolute path and size of a regular file. A link is left to the file that it leads to.
+// plainFile returns the absolute path and size of a regular file. A link is left to the file that it leads to.
 func plainFile(p *lint.Pass, name string) (path string, size int64, ok bool) {
 	path = filepath.Join(p.Root, name)
 	real, entry := p.Resolve(path)
@@ -80,14 +82,16 @@ func inWholeRun(p *lint.Pass, name string) bool {
 	}
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 		_, nested := p.Resolve(filepath.Join(p.Root, dir, ".git"))
-		if base := path.Base(dir); base == ".git" || p.GitDir == "" && base == "node_modules" || p.GitDir != "" && nested.Type != fsys.Missing {
+		base := path.Base(dir)
+		if base == ".git" || p.GitDir == "" && base == "node_modules" || p.GitDir != "" && nested.Type != fsys.Missing {
 			return false
 		}
 	}
 	return !p.Ignored([]string{name})[name]
 }
 
-// reportMissingTarget points at a guard whose document or rule is not there. The user's own guards span many projects.
+// reportMissingTarget points at a guard whose document or rule is not there.
+// The user's own guards span many projects, and are left alone.
 func reportMissingTarget(p *lint.Pass, origin config.Origin, name string) {
 	if p.InRepository(origin.File) && filepath.Dir(origin.File) != p.ConfigDir {
 		p.Report(diag.Finding{Path: origin.File, Line: origin.Line, Key: name, Message: fmt.Sprintf(

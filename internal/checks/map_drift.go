@@ -6,24 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/lint"
-
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 )
-
-// drift is one difference between a map in a start file and the scoped rules.
-type drift struct {
-	holder  string // the start file's path
-	line    int
-	name    string // of a rule that is gone, or the path of one that is left out
-	gone    bool
-	written bool
-}
 
 var mapDrift = lint.Check{
 	ID:    "map-drift",
@@ -36,31 +26,51 @@ var mapDrift = lint.Check{
 	Run:   runMapDrift,
 }
 
+// drift is one difference between a map in a start file and the scoped rules.
+type drift struct {
+	holder  string // The start file's path.
+	line    int
+	name    string // The name of a rule that is gone, or the path of one that is left out.
+	gone    bool
+	written bool
+}
+
+func (d *drift) fields(c *cache.Codec) {
+	cache.String(c, &d.holder)
+	cache.Number(c, &d.line)
+	cache.String(c, &d.name)
+	cache.Bool(c, &d.gone)
+	cache.Bool(c, &d.written)
+}
+
 func runMapDrift(p *lint.Pass) {
-	maps := newMapFinder(p)
-	if !slices.ContainsFunc(p.Selected.Files, func(file *rules.File) bool { return file.Scoped || len(maps.tablesIn(file)) > 0 }) {
+	if !slices.ContainsFunc(p.Selected.Files, func(file *rules.File) bool {
+		return file.Scoped || file.AtStart && len(rulemap.TablesIn(p.Project, p.Scoped, file)) > 0
+	}) {
 		return
 	}
-	for _, found := range maps.drifts() {
+	for _, found := range rememberedDrifts(p) {
 		holder := p.Find(found.holder)
 		finding := diag.Finding{Path: found.holder, Line: found.line, Key: found.name}
 		if found.gone {
 			if !p.Selected.Has(holder) || namesSomething(p, holder, found.name) {
 				continue
 			}
-			finding.Message = fmt.Sprintf("The map names %s, which is gone, so it sends the model to read nothing.", display.Shorten(found.name, 200))
+			finding.Message = fmt.Sprintf("The map names %s, which is gone, so it sends the model to read nothing.",
+				display.Shorten(found.name, 200))
 		} else {
 			rule := p.Find(found.name)
-			if !p.Selected.Has(rule) && (p.Selected.Whole() || !p.Selected.Has(holder)) || len(p.SharedAmong([]*rules.File{holder, rule})) < 2 {
+			if !p.Selected.Has(rule) && !p.Selected.Has(holder) || len(p.SharedAmong([]*rules.File{holder, rule})) < 2 {
 				continue
 			}
 			finding.Key, _ = fsys.Within(p.Root, rule.Path)
-			finding.Message = fmt.Sprintf("The map leaves out %s, so a model that goes by it creates that rule's files without it.", p.Show(rule.Name))
+			finding.Message = fmt.Sprintf(
+				"The map leaves out %s, so a model that goes by it creates that rule's files without it.", p.Show(rule.Name))
 		}
 		if !found.written {
 			finding.Message += " Bring the rows up to date."
 		} else if change, err := rulemap.Write(p.Context, p.Project, p.Config.Budget.Map); err == nil && change.Idle() {
-			continue // budget.map leaves no room for the rule
+			continue // budget.map leaves no room for the rule.
 		} else {
 			finding.Command = []string{"map", "--write"}
 		}
@@ -68,77 +78,36 @@ func runMapDrift(p *lint.Pass) {
 	}
 }
 
-// mapFinder finds the maps of start files. It remembers which have none, so that an edit of one does not read all.
-type mapFinder struct {
-	*lint.Pass
-	scopes fsys.Version // of the scoped rules' names and patterns
-	tables map[*rules.File][]rulemap.Table
-}
-
-func newMapFinder(p *lint.Pass) mapFinder {
-	scopes := fsys.VersionOfText(p.Launch)
+// rememberedDrifts spares the edit of a rule's body a parse of all the start files.
+func rememberedDrifts(p *lint.Pass) []drift {
+	version := rules.VersionOf(p.Start)
 	for _, rule := range p.Scoped {
-		scopes = scopes.With(uint64(fsys.VersionOfText(rule.Name)), uint64(fsys.VersionOfText(rule.Path)))
-		for _, pattern := range rule.Written {
-			scopes = scopes.With(uint64(fsys.VersionOfText(pattern)))
-		}
+		version = version.With(uint64(fsys.VersionOfText(rule.Name + rule.Path + strings.Join(rule.Written, "\n"))))
 	}
-	return mapFinder{p, scopes, map[*rules.File][]rulemap.Table{}}
-}
-
-func (f mapFinder) tablesIn(file *rules.File) []rulemap.Table {
-	if tables, known := f.tables[file]; known || !file.AtStart || file.Foreign {
-		return tables
-	}
-	key, version := "no map:"+file.Path, f.scopes.With(file.Hash)
-	if _, none := f.Memo().Get(key, version); none {
-		return nil
-	}
-	alone := *f.Project
-	alone.Start = []*rules.File{file}
-	if f.tables[file] = rulemap.Tables(&alone); len(f.tables[file]) == 0 {
-		f.Memo().Put(key, version, "")
-	}
-	return f.tables[file]
-}
-
-// drifts is remembered for as long as the start files and the scopes stay the same.
-func (f mapFinder) drifts() []drift {
-	version := f.scopes.With(uint64(rules.VersionOf(f.Start)))
 	var found []drift
-	fields := func(c *cache.Codec) {
-		cache.Slice(c, &found, func(c *cache.Codec, d *drift) {
-			cache.String(c, &d.holder)
-			cache.Number(c, &d.line)
-			cache.String(c, &d.name)
-			cache.Bool(c, &d.gone)
-			cache.Bool(c, &d.written)
-		})
-	}
-	if data, ok := f.Memo().Get(f.Check.ID, version); !ok || !cache.Decode(data, fields) {
-		found = f.compareMaps()
-		f.Memo().Put(f.Check.ID, version, cache.Encode(fields))
+	fields := func(c *cache.Codec) { cache.Slice(c, &found, func(c *cache.Codec, d *drift) { d.fields(c) }) }
+	if data, ok := p.Memo().Get(p.Check.ID, version); !ok || !cache.Decode(data, fields) {
+		found = findDrifts(p)
+		p.Memo().Put(p.Check.ID, version, cache.Encode(fields))
 	}
 	return found
 }
 
-func (f mapFinder) compareMaps() []drift {
-	var tables []rulemap.Table
-	for _, file := range f.Start {
-		tables = append(tables, f.tablesIn(file)...)
-	}
+func findDrifts(p *lint.Pass) []drift {
+	trusted := slices.DeleteFunc(slices.Clone(p.Start), func(file *rules.File) bool { return !p.Trusted(file.Path) })
 	var found []drift
-	listed := map[*rules.File]bool{}
 	var main *rulemap.Table
-	for i, table := range tables {
+	listed := map[*rules.File]bool{}
+	for _, table := range rulemap.TablesIn(p.Project, p.Scoped, trusted...) {
 		if main == nil || table.Written || !main.Written && len(table.Rows) > len(main.Rows) {
-			main = &tables[i]
+			main = &table
 		}
 		for _, row := range table.Rows {
 			if row.Rule != nil {
 				listed[row.Rule] = true
 			} else if table.Written || isSpeltLikeRules(row, table) {
-				found = append(found, drift{table.File.Path, row.Line, row.Name, true, table.Written})
+				gone := drift{holder: table.File.Path, line: row.Line, name: row.Name, gone: true, written: table.Written}
+				found = append(found, gone)
 			}
 		}
 	}
@@ -146,9 +115,10 @@ func (f mapFinder) compareMaps() []drift {
 		return found
 	}
 	var left []drift
-	for _, rule := range f.Scoped {
-		if !listed[rule] && rule.Owner == rules.Team && rule.Base == main.File.Base && !rule.Foreign && (main.Written || rule.ImportedBy == nil) {
-			left = append(left, drift{main.File.Path, main.Line, rule.Path, false, main.Written})
+	for _, rule := range p.Scoped {
+		belongs := rule.Owner == rules.Team && rule.Base == main.File.Base && (main.Written || rule.ImportedBy == nil)
+		if belongs && !listed[rule] && p.Trusted(rule.Path) {
+			left = append(left, drift{holder: main.File.Path, line: main.Line, name: rule.Path, written: main.Written})
 		}
 	}
 	// A list of a few among many rules is a choice, not a map.
@@ -160,23 +130,25 @@ func (f mapFinder) compareMaps() []drift {
 
 // isSpeltLikeRules tells a rule's name from a document that a row mentions as well.
 func isSpeltLikeRules(row rulemap.Row, table rulemap.Table) bool {
+	live := slices.DeleteFunc(slices.Clone(table.Rows), func(other rulemap.Row) bool { return other.Rule == nil })
+	sharesLine := func(other rulemap.Row) bool { return other.Line == row.Line }
+	sharesFolder := func(other rulemap.Row) bool { return filepath.Dir(other.Name) == filepath.Dir(row.Name) }
 	return strings.Contains(row.Name, ".claude/rules/") ||
-		!slices.ContainsFunc(table.Rows, func(other rulemap.Row) bool { return other.Line == row.Line && other.Rule != nil }) &&
-			slices.ContainsFunc(table.Rows, func(other rulemap.Row) bool {
-				return other.Rule != nil && filepath.Dir(other.Name) == filepath.Dir(row.Name)
-			})
+		!slices.ContainsFunc(live, sharesLine) && slices.ContainsFunc(live, sharesFolder)
 }
 
 // namesSomething reports whether a name in a map stands for any file, such as a rule without a scope.
 func namesSomething(p *lint.Pass, holder *rules.File, name string) bool {
 	name = strings.TrimPrefix(name, "@")
-	dotClaude := filepath.Join(holder.Base, ".claude")
 	paths := []string{p.ImportPath(holder, rules.Import{Target: name})}
-	for _, dir := range []string{holder.Base, dotClaude, filepath.Join(dotClaude, "rules")} {
-		paths = append(paths, filepath.Join(dir, name))
+	for _, dir := range []string{".", ".claude", ".claude/rules"} {
+		paths = append(paths, filepath.Join(holder.Base, dir, name))
 	}
-	return strings.ContainsAny(name, "{}$") || slices.ContainsFunc(paths, func(path string) bool {
+	exists := func(path string) bool {
 		_, entry := p.Resolve(path)
 		return entry.Type != fsys.Missing
-	}) || slices.ContainsFunc(p.Files(), func(file *rules.File) bool { return strings.HasSuffix(filepath.ToSlash(file.Name), "/"+name) })
+	}
+	endsInName := func(file *rules.File) bool { return strings.HasSuffix(filepath.ToSlash(file.Name), "/"+name) }
+	return strings.ContainsAny(name, "{}$") || slices.ContainsFunc(paths, exists) ||
+		slices.ContainsFunc(p.Files(), endsInName)
 }

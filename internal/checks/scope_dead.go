@@ -5,14 +5,16 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 
-	"rulekeeper/internal/lint"
+	"github.com/agnivade/levenshtein"
 
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 )
 
@@ -28,93 +30,140 @@ var scopeDead = lint.Check{
 }
 
 func runScopeDead(p *lint.Pass) {
-	scoped := soundlyScoped(p)
-	if len(scoped) == 0 {
-		return
-	}
-	list := p.FileList()
 	var dead []*rules.File
 	var samples []string
-	for _, rule := range scoped {
-		idle := list.Idle(rule)
-		if len(idle) == len(including(rule)) {
-			dead, samples = append(dead, rule), append(samples, rule.Samples()...)
+	for _, rule := range soundlyScoped(p) {
+		idle := p.FileList().Idle(rule)
+		including := slices.DeleteFunc(slices.Clone(rule.Written), func(pattern string) bool { return pattern[0] == '!' })
+		if len(idle) > 0 && len(idle) == len(including) {
+			dead = append(dead, rule)
+			samples = append(samples, rule.Samples()...)
 			continue
 		}
 		for _, pattern := range idle {
-			// Mere advice is not worth a run of git: what is on the disk and not in the list is ignored.
-			if !isOffList(p, rule.WithScope(pattern)) {
-				finding := idlePattern(p, rule, pattern, list)
-				finding.Message = display.Shorten(pattern, 100) + " matches no file in the repository, so it adds nothing to this rule's scope. " + finding.Message
-				p.Report(finding)
+			if !isOffList(p, rule, pattern) {
+				reportIdle(p, rule, pattern)
 			}
 		}
 	}
-	unseen := p.Hidden(samples)
+	hidden := p.Hidden(samples)
 	for _, rule := range dead {
-		if !slices.ContainsFunc(rule.Samples(), func(sample string) bool { return unseen[sample] }) {
-			reportDead(p, rule, list)
+		if !slices.ContainsFunc(rule.Samples(), func(sample string) bool { return hidden[sample] }) {
+			reportDead(p, rule)
 		}
 	}
-}
-
-func including(rule *rules.File) []string {
-	return slices.DeleteFunc(slices.Clone(rule.Written), func(pattern string) bool { return pattern[0] == '!' })
-}
-
-// isOffList reports whether a rule's one pattern starts with something that exists, but that git does not look into.
-func isOffList(p *lint.Pass, rule *rules.File) bool {
-	base, _ := fsys.Within(p.Root, rule.Base)
-	name, _, _ := strings.Cut(strings.TrimPrefix(rule.Written[0], "/"), "/")
-	if !filepath.IsLocal(name) || strings.ContainsAny(name, "*{") {
-		return false
-	}
-	name = path.Join(base, name)
-	if at, _ := slices.BinarySearch(p.Listed(), name+"/"); at < len(p.Listed()) && strings.HasPrefix(p.Listed()[at], name+"/") {
-		return false
-	}
-	_, entry := p.Resolve(filepath.Join(p.Root, name))
-	return entry.Type != fsys.Missing
 }
 
 // soundlyScoped lists the repository's scoped rules, without samples and those that scope-never speaks about.
 func soundlyScoped(p *lint.Pass) []*rules.File {
 	return slices.DeleteFunc(slices.Clone(p.Selected.Files), func(file *rules.File) bool {
-		return !file.Scoped || file.Foreign || file.Owner != rules.Team || !p.InRepository(file.Base) || isSample(p, subject{file: file}) ||
-			slices.ContainsFunc(headers.Faults(p.Project, file), func(fault headers.Fault) bool { return fault.Effect == headers.Never })
+		return !file.Scoped || file.Owner != rules.Team || !p.InRepository(file.Base) || isSample(p, subject{file: file}) ||
+			slices.ContainsFunc(headers.Lint(p.Project, file), func(finding diag.Finding) bool {
+				return finding.Check == headers.ScopeNever && finding.Level != diag.Warning
+			})
 	})
 }
 
-// idlePattern gives a finding whose message is, so far, the way out.
-func idlePattern(p *lint.Pass, rule *rules.File, pattern string, list *rules.FileList) diag.Finding {
+// isOffList reports whether a pattern starts with something that exists, but that git does not look into.
+// Mere advice is not worth a run of git: what is on the disk and not in the list is ignored.
+func isOffList(p *lint.Pass, rule *rules.File, pattern string) bool {
 	base, _ := fsys.Within(p.Root, rule.Base)
-	works := func(better string) bool { return len(list.Idle(rule.WithScope(better))) == 0 }
-	finding := diag.Finding{Path: rule.Path, Line: patternLine(p, rule, pattern), Key: pattern, Level: diag.Advice, Message: "Correct it, unless the files are yet to come."}
-	if escaped := headers.EscapeBrackets(pattern); escaped != pattern && works(escaped) {
-		finding.Level, finding.Message = diag.Warning, "Its brackets make a character class. Write "+headers.Quote(escaped)+"."
-	} else if better := nearestFolder(list, base, pattern, works); better != "" {
-		finding.Message = "The nearest folder with such files gives " + headers.Quote(better) + "."
+	name, _, _ := strings.Cut(strings.TrimPrefix(pattern, "/"), "/")
+	if !filepath.IsLocal(name) || strings.ContainsAny(name, "*{") {
+		return false
 	}
-	return finding
+	name = path.Join(base, name)
+	_, entry := p.Resolve(filepath.Join(p.Root, name))
+	return entry.Type != fsys.Missing && len(listedBeneath(p, name+"/")) == 0
 }
 
-func reportDead(p *lint.Pass, rule *rules.File, list *rules.FileList) {
-	patterns := including(rule)
-	if len(patterns) == 0 {
-		return
+// listedBeneath returns the repository's files in a folder, whose name ends in a slash.
+func listedBeneath(p *lint.Pass, dir string) []string {
+	first, _ := slices.BinarySearch(p.Listed(), dir)
+	rest := p.Listed()[first:]
+	return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i], dir) })]
+}
+
+func reportIdle(p *lint.Pass, rule *rules.File, pattern string) {
+	finding := diag.Finding{Path: rule.Path, Key: pattern, Level: diag.Advice}
+	if needsEscapes(p, rule, pattern) {
+		finding.Level = diag.Warning
 	}
-	finding := idlePattern(p, rule, patterns[0], list)
-	subject := display.Shorten(patterns[0], 100) + " matches no file in the repository"
+	p.ReportLazily(finding, func(finding *diag.Finding) {
+		finding.Line = headers.PatternLine(rule.Text(), pattern)
+		finding.Message = fmt.Sprintf("%s matches no file in the repository, so it adds nothing to this rule's scope. %s",
+			display.Shorten(pattern, 100), adviceOnPattern(p, rule, pattern))
+	})
+}
+
+func reportDead(p *lint.Pass, rule *rules.File) {
+	patterns := p.FileList().Idle(rule)
+	cause := display.Shorten(patterns[0], 100) + " matches no file in the repository"
 	if len(patterns) > 1 {
-		subject += ", nor does any other pattern here"
+		cause += ", nor does any other pattern here"
 	}
-	finding.Key, finding.Level = "", p.Check.Level
-	finding.Message = fmt.Sprintf("%s, so Claude Code does not load this rule (%s). %s", subject, display.Count(rule.Tokens, "token"), finding.Message)
-	p.Report(finding)
+	p.Report(diag.Finding{Path: rule.Path, Line: headers.PatternLine(rule.Text(), patterns[0]), Message: fmt.Sprintf(
+		"%s, so Claude Code does not load this rule (%s). %s",
+		cause, display.Count(rule.Tokens, "token"), adviceOnPattern(p, rule, patterns[0]))})
 }
 
-func patternLine(p *lint.Pass, rule *rules.File, pattern string) int {
-	text, err := p.Read(rule.Path)
-	p.Fail(err)
-	return headers.PatternLine(text, pattern)
+func wouldMatch(p *lint.Pass, rule *rules.File, pattern string) bool {
+	return len(p.FileList().Idle(rule.WithScope(pattern))) == 0
+}
+
+func needsEscapes(p *lint.Pass, rule *rules.File, pattern string) bool {
+	escaped := headers.EscapeBrackets(pattern)
+	return escaped != pattern && wouldMatch(p, rule, escaped)
+}
+
+// adviceOnPattern suggests the pattern with its folder replaced by one that was moved, renamed or mistyped.
+func adviceOnPattern(p *lint.Pass, rule *rules.File, pattern string) string {
+	const tries = 5
+	if needsEscapes(p, rule, pattern) {
+		return "Its brackets make a character class. Write " + headers.Quote(headers.EscapeBrackets(pattern)) + "."
+	}
+	pattern = strings.TrimPrefix(pattern, "/")
+	if end := strings.LastIndexByte(pattern[:strings.IndexAny(pattern+"*", `*?[{\`)], '/'); end >= 0 {
+		near := nearFolders(p, rule, pattern[:end])
+		for _, folder := range near[:min(len(near), tries)] {
+			if better := headers.EscapeBrackets(folder) + pattern[end:]; wouldMatch(p, rule, better) {
+				return "The nearest folder with such files gives " + headers.Quote(better) + "."
+			}
+		}
+	}
+	return "Correct it, unless the files are yet to come."
+}
+
+// nearFolders lists the folders beneath a rule's base that a name may have meant, the nearest first.
+func nearFolders(p *lint.Pass, rule *rules.File, named string) []string {
+	base, _ := fsys.Within(p.Root, rule.Base)
+	parent, name := path.Split(named)
+	var near, namesakes []string
+	for folder := range p.FileList().Folders() {
+		folder, inside := strings.CutPrefix(folder, strings.TrimPrefix(base+"/", "/"))
+		switch dir, other := path.Split(folder); {
+		case !inside:
+		case other == name:
+			namesakes = append(namesakes, folder)
+		case dir == parent && (strings.HasPrefix(other, name) || strings.HasPrefix(name, other) || isTypo(other, name)):
+			near = append(near, folder)
+		}
+	}
+	// A name that many folders have, such as src, says nothing by itself.
+	for _, folder := range namesakes {
+		moved := strings.HasSuffix("/"+folder, "/"+named) ||
+			strings.HasSuffix(named, "/"+folder) && strings.Contains(folder, "/")
+		if len(namesakes) <= 2 || moved || isTypo(folder, named) {
+			near = append(near, folder)
+		}
+	}
+	slices.SortStableFunc(near, func(a, b string) int {
+		return levenshtein.ComputeDistance(a, named) - levenshtein.ComputeDistance(b, named)
+	})
+	return near
+}
+
+func isTypo(a, b string) bool {
+	const edits = 2
+	return max(len(a)-len(b), len(b)-len(a)) <= edits && levenshtein.ComputeDistance(a, b) <= min(edits, len(b)-1)
 }

@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"rulekeeper/internal/lint"
-
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 )
 
@@ -24,23 +23,29 @@ var scopeDefeated = lint.Check{
 func runScopeDefeated(p *lint.Pass) {
 	for _, file := range p.Start {
 		from := file.ImportedBy
-		if from == nil || from.Foreign || !p.Selected.Has(from) && (p.Selected.Whole() || !p.Selected.Has(file)) {
+		if from == nil || !p.Selected.Has(from) && !p.Selected.Has(file) || !p.Trusted(from.Path) {
 			continue
 		}
-		by := from.Imports[max(slices.IndexFunc(from.Imports, func(by rules.Import) bool { return p.ImportPath(from, by) == file.Name }), 0)]
-		finding := diag.Finding{Path: from.Path, Line: by.Line, Key: by.Target}
-		switch cost := display.Count(tokensWithImports(p, file), "token"); {
+		var message string
+		switch {
 		case len(file.Patterns) > 0:
-			finding.Message = fmt.Sprintf("@%s imports a scoped rule, so Claude Code ignores its paths: and loads it at every start (+%s). "+
-				"Name it without the @.", by.Target, cost)
+			message = "@%s imports a scoped rule, so Claude Code ignores its paths: and loads it at every start (+%s). " +
+				"Name it without the @."
 		case from.Scoped && !file.IsRule() && !importedAtStart(p, file):
-			finding.Message = fmt.Sprintf("@%s loads at every start (+%s), because Claude Code does not hand a rule's paths: on to its imports. "+
-				"Name it without the @, or give it a header with the same paths:.", by.Target, cost)
+			message = "@%s loads at every start (+%s), because Claude Code does not hand a rule's paths: on to its imports. " +
+				"Name it without the @, or give it a header with the same paths:."
 		default:
 			continue
 		}
-		p.Report(finding)
+		by := from.Imports[max(importOf(p, from, file), 0)]
+		message = fmt.Sprintf(message, by.Target, display.Count(tokensWithImports(p, file), "token"))
+		p.Report(diag.Finding{Path: from.Path, Line: by.Line, Key: by.Target, Message: message})
 	}
+}
+
+// importOf returns the index of the import in from that names a file, or -1.
+func importOf(p *lint.Pass, from, file *rules.File) int {
+	return slices.IndexFunc(from.Imports, func(by rules.Import) bool { return p.ImportPath(from, by) == file.Name })
 }
 
 func tokensWithImports(p *lint.Pass, file *rules.File) int {
@@ -58,6 +63,6 @@ func tokensWithImports(p *lint.Pass, file *rules.File) int {
 // importedAtStart reports whether a start file imports this one too, so that it would load anyway.
 func importedAtStart(p *lint.Pass, file *rules.File) bool {
 	return slices.ContainsFunc(p.Start, func(from *rules.File) bool {
-		return from.ImportedBy != file && slices.ContainsFunc(from.Imports, func(by rules.Import) bool { return p.ImportPath(from, by) == file.Name })
+		return from.ImportedBy != file && importOf(p, from, file) >= 0
 	})
 }

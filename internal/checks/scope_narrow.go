@@ -2,19 +2,18 @@ package checks
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/lint"
-
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
-	"rulekeeper/internal/rules/pattern"
 )
 
 var scopeNarrow = lint.Check{
@@ -29,32 +28,31 @@ var scopeNarrow = lint.Check{
 func runScopeNarrow(p *lint.Pass) {
 	for _, rule := range soundlyScoped(p) {
 		base, _ := fsys.Within(p.Root, rule.Base)
-		var kinds []string
-		listed := map[string][]pattern.Pattern{}
+		byKind := map[string][]string{}
 		for _, pattern := range rule.Patterns {
 			file := path.Join(base, pattern.Line)
 			// The files at the top of a project are each of their own kind.
 			if lint.IsListed(p.Listed(), file) && strings.Contains(strings.TrimPrefix(pattern.Line, "/"), "/") {
-				kind := kindOf(file)
-				if listed[kind] = append(listed[kind], pattern); len(listed[kind]) == 2 && !strings.HasSuffix(kind, "*") {
-					kinds = append(kinds, kind)
-				}
+				byKind[kindOf(file)] = append(byKind[kindOf(file)], rule.Written[pattern.Source])
 			}
 		}
-		for _, kind := range kinds {
+		for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+			listed := byKind[kind]
 			left := uncovered(p, rule, kind)
-			if len(left) == 0 {
+			if len(listed) < 2 || len(left) == 0 || strings.HasSuffix(kind, "*") {
 				continue
 			}
 			glob := strings.TrimPrefix(kind, base+"/")
-			p.Report(diag.Finding{Path: rule.Path, Line: patternLine(p, rule, rule.Written[listed[kind][0].Source]), Key: glob, Message: fmt.Sprintf(
-				"%s are listed one by one, so Claude Code does not load this rule for %s beside them, such as %s, or for a new one. If it holds for all, write %s.",
-				display.Count(len(listed[kind]), "file"), display.Count(len(left), "like file"), path.Base(left[0]), headers.Quote(headers.EscapeBrackets(glob)))})
+			message := fmt.Sprintf("%s are listed one by one, so Claude Code does not load this rule for %s beside them, "+
+				"such as %s, or for a new one. If it holds for all, write %s.", display.Count(len(listed), "file"),
+				display.Count(len(left), "like file"), path.Base(left[0]), headers.Quote(headers.EscapeBrackets(glob)))
+			line := headers.PatternLine(rule.Text(), listed[0])
+			p.Report(diag.Finding{Path: rule.Path, Line: line, Key: glob, Message: message})
 		}
 	}
 }
 
-// kindOf gives the glob for the files that share a file's folder and ending, such as .test.ts or _test.go.
+// kindOf returns the glob for the files that share a file's folder and ending, such as .test.ts or _test.go.
 func kindOf(file string) string {
 	dir, name := path.Split(file)
 	ending := name[strings.IndexByte(name+".", '.'):]
@@ -66,17 +64,11 @@ func kindOf(file string) string {
 
 func uncovered(p *lint.Pass, rule *rules.File, kind string) []string {
 	dir, _ := path.Split(kind)
-	first, _ := slices.BinarySearch(p.Listed(), dir)
-	var left []string
-	for _, file := range p.Listed()[first:] {
-		if !strings.HasPrefix(file, dir) {
-			break
+	return slices.DeleteFunc(slices.Clone(listedBeneath(p, dir)), func(file string) bool {
+		if kindOf(file) != kind {
+			return true
 		}
-		if kindOf(file) == kind {
-			if _, covered := rule.Covers(filepath.Join(p.Root, file)); !covered {
-				left = append(left, file)
-			}
-		}
-	}
-	return left
+		_, covered := rule.Covers(filepath.Join(p.Root, file))
+		return covered
+	})
 }

@@ -12,6 +12,7 @@ import (
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/formats"
+	"rulekeeper/internal/fsys"
 )
 
 func baselineCommand(in *invocation) *cobra.Command {
@@ -55,12 +56,12 @@ func baselineCommand(in *invocation) *cobra.Command {
 	return command
 }
 
-// baselineChange keeps the line endings that the file has.
+// baselineChange keeps the line endings and the byte order mark that the file has.
 func baselineChange(root string, accepted baseline.Baseline) (edit.Change, error) {
 	path := baseline.Path(root)
 	before, err := edit.Read(path)
 	after := bytes.ReplaceAll(accepted.Encode(), []byte("\n"), []byte(edit.LineEnding(string(before))))
-	mark := before[:len(before)-len(bytes.TrimPrefix(before, []byte("\ufeff")))]
+	mark := before[:len(before)-len(fsys.TrimBOM(before))]
 	return edit.Change{Path: path, Before: before, After: slices.Concat(mark, after)}, err
 }
 

@@ -26,7 +26,7 @@ type Acceptance struct {
 
 // Accept works out the baseline for today's errors and warnings. A first baseline takes them all.
 func (r Runner) Accept(ctx context.Context, lister Lister, acceptNew bool) (Acceptance, error) {
-	p := r.survey(ctx, Options{Lister: lister})
+	p := r.survey(ctx, rules.Repository, Options{Lister: lister})
 	old := p.baseline()
 	launch, _ := fsys.Within(p.Root, p.Launch)
 	update := old.Update(p.entries(p.findings()), acceptNew || old == nil, func(entry baseline.Entry) bool {

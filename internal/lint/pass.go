@@ -24,6 +24,7 @@ type Pass struct {
 	ran     List
 	err     error
 
+	known        rules.Set
 	repository   repository
 	suppressions map[string][]*Suppression
 	baseline     func() baseline.Baseline

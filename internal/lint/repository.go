@@ -27,6 +27,7 @@ type repository struct {
 	lister    Lister
 	names     []string
 	matchable *rules.FileList
+	shared    *rules.Project
 }
 
 // Listed returns the repository's files, sorted and relative to Root. It is for a check that needs the Listing, and

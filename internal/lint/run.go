@@ -37,19 +37,46 @@ type Result struct {
 	Files    int            // The number of instruction files, skills and agents that were checked.
 }
 
-// Run checks a project. Unless it is given paths, it covers what every clone has, so that a laptop and CI agree.
+// Run checks a project as every clone has it, so that a laptop and CI agree. A file that the options name is checked
+// even if only this machine has it.
 func (r Runner) Run(ctx context.Context, options Options) (Result, error) {
-	p := r.survey(ctx, options)
-	found := len(p.reports)
-	findings := p.finish()
-	files := len(p.Selected.Files) + len(p.Selected.Skills)
-	return Result{Findings: findings, Accepted: found - len(findings), Files: files}, p.err
+	shared := r.survey(ctx, rules.Repository, options)
+	result := shared.result()
+	options.Lister = shared.repository.lister
+	options.Paths = r.private(shared)
+	if len(options.Paths) == 0 {
+		return result, shared.err
+	}
+	own := r.survey(ctx, rules.Machine, options)
+	more := own.result()
+	// A guard looks at a file whatever the view, and so may report it in both.
+	more.Findings = slices.DeleteFunc(more.Findings, func(finding diag.Finding) bool {
+		return slices.ContainsFunc(result.Findings, func(other diag.Finding) bool {
+			return other.Check == finding.Check && other.Path == finding.Path && other.Key == finding.Key
+		})
+	})
+	findings := slices.Concat(result.Findings, more.Findings)
+	slices.SortStableFunc(findings, worstFirst)
+	result = Result{Findings: findings, Accepted: result.Accepted + more.Accepted, Files: result.Files + more.Files}
+	return result, cmp.Or(shared.err, own.err)
+}
+
+// private returns the named paths that the host comes upon on this machine, but not in a fresh clone.
+func (r Runner) private(shared *Pass) []string {
+	return slices.DeleteFunc(slices.Clone(shared.Selected.Paths), func(path string) bool {
+		if shared.Selected.documents[path] != nil {
+			return true
+		}
+		_, skippedHere := r.Project.SkipOf(path)
+		_, skippedEverywhere := shared.SkipOf(path)
+		return r.Project.Find(path) == nil && r.Project.SkillAt(path) == nil && (!skippedHere || skippedEverywhere)
+	})
 }
 
 // Changed checks the files at some absolute paths, with the checks that need no listing.
 func (r Runner) Changed(ctx context.Context, paths []string) ([]diag.Finding, error) {
 	p := r.newPass(ctx)
-	p.Selected = p.selectPaths(paths)
+	p.selectPaths(paths)
 	p.run(Check.RunsOnChange)
 	findings := p.finish()
 	return findings, p.err
@@ -59,17 +86,12 @@ func (r Runner) Changed(ctx context.Context, paths []string) ([]diag.Finding, er
 // reported lazily has no message.
 func (r Runner) Standing(ctx context.Context) ([]diag.Finding, error) {
 	p := r.newPass(ctx)
-	p.Selected = Selection{Files: p.Files()}
+	p.selectAll(nil)
 	p.run(func(check Check) bool { return check.Needs&(Text|Listing) == 0 && check.Level == diag.Error })
 	p.dropBelow(diag.Error)
 	findings := p.unaccepted(p.findings())
-	if len(findings) == 0 {
-		return nil, p.err
-	}
-	shared := p.SharedAmong(p.Selected.Files)
-	return slices.DeleteFunc(findings, func(finding diag.Finding) bool {
-		return !slices.ContainsFunc(shared, func(file *rules.File) bool { return file.Path == finding.Path })
-	}), p.err
+	findings = slices.DeleteFunc(findings, func(finding diag.Finding) bool { return p.Shared().Find(finding.Path) == nil })
+	return findings, p.err
 }
 
 func (r Runner) newPass(ctx context.Context) *Pass {
@@ -82,7 +104,7 @@ func (r Runner) newPass(ctx context.Context) *Pass {
 }
 
 // survey runs the checks that the options ask for, with the repository's listing at hand.
-func (r Runner) survey(ctx context.Context, options Options) *Pass {
+func (r Runner) survey(ctx context.Context, view rules.View, options Options) *Pass {
 	p := r.newPass(ctx)
 	if options.NoBaseline {
 		p.baseline = func() baseline.Baseline { return nil }
@@ -92,10 +114,13 @@ func (r Runner) survey(ctx context.Context, options Options) *Pass {
 	if options.Lister == nil {
 		p.repository.lister = StartListing(ctx, p.Checkout)
 	}
+	if view == rules.Repository {
+		p.Project = p.Shared()
+	}
 	if options.Paths == nil {
-		p.Selected = p.selectShared()
+		p.selectAll(p.Skills())
 	} else {
-		p.Selected = p.selectPaths(p.expandFolders(options.Paths))
+		p.selectPaths(p.expandFolders(options.Paths))
 	}
 	lowest := diag.Warning
 	if options.Advice || options.OnlyFixing {
@@ -103,10 +128,12 @@ func (r Runner) survey(ctx context.Context, options Options) *Pass {
 	}
 	p.run(func(check Check) bool { return check.Level >= lowest && (check.Fixes || !options.OnlyFixing) })
 	p.dropBelow(lowest)
-	if options.Paths == nil {
-		p.dropUnshared()
-	}
 	return p
+}
+
+func (p *Pass) result() Result {
+	findings := p.finish()
+	return Result{Findings: findings, Accepted: len(p.reports) - len(findings), Files: len(p.Selected.documents)}
 }
 
 // run leaves in p.reports what the wanted checks find and no comment allows.

@@ -3,78 +3,109 @@ package lint
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
-// Selection is what a run reports on.
+// Selection is what a run reports on. All of it may be read and quoted.
 type Selection struct {
-	Files  []*rules.File
-	Skills []*rules.Skill // Commands and agents are among them.
-	Paths  []string       // The resolved paths that were named, of any kind of file. It is nil for the whole project.
+	Files   []*rules.File
+	Skills  []*rules.Skill // Commands and agents are among them.
+	Skipped []rules.Skip   // What the host skips among the paths, and among the imports of Files.
+	Paths   []string       // The resolved paths that were named, of any kind of file, or nil for the whole project.
+
+	named     map[string]bool
+	documents map[string]*rules.Document
 }
 
 // Whole reports whether the run covers the whole project.
 func (s Selection) Whole() bool { return s.Paths == nil }
 
 // Has reports whether an instruction file is selected.
-func (s Selection) Has(file *rules.File) bool {
-	return !file.Foreign && slices.ContainsFunc(s.Files, func(other *rules.File) bool { return other.Path == file.Path })
-}
+func (s Selection) Has(file *rules.File) bool { return s.documents[file.Path] != nil }
 
 // Names reports whether the run is confined to some paths, and this resolved one is among them.
-func (s Selection) Names(path string) bool { return slices.Contains(s.Paths, path) }
+func (s Selection) Names(path string) bool { return s.named[path] }
 
-// Instructions returns every instruction file that the run knows. Without a listing it knows no nested ones.
-func (p *Pass) Instructions() []*rules.File {
-	if p.repository.lister == nil {
-		return p.Files()
+// Instructions returns every instruction file that the run knows. Without a listing, the only nested ones are those
+// beside the selected files.
+func (p *Pass) Instructions() []*rules.File { return slices.Clone(p.known.Files) }
+
+// Shared returns the project as every clone has it. It may run git, so ask only when the answer matters.
+func (p *Pass) Shared() *rules.Project {
+	if p.repository.shared == nil {
+		shared, err := p.Project.Shared(p.Context, p.Listed())
+		p.Fail(err)
+		p.repository.shared = shared
 	}
-	return slices.Concat(p.Start, p.OnDemand(p.Listed()))
+	return p.repository.shared
 }
 
-// SharedAmong keeps the files that every clone has. It may run git, so ask only when the answer matters.
+// SharedAmong keeps the files that Shared has too.
 func (p *Pass) SharedAmong(files []*rules.File) []*rules.File {
-	return rules.SharedGiven(p.Project, files, p.Ignored)
+	return slices.DeleteFunc(slices.Clone(files), func(file *rules.File) bool {
+		return p.View == rules.Machine && p.Shared().Find(file.Name) == nil
+	})
 }
 
-func (p *Pass) selectShared() Selection {
-	skills := slices.DeleteFunc(p.Skills(), func(skill *rules.Skill) bool { return skill.Owner != rules.Team })
-	return Selection{
-		Files:  p.SharedAmong(p.Instructions()),
-		Skills: withoutUnshared(p, skills, func(skill *rules.Skill) string { return skill.Path }),
-	}
+// selectAll selects every instruction file that is known, and these skills.
+func (p *Pass) selectAll(skills []*rules.Skill) {
+	p.known = p.Everything(p.Listed())
+	p.Selected = Selection{Skipped: p.known.Skipped}
+	p.add(p.known.Files, skills)
 }
 
-// selectPaths selects the files at some absolute paths, whoever owns them.
-func (p *Pass) selectPaths(paths []string) Selection {
-	selected := Selection{Paths: []string{}}
-	seen := map[string]bool{}
+// selectPaths selects the files at some absolute paths.
+func (p *Pass) selectPaths(paths []string) {
+	p.Selected = Selection{Paths: []string{}, named: map[string]bool{}}
+	names := slices.Clone(p.Listed())
+	var skills []*rules.Skill
 	for _, path := range paths {
-		real, _ := p.Resolve(path)
-		if !seen[real] {
-			seen[real] = true
-			selected.Paths = append(selected.Paths, real)
+		if real, _ := p.Resolve(path); !p.Selected.named[real] {
+			p.Selected.named[real] = true
+			p.Selected.Paths = append(p.Selected.Paths, real)
 		}
 		// A link may be an instruction file by one name and not by the other, so each name is tried.
-		if file := p.Find(path); file != nil && !file.Foreign {
-			if !slices.Contains(selected.Files, file) {
-				selected.Files = append(selected.Files, file)
-			}
-		} else if skill := p.SkillAt(path); skill != nil && (skill.Owner == rules.User || p.InRepository(skill.Path)) &&
-			!slices.ContainsFunc(selected.Skills, func(known *rules.Skill) bool { return known.Path == real }) {
-			selected.Skills = append(selected.Skills, skill)
+		if name, inside := fsys.Within(p.Root, path); inside {
+			names = append(names, name)
+		}
+		if skill := p.SkillAt(path); skill != nil {
+			skills = append(skills, skill)
 		}
 	}
-	return selected
+	p.known = p.Everything(names)
+	p.add(slices.DeleteFunc(p.Instructions(), func(file *rules.File) bool { return !p.Selected.Names(file.Path) }), skills)
+	p.Selected.Skipped = slices.DeleteFunc(slices.Clone(p.known.Skipped), func(skip rules.Skip) bool {
+		if skip.From != nil {
+			return !p.Selected.Has(skip.From)
+		}
+		real, _ := p.Resolve(skip.Path)
+		return !p.Selected.Names(real)
+	})
+}
+
+// add selects each trusted file once. One that is an instruction file and a skill counts as the first.
+func (p *Pass) add(files []*rules.File, skills []*rules.Skill) {
+	s := &p.Selected
+	s.documents = make(map[string]*rules.Document, len(files)+len(skills))
+	for _, file := range files {
+		if s.documents[file.Path] == nil && p.Trusted(file.Path) {
+			s.documents[file.Path] = file.Document
+			s.Files = append(s.Files, file)
+		}
+	}
+	for _, skill := range skills {
+		if s.documents[skill.Path] == nil && p.Trusted(skill.Path) {
+			s.documents[skill.Path] = skill.Document
+			s.Skills = append(s.Skills, skill)
+		}
+	}
 }
 
 // expandFolders replaces each folder among paths with the repository's files beneath it.
 func (p *Pass) expandFolders(paths []string) []string {
-	p.OnDemand(p.Listed()) // the nested files that a whole run would know
-	var files []string
+	files := []string{}
 	for _, path := range paths {
 		real, entry := p.Resolve(path)
 		if entry.Type != fsys.Folder {
@@ -82,40 +113,10 @@ func (p *Pass) expandFolders(paths []string) []string {
 			continue
 		}
 		for _, name := range p.Listed() {
-			file := filepath.Join(p.Root, name)
-			if _, beneath := fsys.Within(real, file); beneath {
+			if file := filepath.Join(p.Root, name); fsys.Holds(real, file) {
 				files = append(files, file)
 			}
 		}
 	}
 	return files
-}
-
-// dropUnshared drops the findings that another clone would not have, such as those on the user's skipped rules.
-func (p *Pass) dropUnshared() {
-	p.reports = withoutUnshared(p, p.reports, func(found report) string {
-		// The folder only: a skipped link is in the repository, wherever it leads.
-		dir, _ := p.Resolve(filepath.Dir(found.Path))
-		return filepath.Join(dir, filepath.Base(found.Path))
-	})
-}
-
-// withoutUnshared drops the items whose path is outside the repository, the user's own or ignored.
-func withoutUnshared[T any](p *Pass, items []T, pathOf func(T) string) []T {
-	own, ownInside := fsys.Within(p.Root, p.ConfigDir)
-	var inside []T
-	var names []string
-	for _, item := range items {
-		if name, ok := fsys.Within(p.Root, pathOf(item)); ok && name != "" && (!ownInside || !strings.HasPrefix(name, own+"/")) {
-			inside, names = append(inside, item), append(names, name)
-		}
-	}
-	ignored := p.Ignored(names)
-	var kept []T
-	for i, item := range inside {
-		if !ignored[names[i]] {
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }

@@ -43,8 +43,7 @@ func (p *Pass) Unused(path string, suppression *Suppression) bool {
 	if suppression.used || p.Failed() || at < 0 {
 		return false
 	}
-	_, beneath := fsys.Within(p.Launch, path)
-	return p.Selected.Whole() && p.Launch == p.Root || beneath && p.ran[at].Needs&Neighbours == 0
+	return p.Selected.Whole() && p.Launch == p.Root || fsys.Holds(p.Launch, path) && p.ran[at].Needs&Neighbours == 0
 }
 
 // suppressed reports whether a comment allows a finding of the running check, and marks that comment as used.
@@ -114,34 +113,29 @@ func IsMarkdown(path string) bool {
 }
 
 func (p *Pass) commentsToUs(path string) []rules.Allow {
-	isIt := func(file *rules.File) bool { return file.Path == path }
-	for _, files := range [][]*rules.File{p.Selected.Files, p.Start} {
-		if at := slices.IndexFunc(files, isIt); at >= 0 && IsMarkdown(path) {
-			return files[at].Allows
-		}
+	document := p.Selected.documents[path]
+	if file := p.known.Find(path); file != nil {
+		document = file.Document
 	}
-	if at := slices.IndexFunc(p.Selected.Skills, func(skill *rules.Skill) bool { return skill.Path == path }); at >= 0 {
-		return p.Selected.Skills[at].Allows
+	if document != nil && IsMarkdown(path) {
+		return document.Allows
 	}
-	if real, _ := p.Resolve(path); !p.InRepository(real) {
+	if !p.Trusted(path) {
 		return nil
 	}
 	// A finding may be about a file that cannot be read, so that is no error here.
 	text, _ := fsys.ReadFile(path, rules.MaxFileSize)
-	if !strings.Contains(text, "rulekeeper") {
-		return nil
-	}
 	if IsMarkdown(path) {
 		return rules.Parse(text, p.Tokenizer).Allows
 	}
-	return sourceComments(text)
+	return sourceComments(fsys.TrimBOM(text))
 }
 
 // sourceComments finds the suppressions that stand on a line of their own, in a comment of any language.
 func sourceComments(text string) []rules.Allow {
 	var comments []rules.Allow
 	for i, line := range strings.Split(text, "\n") {
-		if rest, ok := strings.CutPrefix(strings.TrimLeft(line, "\ufeff \t/#*-<!;%{("), "rulekeeper: allow "); ok {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(line, " \t/#*-<!;%{("), "rulekeeper: allow "); ok {
 			comments = append(comments, rules.Allow{Text: "allow " + strings.TrimRight(rest, " \r*/->})"), Line: i + 1})
 		}
 	}

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/lint"
-
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 )
 
@@ -28,19 +27,23 @@ func runImportBroken(p *lint.Pass) {
 	var broken []rules.Skip
 	var missing []string
 	seen := map[[2]string]bool{}
-	for _, skip := range p.Skipped {
-		if skip.From == nil || seen[[2]string{skip.From.Path, skip.Path}] || !p.Selected.Has(skip.From) || !namesFile(p, skip) || isSample(p, subject{file: skip.From}) {
+	for _, skip := range p.Selected.Skipped {
+		if skip.From == nil || !p.Selected.Has(skip.From) || isSample(p, subject{file: skip.From}) || !namesFile(p, skip) {
 			continue
 		}
-		seen[[2]string{skip.From.Path, skip.Path}], broken = true, append(broken, skip)
+		if pair := [2]string{skip.From.Path, skip.Path}; !seen[pair] {
+			seen[pair] = true
+			broken = append(broken, skip)
+		}
 		if skip.Reason == rules.NotFound && p.InRepository(skip.Path) {
 			missing = append(missing, skip.Path)
 		}
 	}
-	personal := p.Hidden(missing) // some people have such a file, and the others do without
+	personal := p.Hidden(missing) // Some people have such a file, and the others do without.
 	for _, skip := range broken {
-		if message := whyNotImported(p, skip); message != "" && !personal[skip.Path] {
-			p.Report(diag.Finding{Path: skip.From.Path, Line: skip.Import.Line, Key: skip.Import.Target, Message: "@" + display.Shorten(skip.Import.Target, 200) + " " + message})
+		if why := whyNotImported(p, skip); why != "" && !personal[skip.Path] {
+			message := "@" + display.Shorten(skip.Import.Target, 200) + " " + why
+			p.Report(diag.Finding{Path: skip.From.Path, Line: skip.Import.Line, Key: skip.Import.Target, Message: message})
 		}
 	}
 }
@@ -51,14 +54,15 @@ func namesFile(p *lint.Pass, skip rules.Skip) bool {
 	if _, entry := p.Resolve(skip.Path); entry.Type != fsys.Missing {
 		return entry.Type == fsys.Regular
 	}
-	if strings.ContainsAny(target, "*<>{}$[]`") || strings.Contains(target, "path/to/") || strings.Contains(target, "...") {
+	if strings.ContainsAny(target, "*<>{}$[]`") ||
+		strings.Contains(target, "path/to/") || strings.Contains(target, "...") {
 		return false
 	}
 	first, _, nested := strings.Cut(target, "/")
 	switch extension := strings.ToLower(filepath.Ext(target)); {
-	case isProseExtension(extension):
+	case isProseExtension(extension) || slices.Contains([]string{".yaml", ".yml", ".toml"}, extension):
 		return true
-	case isAnyOf(extension, ".yaml .yml .toml") || isAnyOf(first, ". .. ~") && extension == "" && nested && !strings.HasSuffix(target, "/"):
+	case slices.Contains([]string{".", "..", "~"}, first) && extension == "" && nested && !strings.HasSuffix(target, "/"):
 		return true
 	case !nested:
 		return extension == ".json"
@@ -75,24 +79,27 @@ func isProseExtension(extension string) bool {
 }
 
 func whyNotImported(p *lint.Pass, skip rules.Skip) string {
-	outside := skip.Reason == rules.Outside || skip.Reason == rules.NotFound && skip.From.Owner == rules.Team && !p.InRepository(skip.Path)
 	if skip.Reason == rules.NotFound {
 		meant := filepath.Join(skip.From.Base, skip.Import.Target)
 		relative, err := filepath.Rel(filepath.Dir(skip.From.Path), meant)
 		if _, entry := p.Resolve(meant); err == nil && entry.Type == fsys.Regular {
-			return "names no file, because an import is relative to the file that holds it, so Claude Code loads nothing. " +
-				"Write @" + filepath.ToSlash(relative) + " to load it, or drop the @ to only name it."
+			return "names no file, because an import is relative to the file that holds it, " +
+				"so Claude Code loads nothing. Write @" + filepath.ToSlash(relative) +
+				" to load it, or drop the @ to only name it."
 		}
 	}
-	switch real, _ := p.Resolve(skip.Path); {
+	real, _ := p.Resolve(skip.Path)
+	switch {
 	case skip.Reason == rules.Outside && p.InRepository(real):
-		return "leads outside the launch folder, so when Claude Code starts here it loads that file only for a user who approves. " +
-			"Start it in the folder of this file, or make the imported one a rule."
-	case outside:
+		return "leads outside the launch folder, so when Claude Code starts here it loads that file only " +
+			"for a user who approves. Start it in the folder of this file, or make the imported one a rule."
+	case skip.Reason == rules.Outside,
+		skip.Reason == rules.NotFound && skip.From.Owner == rules.Team && !p.InRepository(real):
 		return "leads outside the project, so Claude Code loads it only for a user who has that file and approves. " +
 			"Move the file into the project, or import it from your own ~/.claude/CLAUDE.md."
 	case skip.Reason == rules.NotFound:
-		return "names no file, so Claude Code loads nothing and does not say so. Correct the path, or put it in backticks if it is no import."
+		return "names no file, so Claude Code loads nothing and does not say so. " +
+			"Correct the path, or put it in backticks if it is no import."
 	case skip.Reason == rules.TooDeep:
 		return "is the fifth import in a chain, and Claude Code follows four. Import it from a file higher up."
 	case skip.Reason == rules.TooLarge:

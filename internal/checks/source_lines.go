@@ -1,17 +1,17 @@
 package checks
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 
-	"rulekeeper/internal/lint"
-
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
 )
 
 var sourceLinesGuard = lint.Check{
@@ -26,49 +26,51 @@ var sourceLinesGuard = lint.Check{
 }
 
 func runSourceLines(p *lint.Pass) {
-	if len(p.Config.Guards.SourceLines) == 0 {
-		return
-	}
 	limits := map[string]int{}
 	for _, guard := range p.Config.Guards.SourceLines {
 		for _, name := range guardedNames(p, guard.Files) {
 			limits[name] = min(guard.Limit, cmp.Or(limits[name], guard.Limit))
 		}
 	}
-	buffer := make([]byte, 32<<10)
 	for name, limit := range limits {
 		path, size, ok := plainFile(p, name)
 		if !ok || size <= int64(limit) {
 			continue
 		}
-		lines, err := countTextLines(path, buffer)
-		if p.Fail(err); lines > limit && inWholeRun(p, name) {
+		lines, err := countTextLines(path)
+		p.Fail(err)
+		if lines > limit && inWholeRun(p, name) {
 			p.Report(diag.Finding{Path: path, Line: limit + 1, Size: lines, Message: fmt.Sprintf(
-				"This file has %s, over the limit of %s, and the model pays for all of them to read it. Split it into smaller files.",
-				display.Count(lines, "line"), display.Number(limit))})
+				"This file has %s, over the limit of %s, and the model pays for all of them to read it. "+
+					"Split it into smaller files.", display.Count(lines, "line"), display.Number(limit))})
 		}
 	}
 }
 
 // countTextLines reads a file of any size in pieces. A binary file, which has a NUL early on, has no lines.
-func countTextLines(path string, buffer []byte) (int, error) {
+func countTextLines(path string) (int, error) {
 	file, _, err := fsys.Open(path)
 	if err != nil {
 		return 0, err
 	}
 	defer file.Close()
-	lines, last := 0, byte('\n')
-	for first := true; ; first = false {
-		n, err := file.Read(buffer)
+	reader := bufio.NewReader(file)
+	if start, _ := reader.Peek(reader.Size()); bytes.IndexByte(start, 0) >= 0 {
+		return 0, nil
+	}
+	lines := 0
+	continued := false
+	for {
+		_, unfinished, err := reader.ReadLine()
 		if errors.Is(err, io.EOF) {
-			if last != '\n' {
-				lines++
-			}
 			return lines, nil
 		}
-		if err != nil || first && bytes.IndexByte(buffer[:n], 0) >= 0 {
+		if err != nil {
 			return 0, err
 		}
-		lines, last = lines+bytes.Count(buffer[:n], []byte{'\n'}), buffer[n-1]
+		if !continued {
+			lines++
+		}
+		continued = unfinished
 	}
 }

@@ -1,0 +1,56 @@
+package checks
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"rulekeeper/internal/config"
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
+	"rulekeeper/internal/rules"
+)
+
+var budgetFile = lint.Check{
+	ID:    "budget-file",
+	Level: diag.Error,
+	Trigger: "An instruction file costs more than `budget.file`, or is over the tokens or lines that " +
+		"`budget.overrides` gives it.",
+	Advice: "The whole file is paid for each time it loads. `rulekeeper split FILE` proposes a place for each " +
+		"section, and `rulekeeper move` takes out one. Neither loses a byte.",
+	Run: runBudgetFile,
+}
+
+func runBudgetFile(p *lint.Pass) {
+	for _, file := range p.Selected.Files {
+		if file.Kind == rules.Memory {
+			continue // The host caps it, and truncated says so.
+		}
+		tokens, lines := budgetOf(p, file.Path, p.Config.Budget)
+		if file.Tokens > tokens {
+			reportOversized(p, file, "token", file.Tokens, tokens)
+		}
+		if lines > 0 && file.Lines > lines {
+			reportOversized(p, file, "line", file.Lines, lines)
+		}
+	}
+}
+
+// budgetOf matches the overrides against the whole path, and in the repository against the path from its root too.
+func budgetOf(p *lint.Pass, path string, budget config.Budget) (tokens, lines int) {
+	if name, inside := fsys.Within(p.Root, path); inside {
+		return budget.ForFile(name, filepath.ToSlash(path))
+	}
+	return budget.ForFile(filepath.ToSlash(path))
+}
+
+func reportOversized(p *lint.Pass, file *rules.File, unit string, size, budget int) {
+	p.ReportLazily(diag.Finding{Path: file.Path, Key: unit + "s", Size: size}, func(finding *diag.Finding) {
+		wayOut, command := slimming(p, file)
+		finding.Command = command
+		finding.Message = fmt.Sprintf("Claude Code loads this file's %s %s, %s over its budget of %s.%s %s",
+			display.Count(size, unit), whenLoaded(file), display.Number(size-budget), display.Number(budget),
+			largestSections(p, file.Path, file.Document), wayOut)
+	})
+}

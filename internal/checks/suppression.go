@@ -1,0 +1,104 @@
+package checks
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/lint"
+	"rulekeeper/internal/rules"
+)
+
+var suppression = lint.Check{
+	ID:    "suppression",
+	Level: diag.Warning,
+	Trigger: "A suppression names no known check, gives no reason, stands where it has no effect, or suppresses " +
+		"nothing.",
+	Advice: "Write `<!-- rulekeeper: allow ID because REASON -->` on a line of its own, below the frontmatter. The " +
+		"reason tells the next reader whether it still holds. One that suppresses nothing would hide the next " +
+		"real fault, so take it out. It is called unused only when its check has run.",
+	Needs: lint.Text,
+	Run:   runSuppression,
+}
+
+func runSuppression(p *lint.Pass) {
+	documents := map[string]*rules.Document{}
+	for _, path := range guardedPaths(p) {
+		documents[path] = nil
+	}
+	for _, file := range p.Selected.Files {
+		documents[file.Path] = file.Document
+	}
+	for _, skill := range p.Selected.Skills {
+		documents[skill.Path] = skill.Document
+	}
+	for path, document := range documents {
+		reportSuppressions(p, path)
+		if !lint.IsMarkdown(path) || !p.Trusted(path) {
+			continue
+		}
+		if document == nil {
+			text, _ := p.Read(path) // A guarded file may be gone.
+			document = rules.Parse(text, p.Tokenizer)
+		}
+		reportStrayComments(p, path, document)
+	}
+}
+
+// guardedPaths lists the selected files that a guard looks at.
+func guardedPaths(p *lint.Pass) []string {
+	paths := slices.Clone(p.Selected.Paths)
+	if p.Selected.Whole() {
+		for _, name := range p.Listed() {
+			if isGuarded(p.Config, name) {
+				paths = append(paths, filepath.Join(p.Root, name))
+			}
+		}
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return !Guarded(p.Project, p.Config, path) })
+}
+
+func reportSuppressions(p *lint.Pass, path string) {
+	for _, found := range p.Suppressions(path) {
+		finding := diag.Finding{Path: path, Line: found.Line, Key: found.ID}
+		switch _, err := p.Checks.Find(found.ID); {
+		case found.Fault != "":
+			finding.Message = found.Fault
+		case err != nil:
+			finding.Message = "This suppression has no effect: " + err.Error()
+		case p.Unused(path, found):
+			finding.Message = "This suppression is unused: " + found.ID + " finds nothing here. " +
+				"Take it out, so that it hides no later fault."
+		default:
+			continue
+		}
+		p.Report(finding)
+	}
+}
+
+// reportStrayComments tells why a comment that was meant as a suppression is none.
+func reportStrayComments(p *lint.Pass, path string, document *rules.Document) {
+	text := document.Markdown()
+	for _, comment := range text.Comments {
+		line := text.Line(comment.Start)
+		says := text.CommentText(comment)
+		if !meansToSuppress(says) ||
+			slices.ContainsFunc(document.Allows, func(allow rules.Allow) bool { return allow.Line == line }) {
+			continue
+		}
+		message := "This comment suppresses nothing. Write " + lint.SuppressionForm + "."
+		if strings.HasPrefix(says, "rulekeeper:") {
+			message = "This suppression stands inside other text, where it has no effect and Claude Code sends it " +
+				"to the model. Put it on a line of its own."
+		}
+		p.Report(diag.Finding{Path: path, Line: line, Key: text.Slice(comment), Message: message})
+	}
+}
+
+func meansToSuppress(comment string) bool {
+	rest, ours := strings.CutPrefix(strings.ToLower(strings.TrimLeft(comment, "- ")), "rulekeeper")
+	return ours && slices.ContainsFunc([]string{"allow", "disable", "ignore"}, func(verb string) bool {
+		return strings.HasPrefix(strings.TrimLeft(rest, ":- "), verb)
+	})
+}
