@@ -312,3 +312,29 @@ func TestWatchFollowsHowFilesLoad(t *testing.T) {
 	must(t, os.Remove(s.Path("docs/more.md")))
 	wantCount(t, gjson.Get(s.afterShell(), "hookSpecificOutput.additionalContext").Str, "[import-broken]", 1)
 }
+
+func TestOnlyARulePrintedWholeCounts(t *testing.T) {
+	const name = ".claude/rules/src.md"
+	rule := scopedRule("src/**", "# Source\nFirst.\nSecond.\nThird.")
+	padding := strings.Repeat("Other output.\n", 20)
+	for kind, c := range map[string]struct {
+		response fields
+		holds    int
+	}{
+		"whole":            {response: fields{"stdout": padding + rule}},
+		"with numbers":     {response: fields{"stdout": strings.ReplaceAll(rule, "\n", "\n  7\t")}},
+		"without its end":  {response: fields{"stdout": strings.Replace(rule, "Third.\n", padding, 1)}, holds: 1},
+		"without a middle": {response: fields{"stdout": strings.Replace(rule, "Second.\n", padding, 1)}, holds: 1},
+		"out of order":     {response: fields{"stdout": "Third.\n" + strings.Replace(rule, "Third.", "", 1)}, holds: 1},
+		"as a preview":     {response: fields{"stdout": rule, "persistedOutputPath": "/out"}, holds: 1},
+	} {
+		t.Run(kind, func(t *testing.T) {
+			s := newSession(t, map[string]string{name: rule})
+			event := toolEvent("PostToolUse", "Bash", fields{"command": "cat " + name + " | some-filter"})
+			event["tool_response"] = c.response
+			s.send(event)
+			s.send(fields{"hook_event_name": "PostToolBatch"})
+			wantCount(t, s.send(s.create("src/a.ts")), holdMark, c.holds)
+		})
+	}
+}

@@ -2,9 +2,13 @@ package e2e
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	"rulekeeper/internal/hosttest"
 )
@@ -97,14 +101,24 @@ func TestMapOncePerContext(t *testing.T) {
 			wantCount(t, result.Main[1].Text, mapMark, 1)
 		})
 		t.Run("registered twice", func(t *testing.T) {
-			box := hooked(t, nil)
-			box.Install("--prefix", box.Home+"/.local")
+			box := hooked(t, map[string]string{".claude/rules/old.md": unquotedRule + "Old.\n"})
+			// The project's entry names the program without a folder, so the host does not take the two for one.
 			box.Rulekeeper("install", "--project")
 			write := hosttest.Write(box.Path("src/new.ts"), "x")
-			result := box.Run(version, hosttest.Script{Turns: each(write, write, hosttest.Write(box.Path(".claude/rules/ui.md"), unquotedRule))})
+			result := box.Run(version, hosttest.Script{
+				Env:   []string{"PATH=" + filepath.Dir(hosttest.Binary(t)) + ":/usr/bin:/bin"},
+				Turns: each(write, write, hosttest.Write(box.Path(".claude/rules/ui.md"), unquotedRule)),
+			})
+			starts := slices.DeleteFunc(slices.Clone(result.Stream), func(line gjson.Result) bool {
+				return line.Get("hook_event").Str != "SessionStart" || line.Get("outcome").Str != "success"
+			})
+			if len(starts) != 2 {
+				t.Fatalf("the hook ran %d times at the start, want 2", len(starts))
+			}
 			for _, mark := range []string{mapMark, holdMark, watchMark} {
 				wantCount(t, told(result.Main), mark, 1)
 			}
+			wantCount(t, strings.Join(result.SystemMessages(), "\n"), "old.md [scope-ignored]", 1)
 		})
 		for kind, want := range map[string]int{"general-purpose": 1, "Explore": 0, "Plan": 0} {
 			t.Run(kind, func(t *testing.T) {

@@ -6,9 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"unsafe"
 
 	"github.com/tidwall/gjson"
+
+	"rulekeeper/internal/fsys"
 )
 
 const (
@@ -27,7 +28,6 @@ type Archive struct {
 func NewArchive() *Archive { return &Archive{lines: bufio.NewReaderSize(nil, maxLine)} }
 
 // Read visits the entries of a transcript until visit returns false, and counts the lines that it had to skip.
-// An entry's strings last only until visit returns.
 func (a *Archive) Read(transcript io.Reader, visit func(*Entry) bool) (damaged int, err error) {
 	a.lines.Reset(transcript)
 	var entry Entry
@@ -35,12 +35,12 @@ func (a *Archive) Read(transcript io.Reader, visit func(*Entry) bool) (damaged i
 		var line []byte
 		var abridged bool
 		line, abridged, err = a.next()
-		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+		line = bytes.TrimSpace(fsys.TrimBOM(line))
 		switch {
 		case len(line) == 0 && !abridged:
 		case !isObject(line):
 			damaged++
-		case entry.parse(unsafe.String(unsafe.SliceData(line), len(line)), abridged) && !visit(&entry):
+		case entry.parse(string(line), abridged) && !visit(&entry):
 			return damaged, nil
 		}
 	}
@@ -51,13 +51,16 @@ func (a *Archive) Read(transcript io.Reader, visit func(*Entry) bool) (damaged i
 }
 
 func (a *Archive) next() (line []byte, abridged bool, err error) {
-	if line, err = a.lines.ReadSlice('\n'); !errors.Is(err, bufio.ErrBufferFull) {
+	line, err = a.lines.ReadSlice('\n')
+	if !errors.Is(err, bufio.ErrBufferFull) {
 		return line, false, err
 	}
 	a.short = abridger{kept: a.short.kept[:0]}
-	for a.short.add(line); errors.Is(err, bufio.ErrBufferFull); a.short.add(line) {
+	for errors.Is(err, bufio.ErrBufferFull) {
+		a.short.add(line)
 		line, err = a.lines.ReadSlice('\n')
 	}
+	a.short.add(line)
 	if len(a.short.kept) >= maxLine {
 		return nil, true, err
 	}
@@ -87,13 +90,15 @@ func (a *abridger) add(piece []byte) {
 	for _, b := range piece {
 		switch {
 		case !a.inString:
-			a.inString, a.length = b == '"', 0
+			a.inString = b == '"'
+			a.length = 0
 		case a.escape == 1 && b == 'u':
 			a.escape = 4
 		case a.escape > 0:
 			a.escape--
 		case b == '"':
-			a.inString, a.cut = false, false
+			a.inString = false
+			a.cut = false
 		default:
 			a.cut = a.length > maxText // never inside an escape
 			if b == '\\' {

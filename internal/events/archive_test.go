@@ -17,7 +17,7 @@ func loadLine(path, content string) string {
 func loadsIn(t *testing.T, transcript io.Reader) (loaded []string, damaged int) {
 	t.Helper()
 	damaged, err := NewArchive().Read(transcript, func(entry *Entry) bool {
-		loaded = append(loaded, strings.Clone(entry.Loaded))
+		loaded = append(loaded, entry.Loaded)
 		return true
 	})
 	if err != nil {

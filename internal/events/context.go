@@ -12,11 +12,12 @@ const NoHooks = `{"disableAllHooks": true}`
 // ContextCommand is the name of the host's command that shows a start. A skill or command of that name replaces it.
 const ContextCommand = "context"
 
-// ContextLaunch gives the arguments and further variables with which the host prints /context, starts no MCP server
+// ContextLaunch returns the arguments and further variables with which the host prints /context, starts no MCP server
 // and keeps no transcript. It reads NoHooks from the file settings, and logs to the file log.
 func ContextLaunch(settings, log string) (args, env []string) {
 	args = []string{
-		"-p", "/" + ContextCommand, "--no-session-persistence", "--strict-mcp-config", "--settings", settings, "--debug-file", log,
+		"-p", "/" + ContextCommand, "--no-session-persistence", "--strict-mcp-config",
+		"--settings", settings, "--debug-file", log,
 		"--max-turns", "1", // should the prompt reach the model after all
 	}
 	return args, []string{"CLAUDE_CODE_DEBUG_LOG_LEVEL=debug"}
@@ -59,7 +60,7 @@ func ParseContext(output, log string) (Context, bool) {
 		}
 		first, middle, last := cells(line)
 		if tokens, ok := parseRounded(last); ok && section == "memory files" {
-			context.Files = append(context.Files, ContextFile{middle, tokens})
+			context.Files = append(context.Files, ContextFile{Path: middle, Tokens: tokens})
 		} else if tokens, ok := parseRounded(middle); ok && strings.HasSuffix(section, "category") {
 			hasPrompt = hasPrompt || first == "System prompt" && tokens.Value > 0
 			if strings.HasSuffix(first, " buffer") {
@@ -86,11 +87,14 @@ func cells(line string) (first, middle, last string) {
 
 // parseRounded reads 361, 1.2k or 1m. The host rounds to one decimal, and drops it if it is zero.
 func parseRounded(text string) (Rounded, bool) {
-	text, unit := strings.TrimSpace(text), 1
+	text = strings.TrimSpace(text)
+	unit := 1
 	if digits, ok := strings.CutSuffix(text, "k"); ok {
-		text, unit = digits, 1_000
+		text = digits
+		unit = 1_000
 	} else if digits, ok := strings.CutSuffix(text, "m"); ok {
-		text, unit = digits, 1_000_000
+		text = digits
+		unit = 1_000_000
 	}
 	number, err := strconv.ParseFloat(text, 64)
 	if err != nil || strings.Trim(text, "0123456789.") != "" {

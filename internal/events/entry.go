@@ -11,7 +11,7 @@ import (
 // A forked conversation begins with copies of its origin's lines, which keep their UUID and Time.
 type Entry struct {
 	UUID     string
-	Time     time.Time // zero if the line gives none
+	Time     time.Time // zero if the line has none
 	Cwd      string
 	Subagent bool
 
@@ -64,10 +64,11 @@ func (e *Entry) readAttachment(attachment gjson.Result, abridged bool) {
 		e.Loaded = attachment.Get("path").Str
 	case "instructions":
 		if !abridged {
-			e.Instructions = ownAll(attachment.Get("files.#.content"))
+			e.Instructions = texts(attachment.Get("files.#.content"))
 		}
 	case "hook_blocking_error":
-		if event := attachment.Get("hookEvent").Str; event != "Stop" && event != "SubagentStop" { // their feedback follows
+		// A refusal to stop is followed by its feedback, which is counted instead.
+		if event := attachment.Get("hookEvent").Str; event != "Stop" && event != "SubagentStop" {
 			refusal := attachment.Get("blockingError")
 			e.Blocks = []Block{{Command: refusal.Get("command").Str, Reason: refusal.Get("blockingError").Str}}
 		}
@@ -87,7 +88,8 @@ func (e *Entry) readAnswer(message gjson.Result) {
 
 func (e *Entry) readResults(message gjson.Result) {
 	message.Get("content.#(is_error==true)#.content").ForEach(func(_, content gjson.Result) bool {
-		if text, framed := afterEvent(content.Str, " hook error: "); framed && strings.HasPrefix(content.Str, "PreToolUse:") {
+		text, framed := afterEvent(content.Str, " hook error: ")
+		if framed && strings.HasPrefix(content.Str, "PreToolUse:") {
 			e.Blocks = append(e.Blocks, blockOf(text))
 		} else {
 			e.Blocks = append(e.Blocks, Block{Reason: content.Str, Doubtful: true})
@@ -103,7 +105,7 @@ func (e *Entry) readNotice(notice, frame string) {
 	}
 }
 
-// afterEvent gives the rest of a text that begins with one word, the name of an event, and then frame.
+// afterEvent returns the rest of a text that begins with one word, the name of an event, and then frame.
 func afterEvent(text, frame string) (string, bool) {
 	return strings.CutPrefix(text[max(strings.IndexByte(text, ' '), 0):], frame)
 }

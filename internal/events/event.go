@@ -7,9 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-	"unsafe"
 
 	"github.com/tidwall/gjson"
+
+	"rulekeeper/internal/fsys"
 )
 
 // MaxSize is the largest event that is acted on.
@@ -35,9 +36,9 @@ type Event struct {
 
 	Call     string // identifies the tool call
 	Duration time.Duration
-	// Recent is set for a host that loads scoped rules for writes and shell reads too, not for Read alone.
+	// LoadsRulesOnWrite is set for a host that loads scoped rules for writes and shell reads too, not for Read alone.
 	// Events name no version, so this goes by a field that the older hosts lack.
-	Recent bool
+	LoadsRulesOnWrite bool
 
 	transcript               string
 	tool                     string
@@ -54,7 +55,7 @@ func Read(input io.Reader) (Event, error) {
 		_, _ = io.Copy(io.Discard, input)
 		return Event{}, fmt.Errorf("the event is larger than %d MiB", MaxSize>>20)
 	}
-	raw := strings.TrimSpace(strings.TrimPrefix(unsafe.String(unsafe.SliceData(data), len(data)), "\ufeff"))
+	raw := strings.TrimSpace(fsys.TrimBOM(string(data)))
 	if !strings.HasPrefix(raw, "{") || !strings.HasSuffix(raw, "}") {
 		return Event{}, errors.New("the event is not a JSON object")
 	}
@@ -86,7 +87,7 @@ func (e *Event) set(key, value gjson.Result) bool {
 	case "duration_ms":
 		e.Duration = time.Duration(value.Int()) * time.Millisecond
 	case "context_window":
-		e.Recent = true
+		e.LoadsRulesOnWrite = true
 	case "tool_name":
 		e.tool = value.Str
 	case "tool_input":
@@ -101,15 +102,16 @@ func (e *Event) set(key, value gjson.Result) bool {
 	return true
 }
 
-// Transcript gives the transcript of the event's own context. The event of a subagent names its parent's.
+// Transcript returns the transcript of the event's own context. The event of a subagent names its parent's.
 func (e *Event) Transcript() string {
 	if e.Agent == "" || e.transcript == "" || filepath.Base(filepath.Dir(e.transcript)) == "subagents" {
 		return e.transcript
 	}
-	return filepath.Join(strings.TrimSuffix(e.transcript, ".jsonl"), "subagents", "agent-"+filepath.Base(e.Agent)+".jsonl")
+	folder := filepath.Join(strings.TrimSuffix(e.transcript, ".jsonl"), "subagents")
+	return filepath.Join(folder, "agent-"+filepath.Base(e.Agent)+".jsonl")
 }
 
-// ProjectSlug gives the name of the folder that holds the conversation's transcript. It follows the launch folder.
+// ProjectSlug returns the name of the folder that holds the conversation's transcript. It follows the launch folder.
 func (e *Event) ProjectSlug() string { return filepath.Base(filepath.Dir(e.transcript)) }
 
 // GetsStartFiles is false for the built-in subagents that start without the project's instructions.
@@ -120,3 +122,6 @@ func (e *Event) IsFork() bool { return e.AgentType == "fork" }
 
 // Failed reports whether the event is about a call that ended in an error.
 func (e *Event) Failed() bool { return e.Name == PostToolUseFailure }
+
+// IsAfterCall reports whether the event is about a call that has ended, well or not.
+func (e *Event) IsAfterCall() bool { return e.Name == PostToolUse || e.Failed() }

@@ -1,7 +1,6 @@
 package events
 
 import (
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -11,7 +10,7 @@ import (
 type line struct {
 	kind, subtype     string
 	uuid, parent, cwd string
-	time              time.Time // zero if it gives none
+	time              time.Time // zero if it has none
 	subagent, meta    bool
 
 	attachment, message, content, compaction, result gjson.Result
@@ -60,14 +59,10 @@ func (l *line) isConversation() bool {
 
 func (l *line) isCompaction() bool { return l.subtype == "compact_boundary" }
 
-// own copies a string out of a line, whose memory is used again.
-func own(value gjson.Result) string { return strings.Clone(value.Str) }
-
-func ownAll(list gjson.Result) []string {
-	var texts []string
-	list.ForEach(func(_, value gjson.Result) bool {
-		texts = append(texts, own(value))
-		return true
-	})
-	return texts
+func texts(list gjson.Result) []string {
+	var all []string
+	for _, value := range list.Array() {
+		all = append(all, value.Str)
+	}
+	return all
 }

@@ -1,4 +1,4 @@
-// Package events is Claude Code's hook protocol: the events it sends, the replies it accepts and the transcripts it keeps.
+// Package events is Claude Code's hook protocol: its events, the replies it accepts and the transcripts it keeps.
 package events
 
 // Name identifies a hook event.
@@ -24,12 +24,12 @@ type Registration struct {
 // Registrations lists what the hook should be registered for.
 func Registrations() []Registration {
 	return []Registration{
-		{SessionStart, ""},
-		{SubagentStart, ""},
-		{PreToolUse, "Write|Edit|MultiEdit|NotebookEdit|Bash"},
-		{PostToolUse, ""},
-		{PostToolUseFailure, ""},
-		{PostToolBatch, ""},
-		{InstructionsLoaded, "path_glob_match|nested_traversal"},
+		{Event: SessionStart},
+		{Event: SubagentStart},
+		{Event: PreToolUse, Matcher: "Write|Edit|MultiEdit|NotebookEdit|Bash"},
+		{Event: PostToolUse},
+		{Event: PostToolUseFailure},
+		{Event: PostToolBatch},
+		{Event: InstructionsLoaded, Matcher: "path_glob_match|nested_traversal"},
 	}
 }

@@ -21,7 +21,7 @@ type Reply struct {
 	Deny    string   // why a PreToolUse is refused
 }
 
-// JSON gives what to print, which is nothing for an empty reply.
+// JSON returns what to print, which is nothing for an empty reply.
 func (r Reply) JSON(event Name) []byte {
 	context := strings.Join(r.ToModel, "\n\n")
 	if r.Deny == "" && context == "" && len(r.ToUser) == 0 {

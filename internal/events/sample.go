@@ -6,7 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// AfterWrite gives the event that the host sends when the model has created a file.
+// AfterWrite returns the event that the host sends when the model has created a file.
 func AfterWrite(session, cwd, path, content string) []byte {
 	event, _ := json.Marshal(map[string]any{ // strings always encode
 		"hook_event_name": PostToolUse,
@@ -20,7 +20,7 @@ func AfterWrite(session, cwd, path, content string) []byte {
 	return event
 }
 
-// ToModel gives the text that the host would pass on to the model from a hook's output.
+// ToModel returns the text that the host would pass on to the model from a hook's output.
 func ToModel(output []byte) string {
 	if !json.Valid(output) {
 		return ""

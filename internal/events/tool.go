@@ -31,22 +31,22 @@ func (e *Event) Action() Action {
 		return Edits
 	case "Bash":
 		return Runs
-	case "", "Grep", "Glob", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TodoWrite", "AskUserQuestion", "SendMessage",
-		"TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "EnterPlanMode", "ExitPlanMode":
+	case "", "Grep", "Glob", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TodoWrite", "AskUserQuestion",
+		"SendMessage", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "EnterPlanMode", "ExitPlanMode":
 		return Inert
 	}
 	return Unknown
 }
 
-// Path gives the file that the call reads, writes or edits, as the model spelled it.
+// Path returns the file that the call reads, writes or edits, as the model spelled it.
 func (e *Event) Path() string {
 	return cmp.Or(e.input.Get("file_path").Str, e.input.Get("notebook_path").Str)
 }
 
-// Command gives the shell command that the call runs.
+// Command returns the shell command that the call runs.
 func (e *Event) Command() string { return e.input.Get("command").Str }
 
-// Content gives the text that the call writes, and whether it could create the file.
+// Content returns the text that the call writes, and whether it could create the file.
 func (e *Event) Content() (text string, creates bool) {
 	if e.Action() == Writes {
 		return e.input.Get("content").Str, true
@@ -67,7 +67,7 @@ func (e *Event) Shrank() bool {
 	return len(text) < len(e.input.Get("old_string").Str)
 }
 
-// Output gives what a shell command printed, and whether the model was shown all of it.
+// Output returns what a shell command printed, and whether the model was shown all of it.
 func (e *Event) Output() (text string, whole bool) {
 	if e.Failed() {
 		return e.failure.Str, true
@@ -80,9 +80,10 @@ type Excerpt struct{ First, Last, Total int }
 
 func (e Excerpt) isWhole() bool { return e.First == 1 && e.Last == e.Total && e.Total > 0 }
 
-// Excerpt gives what a finished Read showed. It is empty when the Read only said that nothing has changed.
+// Excerpt returns what a finished Read showed. It is empty when the Read only said that nothing has changed.
 func (e *Event) Excerpt() Excerpt {
-	if file := e.response.Get("file"); file.Get("numLines").Exists() || e.response.Get("type").Str == "file_unchanged" {
+	file := e.response.Get("file")
+	if file.Get("numLines").Exists() || e.response.Get("type").Str == "file_unchanged" {
 		return excerptOf(file)
 	}
 	// With no word of what it showed, it showed what was asked for.
@@ -95,5 +96,6 @@ func excerptOf(file gjson.Result) Excerpt {
 		return Excerpt{} // cut within its lines
 	}
 	first := max(int(file.Get("startLine").Int()), 1)
-	return Excerpt{First: first, Last: first + int(file.Get("numLines").Int()) - 1, Total: int(file.Get("totalLines").Int())}
+	last := first + int(file.Get("numLines").Int()) - 1
+	return Excerpt{First: first, Last: last, Total: int(file.Get("totalLines").Int())}
 }

@@ -7,11 +7,10 @@ import (
 	"io"
 	"io/fs"
 	"strings"
-	"unsafe"
-
-	"rulekeeper/internal/fsys"
 
 	"github.com/tidwall/gjson"
+
+	"rulekeeper/internal/fsys"
 )
 
 // One event reads all that is new in a transcript, up to maxNew bytes: a pasted image alone takes megabytes.
@@ -25,7 +24,7 @@ const (
 type Record struct {
 	Kind RecordKind
 	UUID string
-	Time int64 // in milliseconds since 1970; 0 if the line gives none
+	Time int64 // in milliseconds since 1970; 0 if the line has none
 
 	Path      string   // Attached, Returned: a file whose whole text was sent
 	Parent    string   // the line that it follows
@@ -33,57 +32,65 @@ type Record struct {
 	Message   string   // Answered: the model's message, of which a line holds one block
 	Complete  bool     // Answered: the message has ended
 	Calls     []string // Answered: the tool calls in it. Returned: the calls whose results these are
-	Text      string   // Returned: the beginning of an error. Added: a hook's text
+	Text      string   // Returned: an error. Added: a hook's text
 }
 
 // RecordKind says what a Record tells.
 type RecordKind uint8
 
-// The kinds of Record. Skipped stands for lines that were left unread.
+// The kinds of Record.
 const (
-	Attached RecordKind = iota + 1
+	Attached RecordKind = iota
 	Added
 	Compacted
 	Answered
 	Returned
 	Prompted
 	Other
-	Skipped
 )
 
-// Follow visits the records of the complete lines past offset, and returns the offset to go on from.
-// The transcript lags behind the events, and need not exist yet.
-func Follow(path string, offset int64, followed bool, visit func(Record)) (int64, error) {
-	if path == "" {
-		return offset, nil
-	}
+// Cursor is a place in a transcript.
+type Cursor struct {
+	Offset   int64
+	Followed bool // an earlier event has looked at the transcript
+}
+
+// Tail is what a transcript has gained since a Cursor.
+type Tail struct {
+	Skipped bool // lines before the first record were left unread
+	Records []Record
+	Cursor  Cursor // where to go on from
+}
+
+// Follow reads the complete lines past a cursor. The transcript lags behind the events, and need not exist yet.
+func Follow(path string, from Cursor) (Tail, error) {
+	tail := Tail{Cursor: Cursor{Offset: from.Offset, Followed: true}}
 	file, size, err := fsys.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return offset, nil
+		return tail, nil
 	} else if err != nil {
-		return offset, err
+		return tail, err
 	}
 	defer file.Close()
+	offset := from.Offset
 	if size < offset { // it was replaced
 		offset = 0
 	}
-	if size-offset > maxNew || size-offset > maxTail && !followed {
+	if size-offset > maxNew || size-offset > maxTail && !from.Followed {
 		offset = size - maxTail // in the middle of a line, which then reads as nothing
-		visit(Record{Kind: Skipped})
-	}
-	if offset == size {
-		return offset, nil
+		tail.Skipped = true
 	}
 	lines := bufio.NewScanner(io.NewSectionReader(file, offset, size-offset))
 	lines.Buffer(make([]byte, min(size-offset+1, 32<<10)), maxNew+1)
 	lines.Split(completeLines)
 	for lines.Scan() {
 		offset += int64(len(lines.Bytes()))
-		if record := parseRecord(lines.Bytes()); record.Kind != 0 {
-			visit(record)
+		if record, ok := parseRecord(lines.Text()); ok {
+			tail.Records = append(tail.Records, record)
 		}
 	}
-	return offset, lines.Err()
+	tail.Cursor.Offset = offset
+	return tail, lines.Err()
 }
 
 // completeLines leaves a last line that the host is still writing.
@@ -94,61 +101,63 @@ func completeLines(data []byte, _ bool) (int, []byte, error) {
 	return 0, nil, nil
 }
 
-func parseRecord(data []byte) Record {
+func parseRecord(text string) (Record, bool) {
 	var l line
-	text := unsafe.String(unsafe.SliceData(data), len(data))
 	// What follows these fields repeats the content, and matters only for the Read of a Markdown file.
 	enough := func() bool {
 		return l.uuid != "" && !l.time.IsZero() && (l.attachment.Exists() || l.message.Exists()) &&
 			(l.kind != "user" || l.result.Exists() || !strings.Contains(text, `.md"`))
 	}
 	if text[0] != '{' || !l.read(text, enough) {
-		return Record{}
+		return Record{}, false
 	}
-	record := Record{Kind: Other, UUID: strings.Clone(l.uuid), Parent: strings.Clone(l.parent), Time: max(l.time.UnixMilli(), 0)}
+	record := Record{Kind: Other, UUID: l.uuid, Parent: l.parent, Time: max(l.time.UnixMilli(), 0)}
 	switch {
 	case l.isCompaction():
-		record.Kind, record.Preserved = Compacted, ownAll(l.compaction.Get("preservedMessages.uuids"))
+		record.Kind = Compacted
+		record.Preserved = texts(l.compaction.Get("preservedMessages.uuids"))
 	case l.kind == "attachment":
 		record.readAttachment(l.attachment)
 	case l.kind == "assistant":
-		record.Kind, record.Message, record.Complete = Answered, own(l.message.Get("id")), l.message.Get("stop_reason").Str != ""
-		record.Calls = ownAll(l.message.Get("content.#.id"))
+		record.Kind = Answered
+		record.Message = l.message.Get("id").Str
+		record.Complete = l.message.Get("stop_reason").Str != ""
+		record.Calls = texts(l.message.Get("content.#.id"))
 	case l.kind == "user":
 		record.readResults(l.message, l.result.Get("file"))
 	}
-	return record
+	return record, true
 }
 
 func (r *Record) readResults(message, file gjson.Result) {
 	r.Kind = Prompted
 	message.Get("content").ForEach(func(_, block gjson.Result) bool {
 		if call := block.Get("tool_use_id"); block.IsObject() && call.Exists() {
-			r.Kind, r.Calls = Returned, append(r.Calls, own(call))
+			r.Kind = Returned
+			r.Calls = append(r.Calls, call.Str)
 		}
 		if strings.Contains(block.Raw, `"is_error"`) && block.Get("is_error").Bool() {
-			text := block.Get("content").Str
-			r.Text = strings.Clone(text[:min(len(text), 200)])
+			r.Text = block.Get("content").Str
 		}
 		return true
 	})
 	if excerptOf(file).isWhole() {
-		r.Path = own(file.Get("filePath"))
+		r.Path = file.Get("filePath").Str
 	}
 }
 
 func (r *Record) readAttachment(attachment gjson.Result) {
 	switch attachment.Get("type").Str {
 	case "nested_memory":
-		r.Kind, r.Path = Attached, own(attachment.Get("path"))
+		r.Kind = Attached
+		r.Path = attachment.Get("path").Str
 	case "file": // mentioned with @, or restored after a compaction
 		if excerptOf(attachment.Get("content.file")).isWhole() && !attachment.Get("truncated").Bool() {
-			r.Kind, r.Path = Attached, own(attachment.Get("filename"))
+			r.Kind = Attached
+			r.Path = attachment.Get("filename").Str
 		}
 	case "hook_additional_context":
 		r.Kind = Added
-		for _, text := range ownAll(attachment.Get("content")) {
-			r.Text += text + "\n\n"
-		}
+		r.Text = strings.Join(texts(attachment.Get("content")), "\n\n")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/shell"
+	"rulekeeper/internal/watch"
 )
 
 // maxPath is the longest path that the hook looks at. Linux and macOS open no longer one.
@@ -16,8 +17,9 @@ const maxPath = 4096
 
 // call is what one tool call does to files, whichever tool it uses.
 type call struct {
-	writes []write // of content that the model composed
 	shell.Effects
+	writes  []write        // of content that the model composed
+	targets []watch.Target // every file that it names as changed
 }
 
 type write struct {
@@ -29,27 +31,45 @@ type write struct {
 }
 
 func readCall(event *events.Event) call {
-	var c call
-	switch action := event.Action(); action {
-	case events.Writes, events.Edits:
-		if path := filePath(event); path != "" && !event.Failed() {
-			text, creates := event.Content()
-			c.writes = []write{{path: path, creates: creates, whole: action == events.Writes, size: jstext.Chars(text)}}
+	action := event.Action()
+	if action == events.Runs {
+		return readCommand(event)
+	}
+	path := filePath(event)
+	if action != events.Writes && action != events.Edits || path == "" || event.Failed() {
+		return call{}
+	}
+	text, creates := event.Content()
+	return call{
+		writes:  []write{{path: path, creates: creates, whole: action == events.Writes, size: jstext.Chars(text)}},
+		targets: []watch.Target{{Path: path, Created: event.Created(), Shrank: event.Shrank()}},
+	}
+}
+
+func readCommand(event *events.Event) call {
+	c := call{Effects: shellEffects(event)}
+	c.Reads = slices.DeleteFunc(c.Reads, func(r shell.Read) bool { return len(r.Path) > maxPath })
+	for _, path := range c.Removes {
+		if len(path) <= maxPath {
+			c.targets = append(c.targets, watch.Target{Path: path})
 		}
-	case events.Runs:
-		c.Effects = shellEffects(event)
-		c.Writes = slices.DeleteFunc(c.Writes, func(w shell.Write) bool { return len(w.Path) > maxPath })
-		c.Reads = slices.DeleteFunc(c.Reads, func(r shell.Read) bool { return len(r.Path) > maxPath })
-		c.Removes = slices.DeleteFunc(c.Removes, func(path string) bool { return len(path) > maxPath })
-		for _, target := range c.Writes {
-			if target.Kind != shell.Copy && (event.Name == events.PreToolUse || wasWritten(target.Path, event)) {
-				c.writes = append(c.writes, write{
-					path: target.Path, size: target.Size,
-					creates: target.Kind != shell.InPlace, whole: target.Kind == shell.Replace, appends: target.Kind == shell.Append,
-				})
-			}
+	}
+	for _, w := range c.Writes {
+		composed := w.Kind != shell.Copy
+		if len(w.Path) > maxPath || composed && event.IsAfterCall() && !wasWritten(w.Path, event) {
+			continue
 		}
-	case events.Unknown, events.Inert, events.Reads:
+		// With no earlier size to go by, a script that ran over a file is taken to have shrunk it.
+		c.targets = append(c.targets, watch.Target{Path: w.Path, Shrank: w.Kind == shell.InPlace})
+		if composed {
+			c.writes = append(c.writes, write{
+				path:    w.Path,
+				creates: w.Kind != shell.InPlace,
+				whole:   w.Kind == shell.Replace,
+				appends: w.Kind == shell.Append,
+				size:    w.Size,
+			})
+		}
 	}
 	return c
 }
@@ -60,7 +80,8 @@ func shellEffects(event *events.Event) shell.Effects {
 	// After a success the event's cwd has followed the command's cd, unless the host has set it back.
 	if event.Name == events.PostToolUse && effects.ChangesDir {
 		undone := shell.AnalyzeFinished(event.Command(), event.Cwd, home)
-		if slices.ContainsFunc(undone.Writes, func(w shell.Write) bool { return wasWritten(w.Path, event) }) || len(effects.Writes) == 0 {
+		wrote := slices.ContainsFunc(undone.Writes, func(w shell.Write) bool { return wasWritten(w.Path, event) })
+		if wrote || len(effects.Writes) == 0 {
 			return undone
 		}
 	}
@@ -74,7 +95,7 @@ func wasWritten(path string, event *events.Event) bool {
 	return err == nil && time.Since(info.ModTime()) < event.Duration+slack
 }
 
-// filePath gives the absolute path of the file that a tool names.
+// filePath returns the absolute path of the file that a tool names.
 func filePath(event *events.Event) string {
 	home, _ := os.UserHomeDir()
 	place := rules.Place{Launch: event.Cwd, Home: home}
@@ -83,23 +104,4 @@ func filePath(event *events.Event) string {
 		return ""
 	}
 	return place.Abs(path)
-}
-
-// targets lists every path that the call names as changed, also those whose content the model did not compose.
-func (c call) targets() []string {
-	paths := slices.Clone(c.Removes)
-	for _, w := range c.writes {
-		paths = append(paths, w.path)
-	}
-	for _, w := range c.Writes {
-		if w.Kind == shell.Copy {
-			paths = append(paths, w.Path)
-		}
-	}
-	return paths
-}
-
-// editsInPlace reports whether the call ran a script over a file. With no earlier size, that is taken to have shrunk it.
-func (c call) editsInPlace(path string) bool {
-	return slices.ContainsFunc(c.Writes, func(w shell.Write) bool { return w.Path == path && w.Kind == shell.InPlace })
 }

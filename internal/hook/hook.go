@@ -1,30 +1,27 @@
-// Package hook answers Claude Code's hook events: the watch, the map, the late notice and the gate.
+// Package hook answers Claude Code's hook events. It reads the event, the project and the transcript, locks and
+// stores the session's state, and prints the reply. What to say is up to the packages session and watch.
 package hook
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/signal"
-	"path/filepath"
 	"runtime/debug"
-	"strings"
 	"syscall"
 	"time"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/events"
-	"rulekeeper/internal/fsys"
-	"rulekeeper/internal/ledger"
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/session"
 	"rulekeeper/internal/workspace"
 )
 
-// patience bounds the wait for the ledger's lock and for git.
-const patience = 5 * time.Second
+const (
+	timeout   = 5 * time.Second // of the wait for the lock and for git
+	pollEvery = 10 * time.Millisecond
+)
 
 // Run answers one event. Whatever goes wrong is logged, and the host sees no reply at all.
 func Run(stdin io.Reader, stdout io.Writer) {
@@ -36,11 +33,15 @@ func Run(stdin io.Reader, stdout io.Writer) {
 		h.log()
 	}()
 	var err error
-	if h.event, err = events.Read(stdin); err != nil {
+	h.event, err = events.Read(stdin)
+	if err != nil {
 		h.fail(err)
 		return
 	}
-	h.handle()
+	h.call = readCall(&h.event)
+	if h.matters() {
+		h.handle()
+	}
 	if reply := h.reply.JSON(h.event.Name); reply != nil {
 		signal.Ignore(syscall.SIGPIPE)
 		_, err = stdout.Write(reply)
@@ -50,17 +51,12 @@ func Run(stdin io.Reader, stdout io.Writer) {
 
 // handler is the work on one event.
 type handler struct {
-	ctx    context.Context
 	event  events.Event
-	folder cache.Folder
 	call   call
+	folder cache.Folder
 
-	project  *workspace.Workspace
+	project  *workspace.Workspace // nil for an event that needs none
 	worktree *workspace.Workspace // the one that the event comes from, or else project
-	ledger   *ledger.Ledger
-	context  *ledger.Context
-	// heldBefore is set when the transcript's new lines show a hold.
-	heldBefore bool
 
 	reply events.Reply
 	err   error
@@ -68,127 +64,53 @@ type handler struct {
 
 func (h *handler) fail(err error) { h.err = errors.Join(h.err, err) }
 
-func (h *handler) handle() {
-	respond := h.responder()
-	if respond == nil {
-		return
+// matters touches no file, so that an idle event costs nothing.
+func (h *handler) matters() bool {
+	switch h.event.Name {
+	case events.SessionStart, events.SubagentStart, events.PostToolBatch, events.InstructionsLoaded:
+		return true
+	case events.PreToolUse:
+		return len(h.call.writes) > 0
+	case events.PostToolUse, events.PostToolUseFailure:
+		return h.event.Action() != events.Inert
 	}
-	var cancel context.CancelFunc
-	h.ctx, cancel = context.WithTimeout(context.Background(), patience)
+	return false
+}
+
+func (h *handler) handle() {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	if h.event.Name != events.PostToolBatch && h.event.Name != events.InstructionsLoaded {
-		if h.project = h.open(h.launch()); h.project == nil {
+		if !h.openProject() {
 			return
 		}
-		defer func() { h.fail(h.project.Memo().Save()) }()
-		if h.worktree = h.openWorktree(); h.worktree != h.project {
-			defer func() { h.fail(h.worktree.Memo().Save()) }()
-		}
+		defer h.saveMemos()
 	}
-	h.ledger = ledger.Open(h.ctx, h.folder, h.event.Session, h.event.Agent)
-	h.context = h.ledger.Context()
-	h.fail(h.context.CatchUp(&h.event, h.recognise))
-	respond()
+	event := h.describe(ctx)
+	store := openStore(ctx, h.folder, h.event.Session)
 	if h.project != nil {
-		h.tellProblems()
+		h.watch(ctx, store, event.Sightings)
 	}
-	if h.event.Action() != events.Inert || h.event.Name == events.PostToolBatch {
-		h.context.Start = ledger.Start{}
-	}
-	if err := h.ledger.Close(); err != nil {
+	h.step(store, event)
+	if err := store.close(); err != nil {
 		h.fail(err)
 		h.reply.Deny = "" // a hold that is not recorded could repeat for ever
 	}
 }
 
-// responder picks the part that answers the event, or none. It touches no file, so that an idle event costs nothing.
-func (h *handler) responder() func() {
-	switch h.event.Name {
-	case events.SessionStart, events.SubagentStart:
-		return h.start
-	case events.PostToolBatch:
-		return h.endTurn
-	case events.InstructionsLoaded:
-		return h.observeLoad
-	case events.PreToolUse:
-		if h.call = readCall(&h.event); len(h.call.writes) > 0 {
-			return h.gate
-		}
-	case events.PostToolUse, events.PostToolUseFailure:
-		if h.event.Action() != events.Inert {
-			return h.afterCall
-		}
-	}
-	return nil
-}
-
-// launch gives the folder that the host finds instructions from. The event's cwd follows cd, so it is the last resort.
-func (h *handler) launch() string {
-	launch := filepath.Clean(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), h.event.Cwd))
-	// When the whole conversation enters a worktree, only its transcript moves along.
-	if worktree, ok := rules.Worktree(launch, h.event.Cwd); ok && rules.Slug(worktree) == h.event.ProjectSlug() {
-		return worktree
-	}
-	return launch
-}
-
-func (h *handler) open(dir string) *workspace.Workspace {
-	place, err := rules.Locate(dir)
-	if err != nil {
+// step runs the session's step until it has an answer.
+func (h *handler) step(store *store, event session.Event) {
+	for {
+		tail, err := events.Follow(h.event.Transcript(), store.state.Cursor(event.Agent))
 		h.fail(err)
-		return nil
-	}
-	opened, err := workspace.Open(place, h.folder)
-	if err != nil {
-		h.fail(err)
-		if h.event.Name == events.SessionStart {
-			h.reply.ToUser = append(h.reply.ToUser, "off for this project: "+err.Error())
+		var reply session.Reply
+		store.state, reply = session.Step(store.state, event, tail, time.Now())
+		if !reply.Wait {
+			h.reply.ToModel = append(h.reply.ToModel, reply.ToModel...)
+			h.reply.ToUser = append(h.reply.ToUser, reply.ToUser...)
+			h.reply.Deny = reply.Deny
+			return
 		}
-		return nil
+		time.Sleep(pollEvery)
 	}
-	return opened
-}
-
-// openWorktree gives the project whose files the call can change. A subagent in a worktree is sent the main
-// checkout's rules, but reads and edits the worktree's copies.
-func (h *handler) openWorktree() *workspace.Workspace {
-	if dir, ok := rules.Worktree(h.project.Launch, h.event.Cwd); ok {
-		return cmp.Or(h.open(dir), h.project)
-	}
-	return h.project
-}
-
-// recognise finds our own words in the transcript, which outlives a ledger.
-func (h *handler) recognise(record events.Record) {
-	if record.Kind == events.Returned && strings.Contains(record.Text, HoldLead) {
-		h.heldBefore = true
-	}
-	if record.Kind == events.Added {
-		if text, ok := findMap(record.Text); ok && h.ledger.Fresh {
-			h.context.Map = fsys.VersionOfText(text)
-		}
-	}
-}
-
-// tellProblems tells the user what is wrong with the configuration, unless they were last told the same.
-func (h *handler) tellProblems() {
-	problems := h.project.Problems
-	if len(problems) == 0 {
-		h.ledger.Problems = 0
-		return
-	}
-	first := problems[0]
-	first.Path = h.project.Show(first.Path)
-	text := strings.TrimSuffix(first.Error(), ".") + andMore(len(problems)-1) + "."
-	if version := fsys.VersionOfText(text); version != h.ledger.Problems {
-		h.ledger.Problems = version
-		h.reply.ToUser = append(h.reply.ToUser, text)
-	}
-}
-
-func andMore(count int) string {
-	if count <= 0 {
-		return ""
-	}
-	return fmt.Sprintf(" (and %d more)", count)
 }

@@ -26,8 +26,8 @@ func (h *handler) log() {
 		}
 		zerolog.ErrorHandler = func(error) {} // a full disk is no reason to speak on stderr
 		logger := zerolog.New(file)
-		logger.Err(h.err).Time("time", time.Now().UTC()).Str("event", string(h.event.Name)).Str("session", h.event.Session).
-			Bool("held", h.reply.Deny != "").Send()
+		logger.Err(h.err).Time("time", time.Now().UTC()).
+			Str("event", string(h.event.Name)).Str("session", h.event.Session).Bool("held", h.reply.Deny != "").Send()
 		return file.Close()
 	})
 }

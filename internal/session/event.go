@@ -1,0 +1,94 @@
+package session
+
+import (
+	"rulekeeper/internal/config"
+	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
+)
+
+// Event is a message from the host, with what the project says about it.
+type Event struct {
+	Name   events.Name
+	Agent  string // empty in the main conversation
+	Prompt string // identifies the user's prompt
+	Call   string // identifies the tool call
+	Gate   config.Gate
+
+	Start     Start      // of a SessionStart or SubagentStart
+	Needs     []Need     // the rules that the call should have been composed with
+	Composed  int        // the characters that the model wrote for the call's files
+	Appends   bool       // the call only adds to its files
+	Sightings []Sighting // what a finished call showed of rules
+	// Loaded is the file of an InstructionsLoaded. Older hosts do not say which context that is about.
+	Loaded       string
+	NamesContext bool
+	// Problem says what is wrong with the configuration.
+	Problem string
+}
+
+// Start describes a context that begins, or goes on after a pause or a compaction.
+type Start struct {
+	ID     fsys.Version // the same for the copy of the event that a second registration gets
+	Source string
+	Bare   bool     // the context gets none of the project's instructions
+	Fork   bool     // it begins as a copy of the main conversation
+	Files  []string // the start files
+	Map    string
+	Errors string // a sentence for the user on what is already wrong
+	// Label returns the name by which the model knows the rule at a path, or "" if that is no scoped rule.
+	Label func(path string) string
+}
+
+// Rule is an instruction file that loads on demand.
+type Rule struct {
+	Path  string       // with its links resolved
+	Name  string       // as the host came upon it
+	Copy  fsys.Version // the same for the rule under a new name, or in a worktree
+	Label string       // as the model is shown it
+	Lines int
+	Chars int
+
+	// Most events need neither of these, so they are functions. Text is nil for a file that may not be quoted.
+	MapLine func() string
+	Text    func() string
+}
+
+// Trigger is what calls for a rule.
+type Trigger struct {
+	Kind    TriggerKind
+	Subject string // the file, as the model is shown it
+}
+
+// TriggerKind sorts the triggers by what the gate does about them.
+type TriggerKind uint8
+
+// The kinds of Trigger.
+const (
+	NewFile     TriggerKind = iota // the model composes a file that is missing or empty
+	ChangedFile                    // the model composes a change to a file, or has done so
+	ShownFile                      // a command has shown a file in a way for which the host loads no rule
+)
+
+// Need is a rule, and one thing that calls for it.
+type Need struct {
+	Rule    Rule
+	Trigger Trigger
+}
+
+// Sighting is one way in which a finished call brings the model and a rule together.
+type Sighting struct {
+	Rule  Rule
+	Kind  SightingKind
+	Lines events.Excerpt // what an Opened rule showed
+}
+
+// SightingKind says what became of a rule in a call.
+type SightingKind uint8
+
+// The kinds of Sighting.
+const (
+	Attached SightingKind = iota // the call touched a file for which the host loads the rule
+	Opened                       // it touched the rule itself, which the host then never loads
+	Printed                      // its output holds all of the rule
+	Authored                     // the model wrote every word of the rule
+)

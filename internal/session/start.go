@@ -1,0 +1,74 @@
+package session
+
+import (
+	"slices"
+
+	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
+)
+
+// echoWindow is the time, in milliseconds, within which the same start is a second registration's copy.
+const echoWindow = 2000
+
+// start gives a context the map unless it has it, and the user the standing errors.
+func (s *step) start() {
+	c := s.context
+	if c.lastStart == s.Start.ID && s.now-c.lastStartTime < echoWindow {
+		return
+	}
+	c.lastStart = s.Start.ID
+	c.lastStartTime = s.now
+	c.endTurn()
+	var dropped []string
+	switch s.Start.Source {
+	case events.AfterCompact:
+		dropped = s.labels(c.loadedPaths())
+		c.announceCompaction(s.now, s.state.hasSubagents())
+		c.ruleMap = 0
+		c.resetNotices()
+	case events.AfterClear:
+		clear(c.rules)
+		c.ruleMap = 0
+		c.resetNotices()
+	}
+	s.tellUser(s.Start.Errors)
+	if s.Start.Bare {
+		return
+	}
+	c.startFiles = nil
+	for _, path := range s.Start.Files {
+		c.startFiles = append(c.startFiles, fsys.VersionOfText(path))
+	}
+	if s.Name == events.SubagentStart {
+		c.inherit(s.state.open(""), s.Start.Fork)
+	}
+	if version := fsys.VersionOfText(s.Start.Map); version != c.ruleMap {
+		c.ruleMap = version
+		s.tellModel(s.Start.Map)
+	}
+	s.tellModel(droppedText(dropped))
+}
+
+// inherit gives a subagent the main conversation's start files, which the host does not read again.
+// A fork gets all else that the conversation has too.
+func (c *context) inherit(parent *context, fork bool) {
+	c.startFiles = append(c.startFiles, parent.startFiles...)
+	slices.Sort(c.startFiles)
+	c.startFiles = slices.Compact(c.startFiles)
+	if fork && c.ruleMap == 0 {
+		parent.keepRules(func(e entry) bool { return e.status == present && !e.setAside })
+		c.rules = parent.rules
+		c.noticed = parent.noticed
+		c.ruleMap = parent.ruleMap
+	}
+}
+
+func (s *step) labels(paths []string) []string {
+	var labels []string
+	for _, path := range paths {
+		if label := s.Start.Label(path); label != "" && !slices.Contains(labels, label) {
+			labels = append(labels, label)
+		}
+	}
+	return labels
+}

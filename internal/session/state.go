@@ -1,0 +1,116 @@
+package session
+
+import (
+	"slices"
+
+	"rulekeeper/internal/cache"
+	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
+)
+
+// maxContexts is how many are kept. The subagents that were idle for longest are forgotten.
+const maxContexts = 64
+
+// State is what is known of one session. The zero value is a session of which nothing is known.
+type State struct {
+	batched  bool            // a PostToolBatch has arrived, so the end of every turn is known
+	problem  fsys.Version    // of what the user was last told about the configuration
+	contexts []storedContext // the most recently used last
+	// lost is set when there was a state before this one. It is not stored, so it lasts for one event.
+	lost bool
+}
+
+// storedContext stays encoded unless the event is about it. That is quick, and lets states share it.
+type storedContext struct {
+	agent  string
+	cursor events.Cursor
+	data   string
+}
+
+// Lost returns the state of a session whose stored one cannot be read.
+func Lost() State { return State{lost: true} }
+
+// Cursor returns how far the transcript of a context has been read.
+func (s State) Cursor(agent string) events.Cursor { return s.find(agent).cursor }
+
+func (s State) find(agent string) storedContext {
+	for _, stored := range s.contexts {
+		if stored.agent == agent {
+			return stored
+		}
+	}
+	return storedContext{}
+}
+
+func (s State) hasSubagents() bool { return slices.ContainsFunc(s.contexts, isSubagent) }
+
+func isSubagent(stored storedContext) bool { return stored.agent != "" }
+
+// open returns a copy of a context, or a new one.
+func (s State) open(agent string) *context {
+	opened := &context{}
+	if !cache.Decode(s.find(agent).data, opened.fields) {
+		return newContext()
+	}
+	return opened
+}
+
+// with returns the state with one context replaced.
+func (s State) with(agent string, changed *context, cursor events.Cursor) State {
+	others := slices.DeleteFunc(slices.Clone(s.contexts), func(stored storedContext) bool { return stored.agent == agent })
+	if len(others) >= maxContexts {
+		oldest := slices.IndexFunc(others, isSubagent)
+		others = slices.Delete(others, oldest, oldest+1)
+	}
+	s.contexts = append(others, storedContext{agent: agent, cursor: cursor, data: cache.Encode(changed.fields)})
+	return s
+}
+
+// Fields describes the stored form.
+func (s *State) Fields(codec *cache.Codec) {
+	cache.Bool(codec, &s.batched)
+	cache.Number(codec, &s.problem)
+	cache.Slice(codec, &s.contexts, func(codec *cache.Codec, stored *storedContext) {
+		cache.String(codec, &stored.agent)
+		cache.Number(codec, &stored.cursor.Offset)
+		cache.Bool(codec, &stored.cursor.Followed)
+		cache.String(codec, &stored.data)
+	})
+}
+
+func (c *context) fields(codec *cache.Codec) {
+	cache.Map(codec, &c.rules, cache.String, func(codec *cache.Codec, e *entry) {
+		cache.Number(codec, &e.status)
+		cache.String(codec, &e.since.call)
+		cache.Number(codec, &e.since.time)
+		cache.Number(codec, &e.copy)
+		cache.Bool(codec, &e.openedByModel)
+		cache.Bool(codec, &e.awaitsHost)
+		cache.Number(codec, &e.readTo)
+		cache.String(codec, &e.transcriptUUID)
+		cache.Bool(codec, &e.setAside)
+	})
+	cache.Slice(codec, &c.startFiles, cache.Number)
+	cache.Number(codec, &c.ruleMap)
+	cache.Number(codec, &c.lastStart)
+	cache.Number(codec, &c.lastStartTime)
+	cache.String(codec, &c.prompt)
+	cache.Map(codec, &c.holds, cache.Number, func(codec *cache.Codec, calls *[]string) {
+		cache.Slice(codec, calls, cache.String)
+	})
+	cache.Map(codec, &c.noticed, cache.Number, cache.Bool)
+	cache.String(codec, &c.withheld)
+	c.transcript.fields(codec)
+}
+
+func (t *transcript) fields(codec *cache.Codec) {
+	cache.Number(codec, &t.newest)
+	cache.Number(codec, &t.compacted)
+	cache.Bool(codec, &t.maybeSubagents)
+	cache.String(codec, &t.message)
+	cache.Slice(codec, &t.calls, cache.String)
+	cache.Bool(codec, &t.complete)
+	cache.Bool(codec, &t.returned)
+	cache.Slice(codec, &t.sinceAnswer, cache.Number)
+	cache.Map(codec, &t.branches, cache.Number, cache.Number)
+}

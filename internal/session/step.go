@@ -1,0 +1,98 @@
+// Package session decides what the hook says to a conversation: the map, the holds and the notices. It knows which
+// rules each context has. It reads no file and no clock, so every order of events can be played in a test.
+package session
+
+import (
+	"slices"
+	"time"
+
+	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
+)
+
+// Reply is the answer to an event.
+type Reply struct {
+	events.Reply
+	// Wait says that the answer hangs on something that the transcript is about to show. The caller should pause,
+	// and give Step the same event again. That ends within half a second.
+	Wait bool
+}
+
+// step is the work on one event.
+type step struct {
+	Event
+	state   State
+	context *context
+	now     int64 // in milliseconds, as all stored times are
+	reply   Reply
+}
+
+// Step answers an event, given what its context's transcript has gained since state.Cursor. It changes no argument.
+func Step(state State, event Event, tail events.Tail, now time.Time) (State, Reply) {
+	s := step{Event: event, state: state, now: now.UnixMilli()}
+	s.context = s.state.open(event.Agent)
+	s.catchUp(tail)
+	s.reply.Wait = slices.ContainsFunc(s.Needs, s.hangsOnTranscript)
+	if !s.reply.Wait {
+		s.answer()
+	}
+	return s.state.with(event.Agent, s.context, tail.Cursor), s.reply
+}
+
+func (s *step) answer() {
+	switch s.Name {
+	case events.SessionStart, events.SubagentStart:
+		s.start()
+		s.tellProblem()
+	case events.PreToolUse:
+		s.context.lastStart = 0
+		s.gate()
+		s.tellProblem()
+	case events.PostToolUse, events.PostToolUseFailure:
+		s.context.lastStart = 0
+		s.notice()
+		// The transcript also tells what a call brings into the context, but later, and not all of it.
+		for _, sighting := range s.Sightings {
+			s.context.see(sighting, s.moment())
+		}
+		s.tellProblem()
+	case events.PostToolBatch:
+		s.context.lastStart = 0
+		s.endTurn()
+	case events.InstructionsLoaded:
+		if s.NamesContext || !s.state.hasSubagents() {
+			s.context.confirmLoad(s.Loaded, s.state.batched, s.now)
+		}
+	}
+}
+
+func (s *step) moment() moment { return moment{call: s.Call, time: s.now} }
+
+func (s *step) tellModel(text string) {
+	if text != "" {
+		s.reply.ToModel = append(s.reply.ToModel, text)
+	}
+}
+
+func (s *step) tellUser(text string) {
+	if text != "" {
+		s.reply.ToUser = append(s.reply.ToUser, text)
+	}
+}
+
+// endTurn answers PostToolBatch. The first one also shows that all calls before it shared a turn.
+func (s *step) endTurn() {
+	s.tellModel(s.context.withheld)
+	s.context.withheld = ""
+	s.context.endTurn()
+	s.state.batched = true
+}
+
+// tellProblem tells the user what is wrong with the configuration, unless they were last told the same.
+func (s *step) tellProblem() {
+	version := fsys.VersionOfText(s.Problem)
+	if version != s.state.problem {
+		s.tellUser(s.Problem)
+	}
+	s.state.problem = version
+}
