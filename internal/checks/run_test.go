@@ -20,7 +20,7 @@ const (
 	baselineName = "p/.claude/rulekeeper.baseline.json"
 )
 
-// hookView lays out a repository p and a home, and gives what the hook is told of a change, or at start without one.
+// hookView lays out a repository p and a home, and returns what the hook is told of a change, or at start without one.
 func hookView(t *testing.T, files map[string]string, changed ...string) ([]string, error) {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
@@ -28,7 +28,8 @@ func hookView(t *testing.T, files map[string]string, changed ...string) ([]strin
 		t.Fatal(err)
 	}
 	cases.WriteFiles(t, dir, files)
-	place := rules.Place{Launch: filepath.Join(dir, "p"), Home: filepath.Join(dir, "home"), ConfigDir: filepath.Join(dir, "home", ".claude")}
+	home := filepath.Join(dir, "home")
+	place := rules.Place{Launch: filepath.Join(dir, "p"), Home: home, ConfigDir: filepath.Join(home, ".claude")}
 	t.Setenv("HOME", place.Home)
 	if out, err := exec.CommandContext(t.Context(), "git", "init", "-q", place.Launch).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
@@ -43,7 +44,8 @@ func hookView(t *testing.T, files map[string]string, changed ...string) ([]strin
 		t.Fatal(err)
 	}
 	settings := config.Default()
-	settings.Budget.Start, settings.Budget.File = 15, 15
+	settings.Budget.Start = 15
+	settings.Budget.File = 15
 	var findings []diag.Finding
 	if changed == nil {
 		findings, err = On(project, settings).Standing(t.Context())
@@ -69,7 +71,10 @@ func TestWhatTheHookIsTold(t *testing.T) {
 		wantChanged, standing []string
 		wantError             string
 	}{
-		"a shared file": {files: map[string]string{"p/CLAUDE.md": overBudget}, changed: "p/CLAUDE.md", wantChanged: both, standing: both},
+		"a shared file": {
+			files:   map[string]string{"p/CLAUDE.md": overBudget},
+			changed: "p/CLAUDE.md", wantChanged: both, standing: both,
+		},
 		"an ignored file": {
 			files:   map[string]string{"p/CLAUDE.local.md": overBudget, "p/.gitignore": "*.local.md"},
 			changed: "p/CLAUDE.local.md", wantChanged: []string{"budget-file CLAUDE.local.md"},
@@ -79,11 +84,15 @@ func TestWhatTheHookIsTold(t *testing.T) {
 			changed: "home/.claude/CLAUDE.md", wantChanged: []string{"budget-file CLAUDE.md"},
 		},
 		"a document that only an ignored file imports": {
-			files:   map[string]string{"p/CLAUDE.local.md": "@notes.md\n", "p/notes.md": overBudget, "p/.gitignore": "*.local.md"},
+			files: map[string]string{
+				"p/CLAUDE.local.md": "@notes.md\n", "p/notes.md": overBudget, "p/.gitignore": "*.local.md",
+			},
 			changed: "p/notes.md", wantChanged: []string{"budget-file notes.md"},
 		},
 		"a suppression": {
-			files:   map[string]string{"p/CLAUDE.md": "<!-- rulekeeper: allow budget-file, budget-start because audit -->\n" + overBudget},
+			files: map[string]string{
+				"p/CLAUDE.md": "<!-- rulekeeper: allow budget-file, budget-start because audit -->\n" + overBudget,
+			},
 			changed: "p/CLAUDE.md",
 		},
 		// Git would fail on this configuration, so no error means that it was not started.
@@ -107,7 +116,8 @@ func TestWhatTheHookIsTold(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			verify := func(when string, want []string, changed ...string) {
 				got, err := hookView(t, test.files, changed...)
-				if !slices.Equal(got, want) || (err != nil) != (test.wantError != "") || !strings.Contains(fmt.Sprint(err), test.wantError) {
+				if !slices.Equal(got, want) || (err != nil) != (test.wantError != "") ||
+					!strings.Contains(fmt.Sprint(err), test.wantError) {
 					t.Errorf("%s: got %q and %v, want %q and %q", when, got, err, want, test.wantError)
 				}
 			}

@@ -27,6 +27,3 @@ func Show(place rules.Place, dir string, findings []diag.Finding) []Finding {
 	}
 	return shown
 }
-
-// JSON is a SHIM.
-func JSON(place rules.Place, findings []diag.Finding) []Finding { return Show(place, ".", findings) }

@@ -8,7 +8,6 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/lint"
-	"rulekeeper/internal/rules"
 )
 
 // Draw writes one line for each finding, in the form that editors and terminals link to.
@@ -22,13 +21,6 @@ func Draw(page *display.Page, findings []Finding) {
 			display.Plain.Span(" "+finding.Message+" "),
 			display.Dim.Span("["+finding.Check+"]"))
 	}
-}
-
-// Text is a SHIM.
-func Text(screen display.Screen, place rules.Place, findings []diag.Finding) string {
-	page := &display.Page{Screen: screen}
-	Draw(page, JSON(place, findings))
-	return page.String()
 }
 
 // Summary counts a result in one line.
