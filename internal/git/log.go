@@ -25,7 +25,12 @@ type Change struct {
 	Path string
 	Mode string
 	ID   string
+
+	content *blob // This is nil until it is asked for.
 }
+
+// IsLink reports whether the path becomes a symbolic link.
+func (c Change) IsLink() bool { return c.Mode == linkMode }
 
 // Head reports whether there is a commit yet, and whether the clone lacks the oldest ones.
 func Head(ctx context.Context, checkout Checkout) (exists, shallow bool, err error) {

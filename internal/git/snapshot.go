@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"slices"
@@ -16,54 +17,62 @@ import (
 // changes. It notes what it is asked about, and so knows whether a change can alter any answer that it gave.
 type Snapshot struct {
 	root    string
-	limit   int64
-	objects *stream
+	objects objects
 
 	mutex   sync.Mutex
-	files   map[string]*treeFile   // by their paths in the repository
+	files   map[string]*Change     // by their paths in the repository
 	folders map[string]*treeFolder // likewise, where the top is ""
 	asked   map[string]bool
 	clock   uint64 // This counts the changes to folders, which makes their versions.
 	err     error
 }
 
-type treeFile struct {
-	Change
-	content *blob // This is nil until it is needed.
-}
-
 type treeFolder struct {
-	names   map[string]int // how many files lie at or beneath each name
-	changed uint64
-	listed  bool
+	names    map[string]int // how many listed files lie at or beneath each name
+	unlisted int
+	changed  uint64
+	wasRead  bool
 }
 
 // OpenSnapshot returns an empty tree that can read files of up to limit bytes. The caller closes it.
 func OpenSnapshot(ctx context.Context, checkout Checkout, limit int64) (*Snapshot, error) {
-	objects, err := ask("cat-file", "--batch").start(ctx, checkout)
+	git, err := ask("cat-file", "--batch").start(ctx, checkout)
 	return &Snapshot{
-		root: checkout.Root, limit: limit, objects: objects,
-		files: map[string]*treeFile{}, folders: map[string]*treeFolder{}, asked: map[string]bool{},
+		root: checkout.Root, objects: objects{stream: git, limit: limit},
+		files: map[string]*Change{}, folders: map[string]*treeFolder{}, asked: map[string]bool{},
 	}, err
 }
 
 // Close ends git.
 func (s *Snapshot) Close() {
-	_ = s.objects.finish() // Every answer was checked as it came.
+	_ = s.objects.stdin.Close()
+	_, _ = io.Copy(io.Discard, s.objects) // Git does not end before its last answer is read.
+	_ = s.objects.finish()                // Every answer that was needed has been checked.
 }
 
 // Err returns the first failure to read a file. A Source's reader may take that for a file which the host skips.
 func (s *Snapshot) Err() error { return s.err }
 
-// Apply changes the tree, and reports whether that concerns anything which it was ever asked about.
-// Nobody may read the snapshot meanwhile.
-func (s *Snapshot) Apply(changes []Change) (concerns bool) {
+// Expect has git look up those files of a coming commit that are likely to be read.
+func (s *Snapshot) Expect(changes []Change) {
+	for i, change := range changes {
+		folder := s.folders[parentOf(change.Path)]
+		likely := s.asked[change.Path] || folder != nil && folder.wasRead
+		if likely && change.Mode != deletedMode && change.Mode != submoduleMode {
+			changes[i].content = s.objects.request(change.ID)
+		}
+	}
+}
+
+// Apply changes the tree, and returns those changes that concern anything which it was ever asked about.
+// Nobody may read the snapshot meanwhile, and no changed file may be unlisted.
+func (s *Snapshot) Apply(changes []Change) (concerning []Change) {
 	for _, change := range changes {
-		concerns = concerns || s.asked[change.Path]
+		concerns := s.asked[change.Path]
 		_, existed := s.files[change.Path]
 		switch {
 		case change.Mode != deletedMode:
-			s.files[change.Path] = &treeFile{Change: change}
+			s.files[change.Path] = &change
 			if !existed {
 				concerns = s.count(change.Path, 1) || concerns
 			}
@@ -71,16 +80,33 @@ func (s *Snapshot) Apply(changes []Change) (concerns bool) {
 			delete(s.files, change.Path)
 			concerns = s.count(change.Path, -1) || concerns
 		}
+		if concerns {
+			concerning = append(concerning, change)
+		}
 	}
-	return concerns
+	return concerning
 }
+
+// SetListed takes a file, by its absolute path, out of its folder's listing or puts it back. It still exists.
+func (s *Snapshot) SetListed(path string, listed bool) {
+	name, _ := fsys.Within(s.root, path)
+	step := -1
+	if listed {
+		step = 1
+	}
+	s.count(name, step)
+	for ; name != ""; name = parentOf(name) {
+		s.folders[parentOf(name)].unlisted -= step
+	}
+}
+
+func parentOf(name string) string { return name[:max(strings.LastIndexByte(name, '/'), 0)] }
 
 // count enters or removes a file in every folder above it, and reports whether that alters an answer.
 func (s *Snapshot) count(path string, step int) (concerns bool) {
 	for path != "" {
-		slash := strings.LastIndexByte(path, '/')
-		dir := path[:max(slash, 0)]
-		name := path[slash+1:]
+		dir := parentOf(path)
+		name := strings.TrimPrefix(path[len(dir):], "/")
 		if s.folders[dir] == nil {
 			s.folders[dir] = &treeFolder{names: map[string]int{}}
 		}
@@ -93,7 +119,7 @@ func (s *Snapshot) count(path string, step int) (concerns bool) {
 		if before == 0 || before+step == 0 {
 			s.clock++
 			parent.changed = s.clock
-			concerns = concerns || parent.listed || s.asked[path]
+			concerns = concerns || parent.wasRead || s.asked[path]
 		}
 		path = dir
 	}
@@ -118,7 +144,7 @@ func (s *Snapshot) Stat(path string) fsys.Entry {
 		return fsys.Entry{Type: fsys.Link}
 	case file != nil:
 		return fsys.Entry{Type: fsys.Regular, Size: s.content(file).size, Version: fsys.VersionOfText(file.ID)}
-	case folder != nil && len(folder.names) > 0:
+	case folder != nil && len(folder.names)+folder.unlisted > 0:
 		return fsys.Entry{Type: fsys.Folder, Version: fsys.VersionOfText("folder").With(folder.changed)}
 	}
 	return fsys.Entry{}
@@ -133,7 +159,7 @@ func (s *Snapshot) List(path string) ([]string, error) {
 	if folder == nil {
 		return nil, nil
 	}
-	folder.listed = true
+	folder.wasRead = true
 	return slices.Sorted(maps.Keys(folder.names)), nil
 }
 
@@ -143,22 +169,22 @@ func (s *Snapshot) Read(path string, limit int64) (string, error) {
 	defer s.mutex.Unlock()
 	name, inside := fsys.Within(s.root, path)
 	file := s.files[name]
-	if !inside || file == nil || s.content(file).size > min(limit, s.limit) {
+	if !inside || file == nil || s.content(file).size > min(limit, s.objects.limit) {
 		return "", fs.ErrNotExist
 	}
 	return file.content.text, nil
 }
 
 // ReadLink implements fsys.Source.
-func (s *Snapshot) ReadLink(path string) (string, error) { return s.Read(path, s.limit) }
+func (s *Snapshot) ReadLink(path string) (string, error) { return s.Read(path, s.objects.limit) }
 
-func (s *Snapshot) content(file *treeFile) *blob {
+func (s *Snapshot) content(file *Change) *blob {
 	if file.content == nil {
-		var err error
-		file.content, err = readBlob(s.objects, file.ID, s.limit)
-		if err != nil && s.err == nil {
-			s.err = fmt.Errorf("cannot read %s: %w", file.Path, err)
-		}
+		file.content = s.objects.request(file.ID)
+	}
+	s.objects.await(file.content)
+	if file.content.err != nil && s.err == nil {
+		s.err = fmt.Errorf("cannot read %s: %w", file.Path, file.content.err)
 	}
 	return file.content
 }

@@ -10,12 +10,21 @@ import (
 	"rulekeeper/internal/hosttest"
 )
 
-// BenchmarkHistory times the whole command against git log --raw, on 5,000 commits of three source files each.
+// BenchmarkHistory times the whole command against git log --raw, on commits of three source files each.
 func BenchmarkHistory(b *testing.B) {
-	for _, every := range []int{20, 5, 1} {
-		b.Run(fmt.Sprintf("instructions-change-every-%d", every), func(b *testing.B) {
+	for _, c := range []struct {
+		name    string
+		commits []commit
+	}{
+		{"instructions-change-every-20", growingProject(5000, 20)},
+		{"instructions-change-every-5", growingProject(5000, 5)},
+		{"instructions-change-every-1", growingProject(5000, 1)},
+		{"500-new-rules", newRules(500)},
+		{"5000-new-rules", newRules(5000)},
+	} {
+		b.Run(c.name, func(b *testing.B) {
 			box := hosttest.New(b, nil)
-			importCommits(b, box, growingProject(5000, every))
+			importCommits(b, box, c.commits)
 			binary := hosttest.Binary(b)
 			timed := func(command *exec.Cmd) time.Duration {
 				start := time.Now()
@@ -57,6 +66,15 @@ func growingProject(commits, every int) []commit {
 			texts[name] += fmt.Sprintf("- Check the result of step %d before you write it to `src/part%d`.\n", i, i%40)
 			all[i].files[name] = texts[name]
 		}
+	}
+	return all
+}
+
+// newRules adds a rule with every commit.
+func newRules(commits int) []commit {
+	all := growingProject(commits, 20)
+	for i := range all {
+		all[i].files[fmt.Sprintf(".claude/rules/step%d.md", i)] = fmt.Sprintf("Check the result of step %d.\n", i)
 	}
 	return all
 }

@@ -2,14 +2,15 @@
 package history
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
-	"rulekeeper/internal/cache"
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/rules"
 )
+
+// fetchAhead is by how many commits git may be ahead of the measuring, so that neither waits for the other.
+const fetchAhead = 32
 
 // Read measures the committed start files of a project's launch folder along HEAD's first parents.
 // It calls progress after each commit.
@@ -30,21 +31,34 @@ func Read(ctx context.Context, project *rules.Project, progress func(commits int
 	}
 	defer tree.Close()
 
-	// With one memo for all commits, a load parses only the files that have changed.
-	options := rules.Options{Source: tree, View: rules.Repository, Memo: &cache.Memo{}, Tokenizer: project.Tokenizer}
+	follower := &follower{
+		Snapshot: tree, project: project, aside: map[string]bool{}, texts: map[uint64]bool{}, reached: map[string]bool{},
+	}
 	tally := newTally(shallow)
-	err = git.Log(ctx, project.Checkout, func(commit git.Commit) error {
-		if tree.Apply(commit.Changes) || tally.Commits == 0 {
-			loaded, err := rules.Load(rules.Place{Launch: project.Launch}, options)
-			if err := cmp.Or(tree.Err(), err); err != nil {
+	var queue []git.Commit
+	measureAllBut := func(ahead int) error {
+		for ; len(queue) > ahead; queue = queue[1:] {
+			commit := queue[0]
+			loaded, before, err := follower.advance(commit)
+			if err != nil {
 				return fmt.Errorf("commit %s: %w", short(commit.ID), err)
 			}
-			tally.measure(commit, loaded)
+			if loaded != nil {
+				tally.measure(commit, loaded, before)
+			}
+			tally.pass(commit)
+			progress(tally.Commits, commit.Date)
 		}
-		tally.pass(commit)
-		progress(tally.Commits, commit.Date)
 		return nil
+	}
+	err = git.Log(ctx, project.Checkout, func(commit git.Commit) error {
+		tree.Expect(commit.Changes)
+		queue = append(queue, commit)
+		return measureAllBut(fetchAhead)
 	})
+	if err == nil {
+		err = measureAllBut(0)
+	}
 	return tally.finish(), err
 }
 

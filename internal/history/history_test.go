@@ -61,7 +61,7 @@ func readHistory(t *testing.T, box *hosttest.Sandbox, dir string) history.Histor
 
 func randomCommits(random *rand.Rand, count int) []commit {
 	choices := map[string][]string{
-		"CLAUDE.md":               {"Top.", "See @docs/a.md", "See @app/docs/c.md", "-> docs/a.md"},
+		"CLAUDE.md":               {"Top.", "See @docs/a.md", "See @app/docs/c.md", "@.claude/rules/plain.md", "-> docs/a.md"},
 		"AGENTS.md":               {"For any agent."},
 		"app/CLAUDE.md":           {"App.", "See @docs/c.md and @../docs/b.md"},
 		"app/docs/c.md":           {"C."},
@@ -72,7 +72,8 @@ func randomCommits(random *rand.Rand, count int) []commit {
 		".claude/rules":           {"-> ../docs"},
 		".claude/rules/link.md":   {"-> ../../docs/b.md", "-> link.md"},
 		".claude/rules/a b/日本.md": {"Global.", "---\npaths: [\"src/**\"]\n---\nScoped. @../../../docs/b.md"},
-		".claude/settings.json":   {`{"claudeMdExcludes": ["**/docs/a.md", "**/a b/**"]}`, "{}"},
+		".claude/settings.json":   {`{"claudeMdExcludes": ["**/docs/a.md", "**/a b/**", "**/plain.md"]}`, "{}"},
+		".claude/rules/plain.md":  {"Plain.", "---\npaths: [\"src/**\"]\n---\nScoped."},
 		"src/main.ts":             {"export {};"},
 	}
 	paths := slices.Sorted(maps.Keys(choices))
@@ -93,9 +94,9 @@ func randomCommits(random *rand.Rand, count int) []commit {
 // rewordings edits the same few files over and over, in the ways that do and do not change what loads.
 func rewordings(random *rand.Rand, count int) []commit {
 	const scope = "---\npaths: src/**\n---\n"
-	paths := []string{"AGENTS.md", ".claude/rules/a.md", ".claude/rules/b.md"}
+	paths := []string{"AGENTS.md", ".claude/rules/a.md", ".claude/rules/b.md", ".claude/rules/sub/CLAUDE.md"}
 	texts := []string{
-		"Same.", "Same.", "Rather longer.", "<!-- nothing -->", "See @/x.md",
+		"Same.", "Same.", "Rather longer.", "<!-- nothing -->", "See @/x.md", "@.claude/rules/a.md", "@a.md",
 		scope + "One.", scope + "And two.", scope, scope + "@../../AGENTS.md", scope + "@../../doc.md",
 	}
 	commits := make([]commit, count)
@@ -108,11 +109,22 @@ func rewordings(random *rand.Rand, count int) []commit {
 	return commits
 }
 
+// repeats lets AGENTS.md and a rule have the same text, in which case the host leaves out the former.
+func repeats(random *rand.Rand, count int) []commit {
+	commits := make([]commit, count)
+	for i := range commits {
+		path := []string{"AGENTS.md", ".claude/rules/a.md"}[random.IntN(2)]
+		text := strings.Repeat("Same. ", 1+random.IntN(3))
+		commits[i] = commit{time.Date(2025, 1, 1+i, 0, 0, 0, 0, time.UTC), map[string]string{path: text}}
+	}
+	return commits
+}
+
 func TestEveryCommitAgreesWithReport(t *testing.T) {
 	for seed, c := range []struct {
 		dir      string
 		generate func(*rand.Rand, int) []commit
-	}{{".", randomCommits}, {".", randomCommits}, {"app", randomCommits}, {".", rewordings}, {".", rewordings}} {
+	}{{".", randomCommits}, {".", randomCommits}, {"app", randomCommits}, {".", rewordings}, {".", rewordings}, {".", repeats}} {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			box := hosttest.New(t, nil)

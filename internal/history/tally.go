@@ -51,7 +51,6 @@ type File struct {
 type tally struct {
 	History
 	files     map[string]*File // all that ever loaded, by absolute path
-	loaded    map[string]*File
 	months    map[string]int
 	lastMonth string
 }
@@ -60,12 +59,42 @@ func newTally(shallow bool) *tally {
 	return &tally{History: History{Shallow: shallow}, files: map[string]*File{}, months: map[string]int{}}
 }
 
-// measure takes in the project as it was after a commit.
-func (t *tally) measure(c git.Commit, project *rules.Project) {
-	total := project.StartTokens()
-	point := Point{Commit: c.ID, Date: c.Date, Subject: c.Subject, Tokens: total, Change: total - t.Tokens}
+// measure takes in a load after a commit. Of the files that it lacks, only those among before have left the start.
+func (t *tally) measure(c git.Commit, project *rules.Project, before []string) {
+	gone := map[string]*File{}
+	for _, path := range before {
+		if file := t.files[path]; file != nil && file.Tokens > 0 {
+			gone[path] = file
+		}
+	}
+	for _, start := range project.Start {
+		delete(gone, start.Path)
+	}
+	sizes := map[*File]int{}
+	for _, start := range project.Start {
+		file := t.files[start.Path]
+		if file == nil {
+			file = t.renamed(gone, start.TextHash)
+			file.Path = project.Show(start.Path)
+			t.files[start.Path] = file
+		}
+		file.text = start.TextHash
+		sizes[file] = start.Tokens
+	}
+	for _, file := range gone {
+		sizes[file] = 0
+	}
+	t.resize(c, sizes)
+}
+
+// resize records the new sizes of some files, and a point if their sum has changed.
+func (t *tally) resize(c git.Commit, sizes map[*File]int) {
+	point := Point{Commit: c.ID, Date: c.Date, Subject: c.Subject}
+	for file, tokens := range sizes {
+		point.Change += tokens - file.Tokens
+	}
 	most := 0
-	resize := func(file *File, tokens int) {
+	for file, tokens := range sizes {
 		step := tokens - file.Tokens
 		file.Tokens = tokens
 		if step > 0 && !t.isBoundary() {
@@ -78,26 +107,8 @@ func (t *tally) measure(c git.Commit, project *rules.Project) {
 			most = step
 		}
 	}
-	gone := t.loaded
-	t.loaded = make(map[string]*File, len(project.Start))
-	for _, file := range project.Start {
-		delete(gone, file.Path)
-	}
-	for _, start := range project.Start {
-		file := t.files[start.Path]
-		if file == nil {
-			file = t.renamed(gone, start.TextHash)
-			file.Path = project.Show(start.Path)
-			t.files[start.Path] = file
-		}
-		file.text = start.TextHash
-		t.loaded[start.Path] = file
-		resize(file, start.Tokens)
-	}
-	for _, file := range gone {
-		resize(file, 0)
-	}
-	t.Tokens = total
+	t.Tokens += point.Change
+	point.Tokens = t.Tokens
 	if point.Change != 0 {
 		t.Points = append(t.Points, point)
 	}
