@@ -21,7 +21,7 @@ func tool(event, name string, input fields) fields {
 	return fields{"hook_event_name": event, "tool_name": name, "tool_input": input, "context_window": fields{}}
 }
 
-// scenario is one timed event. Each run is a session of its own that has already started, so nothing is skipped as said.
+// scenario is one timed event. Each run is a session of its own, so nothing is skipped as said.
 type scenario struct {
 	name   string
 	event  fields
@@ -35,7 +35,9 @@ func scenarios(b *testing.B, box *hosttest.Sandbox) []scenario {
 	covered, rule := fields{"file_path": box.Path(coveredPath)}, fields{"file_path": box.Path(rulePath)}
 	rewrite := func(old, replacement string) func(int) {
 		return func(run int) {
-			box.WriteFiles(map[string]string{rulePath: strings.Replace(ruleText("orders"), old, replacement, 1) + fmt.Sprintf("\nRevision %d.\n", run)})
+			box.WriteFiles(map[string]string{
+				rulePath: strings.Replace(ruleText("orders"), old, replacement, 1) + fmt.Sprintf("\nRevision %d.\n", run),
+			})
 		}
 	}
 	create := tool("PreToolUse", "Write", fields{"file_path": box.Path("orders/new.ts"), "content": ruleText("x")})
@@ -48,16 +50,31 @@ func scenarios(b *testing.B, box *hosttest.Sandbox) []scenario {
 		{name: "start", event: start("SessionStart"), want: "Scoped rules", cold: true},
 		{name: "subagent-start", event: subagent, want: "Scoped rules"},
 		{name: "turn-end", event: fields{"hook_event_name": "PostToolBatch"}},
-		{name: "before-shell", event: tool("PreToolUse", "Bash", fields{"command": "npm test -- --watch=false 2>&1 | tail -20"})},
-		{name: "after-shell", event: tool("PostToolUse", "Bash", fields{"command": "npm test -- --watch=false 2>&1 | tail -20"})},
+		{
+			name: "before-shell", event: tool("PreToolUse", "Bash", fields{
+				"command": "npm test -- --watch=false 2>&1 | tail -20",
+			}),
+		},
+		{
+			name: "after-shell", event: tool("PostToolUse", "Bash", fields{
+				"command": "npm test -- --watch=false 2>&1 | tail -20",
+			}),
+		},
 		{name: "after-read", event: tool("PostToolUse", "Read", covered)},
 		{name: "before-edit", event: tool("PreToolUse", "Edit", covered)},
 		{name: "late-notice", event: tool("PostToolUse", "Edit", covered), want: "you wrote"},
 		{name: "hold", event: create, want: "deny"},
-		{name: "hold-shell", event: tool("PreToolUse", "Bash", fields{"command": "cd orders && cat > new.ts <<'E'\n" + ruleText("x") + "E"}), want: "deny"},
+		{
+			name: "hold-shell", event: tool("PreToolUse", "Bash", fields{
+				"command": "cd orders && cat > new.ts <<'E'\n" + ruleText("x") + "E",
+			}), want: "deny",
+		},
 		{name: "hold-50MB-transcript", event: beside50MB, want: "deny"},
 		{name: "rule-changed", event: tool("PostToolUse", "Edit", rule), want: "*", before: rewrite("", "")},
-		{name: "rule-broken", event: tool("PostToolUse", "Edit", rule), want: "scope-ignored", before: rewrite(`"orders/**/*.{ts,tsx}"`, "**/*.ts")},
+		{
+			name: "rule-broken", event: tool("PostToolUse", "Edit", rule), want: "scope-ignored",
+			before: rewrite(`"orders/**/*.{ts,tsx}"`, "**/*.ts"),
+		},
 		// Last, because its removals slow the next seconds down.
 		{name: "first-start", event: start("SessionStart"), want: "Scoped rules", cold: true, before: func(int) {
 			must(b, os.RemoveAll(filepath.Join(box.Home, ".cache")))
@@ -69,9 +86,12 @@ func scenarios(b *testing.B, box *hosttest.Sandbox) []scenario {
 func largeTranscript(b *testing.B) string {
 	b.Helper()
 	text := strings.Repeat(`const line = \"of a file\";\n`, 70)
-	turn := `{"parentUuid":"1","isSidechain":false,"message":{"id":"m","role":"assistant","content":[{"type":"tool_use","id":"t","name":"Read","input":{"file_path":"a"}}],"stop_reason":"tool_use"},"type":"assistant","uuid":"2","timestamp":"2027-01-01T00:00:00.000Z"}
-{"parentUuid":"2","isSidechain":false,"type":"user","message":{"role":"user","content":[{"tool_use_id":"t","type":"tool_result","content":"` + text + `"}]},"uuid":"3","timestamp":"2027-01-01T00:00:01.000Z","toolUseResult":{"file":{"content":"` + text + `"}}}
-`
+	turn := `{"parentUuid":"1","isSidechain":false,"message":{"id":"m","role":"assistant","content":` +
+		`[{"type":"tool_use","id":"t","name":"Read","input":{"file_path":"a"}}],"stop_reason":"tool_use"},` +
+		`"type":"assistant","uuid":"2","timestamp":"2027-01-01T00:00:00.000Z"}` + "\n" +
+		`{"parentUuid":"2","isSidechain":false,"type":"user","message":{"role":"user","content":` +
+		`[{"tool_use_id":"t","type":"tool_result","content":"` + text + `"}]},"uuid":"3",` +
+		`"timestamp":"2027-01-01T00:00:01.000Z","toolUseResult":{"file":{"content":"` + text + `"}}}` + "\n"
 	path := filepath.Join(b.TempDir(), "session.jsonl")
 	must(b, os.WriteFile(path, []byte(strings.Repeat(turn, 50<<20/len(turn))), 0o600))
 	return path

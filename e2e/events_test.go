@@ -51,7 +51,8 @@ func (s session) feed(command *exec.Cmd, input string) gjson.Result {
 	if err != nil || stderr.Len() > 0 || len(output) > 0 && (output[0] != '{' || !json.Valid(output)) {
 		s.t.Errorf("error %v, stdout %.500q, stderr %.500q", err, output, stderr.String())
 	}
-	if decision := gjson.GetBytes(output, "hookSpecificOutput.permissionDecision"); decision.Exists() && decision.Str != "deny" {
+	decision := gjson.GetBytes(output, "hookSpecificOutput.permissionDecision")
+	if decision.Exists() && decision.Str != "deny" {
 		s.t.Errorf("the hook decided %s", decision)
 	}
 	return gjson.ParseBytes(output)
@@ -64,10 +65,14 @@ func (s session) encode(event fields) string {
 	return string(data)
 }
 
-// send gives all that the reply says, to the model and to the user.
+// send returns all that the reply says, to the model and to the user.
 func (s session) send(event fields) string {
 	s.t.Helper()
 	return s.feed(s.command("hook"), s.encode(event)).Raw
+}
+
+func toModel(reply string) string {
+	return gjson.Get(reply, "hookSpecificOutput.additionalContext").Str
 }
 
 func toolEvent(name, tool string, input fields) fields {
@@ -100,14 +105,16 @@ func TestRecordedEvents(t *testing.T) {
 		t.Fatal(err)
 	}
 	var spoke []string
-	for line := range strings.Lines(strings.NewReplacer(`"/project`, `"`+s.Project, "/home/user", s.Home).Replace(string(recorded))) {
+	here := strings.NewReplacer(`"/project`, `"`+s.Project, "/home/user", s.Home)
+	for line := range strings.Lines(here.Replace(string(recorded))) {
 		if reply := s.feed(s.command("hook"), line); reply.Exists() {
 			spoke = append(spoke, reply.Get("hookSpecificOutput.hookEventName").Str)
 		}
 	}
 	// The maps at start, for the subagent and after the compaction, and a hold of each new file. The recording
 	// goes on as if nothing had been held, which earns each a late notice.
-	if got, want := strings.Join(spoke, " "), "SessionStart PreToolUse PostToolBatch SubagentStart PreToolUse PostToolUse SessionStart"; got != want {
+	want := "SessionStart PreToolUse PostToolBatch SubagentStart PreToolUse PostToolUse SessionStart"
+	if got := strings.Join(spoke, " "); got != want {
 		t.Errorf("the hook spoke at %s, want %s", got, want)
 	}
 }
@@ -122,7 +129,8 @@ func TestBadInput(t *testing.T) {
 		"wrong types":   `{"hook_event_name":"PreToolUse","tool_name":"Write","tool_input":[1],"cwd":7}`,
 		"unknown event": s.encode(fields{"hook_event_name": "Tomorrow"}),
 		"50 MB of junk": strings.Repeat("x", 50<<20),
-		"50 MB nested":  `{"hook_event_name":"PostToolUse","tool_name":"Write","tool_input":` + strings.Repeat("[", 50<<20) + "}",
+		"50 MB nested": `{"hook_event_name":"PostToolUse","tool_name":"Write","tool_input":` + strings.Repeat("[",
+			50<<20) + "}",
 		"50 MB to write": s.encode(toolEvent("PreToolUse", "Write",
 			fields{"file_path": s.Path("src/a.ts"), "content": strings.Repeat("x", 50<<20)})),
 		"past the limit": s.encode(fields{"hook_event_name": "SessionStart", "session_id": strings.Repeat("x", 65<<20)}),
@@ -137,7 +145,9 @@ func TestBadInput(t *testing.T) {
 
 func TestWaysToCallTheHook(t *testing.T) {
 	s := newSession(t, nil)
-	for i, args := range [][]string{{}, {"hook", "--from-the-future", "x"}, {"--from-the-future", "hook"}, {"--from-the-future"}} {
+	for i, args := range [][]string{
+		{}, {"hook", "--from-the-future", "x"}, {"--from-the-future", "hook"}, {"--from-the-future"},
+	} {
 		event := s.encode(fields{"hook_event_name": "SessionStart", "session_id": fmt.Sprint(i)})
 		wantCount(t, s.feed(s.command(args...), event).Raw, mapMark, 1)
 	}
@@ -198,13 +208,13 @@ func TestShrinkingIsLeftInPeace(t *testing.T) {
 	if got := s.write("CLAUDE.md", words(50_000)); got != "" {
 		t.Errorf("got %s", got)
 	}
-	wantCount(t, gjson.Get(s.write("CLAUDE.md", words(51_000)), "hookSpecificOutput.additionalContext").Str, "[budget-", 2)
+	wantCount(t, toModel(s.write("CLAUDE.md", words(51_000))), "[budget-", 2)
 }
 
 func TestAdviceOnlyForANewRule(t *testing.T) {
 	s := newSession(t, nil)
 	text := "# Style\n\n" + strings.Repeat("Indent TypeScript with two spaces.\n", 60)
-	wantCount(t, gjson.Get(s.write(".claude/rules/style.md", text), "hookSpecificOutput.additionalContext").Str, "[scope-missing]", 1)
+	wantCount(t, toModel(s.write(".claude/rules/style.md", text)), "[scope-missing]", 1)
 	s.send(fields{"hook_event_name": "SessionStart", "source": "clear"})
 	wantCount(t, s.write(".claude/rules/style.md", text+"More.\n"), "[scope-missing]", 0)
 }
@@ -222,7 +232,10 @@ func TestAtMostFiveFindings(t *testing.T) {
 }
 
 func TestWatchReachesEveryInstructionFile(t *testing.T) {
-	for _, name := range []string{"../home/.claude/rules/mine.md", "pkg/.claude/rules/deep.md", ".claude/rules/ignored.md", ".claude/rules/with space.md"} {
+	for _, name := range []string{
+		"../home/.claude/rules/mine.md", "pkg/.claude/rules/deep.md", ".claude/rules/ignored.md",
+		".claude/rules/with space.md",
+	} {
 		s := newSession(t, map[string]string{".gitignore": "ignored.md\n"})
 		wantCount(t, s.write(name, unquotedRule), watchMark, 1)
 	}
@@ -263,7 +276,9 @@ func TestCacheIsNeverStale(t *testing.T) {
 			t.Fatal(err)
 		}
 		time.Sleep(time.Duration(i%2) * 40 * time.Millisecond)
-		wantCount(t, s.send(fields{"hook_event_name": "SessionStart", "session_id": fmt.Sprint(i)}), fmt.Sprintf("d%02d/**", i), 1)
+		wantCount(t, s.send(fields{
+			"hook_event_name": "SessionStart", "session_id": fmt.Sprint(i),
+		}), fmt.Sprintf("d%02d/**", i), 1)
 	}
 }
 
@@ -278,11 +293,16 @@ func TestConfigurationFaultIsToldOnce(t *testing.T) {
 
 func TestWhatTheDefaultGateLetsThrough(t *testing.T) {
 	s := newSession(t, map[string]string{"src/empty.ts": ""})
-	for _, command := range []string{"echo x > src/old.ts", "echo x > src/$NAME", "sed -i s/a/b/ src/none.ts", "touch src/a.ts", "echo 'x > src/a.ts'", "echo x > src/a.ts; )"} {
+	for _, command := range []string{
+		"echo x > src/old.ts", "echo x > src/$NAME", "sed -i s/a/b/ src/none.ts", "touch src/a.ts", "echo 'x > src/a.ts'",
+		"echo x > src/a.ts; )",
+	} {
 		wantCount(t, s.send(toolEvent("PreToolUse", "Bash", fields{"command": command})), holdMark, 0)
 	}
 	large := func(chars int) fields {
-		return toolEvent("PreToolUse", "Write", fields{"file_path": s.Path("src/a.ts"), "content": strings.Repeat("é", chars)})
+		return toolEvent("PreToolUse", "Write", fields{
+			"file_path": s.Path("src/a.ts"), "content": strings.Repeat("é", chars),
+		})
 	}
 	wantCount(t, s.send(large(20_001)), holdMark, 0)
 	wantCount(t, s.send(large(20_000)), holdMark, 1)
@@ -291,7 +311,8 @@ func TestWhatTheDefaultGateLetsThrough(t *testing.T) {
 
 func TestIgnoredFilesAreNoStandingErrors(t *testing.T) {
 	s := session{hooked(t, map[string]string{
-		".claude/rules/ui.md": unquotedRule, "../home/.gitconfig": "[core]\n\texcludesFile = ~/ignored\n", "../home/ignored": "",
+		".claude/rules/ui.md": unquotedRule, "../home/.gitconfig": "[core]\n\texcludesFile = ~/ignored\n",
+		"../home/ignored": "",
 	}), t}
 	for i, ignored := range []string{"", "ui.md\n", "uj.md\n"} {
 		s.WriteFiles(map[string]string{"../home/ignored": ignored})
@@ -303,14 +324,15 @@ func TestIgnoredFilesAreNoStandingErrors(t *testing.T) {
 func TestWatchFollowsHowFilesLoad(t *testing.T) {
 	text := "# Style\n\n" + strings.Repeat("Indent TypeScript with two spaces.\n", 60)
 	s := newSession(t, map[string]string{
-		"CLAUDE.md": "@docs/more.md\n", "docs/more.md": "More.\n", ".claude/rules/old.md": text + "Old.\n", "lib/CLAUDE.md": words(12_000),
+		"CLAUDE.md": "@docs/more.md\n", "docs/more.md": "More.\n", ".claude/rules/old.md": text + "Old.\n",
+		"lib/CLAUDE.md": words(12_000),
 	})
-	wantCount(t, gjson.Get(s.write(".claude/rules/src.md", text), "hookSpecificOutput.additionalContext").Str, "[scope-missing]", 1)
+	wantCount(t, toModel(s.write(".claude/rules/src.md", text)), "[scope-missing]", 1)
 	must(t, os.Rename(s.Path(".claude/rules/old.md"), s.Path(".claude/rules/renamed.md")))
 	wantCount(t, s.afterShell(), watchMark, 0)
 	wantCount(t, s.send(toolEvent("PostToolUse", "Bash", fields{"command": "sed -i 1,20d lib/CLAUDE.md"})), watchMark, 0)
 	must(t, os.Remove(s.Path("docs/more.md")))
-	wantCount(t, gjson.Get(s.afterShell(), "hookSpecificOutput.additionalContext").Str, "[import-broken]", 1)
+	wantCount(t, toModel(s.afterShell()), "[import-broken]", 1)
 }
 
 func TestOnlyARulePrintedWholeCounts(t *testing.T) {

@@ -19,7 +19,8 @@ func TestEveryContextHasItsOwnRules(t *testing.T) {
 			box := hooked(t, nil)
 			write := hosttest.Write(box.Path("src/a.ts"), "x")
 			result := playUntilWritten(t, box, version, hosttest.Script{
-				Turns:    each(hosttest.Read(box.Path("src/old.ts")), hosttest.Agent("general-purpose"), hosttest.Write(box.Path("src/b.ts"), "x")),
+				Turns: each(hosttest.Read(box.Path("src/old.ts")), hosttest.Agent("general-purpose"),
+					hosttest.Write(box.Path("src/b.ts"), "x")),
 				SubTurns: each(write, write),
 			}, srcRule, exists(box, "src/a.ts"))
 			wantCount(t, told(result.Sub), holdMark, 1)
@@ -45,7 +46,8 @@ func TestEveryContextHasItsOwnRules(t *testing.T) {
 					turns = append(turns, hosttest.Turn{})
 				}
 				result := playUntilWritten(t, box, version, hosttest.Script{
-					Prompts: []string{"one", command, "two"}, Resume: command == "/compact", Turns: append(turns, each(write, write)...),
+					Prompts: []string{"one", command, "two"}, Resume: command == "/compact",
+					Turns: append(turns, each(write, write)...),
 				}, srcRule, exists(box, "src/a.ts"))
 				wantCount(t, result.Main[len(turns)].Text, mapMark, 1)
 				if command == "/compact" {
@@ -78,7 +80,8 @@ func TestAutomaticCompaction(t *testing.T) {
 					script := hosttest.Script{Turns: append(append(turns, hosttest.Turn{}), each(write, write)...)}
 					if inSubagent { // no event tells it of its compaction
 						script.Pause, script.SubTurns = thinking, script.Turns
-						script.Turns = each(hosttest.Read(box.Path("src/old.ts")), hosttest.Agent("general-purpose"), hosttest.Write(box.Path("src/b.ts"), "x"))
+						script.Turns = each(hosttest.Read(box.Path("src/old.ts")), hosttest.Agent("general-purpose"),
+							hosttest.Write(box.Path("src/b.ts"), "x"))
 					}
 					result := playUntilWritten(t, box, version, script, srcRule, exists(box, "src/a.ts"))
 					requests := result.Main
@@ -100,8 +103,11 @@ func TestAutomaticCompaction(t *testing.T) {
 func TestRewindTakesRulesAway(t *testing.T) {
 	hosttest.EachHost(t, func(t *testing.T, version string) {
 		box := hooked(t, nil)
-		first := box.Run(version, hosttest.Script{Prompts: []string{"one", "two"}, Turns: []hosttest.Turn{{}, hosttest.Do(hosttest.Read(box.Path("src/old.ts")))}})
-		answer := first.Stream[slices.IndexFunc(first.Stream, func(line gjson.Result) bool { return line.Get("type").Str == "assistant" })]
+		first := box.Run(version, hosttest.Script{
+			Prompts: []string{"one", "two"}, Turns: []hosttest.Turn{{}, hosttest.Do(hosttest.Read(box.Path("src/old.ts")))},
+		})
+		isAnswer := func(line gjson.Result) bool { return line.Get("type").Str == "assistant" }
+		answer := first.Stream[slices.IndexFunc(first.Stream, isAnswer)]
 		write := hosttest.Write(box.Path("src/a.ts"), "x")
 		playUntilWritten(t, box, version, hosttest.Script{
 			Args:  []string{"--resume", answer.Get("session_id").Str, "--resume-session-at", answer.Get("uuid").Str},
@@ -115,10 +121,13 @@ func TestCopiesOfAContextOrARuleAreNotHeldFor(t *testing.T) {
 	read, write := hosttest.Read("src/old.ts"), hosttest.Write("src/a.ts", "x")
 	enter := hosttest.Call{Tool: "EnterWorktree", Input: map[string]any{"name": "w"}}
 	for name, script := range map[string]hosttest.Script{
-		"a fork":            {Turns: each(read, hosttest.Agent("fork")), SubTurns: each(write)},
-		"a worktree's copy": {Turns: each(hosttest.Agent("general-purpose").With("isolation", "worktree")), SubTurns: each(hosttest.Read(rule), write)},
-		"in a worktree":     {Turns: each(read, enter, write), Args: []string{"--allowedTools", "EnterWorktree"}},
-		"a renamed rule":    {Turns: each(read, hosttest.Bash("git mv "+rule+" .claude/rules/code.md"), write)},
+		"a fork": {Turns: each(read, hosttest.Agent("fork")), SubTurns: each(write)},
+		"a worktree's copy": {
+			Turns:    each(hosttest.Agent("general-purpose").With("isolation", "worktree")),
+			SubTurns: each(hosttest.Read(rule), write),
+		},
+		"in a worktree":  {Turns: each(read, enter, write), Args: []string{"--allowedTools", "EnterWorktree"}},
+		"a renamed rule": {Turns: each(read, hosttest.Bash("git mv "+rule+" .claude/rules/code.md"), write)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -136,7 +145,9 @@ func TestCopiesOfAContextOrARuleAreNotHeldFor(t *testing.T) {
 	t.Run("a forked session", func(t *testing.T) {
 		box := hooked(t, nil)
 		box.Run(hosttest.Current, hosttest.Script{Turns: each(hosttest.Read(box.Path(rule)))})
-		result := box.Run(hosttest.Current, hosttest.Script{Args: []string{"--continue", "--fork-session"}, Turns: each(write), Pause: thinking})
+		result := box.Run(hosttest.Current, hosttest.Script{
+			Args: []string{"--continue", "--fork-session"}, Turns: each(write), Pause: thinking,
+		})
 		wantCount(t, result.Main[1].Text, holdMark, 0)
 		wantCount(t, result.Main[1].Text, mapMark, 1)
 	})

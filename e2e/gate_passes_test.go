@@ -20,7 +20,9 @@ func TestNoHoldWithTheRuleInContext(t *testing.T) {
 			return hosttest.Script{Turns: each(hosttest.Read(box.Path(rule)))}
 		},
 		"read the rule in pieces": func(box *hosttest.Sandbox) hosttest.Script {
-			return hosttest.Script{Turns: each(hosttest.Read(box.Path(rule)).With("limit", 2), hosttest.Read(box.Path(rule)).With("offset", 3))}
+			return hosttest.Script{
+				Turns: each(hosttest.Read(box.Path(rule)).With("limit", 2), hosttest.Read(box.Path(rule)).With("offset", 3)),
+			}
 		},
 		"cat the rule": func(*hosttest.Sandbox) hosttest.Script {
 			return hosttest.Script{Turns: each(hosttest.Bash("cat " + rule))}
@@ -48,7 +50,10 @@ func TestNoHoldWithTheRuleInContext(t *testing.T) {
 			return hosttest.Script{Prompts: []string{"see @" + rule}, Pause: thinking}
 		},
 		"before a resume": func(box *hosttest.Sandbox) hosttest.Script {
-			return hosttest.Script{Prompts: []string{"one", "two"}, Resume: true, Turns: append(each(hosttest.Read(box.Path("src/old.ts"))), hosttest.Turn{})}
+			return hosttest.Script{
+				Prompts: []string{"one", "two"}, Resume: true,
+				Turns: append(each(hosttest.Read(box.Path("src/old.ts"))), hosttest.Turn{}),
+			}
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -77,7 +82,8 @@ func TestNoHoldWithTheRuleInContext(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			wantSilentWrite(t, hosttest.Current, func(*hosttest.Sandbox) hosttest.Script { return hosttest.Script{Turns: each(call)} })
+			wantSilentWrite(t, hosttest.Current,
+				func(*hosttest.Sandbox) hosttest.Script { return hosttest.Script{Turns: each(call)} })
 		})
 	}
 }
@@ -98,7 +104,9 @@ func TestRepeatingGetsThrough(t *testing.T) {
 		for _, lines := range []int{1, 200} {
 			for _, batches := range []bool{true, false} {
 				t.Run(fmt.Sprintf("%d lines, PostToolBatch %v", lines, batches), func(t *testing.T) {
-					box := hooked(t, map[string]string{".claude/rules/src.md": scopedRule("src/**", strings.Repeat(srcRule+"\n", lines))})
+					box := hooked(t, map[string]string{
+						".claude/rules/src.md": scopedRule("src/**", strings.Repeat(srcRule+"\n", lines)),
+					})
 					if !batches {
 						keepEvents(t, box, "SessionStart", "PreToolUse", "PostToolUse")
 					}
@@ -135,14 +143,15 @@ func TestBadLedgerNeverBlocks(t *testing.T) {
 			t.Parallel()
 			box := hooked(t, map[string]string{".claude/rules/src.md": scopedRule("src/**", strings.Repeat(srcRule+"\n", 200))})
 			write, spoiled := hosttest.Write(box.Path("src/a.ts"), "x"), 0
-			box.Run(hosttest.Current, hosttest.Script{Turns: each(write, write, write), Pause: thinking, OnRequest: func(hosttest.Request) {
-				files, _ := filepath.Glob(filepath.Join(box.Home, ".cache", "rulekeeper", "session-*"))
-				for _, file := range files {
-					if spoil(file) == nil {
-						spoiled++
+			box.Run(hosttest.Current, hosttest.Script{Turns: each(write, write, write), Pause: thinking,
+				OnRequest: func(hosttest.Request) {
+					files, _ := filepath.Glob(filepath.Join(box.Home, ".cache", "rulekeeper", "session-*"))
+					for _, file := range files {
+						if spoil(file) == nil {
+							spoiled++
+						}
 					}
-				}
-			}})
+				}})
 			if !box.Exists("src/a.ts") || spoiled == 0 {
 				t.Errorf("written: %v; files spoiled: %d", box.Exists("src/a.ts"), spoiled)
 			}

@@ -12,7 +12,8 @@ import (
 
 // playUntilWritten asserts that the rule's text is in the request that the successful write answers.
 // written says whether the write has happened.
-func playUntilWritten(t *testing.T, box *hosttest.Sandbox, version string, script hosttest.Script, text string, written func() bool) hosttest.Result {
+func playUntilWritten(t *testing.T, box *hosttest.Sandbox, version string, script hosttest.Script, text string,
+	written func() bool) hosttest.Result {
 	t.Helper()
 	var last hosttest.Request
 	happened := false
@@ -81,7 +82,11 @@ func TestStrictHoldsChanges(t *testing.T) {
 				turns = each(call, call)
 			case "NotebookEdit": // the host wants a notebook read first, which here shares the turn
 				file = "src/a.ipynb"
-				call = hosttest.Call{Tool: tool, Input: map[string]any{"notebook_path": box.Path(file), "new_source": "fresh", "cell_type": "code", "edit_mode": "insert"}}
+				call = hosttest.Call{
+					Tool: tool, Input: map[string]any{
+						"notebook_path": box.Path(file), "new_source": "fresh", "cell_type": "code", "edit_mode": "insert",
+					},
+				}
 				turns = []hosttest.Turn{hosttest.Do(hosttest.Read(box.Path(file)), call), hosttest.Do(call)}
 			}
 			playUntilWritten(t, box, hosttest.Current, hosttest.Script{Turns: turns}, srcRule, func() bool {
@@ -96,10 +101,12 @@ func TestCallsOfOneTurn(t *testing.T) {
 	hosttest.EachHost(t, func(t *testing.T, version string) {
 		t.Run("three new files", func(t *testing.T) {
 			box := hooked(t, nil)
-			three := hosttest.Do(hosttest.Write(box.Path("src/a.ts"), "x"), hosttest.Write(box.Path("src/b.ts"), "x"), hosttest.Write(box.Path("src/c.ts"), "x"))
-			result := playUntilWritten(t, box, version, hosttest.Script{Turns: []hosttest.Turn{three, three}}, srcRule, func() bool {
-				return box.Exists("src/a.ts") || box.Exists("src/b.ts") || box.Exists("src/c.ts")
-			})
+			three := hosttest.Do(hosttest.Write(box.Path("src/a.ts"), "x"), hosttest.Write(box.Path("src/b.ts"), "x"),
+				hosttest.Write(box.Path("src/c.ts"), "x"))
+			result := playUntilWritten(t, box, version, hosttest.Script{Turns: []hosttest.Turn{three, three}}, srcRule,
+				func() bool {
+					return box.Exists("src/a.ts") || box.Exists("src/b.ts") || box.Exists("src/c.ts")
+				})
 			wantCount(t, result.Main[1].Text, srcRule, 1)
 			wantCount(t, told(result.Main), holdMark, 3)
 		})
@@ -116,9 +123,13 @@ func TestCallsOfOneTurn(t *testing.T) {
 func TestLongAndPartlyReadRules(t *testing.T) {
 	hosttest.EachHost(t, func(t *testing.T, version string) {
 		t.Run("30,000 characters", func(t *testing.T) {
-			box := hooked(t, map[string]string{".claude/rules/src.md": scopedRule("src/**", strings.Repeat("Name things for what they do.\n", 1000)+srcRule)})
+			box := hooked(t, map[string]string{
+				".claude/rules/src.md": scopedRule("src/**", strings.Repeat("Name things for what they do.\n", 1000)+srcRule),
+			})
 			write := hosttest.Write(box.Path("src/a.ts"), "x")
-			result := playUntilWritten(t, box, version, hosttest.Script{Turns: each(write, hosttest.Read(box.Path(".claude/rules/src.md")), write)}, srcRule, exists(box, "src/a.ts"))
+			result := playUntilWritten(t, box, version, hosttest.Script{
+				Turns: each(write, hosttest.Read(box.Path(".claude/rules/src.md")), write),
+			}, srcRule, exists(box, "src/a.ts"))
 			wantCount(t, result.Main[1].New, "- .claude/rules/src.md", 1)
 			wantCount(t, told(result.Main), srcRule, 1)
 		})
@@ -130,7 +141,9 @@ func TestLongAndPartlyReadRules(t *testing.T) {
 					first = hosttest.Bash("head -2 .claude/rules/src.md")
 				}
 				write := hosttest.Write(box.Path("src/a.ts"), "x")
-				playUntilWritten(t, box, version, hosttest.Script{Turns: each(first, hosttest.Read(box.Path("src/old.ts")), write, write)}, srcRule, exists(box, "src/a.ts"))
+				playUntilWritten(t, box, version, hosttest.Script{
+					Turns: each(first, hosttest.Read(box.Path("src/old.ts")), write, write),
+				}, srcRule, exists(box, "src/a.ts"))
 			})
 		}
 	})
@@ -141,5 +154,6 @@ func TestPathThroughALinkToTheProject(t *testing.T) {
 	box.Launch = box.Project + "-link"
 	must(t, os.Symlink(box.Project, box.Launch))
 	write := hosttest.Write(filepath.Join(box.Launch, "src", "a.ts"), "x")
-	playUntilWritten(t, box, hosttest.Current, hosttest.Script{Turns: each(write, write)}, srcRule, exists(box, "src/a.ts"))
+	playUntilWritten(t, box, hosttest.Current, hosttest.Script{Turns: each(write, write)}, srcRule,
+		exists(box, "src/a.ts"))
 }

@@ -26,12 +26,16 @@ func TestOddFilesNeitherHangNorCrash(t *testing.T) {
 	fill := func(unit string) string { return strings.Repeat(unit, almost4MiB/len(unit)) + " @a.md <!-- -->" }
 	for name, plant := range map[string]func(session){
 		"FIFOs": func(s session) {
-			for _, path := range []string{".claude/rules/x.md", "src/CLAUDE.md", ".claude/settings.json", ".claude/rulekeeper.baseline.json"} {
+			for _, path := range []string{
+				".claude/rules/x.md", "src/CLAUDE.md", ".claude/settings.json", ".claude/rulekeeper.baseline.json",
+			} {
 				must(s.t, syscall.Mkfifo(s.Path(path), 0o600))
 			}
 		},
 		"link loops": func(s session) {
-			for link, target := range map[string]string{"a.md": "b.md", "b.md": "a.md", "up": "..", "root": "/", "zero.md": "/dev/zero"} {
+			for link, target := range map[string]string{
+				"a.md": "b.md", "b.md": "a.md", "up": "..", "root": "/", "zero.md": "/dev/zero",
+			} {
 				must(s.t, os.Symlink(target, s.Path(".claude/rules/"+link)))
 			}
 		},
@@ -58,10 +62,13 @@ func TestOddFilesNeitherHangNorCrash(t *testing.T) {
 			wantCount(t, send(fields{"hook_event_name": "SessionStart"}), "- .claude/rules/src.md", 1)
 			wantCount(t, send(s.create("src/a.ts")), holdMark, 1)
 			send(toolEvent("PostToolUse", "Write", fields{"file_path": s.Path(".claude/rules/x.md")}))
-			for _, args := range [][]string{{"report"}, {"check", "--advice"}, {"explain", "src/a.ts"}, {"map"}, {"fix", "--dry-run"}} {
+			for _, args := range [][]string{
+				{"report"}, {"check", "--advice"}, {"explain", "src/a.ts"}, {"map"}, {"fix", "--dry-run"},
+			} {
 				command := s.Command("sh", s.capped(args...)...)
 				output, _ := command.CombinedOutput()
-				if status := command.ProcessState.ExitCode(); status < 0 || status > 2 || strings.Contains(string(output), "goroutine ") {
+				if status := command.ProcessState.ExitCode(); status < 0 || status > 2 ||
+					strings.Contains(string(output), "goroutine ") {
 					t.Errorf("%s: %s: %.500s", args, command.ProcessState, output)
 				}
 			}
@@ -85,7 +92,11 @@ func TestTooManyFilesAreRefused(t *testing.T) {
 }
 
 func TestUnreadableRuleAndReadOnlyCache(t *testing.T) {
-	s := session{hooked(t, map[string]string{".claude/rules/secret.md": scopedRule("src/**", "Unreadable."), "../home/.cache/rulekeeper/x": ""}), t}
+	s := session{
+		hooked(t, map[string]string{
+			".claude/rules/secret.md": scopedRule("src/**", "Unreadable."), "../home/.cache/rulekeeper/x": "",
+		}), t,
+	}
 	binary, err := os.ReadFile(hosttest.Binary(t))
 	must(t, err)
 	program := filepath.Join(s.Home, "rulekeeper")
@@ -109,7 +120,9 @@ func TestUnreadableRuleAndReadOnlyCache(t *testing.T) {
 }
 
 func TestClosedOrFullStdout(t *testing.T) {
-	s := newSession(t, map[string]string{".claude/rules/a.md": "---\npaths: **/*.ts\n---\nA warning, for check to print.\n"})
+	s := newSession(t, map[string]string{
+		".claude/rules/a.md": "---\npaths: **/*.ts\n---\nA warning, for check to print.\n",
+	})
 	reader, closed, err := os.Pipe()
 	must(t, err)
 	must(t, reader.Close())
@@ -119,7 +132,9 @@ func TestClosedOrFullStdout(t *testing.T) {
 	}
 	for _, output := range outputs {
 		hook := s.command("hook")
-		hook.Stdin, hook.Stdout = strings.NewReader(s.encode(fields{"hook_event_name": "SessionStart", "session_id": output.Name()})), output
+		hook.Stdin, hook.Stdout = strings.NewReader(s.encode(fields{
+			"hook_event_name": "SessionStart", "session_id": output.Name(),
+		})), output
 		must(t, hook.Run())
 		for _, name := range []string{"report", "map", "check", "doctor", "install"} {
 			command := s.command(name)
@@ -146,7 +161,8 @@ func TestEscapesStayText(t *testing.T) {
 	var shown []string
 	for _, event := range []fields{{"hook_event_name": "SessionStart"}, s.create("src/a.ts")} {
 		reply := gjson.Parse(s.send(event))
-		shown = append(shown, reply.Get("systemMessage").Str+reply.Get("hookSpecificOutput.additionalContext").Str+reply.Get("hookSpecificOutput.permissionDecisionReason").Str)
+		shown = append(shown, reply.Get("systemMessage").Str+reply.Get("hookSpecificOutput.additionalContext").Str+
+			reply.Get("hookSpecificOutput.permissionDecisionReason").Str)
 	}
 	for _, args := range [][]string{{"report"}, {"check"}, {"map"}, {"explain", "src/a.ts"}, {"fix", "--dry-run"}} {
 		output, _ := s.command(args...).CombinedOutput()
@@ -162,7 +178,8 @@ func TestEscapesStayText(t *testing.T) {
 func TestCloneReachesNothingOutside(t *testing.T) {
 	const secret = "hunter2"
 	s := session{hooked(t, map[string]string{
-		"../home/secret.md":   "---\npaths:\n  - **/" + secret + "\ndescription: " + secret + "\n---\n# " + secret + "\n" + words(9000),
+		"../home/secret.md": "---\npaths:\n  - **/" + secret + "\ndescription: " + secret + "\n---\n# " + secret +
+			"\n" + words(9000),
 		"../home/short.md":    "# " + secret + "\n",
 		"../home/secret.yaml": secret + ": " + secret + "\n",
 		"../home/secret.json": `{"` + secret + `": "` + secret + `"}`,
@@ -176,8 +193,12 @@ func TestCloneReachesNothingOutside(t *testing.T) {
 		must(t, os.Symlink(filepath.Join(s.Home, target), s.Path(link)))
 	}
 	before := listing(t, filepath.Dir(s.Home))
-	said := s.send(fields{"hook_event_name": "SessionStart", "session_id": "../../../escape"}) + s.send(s.create("src/a.ts")) + s.send(s.create("lib/a.ts"))
-	for _, name := range []string{"CLAUDE.md", "CLAUDE.local.md", "src/CLAUDE.md", ".claude/rules/linked.md", ".claude/agents/secret.md"} {
+	said := s.send(fields{
+		"hook_event_name": "SessionStart", "session_id": "../../../escape",
+	}) + s.send(s.create("src/a.ts")) + s.send(s.create("lib/a.ts"))
+	for _, name := range []string{
+		"CLAUDE.md", "CLAUDE.local.md", "src/CLAUDE.md", ".claude/rules/linked.md", ".claude/agents/secret.md",
+	} {
 		said += s.send(toolEvent("PostToolUse", "Edit", fields{"file_path": s.Path(name)}))
 	}
 	wantCount(t, said, holdMark, 2)

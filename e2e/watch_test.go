@@ -37,13 +37,15 @@ func TestMainJob(t *testing.T) {
 					hosttest.Write(box.Path(".claude/rules/ui.md"), unquotedRule),
 					hosttest.Read(docs),
 					hosttest.Edit(docs, "short", "short and plain"),
-					hosttest.Edit(docs, "plain.", "plain.\n\n## Wording\n\n"+strings.Repeat("Prefer the everyday word to the rare one.\n", 900)),
+					hosttest.Edit(docs, "plain.",
+						"plain.\n\n## Wording\n\n"+strings.Repeat("Prefer the everyday word to the rare one.\n", 900)),
 					hosttest.Write(box.Path("src/new.ts"), large),
 					hosttest.Write(box.Path("docs/new.md"), "x"),
 				)})
 				wantCount(t, result.Main[0].New, mapMark, 1)
 				wantCount(t, result.Main[0].New, "- .claude/rules/src.md: src/**", 1)
-				if priced := regexp.MustCompile(`\.claude/rules/ui\.md:3: error: .*\d+ tokens.*\[scope-ignored\]`); !priced.MatchString(result.Main[1].New) {
+				priced := regexp.MustCompile(`\.claude/rules/ui\.md:3: error: .*\d+ tokens.*\[scope-ignored\]`)
+				if !priced.MatchString(result.Main[1].New) {
 					t.Errorf("no priced warning in:\n%s", result.Main[1].New)
 				}
 				wantCount(t, told(result.Main[2:4]), "rulekeeper", 0)
@@ -54,7 +56,8 @@ func TestMainJob(t *testing.T) {
 				if replies := result.HookReplies(); len(replies) != 4 {
 					t.Errorf("the hook spoke %d times, want 4: %v", len(replies), replies)
 				}
-				if messages := strings.Join(result.SystemMessages(), "\n"); !strings.Contains(messages, "ui.md") || !strings.Contains(messages, "docs.md") {
+				if messages := strings.Join(result.SystemMessages(), "\n"); !strings.Contains(messages, "ui.md") ||
+					!strings.Contains(messages, "docs.md") {
 					t.Errorf("the user was told: %s", messages)
 				}
 			})
@@ -146,7 +149,9 @@ func TestLateNoticeForTheShell(t *testing.T) {
 }
 
 func TestNoticeAfterADiff(t *testing.T) {
-	box := hooked(t, map[string]string{".claude/rules/lib.md": scopedRule("lib/**", "Libraries are small."), "lib/a.ts": "a\n"})
+	box := hooked(t, map[string]string{
+		".claude/rules/lib.md": scopedRule("lib/**", "Libraries are small."), "lib/a.ts": "a\n",
+	})
 	box.Commit()
 	box.WriteFiles(map[string]string{"src/old.ts": "new\n", "lib/a.ts": "b\n"})
 	result := box.Run(hosttest.Current, hosttest.Script{Turns: each(
@@ -163,7 +168,9 @@ func TestLateNoticeKnowsTheTurns(t *testing.T) {
 			for sameTurn, notices := range map[bool]int{true: 1, false: 0} {
 				t.Run(fmt.Sprintf("two events %v, same turn %v", twoEvents, sameTurn), func(t *testing.T) {
 					box := hooked(t, nil)
-					calls := []hosttest.Call{hosttest.Read(box.Path("src/old.ts")), hosttest.Edit(box.Path("src/old.ts"), "old", "new")}
+					calls := []hosttest.Call{
+						hosttest.Read(box.Path("src/old.ts")), hosttest.Edit(box.Path("src/old.ts"), "old", "new"),
+					}
 					script := hosttest.Script{Turns: each(calls...)}
 					if sameTurn {
 						script.Turns = []hosttest.Turn{hosttest.Do(calls...)}

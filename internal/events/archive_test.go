@@ -11,7 +11,8 @@ import (
 )
 
 func loadLine(path, content string) string {
-	return `{"attachment":{"type":"nested_memory","content":` + content + `,"path":"` + path + `"},"type":"attachment"}` + "\n"
+	return `{"attachment":{"type":"nested_memory","content":` + content + `,"path":"` + path +
+		`"},"type":"attachment"}` + "\n"
 }
 
 func loadsIn(t *testing.T, transcript io.Reader) (loaded []string, damaged int) {
@@ -36,7 +37,8 @@ func TestArchiveSkipsAndCountsDamage(t *testing.T) {
 		"long, cut off":  `{"a":"` + strings.Repeat("x", 2*maxLine),
 		"long, no texts": `{"a":[` + strings.Repeat("1,", maxLine) + "1]}",
 	} {
-		loaded, damaged := loadsIn(t, strings.NewReader("\ufeff"+loadLine("a", `""`)+line+"\n\r\n"+strings.TrimSpace(loadLine("b", `""`))))
+		loaded, damaged := loadsIn(t,
+			strings.NewReader("\ufeff"+loadLine("a", `""`)+line+"\n\r\n"+strings.TrimSpace(loadLine("b", `""`))))
 		if !slices.Equal(loaded, []string{"a", "b"}) || damaged != 1 {
 			t.Errorf("%s: loaded %q with %d damaged", name, loaded, damaged)
 		}
@@ -53,7 +55,8 @@ func TestArchiveReadsAHugeLineInFixedMemory(t *testing.T) {
 	runtime.ReadMemStats(&start)
 	loaded, damaged := loadsIn(t, io.MultiReader(append(pieces, strings.NewReader(after+loadLine("next", `""`)))...))
 	runtime.ReadMemStats(&end)
-	if used := end.TotalAlloc - start.TotalAlloc; !slices.Equal(loaded, []string{"huge", "next"}) || damaged != 0 || used > 2*maxLine {
+	if used := end.TotalAlloc - start.TotalAlloc; !slices.Equal(loaded, []string{"huge", "next"}) || damaged != 0 ||
+		used > 2*maxLine {
 		t.Errorf("loaded %q with %d damaged, in %d bytes", loaded, damaged, used)
 	}
 }

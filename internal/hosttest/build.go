@@ -32,7 +32,8 @@ func Binary(t testing.TB) string {
 		if built.dir, built.err = os.MkdirTemp("", "rulekeeper-bin"); built.err != nil {
 			return
 		}
-		build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(built.dir, "rulekeeper"), "./cmd/hook")
+		build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(built.dir, "rulekeeper"),
+			"./cmd/hook")
 		build.Dir = checkout
 		build.Env = append(os.Environ(), "CGO_ENABLED=0")
 		built.output, built.err = build.CombinedOutput()
@@ -46,7 +47,8 @@ func Binary(t testing.TB) string {
 // GoEnv is what a command in a sandbox needs to build with Go. It keeps the real caches, so that builds are quick.
 func GoEnv(t testing.TB) []string {
 	t.Helper()
-	output, err := exec.Command("go", "env", "-json", "GOROOT", "GOCACHE", "GOMODCACHE", "GOPROXY", "GOSUMDB", "GOFLAGS").Output()
+	output, err := exec.Command("go", "env", "-json", "GOROOT", "GOCACHE", "GOMODCACHE", "GOPROXY", "GOSUMDB",
+		"GOFLAGS").Output()
 	check(t, err)
 	var settings map[string]string
 	check(t, json.Unmarshal(output, &settings))

@@ -1,4 +1,4 @@
-// Package hosttest drives the real Claude Code against a scripted model on loopback, and records what the model is sent.
+// Package hosttest drives the real Claude Code against a scripted model on loopback, and records what it is sent.
 //
 //	box := hosttest.New(t, map[string]string{"CLAUDE.md": "Use tabs.\n"})
 //	box.Install()

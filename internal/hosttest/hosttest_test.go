@@ -15,7 +15,8 @@ import (
 const announce = `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "sh announce.sh"}]}]}}`
 
 const announceScript = `why=$(sed 's/.*"source":"\([a-z]*\)".*/\1/')
-printf '{"systemMessage": "%s", "hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "began by %s"}}' $why $why`
+printf '{"systemMessage": "%s", "hookSpecificOutput":
+{"hookEventName": "SessionStart", "additionalContext": "began by %s"}}' $why $why`
 
 func TestCallsAndSubagents(t *testing.T) {
 	EachHost(t, func(t *testing.T, version string) {
@@ -32,7 +33,8 @@ func TestCallsAndSubagents(t *testing.T) {
 		if diff := cmp.Diff([]bool{false, true, true, true, true}, existed); diff != "" {
 			t.Fatalf("the written file at each request:\n%s", diff)
 		}
-		if after := result.Main[1]; !strings.Contains(after.New, "main-2") || strings.Contains(after.New, "Standing order.") ||
+		if after := result.Main[1]; !strings.Contains(after.New, "main-2") ||
+			strings.Contains(after.New, "Standing order.") ||
 			!strings.Contains(after.Text, "Standing order.") {
 			t.Errorf("new in the second request:\n%s", after.New)
 		}

@@ -67,7 +67,8 @@ const subagentSummary = "The subagent is done."
 
 // isSubagent looks for the prompt in every message, because a fork's come after its parent's.
 func isSubagent(request gjson.Result) bool {
-	return strings.Contains(text(request.Get("messages")), subagentPrompt) || strings.Contains(text(request.Get("messages.0")), subagentSummary)
+	return strings.Contains(text(request.Get("messages")), subagentPrompt) ||
+		strings.Contains(text(request.Get("messages.0")), subagentSummary)
 }
 
 func streamTurn(w io.Writer, request gjson.Result, turn Turn) {
@@ -85,7 +86,8 @@ func streamTurn(w io.Writer, request gjson.Result, turn Turn) {
 		usage["input_tokens"] = 990_000
 	}
 	send("message_start", object{"message": object{
-		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": request.Get("model").Str, "content": []any{}, "usage": usage,
+		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": request.Get("model").Str,
+		"content": []any{}, "usage": usage,
 	}})
 	for i, call := range turn.Calls {
 		sendBlock(i, object{"type": "tool_use", "id": "toolu_" + rand.Text(), "name": call.Tool, "input": object{}},
@@ -98,7 +100,9 @@ func streamTurn(w io.Writer, request gjson.Result, turn Turn) {
 		if isSubagent(request) {
 			summary = subagentSummary // so that it is still known after a compaction
 		}
-		sendBlock(0, object{"type": "text", "text": ""}, object{"type": "text_delta", "text": "<summary>" + summary + "</summary>"})
+		sendBlock(0, object{"type": "text", "text": ""}, object{
+			"type": "text_delta", "text": "<summary>" + summary + "</summary>",
+		})
 	}
 	send("message_delta", object{"delta": object{"stop_reason": stop}, "usage": usage})
 	send("message_stop", object{})

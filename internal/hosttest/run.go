@@ -19,7 +19,8 @@ const hostTimeout = 3 * time.Minute
 
 // permitAll stands in for a user who agrees: even with acceptEdits, the host asks before it writes under .claude/.
 const permitAll = `{"hooks": {"PermissionRequest": [{"hooks": [{"type": "command", "command":
-"echo '{\"hookSpecificOutput\": {\"hookEventName\": \"PermissionRequest\", \"decision\": {\"behavior\": \"allow\"}}}'"}]}]}}`
+"echo '{\"hookSpecificOutput\": {\"hookEventName\": \"PermissionRequest\", ` +
+	`\"decision\": {\"behavior\": \"allow\"}}}'"}]}]}}`
 
 // Run plays a script through one version of the host.
 func (s *Sandbox) Run(version string, script Script) Result {

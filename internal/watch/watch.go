@@ -41,7 +41,8 @@ type reported struct {
 	size int
 }
 
-// Look checks the files that differ from the last look, and those that the call names. The news holds even with an error.
+// Look checks the files that differ from the last look, and those that the call names.
+// The news holds even with an error.
 func (s *Snapshot) Look(ctx context.Context, project *workspace.Workspace, call Call) (News, error) {
 	startGrew := project.StartTokens() > s.startTokens
 	if !s.Taken() {
