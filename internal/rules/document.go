@@ -78,7 +78,7 @@ func (d *Document) Markdown() *markdown.Document {
 }
 
 // Parse reads the text of an instruction file.
-func Parse(text string, tokenizer tokens.Counter) *Document {
+func Parse(text string, tokenizer tokens.Tokenizer) *Document {
 	header := frontmatter.Read(text)
 	d := &Document{Scope: header.Scope(), BodyOffset: header.BodyOffset, content: content{text: text}}
 	d.Imports = d.findImports()
@@ -90,7 +90,7 @@ func Parse(text string, tokenizer tokens.Counter) *Document {
 }
 
 // parseSkill reads a skill, a command or an agent. The host sends its body with the comments, and follows no imports.
-func parseSkill(text string, bodyOffset int, tokenizer tokens.Counter) *Document {
+func parseSkill(text string, bodyOffset int, tokenizer tokens.Tokenizer) *Document {
 	d := &Document{BodyOffset: bodyOffset, content: content{text: text}}
 	d.Allows = d.findAllows()
 	d.measure(jstext.Trim(d.Body()), tokenizer)
@@ -98,7 +98,7 @@ func parseSkill(text string, bodyOffset int, tokenizer tokens.Counter) *Document
 }
 
 // parseMemory reads the auto-memory index, of which the host sends the beginning.
-func parseMemory(text string, tokenizer tokens.Counter) *Document {
+func parseMemory(text string, tokenizer tokens.Tokenizer) *Document {
 	d := unmeasured(text)
 	var sent strings.Builder
 	lines := 0
@@ -134,7 +134,7 @@ func unmeasured(text string) *Document {
 	return &Document{BodyOffset: frontmatter.Read(text).BodyOffset, content: content{text: text}}
 }
 
-func (d *Document) measure(sent string, tokenizer tokens.Counter) {
+func (d *Document) measure(sent string, tokenizer tokens.Tokenizer) {
 	text := d.Text()
 	d.Hash = xxhash.Sum64String(text)
 	d.Lines = 1 + strings.Count(strings.TrimSuffix(text, "\n"), "\n")

@@ -25,7 +25,6 @@ func (p *Project) NestedIn(dir string) Set {
 		if !s.folder(dir) && !p.hasClaude {
 			s.agents(dir, p.Start)
 		}
-		p.Skipped = append(p.Skipped, s.skipped...) // SHIM
 		files := slices.DeleteFunc(s.files, func(file *File) bool { return indexOf(p.Start, file.Path) >= 0 })
 		return Set{Files: files, Skipped: s.skipped}
 	})

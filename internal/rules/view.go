@@ -3,8 +3,10 @@ package rules
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
@@ -22,7 +24,7 @@ const (
 )
 
 // Shared returns the Repository view of a project, which shares its Documents.
-// It asks git about the files that are not among listed, which is what git.Files returned or nil.
+// It goes by listed, which is what git.Files returned, and asks git if that is nil.
 // If git fails, the view is returned with the error, and nothing counts as ignored.
 func (p *Project) Shared(ctx context.Context, listed []string) (*Project, error) {
 	if p.View == Repository {
@@ -42,8 +44,8 @@ func (p *Project) Shared(ctx context.Context, listed []string) (*Project, error)
 // namesInRepository lists the files that loading came upon, as git names them.
 func (p *Project) namesInRepository() []string {
 	var names []string
-	add := func(path string) {
-		dir, base := fsys.Split(path)
+	add := func(file string) {
+		dir, base := fsys.Split(file)
 		realDir, _ := p.Resolve(dir) // git refuses a path that passes through a link.
 		if name, inside := fsys.Within(p.Root, fsys.Child(realDir, base)); inside {
 			names = append(names, name)
@@ -66,7 +68,7 @@ func (p *Project) namesInRepository() []string {
 
 // ignoreList tells which files git ignores, and asks about each once.
 type ignoreList struct {
-	listed []string // sorted, and known not to be ignored
+	listed []string // all that git does not ignore, sorted, or nil
 	ask    func(names []string) (map[string]bool, error)
 
 	mu    sync.Mutex
@@ -76,9 +78,8 @@ type ignoreList struct {
 
 func (l *ignoreList) learn(names []string) {
 	names = slices.DeleteFunc(names, func(name string) bool {
-		_, listed := slices.BinarySearch(l.listed, name)
 		_, known := l.known[name]
-		return listed || known
+		return known || l.listingTells(name)
 	})
 	if len(names) == 0 || l.err != nil {
 		return
@@ -90,7 +91,22 @@ func (l *ignoreList) learn(names []string) {
 	}
 }
 
+// listingTells is false for a name with accents, which a file system may spell otherwise than git.
+func (l *ignoreList) listingTells(name string) bool {
+	_, listed := slices.BinarySearch(l.listed, name)
+	return listed || l.listed != nil && len(name) == utf8.RuneCountInString(name)
+}
+
 func (l *ignoreList) has(name string) bool {
+	if l.listingTells(name) {
+		// A submodule is one entry, for all that lies beneath it.
+		for ; name != "."; name = path.Dir(name) {
+			if _, listed := slices.BinarySearch(l.listed, name); listed {
+				return false
+			}
+		}
+		return true
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.learn([]string{name})

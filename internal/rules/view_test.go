@@ -3,6 +3,8 @@ package rules
 import (
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -126,4 +128,33 @@ func TestTrusted(t *testing.T) {
 
 func TestTheMemoKeepsEveryFieldOfADocument(t *testing.T) {
 	cachetest.RoundTrip(t, (*Document).fields, "content")
+}
+
+func TestNoQueryChangesTheProject(t *testing.T) {
+	names := []string{"a/CLAUDE.md", "b/CLAUDE.md"}
+	project := loadCase(t, cases.Case{Files: map[string]string{
+		"p/CLAUDE.md":             "@gone.md\n",
+		"p/a/CLAUDE.md":           "@gone.md\n",
+		"p/b/CLAUDE.md":           "@gone.md\n",
+		"p/.claude/commands/c.md": "Text.\n",
+	}})
+	var askers sync.WaitGroup
+	for _, name := range slices.Repeat(names, 4) {
+		askers.Go(func() {
+			path := project.Abs(name)
+			_, skipped := project.SkipOf(filepath.Join(filepath.Dir(path), "gone.md"))
+			if !skipped || len(project.Around(path).Skipped) != 2 || len(project.Everything(names).Skipped) != 3 {
+				t.Errorf("wrong skips around %s", name)
+			}
+			skills := project.Skills()
+			if skills[0] == nil {
+				t.Error("one caller's list is another's")
+			}
+			clear(skills)
+		})
+	}
+	askers.Wait()
+	if len(project.Skipped) != 1 {
+		t.Errorf("the start now skips %v", project.Skipped)
+	}
 }

@@ -38,6 +38,3 @@ func (t Tokenizer) table() Table {
 	}
 	return Table(newTable)
 }
-
-// Counter is Tokenizer.
-type Counter = Tokenizer // SHIM

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"rulekeeper/internal/cache"
-	"rulekeeper/internal/checks"
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
@@ -23,9 +22,6 @@ type Workspace struct {
 // Open reads the project at a place. The configuration may name the checks in checkIDs.
 // What it parses is remembered in the cache folder once Memo().Save is called.
 func Open(place rules.Place, folder cache.Folder, checkIDs ...string) (*Workspace, error) {
-	if checkIDs == nil { // SHIM
-		checkIDs = checks.IDs()
-	}
 	settings, problems := Configure(place, checkIDs)
 	memo := folder.Memo(settings.Tokenizer.String() + place.Launch)
 	project, err := rules.Load(place, rules.Options{Memo: memo, Tokenizer: settings.Tokenizer})
