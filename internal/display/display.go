@@ -9,32 +9,22 @@ import (
 )
 
 // Line makes users' text safe on one line: what a terminal would obey is spelled out instead.
-func Line(text string) string {
-	if utf8.ValidString(text) && !strings.ContainsFunc(text, isCommand) {
-		return text
-	}
+func Line(text string) string { return escape(text, "") }
+
+// Lines is Line for text that keeps its line breaks and tabs.
+func Lines(text string) string { return escape(strings.ReplaceAll(text, "\r\n", "\n"), "\n\t") }
+
+func escape(text, kept string) string {
 	var safe strings.Builder
+	safe.Grow(len(text))
 	for _, r := range text {
-		if isCommand(r) {
+		if isCommand(r) && !strings.ContainsRune(kept, r) {
 			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			safe.WriteRune(r)
 		}
 	}
 	return safe.String()
-}
-
-// Lines is Line for text that keeps its line breaks and tabs.
-func Lines(text string) string {
-	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
-	for i, line := range lines {
-		cells := strings.Split(line, "\t")
-		for j, cell := range cells {
-			cells[j] = Line(cell)
-		}
-		lines[i] = strings.Join(cells, "\t")
-	}
-	return strings.Join(lines, "\n")
 }
 
 func isCommand(r rune) bool {
@@ -75,6 +65,14 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return Number(n) + " " + noun
+}
+
+// AndMore returns the words that follow a shortened list, or "" if nothing was left out.
+func AndMore(count int) string {
+	if count <= 0 {
+		return ""
+	}
+	return " (and " + strconv.Itoa(count) + " more)"
 }
 
 // Shorten cuts text to at most limit characters and marks the cut.

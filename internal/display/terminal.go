@@ -75,10 +75,14 @@ func Clip(text string, width int) string {
 	if Cells(text) <= width {
 		return text
 	}
-	return strings.TrimRight(head(text, width-1), " ") + "…"
+	kept := ""
+	for clusters := uniseg.NewGraphemes(text); clusters.Next() && Cells(kept+clusters.Str()) < width; {
+		kept += clusters.Str()
+	}
+	return strings.TrimRight(kept, " ") + "…"
 }
 
-// ClipPath leaves folders out of the middle of a path that is wider than width cells, or else cuts into its name.
+// ClipPath leaves folders out of the middle of a path that is wider than width cells, or else clips its name.
 func ClipPath(path string, width int) string {
 	if Cells(path) <= width {
 		return path
@@ -91,31 +95,7 @@ func ClipPath(path string, width int) string {
 			}
 		}
 	}
-	path = path[strings.LastIndexByte(path, '/')+1:]
-	if Cells(path) <= width {
-		return path
-	}
-	start := head(path, (width-1)/2)
-	end := path
-	state := -1
-	for excess := Cells(path) + Cells(start) + 1 - width; excess > 0 && end != ""; {
-		var cells int
-		_, end, cells, state = uniseg.FirstGraphemeClusterInString(end, state)
-		excess -= cells
-	}
-	return start + "…" + end
-}
-
-// head returns the longest start of text that fits in width cells.
-func head(text string, width int) string {
-	for clusters := uniseg.NewGraphemes(text); clusters.Next(); {
-		width -= clusters.Width()
-		if width < 0 {
-			end, _ := clusters.Positions()
-			return text[:end]
-		}
-	}
-	return text
+	return Clip(path[strings.LastIndexByte(path, '/')+1:], width)
 }
 
 // Wrap breaks text at spaces into lines of at most width cells. A longer word gets a line of its own.

@@ -27,7 +27,7 @@ func TestClippedTextFitsItsCells(t *testing.T) {
 func TestClipPathKeepsBothEnds(t *testing.T) {
 	const path = ".claude/rules/team/backend/handlers.md"
 	for width, want := range map[int]string{
-		30: ".claude/…/backend/handlers.md", 22: ".claude/…/handlers.md", 14: "…/handlers.md", 9: "hand…s.md",
+		30: ".claude/…/backend/handlers.md", 22: ".claude/…/handlers.md", 14: "…/handlers.md", 9: "handlers…",
 	} {
 		if got := ClipPath(path, width); got != want {
 			t.Errorf("in %d cells: got %q, want %q", width, got, want)

@@ -43,8 +43,6 @@ type Explainer struct {
 	*rules.Project
 	// Files lists the repository's files, relative to Root. It is called only when a target needs them.
 	Files func() ([]string, error)
-
-	list *rules.FileList
 }
 
 // Explain answers for absolute paths. One that ends in a separator is a folder, even if it does not exist yet.

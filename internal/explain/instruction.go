@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/fsys"
@@ -60,7 +59,8 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 func (e *Explainer) cover(found *Instruction, file *rules.File) error {
 	names, err := e.Files()
 	through := map[string]int{}
-	for _, path := range e.candidates(file, names) {
+	for _, name := range names {
+		path := filepath.Join(e.Root, name)
 		pattern, covered := file.Covers(path)
 		if covered && fsys.Holds(e.Launch, path) && path != file.Path {
 			found.Covers = append(found.Covers, e.Show(path))
@@ -73,19 +73,4 @@ func (e *Explainer) cover(found *Instruction, file *rules.File) error {
 		}
 	}
 	return err
-}
-
-// candidates returns sorted, absolute paths, among them all that a file covers.
-func (e *Explainer) candidates(file *rules.File, names []string) []string {
-	if !e.InRepository(file.Base) { // A list cannot try the patterns of a folder above its root.
-		paths := make([]string, len(names))
-		for i, name := range names {
-			paths[i] = filepath.Join(e.Root, name)
-		}
-		return paths
-	}
-	if e.list == nil {
-		e.list = rules.NewFileList(e.Root, names)
-	}
-	return slices.Compact(slices.Sorted(e.list.Covered(file)))
 }

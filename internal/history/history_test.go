@@ -61,7 +61,9 @@ func readHistory(t *testing.T, box *hosttest.Sandbox, dir string) history.Histor
 
 func randomCommits(random *rand.Rand, count int) []commit {
 	choices := map[string][]string{
-		"CLAUDE.md":               {"Top.", "See @docs/a.md", "See @app/docs/c.md", "@.claude/rules/plain.md", "-> docs/a.md"},
+		"CLAUDE.md": {
+			"Top.", "See @docs/a.md", "See @app/docs/c.md", "@.claude/rules/plain.md", "-> docs/a.md",
+		},
 		"AGENTS.md":               {"For any agent."},
 		"app/CLAUDE.md":           {"App.", "See @docs/c.md and @../docs/b.md"},
 		"app/docs/c.md":           {"C."},
@@ -124,7 +126,10 @@ func TestEveryCommitAgreesWithReport(t *testing.T) {
 	for seed, c := range []struct {
 		dir      string
 		generate func(*rand.Rand, int) []commit
-	}{{".", randomCommits}, {".", randomCommits}, {"app", randomCommits}, {".", rewordings}, {".", rewordings}, {".", repeats}} {
+	}{
+		{".", randomCommits}, {".", randomCommits}, {"app", randomCommits},
+		{".", rewordings}, {".", rewordings}, {".", repeats},
+	} {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			box := hosttest.New(t, nil)

@@ -3,70 +3,55 @@ package usage
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
-	"time"
 
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/shell"
 )
 
-// arrivals is how one file came into contexts.
-type arrivals struct {
-	loads, reads  int
-	last          time.Time
-	conversations map[key]bool
-}
-
 // filesRead returns the Markdown files that the model asks to see. The host does not load a rule that it has read.
 func (t *tally) filesRead(entry *events.Entry) []string {
 	var paths []string
-	for i := range entry.Calls {
-		switch call := &entry.Calls[i]; call.Action() {
-		case events.Reads:
-			if path := call.Path(); strings.HasSuffix(path, ".md") {
-				paths = append(paths, path)
-			}
-		case events.Runs:
-			if command := call.Command(); strings.Contains(command, ".md") {
-				for _, read := range shell.Analyze(command, entry.Cwd, t.Home).Reads {
-					if (read.Whole || read.Loads) && strings.HasSuffix(read.Path, ".md") {
-						paths = append(paths, read.Path)
-					}
+	for _, call := range entry.Calls {
+		switch {
+		case call.Action() == events.Reads:
+			paths = append(paths, call.Path())
+		case call.Action() == events.Runs && strings.Contains(call.Command(), ".md"):
+			for _, read := range shell.Analyze(call.Command(), entry.Cwd, t.Home).Reads {
+				if read.Whole || read.Loads {
+					paths = append(paths, read.Path)
 				}
 			}
 		}
 	}
-	return paths
+	return slices.DeleteFunc(paths, func(path string) bool { return !strings.HasSuffix(path, ".md") })
 }
 
-// inferLoads returns the rules that a subagent's calls load, where its transcript does not say.
-// On the hosts that leave them out, only Read loads a rule.
-func (t *tally) inferLoads(entry *events.Entry, progress *progress) []string {
-	progress.recordsLoads = progress.recordsLoads || entry.RecordsLoads
+// loads returns the rules that the host loaded at an entry. Where a subagent's transcript records none, they follow
+// from its calls: on such a host only Read loads a rule.
+func (t *tally) loads(entry *events.Entry, progress *progress) (paths []string, inferred bool) {
+	progress.recordsLoads = progress.recordsLoads || entry.RecordsLoads || entry.Loaded != ""
+	if entry.Loaded != "" && !progress.held[t.locate(entry.Loaded, entry)] {
+		return []string{entry.Loaded}, false
+	}
 	if !entry.Subagent || progress.recordsLoads {
-		return nil
+		return nil, false
 	}
-	var loaded []string
-	for i := range entry.Calls {
-		if call := &entry.Calls[i]; call.Action() == events.Reads {
-			path := t.locate(call.Path(), entry)
-			progress.held[path] = true // It may be a rule itself.
-			for _, rule := range t.LoadsFor(path) {
-				if !progress.held[rule.Path] {
-					progress.held[rule.Path] = true
-					loaded = append(loaded, rule.Path)
-				}
+	for _, call := range entry.Calls {
+		if call.Action() != events.Reads {
+			continue
+		}
+		path := t.locate(call.Path(), entry)
+		progress.held[path] = true // It may be a rule itself.
+		for _, rule := range t.LoadsFor(path) {
+			if !progress.held[rule.Path] {
+				progress.held[rule.Path] = true
+				paths = append(paths, rule.Path)
 			}
 		}
 	}
-	return loaded
-}
-
-// wasInferred keeps a load from counting twice on a host that records it without having said that it would.
-func (t *tally) wasInferred(entry *events.Entry, progress *progress) bool {
-	inferred := progress.held[t.locate(entry.Loaded, entry)]
-	progress.recordsLoads = true
-	return inferred
+	return paths, true
 }
 
 // locate returns the original of a file that an entry names.
@@ -74,17 +59,29 @@ func (t *tally) locate(path string, entry *events.Entry) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(cmp.Or(entry.Cwd, t.Launch), path)
 	}
-	return strings.Clone(t.original(filepath.Clean(path))) // A key must not keep its whole line in memory.
+	return t.original(filepath.Clean(path))
 }
 
-func (t *tally) arrive(path string, entry *events.Entry, conversation key) *arrivals {
-	path = t.locate(path, entry)
-	file := t.arrivals[path]
-	if file == nil {
-		file = &arrivals{conversations: map[key]bool{}}
-		t.arrivals[path] = file
+// arrive notes that a file has come into a context, and returns its record.
+func (t *tally) arrive(path string, entry *events.Entry, conversation key) *Rule {
+	rule := t.rule(t.locate(path, entry))
+	rule.conversations[conversation] = true
+	rule.Last = later(rule.Last, entry.Time)
+	return rule
+}
+
+// rule returns the one record of a file, by any of its names.
+func (t *tally) rule(path string) *Rule {
+	real, _ := t.Resolve(path)
+	if t.rules[real] == nil {
+		rule := &Rule{Path: t.Show(real), Gone: true, conversations: map[key]bool{}}
+		if file := cmp.Or(t.Find(path), t.Around(path).Find(real)); file != nil {
+			rule.Path = t.Show(file.Name)
+			rule.Tokens = file.Tokens
+			rule.Gone = false
+			rule.atStart = file.AtStart
+		}
+		t.rules[real] = rule
 	}
-	file.conversations[conversation] = true
-	file.last = later(file.last, entry.Time)
-	return file
+	return t.rules[real]
 }

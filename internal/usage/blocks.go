@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,40 +67,26 @@ func (b *Blocks) add(block events.Block) {
 	}
 }
 
-// isBy looks for a hook's name in the command. Without one, the reason has to begin with it: further on, or in the
-// error of a tool, it may be a quotation.
+// isBy looks for a hook's name in the command, as whole words: push.sh is not block-force-push.sh. Without a command,
+// the reason has to begin with the name: further on, or in the error of a tool, it may be a quotation.
 func isBy(block events.Block, hook string) bool {
+	text := plain(block.Command)
+	start := `(^|[^\w-])`
 	if block.Command == "" {
-		rest, ok := strings.CutPrefix(strings.TrimPrefix(block.Reason, "["), strings.TrimPrefix(hook, "["))
-		return ok && !continuesName(rest, 0)
+		text = plain(block.Reason)
+		start = `^\[?`
 	}
-	command := plain(block.Command)
-	hook = strings.TrimPrefix(plain(hook), "./")
-	for from := 0; hook != ""; from++ {
-		at := strings.Index(command[from:], hook)
-		if at < 0 {
-			break
-		}
-		from += at
-		if !continuesName(command, from-1) && !continuesName(command, from+len(hook)) {
-			return true
-		}
+	name := strings.TrimPrefix(strings.TrimPrefix(plain(hook), "./"), "[")
+	if name == "" || !strings.Contains(text, name) {
+		return false
 	}
-	return false
+	found, _ := regexp.MatchString(start+regexp.QuoteMeta(name)+`($|[^\w-])`, text)
+	return found
 }
 
 // plain removes the differences between spellings of one command.
 func plain(command string) string {
 	return strings.NewReplacer(`"`, "", `'`, "", `\`, "/").Replace(command)
-}
-
-// continuesName keeps push.sh from matching block-force-push.sh.
-func continuesName(text string, at int) bool {
-	if at < 0 || at >= len(text) {
-		return false
-	}
-	b := text[at]
-	return b == '-' || b == '_' || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
 }
 
 // finish works out the rates, and puts the rules whose hooks blocked most first.

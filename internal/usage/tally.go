@@ -19,7 +19,8 @@ func keyOf(entry *events.Entry, fallback string) key {
 // tally adds up entries. It keeps a key for each line that it counts, and none of their text.
 type tally struct {
 	checkouts
-	since time.Time
+	since   time.Time
+	archive *events.Archive
 
 	read          Transcripts
 	counted       map[key]struct{}
@@ -27,7 +28,7 @@ type tally struct {
 	origins       map[key]key // A fork that is made after a compaction begins with that.
 	starts        []Start
 	subagents     []int
-	arrivals      map[string]*arrivals // by the path of the original file
+	rules         map[string]*Rule // by the resolved path of the original file
 	blocks        *Blocks
 }
 
@@ -51,14 +52,14 @@ func (t *tally) add(entry *events.Entry, conversation key, progress *progress) {
 	}
 	first := entry.Input > 0 && !progress.started
 	progress.started = progress.started || first || entry.Compacted
-	inferred := t.inferLoads(entry, progress)
+	loaded, inferred := t.loads(entry, progress)
 	if entry.Time.Before(t.since) {
 		return
 	}
 	t.conversations[conversation] = true
 	t.read.span(entry.Time)
 	read := t.filesRead(entry)
-	if !first && entry.Loaded == "" && len(entry.Blocks)+len(read)+len(inferred) == 0 || t.repeats(entry) {
+	if !first && len(entry.Blocks)+len(read)+len(loaded) == 0 || t.repeats(entry) {
 		return
 	}
 	if first && entry.Subagent {
@@ -66,15 +67,14 @@ func (t *tally) add(entry *events.Entry, conversation key, progress *progress) {
 	} else if first {
 		t.starts = append(t.starts, Start{Time: entry.Time, Tokens: entry.Input, Instructions: progress.instructions})
 	}
-	if entry.Loaded != "" && !t.wasInferred(entry, progress) {
-		t.arrive(entry.Loaded, entry, conversation).loads++
+	for _, path := range loaded {
+		t.arrive(path, entry, conversation).Loads++
 	}
-	for _, path := range inferred {
-		t.arrive(path, entry, conversation).loads++
-		t.read.InferredLoads++
+	if inferred {
+		t.read.InferredLoads += len(loaded)
 	}
 	for _, path := range read {
-		t.arrive(path, entry, conversation).reads++
+		t.arrive(path, entry, conversation).Reads++
 	}
 	for _, block := range entry.Blocks {
 		t.blocks.add(block)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"path/filepath"
 	"slices"
 	"time"
@@ -80,6 +79,9 @@ type Rule struct {
 	Conversations int       `json:"conversations"`
 	Last          time.Time `json:"last,omitzero"`
 	Gone          bool      `json:"gone,omitempty"` // It is no instruction file today.
+
+	atStart       bool
+	conversations map[key]bool
 }
 
 // Measure reads what the transcripts hold from since on.
@@ -93,12 +95,13 @@ func Measure(ctx context.Context, project *workspace.Workspace, since time.Time)
 	t := &tally{
 		checkouts: checkouts, since: since, read: Transcripts{Folder: store},
 		counted: map[key]struct{}{}, conversations: map[key]bool{}, origins: map[key]key{},
-		arrivals: map[string]*arrivals{}, blocks: newBlocks(project.Project, project.Config.EnforcedBy),
+		rules: map[string]*Rule{}, archive: events.NewArchive(),
+		blocks: newBlocks(project.Project, project.Config.EnforcedBy),
 	}
 	if err := cmp.Or(filesErr, worktreesErr); err != nil {
 		t.read.Unreadable = append(t.read.Unreadable, "git's worktrees or the nested instructions: "+err.Error())
 	}
-	if err := (&scanner{tally: t, archive: events.NewArchive()}).scan(ctx, store); err != nil {
+	if err := t.scan(ctx, store); err != nil {
 		return nil, err
 	}
 	t.blocks.finish()
@@ -145,36 +148,15 @@ func spread(sizes []int) Spread {
 
 // scoped lists today's scoped rules, whichever link they came by, and the files that loaded as one and are gone.
 func (t *tally) scoped(onDemand []*rules.File) []Rule {
-	listed := map[string]*Rule{}
 	for _, file := range onDemand {
-		listed[file.Path] = &Rule{Path: t.Show(file.Name), Tokens: file.Tokens}
-	}
-	conversations := map[string]map[key]bool{}
-	for path, came := range t.arrivals {
-		target, _ := t.Resolve(path)
-		if listed[target] == nil {
-			switch file := t.Find(path); {
-			case file != nil && !file.AtStart: // Git ignores it.
-				listed[target] = &Rule{Path: t.Show(file.Name), Tokens: file.Tokens}
-			case file == nil && came.loads > 0:
-				listed[target] = &Rule{Path: t.Show(target), Gone: true}
-			default:
-				continue
-			}
-		}
-		if conversations[target] == nil {
-			conversations[target] = map[key]bool{}
-		}
-		maps.Copy(conversations[target], came.conversations)
-		rule := listed[target]
-		rule.Loads += came.loads
-		rule.Reads += came.reads
-		rule.Last = later(rule.Last, came.last)
+		t.rule(file.Name)
 	}
 	var scoped []Rule
-	for target, rule := range listed {
-		rule.Conversations = t.distinct(conversations[target])
-		scoped = append(scoped, *rule)
+	for _, rule := range t.rules {
+		if !rule.atStart && (!rule.Gone || rule.Loads > 0) {
+			rule.Conversations = t.distinct(rule.conversations)
+			scoped = append(scoped, *rule)
+		}
 	}
 	slices.SortFunc(scoped, func(a, b Rule) int {
 		return cmp.Or(b.Loads+b.Reads-a.Loads-a.Reads, b.Tokens-a.Tokens, cmp.Compare(a.Path, b.Path))

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/hosttest/cases"
@@ -75,7 +76,8 @@ func TestMeasure(t *testing.T) {
 	}{{time.Time{}, Spread{3, 100, 200, 300}, 2}, {day(5), Spread{2, 200, 250, 300}, 1}} {
 		got := f.measure(t, want.Since)
 		scoped := []Rule{{Path: ".claude/rules/a.md", Tokens: size, Loads: want.Loads, Conversations: 1, Last: day(9)}, gone}
-		if diff := cmp.Diff(want.Measured, got.FirstTurn.Measured) + cmp.Diff(scoped, got.Scoped); diff != "" {
+		if diff := cmp.Diff(want.Measured, got.FirstTurn.Measured) +
+			cmp.Diff(scoped, got.Scoped, cmpopts.IgnoreUnexported(Rule{})); diff != "" {
 			t.Errorf("since %s (-want +got):\n%s", want.Since, diff)
 		}
 		read := got.Transcripts
