@@ -26,8 +26,8 @@ type Entry struct {
 	From string `json:"from,omitempty"`
 }
 
-// Covers reports whether a finding of this size is still the accepted one.
-func (e Entry) Covers(size int) bool { return size <= e.Size+e.Size*MarginPercent/100 }
+// Covers reports whether a finding of this size is still the accepted one. A nil entry covers none.
+func (e *Entry) Covers(size int) bool { return e != nil && size <= e.Size+e.Size*MarginPercent/100 }
 
 // Baseline is the accepted findings. Two findings that nothing tells apart have an entry each.
 type Baseline []Entry

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/cache"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
@@ -26,106 +25,86 @@ var mapDrift = lint.Check{
 	Run:   runMapDrift,
 }
 
-// drift is one difference between a map in a start file and the scoped rules.
-type drift struct {
-	holder  string // The start file's path.
-	line    int
-	name    string // The name of a rule that is gone, or the path of one that is left out.
-	gone    bool
-	written bool
-}
-
-func (d *drift) fields(c *cache.Codec) {
-	cache.String(c, &d.holder)
-	cache.Number(c, &d.line)
-	cache.String(c, &d.name)
-	cache.Bool(c, &d.gone)
-	cache.Bool(c, &d.written)
-}
-
 func runMapDrift(p *lint.Pass) {
 	if !slices.ContainsFunc(p.Selected.Files, func(file *rules.File) bool {
 		return file.Scoped || file.AtStart && len(rulemap.TablesIn(p.Project, p.Scoped, file)) > 0
 	}) {
 		return
 	}
-	for _, found := range rememberedDrifts(p) {
-		holder := p.Find(found.holder)
-		finding := diag.Finding{Path: found.holder, Line: found.line, Key: found.name}
-		if found.gone {
-			if !p.Selected.Has(holder) || namesSomething(p, holder, found.name) {
-				continue
-			}
-			finding.Message = fmt.Sprintf("The map names %s, which is gone, so it sends the model to read nothing.",
-				display.Shorten(found.name, 200))
-		} else {
-			rule := p.Find(found.name)
-			if !p.Selected.Has(rule) && !p.Selected.Has(holder) || len(p.SharedAmong([]*rules.File{holder, rule})) < 2 {
-				continue
-			}
-			finding.Key, _ = fsys.Within(p.Root, rule.Path)
-			finding.Message = fmt.Sprintf(
-				"The map leaves out %s, so a model that goes by it creates that rule's files without it.", p.Show(rule.Name))
-		}
-		if !found.written {
-			finding.Message += " Bring the rows up to date."
-		} else if change, err := rulemap.Write(p.Context, p.Project, p.Config.Budget.Map); err == nil && change.Idle() {
-			continue // budget.map leaves no room for the rule.
-		} else {
-			finding.Command = []string{"map", "--write"}
-		}
-		p.Report(finding)
-	}
-}
-
-// rememberedDrifts spares the edit of a rule's body a parse of all the start files.
-func rememberedDrifts(p *lint.Pass) []drift {
+	// Remembering that all is well spares the edit of a rule's body a parse of all the start files.
 	version := rules.VersionOf(p.Start)
 	for _, rule := range p.Scoped {
 		version = version.With(uint64(fsys.VersionOfText(rule.Name + rule.Path + strings.Join(rule.Written, "\n"))))
 	}
-	var found []drift
-	fields := func(c *cache.Codec) { cache.Slice(c, &found, func(c *cache.Codec, d *drift) { d.fields(c) }) }
-	if data, ok := p.Memo().Get(p.Check.ID, version); !ok || !cache.Decode(data, fields) {
-		found = findDrifts(p)
-		p.Memo().Put(p.Check.ID, version, cache.Encode(fields))
+	if _, sound := p.Memo().Get(p.Check.ID, version); sound {
+		return
 	}
-	return found
+	trusted := slices.DeleteFunc(slices.Clone(p.Start), func(file *rules.File) bool { return !p.Trusted(file.Path) })
+	tables := rulemap.TablesIn(p.Project, p.Scoped, trusted...)
+	if reportGoneRows(p, tables)+reportLeftOut(p, tables) == 0 {
+		p.Memo().Put(p.Check.ID, version, "")
+	}
 }
 
-func findDrifts(p *lint.Pass) []drift {
-	trusted := slices.DeleteFunc(slices.Clone(p.Start), func(file *rules.File) bool { return !p.Trusted(file.Path) })
-	var found []drift
-	var main *rulemap.Table
-	listed := map[*rules.File]bool{}
-	for _, table := range rulemap.TablesIn(p.Project, p.Scoped, trusted...) {
-		if main == nil || table.Written || !main.Written && len(table.Rows) > len(main.Rows) {
-			main = &table
-		}
+// reportGoneRows returns how many rows name no scoped rule, whether or not they are reported.
+func reportGoneRows(p *lint.Pass, tables []rulemap.Table) int {
+	count := 0
+	for _, table := range tables {
 		for _, row := range table.Rows {
-			if row.Rule != nil {
-				listed[row.Rule] = true
-			} else if table.Written || isSpeltLikeRules(row, table) {
-				gone := drift{holder: table.File.Path, line: row.Line, name: row.Name, gone: true, written: table.Written}
-				found = append(found, gone)
+			if row.Rule != nil || !table.Written && !isSpeltLikeRules(row, table) {
+				continue
+			}
+			count++
+			if p.Selected.Has(table.File) && !namesSomething(p, table.File, row.Name) {
+				reportDrift(p, table, diag.Finding{Line: row.Line, Key: row.Name, Message: fmt.Sprintf(
+					"The map names %s, which is gone, so it sends the model to read nothing.", display.Shorten(row.Name, 200))})
 			}
 		}
 	}
-	if main == nil {
-		return found
-	}
-	var left []drift
-	for _, rule := range p.Scoped {
-		belongs := rule.Owner == rules.Team && rule.Base == main.File.Base && (main.Written || rule.ImportedBy == nil)
-		if belongs && !listed[rule] && p.Trusted(rule.Path) {
-			left = append(left, drift{holder: main.File.Path, line: main.Line, name: rule.Path, written: main.Written})
+	return count
+}
+
+// reportLeftOut returns how many rules the maps lack, whether or not they are reported.
+func reportLeftOut(p *lint.Pass, tables []rulemap.Table) int {
+	var main rulemap.Table
+	listed := map[*rules.File]bool{}
+	for _, table := range tables {
+		if table.Written || !main.Written && len(table.Rows) > len(main.Rows) {
+			main = table
+		}
+		for _, row := range table.Rows {
+			listed[row.Rule] = true
 		}
 	}
+	delete(listed, nil)
+	left := slices.DeleteFunc(slices.Clone(p.Scoped), func(rule *rules.File) bool {
+		return main.File == nil || listed[rule] || rule.Owner != rules.Team || rule.Base != main.File.Base ||
+			!main.Written && rule.ImportedBy != nil || !p.Trusted(rule.Path)
+	})
 	// A list of a few among many rules is a choice, not a map.
-	if main.Written || len(left) <= len(listed) {
-		found = append(found, left...)
+	if !main.Written && len(left) > len(listed) {
+		return 0
 	}
-	return found
+	for _, rule := range left {
+		if (p.Selected.Has(rule) || p.Selected.Has(main.File)) && len(p.SharedAmong([]*rules.File{main.File, rule})) == 2 {
+			key, _ := fsys.Within(p.Root, rule.Path)
+			reportDrift(p, main, diag.Finding{Line: main.Line, Key: key, Message: fmt.Sprintf(
+				"The map leaves out %s, so a model that goes by it creates that rule's files without it.", p.Show(rule.Name))})
+		}
+	}
+	return len(left)
+}
+
+func reportDrift(p *lint.Pass, table rulemap.Table, finding diag.Finding) {
+	finding.Path = table.File.Path
+	if !table.Written {
+		finding.Message += " Bring the rows up to date."
+	} else if change, err := rulemap.Write(p.Context, p.Project, p.Config.Budget.Map); err == nil && change.Idle() {
+		return // budget.map leaves no room for the rule.
+	} else {
+		finding.Command = []string{"map", "--write"}
+	}
+	p.Report(finding)
 }
 
 // isSpeltLikeRules tells a rule's name from a document that a row mentions as well.

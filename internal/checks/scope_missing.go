@@ -12,11 +12,8 @@ import (
 	"rulekeeper/internal/markdown"
 )
 
-// ScopeMissing is the id of the one piece of advice that the hook gives.
-const ScopeMissing = "scope-missing"
-
 var scopeMissing = lint.Check{
-	ID:      ScopeMissing,
+	ID:      "scope-missing",
 	Level:   diag.Advice,
 	Trigger: "A rule has no scope and no comment at its top that says why.",
 	Advice: "It is paid for in every conversation and every subagent. If it concerns some files only, add `paths:`. " +

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
 )
 
@@ -63,6 +65,19 @@ func checkCommand(in *invocation) *cobra.Command {
 		return err
 	}
 	return command
+}
+
+// openListed opens the project while git lists its files.
+func openListed(ctx context.Context, dir string) (*workspace.Workspace, lint.Lister, error) {
+	// A run is short and keeps most of what it allocates, so collecting early only costs time.
+	debug.SetGCPercent(800)
+	place, err := rules.Locate(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	listing := lint.StartListing(ctx, place.FindCheckout())
+	project, err := open(dir)
+	return project, listing, err
 }
 
 // checkedPaths returns the paths to confine a run to, or nil when the arguments concern the whole project.

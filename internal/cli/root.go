@@ -68,7 +68,7 @@ func newRoot(in *invocation) *cobra.Command {
 	root.PersistentFlags().StringVarP(&in.dir, "directory", "C", ".", "the `folder` where Claude Code is launched")
 	addGroup(root, "Measure", reportCommand(in), explainCommand(in), historyCommand(in),
 		usageCommand(in), verifyCommand(in))
-	addGroup(root, "Guard", guardCommands(in)...)
+	addGroup(root, "Guard", checkCommand(in), baselineCommand(in))
 	addGroup(root, "Slim", append(slimCommands(in), mapCommand(in))...)
 	addGroup(root, "Set up", append(setupCommands(in), hookCommand(in))...)
 	refuseUnknownTopics(root)

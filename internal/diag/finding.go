@@ -34,6 +34,9 @@ func (f Finding) Text(show func(path string) string) string {
 	return display.Line(fmt.Sprintf("%s:%d: %s: %s [%s]", show(f.Path), f.Line, f.Level, f.FullMessage(), f.Check))
 }
 
+// Error returns a finding that stops a command, such as one about the configuration, without its level and check.
+func (f Finding) Error() string { return fmt.Sprintf("%s:%d: %s", f.Path, f.Line, f.Message) }
+
 // FullMessage returns the message with its command.
 func (f Finding) FullMessage() string {
 	if len(f.Command) == 0 {

@@ -3,6 +3,7 @@ package formats
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/tidwall/gjson"
 
+	"rulekeeper/internal/checks"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/git"
@@ -120,12 +122,23 @@ func TestReferenceIsCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	introduction, reference, _ := strings.Cut(strings.ReplaceAll(string(page), "\r\n", "\n"), marker)
+	introduction, stored, _ := strings.Cut(strings.ReplaceAll(string(page), "\r\n", "\n"), marker)
 	if os.Getenv("UPDATE_DOCS") != "" {
-		if err := os.WriteFile(path, []byte(introduction+marker+Reference()), 0o600); err != nil {
+		if err := os.WriteFile(path, []byte(introduction+marker+reference()), 0o600); err != nil {
 			t.Fatal(err)
 		}
-	} else if diff := cmp.Diff(reference, Reference()); diff != "" {
+	} else if diff := cmp.Diff(stored, reference()); diff != "" {
 		t.Errorf("docs/checks.md is stale. Run: UPDATE_DOCS=1 go test ./internal/formats\n%s", diff)
 	}
+}
+
+// reference documents every check in Markdown.
+func reference() string {
+	var table, sections strings.Builder
+	table.WriteString("| Check | Level | Runs in |\n| --- | --- | --- |\n")
+	for _, check := range checks.All() {
+		fmt.Fprintf(&table, "| [`%s`](#%[1]s) | %s | %s |\n", check.ID, check.Level, runsIn(check))
+		fmt.Fprintf(&sections, "\n### %s\n\n%s\n\n%s\n", check.ID, check.Trigger, check.Advice)
+	}
+	return table.String() + sections.String()
 }

@@ -26,10 +26,10 @@ type Acceptance struct {
 
 // Accept works out the baseline for today's errors and warnings. A first baseline takes them all.
 func (r Runner) Accept(ctx context.Context, lister Lister, acceptNew bool) (Acceptance, error) {
-	p := r.survey(ctx, rules.Repository, Options{Lister: lister})
+	p := r.survey(ctx, Options{Lister: lister})
 	old := p.baseline()
 	launch, _ := fsys.Within(p.Root, p.Launch)
-	update := old.Update(p.entries(p.findings()), acceptNew || old == nil, func(entry baseline.Entry) bool {
+	update := old.Update(p.entries(p.reports), acceptNew || old == nil, func(entry baseline.Entry) bool {
 		_, there := p.Resolve(filepath.Join(p.Root, entry.From))
 		return there.Type == fsys.Missing || entry.From == launch && slices.Contains(p.ran.IDs(), entry.Check)
 	})
@@ -43,7 +43,7 @@ func (r Runner) Accept(ctx context.Context, lister Lister, acceptNew bool) (Acce
 // Accepts reports whether the baseline covers a finding of the running check.
 func (p *Pass) Accepts(finding diag.Finding) bool {
 	finding.Check = p.Check.ID
-	return len(p.unaccepted([]diag.Finding{finding})) == 0
+	return p.matchBaseline([]report{{Finding: finding}})[0].Covers(finding.Size)
 }
 
 // loadBaseline returns nil for a damaged file, which accepts nothing.
@@ -55,7 +55,7 @@ func (p *Pass) loadBaseline() baseline.Baseline {
 }
 
 // matchBaseline returns each finding's entry, which it may have outgrown, or nil. Without findings it reads no file.
-func (p *Pass) matchBaseline(findings []diag.Finding) []*baseline.Entry {
+func (p *Pass) matchBaseline(findings []report) []*baseline.Entry {
 	matches := make([]*baseline.Entry, len(findings))
 	if len(findings) == 0 || len(p.baseline()) == 0 {
 		return matches
@@ -68,24 +68,10 @@ func (p *Pass) matchBaseline(findings []diag.Finding) []*baseline.Entry {
 	return matches
 }
 
-func (p *Pass) unaccepted(findings []diag.Finding) []diag.Finding {
-	var left []diag.Finding
-	for i, entry := range p.matchBaseline(findings) {
-		if entry == nil || !entry.Covers(findings[i].Size) {
-			left = append(left, findings[i])
-		}
-	}
-	return left
-}
-
-func growthSince(entry *baseline.Entry, size int) string {
-	return fmt.Sprintf(" It has grown from the baseline's %s to %s.", display.Number(entry.Size), display.Number(size))
-}
-
-func (p *Pass) entries(findings []diag.Finding) []baseline.Entry {
+func (p *Pass) entries(findings []report) []baseline.Entry {
 	entries := make([]baseline.Entry, len(findings))
 	for i, finding := range findings {
-		entries[i] = p.Checks.Entry(p.Project, finding)
+		entries[i] = p.Checks.Entry(p.Project, finding.Finding)
 	}
 	return entries
 }

@@ -3,6 +3,7 @@ package lint
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
+	"rulekeeper/internal/display"
 	"rulekeeper/internal/rules"
 )
 
@@ -37,47 +39,19 @@ type Result struct {
 	Files    int            // The number of instruction files, skills and agents that were checked.
 }
 
-// Run checks a project as every clone has it, so that a laptop and CI agree. A file that the options name is checked
-// even if only this machine has it.
+// Run checks a project as every clone has it, so that a laptop and CI agree. If the options name a file that only
+// this machine has, it checks the project as this machine has it.
 func (r Runner) Run(ctx context.Context, options Options) (Result, error) {
-	shared := r.survey(ctx, rules.Repository, options)
-	result := shared.result()
-	options.Lister = shared.repository.lister
-	options.Paths = r.private(shared)
-	if len(options.Paths) == 0 {
-		return result, shared.err
-	}
-	own := r.survey(ctx, rules.Machine, options)
-	more := own.result()
-	// A guard looks at a file whatever the view, and so may report it in both.
-	more.Findings = slices.DeleteFunc(more.Findings, func(finding diag.Finding) bool {
-		return slices.ContainsFunc(result.Findings, func(other diag.Finding) bool {
-			return other.Check == finding.Check && other.Path == finding.Path && other.Key == finding.Key
-		})
-	})
-	findings := slices.Concat(result.Findings, more.Findings)
-	slices.SortStableFunc(findings, worstFirst)
-	result = Result{Findings: findings, Accepted: result.Accepted + more.Accepted, Files: result.Files + more.Files}
-	return result, cmp.Or(shared.err, own.err)
-}
-
-// private returns the named paths that the host comes upon on this machine, but not in a fresh clone.
-func (r Runner) private(shared *Pass) []string {
-	return slices.DeleteFunc(slices.Clone(shared.Selected.Paths), func(path string) bool {
-		if shared.Selected.documents[path] != nil {
-			return true
-		}
-		_, skippedHere := r.Project.SkipOf(path)
-		_, skippedEverywhere := shared.SkipOf(path)
-		return r.Project.Find(path) == nil && r.Project.SkillAt(path) == nil && (!skippedHere || skippedEverywhere)
-	})
+	p := r.survey(ctx, options)
+	findings := p.finish()
+	return Result{Findings: findings, Accepted: len(p.reports) - len(findings), Files: len(p.Selected.documents)}, p.err
 }
 
 // Changed checks the files at some absolute paths, with the checks that need no listing.
 func (r Runner) Changed(ctx context.Context, paths []string) ([]diag.Finding, error) {
 	p := r.newPass(ctx)
 	p.selectPaths(paths)
-	p.run(Check.RunsOnChange)
+	p.run(diag.Advice, Check.RunsOnChange)
 	findings := p.finish()
 	return findings, p.err
 }
@@ -87,10 +61,13 @@ func (r Runner) Changed(ctx context.Context, paths []string) ([]diag.Finding, er
 func (r Runner) Standing(ctx context.Context) ([]diag.Finding, error) {
 	p := r.newPass(ctx)
 	p.selectAll(nil)
-	p.run(func(check Check) bool { return check.Needs&(Text|Listing) == 0 && check.Level == diag.Error })
-	p.dropBelow(diag.Error)
-	findings := p.unaccepted(p.findings())
-	findings = slices.DeleteFunc(findings, func(finding diag.Finding) bool { return p.Shared().Find(finding.Path) == nil })
+	p.run(diag.Error, func(check Check) bool { return check.Needs&(Text|Listing) == 0 })
+	for i := range p.reports {
+		p.reports[i].describe = nil
+	}
+	findings := slices.DeleteFunc(p.finish(), func(finding diag.Finding) bool {
+		return p.Shared().Find(finding.Path) == nil
+	})
 	return findings, p.err
 }
 
@@ -104,7 +81,7 @@ func (r Runner) newPass(ctx context.Context) *Pass {
 }
 
 // survey runs the checks that the options ask for, with the repository's listing at hand.
-func (r Runner) survey(ctx context.Context, view rules.View, options Options) *Pass {
+func (r Runner) survey(ctx context.Context, options Options) *Pass {
 	p := r.newPass(ctx)
 	if options.NoBaseline {
 		p.baseline = func() baseline.Baseline { return nil }
@@ -114,7 +91,7 @@ func (r Runner) survey(ctx context.Context, view rules.View, options Options) *P
 	if options.Lister == nil {
 		p.repository.lister = StartListing(ctx, p.Checkout)
 	}
-	if view == rules.Repository {
+	if !slices.ContainsFunc(options.Paths, p.isPrivate) {
 		p.Project = p.Shared()
 	}
 	if options.Paths == nil {
@@ -126,25 +103,19 @@ func (r Runner) survey(ctx context.Context, view rules.View, options Options) *P
 	if options.Advice || options.OnlyFixing {
 		lowest = diag.Advice
 	}
-	p.run(func(check Check) bool { return check.Level >= lowest && (check.Fixes || !options.OnlyFixing) })
-	p.dropBelow(lowest)
+	p.run(lowest, func(check Check) bool { return check.Fixes || !options.OnlyFixing })
 	return p
 }
 
-func (p *Pass) result() Result {
-	findings := p.finish()
-	return Result{Findings: findings, Accepted: len(p.reports) - len(findings), Files: len(p.Selected.documents)}
-}
-
-// run leaves in p.reports what the wanted checks find and no comment allows.
-func (p *Pass) run(wanted func(Check) bool) {
+// run leaves in p.reports what the wanted checks find, from a level up, and no comment allows.
+func (p *Pass) run(lowest diag.Level, wanted func(Check) bool) {
 	var kept []report
 	explained := map[mention]bool{}
 	for _, check := range p.Checks {
 		if level, set := p.Config.Checks[check.ID]; set {
 			check.Level = level
 		}
-		if check.Level == diag.Off || !wanted(check) {
+		if check.Level < lowest || !wanted(check) {
 			continue
 		}
 		p.Check = check
@@ -155,7 +126,7 @@ func (p *Pass) run(wanted func(Check) bool) {
 			if !check.Fallback {
 				explained[mentionIn(found.Finding)] = true
 			}
-			if !p.suppressed(found.Finding) {
+			if !p.suppressed(found.Finding) && found.Level >= lowest {
 				kept = append(kept, found)
 			}
 		}
@@ -164,7 +135,6 @@ func (p *Pass) run(wanted func(Check) bool) {
 		check, _ := p.Checks.Find(found.Check)
 		return check.Fallback && explained[mentionIn(found.Finding)]
 	})
-	slices.SortStableFunc(p.reports, func(a, b report) int { return worstFirst(a.Finding, b.Finding) })
 }
 
 // mention is a file's name on a line.
@@ -177,38 +147,25 @@ func mentionIn(finding diag.Finding) mention {
 	return mention{path: finding.Path, name: path.Base(strings.TrimPrefix(finding.Key, "@")), line: finding.Line}
 }
 
-func worstFirst(a, b diag.Finding) int {
-	return cmp.Or(cmp.Compare(b.Level, a.Level), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
-}
-
-func (p *Pass) dropBelow(level diag.Level) {
-	p.reports = slices.DeleteFunc(p.reports, func(found report) bool { return found.Level < level })
-}
-
 // finish returns the findings that the baseline leaves, described in full.
 func (p *Pass) finish() []diag.Finding {
 	var findings []diag.Finding
-	for i, entry := range p.matchBaseline(p.findings()) {
+	for i, entry := range p.matchBaseline(p.reports) {
 		found := p.reports[i]
-		if entry != nil && entry.Covers(found.Size) {
+		if entry.Covers(found.Size) {
 			continue
 		}
 		if found.describe != nil {
 			found.describe(&found.Finding)
 		}
 		if entry != nil {
-			found.Message += growthSince(entry, found.Size)
+			found.Message += fmt.Sprintf(" It has grown from the baseline's %s to %s.",
+				display.Number(entry.Size), display.Number(found.Size))
 		}
 		findings = append(findings, found.Finding)
 	}
-	slices.SortStableFunc(findings, worstFirst)
-	return findings
-}
-
-func (p *Pass) findings() []diag.Finding {
-	findings := make([]diag.Finding, len(p.reports))
-	for i, found := range p.reports {
-		findings[i] = found.Finding
-	}
+	slices.SortStableFunc(findings, func(a, b diag.Finding) int {
+		return cmp.Or(cmp.Compare(b.Level, a.Level), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
+	})
 	return findings
 }

@@ -49,6 +49,15 @@ func (p *Pass) SharedAmong(files []*rules.File) []*rules.File {
 	})
 }
 
+// isPrivate reports whether there is a file at a path that a fresh clone would not have.
+func (p *Pass) isPrivate(path string) bool {
+	real, entry := p.Resolve(path)
+	return entry.Type == fsys.Regular && !slices.ContainsFunc([]string{path, real}, func(path string) bool {
+		name, inside := fsys.Within(p.Root, path)
+		return inside && IsListed(p.Listed(), name)
+	})
+}
+
 // selectAll selects every instruction file that is known, and these skills.
 func (p *Pass) selectAll(skills []*rules.Skill) {
 	p.known = p.Everything(p.Listed())
@@ -105,7 +114,7 @@ func (p *Pass) add(files []*rules.File, skills []*rules.Skill) {
 
 // expandFolders replaces each folder among paths with the repository's files beneath it.
 func (p *Pass) expandFolders(paths []string) []string {
-	files := []string{}
+	var files []string
 	for _, path := range paths {
 		real, entry := p.Resolve(path)
 		if entry.Type != fsys.Folder {

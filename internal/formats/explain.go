@@ -1,10 +1,8 @@
 package formats
 
 import (
-	"fmt"
 	"strings"
 
-	"rulekeeper/internal/checks"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/lint"
@@ -36,17 +34,6 @@ func (e Explanation) Draw(page *display.Page) {
 	}
 	page.Blank()
 	page.Verbatim("  ", display.Plain, strings.Replace(lint.SuppressionForm, "ID", e.Check, 1))
-}
-
-// Reference documents every check in Markdown.
-func Reference() string {
-	var table, sections strings.Builder
-	table.WriteString("| Check | Level | Runs in |\n| --- | --- | --- |\n")
-	for _, check := range checks.All() {
-		fmt.Fprintf(&table, "| [`%s`](#%[1]s) | %s | %s |\n", check.ID, check.Level, runsIn(check))
-		fmt.Fprintf(&sections, "\n### %s\n\n%s\n\n%s\n", check.ID, check.Trigger, check.Advice)
-	}
-	return table.String() + sections.String()
 }
 
 func runsIn(check lint.Check) string {
