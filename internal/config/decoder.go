@@ -1,7 +1,9 @@
 package config
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +13,7 @@ import (
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/tokens"
 )
 
 const (
@@ -23,125 +26,170 @@ type decoder struct {
 	file     string
 	checkIDs []string
 	findings []diag.Finding
+	faults   int // It also counts those past maxFindings.
 }
 
-// field is a key with its value. name is the key as the documentation spells it.
-type field struct {
-	name       string
-	key, value *yaml.Node
+// A reader stores a value that is valid, or returns why it is not. Its error completes a sentence about the key.
+type reader func(value *yaml.Node) error
+
+// keys are the keys of a mapping as the documentation spells them.
+type keys map[string]reader
+
+// settings describes the whole file.
+func (d *decoder) settings(c *Config) reader {
+	checks := keys{}
+	for _, id := range d.checkIDs {
+		checks[id] = choice(diag.LevelNames, func(level diag.Level) { put(&c.Checks, id, level) })
+	}
+	return d.section("key", keys{
+		"budget": d.section("key", keys{
+			"start": number(&c.Budget.Start), "file": number(&c.Budget.File),
+			"skill": number(&c.Budget.Skill), "map": number(&c.Budget.Map),
+			"overrides": entries(d, &c.Budget.Overrides, "path, and tokens or lines", func(o *Override, _ Origin) keys {
+				return keys{"path": anyGlob(&o.Path), "tokens": number(&o.Tokens), "lines": number(&o.Lines)}
+			}),
+		}),
+		"tokenizer": choice([]string{"new", "old"}, func(t tokens.Tokenizer) { c.Tokenizer = t }),
+		"gate":      choice(gateNames, func(gate Gate) { c.Gate = gate }),
+		"checks":    d.section("check", checks),
+		"decisions": projectPath(&c.Decisions),
+		"guards": d.section("guard", keys{
+			"inventory": entries(d, &c.Guards.Inventory, "document and files", func(g *Inventory, at Origin) keys {
+				g.Origin = at
+				return keys{"document": projectPath(&g.Document), "files": projectGlob(&g.Files)}
+			}),
+			"topic": entries(d, &c.Guards.Topic, "rule and keywords", func(g *Topic, at Origin) keys {
+				g.Origin = at
+				return keys{"rule": projectPath(&g.Rule), "keywords": texts(&g.Keywords)}
+			}),
+			"structure": entries(d, &c.Guards.Structure, "files and headings", func(g *Structure, at Origin) keys {
+				g.Origin = at
+				return keys{"files": projectGlob(&g.Files), "headings": texts(&g.Headings)}
+			}),
+			"source-lines": entries(d, &c.Guards.SourceLines, "files and limit", func(g *SourceLines, at Origin) keys {
+				g.Origin = at
+				return keys{"files": projectGlob(&g.Files), "limit": number(&g.Limit)}
+			}),
+		}),
+		"enforced-by": d.mapping(func(key *yaml.Node) (string, reader) {
+			var commands []string
+			return cleanPath(key.Value), func(value *yaml.Node) error {
+				err := texts(&commands)(value)
+				if err == nil {
+					put(&c.EnforcedBy, cleanPath(key.Value), commands)
+				}
+				return err
+			}
+		}),
+	})
 }
 
-func (d *decoder) report(at *yaml.Node, format string, args ...any) {
-	d.reportLine(at.Line, format, args...)
-}
-
-func (d *decoder) reportLine(line int, format string, args ...any) {
+func (d *decoder) report(line int, format string, args ...any) {
+	d.faults++
 	if len(d.findings) < maxFindings {
 		d.findings = append(d.findings, Fault(d.file, line, display.Line(fmt.Sprintf(format, args...))))
 	}
 }
 
-// reject reports a field's value. The reason completes a sentence about it.
-func (d *decoder) reject(f field, reason string) {
-	d.report(f.key, "%s: %s %s.", f.name, quote(f.value.Value), reason)
+// mapping reads each value with the reader that find returns for its key, if any. Of a repeated key, the first counts.
+func (d *decoder) mapping(find func(key *yaml.Node) (name string, read reader)) reader {
+	return func(node *yaml.Node) error {
+		if node.Kind != yaml.MappingNode && !isEmpty(node) {
+			return errors.New(`takes "key: value" pairs, with a space after the colon`)
+		}
+		lines := map[string]int{}
+		for pair := range slices.Chunk(rejoinNumbers(node.Content), 2) {
+			key := pair[0]
+			name, read := find(key)
+			if lines[name] > 0 {
+				d.report(key.Line, "%s is already set on line %d. Keep one of the two.", quote(name), lines[name])
+			} else if read != nil {
+				lines[name] = key.Line
+				if err := read(pair[1]); err != nil {
+					d.report(key.Line, "%s %v.", display.Shorten(name, maxQuoted), err)
+				}
+			}
+		}
+		return nil
+	}
 }
 
-// quote keeps what a message repeats of the file short, and shows invisible characters such as a non-breaking space.
-func quote(text string) string {
-	return strconv.Quote(display.Shorten(text, maxQuoted))
-}
-
-func isEmpty(node *yaml.Node) bool {
-	return node.Kind == yaml.ScalarNode && node.Tag == "!!null"
-}
-
-// fields lists the fields of a mapping that have one of the valid keys, and reports the others.
-func (d *decoder) fields(section field, noun string, valid []string) []field {
-	return d.mapping(section, func(key *yaml.Node) (string, bool) {
+// section reads a mapping whose keys are known.
+func (d *decoder) section(noun string, known keys) reader {
+	return d.mapping(func(key *yaml.Node) (string, reader) {
 		name := normalize(key.Value)
-		if slices.Contains(valid, name) {
-			return name, true
+		if known[name] == nil {
+			d.report(key.Line, "unknown %s %s. %s", noun, quote(key.Value), hint(name, slices.Sorted(maps.Keys(known))))
 		}
-		if len(d.findings) < maxFindings { // Nobody would see the hint, and it takes time to find.
-			d.report(key, "unknown %s %s.%s", noun, quote(key.Value), keyHint(name, valid))
-		}
-		return "", false
+		return name, known[name]
 	})
 }
 
-// mapping lists the fields whose keys nameOf accepts. Of a repeated key, the first counts.
-func (d *decoder) mapping(section field, nameOf func(key *yaml.Node) (string, bool)) []field {
-	if isEmpty(section.value) {
+// hint names the nearest of the valid keys. A key that resembles none of a few is rather indented wrongly.
+func hint(name string, valid []string) string {
+	const few = 8
+	if len(valid) > few || slices.ContainsFunc(valid, func(key string) bool { return distance(name, key) <= 2 }) {
+		return fmt.Sprintf("Did you mean %q?", Nearest(name, valid))
+	}
+	return "At this level are: " + strings.Join(valid, ", ") + "."
+}
+
+// entries reads a list of mappings, and keeps those that are valid and have what needs says.
+func entries[Entry interface{ isComplete() bool }](
+	d *decoder, into *[]Entry, needs string, describe func(*Entry, Origin) keys,
+) reader {
+	return func(node *yaml.Node) error {
+		*into = nil
+		for _, item := range items(node) {
+			var entry Entry
+			before := d.faults
+			_ = d.section("key", describe(&entry, Origin{File: d.file, Line: item.Line}))(item) // It stays incomplete.
+			if entry.isComplete() {
+				*into = append(*into, entry)
+			} else if d.faults == before {
+				d.report(item.Line, "each entry of this list needs %s.", needs)
+			}
+		}
 		return nil
 	}
-	if section.value.Kind != yaml.MappingNode {
-		d.report(section.key, `%s takes "key: value" pairs, with a space after the colon.`, section.name)
-		return nil
-	}
-	var fields []field
-	firstLines := map[string]int{}
-	for rest := section.value.Content; len(rest) > 0; {
-		key := rest[0]
-		value, following := rejoinNumber(rest[1], rest[2:])
-		rest = following
-		name, ok := nameOf(key)
-		if !ok {
-			continue
-		}
-		if first, repeated := firstLines[name]; repeated {
-			d.report(key, "%s is already set on line %d. Keep one of the two.", quote(name), first)
-			continue
-		}
-		firstLines[name] = key.Line
-		fields = append(fields, field{name: name, key: key, value: value})
-	}
-	return fields
 }
 
-// list decodes the valid items of a list. A lone item needs no brackets.
-func list[Item any](f field, decode func(field) (Item, bool)) []Item {
-	nodes := f.value.Content
-	if f.value.Kind != yaml.SequenceNode && !isEmpty(f.value) {
-		nodes = []*yaml.Node{f.value}
+func (o Override) isComplete() bool    { return o.Path != "" && o.Tokens+o.Lines > 0 }
+func (g Inventory) isComplete() bool   { return g.Document != "" && g.Files != "" }
+func (g Topic) isComplete() bool       { return g.Rule != "" && g.Keywords != nil }
+func (g Structure) isComplete() bool   { return g.Files != "" && g.Headings != nil }
+func (g SourceLines) isComplete() bool { return g.Files != "" && g.Limit > 0 }
+
+// items returns the items of a list. A lone item needs no brackets.
+func items(node *yaml.Node) []*yaml.Node {
+	if node.Kind == yaml.SequenceNode || isEmpty(node) {
+		return node.Content
 	}
-	var items []Item
-	for _, node := range nodes {
-		if item, ok := decode(field{name: f.name, key: node, value: node}); ok {
-			items = append(items, item)
-		}
-	}
-	return items
+	return []*yaml.Node{node}
 }
 
-func normalize(word string) string {
-	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(word)), "_", "-")
-}
+func isEmpty(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }
 
-func keyHint(name string, valid []string) string {
-	if len(valid) == 0 {
-		return ""
+func normalize(word string) string { return strings.ReplaceAll(strings.ToLower(word), "_", "-") }
+
+// quote keeps what a message repeats of the file short, and shows invisible characters such as a non-breaking space.
+func quote(text string) string { return strconv.Quote(display.Shorten(text, maxQuoted)) }
+
+func put[V any](into *map[string]V, key string, value V) {
+	if *into == nil {
+		*into = map[string]V{}
 	}
-	guess := Nearest(name, valid)
-	switch {
-	case name+"s" == guess || name == guess+"s":
-	case slices.Contains(topKeys, name):
-		return " It belongs at the top level: remove its indentation."
-	case slices.Contains(budgetKeys, name):
-		return ` It belongs directly under "budget:".`
-	case slices.Contains(guardKeys, name):
-		return ` It belongs directly under "guards:".`
-	}
-	return fmt.Sprintf(" Did you mean %q?", guess)
+	(*into)[key] = value
 }
 
 // Nearest returns the valid word that a mistyped one most resembles.
 func Nearest(word string, valid []string) string {
-	word = display.Shorten(word, maxQuoted)
-	distance := func(candidate string) int {
-		if strings.HasPrefix(candidate, word) {
-			return 0
-		}
-		return levenshtein.ComputeDistance(word, candidate)
+	return slices.MinFunc(valid, func(a, b string) int { return distance(word, a) - distance(word, b) })
+}
+
+func distance(typed, valid string) int {
+	if strings.HasPrefix(valid, typed) {
+		return 0
 	}
-	return slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
+	return levenshtein.ComputeDistance(display.Shorten(typed, maxQuoted), valid)
 }

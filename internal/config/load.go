@@ -2,12 +2,30 @@ package config
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"sort"
 	"strings"
+	"syscall"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"gopkg.in/yaml.v3"
 
 	"rulekeeper/internal/diag"
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
+)
+
+// The limits on a file, and on what its aliases expand to.
+const (
+	maxFileSize     = 128 << 10
+	maxDepth        = 20
+	maxExpandedSize = 4 * maxFileSize
 )
 
 // Fault returns the finding for a fault in a configuration file. line is 1 when it concerns the whole file.
@@ -26,10 +44,9 @@ func Load(checkIDs []string, paths ...string) (Config, []diag.Finding) {
 		if root, ok := file.parse(); !ok {
 			unreadable = true
 		} else if root != nil {
-			file.config(root, &config)
+			_ = file.settings(&config)(root) // The root is a mapping.
 		}
-		slices.SortStableFunc(file.findings, func(a, b diag.Finding) int { return cmp.Compare(a.Line, b.Line) })
-		findings = append(findings, slices.CompactFunc(file.findings, sameFault)...)
+		findings = append(findings, file.findings...)
 	}
 	// The unreadable file may have turned the gate off, so nothing is held.
 	if unreadable && config.Gate != GateOff {
@@ -37,9 +54,6 @@ func Load(checkIDs []string, paths ...string) (Config, []diag.Finding) {
 	}
 	return config, findings
 }
-
-// sameFault spots a fault that aliases repeat.
-func sameFault(a, b diag.Finding) bool { return a.Line == b.Line && a.Message == b.Message }
 
 // Misnamed reports a file beside a missing configuration at path that was surely meant to be it.
 func Misnamed(path string) []diag.Finding {
@@ -58,4 +72,85 @@ func Misnamed(path string) []diag.Finding {
 		}
 	}
 	return findings
+}
+
+// parse returns the file's mapping of settings, or nil when the file is missing or empty.
+func (d *decoder) parse() (root *yaml.Node, ok bool) {
+	text, err := fsys.ReadFile(d.file, maxFileSize)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, true
+	}
+	if err != nil {
+		d.report(1, "cannot read this file: %v.", cmp.Or(errors.Unwrap(err), err))
+		return nil, false
+	}
+	docs, err := documents(text)
+	room := maxExpandedSize
+	switch {
+	case err != nil:
+		cause := err.Error()[strings.LastIndex(err.Error(), ": ")+2:]
+		d.report(faultyLine(text), "not valid YAML: %s. Indent with spaces, and put globs in quotes.",
+			display.Shorten(cause, 2*maxQuoted))
+	case len(docs) == 0:
+		return nil, true
+	case len(docs) > 1:
+		d.report(docs[1].Line, "a second YAML document starts here. Remove the --- line.")
+	case docs[0].Content[0].Kind != yaml.MappingNode:
+		d.report(docs[0].Line, `expected settings such as "gate: hold", with a space after the colon.`)
+	case !expand(docs[0], maxDepth, &room):
+		d.report(docs[0].Line, "with its aliases expanded, this file is over %d KiB or %d levels of nesting.",
+			maxExpandedSize>>10, maxDepth)
+	default:
+		return docs[0].Content[0], true
+	}
+	return nil, false
+}
+
+// documents parses the YAML documents that hold anything.
+func documents(text string) ([]*yaml.Node, error) {
+	var docs []*yaml.Node
+	parser := yaml.NewDecoder(strings.NewReader(text))
+	for {
+		doc := new(yaml.Node)
+		if err := parser.Decode(doc); errors.Is(err, io.EOF) {
+			return docs, nil
+		} else if err != nil {
+			return nil, err
+		}
+		if !isEmpty(doc.Content[0]) {
+			docs = append(docs, doc)
+		}
+	}
+}
+
+// expand replaces each alias by what it stands for. It gives up when depth or room runs out.
+func expand(node *yaml.Node, depth int, room *int) bool {
+	*room -= 1 + len(node.Value)
+	if *room < 0 || depth < 0 {
+		return false
+	}
+	for i, child := range node.Content {
+		if child.Kind == yaml.AliasNode {
+			node.Content[i] = child.Alias
+		}
+		if !expand(node.Content[i], depth-1, room) {
+			return false
+		}
+	}
+	return true
+}
+
+// faultyLine finds the line at which a syntax error first appears. The library's own number is
+// missing for some errors, one too low for others, and often that of the enclosing block.
+func faultyLine(text string) int {
+	text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text) // UTF-16 cannot be cut into lines.
+	// The library describes an error in the first line differently, so that line is left empty.
+	lines := strings.SplitAfter("\n"+text, "\n")
+	errorUpTo := func(line int) string {
+		_, err := documents(strings.Join(lines[:line+1], ""))
+		return fmt.Sprint(err)
+	}
+	last := len(lines) - 1
+	whole := errorUpTo(last)
+	return max(1, sort.Search(last, func(line int) bool { return errorUpTo(line) == whole }))
 }

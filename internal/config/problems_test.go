@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/google/go-cmp/cmp"
+	"gopkg.in/yaml.v3"
 
 	"rulekeeper/internal/display"
 )
@@ -34,9 +35,9 @@ func TestBadSettingIsNamedAndTheRestKept(t *testing.T) {
 	for _, m := range []mistake{
 		{"budgets: {}", 1, `Did you mean "budget"?`},
 		{"budget:\n  strat: 1", 2, `Did you mean "start"?`},
-		{"start: 1", 1, `under "budget:"`},
-		{"budget.start: 1", 1, `Did you mean "budget"?`},
-		{"budget:\n  tokenizer: old", 2, "top level"},
+		{"start: 1", 1, "At this level are: budget, checks"},
+		{"budget.start: 1", 1, "At this level are: budget"},
+		{"budget:\n  tokenizer: old", 2, "At this level are: file, map"},
 		{"budget:\n\u00a0\u00a0start: 1", 2, `"\u00a0\u00a0start"`},
 		{"budget: 40k", 1, "key: value"},
 		{"budget: {start:1}", 1, `unknown key "start:1"`},
@@ -46,9 +47,9 @@ func TestBadSettingIsNamedAndTheRestKept(t *testing.T) {
 		{"budget: {overrides: [{path: a.md}]}", 1, "tokens or lines"},
 		{"Gate: off", 1, "already set on line 1"},
 		{"checks: {stale-path: false}", 1, "takes one of: off"},
-		{"tokenizer: olde", 1, `Did you mean "old"?`},
+		{"tokenizer: olde", 1, `did you mean "old"?`},
 		{"checks: {stale-paths: off}", 1, `Did you mean "stale-path"?`},
-		{"checks: {stale-path: warn}", 1, `Did you mean "warning"?`},
+		{"checks: {stale-path: warn}", 1, `did you mean "warning"?`},
 		{"decisions: docs/../../x.md", 1, "outside the project"},
 		{`decisions: ..\x.md`, 1, "outside the project"},
 		{"decisions: /etc/x.md", 1, "outside the project"},
@@ -126,9 +127,9 @@ func TestNumbers(t *testing.T) {
 			wantConfig(t, want, write(t, fmt.Sprintf(layout, text)))
 		}
 		for message, texts := range map[string][]string{
-			"ambiguous":    {"40.000", "1.000.000", "1,5k", "1,500k", "1.500k", "40,00", "4000,000", "040000", "0,500"},
+			"ambiguous":    {"40.000", "1,5k", "1,500k", "1.500k", "40,00", "4000,000", "040000", "0,500"},
 			"above zero":   {"0", "-5", "-40k", "0k"},
-			"not a number": {"lots", "4e4", "0x100", "40kb", "k", "true", ".inf", "20%", "41 000"},
+			"not a number": {"lots", "4e4", "0x100", "40kb", "k", "true", ".inf", "20%", "1.000.000", "41 000"},
 			"whole number": {"1.5"},
 			"over the":     {"99999999999999999999", "5000M"},
 		} {
@@ -146,7 +147,9 @@ func TestAnyNumberAsWePrintItReadsBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 1000 {
 		want := 1 + random.IntN(maxNumber>>random.IntN(29))
-		if got, err := parseNumber(display.Number(want)); got != want || err != nil {
+		var got int
+		err := number(&got)(&yaml.Node{Kind: yaml.ScalarNode, Value: display.Number(want)})
+		if got != want || err != nil {
 			t.Fatalf("%d came back as %d, %v", want, got, err)
 		}
 	}
