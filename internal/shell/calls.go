@@ -29,12 +29,8 @@ func (sh *shell) run(c command) {
 	c.dir = sh.dir
 	sh.commands = append(sh.commands, c)
 	switch c.program() {
-	case "cd":
-		sh.cd(c.options(optionSpec{}).operands)
-	case "pushd":
-		sh.pushd(c.words[1:])
-	case "popd":
-		sh.popd(c.words[1:])
+	case "cd", "pushd", "popd":
+		sh.changeDir(c)
 	case "exit":
 		sh.exited = true
 	case "shift", "set":

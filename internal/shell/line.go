@@ -11,7 +11,6 @@ import (
 const (
 	maxCommandBytes = 512 << 10
 	maxDepth        = 1000 // Statements lie within statements, and each && or | in a row is a level.
-	maxBraces       = 64   // This many may open in one word.
 	maxBraceWords   = 1024 // One word may expand to this many.
 	// maxWork bounds loops and function calls. A byte of text costs 1 and a syntax node nodeCost.
 	maxWork  = 4 << 20
@@ -54,8 +53,6 @@ type stream struct {
 	size int // It holds this many characters that the model composed.
 }
 
-func newFlow() flow { return flow{input: &stream{}, output: &stream{}} }
-
 func (f flow) maybe() flow {
 	f.uncertain = true
 	return f
@@ -75,7 +72,7 @@ func walkLine(text, cwd, home string) *line {
 	l := &line{text: text, start: cwd, end: cwd, home: resolve("", home)}
 	sh := l.newShell(cwd)
 	l.statements = l.parse(text)
-	sh.list(l.statements, newFlow())
+	sh.list(l.statements, flow{input: &stream{}, output: &stream{}})
 	if l.work > maxWork {
 		return &line{}
 	}

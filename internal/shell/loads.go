@@ -28,7 +28,7 @@ func (l *line) hostReads() []string {
 			continue
 		}
 		files := hostReadOperands(words[call], len(steps) == 1)
-		if len(files) != 1 || files[0].hasPrefix("-") {
+		if len(files) != 1 {
 			return nil
 		}
 		if !files[0].substituted { // The host expands no variable in the file's name.
@@ -65,90 +65,71 @@ func firstCall(stmt *syntax.Stmt) *syntax.CallExpr {
 	return nil
 }
 
-// hostReadOperands returns the arguments that are left when the options that the host accepts are taken away.
-func hostReadOperands(command []word, alone bool) []word {
-	if len(command) == 0 || !command[0].known {
+// readForm is a program that the host takes for a Read, as long as it has none but these options.
+type readForm struct {
+	programs string
+	letters  string // These may stand in a cluster.
+	options  string // N stands for a number, and _ for the space before it.
+	first    string // It describes an operand before the file: a search pattern, or lines to print.
+}
+
+const searchOptions = "-AN -BN -CN -A_N -B_N -C_N --context=N --after-context=N --before-context=N --line-number " +
+	"--ignore-case --word-regexp --line-regexp --fixed-strings --with-filename --no-filename "
+
+var readForms = [...]readForm{
+	{programs: "nl"},
+	{programs: "cat", options: "-n --number"},
+	{programs: "head tail", options: "-N -nN -n_N --lines=N --lines_N"},
+	{programs: "sed", letters: "nErs", options: "-ne -- --quiet --silent --posix", first: "lines"},
+	{
+		programs: "grep egrep fgrep", letters: "niwxEFGPHh", first: "pattern",
+		options: searchOptions + "--extended-regexp --basic-regexp --perl-regexp --color=never --color=auto",
+	},
+	{
+		programs: "rg", letters: "niwxFPHNSsU", first: "pattern",
+		options: searchOptions + "--no-line-number --smart-case --case-sensitive --pcre2 --multiline",
+	},
+}
+
+// hostReadOperands returns the arguments that are left when all that the host accepts before a file is taken away.
+func hostReadOperands(words []word, alone bool) []word {
+	at := slices.IndexFunc(readForms[:], func(f readForm) bool {
+		return len(words) > 0 && among(words[0].text, f.programs)
+	})
+	if at < 0 {
 		return nil
 	}
-	args := slices.Clone(command[1:])
-	switch name := command[0].text; name {
-	case "cat":
-		return slices.DeleteFunc(args, func(w word) bool { return among(w.text, "-n --number") })
-	case "nl":
-		return args
-	case "head", "tail":
-		return withoutLineCount(args)
-	case "sed":
-		return sedLinesOf(args)
-	case "grep", "egrep", "fgrep", "rg":
-		if alone {
-			return searchedIn(name, args)
+	form := readForms[at]
+	shape := func(w word) string { return withoutNumbers(w.text, form.first == "pattern") }
+	var rest []word
+	for i := 1; i < len(words); i++ {
+		switch w := words[i]; {
+		case !w.hasPrefix("-"):
+			rest = append(rest, w)
+		case i+1 < len(words) && among(w.text+"_"+shape(words[i+1]), form.options):
+			i++
+		case among(w.text, form.options), among(shape(w), form.options):
+		case w.isDash() || strings.Trim(w.text[1:], form.letters) != "":
+			return nil
 		}
+	}
+	if form.first == "" || len(rest) == 0 {
+		return rest
+	}
+	quiet := parseOptions(words, optionSpec{}).has("-n --quiet --silent")
+	if form.first == "pattern" && alone || form.first == "lines" && quiet && among(shape(rest[0]), "Np N,Np") {
+		return rest[1:]
 	}
 	return nil
 }
 
-func withoutLineCount(args []word) []word {
-	var rest []word
-	for i := 0; i < len(args); i++ {
-		switch text := args[i].text; {
-		case among(text, "-n --lines") && i+1 < len(args) && isCount(args[i+1].text):
-			i++
-		case !isCount(cutOption(text, "--lines=", "-n", "-")):
-			rest = append(rest, args[i])
+// withoutNumbers writes N for each number. A count of lines must be above zero.
+func withoutNumbers(text string, zeroCounts bool) string {
+	text = text[:min(len(text), 40)] // No option is longer.
+	for _, number := range strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' }) {
+		if zeroCounts || strings.Trim(number, "0") != "" {
+			text = strings.Replace(text, number, "N", 1)
 		}
 	}
-	return rest
+	return text
 }
-
-// sedLinesOf returns the files of "sed -n 5p" or "sed -n 5,9p".
-func sedLinesOf(args []word) []word {
-	parsed := parseOptions(args, optionSpec{})
-	loneE := slices.ContainsFunc(args, func(w word) bool { return w.is("-e") }) // Yet -ne passes.
-	if loneE || !parsed.has("-n --quiet --silent") || parsed.has("-i --in-place --expression") {
-		return nil
-	}
-	lines, prints := strings.CutSuffix(parsed.first(), "p")
-	first, last, isRange := strings.Cut(lines, ",")
-	if !prints || !isCount(first) || isRange && !isCount(last) {
-		return nil
-	}
-	return parsed.operands[1:]
-}
-
-// searchedIn returns the files of a search whose options all leave the matching lines as they are.
-func searchedIn(program string, args []word) []word {
-	letters := "niwxEFGPHh"
-	long := "--extended-regexp --basic-regexp --perl-regexp --color=never --color=auto"
-	if program == "rg" {
-		letters = "niwxFPHNSsU"
-		long = "--no-line-number --smart-case --case-sensitive --pcre2 --multiline"
-	}
-	long += " --line-number --ignore-case --word-regexp --line-regexp --fixed-strings --with-filename --no-filename"
-	var operands []word
-	for i := 0; i < len(args); i++ {
-		switch text := args[i].text; {
-		case !strings.HasPrefix(text, "-"):
-			operands = append(operands, args[i])
-		case among(text, "-A -B -C") && i+1 < len(args) && isNumber(args[i+1].text):
-			i++
-		case among(text, long), len(text) > 1 && strings.Trim(text[1:], letters) == "":
-		case !isNumber(cutOption(text, "-A", "-B", "-C", "--context=", "--after-context=", "--before-context=")):
-			return nil
-		}
-	}
-	return operands[min(1, len(operands)):]
-}
-
-// cutOption returns the value that is attached to one of the options, or "".
-func cutOption(text string, options ...string) string {
-	for _, option := range options {
-		if value, ok := strings.CutPrefix(text, option); ok {
-			return value
-		}
-	}
-	return ""
-}
-
-func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
-func isCount(text string) bool  { return isNumber(strings.TrimLeft(text, "0")) }

@@ -13,7 +13,7 @@ type shell struct {
 	*line
 	dir       string
 	oldDir    string
-	pushed    []string
+	pushed    string            // Only the top of the stack of folders is known.
 	moves     int               // It counts changes of folder, also from one unknown folder to another.
 	vars      map[string]string // A variable that is missing has an unknown value.
 	params    []word            // These are $1, $2 and so on.
@@ -48,7 +48,9 @@ func (sh *shell) join(other *shell) {
 	}
 	sh.customIFS = sh.customIFS || other.customIFS
 	if sh.dir != other.dir {
-		sh.loseDir()
+		sh.dir = ""
+		sh.oldDir = ""
+		sh.pushed = ""
 	}
 	if !slices.Equal(sh.params, other.params) {
 		sh.params = nil
@@ -76,11 +78,8 @@ func (sh *shell) get(name string) (value string, known bool) {
 	if n, err := strconv.Atoi(name); err == nil && 1 <= n && n <= len(sh.params) {
 		return sh.params[n-1].text, sh.params[n-1].known
 	}
-	switch name {
-	case "PWD":
+	if name == "PWD" {
 		return sh.dir, sh.dir != ""
-	case "OLDPWD":
-		return sh.oldDir, sh.oldDir != ""
 	}
 	value, known = sh.vars[name]
 	return value, known
@@ -95,17 +94,9 @@ func (sh *shell) setParams(args []word) {
 }
 
 func (sh *shell) assign(assign *syntax.Assign) {
-	if assign.Name == nil || assign.Naked {
-		return
-	}
-	value := word{known: assign.Index == nil && assign.Array == nil}
+	value := word{known: assign.Index == nil && assign.Array == nil && !assign.Append}
 	if value.known && assign.Value != nil {
 		value = sh.expandUnsplit(assign.Value)
-	}
-	if assign.Append {
-		old, known := sh.get(assign.Name.Value)
-		sh.spend(len(old))
-		value = word{text: old + value.text, known: known && value.known}
 	}
 	sh.set(assign.Name.Value, value)
 }
@@ -117,59 +108,34 @@ func (sh *shell) declare(clause *syntax.DeclClause) {
 		switch {
 		case assign.Name == nil:
 			plain = false
-		case plain && (!assign.Naked || clause.Variant.Value == "export"):
+		case plain && !assign.Naked:
 			sh.assign(assign)
-		default:
+		case !assign.Naked || clause.Variant.Value != "export":
 			sh.set(assign.Name.Value, word{})
 		}
 	}
 }
 
-func (sh *shell) moveTo(dir string) {
+// changeDir follows cd, pushd and popd.
+func (sh *shell) changeDir(c command) {
+	operands := c.options(optionSpec{}).operands
+	dir := ""
+	switch {
+	case c.program() == "popd":
+		dir = sh.pushed
+		sh.pushed = ""
+	case len(operands) == 0 && c.program() == "cd":
+		dir = resolve("", sh.vars["HOME"])
+	case len(operands) != 1:
+	case operands[0].isDash():
+		dir = sh.oldDir
+	default:
+		dir = operands[0].pathFrom(sh.dir)
+	}
+	if c.program() == "pushd" {
+		sh.pushed = sh.dir
+	}
 	sh.oldDir = sh.dir
 	sh.dir = dir
 	sh.moves++
-}
-
-func (sh *shell) cd(operands []word) {
-	switch {
-	case len(operands) == 0:
-		sh.moveTo(resolve("", sh.vars["HOME"]))
-	case len(operands) > 1:
-		sh.moveTo("")
-	case operands[0].isDash():
-		sh.moveTo(sh.oldDir)
-	default:
-		sh.moveTo(operands[0].pathFrom(sh.dir))
-	}
-}
-
-func (sh *shell) pushd(args []word) {
-	if len(args) != 1 || args[0].hasPrefix("-") || args[0].hasPrefix("+") {
-		sh.loseDir()
-		return
-	}
-	sh.spend(len(sh.pushed))
-	sh.pushed = append(slices.Clip(sh.pushed), sh.dir)
-	sh.moveTo(args[0].pathFrom(sh.dir))
-}
-
-func (sh *shell) popd(args []word) {
-	last := len(sh.pushed) - 1
-	if len(args) > 0 || last < 0 {
-		sh.loseDir()
-		return
-	}
-	sh.moveTo(sh.pushed[last])
-	sh.pushed = sh.pushed[:last]
-}
-
-func (sh *shell) loseDir() {
-	sh.dir = ""
-	sh.oldDir = ""
-	sh.pushed = nil
-}
-
-func (sh *shell) sameAs(other *shell) bool {
-	return sh.moves == other.moves && sh.dir == other.dir && maps.Equal(sh.vars, other.vars)
 }

@@ -1,6 +1,11 @@
 package shell
 
-import "mvdan.cc/sh/v3/syntax"
+import (
+	"maps"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
 
 // list takes every command to succeed, except those that only ask a question.
 func (sh *shell) list(stmts []*syntax.Stmt, f flow) {
@@ -26,12 +31,7 @@ func (sh *shell) asks(stmt *syntax.Stmt) bool {
 	case *syntax.TestClause, *syntax.ArithmCmd:
 		return true
 	case *syntax.CallExpr:
-		if len(cmd.Args) > 0 {
-			switch cmd.Args[0].Lit() {
-			case "[", "test", "grep", "false":
-				return true
-			}
-		}
+		return stmt.Negated || len(cmd.Args) > 0 && among(cmd.Args[0].Lit(), "[ test grep false")
 	}
 	return stmt.Negated
 }
@@ -115,7 +115,7 @@ func (sh *shell) binary(cmd *syntax.BinaryCmd, f flow) {
 		start := failed.fork()
 		failed.statement(cmd.Y, f.maybe())
 		// In "cd x || true" nothing makes up for a failure, so the cd is expected to work.
-		if sh.asks(cmd.X) || !failed.sameAs(start) {
+		if sh.asks(cmd.X) || failed.moves != start.moves || !maps.Equal(failed.vars, start.vars) {
 			sh.join(failed)
 		}
 	default:
@@ -174,35 +174,20 @@ func (sh *shell) unknownRounds(body []*syntax.Stmt, f flow) {
 	sh.join(round)
 }
 
-// captured returns the flow of a substitution.
-func captured() flow { return flow{input: &stream{}, output: &stream{}, hidden: true} }
-
 // sideEffects follows the commands and the assignments that are embedded in words and arithmetic.
 func (sh *shell) sideEffects(root syntax.Node) {
-	forget := func(variable syntax.ArithmExpr) {
-		if name, ok := variable.(*syntax.Word); ok {
-			delete(sh.vars, name.Lit())
-		}
-	}
+	captured := flow{input: &stream{}, output: &stream{}, hidden: true}
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch node := node.(type) {
-		case nil:
-			return true
 		case *syntax.CmdSubst:
-			sh.fork().list(node.Stmts, captured())
+			sh.fork().list(node.Stmts, captured)
 			return false
 		case *syntax.ProcSubst:
-			sh.fork().list(node.Stmts, captured())
+			sh.fork().list(node.Stmts, captured)
 			return false
-		case *syntax.BinaryArithm: // It may be an assignment.
-			forget(node.X)
-		case *syntax.UnaryArithm:
-			forget(node.X)
-		case *syntax.ParamExp:
-			if node.Param != nil && node.Exp != nil && node.Exp.Op == syntax.AssignUnsetOrNull {
-				delete(sh.vars, node.Param.Value)
-			}
+		case *syntax.BinaryArithm, *syntax.UnaryArithm: // It may assign to any variable that holds a number.
+			maps.DeleteFunc(sh.vars, func(_, value string) bool { return strings.Trim(value, "-0123456789") == "" })
 		}
-		return sh.spend(nodeCost / 4)
+		return sh.spend(nodeCost/8 + len(sh.vars))
 	})
 }

@@ -1,6 +1,9 @@
 package shell
 
 import (
+	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -28,10 +31,8 @@ func (w word) from(offset int) word {
 func (sh *shell) expand(words ...*syntax.Word) []word {
 	var args []word
 	for _, source := range words {
-		if countBraces(source) > maxBraces {
-			sh.giveUp()
-		}
-		if !sh.spend(int(source.End().Offset() - source.Pos().Offset())) {
+		size := int(source.End().Offset() - source.Pos().Offset())
+		if !sh.spend(size * (1 + countBraces(source))) { // The library goes over the word for each brace.
 			return nil
 		}
 		braced := *source // SplitBraces edits the word, and a loop comes here again.
@@ -44,6 +45,55 @@ func (sh *shell) expand(words ...*syntax.Word) []word {
 		}
 	}
 	return args
+}
+
+func countBraces(w *syntax.Word) int {
+	count := 0
+	for _, part := range w.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			count += strings.Count(lit.Value, "{")
+		}
+	}
+	return count
+}
+
+func (l *line) expandBraces(parts []syntax.WordPart) [][]syntax.WordPart {
+	for i, part := range parts {
+		brace, ok := part.(*syntax.BraceExp)
+		if !ok {
+			continue
+		}
+		var words [][]syntax.WordPart
+		for _, choice := range braceChoices(brace) {
+			if len(words) >= maxBraceWords || !l.spend(nodeCost*len(parts)) {
+				l.giveUp()
+				return nil
+			}
+			words = append(words, l.expandBraces(slices.Concat(parts[:i], choice.Parts, parts[i+1:]))...)
+		}
+		return words
+	}
+	return [][]syntax.WordPart{parts}
+}
+
+// braceChoices resolves a sequence only if it is plain counting. Any other is as unknown as a glob.
+func braceChoices(brace *syntax.BraceExp) []*syntax.Word {
+	if !brace.Sequence {
+		return brace.Elems
+	}
+	literal := func(text string) *syntax.Word {
+		return &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: text}}}
+	}
+	first, _ := strconv.Atoi(brace.Elems[0].Lit())
+	last, _ := strconv.Atoi(brace.Elems[1].Lit())
+	if first > last || len(brace.Elems) > 2 || fmt.Sprint(first, last) != brace.Elems[0].Lit()+" "+brace.Elems[1].Lit() {
+		return []*syntax.Word{literal("*")}
+	}
+	var choices []*syntax.Word
+	for n := first; n <= last && len(choices) <= maxBraceWords; n++ {
+		choices = append(choices, literal(strconv.Itoa(n)))
+	}
+	return choices
 }
 
 // expandUnsplit expands as in an assignment: without braces, globs or splitting.
