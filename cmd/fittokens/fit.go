@@ -25,8 +25,9 @@ func fit(samples []sample, tokenizer tokens.Tokenizer) tokens.Table {
 	}
 	uses := make([]int, tokens.TableSize)
 	for _, s := range samples {
-		slots := tokens.Slots(s.Text)
-		for _, slot := range slots {
+		var slots []uint16
+		for slot := range tokens.Slots(s.Text) {
+			slots = append(slots, uint16(slot))
 			uses[slot]++
 		}
 		// A text's noise grows with its length.

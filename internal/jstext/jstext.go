@@ -2,11 +2,9 @@
 package jstext
 
 import (
-	"encoding/binary"
 	"strings"
 	"unicode"
 	"unicode/utf16"
-	"unicode/utf8"
 )
 
 // IsSpace is JavaScript's idea of white space.
@@ -23,17 +21,9 @@ func IsAlphanumeric(b byte) bool { return '0' <= b && b <= '9' || 'a' <= b|0x20 
 
 // Chars counts the characters of a text as the host does.
 func Chars(text string) int {
-	const highBits = 0x8080808080808080
 	count := 0
-	for len(text) > 0 {
-		if len(text) >= 8 && binary.LittleEndian.Uint64([]byte(text[:8]))&highBits == 0 {
-			count += 8
-			text = text[8:]
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(text)
+	for _, r := range text {
 		count += utf16.RuneLen(r)
-		text = text[size:]
 	}
 	return count
 }

@@ -121,28 +121,12 @@ func inParallel[T any](items []T, work func(T)) {
 }
 
 // onceMap keeps the first value that is computed for each key. It is safe for concurrent use.
-type onceMap[V any] struct {
-	mu     sync.Mutex
-	values map[string]V
-}
+type onceMap[V any] struct{ values sync.Map }
 
 func (m *onceMap[V]) get(key string, compute func() V) V {
-	m.mu.Lock()
-	value, ok := m.values[key]
-	m.mu.Unlock()
-	if ok {
-		return value
+	value, ok := m.values.Load(key)
+	if !ok {
+		value, _ = m.values.LoadOrStore(key, compute())
 	}
-	value = compute()
-
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if first, ok := m.values[key]; ok {
-		return first
-	}
-	if m.values == nil {
-		m.values = map[string]V{}
-	}
-	m.values[key] = value
-	return value
+	return value.(V)
 }

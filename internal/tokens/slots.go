@@ -1,5 +1,7 @@
 package tokens
 
+import "iter"
+
 const (
 	shapeBits  = 12 // the kinds of three bytes
 	tripleBits = 14
@@ -42,45 +44,28 @@ var kinds = [256]uint8{
 	14, 14, 14, 14, 14, 14, 14, 14, 14, 14, 14, 14, 14, 14, 14, 14, // 0xF0
 }
 
-// window is the last four bytes of a text and their kinds.
-type window struct{ bytes, kinds uint32 }
-
-func (w window) push(b byte) window {
-	return window{bytes: w.bytes<<8 | uint32(b), kinds: w.kinds<<4 | uint32(kinds[b])}
-}
-
-// continuesRun reports whether the last byte merely lengthens a run, which costs far less than its n-grams suggest.
-func (w window) continuesRun(before window) bool { return w.bytes == before.bytes }
-
-func (w window) slots() (single, shape, triple, quad int) {
-	const golden = 0x9E3779B1
-	hash := w.bytes * golden
-	// The low 24 bits of the product depend on the last three bytes alone, so one product serves both.
-	return ByteSlots + int(uint8(w.bytes)),
-		ShapeSlots + int(w.kinds&(1<<shapeBits-1)),
-		TripleSlots + int(hash<<8>>(32-tripleBits)),
-		QuadSlots + int(hash>>(32-quadBits))
-}
-
-// ignored says that the API drops the byte before it counts, so CRLF costs the same as LF.
-func ignored(b byte) bool { return b == '\r' }
-
-// Slots lists the slots whose weights Table.Count adds up for text.
-func Slots(text string) []uint16 {
-	slots := append(make([]uint16, 0, 1+4*len(text)), StartSlot)
-	var w window
-	for _, b := range []byte(text) {
-		if ignored(b) {
-			continue
+// Slots yields the slots whose weights add up to the tokens in text.
+func Slots(text string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		const golden = 0x9E3779B1
+		var last, shape uint32 // the last four bytes, and their kinds
+		more := yield(StartSlot)
+		for i := 0; more && i < len(text); i++ {
+			b := text[i]
+			if b == '\r' { // The API drops it before it counts, so CRLF costs the same as LF.
+				continue
+			}
+			before := last
+			last = last<<8 | uint32(b)
+			shape = shape<<4 | uint32(kinds[b])
+			if last == before { // A run costs far less than its n-grams suggest.
+				more = yield(RunSlots + int(b))
+				continue
+			}
+			// The low 24 bits of the product depend on the last three bytes alone, so one product serves both hashes.
+			hash := last * golden
+			more = yield(ByteSlots+int(b)) && yield(ShapeSlots+int(shape&(1<<shapeBits-1))) &&
+				yield(TripleSlots+int(hash<<8>>(32-tripleBits))) && yield(QuadSlots+int(hash>>(32-quadBits)))
 		}
-		before := w
-		w = w.push(b)
-		if w.continuesRun(before) {
-			slots = append(slots, RunSlots+uint16(b))
-			continue
-		}
-		single, shape, triple, quad := w.slots()
-		slots = append(slots, uint16(single), uint16(shape), uint16(triple), uint16(quad))
 	}
-	return slots
 }

@@ -10,26 +10,13 @@ const Scale = 64
 // longestToken is in bytes. Not even the rules of wide tables pack more into a token.
 const longestToken = 64
 
-// Count estimates the tokens in text. It is the sum over Slots, without the list.
+// Count estimates the tokens in text.
 func (t Table) Count(text string) int {
 	t = t[:TableSize] // A known length frees the loop of bounds checks.
-	sum := t.weight(StartSlot)
-	var w window
-	for _, b := range []byte(text) {
-		if ignored(b) {
-			continue
-		}
-		before := w
-		w = w.push(b)
-		if w.continuesRun(before) {
-			sum += t.weight(RunSlots + int(b))
-			continue
-		}
-		single, shape, triple, quad := w.slots()
-		sum += t.weight(single) + t.weight(shape) + t.weight(triple) + t.weight(quad)
+	sum := 0
+	for slot := range Slots(text) {
+		sum += int(int8(t[slot]))
 	}
 	// A pattern repeated at length multiplies one error, so keep to what a tokenizer can yield.
 	return min(max((sum+Scale/2)/Scale, 1+len(text)/longestToken), len(text))
 }
-
-func (t Table) weight(slot int) int { return int(int8(t[slot])) }

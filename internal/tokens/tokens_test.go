@@ -81,25 +81,6 @@ func TestUnusualTextStaysPlausible(t *testing.T) {
 	}
 }
 
-func TestCountAddsUpTheSlotsThatTheFitSees(t *testing.T) {
-	random := rand.New(rand.NewPCG(2, 2))
-	pieces := append(strings.SplitAfter(rule, " "), "\r\n", "        ", "--------", "日本語", "\xff")
-	table := Table(newTable)
-	for range 200 {
-		text := rule
-		for range random.IntN(200) {
-			text += pieces[random.IntN(len(pieces))]
-		}
-		sum := 0
-		for _, slot := range Slots(text) {
-			sum += table.weight(int(slot))
-		}
-		if got, want := table.Count(text), (sum+Scale/2)/Scale; got != want {
-			t.Fatalf("Count(%q) = %d, but its slots add up to %d", text, got, want)
-		}
-	}
-}
-
 func TestCountDoesNotAllocate(t *testing.T) {
 	text := strings.Repeat(rule, 100)
 	if allocations := testing.AllocsPerRun(10, func() { New.Count(text) }); allocations != 0 {

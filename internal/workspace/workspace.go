@@ -63,14 +63,6 @@ func ConfigPaths(place rules.Place) []string {
 // FindMisnamed adds a problem for each file that was surely meant to be a configuration.
 func (w *Workspace) FindMisnamed() {
 	for _, path := range ConfigPaths(w.Place) {
-		version := fsys.VersionAt(filepath.Dir(path))
-		if _, none := w.Memo().Get("misnamed:"+path, version); none {
-			continue
-		}
-		found := config.Misnamed(path)
-		w.Problems = append(w.Problems, found...)
-		if len(found) == 0 {
-			w.Memo().Put("misnamed:"+path, version, "")
-		}
+		w.Problems = append(w.Problems, config.Misnamed(path)...)
 	}
 }

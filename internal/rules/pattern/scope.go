@@ -1,8 +1,10 @@
 package pattern
 
 import (
+	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"rulekeeper/internal/jstext"
 )
@@ -148,4 +150,15 @@ func (s Scope) Match(path string) (string, bool) {
 func (s Scope) Has(path string) bool {
 	_, ok := s.Match(path)
 	return ok
+}
+
+// Sample makes up a path that a pattern names.
+func Sample(glob string) string {
+	return strings.Trim(strings.NewReplacer("**/", "", "**", "x", "*", "x", "?", "x", `\`, "").Replace(glob), "/")
+}
+
+// HasExtension reports whether a path or pattern ends like the name of a file.
+func HasExtension(name string) bool {
+	extension := path.Ext(name)
+	return len(extension) > 1 && extension != path.Base(name) && strings.TrimRightFunc(extension, unicode.IsLetter) == "."
 }
