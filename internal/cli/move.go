@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,7 +20,8 @@ func moveCommand(in *invocation) *cobra.Command {
   rulekeeper move CLAUDE.md --section "API" --to .claude/rules/api.md --paths "src/api/**"`,
 		Args: cobra.ExactArgs(1),
 	}
-	format, flags := formatFlag(command), command.Flags()
+	out := in.output(command)
+	flags := command.Flags()
 	heading := flags.String("section", "", "the `heading` of the section")
 	line := flags.Int("line", 0, "a `line` of the section, where headings repeat or there is none")
 	to := flags.String("to", "", "the `file` to create or append to")
@@ -36,19 +36,19 @@ func moveCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		first, err := source.Find(*heading, *line)
+		part, err := source.Find(*heading, *line)
 		if err != nil {
 			return err
 		}
-		end := source.Subtree(first)
+		step := slim.Step{From: source, Range: source.Parts[part].Range, To: slim.Place{Path: *to, Paths: *paths}}
 		if *alone {
-			end = first + 1
+			step.Range = source.Parts[part].Own()
 		}
-		var moves []slim.Move
-		for part := first; part < end; part++ {
-			moves = append(moves, slim.Move{Part: part, To: *to, Paths: *paths})
+		outcome, err := source.Editor.Prepare(command.Context(), []slim.Step{step})
+		if err != nil {
+			return err
 		}
-		return in.makeMoves(command, source, moves, *dryRun, format.value)
+		return carryOut(out, source, outcome, *dryRun)
 	}
 	return command
 }
@@ -74,7 +74,7 @@ type movedSections struct {
 	Path     string   `json:"path"`
 	Sections int      `json:"sections"`
 	Tokens   int      `json:"tokens"`
-	Paths    []string `json:"paths,omitempty"`
+	Paths    []string `json:"paths"`
 }
 
 type moveSummary struct {
@@ -84,69 +84,63 @@ type moveSummary struct {
 	Start        beforeAndAfter  `json:"start"`
 	Map          beforeAndAfter  `json:"map"`
 	Referrers    []slim.Referrer `json:"referrers"`
-	Notes        []string        `json:"notes,omitempty"`
+	Notes        []string        `json:"notes"`
 	Backup       string          `json:"backup,omitempty"`
 	Diff         string          `json:"diff,omitempty"`
 }
 
-func (in *invocation) makeMoves(command *cobra.Command, source *slim.Source, moves []slim.Move, dryRun bool, format string) error {
-	outcome, err := source.Prepare(command.Context(), moves)
-	if err != nil {
-		return err
-	}
+// carryOut applies an outcome, or shows its diff, and prints what it does.
+func carryOut(out *output, source *slim.Source, outcome *slim.Outcome, dryRun bool) error {
 	budget := source.Config.Budget.Map
 	summary := moveSummary{
-		File: source.Name(), Applied: !dryRun, Referrers: source.Referrers(outcome), Notes: source.Notes(outcome),
-		Destinations: []movedSections{},
-		Start:        beforeAndAfter{source.StartTokens(), outcome.After.StartTokens()},
-		Map:          beforeAndAfter{rulemap.Build(source.Project, budget).Tokens, rulemap.Build(outcome.After, budget).Tokens},
+		File:      source.Name(),
+		Applied:   !dryRun,
+		Referrers: outcome.Referrers(),
+		Notes:     outcome.Notes(),
+		Start:     beforeAndAfter{Before: source.StartTokens(), After: outcome.After.StartTokens()},
+		Map: beforeAndAfter{
+			Before: rulemap.Build(source.Project, budget).Tokens,
+			After:  rulemap.Build(outcome.After, budget).Tokens,
+		},
 	}
 	for _, to := range outcome.Destinations {
-		summary.Destinations = append(summary.Destinations, movedSections{source.Show(to.Path), len(to.Parts), to.Tokens, to.Patterns})
+		moved := movedSections{Path: to.Name(), Sections: to.Sections, Tokens: to.Tokens, Paths: to.Patterns}
+		summary.Destinations = append(summary.Destinations, moved)
 	}
 	if dryRun {
 		summary.Diff = edit.Diff(source.Launch, outcome.Edits...)
 	} else if err := edit.Apply(outcome.Changes...); err != nil {
 		return err
-	} else if outcome.Backup != "" {
-		summary.Backup = source.Show(outcome.Backup)
+	} else if len(outcome.Backups) > 0 {
+		summary.Backup = source.Show(outcome.Backups[0])
 	}
-	if format == "json" {
-		return in.printJSON(summary)
-	}
-	_, err = fmt.Fprint(in.stdout, summary.Diff, summary.text())
-	return err
+	return out.print(summary)
 }
 
-func (s moveSummary) text() string {
-	var text strings.Builder
-	say := func(format string, args ...any) { text.WriteString(display.Line(fmt.Sprintf(format, args...)) + "\n") }
-	verb := "Moved"
-	if !s.Applied {
-		verb = "Would move"
-	}
+func (s moveSummary) Draw(page *display.Page) {
+	page.Raw(s.Diff)
 	if len(s.Destinations) == 0 {
-		say("The plan keeps every section in %s.", s.File)
+		page.Linef("The plan keeps every section in %s.", s.File)
 	}
 	for _, to := range s.Destinations {
 		scope := ""
 		if len(to.Paths) > 0 {
 			scope = ", which loads for " + strings.Join(to.Paths, ", ")
 		}
-		say("%s %s (%s) to %s%s", verb, display.Count(to.Sections, "section"), display.Count(to.Tokens, "token"), to.Path, scope)
+		page.Linef("%s %s (%s) to %s%s", wording(!s.Applied, "Moved", "Would move"),
+			display.Count(to.Sections, "section"), display.Count(to.Tokens, "token"), to.Path, scope)
 	}
-	say("Start: %s → %s", display.Number(s.Start.Before), display.Count(s.Start.After, "token"))
+	page.Linef("Start: %s → %s", display.Number(s.Start.Before), display.Count(s.Start.After, "token"))
 	if s.Map.Before != s.Map.After {
-		say("Rule map: %s → %s", display.Number(s.Map.Before), display.Count(s.Map.After, "token"))
+		page.Linef("Rule map: %s → %s", display.Number(s.Map.Before), display.Count(s.Map.After, "token"))
 	}
 	for _, note := range s.Notes {
-		say("%s", note)
+		page.Linef("%s", note)
 	}
 	for _, by := range s.Referrers {
-		say("%s:%d refers to %q, now in %s", by.Path, by.Line, by.Section, by.MovedTo)
+		page.Linef("%s:%d refers to %q, now in %s", by.Path, by.Line, by.Section, by.MovedTo)
 	}
 	if s.Backup != "" {
-		say("Backup: %s", s.Backup)
+		page.Linef("Backup: %s", s.Backup)
 	}
-	return text.String()
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rulekeeper/internal/display"
 	"rulekeeper/internal/slim/plan"
 )
 
@@ -18,9 +19,10 @@ func splitCommand(in *invocation) *cobra.Command {
   rulekeeper split CLAUDE.md --plan plan.yaml`,
 		Args: cobra.ExactArgs(1),
 	}
-	format := formatFlag(command)
+	out := in.output(command)
 	planFile := command.Flags().String("plan", "", "apply the plan in this `file`; - reads standard input")
-	dryRun := command.Flags().Bool("dry-run", false, "show what the plan, or else the proposal, would change and write nothing")
+	dryRun := command.Flags().Bool("dry-run", false,
+		"show what the plan, or else the proposal, would change and write nothing")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		source, err := in.openSource(command, args[0])
 		if err != nil {
@@ -31,16 +33,23 @@ func splitCommand(in *invocation) *cobra.Command {
 			if chosen, err = in.readPlan(*planFile, source.Abs(*planFile)); err != nil {
 				return err
 			}
-		} else if chosen = plan.Propose(source, plan.NewTree(source.BaseFiles)); !*dryRun && format.value == "json" {
-			return in.printJSON(chosen)
-		} else if !*dryRun {
-			return chosen.Write(in.stdout, in.dir)
+		} else {
+			chosen = plan.Propose(source, plan.NewTree(source.BaseFiles))
+			if !*dryRun && out.format == "json" {
+				return display.WriteJSON(in.stdout, chosen)
+			} else if !*dryRun {
+				return chosen.Write(in.stdout, in.dir)
+			}
 		}
 		moves, err := chosen.Moves(source)
 		if err != nil {
 			return err
 		}
-		return in.makeMoves(command, source, moves, *dryRun, format.value)
+		outcome, err := source.Prepare(command.Context(), moves)
+		if err != nil {
+			return err
+		}
+		return carryOut(out, source, outcome, *dryRun)
 	}
 	return command
 }

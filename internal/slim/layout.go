@@ -1,150 +1,176 @@
 package slim
 
 import (
-	"path/filepath"
+	"fmt"
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/edit"
 	"rulekeeper/internal/markdown"
-	"rulekeeper/internal/rules"
 )
 
-// layout is the text of every file after the moves.
+// layout is the text of every file after a plan.
 type layout struct {
-	*Source
-	sheets   []*sheet // the source's comes last
-	targets  []*Destination
-	homes    []*sheet         // for each part, the sheet that it lands on
-	landings []markdown.Range // and where
-	stays    []stay
-	// oldAnchors names the parts in the source, and newAnchors where they land. A draft has no newAnchors.
-	oldAnchors map[string]int
-	newAnchors []string
+	*placement
+	drafts  map[*Source]*draft
+	remains map[pieceID]bool // the pieces that their own file keeps, if only as context
+	// anchors holds the new place of each heading by its old one. The first of the two layouts has none.
+	anchors map[anchor]anchor
 }
 
-func (s *Source) layOut(destinations []*Destination, anchors []string) *layout {
-	l := &layout{
-		Source: s, stays: s.findStays(), oldAnchors: map[string]int{}, newAnchors: anchors,
-		targets: make([]*Destination, len(s.Parts)), landings: make([]markdown.Range, len(s.Parts)),
-	}
-	for i, anchor := range anchorsOf(s.Markdown) {
-		l.oldAnchors[anchor] = i + 1
-	}
-	source := &sheet{path: s.Path, before: []byte(s.Markdown.Text), ending: s.ending, lastPart: -1}
-	source.WriteString(s.Markdown.Text[:s.Parts[0].Start])
-	l.homes = slices.Repeat([]*sheet{source}, len(s.Parts))
-	for _, to := range destinations {
-		l.sheets = append(l.sheets, s.openSheet(to))
-		for _, part := range to.Parts {
-			l.targets[part], l.homes[part] = to, l.sheets[len(l.sheets)-1]
-		}
-	}
-	l.sheets = append(l.sheets, source)
+// layOut writes the files twice, because a link to a heading can be written only once that heading has its anchor.
+func (p *placement) layOut() *layout {
+	first := p.layOutWith(nil)
+	return p.layOutWith(first.findAnchors())
+}
 
-	remains := l.remains()
-	for part := range s.Parts {
-		l.writePart(part)
-		if l.targets[part] != nil && remains[part] {
-			l.writeStub(part, source)
-		}
-		for _, stay := range l.staysIn(part) {
-			source.paragraph(stay.text)
+func (p *placement) layOutWith(anchors map[anchor]anchor) *layout {
+	l := &layout{placement: p, drafts: map[*Source]*draft{}, remains: map[pieceID]bool{}, anchors: anchors}
+	for _, source := range p.files {
+		l.drafts[source] = l.openDraft(source)
+		l.findRemains(source)
+	}
+	for _, source := range p.files {
+		l.writeOwn(source)
+	}
+	for _, source := range p.files {
+		for i := range source.Pieces {
+			l.writeMoved(source.id(i))
 		}
 	}
-	if strings.TrimSpace(source.String()[s.Parts[0].Start:]) == "" {
-		var names []string
-		for _, to := range destinations {
-			names = append(names, s.fromBase(to.name))
+	for _, source := range p.files {
+		home := l.drafts[source]
+		home.flush(&home.definitions)
+		if len(home.written) == 0 && len(home.added) == 0 && len(source.Pieces) > 0 {
+			home.paragraph("<!-- Moved to " + strings.Join(l.destinationsOf(source), ", ") + ". -->") // The host strips it.
 		}
-		source.paragraph("<!-- Moved to " + strings.Join(names, ", ") + ". -->") // the host strips it
-	}
-	for _, sheet := range l.sheets {
-		sheet.parsed = s.parseBody(sheet.String())
+		home.after = source.parse(source.Path, home.String(), source.File)
 	}
 	return l
 }
 
-func (s *Source) parseBody(text string) *markdown.Document {
-	return markdown.Parse(text, rules.Parse(text, s.Tokenizer).BodyOffset)
+// openDraft starts a file with all that precedes its first piece.
+func (l *layout) openDraft(source *Source) *draft {
+	text := source.Markdown.Text
+	home := &draft{source: source, ending: edit.LineEnding(text), starts: map[pieceID]int{}, added: map[string]bool{}}
+	if len(source.Pieces) > 0 {
+		text = text[:source.Pieces[0].Start]
+	}
+	to := l.byFile[source]
+	if to == nil {
+		home.WriteString(text)
+		return home
+	}
+	first := to.From[0]
+	if !strings.Contains(source.Markdown.Text, "\n") {
+		home.ending = edit.LineEnding(first.Markdown.Text)
+	}
+	home.WriteString(to.withHeader(text, home.ending))
+	if to.Document && text == "" && len(source.Pieces) == 0 {
+		name := strings.ReplaceAll(first.fromBase(first.Path), "`", "'")
+		home.paragraph("> Moved here from `" + name + "`. Search this file for what you need; do not read it whole.")
+	}
+	return home
 }
 
-func (s *Source) openSheet(to *Destination) *sheet {
-	opened := &sheet{path: to.Path, before: to.before, ending: s.endingFor(to.before), lastPart: -1}
-	opened.Write(to.before)
-	opened.WriteString(to.header)
-	if to.Document && len(to.before) == 0 {
-		opened.paragraph(s.documentHeader())
+// findRemains keeps each piece that no step moves, with its ancestors, and the heading above a pointer or an import.
+func (l *layout) findRemains(source *Source) {
+	for i, piece := range source.Pieces {
+		id := source.id(i)
+		kept := -1
+		switch {
+		case l.targets[id] == nil && piece.Kind != Lead && piece.Kind != TableHead:
+			kept = i
+		case l.needsPointer(id) || len(markdown.Within(source.imports, piece.Range)) > 0:
+			kept = source.headingOf(i)
+		}
+		for ; kept >= 0 && !l.remains[source.id(kept)]; kept = source.Pieces[kept].Parent {
+			l.remains[source.id(kept)] = true
+		}
 	}
-	opened.separate()
-	opened.addedAt = opened.Len()
-	return opened
 }
 
-// fromBase gives a path as the model would pass it to a tool.
-func (s *Source) fromBase(path string) string {
-	if !s.ForEveryProject() {
-		return relativePath(s.Base, path)
-	}
-	if rest, ok := fsys.Within(s.Home, path); ok && s.Home != "" {
-		return "~/" + rest
-	}
-	return filepath.ToSlash(path)
+// needsPointer reports whether a piece goes to a document, and does not just follow the heading above it.
+func (l *layout) needsPointer(id pieceID) bool {
+	to := l.targets[id]
+	return to != nil && to.Document && l.targets[id.id(id.headingOf(id.piece().Parent))] != to
 }
 
-// remains tells for each part whether anything of it, or of its subsections, is left in the source.
-func (l *layout) remains() []bool {
-	remains := make([]bool, len(l.Parts))
-	for part, section := range slices.Backward(l.Parts) {
-		imports := slices.ContainsFunc(l.staysIn(part), func(s stay) bool { return s.isImport })
-		if remains[part] || l.targets[part] == nil || l.needsPointer(part) || imports {
-			remains[part] = true
-			if section.Parent >= 0 {
-				remains[section.Parent] = true
+// writeOwn writes what a file keeps, and what stands in for the pieces that leave.
+func (l *layout) writeOwn(source *Source) {
+	home := l.drafts[source]
+	for i, piece := range source.Pieces {
+		id := source.id(i)
+		if l.remains[id] {
+			l.write(home, id)
+			if piece.Kind == Heading {
+				home.open = source.headingsAbove(i)
+			}
+		} else {
+			for _, sign := range markdown.Within(source.imports, piece.Range) {
+				home.isNew(sign.written)
+				home.notes = append(home.notes, sign.written)
+			}
+		}
+		if l.needsPointer(id) {
+			heading := source.headingOf(i)
+			to := l.targets[id]
+			if home.isNew(fmt.Sprint(heading, to.Path)) {
+				home.notes = append(home.notes, source.pointer(to, heading == i))
 			}
 		}
 	}
-	return remains
+	home.flush(&home.notes)
 }
 
-func (l *layout) needsPointer(part int) bool {
-	parent := l.Parts[part].Parent
-	return l.targets[part].Document && (parent < 0 || l.targets[parent] != l.targets[part])
-}
-
-func (l *layout) writePart(part int) {
-	home, own := l.homes[part], l.Parts[part].Own()
-	if part > 0 && home.lastPart != part-1 {
-		home.separate()
+// pointer returns the words that stand for a whole section in a document, or for a part of one.
+func (s *Source) pointer(to *Destination, whole bool) string {
+	lead := "More is in"
+	if whole {
+		lead = "Moved to"
 	}
-	start := home.Len()
-	home.WriteString(l.adjusted(own, home, l.cuts(part)))
-	l.landings[part], home.lastPart = markdown.Range{Start: start, End: home.Len()}, part
-	l.copyDefinitions(own, home)
+	return lead + " `" + s.fromBase(to.name) + "`. Search that file for what you need; do not read it whole."
 }
 
-// writeStub keeps the heading of a part that left, so that what remains of it does not join the section before.
-func (l *layout) writeStub(part int, source *sheet) {
-	if section := l.Parts[part]; part > 0 {
-		heading := markdown.Range{Start: section.Start, End: section.BodyStart}
-		source.paragraph(l.adjusted(heading, source, nil))
-		source.stubs++
+// writeMoved writes a piece that leaves its file, after those of its ancestors that its destination lacks.
+func (l *layout) writeMoved(id pieceID) {
+	to := l.targets[id]
+	if _, arrived := l.arrived[id]; to == nil || arrived {
+		return
 	}
-	if l.needsPointer(part) {
-		source.paragraph(l.pointer(l.targets[part]))
+	home := l.drafts[to.Source]
+	l.enter(home, id)
+	var missing []pieceID
+	for ; id.index >= 0 && id.piece().Kind != Heading; id = id.parent() {
+		if _, written := home.starts[id]; !written {
+			missing = append(missing, id)
+		}
+	}
+	for _, next := range slices.Backward(missing) {
+		l.write(home, next)
 	}
 }
 
-// pointsTo reports whether a part is the pointer that an earlier move to this file left.
-func (s *Source) pointsTo(part int, to *Destination) bool {
-	body := strings.TrimSpace(s.Markdown.Text[s.Parts[part].BodyStart:s.Parts[part].OwnEnd])
-	return strings.HasPrefix(body, s.pointer(to))
-}
-
-func (s *Source) pointer(to *Destination) string {
-	return "Moved to `" + s.fromBase(to.name) + "`. Search that file for what you need; do not read it whole."
-}
-
-func (s *Source) documentHeader() string {
-	return "> Moved here from `" + strings.ReplaceAll(s.fromBase(s.Path), "`", "'") + "`. Search this file for what you need; do not read it whole."
+// write appends one piece, with its links adjusted.
+func (l *layout) write(home *draft, id pieceID) {
+	piece := id.piece()
+	if piece.Parent < 0 || piece.Kind == Heading || id.parent().piece().Kind == Heading {
+		if home.last.Source != id.Source || home.last.piece().block != piece.block {
+			home.flush(&home.notes)
+		}
+	}
+	if piece.Kind == Heading || piece.Kind == Map {
+		home.flush(&home.definitions)
+	}
+	opensFile := id.index == 0 && id.Source == home.source
+	if home.last != id.id(id.index-1) && !opensFile {
+		home.join(id)
+	}
+	home.written = append(home.written, landing{pieceID: id, start: home.Len()})
+	if _, written := home.starts[id]; !written {
+		home.starts[id] = home.Len()
+	}
+	home.WriteString(l.adjusted(id.Source, piece.Range, home))
+	home.last = id
+	l.copyDefinitions(id, home)
 }

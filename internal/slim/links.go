@@ -1,75 +1,120 @@
 package slim
 
 import (
+	"fmt"
 	"net/url"
 	"path"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"unicode"
 
-	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 )
 
-// adjusted gives a range of the source with its links written for the sheet that it lands on.
-func (l *layout) adjusted(within markdown.Range, home *sheet, replacements []replacement) string {
-	for _, link := range markdown.Within(l.Markdown.Links, within) {
-		replacements = append(replacements, replacement{link.Range, l.relink(link, home)})
-	}
-	return replace(l.Markdown.Text, within, replacements)
+// anchor is a heading as a link names it.
+type anchor struct {
+	file *Source
+	name string
 }
 
-func (l *layout) relink(link markdown.Link, home *sheet) string {
-	written := l.Markdown.Slice(link.Range)
-	file, suffix := written, ""
-	if at := strings.IndexAny(written, "#?"); at >= 0 {
-		file, suffix = written[:at], written[at:]
+// findAnchors returns the new place of each heading.
+func (l *layout) findAnchors() map[anchor]anchor {
+	newNames := map[*draft][]string{}
+	for _, home := range l.drafts {
+		newNames[home] = home.after.Markdown.Anchors()
 	}
-	if first, _, _ := strings.Cut(file, "/"); strings.Contains(first, ":") || strings.IndexAny(file, `/~${\`) == 0 {
-		return written // a URL, an absolute path or a variable
-	}
-	source, from := l.linkPath(l.Path), l.linkPath(home.path)
-	target := path.Join(path.Dir(source), file)
-	if file == "" {
-		target = source
-	}
-	if part, ok := l.anchoredPart(suffix); ok && target == source {
-		if l.homes[part] == home && file == "" || l.homes[part].path == l.Path && home.path == l.Path {
-			return file + l.fragment(part, suffix)
+	anchors := map[anchor]anchor{}
+	for _, source := range l.files {
+		for i, name := range source.Markdown.Anchors() {
+			id := source.id(source.pieceAt(source.Markdown.Sections[i].Start))
+			home := l.drafts[source]
+			if to := l.targets[id]; to != nil {
+				home = l.drafts[to.Source]
+			}
+			if earlier, ok := l.arrived[id]; ok {
+				id = earlier
+			}
+			if section := home.after.Markdown.SectionAt(home.starts[id]); section >= 0 && name != "" {
+				anchors[anchor{file: source, name: name}] = anchor{file: home.source, name: newNames[home][section]}
+			}
 		}
-		return relativePath(path.Dir(from), l.linkPath(l.homes[part].path)) + l.fragment(part, suffix)
 	}
-	if from == source || file != "" && path.Dir(from) == path.Dir(source) {
+	return anchors
+}
+
+// adjusted returns a range of a source as it is written in a file: its links lead where they did, and it imports
+// nothing into another file.
+func (l *layout) adjusted(from *Source, within markdown.Range, home *draft) string {
+	replacements := from.lostImports(within, home)
+	for _, link := range markdown.Within(from.Markdown.Links, within) {
+		replacements = append(replacements, replacement{Range: link.Range, text: l.relink(from, link, home.source)})
+	}
+	return replace(from.Markdown.Text, within, replacements)
+}
+
+func (s *Source) lostImports(within markdown.Range, home *draft) []replacement {
+	var signs []replacement
+	if home.source != s {
+		for _, sign := range markdown.Within(s.imports, within) {
+			signs = append(signs, replacement{Range: sign.Range})
+		}
+	}
+	return signs
+}
+
+func (l *layout) relink(from *Source, link markdown.Link, home *Source) string {
+	written := from.Markdown.Slice(link.Range)
+	file := written
+	if at := strings.IndexAny(written, "#?"); at >= 0 {
+		file = written[:at]
+	}
+	suffix := written[len(file):]
+	if first, _, _ := strings.Cut(file, "/"); strings.Contains(first, ":") || strings.IndexAny(file, `/~${\`) == 0 {
+		return written // It is a URL, an absolute path or a variable.
+	}
+	was := from.anchorOf(file, suffix)
+	if is, ok := l.anchors[was]; ok && (is != was || home != from) {
+		if is.name != was.name {
+			suffix = "#" + is.name
+		}
+		if is.file == home && (file == "" || was.file != home) {
+			return suffix
+		}
+		return spelledPath(home, is.file.Path) + suffix
+	}
+	switch {
+	case home == from || file != "" && filepath.Dir(home.Path) == filepath.Dir(from.Path):
 		return written
-	}
-	if strings.HasSuffix(file, "/") {
+	case file == "":
+		return spelledPath(home, from.Path) + suffix
+	case strings.HasSuffix(file, "/"):
 		suffix = "/" + suffix
 	}
-	return relativePath(path.Dir(from), target) + suffix
+	// The link's own spelling is kept, since it may hold escapes.
+	target := path.Join(spellForLink(filepath.Dir(from.Path)), file)
+	return relativePath(spellForLink(filepath.Dir(home.Path)), target) + suffix
 }
 
-func (l *layout) anchoredPart(fragment string) (int, bool) {
-	anchor, err := url.PathUnescape(strings.TrimPrefix(fragment, "#"))
-	part, ok := l.oldAnchors[strings.ToLower(anchor)]
-	return part, ok && err == nil && anchor != "" && l.newAnchors != nil
-}
-
-// fragment keeps the spelling of a fragment that still names its part.
-func (l *layout) fragment(part int, written string) string {
-	if named, ok := l.oldAnchors[l.newAnchors[part]]; ok && named == part {
-		return written
+// anchorOf returns the heading that a link names. Its file is nil unless that has been opened.
+func (s *Source) anchorOf(file, fragment string) anchor {
+	name, _ := url.PathUnescape(strings.TrimPrefix(fragment, "#"))
+	found := anchor{file: s, name: strings.ToLower(name)}
+	if file != "" && name != "" {
+		file, _ = url.PathUnescape(file)
+		target, _ := s.Resolve(filepath.Join(filepath.Dir(s.Path), file))
+		found.file = s.sources[target]
 	}
-	return "#" + l.newAnchors[part]
+	return found
 }
 
-// linkPath spells a file's path from the root as a link would.
-func (s *Source) linkPath(file string) string {
-	relative, _ := fsys.Within(s.Root, file)
+func spelledPath(in *Source, target string) string {
+	return spellForLink(relativePath(filepath.Dir(in.Path), target))
+}
+
+func spellForLink(name string) string {
 	var spelled strings.Builder
-	for _, c := range []byte(relative) {
+	for _, c := range []byte(filepath.ToSlash(name)) {
 		if strings.IndexByte(` "#%&'():<>?\|`, c) >= 0 {
-			spelled.WriteString("%" + strings.ToUpper(strconv.FormatInt(int64(c), 16)))
+			fmt.Fprintf(&spelled, "%%%X", c)
 		} else {
 			spelled.WriteByte(c)
 		}
@@ -84,61 +129,4 @@ func relativePath(folder, target string) string {
 		return target
 	}
 	return filepath.ToSlash(relative)
-}
-
-// copyDefinitions repeats the link definitions that a range uses and that land in another file.
-func (l *layout) copyDefinitions(within markdown.Range, home *sheet) {
-	for _, use := range markdown.Within(l.Markdown.Uses, within) {
-		if l.homes[l.partAt(use.Definition)] == home || home.defined[use.Definition] {
-			continue
-		}
-		lines := definitionIn(l.Markdown, use).Lines
-		lines.Start += strings.IndexByte(l.Markdown.Slice(lines), '[') // past a list marker
-		home.paragraph(l.adjusted(lines, home, nil))
-		if home.defined == nil {
-			home.defined = map[int]bool{}
-		}
-		home.defined[use.Definition] = true
-	}
-}
-
-func definitionIn(d *markdown.Document, use markdown.Use) markdown.Link {
-	return markdown.Within(d.Links, markdown.Range{Start: use.Definition, End: use.Definition + 1})[0]
-}
-
-// anchors gives for each part the anchor of its heading where it lands.
-func (l *layout) anchors() []string {
-	onSheet := map[*sheet][]string{}
-	for _, sheet := range l.sheets {
-		onSheet[sheet] = anchorsOf(sheet.parsed)
-	}
-	anchors := make([]string, len(l.Parts))
-	for part, home := range l.homes {
-		if section := home.parsed.SectionAt(l.landings[part].Start); section >= 0 {
-			anchors[part] = onSheet[home][section]
-		}
-	}
-	return anchors
-}
-
-// anchorsOf names each section as GitHub does.
-func anchorsOf(d *markdown.Document) []string {
-	anchors := make([]string, len(d.Sections))
-	seen := map[string]int{}
-	for i, section := range d.Sections {
-		anchor := strings.Map(func(r rune) rune {
-			switch {
-			case r == ' ':
-				return '-'
-			case r == '-' || r == '_' || unicode.In(r, unicode.L, unicode.M, unicode.Nd):
-				return unicode.ToLower(r)
-			}
-			return -1
-		}, section.Title)
-		if anchors[i] = anchor; seen[anchor] > 0 {
-			anchors[i] += "-" + strconv.Itoa(seen[anchor])
-		}
-		seen[anchor]++
-	}
-	return anchors
 }

@@ -6,56 +6,61 @@ import (
 	"strings"
 
 	"rulekeeper/internal/checks/headers"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/pattern"
 )
 
 // spellPatterns writes the globs that were asked for so that the host reads them as meant.
 // It has the rule model repair them in a trial rule at each destination.
-func (s *Source) spellPatterns(all []*Destination) error {
+func (p *placement) spellPatterns() error {
 	texts := map[string]string{}
-	for _, to := range all {
-		if len(to.asked) > 0 {
-			texts[to.Path] = frontmatter(to.asked, "\n") + "text"
+	for _, to := range p.destinations {
+		if len(to.asked.Paths) > 0 {
+			texts[to.Path] = "---\n" + strings.Join(listKey("paths", to.asked.Paths), "\n") + "\n---\ntext"
 		}
 	}
 	if len(texts) == 0 {
 		return nil
 	}
-	trial, err := s.With(texts)
-	if err != nil {
-		return err
-	}
-	for _, to := range all {
-		if len(to.asked) == 0 {
-			continue
-		}
-		rule := trial.Find(to.name)
-		if rule == nil || rule.Kind != rules.Rule {
-			return s.notARule(to, rule)
-		}
-		for _, fault := range headers.Faults(trial, rule) {
-			if !fault.Fixable {
-				return fmt.Errorf("the paths for %s would not work: %s. %s", s.Show(to.name), fault.Cause, fault.Remedy)
-			}
-		}
-		repaired := headers.Repair(trial, rule, texts[to.Path], func(headers.Effect) bool { return true })
-		scope, files := rules.Parse(repaired, s.Tokenizer).Scope, s.filesIn(rule.Base)
-		if len(scope.Patterns) == 0 {
-			return fmt.Errorf("the paths %q are no scope: with them a rule loads at every start; name a folder or a file type, or leave them out", to.asked)
-		}
-		for _, pattern := range scope.Written {
-			to.Patterns = append(to.Patterns, Anchor(escapeRoutes(pattern, files), files))
+	trial, err := p.With(texts)
+	for _, to := range p.destinations {
+		if err == nil && len(to.asked.Paths) > 0 {
+			err = to.spellPatterns(trial)
 		}
 	}
-	return nil
+	return err
 }
 
-func (s *Source) notARule(to *Destination, file *rules.File) error {
-	if file != nil && file.ImportedBy != nil {
-		return fmt.Errorf("%s imports %s, so paths would have no effect there; remove that import, or choose a new file in .claude/rules/", s.Show(file.ImportedBy.Name), s.Show(to.name))
+func (to *Destination) spellPatterns(trial *rules.Project) error {
+	name := to.Show(to.name)
+	rule := trial.Find(to.name)
+	switch {
+	case rule != nil && rule.Kind == rules.Rule:
+	case rule != nil && rule.ImportedBy != nil:
+		return fmt.Errorf("%s imports %s, so paths would have no effect there; "+
+			"remove that import, or choose a new file in .claude/rules/", to.Show(rule.ImportedBy.Name), name)
+	default:
+		return fmt.Errorf("paths only work in a rule that Claude Code loads, and %s is none; "+
+			"choose a file in .claude/rules/", name)
 	}
-	return fmt.Errorf("paths only work in a rule that Claude Code loads, and %s is none; choose a file in .claude/rules/", s.Show(to.name))
+	var repairs []diag.Edit
+	for _, fault := range headers.Lint(trial, rule) {
+		if len(fault.Edits) == 0 {
+			return fmt.Errorf("the paths for %s would not work: %s", name, fault.Message)
+		}
+		repairs = append(repairs, fault.Edits...)
+	}
+	scope := rules.Parse(diag.Apply(rule.Text(), repairs), to.Tokenizer).Scope
+	if len(scope.Patterns) == 0 {
+		return fmt.Errorf("the paths %q are no scope: with them a rule loads at every start; "+
+			"name a folder or a file type, or leave them out", to.asked.Paths)
+	}
+	files := to.filesIn(rule.Base)
+	for _, glob := range scope.Written {
+		to.Patterns = append(to.Patterns, Anchor(escapeRoutes(glob, files), files))
+	}
+	return nil
 }
 
 // escapeRoutes makes a name of [id] where the repair could not see one: behind a wildcard, or yet to be created.
@@ -67,7 +72,8 @@ func escapeRoutes(glob string, files []string) string {
 		}
 		brackets := name[:strings.LastIndex(name, "]")+1]
 		isFolder := brackets == name && i < len(names)-1 && len(name) > len("[a]") && !strings.Contains(name, "-")
-		if isFolder || brackets != "" && slices.ContainsFunc(files, func(file string) bool { return strings.Contains("/"+file, "/"+brackets) }) {
+		isNamed := func(file string) bool { return strings.Contains("/"+file, "/"+brackets) }
+		if isFolder || brackets != "" && slices.ContainsFunc(files, isNamed) {
 			names[i] = headers.EscapeBrackets(brackets) + name[len(brackets):]
 		}
 	}
@@ -80,14 +86,14 @@ func Anchor(glob string, files []string) string {
 	if !ok || strings.ContainsAny(folder, "/*") || strings.HasPrefix(folder, "!") {
 		return glob
 	}
-	loose, anchored := pattern.NewScope(glob), pattern.NewScope("/"+glob)
-	if exact := Matching(anchored, files); len(exact) > 0 && len(Matching(loose, files)) > len(exact) {
+	exact := Matching(pattern.NewScope("/"+glob), files)
+	if len(exact) > 0 && len(Matching(pattern.NewScope(glob), files)) > len(exact) {
 		return "/" + glob
 	}
 	return glob
 }
 
-// Matching gives the files that a scope covers.
+// Matching returns the files that a scope covers.
 func Matching(scope pattern.Scope, files []string) []string {
 	var matching []string
 	for _, file := range files {
@@ -98,26 +104,12 @@ func Matching(scope pattern.Scope, files []string) []string {
 	return matching
 }
 
-// Literal gives a pattern for a path. The host cannot escape a comma, a brace or a wildcard, so those become ?.
+// Literal returns a pattern for a path. The host cannot escape a comma, a brace or a wildcard, so those become ?.
 func Literal(path string) string {
-	pattern := headers.EscapeBrackets(strings.NewReplacer(",", "?", "{", "?", "}", "?", "*", "?", `\`, "?").Replace(path))
+	path = strings.NewReplacer(",", "?", "{", "?", "}", "?", "*", "?", `\`, "?").Replace(path)
+	pattern := headers.EscapeBrackets(path)
 	if strings.HasPrefix(pattern, "#") || strings.HasPrefix(pattern, "!") {
 		return `\` + pattern
 	}
 	return pattern
-}
-
-func frontmatter(patterns []string, ending string) string {
-	if len(patterns) == 0 {
-		return ""
-	}
-	return "---" + ending + pathsKey(patterns, ending) + "---" + ending + ending
-}
-
-func pathsKey(patterns []string, ending string) string {
-	key := "paths:" + ending
-	for _, pattern := range patterns {
-		key += "  - " + headers.Quote(pattern) + ending
-	}
-	return key
 }

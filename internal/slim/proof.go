@@ -1,73 +1,108 @@
 package slim
 
 import (
-	"bytes"
 	"fmt"
+	"slices"
+	"strings"
 
 	"rulekeeper/internal/markdown"
 )
 
-// prove reads the new texts afresh. Each part must be there, the same but for its links and still a section,
-// and no file may have a section besides those, the ones that it had and the headings that were kept.
+// prove checks the new texts as they are read afresh. Every piece must be in one of them, the same but for its links,
+// and under the same headings, lead and table header as before.
 func (l *layout) prove() error {
-	sections := map[*sheet]int{}
-	for part, section := range l.Parts {
-		home, landing := l.homes[part], l.landings[part]
-		if part > 0 {
-			sections[home]++
-			found := markdown.Within(home.parsed.Sections, landing)
-			if len(found) != 1 || found[0].Start != landing.Start || found[0].Level != section.Level {
-				return fmt.Errorf("%s would not be a section in %s: the text before it there ends in an open code fence, comment or list; close that, or choose a new file", l.place(part), l.Show(home.path))
+	landed := map[pieceID]bool{}
+	for _, source := range l.files {
+		home := l.drafts[source]
+		if home.after.Markdown.Partial {
+			return fmt.Errorf("%s would nest too deeply; choose a new file", source.Name())
+		}
+		origins := map[int]pieceID{}
+		for _, at := range home.written {
+			is := home.after.id(home.after.pieceAt(at.start))
+			if err := l.proveLanding(home, at, is, origins); err != nil {
+				return err
+			}
+			origins[is.index] = at.pieceID
+			landed[at.pieceID] = true
+		}
+	}
+	for id := range l.arrived {
+		for ; id.index >= 0; id = id.parent() {
+			landed[id] = true
+		}
+	}
+	for _, source := range l.files {
+		for i := range source.Pieces {
+			if !landed[source.id(i)] {
+				return fmt.Errorf("%s would be in no file", source.id(i).place())
 			}
 		}
-		if withoutLinks(l.Markdown, section.Own(), l.cuts(part)) != withoutLinks(home.parsed, landing, nil) {
-			return fmt.Errorf("%s would read differently in %s; move it together with the sections around it, or to a new file", l.place(part), l.Show(home.path))
-		}
-		if err := l.proveUses(part); err != nil {
-			return err
-		}
-	}
-	for _, stay := range l.stays {
-		if first, last := l.partAt(stay.Start), l.partAt(stay.End-1); first != last && (l.targets[first] != nil || l.targets[last] != nil) {
-			return fmt.Errorf("%s stands between the markers of the written map; put it outside them", l.place(last))
-		}
-	}
-	for _, sheet := range l.sheets {
-		if sheet.path != l.Path {
-			sections[sheet] += len(l.parseBody(string(sheet.before)).Sections)
-		}
-		overwritten := sheet.path != l.Path && !bytes.HasPrefix([]byte(sheet.String()), sheet.before)
-		if overwritten || sheet.parsed.Partial || len(sheet.parsed.Sections) != sections[sheet]+sheet.stubs {
-			return fmt.Errorf("%s would not keep its structure; close any open code fence or comment in the sections, or choose a new file", l.Show(sheet.path))
-		}
 	}
 	return nil
 }
 
-// proveUses makes sure that no [text][label] meets another definition of its label, or none.
-func (l *layout) proveUses(part int) error {
-	home := l.homes[part]
-	landed := map[string]int{}
-	for _, use := range markdown.Within(home.parsed.Uses, l.landings[part]) {
-		landed[home.parsed.Slice(definitionIn(home.parsed, use).Range)]++
+// proveLanding compares a piece with the one that is found where it was written.
+func (l *layout) proveLanding(home *draft, was landing, is pieceID, origins map[int]pieceID) error {
+	name := home.source.Name()
+	if is.index == len(is.Pieces) || is.piece().Start != was.start {
+		return fmt.Errorf("%s would run into the text before it in %s, which ends in an open code fence, comment or list; "+
+			"close that, or choose a new file", was.place(), name)
 	}
-	for _, use := range markdown.Within(l.Markdown.Uses, l.Parts[part].Own()) {
-		target := l.relink(definitionIn(l.Markdown, use), home)
-		if landed[target]--; landed[target] < 0 {
-			return fmt.Errorf("the link on line %d of %s would no longer lead to %s in %s, where its label means something else; rename the label",
-				l.Markdown.Line(use.Offset), l.Name(), target, l.Show(home.path))
-		}
+	if was.wording(was.lostImports(was.piece().Range, home)) != is.wording(nil) {
+		return fmt.Errorf("%s would read differently in %s; close any open code fence or comment in it, "+
+			"or move it together with the text around it", was.place(), name)
 	}
-	return nil
+	if !sameContext(was.pieceID, is, origins) {
+		return fmt.Errorf("%s would stand under another heading or introduction in %s; "+
+			"move it together with the text around it, or to a new file", was.place(), name)
+	}
+	return l.proveReferences(home, was.pieceID, is)
 }
 
-func withoutLinks(d *markdown.Document, within markdown.Range, cuts []replacement) string {
-	for _, link := range markdown.Within(d.Links, within) {
+// wording returns a piece's text without its links, which a move adjusts, and the blank lines after it.
+func (id pieceID) wording(cuts []replacement) string {
+	for _, link := range markdown.Within(id.Markdown.Links, id.piece().Range) {
 		cuts = append(cuts, replacement{Range: link.Range})
 	}
-	return replace(d.Text, within, cuts)
+	return strings.TrimRight(replace(id.Markdown.Text, id.piece().Range, cuts), " \t\r\n")
 }
 
-func (s *Source) place(part int) string {
-	return fmt.Sprintf("%q (line %d)", s.Heading(part), s.Parts[part].Line)
+func sameContext(was, is pieceID, origins map[int]pieceID) bool {
+	above := is.piece().Parent
+	if was.isNested() && !is.isNested() {
+		// A blank line has come between a lead and the list that it touched.
+		block := is.Markdown.Blocks[is.piece().block]
+		above = is.pieceAt(block.Start) - 1
+	}
+	if (was.isNested() || is.isNested()) && origins[above] != was.parent() {
+		return false
+	}
+	chain := is.headingsAbove(is.index)
+	contexts := was.contexts(was.index)
+	return slices.EqualFunc(chain, contexts[0], heading.readsLike) || slices.EqualFunc(chain, contexts[1], heading.readsLike)
+}
+
+// isNested reports whether a piece belongs to a lead, a table header or a list item.
+func (id pieceID) isNested() bool {
+	return id.piece().Parent >= 0 && id.parent().piece().Kind != Heading
+}
+
+// proveReferences makes sure that no label meets another definition, or none.
+func (l *layout) proveReferences(home *draft, was, is pieceID) error {
+	meanings := map[string]bool{}
+	for _, use := range markdown.Within(is.references, is.piece().Range) {
+		meanings[strings.TrimSpace(is.Markdown.Slice(use.meaning))] = true
+	}
+	for _, use := range markdown.Within(was.references, was.piece().Range) {
+		if meaning := strings.TrimSpace(l.adjusted(was.Source, use.meaning, home)); !meanings[meaning] {
+			return fmt.Errorf("the link on line %d of %s would no longer lead to %s in %s, where its label means "+
+				"something else; rename the label", was.Markdown.Line(use.Start), was.Name(), meaning, home.source.Name())
+		}
+	}
+	return nil
+}
+
+func (id pieceID) place() string {
+	return fmt.Sprintf("the text at line %d of %s", id.Markdown.Line(id.piece().Start), id.Name())
 }

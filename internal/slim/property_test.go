@@ -11,9 +11,6 @@ import (
 	"testing"
 
 	"rulekeeper/internal/edit"
-	"rulekeeper/internal/hosttest/cases"
-	"rulekeeper/internal/rules"
-	"rulekeeper/internal/workspace"
 )
 
 // generated is a CLAUDE.md with a place for each section. In a section, {{PATH}} stands for a link to PATH.
@@ -23,6 +20,8 @@ type generated struct {
 	moves    []Move
 	files    map[string]string
 }
+
+var homes = []string{"CLAUDE.md", "docs/old.md", "notes/deep/new.md", ".claude/rules/old.md", ".claude/rules/new.md"}
 
 var linkMark = regexp.MustCompile(`\{\{([^}]*)\}\}`)
 
@@ -41,7 +40,9 @@ func generate(seed uint64) generated {
 		"docs/old.md":          pick("# Old\n\nKept text.\n", "Kept, no final newline", "- kept\r\n- list\r\n"),
 		".claude/rules/old.md": "---\npaths:\n  - \"lib/**\"\n---\nKept rule" + pick("", "\n"),
 	}}
-	ending, count, afterBlank := pick("\n", "\r\n"), 1+random.IntN(8), true
+	ending := pick("\n", "\r\n")
+	count := 1 + random.IntN(8)
+	afterBlank := true
 	for i := range count {
 		title := pick("Same", "Same", "`code` *and* more", "日本語", "Other")
 		section := strings.Repeat("#", 1+random.IntN(4)) + " " + title + pick("", " ##") + "\n"
@@ -56,14 +57,16 @@ func generate(seed uint64) generated {
 				"See [a]({{docs/a.md}}#top \"title\"), ![i](<{{img/a b.png}}>) and [web](https://example.invalid/a).\n",
 				"Ask @alice about @scope/package.  \t\n", "    # indented\n", "bad \xff byte\n")
 		}
-		if afterBlank = random.IntN(2) == 0; afterBlank {
+		afterBlank = random.IntN(2) == 0
+		if afterBlank {
 			section += "\n"
 		}
 		if i == count-1 && random.IntN(2) == 0 {
 			section = strings.TrimRight(section, "\n")
 		}
-		home := pick("CLAUDE.md", "docs/old.md", "notes/deep/new.md", ".claude/rules/old.md", ".claude/rules/new.md")
-		g.sections, g.homes = append(g.sections, strings.ReplaceAll(section, "\n", ending)), append(g.homes, home)
+		home := pick(homes...)
+		g.sections = append(g.sections, strings.ReplaceAll(section, "\n", ending))
+		g.homes = append(g.homes, home)
 		if move := (Move{Part: i + 1, To: home}); home != "CLAUDE.md" {
 			if home == ".claude/rules/new.md" {
 				move.Paths = []string{"src/**"}
@@ -78,11 +81,7 @@ func generate(seed uint64) generated {
 
 func (g generated) prepare(t *testing.T, root string) *Outcome {
 	t.Helper()
-	project, err := workspace.Open(rules.Place{Launch: root}, "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	source, err := Open(project, nil, "CLAUDE.md")
+	source, err := editorAt(t, root).Open("CLAUDE.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,7 +94,7 @@ func (g generated) prepare(t *testing.T, root string) *Outcome {
 
 // copies counts the whole copies of a section, with the right links, in the files that it could be in.
 func (g generated) copies(root string, section int) (whole, begun int) {
-	for _, name := range []string{"CLAUDE.md", "docs/old.md", "notes/deep/new.md", ".claude/rules/old.md", ".claude/rules/new.md"} {
+	for _, name := range homes {
 		text, _ := os.ReadFile(filepath.Join(root, name))
 		begun += strings.Count(string(text), fmt.Sprintf("Text number %d.", section))
 		if name == g.homes[section] || name == "CLAUDE.md" {
@@ -109,12 +108,14 @@ func (g generated) wantEachOnce(t *testing.T, root string) {
 	t.Helper()
 	for i, section := range g.sections {
 		home, _ := os.ReadFile(filepath.Join(root, g.homes[i]))
-		if whole, begun := g.copies(root, i); whole != 1 || begun != 1 || !strings.Contains(string(home), seenFrom(g.homes[i], section)) {
+		whole, begun := g.copies(root, i)
+		if whole != 1 || begun != 1 || !strings.Contains(string(home), seenFrom(g.homes[i], section)) {
 			t.Errorf("%q is there %d times, and whole %d times; %s is %q", section, begun, whole, g.homes[i], home)
 		}
 	}
 	for name, before := range g.files {
-		if after, _ := os.ReadFile(filepath.Join(root, name)); name != "CLAUDE.md" && !strings.HasPrefix(string(after), before) {
+		after, _ := os.ReadFile(filepath.Join(root, name))
+		if name != "CLAUDE.md" && !strings.HasPrefix(string(after), before) {
 			t.Errorf("%s was overwritten with %q", name, after)
 		}
 	}
@@ -124,13 +125,8 @@ func eachGenerated(t *testing.T, count uint64, test func(t *testing.T, g generat
 	for seed := range count {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			root, err := filepath.EvalSymlinks(t.TempDir())
-			if err != nil {
-				t.Fatal(err)
-			}
 			g := generate(seed)
-			cases.WriteFiles(t, root, g.files)
-			test(t, g, root)
+			test(t, g, newRoot(t, g.files))
 		})
 	}
 }
@@ -171,12 +167,8 @@ func TestAKillLosesNothingAndARerunRepeatsNothing(t *testing.T) {
 }
 
 func TestARerunRecognisesSectionsWhoseAnchorsMoved(t *testing.T) {
-	root, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	g := generated{files: map[string]string{"CLAUDE.md": "# A\nSee [B](#b).\n# B\n[Up](#b)\n"}, moves: []Move{{Part: 2, To: "b.md"}}}
-	cases.WriteFiles(t, root, g.files)
+	g := generated{moves: []Move{{Part: 2, To: "b.md"}}}
+	root := newRoot(t, map[string]string{"CLAUDE.md": "# A\nSee [B](#b).\n# B\n[Up](#b)\n"})
 	whole := g.prepare(t, root)
 	apply(t, whole.Changes[:len(whole.Changes)-1])
 	if rest := g.prepare(t, root).Edits; len(rest) != 1 || string(rest[0].After) != string(whole.Edits[1].After) {

@@ -13,7 +13,7 @@ type Referrer struct {
 	Path    string `json:"path"`
 	Line    int    `json:"line"`
 	Section string `json:"section"`
-	MovedTo string `json:"movedTo"`
+	MovedTo string `json:"moved_to"`
 }
 
 // mention is the ways to name one section that moved, in lower case.
@@ -22,23 +22,30 @@ type mention struct {
 	Referrer
 }
 
-// Referrers finds the lines that still name a moved section in the source.
-func (s *Source) Referrers(outcome *Outcome) []Referrer {
-	anchors := anchorsOf(s.Markdown)
+// Referrers finds the lines that still name a moved section in its source.
+func (o *Outcome) Referrers() []Referrer {
+	var found []Referrer
+	for _, source := range o.placement.origins {
+		found = append(found, source.referrers(o)...)
+	}
+	return found
+}
+
+func (s *Source) referrers(outcome *Outcome) []Referrer {
 	var mentions []mention
-	seen := map[string]bool{s.Path: true}
-	for _, to := range outcome.Destinations {
-		for _, part := range to.Parts {
-			if title := s.Parts[part].Title; title != "" && to.Path != s.Path {
-				mentions = append(mentions, mention{strings.ToLower(title), "#" + anchors[part-1], Referrer{Section: title, MovedTo: s.Show(to.name)}})
-			}
+	for i, name := range s.Markdown.Anchors() {
+		section := s.Markdown.Sections[i]
+		if to := outcome.placement.targets[s.id(s.pieceAt(section.Start))]; to != nil && section.Title != "" {
+			moved := Referrer{Section: section.Title, MovedTo: s.Show(to.name)}
+			mentions = append(mentions, mention{title: strings.ToLower(section.Title), anchor: "#" + name, Referrer: moved})
 		}
 	}
+	seen := map[string]bool{s.Path: true}
 	names := []string{strings.ToLower(filepath.Base(s.Path))}
 	if s.File != nil {
 		names = append(names, strings.ToLower(filepath.Base(s.File.Name)))
 	}
-	found := []Referrer{}
+	var found []Referrer
 	if len(mentions) == 0 {
 		return found
 	}
@@ -58,7 +65,8 @@ func (s *Source) Referrers(outcome *Outcome) []Referrer {
 			line = strings.ReplaceAll(line, "`", "")
 			if at := slices.IndexFunc(mentions, func(m mention) bool { return m.isIn(line, namesFile) }); at >= 0 {
 				referrer := mentions[at].Referrer
-				referrer.Path, referrer.Line = s.Show(path), number
+				referrer.Path = s.Show(path)
+				referrer.Line = number
 				found = append(found, referrer)
 			}
 		}

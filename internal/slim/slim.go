@@ -1,4 +1,4 @@
-// Package slim moves sections out of an instruction file, and proves before it writes that nothing is lost.
+// Package slim moves text between instruction files, and proves before it writes that nothing is lost.
 package slim
 
 import (
@@ -7,81 +7,94 @@ import (
 	"slices"
 
 	"rulekeeper/internal/edit"
+	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 )
 
-// Move sends one part of a source to a file.
-type Move struct {
-	Part  int      // index in Source.Parts
-	To    string   // relative to the launch folder
-	Paths []string // the scope, if To is a rule
+// Step sends the pieces that start in a range of a source to a place. A plan is a list of steps.
+type Step struct {
+	From *Source
+	markdown.Range
+	To Place
 }
 
-// Outcome is what a set of moves would do. Nothing is written until its Changes are applied.
+// Place is a file for text, and when that file is to load.
+type Place struct {
+	Path  string   // absolute, or relative to the launch folder
+	Paths []string // the scope, if it is a rule
+}
+
+// Outcome is what a plan would do. Nothing is written until its Changes are applied.
 type Outcome struct {
-	// Changes are in an order that loses no text at any point: the backup, the destinations, then the source.
+	// Changes are in an order that loses no text at any point: the backups, then each file before those that feed it.
 	Changes      []edit.Change
-	Edits        []edit.Change // the Changes without the backup
-	Backup       string
+	Edits        []edit.Change // the Changes without the backups
+	Backups      []string
 	Destinations []*Destination
 	After        *rules.Project
+
+	placement *placement
 }
 
-// Prepare works out the changes for moves, or says why they cannot be made.
-func (s *Source) Prepare(ctx context.Context, moves []Move) (*Outcome, error) {
-	if len(moves) == 0 {
-		return &Outcome{After: s.Project}, nil
-	}
-	backup, interrupted, err := s.backup()
+// Prepare works out the changes for a plan, or says why they cannot be made.
+func (e *Editor) Prepare(ctx context.Context, steps []Step) (*Outcome, error) {
+	p, err := e.place(steps)
 	if err != nil {
 		return nil, err
 	}
-	outcome := &Outcome{Backup: backup[len(backup)-1].Path}
-	if outcome.Destinations, err = s.destinations(moves); err != nil {
-		return nil, err
+	outcome := &Outcome{Destinations: p.destinations, After: e.Project, placement: p}
+	if len(p.destinations) == 0 {
+		return outcome, nil
 	}
-	if err := s.checkSharing(ctx, outcome.Destinations); err != nil {
-		return nil, err
-	}
-	if slices.ContainsFunc(outcome.Destinations, func(d *Destination) bool { return d.Path == s.Path }) {
-		outcome.Edits, err = s.scopeInPlace(outcome.Destinations)
-	} else {
-		outcome.Edits, err = s.moveOut(outcome.Destinations, interrupted)
-	}
+	backups, err := p.backUp()
 	if err != nil {
 		return nil, err
 	}
-	if outcome.Edits, outcome.After, err = rulemap.Refresh(ctx, s.Project, s.Config.Budget.Map, outcome.Edits); err != nil {
+	if err := p.checkSharing(ctx); err != nil {
 		return nil, err
 	}
-	if err := s.checkLoading(outcome); err != nil {
-		return nil, err
-	}
-	outcome.Changes = slices.Concat(backup, outcome.Edits)
-	return outcome, nil
-}
-
-func (s *Source) moveOut(destinations []*Destination, interrupted bool) ([]edit.Change, error) {
-	// Links to headings can be written only once it is known what each heading's anchor will be.
-	draft := s.layOut(destinations, nil)
-	written := map[string]bool{}
-	if interrupted {
-		for i, to := range destinations {
-			if start, ok := s.earlierAddition(draft.sheets[i]); ok {
-				to.before, written[to.Path] = to.before[:start], true
-			}
-		}
-		draft = s.layOut(destinations, nil)
-	}
-	final := s.layOut(destinations, draft.anchors())
+	p.findArrived()
+	final := p.layOut()
 	if err := final.prove(); err != nil {
 		return nil, fmt.Errorf("nothing was changed: %w", err)
 	}
+	edits, err := final.changes()
+	if err != nil {
+		return nil, err
+	}
+	if outcome.Edits, outcome.After, err = rulemap.Refresh(ctx, e.Project, e.Config.Budget.Map, edits); err != nil {
+		return nil, err
+	}
+	for _, backup := range backups[1:] {
+		outcome.Backups = append(outcome.Backups, backup.Path)
+	}
+	outcome.Changes = slices.Concat(backups, outcome.Edits)
+	return outcome, p.checkLoading(outcome.After)
+}
+
+// changes lists each file after those that gain its text.
+func (l *layout) changes() ([]edit.Change, error) {
 	var changes []edit.Change
-	for _, sheet := range final.sheets {
-		if !written[sheet.path] {
-			changes = append(changes, edit.Change{Path: sheet.path, Before: sheet.before, After: []byte(sheet.String()), Mode: s.mode})
+	waiting := slices.Clone(l.files)
+	for len(waiting) > 0 {
+		next := slices.IndexFunc(waiting, func(source *Source) bool {
+			return !slices.ContainsFunc(waiting, func(other *Source) bool { return l.feeds(source, other) })
+		})
+		if next < 0 {
+			return nil, fmt.Errorf("%s and other files would trade text with each other; apply that in two plans",
+				waiting[0].Name())
+		}
+		source := waiting[next]
+		waiting = slices.Delete(waiting, next, next+1)
+		change := edit.Change{Path: source.Path, After: []byte(l.drafts[source].String())}
+		if source.exists {
+			change.Before = []byte(source.Markdown.Text)
+		} else {
+			change.Mode = l.byFile[source].From[0].mode
+		}
+		if !change.Idle() {
+			changes = append(changes, change)
 		}
 	}
 	return changes, nil

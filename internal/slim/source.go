@@ -17,106 +17,139 @@ import (
 	"rulekeeper/internal/workspace"
 )
 
-// maxSize is above the host's own limit, so that a file that it skips for its size can still be split.
-const maxSize = 8 * rules.MaxFileSize
-
-// Source is the file that sections leave.
-type Source struct {
+// Editor opens a project's files and works out what a plan does to them. It is not safe for concurrent use.
+type Editor struct {
 	*workspace.Workspace
+	repoFiles []string
+	fileList  func() *rules.FileList
+	sources   map[string]*Source
+}
+
+// NewEditor takes the repository's files as git.Files returns them.
+func NewEditor(project *workspace.Workspace, repoFiles []string) *Editor {
+	return &Editor{
+		Workspace: project,
+		repoFiles: repoFiles,
+		fileList:  sync.OnceValue(func() *rules.FileList { return rules.NewFileList(project.Root, repoFiles) }),
+		sources:   map[string]*Source{},
+	}
+}
+
+// Source is a file as it is before the plan. One that only gains text need not exist.
+type Source struct {
+	*Editor
 	Path     string      // with links resolved
 	File     *rules.File // nil if the host does not load it, as for a skill
 	Markdown *markdown.Document
+	Pieces   []Piece
 	// Parts are the text before the first heading, at level 0, and then the sections. Parent is an index in Parts.
 	Parts []markdown.Section
 	// Base is the folder whose rules and docs are nearest, and BaseFiles are the repository's files relative to it.
 	Base      string
 	BaseFiles []string
 
-	parsed     *rules.Document
+	name       string // absolute, as it was given
+	exists     bool
+	mode       fs.FileMode // for the files that its text starts
+	document   *rules.Document
 	writtenMap markdown.Range // empty if there is none
-	repoFiles  []string
-	fileList   func() *rules.FileList
-	ending     string // of most of its lines
-	mode       fs.FileMode
+	imports    []importSign
+	references []reference
 }
-
-// Open reads the file at a path relative to the launch folder. repoFiles is what git.Files gives.
-func Open(project *workspace.Workspace, repoFiles []string, name string) (*Source, error) {
-	path, content, err := readInside(project.Project, name)
-	if errors.Is(err, errOutside) {
-		return nil, fmt.Errorf("%w; work on it where it lies, as in: rulekeeper -C %s split %s",
-			err, display.PathWord(filepath.Dir(path)), display.PathWord(filepath.Base(path)))
-	}
-	if err != nil {
-		return nil, err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, fmt.Errorf("there is no file %s; `rulekeeper report --all` lists the instruction files", name)
-	}
-	s := &Source{Workspace: project, Path: path, File: project.Find(project.Abs(name)), Base: project.Launch, repoFiles: repoFiles}
-	s.fileList = sync.OnceValue(func() *rules.FileList { return rules.NewFileList(project.Root, repoFiles) })
-	s.mode = info.Mode().Perm()&0o666 | 0o600 // what leaves a private file stays private
-	s.parsed = rules.Parse(string(content), project.Tokenizer)
-	if s.Markdown = markdown.Parse(string(content), s.parsed.BodyOffset); s.Markdown.Partial {
-		return nil, fmt.Errorf("%s nests too deeply, or has hundreds of unmatched brackets in a paragraph, so its links cannot be found; put that passage in a code fence", name)
-	}
-	s.Parts, s.writtenMap, s.ending = parts(s.Markdown), findWrittenMap(s.Markdown), edit.LineEnding(s.Markdown.Text)
-	if s.File != nil && project.InRepository(s.File.Base) {
-		s.Base = s.File.Base
-	}
-	if s.ForEveryProject() {
-		s.Base = project.ConfigDir // no one repository's files say anything about it
-	} else {
-		s.BaseFiles = s.filesIn(s.Base)
-	}
-	return s, nil
-}
-
-// ForEveryProject reports whether the source is one of the user's own files, which load wherever the host is launched.
-func (s *Source) ForEveryProject() bool { return s.File != nil && s.File.Owner == rules.User }
 
 var errOutside = errors.New("outside the project")
 
-// readInside resolves a path that must stay in the project, and reads the file if there is one.
-func readInside(project *rules.Project, name string) (path string, content []byte, err error) {
-	name = project.ExpandHome(name)
-	path, _ = project.Resolve(project.Abs(name))
-	relative, inside := fsys.Within(project.Root, path)
-	switch info, err := os.Stat(path); {
+// Open reads the file at a path that is absolute or relative to the launch folder.
+func (e *Editor) Open(name string) (*Source, error) {
+	source, err := e.open(name)
+	if errors.Is(err, errOutside) {
+		path, _ := e.Resolve(e.Abs(e.ExpandHome(name)))
+		return nil, fmt.Errorf("%w; work on it where it lies, as in: rulekeeper -C %s split %s",
+			err, display.PathWord(filepath.Dir(path)), display.PathWord(filepath.Base(path)))
+	}
+	if err == nil && !source.exists {
+		return nil, fmt.Errorf("there is no file %s; `rulekeeper report --all` lists the instruction files", name)
+	}
+	return source, err
+}
+
+// open returns the same Source for every name of a file.
+func (e *Editor) open(name string) (*Source, error) {
+	given := e.Abs(e.ExpandHome(name))
+	path, _ := e.Resolve(given)
+	if known := e.sources[path]; known != nil {
+		return known, nil
+	}
+	text, exists, err := e.readInside(name, path)
+	if err != nil {
+		return nil, err
+	}
+	file := e.Find(given)
+	s := e.parse(path, text, file)
+	if s.Markdown.Partial {
+		return nil, fmt.Errorf("%s nests too deeply, or has hundreds of unmatched brackets in a paragraph, "+
+			"so its links cannot be found; put that passage in a code fence", name)
+	}
+	s.name = given
+	s.exists = exists
+	s.Parts = parts(s.Markdown)
+	if info, err := os.Stat(path); err == nil {
+		s.mode = info.Mode().Perm()&0o666 | 0o600 // What leaves a private file stays private.
+	}
+	s.Base = e.Launch
+	if file != nil && e.InRepository(file.Base) {
+		s.Base = file.Base
+	}
+	if s.ForEveryProject() {
+		s.Base = e.ConfigDir // No one repository's files say anything about it.
+	} else {
+		s.BaseFiles = e.filesIn(s.Base)
+	}
+	e.sources[path] = s
+	return s, nil
+}
+
+// parse cuts a text into pieces. It shares the model's parse if the file has that text.
+func (e *Editor) parse(path, text string, file *rules.File) *Source {
+	s := &Source{Editor: e, Path: path, File: file}
+	if file != nil && file.Text() == text {
+		s.document = file.Document
+	} else {
+		s.document = rules.Parse(text, e.Tokenizer)
+	}
+	s.Markdown = s.document.Markdown()
+	s.findImports()
+	s.cut()
+	s.findReferences()
+	return s
+}
+
+// readInside reads a file that may be edited.
+func (e *Editor) readInside(name, path string) (text string, exists bool, err error) {
+	relative, inside := fsys.Within(e.Root, path)
+	switch {
 	case !inside && name == path:
-		return path, nil, fmt.Errorf("%s is %w", name, errOutside)
+		return "", false, fmt.Errorf("%s is %w", name, errOutside)
 	case !inside:
-		return path, nil, fmt.Errorf("%s is %w, at %s", name, errOutside, path)
+		return "", false, fmt.Errorf("%s is %w, at %s", name, errOutside, path)
 	case strings.Contains(strings.ToLower("/"+relative), "/.git/"):
-		return "", nil, fmt.Errorf("%s is in git's own folder; choose a file outside .git", name)
-	case err == nil && info.Size() > maxSize:
-		return "", nil, fmt.Errorf("%s is larger than %d MiB; divide it in an editor first", name, maxSize>>20)
+		return "", false, fmt.Errorf("%s is in git's own folder; choose a file outside .git", name)
 	}
-	if content, err = edit.Read(path); strings.Contains(string(content), "\x00") {
-		return "", nil, fmt.Errorf("%s is not UTF-8 text; if it is UTF-16, save it as UTF-8", name)
+	content, err := edit.Read(path)
+	text = string(content)
+	if strings.Contains(text, "\x00") {
+		return "", false, fmt.Errorf("%s is not UTF-8 text; if it is UTF-16, save it as UTF-8", name)
 	}
-	return path, content, err
+	return text, content != nil, err
 }
 
-func parts(d *markdown.Document) []markdown.Section {
-	all := []markdown.Section{{Range: d.Preamble, Line: d.Line(d.Preamble.Start), BodyStart: d.Preamble.Start, OwnEnd: d.Preamble.End, Parent: -1}}
-	for _, section := range d.Sections {
-		if section.Parent >= 0 {
-			section.Parent++
-		}
-		all = append(all, section)
-	}
-	return all
-}
-
-func (s *Source) filesIn(folder string) []string {
-	prefix, _ := fsys.Within(s.Root, folder)
+func (e *Editor) filesIn(folder string) []string {
+	prefix, _ := fsys.Within(e.Root, folder)
 	if prefix == "" {
-		return s.repoFiles
+		return e.repoFiles
 	}
 	var files []string
-	for _, file := range s.repoFiles {
+	for _, file := range e.repoFiles {
 		if rest, ok := strings.CutPrefix(file, prefix+"/"); ok {
 			files = append(files, rest)
 		}
@@ -124,38 +157,27 @@ func (s *Source) filesIn(folder string) []string {
 	return files
 }
 
+// ForEveryProject reports whether the source is one of the user's own files, which load wherever the host is launched.
+func (s *Source) ForEveryProject() bool { return s.File != nil && s.File.Owner == rules.User }
+
+func (s *Source) loadsOnDemand() bool { return s.File != nil && !s.File.AtStart }
+
 // Name is the source's path as users are shown it.
 func (s *Source) Name() string { return s.Show(s.Path) }
 
 // Checksum differs whenever the file's text does.
-func (s *Source) Checksum() string { return fmt.Sprintf("%016x", s.parsed.Hash) }
+func (s *Source) Checksum() string { return fmt.Sprintf("%016x", s.document.Hash) }
 
-// Blank reports whether a part holds nothing, which only the one before the first heading can.
-func (s *Source) Blank(part int) bool {
-	return strings.TrimSpace(s.Markdown.Slice(s.Parts[part].Own())) == ""
-}
+// Cost returns the tokens that the model is sent for a range of the body.
+func (s *Source) Cost(r markdown.Range) int { return s.Tokenizer.Count(s.document.SentOf(r)) }
 
-// Tokens is the cost of a part without its subsections.
-func (s *Source) Tokens(part int) int {
-	return Cost(s.Project, s.Markdown.Slice(s.Written(part).Own()))
-}
-
-// Cost gives the tokens of a passage in a file's body. The line break keeps a leading --- from being frontmatter.
-func Cost(project *rules.Project, passage string) int {
-	return project.Tokenizer.Count(rules.Sent("\n" + passage))
-}
-
-// Heading names a part by its level and title.
-func (s *Source) Heading(part int) string {
-	if part == 0 {
-		return "(before the first heading)"
+// fromBase returns a path as the model would pass it to a tool.
+func (s *Source) fromBase(path string) string {
+	if !s.ForEveryProject() {
+		return relativePath(s.Base, path)
 	}
-	return strings.TrimSpace(strings.Repeat("#", s.Parts[part].Level) + " " + display.Line(s.Parts[part].Title))
+	if rest, ok := fsys.Within(s.Home, path); ok && s.Home != "" {
+		return "~/" + rest
+	}
+	return filepath.ToSlash(path)
 }
-
-// Subtree gives the index just past the last subsection of a part.
-func (s *Source) Subtree(part int) int {
-	return part + max(len(markdown.Within(s.Markdown.Sections, s.Parts[part].Range)), 1)
-}
-
-func (s *Source) partAt(offset int) int { return s.Markdown.SectionAt(offset) + 1 }

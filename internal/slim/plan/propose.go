@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/checks/headers"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
@@ -47,7 +48,7 @@ func Propose(source *slim.Source, tree *Tree) *Plan {
 	p.placeAccounts()
 	switch {
 	case source.File == nil: // a skill's body loads when it is used, and gains nothing from a scope
-	case slices.ContainsFunc(headers.Faults(source.Project, source.File), func(fault headers.Fault) bool { return fault.Effect == headers.Ignored }):
+	case slices.ContainsFunc(headers.Lint(source.Project, source.File), isIgnoredScope):
 		for i := range p.entries {
 			p.entries[i].Why = cmp.Or(p.entries[i].Why, "the rule has a scope that Claude Code ignores; run rulekeeper fix first")
 		}
@@ -162,3 +163,5 @@ func (p *proposer) newFile(folder, name string) string {
 		path = filepath.Join(folder, name+"-"+strconv.Itoa(n)+extension)
 	}
 }
+
+func isIgnoredScope(fault diag.Finding) bool { return fault.Check == headers.ScopeIgnored }

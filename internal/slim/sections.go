@@ -11,22 +11,49 @@ import (
 	"rulekeeper/internal/markdown"
 )
 
-// Find gives the part with a heading, the part that holds a line, or the part that fits both. Zero stands for no line.
+func parts(d *markdown.Document) []markdown.Section {
+	start := d.Preamble.Start
+	all := []markdown.Section{{Range: d.Preamble, Line: d.Line(start), BodyStart: start, OwnEnd: d.Preamble.End, Parent: -1}}
+	for _, section := range d.Sections {
+		if section.Parent >= 0 {
+			section.Parent++
+		}
+		all = append(all, section)
+	}
+	return all
+}
+
+// Blank reports whether a part holds nothing, which only the one before the first heading can.
+func (s *Source) Blank(part int) bool {
+	return strings.TrimSpace(s.Markdown.Slice(s.Parts[part].Own())) == ""
+}
+
+// Heading names a part by its level and title.
+func (s *Source) Heading(part int) string {
+	if part == 0 {
+		return "(before the first heading)"
+	}
+	return strings.TrimSpace(strings.Repeat("#", s.Parts[part].Level) + " " + display.Line(s.Parts[part].Title))
+}
+
+// Find returns the part with a heading, the part that holds a line, or the part that fits both. 0 stands for no line.
 func (s *Source) Find(heading string, line int) (int, error) {
 	found := s.titled(heading)
 	if heading != "" && len(found) == 0 {
 		return 0, s.noSuchHeading(heading)
 	}
 	if line != 0 {
-		if line < s.Parts[0].Line || line > s.parsed.Lines {
-			return 0, fmt.Errorf("line %d is not in the text of %s, which runs from line %d to %d", line, s.Name(), s.Parts[0].Line, s.parsed.Lines)
+		if line < s.Parts[0].Line || line > s.document.Lines {
+			return 0, fmt.Errorf("line %d is not in the text of %s, which runs from line %d to %d",
+				line, s.Name(), s.Parts[0].Line, s.document.Lines)
 		}
 		part := len(s.Parts) - 1
 		for s.Parts[part].Line > line {
 			part--
 		}
 		if heading != "" && !slices.Contains(found, part) {
-			return 0, fmt.Errorf("line %d of %s belongs to %q, not to %q; give only one of the two", line, s.Name(), s.Heading(part), heading)
+			return 0, fmt.Errorf("line %d of %s belongs to %q, not to %q; give only one of the two",
+				line, s.Name(), s.Heading(part), heading)
 		}
 		found = []int{part}
 	}
@@ -39,7 +66,7 @@ func (s *Source) Find(heading string, line int) (int, error) {
 	return found[0], nil
 }
 
-// titled gives the parts that a heading names. It may be typed with its markup, its # signs or in another letter case.
+// titled returns the parts that a heading names. It may be typed with its markup, its # signs or in another case.
 func (s *Source) titled(heading string) []int {
 	heading = strings.TrimSpace(heading)
 	typed := markdown.Section{Title: heading}
@@ -79,7 +106,8 @@ func (s *Source) noSuchHeading(heading string) error {
 		return levenshtein.ComputeDistance(comparable(part.Title), comparable(heading))
 	}
 	nearest := slices.MinFunc(s.Parts[1:], func(a, b markdown.Section) int { return distance(a) - distance(b) })
-	return fmt.Errorf("%s has no heading %q; the nearest is %q on line %d", s.Name(), heading, nearest.Title, nearest.Line)
+	return fmt.Errorf("%s has no heading %q; the nearest is %q on line %d",
+		s.Name(), heading, nearest.Title, nearest.Line)
 }
 
 func (s *Source) ambiguous(heading string, found []int) error {
@@ -90,5 +118,6 @@ func (s *Source) ambiguous(heading string, found []int) error {
 			fmt.Fprintf(&choices, "  under %q", s.Parts[parent].Title)
 		}
 	}
-	return fmt.Errorf("%s has %s named %q; pick one with%s", s.Name(), display.Count(len(found), "section"), heading, choices.String())
+	return fmt.Errorf("%s has %s named %q; pick one with%s",
+		s.Name(), display.Count(len(found), "section"), heading, choices.String())
 }

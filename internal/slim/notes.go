@@ -1,0 +1,54 @@
+package slim
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"rulekeeper/internal/rules"
+)
+
+// Notes says what the user may not expect.
+func (o *Outcome) Notes() []string {
+	var notes []string
+	note := func(format string, args ...any) { notes = appendNew(notes, fmt.Sprintf(format, args...)) }
+	for _, to := range o.Destinations {
+		if to.Document {
+			continue
+		}
+		switch file := o.After.Find(to.name); {
+		case file.AtStart:
+			note("%s loads at every start too, so this saves nothing there.", to.Show(to.name))
+		case file.Scoped && file.Owner != rules.User && !to.coversAFile(file):
+			note("No file matches the paths of %s yet, so for now it never loads.", to.Show(to.name))
+		}
+		for _, from := range to.From {
+			if filepath.Base(from.Path) == "AGENTS.md" {
+				note("Other tools that read AGENTS.md do not read Claude Code's rules; " +
+					"`rulekeeper map --write` lists the rules for them.")
+			}
+		}
+	}
+	for _, from := range o.placement.origins {
+		for _, sign := range from.imports {
+			piece := from.pieceAt(sign.Start)
+			if o.placement.targets[from.id(piece)] != nil || o.placement.targets[from.id(from.headingOf(piece))] != nil {
+				note("Imports stay in %s.", from.Name())
+			}
+		}
+		switch {
+		case from.File == nil || o.After.Find(from.File.Name) != nil:
+		case from.File.ImportedBy != nil:
+			note("%s is now empty and can be deleted, with its import in %s.", from.Name(), from.Show(from.File.ImportedBy.Name))
+		default:
+			note("%s is now empty and can be deleted.", from.Name())
+		}
+	}
+	return notes
+}
+
+func (e *Editor) coversAFile(rule *rules.File) bool {
+	for range e.fileList().Covered(rule) {
+		return true
+	}
+	return false
+}

@@ -1,0 +1,186 @@
+package slim
+
+import (
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/rulemap"
+)
+
+// Piece is the smallest part of a file that can move. The pieces tile the body in whole lines, each with the blank
+// lines after it. They form a tree in which a piece's ancestors are what gives it meaning.
+type Piece struct {
+	markdown.Range
+	Kind   Kind
+	Parent int // an index in Source.Pieces, or -1
+	Next   int // the index just past its descendants
+
+	block int // the index of its block in the Markdown
+}
+
+// Kind says what a piece is.
+type Kind uint8
+
+// The kinds of Piece.
+const (
+	Block     Kind = iota // a paragraph, code block, quote or comment
+	Heading               // the parent of all that its section holds
+	Lead                  // a paragraph that introduces the next block
+	TableHead             // a table's header with its delimiter row
+	Row                   // a row of a table
+	Item                  // a list item; the items of a list that ends it are its children
+	Imports               // a paragraph of nothing but imports
+	Map                   // a block of the written map
+)
+
+// Movable reports whether a plan decides the piece's place. A lead or a table's header is wherever its children are.
+// Imports stay, because a document would not load them and a scoped rule would load them at every start.
+func (p Piece) Movable() bool {
+	return p.Kind == Block || p.Kind == Heading || p.Kind == Row || p.Kind == Item
+}
+
+func (s *Source) cut() {
+	d := s.Markdown
+	s.writtenMap, _ = rulemap.WrittenSpan(d)
+	var headings []int // the piece of each section
+	heading := -1
+	lead := -1
+	for i, block := range d.Blocks {
+		piece := Piece{Range: block.Range, Parent: max(heading, lead), block: i}
+		lead = -1
+		switch {
+		case block.End > s.writtenMap.Start && block.Start < s.writtenMap.End:
+			piece.Kind = Map
+			piece.Parent = -1
+			if s.startsSection(i) {
+				headings = append(headings, -1)
+			}
+		case s.startsSection(i):
+			piece.Kind = Heading
+			piece.Parent = -1
+			if parent := d.Sections[len(headings)].Parent; parent >= 0 {
+				piece.Parent = headings[parent]
+			}
+			heading = len(s.Pieces)
+			headings = append(headings, heading)
+		case block.Paragraph && s.onlyImports(block.Range):
+			piece.Kind = Imports
+		case block.Paragraph && s.introduces(i):
+			piece.Kind = Lead
+			lead = len(s.Pieces)
+		}
+		s.add(piece)
+	}
+	end := len(d.Text)
+	for i := range slices.Backward(s.Pieces) {
+		piece := &s.Pieces[i]
+		piece.End = end
+		end = piece.Start
+		piece.Next = max(piece.Next, i+1)
+		if piece.Parent >= 0 {
+			s.Pieces[piece.Parent].Next = max(s.Pieces[piece.Parent].Next, piece.Next)
+		}
+	}
+}
+
+// add appends a block, and takes a list or a table apart.
+func (s *Source) add(piece Piece) {
+	d := s.Markdown
+	divisible := piece.Kind == Block && !s.isQuote(piece.Range)
+	if lists := markdown.Within(d.Lists, piece.Range); divisible && len(lists) > 0 {
+		s.addItems(lists[0], piece)
+		return
+	}
+	s.Pieces = append(s.Pieces, piece)
+	if tables := markdown.Within(d.Tables, piece.Range); divisible && len(tables) > 0 && len(tables[0].Rows) > 0 {
+		head := len(s.Pieces) - 1
+		s.Pieces[head].Kind = TableHead
+		for _, row := range tables[0].Rows {
+			s.Pieces = append(s.Pieces, Piece{Range: d.LineAt(row.Start), Kind: Row, Parent: head, block: piece.block})
+		}
+	}
+}
+
+func (s *Source) addItems(list markdown.List, in Piece) {
+	for _, item := range list.Items {
+		s.Pieces = append(s.Pieces, Piece{Range: item, Kind: Item, Parent: in.Parent, block: in.block})
+		nested := markdown.Within(s.Markdown.Lists, markdown.Range{Start: item.Start + 1, End: item.End})
+		if len(nested) > 0 && nested[0].End == item.End && !s.isQuote(nested[0].Range) {
+			s.addItems(nested[0], Piece{Parent: len(s.Pieces) - 1, block: in.block})
+		}
+	}
+}
+
+func (s *Source) isQuote(lines markdown.Range) bool {
+	return strings.HasPrefix(strings.TrimLeft(s.Markdown.Slice(lines), " \t"), ">")
+}
+
+func (s *Source) startsSection(block int) bool {
+	return len(markdown.Within(s.Markdown.Sections, s.Markdown.Blocks[block].Range)) > 0
+}
+
+// introduces reports whether a paragraph leads to the next block: it ends in a colon, is a bold label, or touches it.
+func (s *Source) introduces(block int) bool {
+	blocks := s.Markdown.Blocks
+	if block+1 == len(blocks) || s.startsSection(block+1) || s.writtenMap.Contains(blocks[block+1].Start) {
+		return false
+	}
+	return announces(s.Markdown.Slice(blocks[block].Range)) || blocks[block].End == blocks[block+1].Start
+}
+
+func announces(paragraph string) bool {
+	paragraph = strings.TrimSpace(paragraph)
+	plain := strings.TrimRight(paragraph, "*_")
+	isLabel := strings.HasPrefix(paragraph, "**") && strings.Count(plain, "**") == 1 && plain != paragraph
+	return isLabel || strings.HasSuffix(plain, ":") || strings.HasSuffix(plain, "：")
+}
+
+// importSign is the @ of an import that names a file.
+type importSign struct {
+	markdown.Range
+	written string // the whole import, for a line of its own
+}
+
+// findImports leaves out @scope/package and @name. A missing document may exist on a teammate's machine.
+func (s *Source) findImports() {
+	if s.File == nil {
+		return
+	}
+	for _, by := range s.document.Imports {
+		_, entry := s.Resolve(s.ImportPath(s.File, by))
+		if entry.Type == fsys.Regular || strings.HasSuffix(by.Target, ".md") {
+			sign := markdown.Range{Start: by.Offset, End: by.Offset + len("@")}
+			s.imports = append(s.imports, importSign{Range: sign, written: "@" + strings.ReplaceAll(by.Target, " ", `\ `)})
+		}
+	}
+	slices.SortFunc(s.imports, func(a, b importSign) int { return a.Start - b.Start })
+	s.imports = slices.Compact(s.imports)
+}
+
+func (s *Source) onlyImports(lines markdown.Range) bool {
+	rest := s.Markdown.Slice(lines)
+	for _, sign := range markdown.Within(s.imports, lines) {
+		rest = strings.TrimPrefix(strings.TrimSpace(rest), sign.written)
+	}
+	return strings.TrimSpace(rest) == ""
+}
+
+// pieceAt returns the index of the piece that holds an offset, or of the first one after it.
+func (s *Source) pieceAt(offset int) int {
+	index, _ := slices.BinarySearchFunc(s.Pieces, offset+1, func(p Piece, end int) int { return p.End - end })
+	return index
+}
+
+// headingOf returns the nearest heading at or above a piece, or -1.
+func (s *Source) headingOf(piece int) int {
+	for piece >= 0 && s.Pieces[piece].Kind != Heading {
+		piece = s.Pieces[piece].Parent
+	}
+	return piece
+}
+
+func (s *Source) sectionOf(piece int) markdown.Section {
+	return s.Markdown.Sections[s.Markdown.SectionAt(s.Pieces[piece].Start)]
+}
