@@ -92,26 +92,3 @@ func (e *Explainer) load(match rules.Match) Load {
 	cut := match.Chars > rules.CutAt200k
 	return Load{Path: e.Show(match.Path), Tokens: match.Tokens, Pattern: match.Pattern, Cut: cut}
 }
-
-// folderLoads returns what the files beneath a folder load, and what any new file in it would.
-func (e *Explainer) folderLoads(dir, real string) ([]Load, error) {
-	files, err := e.Files()
-	var loads []Load
-	index := map[string]int{}
-	touch := func(name string, count int) {
-		for _, match := range e.LoadsFor(filepath.Join(dir, name)) {
-			if _, known := index[match.Path]; !known {
-				index[match.Path] = len(loads)
-				loads = append(loads, e.load(match))
-			}
-			loads[index[match.Path]].Files += count
-		}
-	}
-	for _, file := range files {
-		if name, beneath := fsys.Within(real, filepath.Join(e.Root, file)); beneath && name != "" {
-			touch(name, 1)
-		}
-	}
-	touch("\ufffd", 0) // Only a wildcard matches this name.
-	return loads, err
-}

@@ -1,0 +1,88 @@
+package explain
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/rules"
+)
+
+// folderLoads returns what the files beneath a folder load, and what any new file in it would.
+// It goes rule by rule, because to ask what each file loads takes time that grows with the rules times the files.
+func (e *Explainer) folderLoads(dir, real string) ([]Load, error) {
+	files, err := e.Files()
+	top := fsys.Ancestors(dir)[0] // A rule's patterns can be relative to a folder above the repository.
+	var names []string
+	for _, file := range files {
+		rest, beneath := fsys.Within(real, filepath.Join(e.Root, file))
+		if path := filepath.Join(dir, rest); beneath && rest != "" && fsys.Holds(e.Launch, path) {
+			name, _ := fsys.Within(top, path)
+			names = append(names, name)
+		}
+	}
+	coverage := coverage{list: rules.NewFileList(top, names), byScope: map[string][]string{}}
+	candidates := slices.Clone(e.Scoped)
+	for folder := range coverage.list.Folders() {
+		if path := filepath.Join(top, folder); path != e.Launch && fsys.Holds(e.Launch, path) {
+			candidates = append(candidates, e.Nested(path)...)
+		}
+	}
+	covered := map[string][]string{}
+	for _, file := range candidates {
+		paths := coverage.of(file)
+		if earlier := covered[file.Path]; earlier != nil { // The file loads in two ways.
+			paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(earlier, paths))))
+		}
+		covered[file.Path] = paths
+	}
+	loads := map[string]Load{}
+	note := func(path string) {
+		for _, match := range e.LoadsFor(path) {
+			if _, known := loads[match.Path]; !known {
+				load := e.load(match)
+				load.Files = len(covered[match.Path])
+				if load.Files > 0 {
+					load.Pattern, _ = match.Covers(covered[match.Path][0])
+				}
+				loads[match.Path] = load
+			}
+		}
+	}
+	// The patterns say which files are worth asking about, and the model says what loads for them.
+	for _, file := range candidates {
+		for _, path := range covered[file.Path] {
+			if _, known := loads[file.Path]; known {
+				break
+			}
+			note(path)
+		}
+	}
+	note(filepath.Join(dir, "\ufffd")) // Only a wildcard matches this name.
+	return slices.Collect(maps.Values(loads)), err
+}
+
+// coverage tries each scope on a list of files once, however many rules have it.
+type coverage struct {
+	list    *rules.FileList
+	byScope map[string][]string
+}
+
+// of returns the paths that a file loads for. One that several patterns match is listed once.
+func (c coverage) of(file *rules.File) []string {
+	key := file.Base
+	if file.Scoped {
+		key += "\n" + strings.Join(file.Written, "\n")
+	}
+	covered, known := c.byScope[key]
+	if !known {
+		covered = slices.Compact(slices.Sorted(c.list.Covered(file)))
+		c.byScope[key] = covered
+	}
+	if at, found := slices.BinarySearch(covered, file.Path); found {
+		return slices.Concat(covered[:at], covered[at+1:])
+	}
+	return covered
+}
