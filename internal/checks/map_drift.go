@@ -26,49 +26,35 @@ var mapDrift = lint.Check{
 }
 
 func runMapDrift(p *lint.Pass) {
-	if !slices.ContainsFunc(p.Selected.Files, func(file *rules.File) bool {
-		return file.Scoped || file.AtStart && len(rulemap.TablesIn(p.Project, p.Scoped, file)) > 0
-	}) {
-		return
-	}
-	// Remembering that all is well spares the edit of a rule's body a parse of all the start files.
-	version := rules.VersionOf(p.Start)
-	for _, rule := range p.Scoped {
-		version = version.With(uint64(fsys.VersionOfText(rule.Name + rule.Path + strings.Join(rule.Written, "\n"))))
-	}
-	if _, sound := p.Memo().Get(p.Check.ID, version); sound {
-		return
-	}
-	trusted := slices.DeleteFunc(slices.Clone(p.Start), func(file *rules.File) bool { return !p.Trusted(file.Path) })
-	tables := rulemap.TablesIn(p.Project, p.Scoped, trusted...)
-	if reportGoneRows(p, tables)+reportLeftOut(p, tables) == 0 {
-		p.Memo().Put(p.Check.ID, version, "")
-	}
-}
-
-// reportGoneRows returns how many rows name no scoped rule, whether or not they are reported.
-func reportGoneRows(p *lint.Pass, tables []rulemap.Table) int {
-	count := 0
+	start := slices.DeleteFunc(slices.Clone(p.Selected.Files), func(file *rules.File) bool { return !file.AtStart })
+	tables := rulemap.TablesIn(p.Project, p.Scoped, start...)
 	for _, table := range tables {
 		for _, row := range table.Rows {
-			if row.Rule != nil || !table.Written && !isSpeltLikeRules(row, table) {
-				continue
-			}
-			count++
-			if p.Selected.Has(table.File) && !namesSomething(p, table.File, row.Name) {
+			if row.Rule == nil && (table.Written || isSpeltLikeRules(row, table)) && !namesSomething(p, table.File, row.Name) {
 				reportDrift(p, table, diag.Finding{Line: row.Line, Key: row.Name, Message: fmt.Sprintf(
 					"The map names %s, which is gone, so it sends the model to read nothing.", display.Shorten(row.Name, 200))})
 			}
 		}
 	}
-	return count
+	if len(tables) == 0 && !slices.ContainsFunc(p.Selected.Files, func(file *rules.File) bool { return file.Scoped }) {
+		return
+	}
+	// Remembering that no rule is left out spares the edit of a rule's body a parse of all the start files.
+	version := rules.VersionOf(p.Start)
+	for _, rule := range p.Scoped {
+		version = version.With(uint64(fsys.VersionOfText(rule.Name + rule.Path + strings.Join(rule.Written, "\n"))))
+	}
+	if _, complete := p.Memo().Get(p.Check.ID, version); !complete && reportLeftOut(p) == 0 {
+		p.Memo().Put(p.Check.ID, version, "")
+	}
 }
 
 // reportLeftOut returns how many rules the maps lack, whether or not they are reported.
-func reportLeftOut(p *lint.Pass, tables []rulemap.Table) int {
+func reportLeftOut(p *lint.Pass) int {
+	trusted := slices.DeleteFunc(slices.Clone(p.Start), func(file *rules.File) bool { return !p.Trusted(file.Path) })
 	var main rulemap.Table
 	listed := map[*rules.File]bool{}
-	for _, table := range tables {
+	for _, table := range rulemap.TablesIn(p.Project, p.Scoped, trusted...) {
 		if table.Written || !main.Written && len(table.Rows) > len(main.Rows) {
 			main = table
 		}
