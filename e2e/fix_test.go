@@ -21,14 +21,17 @@ func TestFixScopesRulesAsMeant(t *testing.T) {
 		left      string            // the rules with more than one reading
 	}{
 		{"frontmatter", map[string]string{
-			"p/src/a.ts": "applyTo backslash backslash-dq blank-first block-lit comment-first cr desc-quote dots flow-brace flow-plain flow-star " +
-				"flow-star2 four globs list-at list-bang-plain list-brace-lead list-brace-mid list-bracket-lead list-comment list-mixed-star " +
-				"list-plain list-star list-star1 map nested-meta nospace path-singular paths-capital scalar-brace scalar-csv scalar-csv-qq " +
-				"scalar-plain scalar-space scalar-star scalar-star-crlf scalar-star-csv smart star-bullets title-first unclosed",
-			"p/lib/c.py": "block-lit flow-plain flow-star2 list-brace-lead list-mixed-star scalar-brace scalar-csv scalar-csv-qq scalar-space scalar-star-csv",
+			"p/src/a.ts": "applyTo backslash backslash-dq blank-first block-lit comment-first cr desc-quote dots " +
+				"flow-brace flow-plain flow-star flow-star2 four globs list-at list-bang-plain list-brace-lead list-brace-mid " +
+				"list-bracket-lead list-comment list-mixed-star list-plain list-star list-star1 map nested-meta nospace " +
+				"path-singular paths-capital scalar-brace scalar-csv scalar-csv-qq scalar-plain scalar-space scalar-star " +
+				"scalar-star-crlf scalar-star-csv smart star-bullets title-first unclosed",
+			"p/lib/c.py": "block-lit flow-plain flow-star2 list-brace-lead list-mixed-star scalar-brace scalar-csv " +
+				"scalar-csv-qq scalar-space scalar-star-csv",
 		}, "dash-in-desc dup list-bang-plain list-bang-q"},
 		{"patterns", map[string]string{
-			"p/src/a.ts": "g08 g37 g40", "p/src/2.ts": "g08 g37 g41", "p/app/[id]/page.tsx": "g15", "p/app/i/page.tsx": "", "p/#x/a.ts": "g31",
+			"p/src/a.ts": "g08 g37 g40", "p/src/2.ts": "g08 g37 g41", "p/app/[id]/page.tsx": "g15",
+			"p/app/i/page.tsx": "", "p/#x/a.ts": "g31",
 		}, "g22 g23 g24 g26 g28 g32 g33 g38"},
 	} {
 		t.Run(test.recording, func(t *testing.T) {
@@ -48,7 +51,9 @@ func TestFixScopesRulesAsMeant(t *testing.T) {
 				t.Errorf("a second fix changed:\n%s", diff)
 			}
 			repaired := func(loaded []string) []string {
-				return slices.DeleteFunc(slices.Clone(fixed), func(name string) bool { return !slices.Contains(loaded, "p/.claude/rules/"+name+".md") })
+				return slices.DeleteFunc(slices.Clone(fixed), func(name string) bool {
+					return !slices.Contains(loaded, "p/.claude/rules/"+name+".md")
+				})
 			}
 			var paths []string
 			for path := range test.meant {

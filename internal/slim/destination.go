@@ -31,8 +31,8 @@ func (to *Destination) ask(place Place) error {
 	if len(to.asked.Paths) == 0 {
 		to.asked = place
 	} else if len(place.Paths) > 0 && !sameSet(to.asked.Paths, place.Paths) {
-		return fmt.Errorf("%s is given two scopes, %q and %q; a rule has one, so list all of its globs once or name two rules",
-			place.Path, to.asked.Paths, place.Paths)
+		return fmt.Errorf("%s is given two scopes, %q and %q; "+
+			"a rule has one, so list all of its globs once or name two rules", place.Path, to.asked.Paths, place.Paths)
 	}
 	return nil
 }

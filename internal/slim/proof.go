@@ -80,7 +80,8 @@ func sameContext(was, is pieceID, origins map[int]pieceID) bool {
 	}
 	chain := is.headingsAbove(is.index)
 	contexts := was.contexts(was.index)
-	return slices.EqualFunc(chain, contexts[0], heading.readsLike) || slices.EqualFunc(chain, contexts[1], heading.readsLike)
+	return slices.EqualFunc(chain, contexts[0], heading.readsLike) ||
+		slices.EqualFunc(chain, contexts[1], heading.readsLike)
 }
 
 // isNested reports whether a piece belongs to a lead, a table header or a list item.

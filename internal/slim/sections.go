@@ -13,7 +13,9 @@ import (
 
 func parts(d *markdown.Document) []markdown.Section {
 	start := d.Preamble.Start
-	all := []markdown.Section{{Range: d.Preamble, Line: d.Line(start), BodyStart: start, OwnEnd: d.Preamble.End, Parent: -1}}
+	all := []markdown.Section{
+		{Range: d.Preamble, Line: d.Line(start), BodyStart: start, OwnEnd: d.Preamble.End, Parent: -1},
+	}
 	for _, section := range d.Sections {
 		if section.Parent >= 0 {
 			section.Parent++
