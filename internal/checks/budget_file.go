@@ -51,6 +51,6 @@ func reportOversized(p *lint.Pass, file *rules.File, unit string, size, budget i
 		finding.Command = command
 		finding.Message = fmt.Sprintf("Claude Code loads this file's %s %s, %s over its budget of %s.%s %s",
 			display.Count(size, unit), whenLoaded(file), display.Number(size-budget), display.Number(budget),
-			largestSections(p, file.Path, file.Document), wayOut)
+			largestSections(p, file.Document), wayOut)
 	})
 }

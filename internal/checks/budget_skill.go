@@ -32,7 +32,7 @@ func runBudgetSkill(p *lint.Pass) {
 			finding.Message = fmt.Sprintf("Claude Code loads this %s's %s each time it is used, %s over its budget of %s.%s "+
 				"Move reference text to files that it names, to be read when needed.",
 				skillNoun(skill), display.Count(skill.Tokens, "token"), display.Number(skill.Tokens-budget),
-				display.Number(budget), largestSections(p, skill.Path, skill.Document))
+				display.Number(budget), largestSections(p, skill.Document))
 		})
 	}
 }

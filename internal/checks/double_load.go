@@ -2,24 +2,14 @@ package checks
 
 import (
 	"fmt"
-	"iter"
+	"path/filepath"
 	"slices"
-	"strings"
-
-	"rulekeeper/internal/lint"
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
-	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
-)
-
-const (
-	minTwin    = 200 // characters, for a file that equals another, or nearly
-	minPassage = 400 // characters of consecutive lines that two files share
-	minLine    = 20  // a shorter line neither continues a passage nor ends it
-	maxHolders = 8   // files remembered for one line, so that boilerplate costs no quadratic time
 )
 
 var doubleLoad = lint.Check{
@@ -32,77 +22,77 @@ var doubleLoad = lint.Check{
 	Run:    runDoubleLoad,
 }
 
+const (
+	minTwin    = 200 // characters, for a file that equals another, or nearly
+	minPassage = 400 // characters of consecutive lines that two files share
+	maxHolders = 8   // files remembered for one line, so that boilerplate costs no quadratic time
+)
+
 func runDoubleLoad(p *lint.Pass) {
-	if p.Listed() == nil { // SHIM: the two ways are to become one.
-		twins(p)
-		return
+	files := p.Selected.Files
+	if !p.Selected.Whole() && len(files) > 0 {
+		files = p.Instructions()
+		for _, file := range p.Selected.Files {
+			if !slices.ContainsFunc(files, func(known *rules.File) bool { return known.Path == file.Path }) {
+				files = append(files, file)
+			}
+		}
 	}
-	files := slices.Clone(p.Selected.Files)
-	if !p.Selected.Whole() {
-		files = p.SharedAmong(p.Instructions())
-	}
-	files = slices.DeleteFunc(files, func(file *rules.File) bool {
-		return file.Foreign || file.Chars < minTwin || isSample(p, subject{file: file})
-	})
-	if len(files) < 2 {
-		return
-	}
-	covered := func(file *rules.File) iter.Seq[string] { return p.FileList().Covered(file) }
-	index := newLineIndex(files)
-	for at, file := range files {
-		text, err := p.Read(file.Path)
-		p.Fail(err)
-		for _, shared := range index.add(at, text, file) {
-			if first := files[shared.with]; loadTogether(first, file, covered) {
-				if p.Selected.Has(file) || p.Selected.Has(first) {
-					reportDouble(p, first, file, shared.line, file.Tokens*min(shared.size, file.Chars)/file.Chars)
-				}
+	index := newLineIndex(p.Selected.Files)
+	for _, second := range files {
+		if second.Chars < minTwin {
+			continue
+		}
+		for _, shared := range index.add(second) {
+			if isDouble(p, shared.with, second) {
+				reportDouble(p, second, shared)
 				break
 			}
 		}
 	}
 }
 
-// twins finds the files that equal a changed one, which needs none of their text.
-func twins(p *lint.Pass) {
-	files := p.Files()
-	samples := func(file *rules.File) iter.Seq[string] { return slices.Values(file.Samples()) }
-	for _, file := range p.Selected.Files {
-		at := slices.Index(files, file)
-		for i, first := range files {
-			second := file
-			if 0 <= at && at < i {
-				first, second = second, first
-			}
-			if first.TextHash == second.TextHash && first.Path != second.Path && file.Chars >= minTwin && !first.Foreign && !second.Foreign && !isSample(p, subject{file: file}) &&
-				(loadTogether(first, second, samples) || loadTogether(second, first, samples)) {
-				reportDouble(p, first, second, 1, second.Tokens)
-				break
-			}
+// isDouble reports whether two files with text in common are a fault that the run reports on.
+func isDouble(p *lint.Pass, a, b *rules.File) bool {
+	for _, file := range []*rules.File{a, b} {
+		if !p.Trusted(file.Path) || isSample(p, file) {
+			return false
 		}
 	}
+	return (p.Selected.Has(a) || p.Selected.Has(b)) && loadTogether(p, a, b)
 }
 
-func loadTogether(a, b *rules.File, covered func(*rules.File) iter.Seq[string]) bool {
+func loadTogether(p *lint.Pass, a, b *rules.File) bool {
 	if a.AtStart || b.AtStart {
 		return true
 	}
-	_, aHoldsB := fsys.Within(a.Base, b.Base)
-	if _, bHoldsA := fsys.Within(b.Base, a.Base); !aHoldsB && !bHoldsA {
+	if !fsys.Holds(a.Base, b.Base) && !fsys.Holds(b.Base, a.Base) {
 		return false
 	}
-	for path := range covered(b) {
-		if _, both := a.Covers(path); both {
-			return true
-		}
+	coversBoth := func(path string) bool {
+		_, first := a.Covers(path)
+		_, second := b.Covers(path)
+		return first && second
 	}
-	return false
+	if slices.ContainsFunc(slices.Concat(a.Samples(), b.Samples()), coversBoth) {
+		return true
+	}
+	pair := fmt.Sprintf("%q", [][]string{{a.Base, b.Base}, a.Written, b.Written})
+	return p.Ask("together:", []string{pair}, func(files, names []string) []string {
+		if slices.ContainsFunc(files, func(name string) bool { return coversBoth(filepath.Join(p.Root, name)) }) {
+			return names
+		}
+		return nil
+	})[pair]
 }
 
-func reportDouble(p *lint.Pass, first, second *rules.File, line, tokens int) {
-	what := "Text from here on also stands in"
-	if first.TextHash == second.TextHash {
-		what, tokens = "This file has the same text as", second.Tokens
+func reportDouble(p *lint.Pass, second *rules.File, shared *overlap) {
+	first := shared.with
+	what := "This file has the same text as"
+	line := 1
+	if first.TextHash != second.TextHash {
+		what = "Text from here on also stands in"
+		line = second.FingerprintLine(shared.start)
 	}
 	when := "for a file that both cover"
 	if second.AtStart {
@@ -111,86 +101,93 @@ func reportDouble(p *lint.Pass, first, second *rules.File, line, tokens int) {
 		when = "whenever this file loads"
 	}
 	key, _ := fsys.Within(p.Root, first.Path)
-	p.Report(diag.Finding{Path: second.Path, Line: line, Key: key, Message: fmt.Sprintf(
-		"%s %s, so Claude Code sends it twice %s (+%s). Keep it in one of the two.", what, p.Show(first.Path), when, display.Count(tokens, "token"))})
+	tokens := second.Tokens * min(shared.size, second.Chars) / second.Chars
+	p.Report(diag.Finding{
+		Path: second.Path, Line: line, Key: key,
+		Message: fmt.Sprintf("%s %s, so Claude Code sends it twice %s (+%s). Keep it in one of the two.",
+			what, p.Show(first.Path), when, display.Count(tokens, "token")),
+	})
 }
 
-// lineIndex knows which files hold a line.
+// lineIndex knows which files hold a line. It heeds only the lines of the selected files.
 type lineIndex struct {
 	files   []*rules.File
-	latest  map[string]int // into holders
+	latest  map[rules.Fingerprint]int // It leads into holders, and is 0 for a line that no file has brought yet.
 	holders []holder
 }
 
 // holder is a link in the list of the files that hold one line.
 type holder struct{ file, previous, count int }
 
-// overlap is the text that a file shares with an earlier one.
+// overlap is the text that a file shares with an earlier one. Lines are indexes of fingerprints.
 type overlap struct {
-	with, line, size int
-	least            int                            // the size from which a passage counts
-	run              struct{ line, size, last int } // the passage being read
+	with        *rules.File
+	start, size int
+	run         struct{ start, end, size int } // This is the passage that is being read.
 }
 
-func newLineIndex(files []*rules.File) *lineIndex {
+func newLineIndex(selected []*rules.File) *lineIndex {
 	lines := 0
-	for _, file := range files {
+	for _, file := range selected {
 		lines += file.Lines / 2
 	}
-	return &lineIndex{files: files, latest: make(map[string]int, lines), holders: make([]holder, 1, lines+1)}
+	x := &lineIndex{latest: make(map[rules.Fingerprint]int, lines), holders: make([]holder, 1, lines+1)}
+	for _, file := range selected {
+		for _, line := range file.Fingerprints() {
+			x.latest[line] = 0
+		}
+	}
+	return x
 }
 
-// add takes in files[at], and gives what it shares with those before it, the most first.
-func (x *lineIndex) add(at int, text string, file *rules.File) []*overlap {
+// add takes in a file, and returns what it shares with those before it, the most first.
+func (x *lineIndex) add(file *rules.File) []*overlap {
+	at := len(x.files)
+	least := min(minPassage, max(minTwin, file.Chars*3/4))
 	overlaps := map[int]*overlap{}
-	sent, count := text[min(file.BodyOffset, len(text)):], 0
-	number, commented := strings.Count(text[:len(text)-len(sent)], "\n"), false
-	for line := range strings.Lines(sent) {
-		number++
-		line = strings.TrimSpace(line)
-		if commented = commented || strings.HasPrefix(line, "<!--"); commented || len(line) < minLine {
-			commented = commented && !strings.Contains(line, "-->")
-			continue
-		}
-		count++
-		head := x.latest[line]
+	for i, line := range file.Fingerprints() {
+		head, heeded := x.latest[line]
 		for link := head; link != 0; link = x.holders[link].previous {
-			if with := x.holders[link].file; with != at {
-				if overlaps[with] == nil {
-					overlaps[with] = &overlap{with: with, least: min(minPassage, max(minTwin, file.Chars*3/4))}
-				}
-				overlaps[with].extend(count, number, jstext.Chars(line)+1)
+			with := x.holders[link].file
+			if overlaps[with] == nil {
+				overlaps[with] = &overlap{}
 			}
+			overlaps[with].extend(i, line.Chars(), least)
 		}
-		if last := x.holders[head]; head == 0 || last.file != at && last.count < maxHolders {
-			x.latest[line], x.holders = len(x.holders), append(x.holders, holder{at, head, last.count + 1})
+		if last := x.holders[head]; heeded && (head == 0 || last.file != at && last.count < maxHolders) {
+			x.latest[line] = len(x.holders)
+			x.holders = append(x.holders, holder{file: at, previous: head, count: last.count + 1})
 		}
 	}
 	var found []*overlap
-	for with, other := range x.files[:at] {
+	for with, other := range x.files {
 		if other.TextHash == file.TextHash {
-			found = append(found, &overlap{with: with, size: file.Chars})
+			found = append(found, &overlap{with: other, size: file.Chars})
 		} else if shared := overlaps[with]; shared != nil && shared.size > 0 {
+			shared.with = other
 			found = append(found, shared)
 		}
 	}
+	x.files = append(x.files, file)
 	slices.SortStableFunc(found, func(a, b *overlap) int { return b.size - a.size })
 	return found
 }
 
-// extend notes that the count-th long line of the file, which is on this line, is shared.
-func (o *overlap) extend(count, line, size int) {
-	if o.run.size == 0 || o.run.last != count-1 {
-		o.run.line, o.run.size = line, 0
+// extend notes that a line is shared. A passage counts once it has the least size.
+func (o *overlap) extend(line, size, least int) {
+	if o.run.end != line {
+		o.run.start = line
+		o.run.size = 0
 	}
-	before := o.run.size
-	o.run.size, o.run.last = before+size, count
+	o.run.end = line + 1
+	o.run.size += size
 	switch {
-	case before >= o.least:
+	case o.run.size-size >= least:
 		o.size += size
-	case o.run.size >= o.least:
-		if o.size += o.run.size; o.line == 0 {
-			o.line = o.run.line
+	case o.run.size >= least:
+		if o.size == 0 {
+			o.start = o.run.start
 		}
+		o.size += o.run.size
 	}
 }

@@ -28,7 +28,7 @@ func runImportBroken(p *lint.Pass) {
 	var missing []string
 	seen := map[[2]string]bool{}
 	for _, skip := range p.Selected.Skipped {
-		if skip.From == nil || !p.Selected.Has(skip.From) || isSample(p, subject{file: skip.From}) || !namesFile(p, skip) {
+		if skip.From == nil || !p.Selected.Has(skip.From) || isSample(p, skip.From) || !namesFile(p, skip) {
 			continue
 		}
 		if pair := [2]string{skip.From.Path, skip.Path}; !seen[pair] {

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/lint"
-
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
 )
 
 // unexcused drops the suspects that git ignores, that lie in a submodule, or that are short for a longer path.
@@ -21,17 +20,19 @@ func unexcused(p *lint.Pass, suspects []suspect) []suspect {
 			name += "/" // or a pattern for folders would not match
 		}
 		if inside {
-			names, tails = append(names, name), append(tails, "/"+strings.Trim(s.target, "/"))
+			names = append(names, name)
+			tails = append(tails, "/"+strings.Trim(s.Target, "/"))
 		}
 		return !inside
 	})
 	if len(suspects) == 0 {
 		return nil
 	}
-	ignored, elsewhere := p.Ignored(names), p.Ask("elsewhere:", slices.Concat(names, tails), foundElsewhere)
+	ignored := p.Ignored(names)
+	elsewhere := p.Ask("elsewhere:", slices.Concat(names, tails), foundElsewhere)
 	var left []suspect
 	for i, s := range suspects {
-		if !p.Failed() && !ignored[names[i]] && !elsewhere[names[i]] && (s.isLink || !elsewhere[tails[i]]) {
+		if !p.Failed() && !ignored[names[i]] && !elsewhere[names[i]] && (s.IsLink || !elsewhere[tails[i]]) {
 			left = append(left, s)
 		}
 	}
@@ -53,7 +54,7 @@ func foundElsewhere(files, names []string) []string {
 	previous := ""
 	for _, file := range files {
 		// The list is sorted, so a folder that the previous file lies in has been seen.
-		for name := file; name != "" && (!strings.HasPrefix(previous, name) || !strings.HasPrefix(previous[len(name):], "/")); {
+		for name := file; name != "" && !isBeneath(previous, name); {
 			slash := strings.LastIndexByte(name, '/')
 			for _, tail := range tails[name[slash+1:]] {
 				if strings.HasSuffix(name, tail) {
@@ -65,4 +66,9 @@ func foundElsewhere(files, names []string) []string {
 		previous = file
 	}
 	return picked
+}
+
+func isBeneath(name, folder string) bool {
+	rest, ok := strings.CutPrefix(name, folder)
+	return ok && strings.HasPrefix(rest, "/")
 }

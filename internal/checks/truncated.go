@@ -1,14 +1,14 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
-
-	"rulekeeper/internal/lint"
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 )
 
@@ -37,48 +37,42 @@ func runTruncated(p *lint.Pass) {
 
 func reportCut(p *lint.Pass, file *rules.File) {
 	p.ReportLazily(diag.Finding{Path: file.Path, Size: file.Chars}, func(finding *diag.Finding) {
-		text, err := p.Read(file.Path)
-		p.Fail(err)
-		line, lost := cutOf(text, file.BodyOffset, rules.Sent(text), rules.CutAt200k)
 		larger := ""
 		if file.Chars > rules.CutAt1M {
 			larger = " (" + display.Number(rules.CutAt1M) + " with 1M)"
 		}
+		line, missed := cutOf(p, file, rules.CutAt200k)
 		wayOut, command := slimming(p, file)
-		finding.Line, finding.Command = line, command
-		finding.Message = fmt.Sprintf(
-			"With a 200k window Claude Code sends only %s of this file's %s characters%s. The model misses the %s from here on, unless it reads the file itself. %s",
-			display.Number(rules.CutAt200k), display.Number(file.Chars), larger, display.Count(p.Tokenizer.Count(lost), "token"), wayOut)
+		finding.Line = line
+		finding.Command = command
+		finding.Message = fmt.Sprintf("With a 200k window Claude Code sends only %s of this file's %s characters%s. %s %s",
+			display.Number(rules.CutAt200k), display.Number(file.Chars), larger, missed, wayOut)
 	})
 }
 
-// cutOf gives the line of text in which its sent form passes a number of characters, and what is sent from that line on.
-func cutOf(text string, bodyOffset int, sent string, limit int) (line int, lost string) {
-	at, chars := min(bodyOffset, len(text)), 0
-	for sentLine := range strings.Lines(sent) {
-		// What is sent is the text without some comments, so its lines come in the same order there.
-		content := strings.TrimSpace(sentLine)
-		found := strings.Index(text[at:], content)
-		at += max(found, 0)
-		if chars += jstext.Chars(sentLine); chars > limit {
-			break
-		}
-		if sent = sent[len(sentLine):]; found >= 0 {
-			at += len(content)
-		}
-	}
-	return lineNumber(text, at), sent
-}
-
 func reportCutMemory(p *lint.Pass, file *rules.File) {
-	text, err := p.Read(file.Path)
-	p.Fail(err)
-	sent := rules.Sent(text)
-	if jstext.Chars(sent) <= file.Chars+len("\r\n") {
+	whole := jstext.Chars(file.Sent())
+	if whole <= file.Chars+len("\r\n") {
 		return
 	}
-	line, lost := cutOf(text, 0, sent, file.Chars)
-	p.Report(diag.Finding{Path: file.Path, Line: line, Size: jstext.Chars(sent), Message: fmt.Sprintf(
-		"Claude Code sends only the first %d lines or %s characters of this index. The model misses the %s from here on, unless it reads the file itself. Move details to the files that it points to.",
-		rules.MemoryLines, display.Number(rules.MemoryChars), display.Count(p.Tokenizer.Count(lost), "token"))})
+	line, missed := cutOf(p, file, file.Chars)
+	p.Report(diag.Finding{
+		Path: file.Path, Line: line, Size: whole,
+		Message: fmt.Sprintf("Claude Code sends only the first %d lines or %s characters of this index. %s "+
+			"Move details to the files that it points to.", rules.MemoryLines, display.Number(rules.MemoryChars), missed),
+	})
+}
+
+// cutOf returns the line in which the sent text passes a number of characters, and a sentence on what is lost.
+func cutOf(p *lint.Pass, file *rules.File, limit int) (line int, missed string) {
+	var lost strings.Builder
+	for number, text := range file.SentLines() {
+		limit -= jstext.Chars(text)
+		if limit < 0 {
+			line = cmp.Or(line, number)
+			lost.WriteString(text)
+		}
+	}
+	tokens := display.Count(p.Tokenizer.Count(lost.String()), "token")
+	return line, "The model misses the " + tokens + " from here on, unless it reads the file itself."
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
+
+	"rulekeeper/internal/fsys"
 )
 
 // BlockTree is a text after the first phase of parsing, which finds the blocks and does not look inside them.
@@ -29,7 +31,7 @@ type BlockTree struct {
 
 // ParseBlocks reads text[bodyOffset:], and reports offsets of the whole text.
 func ParseBlocks(text string, bodyOffset int) *BlockTree {
-	body := strings.TrimPrefix(text[bodyOffset:], "\ufeff")
+	body := fsys.TrimBOM(text[bodyOffset:])
 	b := &BlockTree{
 		Source:       Source{Text: text, lineStarts: lineStarts(text)},
 		base:         len(text) - len(body),

@@ -155,7 +155,7 @@ func (p codeSpanWatch) Parse(block ast.Node, reader text.Reader, context parser.
 	return node
 }
 
-// unmatchedLimit gives up on a block after too many openers, each of which may scan the rest of it.
+// unmatchedLimit returns up on a block after too many openers, each of which may scan the rest of it.
 type unmatchedLimit struct{ parser.InlineParser }
 
 func (p unmatchedLimit) Parse(block ast.Node, reader text.Reader, context parser.Context) ast.Node {

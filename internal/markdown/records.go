@@ -2,7 +2,8 @@ package markdown
 
 import (
 	"slices"
-	"strings"
+
+	"rulekeeper/internal/phrase"
 )
 
 // RecordKind says what a record keeps. It reads well after "a" or "an".
@@ -36,19 +37,20 @@ const (
 // Records finds the records, which never overlap. In doubt it takes a section for a rule.
 func (d *Document) Records() []Record {
 	var records []Record
-	if record, ok := d.judge(d.Preamble, d.Preamble.Start, ""); ok {
+	if record := d.judge(d.Preamble, d.Preamble.Start, ""); record.Kind != "" {
 		record.Section = -1
 		records = append(records, record)
 	}
 	for i, section := range d.Sections {
-		if len(records) > 0 && records[len(records)-1].Contains(section.Start) || isRuleTitle(section.Title) {
+		if len(records) > 0 && records[len(records)-1].Contains(section.Start) {
 			continue
 		}
-		record, ok := d.judgeWithSubsections(i)
-		if !ok {
-			record, ok = d.judge(section.Own(), section.BodyStart, titleKind(section.Title))
+		hint := titleKind(section.Title)
+		record := d.judgeWithSubsections(i, hint)
+		if record.Kind == "" {
+			record = d.judge(section.Own(), section.BodyStart, hint)
 		}
-		if ok {
+		if record.Kind != "" && !isRuleTitle(section.Title) {
 			record.Section = i
 			records = append(records, record)
 		}
@@ -56,40 +58,43 @@ func (d *Document) Records() []Record {
 	return records
 }
 
-func (d *Document) judgeWithSubsections(index int) (Record, bool) {
-	section, hint := d.Sections[index], titleKind(d.Sections[index].Title)
+// judgeWithSubsections returns a Record without a Kind unless a section's subsections make one record with it.
+func (d *Document) judgeWithSubsections(index int, hint RecordKind) Record {
+	section := d.Sections[index]
+	subsections := Within(d.Sections, Range{Start: section.OwnEnd, End: section.End})
 	var children series
-	dated, tabulated := 0, true
-	for _, sub := range Within(d.Sections, Range{section.OwnEnd, section.End}) {
-		if hasWord(sub.Title, ruleTitleWords) {
-			return Record{}, false
-		}
-		tabulated = tabulated && (sub.OwnEnd-sub.BodyStart < 200 || len(Within(d.Tables, sub.Own()))+len(Within(d.Lists, sub.Own())) > 0)
+	dated := true
+	tabulated := true
+	for _, sub := range subsections {
+		hasEntries := len(Within(d.Tables, sub.Own()))+len(Within(d.Lists, sub.Own())) > 0
+		tabulated = tabulated && (hasEntries || sub.OwnEnd-sub.BodyStart < 200)
 		if sub.Parent == index {
 			children.entries = append(children.entries, sub.Range)
-			if hasDate(sub.Title) || hasVersion(sub.Title) && hint != "" || hasWord(sub.Title, "unreleased") {
-				dated++
-			}
+			dated = dated && (hasDate(sub.Title) || hasVersion(sub.Title) && hint != "" || phrase.UnreleasedTitle.In(sub.Title))
 		}
 	}
-	count, body := len(children.entries), Range{section.BodyStart, section.End}
+	if len(subsections) == 0 || hint == "" && !dated ||
+		slices.ContainsFunc(subsections, func(sub Section) bool { return phrase.RuleTitle.In(sub.Title) }) {
+		return Record{}
+	}
+	count := len(children.entries)
+	fills := children.fills(Range{Start: section.BodyStart, End: section.End})
+	isLong := count >= minDated && !d.instructs(children)
 	switch {
-	case count == 0:
-		return Record{}, false
-	case dated == count && children.fills(body) && (count >= minDated && !d.instructs(children) || count >= minEntriesTitled && hint != ""):
-		return Record{Range: section.Range, Kind: datedKind(hint), Entries: count}, true
-	case hint != "" && hint != Inventory && count >= minDated && children.fills(body) && !d.instructs(children) && d.share(children, speaksOfThePast) >= 0.7:
-		return Record{Range: section.Range, Kind: hint, Entries: count}, true
+	case dated && fills && (isLong || count >= minEntriesTitled && hint != ""):
+		return Record{Range: section.Range, Kind: datedKind(hint), Entries: count}
+	case hint != "" && hint != Inventory && fills && isLong && d.share(children, speaksOfThePast) >= 0.7:
+		return Record{Range: section.Range, Kind: hint, Entries: count}
 	case hint != "" && tabulated:
 		return d.judge(section.Range, section.BodyStart, hint)
 	}
-	return Record{}, false
+	return Record{}
 }
 
 // series is a run of like entries.
 type series struct {
 	entries []Range
-	header  string // of a table
+	isTable bool
 }
 
 func (s series) fills(body Range) bool {
@@ -100,12 +105,14 @@ func (s series) fills(body Range) bool {
 	return size*10 >= body.Len()*6
 }
 
-func (d *Document) judge(whole Range, bodyStart int, hint RecordKind) (Record, bool) {
-	body := Range{bodyStart, whole.End}
-	var rows, items series
+// judge returns a Record without a Kind unless the rows, items or paragraphs of a text make it one.
+func (d *Document) judge(whole Range, bodyStart int, hint RecordKind) Record {
+	body := Range{Start: bodyStart, End: whole.End}
+	var rows, items, paragraphs, tree series
 	for _, table := range Within(d.Tables, body) {
-		if header := d.Slice(table.Header); !hasWord(header, ruleColumnWords) {
-			rows.entries, rows.header = append(rows.entries, table.Rows...), header
+		if !phrase.RuleColumn.In(d.Slice(table.Header)) {
+			rows.entries = append(rows.entries, table.Rows...)
+			rows.isTable = true
 		}
 	}
 	for _, list := range Within(d.Lists, body) {
@@ -113,50 +120,28 @@ func (d *Document) judge(whole Range, bodyStart int, hint RecordKind) (Record, b
 			items.entries = append(items.entries, list.Items...)
 		}
 	}
-	if tree := d.fileTree(body); len(tree.entries) >= minRows && tree.fills(body) {
-		return Record{Range: whole, Kind: Inventory, Entries: len(tree.entries)}, true
+	fences := Within(d.Fences, body)
+	for _, fence := range fences {
+		for line := range d.Lines(fence.Content) {
+			if isBranch(d.Slice(line)) {
+				tree.entries = append(tree.entries, line)
+			}
+		}
 	}
-	for _, candidate := range []series{rows, items, d.paragraphs(body)} {
+	if len(tree.entries) >= minRows && tree.fills(body) {
+		return Record{Range: whole, Kind: Inventory, Entries: len(tree.entries)}
+	}
+	if len(fences) == 0 {
+		for _, block := range Within(d.Blocks, body) {
+			paragraphs.entries = append(paragraphs.entries, block.Range)
+		}
+	}
+	for _, candidate := range []series{rows, items, paragraphs} {
 		if len(candidate.entries) >= minEntriesTitled && candidate.fills(body) {
-			kind := d.kindOf(candidate, hint)
-			return Record{Range: whole, Kind: kind, Entries: len(candidate.entries)}, kind != ""
+			return Record{Range: whole, Kind: d.kindOf(candidate, hint), Entries: len(candidate.entries)}
 		}
 	}
-	return Record{}, false
-}
-
-// fileTree gives the lines of the fences that draw a tree of files.
-func (d *Document) fileTree(body Range) series {
-	var found series
-	for _, fence := range Within(d.Fences, body) {
-		at := fence.Content.Start
-		for line := range strings.Lines(d.Slice(fence.Content)) {
-			if isBranch(line) {
-				found.entries = append(found.entries, Range{at, at + len(line)})
-			}
-			at += len(line)
-		}
-	}
-	return found
-}
-
-// paragraphs gives the runs of lines between blank ones, unless some of them are code.
-func (d *Document) paragraphs(body Range) series {
-	var found series
-	if len(Within(d.Fences, body)) > 0 {
-		return found
-	}
-	at := body.Start
-	for line := range strings.Lines(d.Slice(body)) {
-		if last := len(found.entries) - 1; strings.TrimSpace(line) != "" {
-			if last < 0 || found.entries[last].End != at {
-				found.entries, last = append(found.entries, Range{Start: at}), last+1
-			}
-			found.entries[last].End = at + len(line)
-		}
-		at += len(line)
-	}
-	return found
+	return Record{}
 }
 
 func (d *Document) kindOf(s series, hint RecordKind) RecordKind {
@@ -173,11 +158,12 @@ func (d *Document) kindOf(s series, hint RecordKind) RecordKind {
 		return datedKind(hint)
 	case hint != "" && hint != Inventory && mostly(tellsThePast):
 		return hint
-	case hint != "" && s.header != "" && count >= minListedTitled+minEntriesTitled:
+	case hint != "" && s.isTable && count >= minListedTitled+minEntriesTitled:
 		return hint
-	case count >= minFiles && s.header == "" && mostly(opensInThePast):
+	case count >= minFiles && !s.isTable && mostly(opensInThePast):
 		return History
-	case count >= minFiles && (mostly(namesFile) || s.header != "" && mostly(endsWithFile)), count >= minRows && (s.header != "" || hint == Inventory):
+	case count >= minFiles && (mostly(namesFile) || s.isTable && mostly(endsWithFile)),
+		count >= minRows && (s.isTable || hint == Inventory):
 		return Inventory
 	}
 	return ""
@@ -191,7 +177,7 @@ func datedKind(hint RecordKind) RecordKind {
 }
 
 func (d *Document) instructs(s series) bool {
-	return d.share(s, func(entry string) bool { return hasWord(entry, directiveWords) }) > 0.35
+	return d.share(s, phrase.Directive.In) > 0.35
 }
 
 // share tests an even sample of the entries, so that a huge table costs the hook no more than a long one.

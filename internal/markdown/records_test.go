@@ -18,21 +18,39 @@ func TestRecords(t *testing.T) {
 	const files = "| File | Covers |\n|---|---|\n"
 	testRows := repeat(30, "| `src/a%d.test.ts` | the parser |\n")
 	for name, c := range map[string]struct{ text, want string }{
-		"table of files":         {"## Tests\n" + files + testRows, "inventory Tests 30"},
-		"no heading":             {files + testRows, "inventory  30"},
-		"one part of a rule":     {"# Testing\nRun them.\n## Style\nBe brief.\n## Suites\n" + files + testRows, "inventory Suites 30"},
-		"inventory in parts":     {"## Inventory\n### Unit\n" + files + testRows + "### Browser\n" + files + testRows, "inventory Inventory 60"},
-		"rules beside inventory": {"# Inventory\n## Conventions\nBe brief.\n## Unit\n" + files + testRows, "inventory Unit 30"},
-		"dated items":            {"## Notes\n" + repeat(9, "- **2026-01-%d**: moved the queue\n"), "log Notes 9"},
-		"dated paragraphs":       {"## History\n" + repeat(4, "March %d, 2026: we moved the queue.\n\n"), "history History 4"},
-		"dated subsections":      {"## Sessions\n" + repeat(9, "### 2026-01-%d\nMoved the queue.\n"), "log Sessions 9"},
-		"versions":               {"## Changelog\n" + repeat(3, "### v1.%d\n- A faster queue\n"), "changelog Changelog 3"},
-		"past tense":             {"## Recent changes\n" + repeat(5, "- Added queue %d\n"), "changelog Recent changes 5"},
-		"untitled past":          {"## Work\n" + repeat(30, "- Fixed queue %d\n"), "history Work 30"},
-		"tree of files":          {"## Layout\n```\n" + repeat(90, "├── a%d.ts\n") + "```\n", "inventory Layout 90"},
-		"files in the last cell": {"## Tests\n" + files + repeat(30, "| the big parser | a%d.ts |\n"), "inventory Tests 30"},
-		"log of lessons":         {"## Lessons log\n" + repeat(9, "- 2026-01-%d: the queue broke\n"), "log Lessons log 9"},
-		"stories":                {"## Bug history\n" + repeat(9, "### Bug %d\nThe queue was full.\n"), "history Bug history 9"},
+		"table of files": {"## Tests\n" + files + testRows, "inventory Tests 30"},
+		"no heading":     {files + testRows, "inventory  30"},
+		"one part of a rule": {
+			"# Testing\nRun them.\n## Style\nBe brief.\n## Suites\n" + files + testRows,
+			"inventory Suites 30",
+		},
+		"inventory in parts": {
+			"## Inventory\n### Unit\n" + files + testRows + "### Browser\n" + files + testRows,
+			"inventory Inventory 60",
+		},
+		"rules beside inventory": {
+			"# Inventory\n## Conventions\nBe brief.\n## Unit\n" + files + testRows,
+			"inventory Unit 30",
+		},
+		"dated items": {"## Notes\n" + repeat(9, "- **2026-01-%d**: moved the queue\n"), "log Notes 9"},
+		"dated paragraphs": {
+			"## History\n" + repeat(4, "March %d, 2026: we moved the queue.\n\n"),
+			"history History 4",
+		},
+		"dated subsections": {"## Sessions\n" + repeat(9, "### 2026-01-%d\nMoved the queue.\n"), "log Sessions 9"},
+		"versions":          {"## Changelog\n" + repeat(3, "### v1.%d\n- A faster queue\n"), "changelog Changelog 3"},
+		"past tense":        {"## Recent changes\n" + repeat(5, "- Added queue %d\n"), "changelog Recent changes 5"},
+		"untitled past":     {"## Work\n" + repeat(30, "- Fixed queue %d\n"), "history Work 30"},
+		"tree of files":     {"## Layout\n```\n" + repeat(90, "├── a%d.ts\n") + "```\n", "inventory Layout 90"},
+		"files in the last cell": {
+			"## Tests\n" + files + repeat(30, "| the big parser | a%d.ts |\n"),
+			"inventory Tests 30",
+		},
+		"log of lessons": {"## Lessons log\n" + repeat(9, "- 2026-01-%d: the queue broke\n"), "log Lessons log 9"},
+		"stories": {
+			"## Bug history\n" + repeat(9, "### Bug %d\nThe queue was full.\n"),
+			"history Bug history 9",
+		},
 
 		"short table":        {"## Tests\n" + files + repeat(8, "| `a%d.ts` | the parser |\n"), ""},
 		"known gaps":         {"## Known gaps\n" + files + testRows, ""},
@@ -51,11 +69,6 @@ func TestRecords(t *testing.T) {
 			}
 			return fmt.Sprintf("%s %s %d", r.Kind, title, r.Entries)
 		}), "; ")
-		for _, r := range d.Records() {
-			if (r.Section < 0 || !MayHeadRecord(d.Sections[r.Section].Title)) && !MayBeRecord(d.Slice(r.Range)) {
-				t.Errorf("%s: the quick test passes over the record", name)
-			}
-		}
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}

@@ -1,4 +1,4 @@
-// Package phrase finds words and phrases in prose.
+// Package phrase is the vocabulary by which rulekeeper reads prose, and finds its words in a text.
 package phrase
 
 import (
@@ -7,10 +7,33 @@ import (
 	"unicode/utf8"
 )
 
-// Any reports whether a lower-case text holds one of the comma-separated phrases.
-func Any(text, phrases string) bool {
-	for phrase := range strings.SplitSeq(phrases, ",") {
-		if Index(text, phrase) >= 0 {
+// List is words and phrases in lower case, with commas between them. One that ends in * may go on.
+// It is a string so that the vocabulary costs nothing at start.
+type List string
+
+// In reports whether a text holds one of the phrases, in any letter case.
+func (l List) In(text string) bool {
+	start, _ := l.Find(strings.ToLower(text))
+	return start >= 0
+}
+
+// Find returns the bounds of the first of the phrases in a lower-case text, or -1 twice.
+func (l List) Find(lower string) (start, end int) {
+	start = -1
+	end = -1
+	for phrase := range strings.SplitSeq(string(l), ",") {
+		if at := Index(lower, phrase); at >= 0 && (start < 0 || at < start) {
+			start = at
+			end = at + len(strings.TrimSuffix(phrase, "*"))
+		}
+	}
+	return start, end
+}
+
+// Has reports whether a word is on the list, just as it is written.
+func (l List) Has(word string) bool {
+	for each := range strings.SplitSeq(string(l), ",") {
+		if each == word {
 			return true
 		}
 	}
@@ -27,20 +50,18 @@ func Index(text, phrase string) int {
 		}
 		start := from + found
 		from = start + len(stem)
-		first, _ := utf8.DecodeRuneInString(stem)
-		last, _ := utf8.DecodeLastRuneInString(stem)
-		before, _ := utf8.DecodeLastRuneInString(text[:start])
-		after, _ := utf8.DecodeRuneInString(text[from:])
-		if !sameWord(before, first) && (open || !sameWord(last, after)) {
+		if !joins(text[:start], stem) && (open || !joins(stem, text[from:])) {
 			return start
 		}
 	}
 	return -1
 }
 
-// sameWord reports whether two neighbours belong to one word. In East Asian scripts nothing marks a word's end.
-func sameWord(a, b rune) bool {
+// joins reports whether one word runs from a text into the next. In East Asian scripts nothing marks a word's end.
+func joins(left, right string) bool {
 	const eastAsian = 0x2E80
-	inWord := func(r rune) bool { return r < eastAsian && (r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)) }
-	return inWord(a) && inWord(b)
+	inWord := func(r rune, _ int) bool {
+		return r < eastAsian && (r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r))
+	}
+	return inWord(utf8.DecodeLastRuneInString(left)) && inWord(utf8.DecodeRuneInString(right))
 }

@@ -2,12 +2,12 @@ package phrase
 
 import "testing"
 
-func TestAny(t *testing.T) {
+func TestIn(t *testing.T) {
 	for text, want := range map[string]bool{
 		"the log.": true, "catalog, then log": true, "lessons": true, "use when": true, "変更履歴です": true,
 		"catalog": false, "logs": false, "log_level": false, "use whenever": false, "": false,
 	} {
-		if Any(text, "log,lesson*,use when,履歴") != want {
+		if List("log,lesson*,use when,履歴").In(text) != want {
 			t.Errorf("%q: want %v", text, want)
 		}
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"iter"
 	"strings"
 
 	"rulekeeper/internal/jstext"
@@ -63,4 +64,22 @@ func (d *Document) SentOf(part markdown.Range) string {
 	}
 	kept.WriteString(text[at:])
 	return jstext.Trim(strings.ReplaceAll(kept.String(), "\r\n", "\n"))
+}
+
+// SentLines yields each line that the model is sent, with the number of its line in the file.
+func (d *Document) SentLines() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		rest := d.Body()
+		number := 1 + strings.Count(d.Text()[:d.bodyRange().Start], "\n")
+		for line := range strings.Lines(d.Sent()) {
+			// What is sent is the text without some comments, so its lines come in the same order there.
+			if skipped, after, ok := strings.Cut(rest, strings.TrimSpace(line)); ok {
+				number += strings.Count(skipped, "\n")
+				rest = after
+			}
+			if !yield(number, line) {
+				return
+			}
+		}
+	}
 }

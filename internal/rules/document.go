@@ -29,9 +29,10 @@ type Document struct {
 	Hash       uint64 // of the whole file
 
 	// These describe the text that the model is sent.
-	Tokens   int
-	Chars    int // in UTF-16 units, as the host counts
-	TextHash uint64
+	Tokens       int
+	Chars        int // in UTF-16 units, as the host counts
+	TextHash     uint64
+	fingerprints string
 
 	content content
 }
@@ -86,6 +87,7 @@ func Parse(text string, tokenizer tokens.Tokenizer) *Document {
 	sent := d.Sent()
 	d.Topic = topic(sent, header)
 	d.measure(sent, tokenizer)
+	d.fingerprints = fingerprint(sent, d.Lines)
 	return d
 }
 
@@ -165,6 +167,7 @@ func (d *Document) fields(c *cache.Codec) {
 		cache.Number(c, &allow.Line)
 	})
 	cache.String(c, &d.Topic)
+	cache.String(c, &d.fingerprints)
 	for _, n := range [...]*int{&d.BodyOffset, &d.Lines, &d.Tokens, &d.Chars} {
 		cache.Number(c, n)
 	}

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/lint"
-
 	"rulekeeper/internal/diag"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
@@ -29,11 +28,7 @@ func runStructure(p *lint.Pass) {
 			if !ok {
 				continue
 			}
-			text, err := p.Read(path)
-			if p.Fail(err); err != nil {
-				continue
-			}
-			faults := headingFaults(rules.Parse(text, p.Tokenizer).Markdown(), guard.Headings)
+			faults := headingFaults(rules.Parse(readConfigured(p, path), p.Tokenizer).Markdown(), guard.Headings)
 			if len(faults) > 0 && inWholeRun(p, name) {
 				for _, fault := range faults {
 					fault.Path = path
@@ -44,10 +39,11 @@ func runStructure(p *lint.Pass) {
 	}
 }
 
-// headingFaults gives a finding for each required heading that is missing, and one if the others are out of order.
+// headingFaults returns a finding for each required heading that is missing, and one if the others are out of order.
 func headingFaults(note *markdown.Document, required []string) []diag.Finding {
 	var faults []diag.Finding
-	previous, ordered := -1, true
+	previous := -1
+	ordered := true
 	for _, heading := range required {
 		isIt := func(section markdown.Section) bool { return sameHeading(section.Title, heading) }
 		if at := slices.IndexFunc(note.Sections[previous+1:], isIt); at >= 0 {
@@ -56,30 +52,34 @@ func headingFaults(note *markdown.Document, required []string) []diag.Finding {
 			faults = append(faults, missingHeading(note, heading))
 		} else if ordered {
 			ordered = false
-			faults = append(faults, diag.Finding{Line: note.Sections[early].Line, Key: "out of order", Message: fmt.Sprintf(
-				`The heading "%s" stands before "%s". Put the sections in this order: %s.`,
-				note.Sections[early].Title, note.Sections[previous].Title, strings.Join(required, ", "))})
+			faults = append(faults, diag.Finding{
+				Line: note.Sections[early].Line, Key: "out of order",
+				Message: fmt.Sprintf(`The heading "%s" stands before "%s". Put the sections in this order: %s.`,
+					note.Sections[early].Title, note.Sections[previous].Title, strings.Join(required, ", ")),
+			})
 		}
 	}
 	return faults
 }
 
 func missingHeading(note *markdown.Document, heading string) diag.Finding {
-	number := 0
-	for line := range strings.Lines(note.Text) {
-		number++
-		if line = strings.TrimLeft(line, "> \t"); strings.HasPrefix(line, "#") && sameHeading(line, heading) {
-			return diag.Finding{Line: number, Key: heading, Message: fmt.Sprintf(
-				`The required heading "%s" stands only inside a fence, quote or other block, where it starts no section. Add it outside.`, heading)}
+	missing := diag.Finding{Key: heading, Message: `The required heading "` + heading + `" is missing. Add that section.`}
+	for line := range note.Lines(markdown.Range{End: len(note.Text)}) {
+		if text := strings.TrimLeft(note.Slice(line), "> \t"); strings.HasPrefix(text, "#") && sameHeading(text, heading) {
+			missing.Line = note.Line(line.Start)
+			missing.Message = `The required heading "` + heading + `" stands only inside a fence, quote or other ` +
+				"block, where it starts no section. Add it outside."
+			break
 		}
 	}
-	return diag.Finding{Key: heading, Message: fmt.Sprintf(`The required heading "%s" is missing. Add that section.`, heading)}
+	return missing
 }
 
 // sameHeading compares titles without their case, hashes, emphasis or a closing colon.
 func sameHeading(a, b string) bool {
 	plain := func(title string) string {
-		return strings.Join(strings.Fields(strings.Trim(strings.ReplaceAll(strings.TrimLeft(title, "#"), "`", ""), "*: \t\r\n")), " ")
+		title = strings.ReplaceAll(strings.TrimLeft(title, "#"), "`", "")
+		return strings.Join(strings.Fields(strings.Trim(title, "*: \t\r\n")), " ")
 	}
 	return strings.EqualFold(plain(a), plain(b))
 }

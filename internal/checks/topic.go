@@ -5,11 +5,11 @@ import (
 	"path"
 	"strings"
 
-	"rulekeeper/internal/lint"
-
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
+	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
@@ -44,18 +44,18 @@ func runTopic(p *lint.Pass) {
 }
 
 func reportKeywords(p *lint.Pass, s subject, guard config.Topic) {
-	lower, pointer := strings.ToLower(s.body()), strings.ToLower(path.Base(guard.Rule))
+	d := s.Markdown()
+	pointer := strings.ToLower(path.Base(guard.Rule))
 	for _, keyword := range guard.Keywords {
 		word := strings.ToLower(keyword)
-		if phrase.Index(lower, word) < 0 {
-			continue
-		}
-		outline := s.Markdown()
-		for at := s.BodyOffset; at < len(s.text); at = outline.LineAt(at).End {
-			line := strings.ToLower(s.text[at:outline.LineAt(at).End])
-			if found := phrase.Index(line, word); found >= 0 && !strings.Contains(line, pointer) && !inRanges(outline.Comments, at+found) {
-				p.Report(diag.Finding{Path: s.path, Line: outline.Line(at), Key: word, Message: fmt.Sprintf(
-					"%s is a topic of %s, and instructions in two places drift apart. Move this text there, or point to that file.", keyword, guard.Rule)})
+		for line := range d.Lines(markdown.Range{Start: d.Preamble.Start, End: len(d.Text)}) {
+			lower := strings.ToLower(d.Slice(line))
+			if at := phrase.Index(lower, word); at >= 0 && !strings.Contains(lower, pointer) && !d.InComment(line.Start+at) {
+				p.Report(diag.Finding{
+					Path: s.path, Line: d.Line(line.Start), Key: word,
+					Message: fmt.Sprintf("%s is a topic of %s, and instructions in two places drift apart. "+
+						"Move this text there, or point to that file.", keyword, guard.Rule),
+				})
 				break
 			}
 		}

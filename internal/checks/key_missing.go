@@ -1,0 +1,59 @@
+package checks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/lint"
+	"rulekeeper/internal/rules"
+)
+
+var keyMissing = lint.Check{
+	ID:    "key-missing",
+	Level: diag.Error,
+	Trigger: "`[→ key]` or `[→ a, b]` cites a key that no `<!-- key: key -->` in the decisions file defines " +
+		"(`decisions:`, by default `docs/decisions.md`). Active once that file defines a key.",
+	Advice: "A key lets a rule stay short while its reasons stand in a file that does not load. A search for a " +
+		"missing key finds nothing. Correct the key, or define it beside its decision.",
+	Needs: lint.Text,
+	Run:   runKeyMissing,
+}
+
+func runKeyMissing(p *lint.Pass) {
+	files := p.Selected.Files
+	if confinedTo(p, p.Config.Decisions) {
+		// The edit may have taken a key away from under another file.
+		files = slices.Concat(files, p.Files())
+	}
+	defined := sync.OnceValue(func() decisionKeys {
+		_, keys := definedKeys(p)
+		return keys
+	})
+	for _, s := range subjectsOf(p, files, p.Selected.Skills) {
+		seen := map[string]bool{}
+		for offset, name := range citations(s.Text()) {
+			key := strings.ToLower(name)
+			if !p.InRepository(s.path) || len(defined()) == 0 || seen[key] || !s.Markdown().InProse(offset) {
+				continue
+			}
+			seen[key] = true
+			meant := defined().meant(name)
+			if strings.EqualFold(meant, name) ||
+				s.file != nil && !p.Selected.Has(s.file) && len(p.SharedAmong([]*rules.File{s.file})) == 0 {
+				continue
+			}
+			way := "Correct the key"
+			if meant != "" {
+				way = "Write " + meant
+			}
+			p.Report(diag.Finding{
+				Path: s.path, Line: s.Markdown().Line(offset), Key: key,
+				Message: fmt.Sprintf("%s defines no key %s, so the model cannot look up this decision. "+
+					"%s, or add <!-- key: %[2]s --> there.", p.Config.Decisions, name, way),
+			})
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package mentions
+
+import (
+	"path"
+	"strings"
+	"unicode"
+
+	"rulekeeper/internal/phrase"
+)
+
+const (
+	placeholderWords phrase.List = "foo,bar,baz,qux,xyz,abc,xxx,yyy,example,sample,something,whatever,your,my,some,slug"
+	placeholderNames phrase.List = "name,filename,file,path,dir,folder,x,y,n,feature-name,component-name,componentname," +
+		"skill-name,module-name"
+	generatedFolders phrase.List = ".git,node_modules,dist,obj,tmp,temp,.cache,generated,__generated__,.venv,venv,.next," +
+		"worktrees"
+	generatedEndings phrase.List = ".log,.lock,.pid,.db,.sqlite,.jsonl,.tmp,.bak,.local"
+	// These count at the top, or with a file that is no source: src/logs/writer.ts is.
+	outputFolders phrase.List = "build,out,target,coverage,logs"
+	sourceEndings phrase.List = ".sh,.py,.ts,.tsx,.go,.rb,.java,.kt,.cs,.swift,.php"
+)
+
+// IsPlaceholder recognises a name that stands for any: src/foo.ts, docs/ADR-NNN.md, src/MyComponent.tsx.
+func IsPlaceholder(target string) bool {
+	if strings.Contains(target, "path/to") {
+		return true
+	}
+	for name := range strings.SplitSeq(target, "/") {
+		stem, _, _ := strings.Cut(name, ".")
+		if placeholderNames.Has(strings.ToLower(stem)) || strings.HasSuffix(stem, "-") ||
+			strings.HasSuffix(stem, "1-title") || strings.HasSuffix(stem, "_") && stem[0] != '_' {
+			return true
+		}
+		for _, word := range wordsOfName(stem) {
+			if placeholderWords.Has(strings.ToLower(word)) || strings.Trim(word, "XNY") == "" ||
+				strings.HasPrefix(word, "YYYY") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// wordsOfName splits at punctuation, digits and the humps of camel case.
+func wordsOfName(name string) []string {
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range name {
+		if unicode.IsLower(previous) && unicode.IsUpper(r) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(r)
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// IsGenerated recognises what tools write. A fresh clone lacks it, and .gitignore may not name it.
+func IsGenerated(target string) bool {
+	for name := range strings.SplitSeq(target, "/") {
+		if generatedFolders.Has(name) ||
+			outputFolders.Has(name) && (strings.HasPrefix(target, name) || !sourceEndings.Has(path.Ext(target))) {
+			return true
+		}
+	}
+	name := path.Base(target)
+	isMemory := strings.HasPrefix(target, "memory/") && path.Ext(name) == ".md" // Claude Code's own, in the user's home
+	return isMemory || generatedEndings.Has(path.Ext(name)) ||
+		strings.Contains("."+name, ".local.") || strings.HasPrefix(name, ".env")
+}

@@ -1,0 +1,34 @@
+package checks
+
+import (
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/lint"
+	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/rules"
+)
+
+var outputUnbounded = lint.Check{
+	ID:      "output-unbounded",
+	Level:   diag.Advice,
+	Trigger: "An agent, or a skill that briefs one, asks for exhaustive output and sets no cap.",
+	Advice: "All that a subagent returns lands in its parent's context. Set a length, or have it write to a file and " +
+		"return the path.",
+	Needs: lint.Text,
+	Run:   runOutputUnbounded,
+}
+
+func runOutputUnbounded(p *lint.Pass) {
+	for _, s := range subjectsOf(p, nil, p.Selected.Skills) {
+		briefsOne := s.skill.Kind == rules.Agent || phrase.Subagent.In(s.Body())
+		asks := func(lower string) bool {
+			return phrase.AnswerInFull.Index(lower) >= 0 && (briefsOne || phrase.Agent.In(lower))
+		}
+		if found, ok := s.uncapped(asks, phrase.AnswerCap, phrase.Answers); ok {
+			p.Report(diag.Finding{
+				Path: s.path, Line: s.Markdown().Line(found.Start),
+				Message: "This asks a subagent for exhaustive output without a cap, and all of it lands in its " +
+					"parent's context. Set a length, or have it write to a file and return the path.",
+			})
+		}
+	}
+}

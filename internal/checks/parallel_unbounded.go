@@ -1,0 +1,33 @@
+package checks
+
+import (
+	"fmt"
+
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/lint"
+	"rulekeeper/internal/phrase"
+)
+
+var parallelUnbounded = lint.Check{
+	ID:    "parallel-unbounded",
+	Level: diag.Advice,
+	Trigger: "A skill or agent tells the model to launch a subagent for each item, or as many as it can, and sets no " +
+		"cap.",
+	Advice: "Each subagent pays for the start files again. Say how many may run, as in \"at most 4\".",
+	Needs:  lint.Text,
+	Run:    runParallelUnbounded,
+}
+
+func runParallelUnbounded(p *lint.Pass) {
+	launches := func(lower string) bool { return phrase.LaunchMany.Index(lower) >= 0 }
+	for _, s := range subjectsOf(p, nil, p.Selected.Skills) {
+		if found, ok := s.uncapped(launches, phrase.LaunchCap, phrase.Launches); ok {
+			p.Report(diag.Finding{
+				Path: s.path, Line: s.Markdown().Line(found.Start),
+				Message: fmt.Sprintf("This launches subagents without a cap, and each pays for the start files again "+
+					`(%s). Say how many may run, as in "at most 4".`, display.Count(p.StartTokens(), "token")),
+			})
+		}
+	}
+}
