@@ -18,18 +18,19 @@ type Node struct {
 	IsLink bool // the path's last element is itself a link
 }
 
-// Tree resolves links over a Source, asking it about each folder once. It is safe for concurrent use.
+// Tree resolves links over a Source, asking it about each path once, so its answers never change. It is
+// safe for concurrent use.
 type Tree struct {
-	Source  Source
-	folders map[string]Node
-	mu      *sync.Mutex
+	Source Source
+	nodes  map[string]Node
+	mu     *sync.Mutex
 }
 
 // NewTree starts from a folder whose path is known to hold no link.
 func NewTree(source Source, realDir string) Tree {
-	t := Tree{Source: source, folders: map[string]Node{}, mu: &sync.Mutex{}}
+	t := Tree{Source: source, nodes: map[string]Node{}, mu: &sync.Mutex{}}
 	for _, dir := range Ancestors(realDir) {
-		t.folders[dir] = Node{Entry: Entry{Type: Folder}, Real: dir}
+		t.nodes[dir] = Node{Entry: Entry{Type: Folder}, Real: dir}
 	}
 	return t
 }
@@ -43,18 +44,14 @@ func (t Tree) Resolve(path string) Node {
 }
 
 func (t Tree) follow(path string, hops *int) Node {
-	if known, ok := t.folders[path]; ok {
+	if known, ok := t.nodes[path]; ok {
 		return known
 	}
 	dir, name := Split(path)
 	if name == "" {
 		return Node{Entry: Entry{Type: Folder}, Real: path}
 	}
-	parent, ok := t.folders[dir]
-	if !ok {
-		parent = t.follow(dir, hops)
-		t.folders[dir] = parent
-	}
+	parent := t.follow(dir, hops)
 	found := Node{Real: path}
 	if parent.Real != dir {
 		found.Real = Child(parent.Real, name)
@@ -71,9 +68,7 @@ func (t Tree) follow(path string, hops *int) Node {
 		found = t.followTarget(parent.Real, target, hops)
 		found.IsLink = true
 	}
-	if found.Type == Folder {
-		t.folders[path] = found
-	}
+	t.nodes[path] = found
 	return found
 }
 

@@ -7,9 +7,14 @@ import (
 	"rulekeeper/internal/fsys"
 )
 
-// With returns the project as it would be if these files, by their absolute paths, had these texts.
-func (p *Project) With(texts map[string]string) (*Project, error) {
+// With returns the project as it would be if these files, by their absolute paths, had these texts, and the
+// absent ones were not there.
+func (p *Project) With(texts map[string]string, absent ...string) (*Project, error) {
 	source := overlay{Source: p.store.tree.Source, texts: map[string]string{}}
+	for _, path := range absent {
+		real, _ := p.Resolve(path)
+		source.absent = append(source.absent, real)
+	}
 	for path, text := range texts {
 		real, _ := p.Resolve(path)
 		source.texts[real] = text
@@ -21,10 +26,14 @@ func (p *Project) With(texts map[string]string) (*Project, error) {
 // overlay lays files over a Source. They and their folders have no version, so nothing is remembered about them.
 type overlay struct {
 	fsys.Source
-	texts map[string]string
+	texts  map[string]string
+	absent []string
 }
 
 func (o overlay) Stat(path string) fsys.Entry {
+	if slices.Contains(o.absent, path) {
+		return fsys.Entry{}
+	}
 	if text, ok := o.texts[path]; ok {
 		return fsys.Entry{Type: fsys.Regular, Size: int64(len(text))}
 	}

@@ -117,27 +117,28 @@ func (p *Project) visibleTree() fsys.Tree {
 	if p.View == Machine {
 		return p.store.tree
 	}
-	source := repositorySource{Source: p.store.tree.Source, root: p.Root, configDir: p.ConfigDir, isIgnored: p.isIgnored}
+	source := repositorySource{Source: p.store.tree.Source, project: p}
 	return fsys.NewTree(source, p.Launch)
 }
 
 // repositorySource hides the files that a fresh clone would not have.
 type repositorySource struct {
 	fsys.Source
-	root      string
-	configDir string // it lies in the repository when that is the home folder
-	isIgnored func(name string) bool
+	project *Project
 }
 
-// Stat implements fsys.Source.
+// Stat implements fsys.Source. It takes what the other view has found out, and asks the disk for no more.
 func (s repositorySource) Stat(path string) fsys.Entry {
-	name, inside := fsys.Within(s.root, path)
-	if !inside || path == s.configDir {
+	name, inside := fsys.Within(s.project.Root, path)
+	if !inside || path == s.project.ConfigDir { // The repository may be the home folder.
 		return fsys.Entry{}
 	}
-	entry := s.Source.Stat(path)
-	if entry.Type != fsys.Missing && entry.Type != fsys.Folder && s.isIgnored(name) {
+	found := s.project.store.tree.Resolve(path)
+	if found.IsLink {
+		found.Entry = fsys.Entry{Type: fsys.Link}
+	}
+	if found.Type != fsys.Missing && found.Type != fsys.Folder && s.project.isIgnored(name) {
 		return fsys.Entry{}
 	}
-	return entry
+	return found.Entry
 }
