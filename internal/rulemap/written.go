@@ -28,12 +28,6 @@ func WrittenSpan(text *markdown.Document) (markdown.Range, bool) {
 	return markdown.Range{Start: found[0].Start, End: found[1].End}, true
 }
 
-// SHIM
-func Span(text string) (start, end int, ok bool) {
-	span, ok := WrittenSpan(markdown.Parse(text, 0))
-	return span.Start, span.End, ok
-}
-
 // markers returns our comments, which count only on lines of their own.
 func markers(text *markdown.Document) []markdown.Range {
 	var found []markdown.Range
