@@ -20,8 +20,7 @@ type File struct {
 	AtStart bool
 	// Scoped is set when the host heeds the file's patterns. A file that is neither scoped nor loaded at start is
 	// nested: it loads for every file beneath Base.
-	Scoped  bool
-	Foreign bool // SHIM
+	Scoped bool
 }
 
 // origin is what a file hands on to the files it imports.

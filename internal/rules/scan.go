@@ -124,7 +124,6 @@ func (s *scan) take(c candidate) bool {
 		AtStart:    s.atStart && !scoped,
 		Scoped:     scoped,
 	}
-	file.Foreign = file.isChosenByProject() && !s.InRepository(c.Real) // SHIM
 	// What only the user's approval let in holds at start alone.
 	if scoped && s.atStart && file.isChosenByProject() && !fsys.Holds(s.Launch, c.Real) {
 		s.skip(c, Outside)
