@@ -44,7 +44,7 @@ func All() lint.List {
 		topicGuard,
 		structureGuard,
 		sourceLinesGuard,
-		suppression, // It comes last, when it is known which suppressions were used.
+		suppression,
 	}
 }
 

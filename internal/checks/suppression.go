@@ -18,7 +18,7 @@ var suppression = lint.Check{
 	Advice: "Write `<!-- rulekeeper: allow ID because REASON -->` on a line of its own, below the frontmatter. The " +
 		"reason tells the next reader whether it still holds. One that suppresses nothing would hide the next " +
 		"real fault, so take it out. It is called unused only when its check has run.",
-	Needs: lint.Text,
+	Needs: lint.Text | lint.Verdicts,
 	Run:   runSuppression,
 }
 

@@ -37,7 +37,7 @@ func (r Runner) Accept(ctx context.Context, lister Lister, acceptNew bool) (Acce
 	if update.Refused > 0 {
 		accepted.Findings = p.finish()
 	}
-	return accepted, p.err
+	return accepted, p.err()
 }
 
 // Accepts reports whether the baseline covers a finding of the running check.

@@ -41,6 +41,8 @@ const (
 	// Neighbours are the files outside the selection, and the launch folder. Only a whole run from the repository's
 	// root is sure to meet every finding.
 	Neighbours
+	// Verdicts are the other checks' findings, so it waits for those that stand before it in the list.
+	Verdicts
 )
 
 // RunsOnChange reports whether Runner.Changed runs the check.
@@ -48,7 +50,7 @@ func (c Check) RunsOnChange() bool {
 	return c.Needs&Listing == 0 && (c.Level > diag.Advice || c.Timely)
 }
 
-// List is some checks, in the order in which they run.
+// List is some checks.
 type List []Check
 
 // IDs returns the checks' ids.

@@ -1,9 +1,10 @@
 package lint
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"strings"
+	"sync/atomic"
 
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/config"
@@ -12,6 +13,7 @@ import (
 )
 
 // Pass is what a check is given: the project, the files to report on, and a place for its findings.
+// Checks may run at the same time, each on a copy.
 type Pass struct {
 	*rules.Project
 	Context  context.Context
@@ -22,12 +24,15 @@ type Pass struct {
 
 	reports []report
 	ran     List
-	err     error
+	known   rules.Set
+	failure *atomic.Pointer[error]
 
-	known        rules.Set
-	repository   repository
-	suppressions map[string][]*Suppression
+	// These are worked out when first asked for. The hook has no lister.
+	lister       Lister
+	fileList     func() *rules.FileList
+	shared       func() *rules.Project
 	baseline     func() baseline.Baseline
+	suppressions map[string][]*Suppression
 }
 
 // report is a finding, and what is still to be worked out about it.
@@ -56,10 +61,16 @@ func (p *Pass) ReportLazily(finding diag.Finding, describe func(*diag.Finding)) 
 }
 
 // Fail records why the run is incomplete. It ignores nil.
-func (p *Pass) Fail(err error) { p.err = errors.Join(p.err, err) }
+func (p *Pass) Fail(err error) {
+	if err != nil {
+		p.failure.CompareAndSwap(nil, &err)
+	}
+}
 
 // Failed reports whether something that a check asked for could not be had.
-func (p *Pass) Failed() bool { return p.err != nil }
+func (p *Pass) Failed() bool { return p.err() != nil }
+
+func (p *Pass) err() error { return *cmp.Or(p.failure.Load(), new(error)) }
 
 // Argument returns an absolute path as an argument of a finding's Command, which must not take it for a flag.
 func (p *Pass) Argument(path string) string {

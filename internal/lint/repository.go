@@ -22,32 +22,19 @@ func StartListing(ctx context.Context, checkout git.Checkout) Lister {
 	return lister
 }
 
-// repository is what a run knows of the repository's files. Without a lister it asks git's index, and remembers.
-type repository struct {
-	lister    Lister
-	names     []string
-	matchable *rules.FileList
-	shared    *rules.Project
-}
-
 // Listed returns the repository's files, sorted and relative to Root. It is for a check that needs the Listing, and
 // for any check in a whole run.
 func (p *Pass) Listed() []string {
-	if p.repository.names == nil && p.repository.lister != nil {
-		names, err := p.repository.lister()
-		p.Fail(err)
-		p.repository.names = append([]string{}, names...)
+	if p.lister == nil {
+		return nil
 	}
-	return p.repository.names
+	names, err := p.lister()
+	p.Fail(err)
+	return names
 }
 
 // FileList is Listed, made ready for patterns.
-func (p *Pass) FileList() *rules.FileList {
-	if p.repository.matchable == nil {
-		p.repository.matchable = rules.NewFileList(p.Root, p.Listed())
-	}
-	return p.repository.matchable
-}
+func (p *Pass) FileList() *rules.FileList { return p.fileList() }
 
 // Ignored tells which names, relative to Root, git ignores.
 func (p *Pass) Ignored(names []string) map[string]bool {
@@ -60,7 +47,7 @@ func (p *Pass) Ignored(names []string) map[string]bool {
 // Ask returns the names that pick chooses, given the repository's sorted files. It needs no Listing: each answer is
 // remembered under the question until git's index changes.
 func (p *Pass) Ask(question string, names []string, pick func(files, names []string) []string) map[string]bool {
-	if p.repository.lister == nil {
+	if p.lister == nil {
 		picked, err := git.AskIndex(p.Context, p.Repo(), question, names, pick)
 		p.Fail(err)
 		return picked

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/config"
@@ -44,7 +45,7 @@ type Result struct {
 func (r Runner) Run(ctx context.Context, options Options) (Result, error) {
 	p := r.survey(ctx, options)
 	findings := p.finish()
-	return Result{Findings: findings, Accepted: len(p.reports) - len(findings), Files: len(p.Selected.documents)}, p.err
+	return Result{Findings: findings, Accepted: len(p.reports) - len(findings), Files: len(p.Selected.documents)}, p.err()
 }
 
 // Changed checks the files at some absolute paths, with the checks that need no listing.
@@ -53,7 +54,7 @@ func (r Runner) Changed(ctx context.Context, paths []string) ([]diag.Finding, er
 	p.selectPaths(paths)
 	p.run(diag.Advice, Check.RunsOnChange)
 	findings := p.finish()
-	return findings, p.err
+	return findings, p.err()
 }
 
 // Standing returns the errors in the shared files that are known at start. It reads no text, so a finding that was
@@ -68,15 +69,21 @@ func (r Runner) Standing(ctx context.Context) ([]diag.Finding, error) {
 	findings := slices.DeleteFunc(p.finish(), func(finding diag.Finding) bool {
 		return p.Shared().Find(finding.Path) == nil
 	})
-	return findings, p.err
+	return findings, p.err()
 }
 
 func (r Runner) newPass(ctx context.Context) *Pass {
 	p := &Pass{
 		Project: r.Project, Context: ctx, Config: r.Config, Checks: r.Checks,
-		suppressions: map[string][]*Suppression{},
+		failure: &atomic.Pointer[error]{}, suppressions: map[string][]*Suppression{},
 	}
 	p.baseline = sync.OnceValue(p.loadBaseline)
+	p.fileList = sync.OnceValue(func() *rules.FileList { return rules.NewFileList(p.Root, p.Listed()) })
+	p.shared = sync.OnceValue(func() *rules.Project {
+		shared, err := r.Project.Shared(ctx, p.Listed())
+		p.Fail(err)
+		return shared
+	})
 	return p
 }
 
@@ -87,9 +94,9 @@ func (r Runner) survey(ctx context.Context, options Options) *Pass {
 		p.baseline = func() baseline.Baseline { return nil }
 	}
 	p.baseline() // A damaged baseline is an error even where nothing is found.
-	p.repository.lister = options.Lister
+	p.lister = options.Lister
 	if options.Lister == nil {
-		p.repository.lister = StartListing(ctx, p.Checkout)
+		p.lister = StartListing(ctx, p.Checkout)
 	}
 	if !slices.ContainsFunc(options.Paths, p.isPrivate) {
 		p.Project = p.Shared()
@@ -109,8 +116,8 @@ func (r Runner) survey(ctx context.Context, options Options) *Pass {
 
 // run leaves in p.reports what the wanted checks find, from a level up, and no comment allows.
 func (p *Pass) run(lowest diag.Level, wanted func(Check) bool) {
-	var kept []report
-	explained := map[mention]bool{}
+	var passes []*Pass
+	var running sync.WaitGroup
 	for _, check := range p.Checks {
 		if level, set := p.Config.Checks[check.ID]; set {
 			check.Level = level
@@ -118,23 +125,41 @@ func (p *Pass) run(lowest diag.Level, wanted func(Check) bool) {
 		if check.Level < lowest || !wanted(check) {
 			continue
 		}
-		p.Check = check
-		p.reports = nil
-		check.Run(p)
-		p.ran = append(p.ran, check)
-		for _, found := range p.reports {
-			if !check.Fallback {
-				explained[mentionIn(found.Finding)] = true
-			}
-			if !p.suppressed(found.Finding) && found.Level >= lowest {
-				kept = append(kept, found)
+		if check.Needs&Verdicts != 0 {
+			running.Wait()
+			p.collect(passes, lowest)
+			passes = nil
+		}
+		own := *p
+		own.Check = check
+		own.reports = nil
+		passes = append(passes, &own)
+		if p.lister == nil {
+			check.Run(&own) // For the hook's few files, a goroutine costs more than it saves.
+		} else {
+			running.Go(func() { check.Run(&own) })
+		}
+	}
+	running.Wait()
+	p.collect(passes, lowest)
+}
+
+func (p *Pass) collect(passes []*Pass, lowest diag.Level) {
+	explained := map[mention]bool{}
+	for _, own := range passes {
+		for _, found := range own.reports {
+			explained[mentionIn(found.Finding)] = explained[mentionIn(found.Finding)] || !own.Check.Fallback
+		}
+	}
+	for _, own := range passes {
+		p.ran = append(p.ran, own.Check)
+		for _, found := range own.reports {
+			givesWay := own.Check.Fallback && explained[mentionIn(found.Finding)]
+			if !own.suppressed(found.Finding) && found.Level >= lowest && !givesWay {
+				p.reports = append(p.reports, found)
 			}
 		}
 	}
-	p.reports = slices.DeleteFunc(kept, func(found report) bool {
-		check, _ := p.Checks.Find(found.Check)
-		return check.Fallback && explained[mentionIn(found.Finding)]
-	})
 }
 
 // mention is a file's name on a line.

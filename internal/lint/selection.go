@@ -33,14 +33,7 @@ func (s Selection) Names(path string) bool { return s.named[path] }
 func (p *Pass) Instructions() []*rules.File { return slices.Clone(p.known.Files) }
 
 // Shared returns the project as every clone has it. It may run git, so ask only when the answer matters.
-func (p *Pass) Shared() *rules.Project {
-	if p.repository.shared == nil {
-		shared, err := p.Project.Shared(p.Context, p.Listed())
-		p.Fail(err)
-		p.repository.shared = shared
-	}
-	return p.repository.shared
-}
+func (p *Pass) Shared() *rules.Project { return p.shared() }
 
 // SharedAmong keeps the files that Shared has too.
 func (p *Pass) SharedAmong(files []*rules.File) []*rules.File {

@@ -25,7 +25,7 @@ type Suppression struct {
 	used  bool
 }
 
-// Suppressions returns those in the file at a resolved path.
+// Suppressions returns those in the file at a resolved path. It is for a check that needs the Verdicts.
 func (p *Pass) Suppressions(path string) []*Suppression {
 	found, known := p.suppressions[path]
 	if !known {
