@@ -123,11 +123,3 @@ func (s subject) written(found sentence, start, end int) string {
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// SHIM
-func lineNumber(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
-
-// SHIM
-func isAnyOf(word, words string) bool {
-	return phrase.List(strings.ReplaceAll(words, " ", ",")).Has(word)
-}

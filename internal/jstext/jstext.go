@@ -2,9 +2,11 @@
 package jstext
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // IsSpace is JavaScript's idea of white space.
@@ -22,8 +24,16 @@ func IsAlphanumeric(b byte) bool { return '0' <= b && b <= '9' || 'a' <= b|0x20 
 // Chars counts the characters of a text as the host does.
 func Chars(text string) int {
 	count := 0
-	for _, r := range text {
+	for text != "" {
+		// Nearly all text is ASCII, which is counted eight bytes at a time.
+		if len(text) >= 8 && binary.LittleEndian.Uint64([]byte(text[:8]))&0x8080808080808080 == 0 {
+			count += 8
+			text = text[8:]
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text)
 		count += utf16.RuneLen(r)
+		text = text[size:]
 	}
 	return count
 }

@@ -106,6 +106,11 @@ func (r Runner) survey(ctx context.Context, options Options) *Pass {
 	} else {
 		p.selectPaths(p.expandFolders(options.Paths))
 	}
+	if !options.OnlyFixing {
+		// The first checks need no Markdown, and leave the other cores to the parser.
+		go rules.InParallel(p.Selected.Files, func(file *rules.File) { file.Markdown() })
+		go rules.InParallel(p.Selected.Skills, func(skill *rules.Skill) { skill.Markdown() })
+	}
 	lowest := diag.Warning
 	if options.Advice || options.OnlyFixing {
 		lowest = diag.Advice

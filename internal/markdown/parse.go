@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -46,9 +47,12 @@ func (blocks *BlockTree) Document() *Document {
 
 // lineOf returns the line of an offset in the tree.
 func (b *builder) lineOf(position int) Range {
-	line := b.LineAt(b.base + position)
-	line.Start = max(line.Start, b.base)
-	return line
+	start := bytes.LastIndexByte(b.source[:position], '\n') + 1
+	length := bytes.IndexByte(b.source[position:], '\n')
+	if length < 0 {
+		return b.rangeOf(start, len(b.source))
+	}
+	return b.rangeOf(start, position+length+1)
 }
 
 // position is an offset in a block's first line. goldmark has no Pos for some paragraphs.
@@ -67,7 +71,7 @@ func (b *builder) extent(node ast.Node, end int) Range {
 	}
 	if end > lines.End {
 		filled := len(strings.TrimRight(b.Text[lines.End:end], " \t\r\n"))
-		lines.End = b.LineAt(lines.End + filled - 1).End
+		lines.End = b.lineOf(lines.End + filled - 1 - b.base).End
 	}
 	return lines
 }

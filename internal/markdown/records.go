@@ -152,21 +152,26 @@ func (d *Document) kindOf(s series, hint RecordKind) RecordKind {
 		return Inventory
 	case hint != "" && hint != Inventory && mostly(leadsWithDateOrVersion):
 		return hint
-	case hint == "" && count < minDated || d.instructs(s):
+	case hint == "" && count < minDated:
 		return ""
+	}
+	var kind RecordKind
+	switch {
 	case count >= minDated && mostly(leadsWithDate):
-		return datedKind(hint)
-	case hint != "" && hint != Inventory && mostly(tellsThePast):
-		return hint
-	case hint != "" && s.isTable && count >= minListedTitled+minEntriesTitled:
-		return hint
+		kind = datedKind(hint)
+	case hint != "" && hint != Inventory && mostly(tellsThePast),
+		hint != "" && s.isTable && count >= minListedTitled+minEntriesTitled:
+		kind = hint
 	case count >= minFiles && !s.isTable && mostly(opensInThePast):
-		return History
+		kind = History
 	case count >= minFiles && (mostly(namesFile) || s.isTable && mostly(endsWithFile)),
 		count >= minRows && (s.isTable || hint == Inventory):
-		return Inventory
+		kind = Inventory
 	}
-	return ""
+	if kind != "" && d.instructs(s) {
+		return ""
+	}
+	return kind
 }
 
 func datedKind(hint RecordKind) RecordKind {

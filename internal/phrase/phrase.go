@@ -21,7 +21,15 @@ func (l List) In(text string) bool {
 func (l List) Find(lower string) (start, end int) {
 	start = -1
 	end = -1
+	// Most phrases are ruled out by their first two bytes.
+	var pairs [256]bool
+	for i := 1; i < len(lower); i++ {
+		pairs[lower[i-1]*31+lower[i]] = true
+	}
 	for phrase := range strings.SplitSeq(string(l), ",") {
+		if len(phrase) > 2 && !pairs[phrase[0]*31+phrase[1]] {
+			continue
+		}
 		if at := Index(lower, phrase); at >= 0 && (start < 0 || at < start) {
 			start = at
 			end = at + len(strings.TrimSuffix(phrase, "*"))

@@ -41,10 +41,11 @@ type Document struct {
 type content struct {
 	read func() (string, error) // nil if the text is at hand
 
-	textOnce, blocksOnce, markdownOnce sync.Once
-	text                               string
-	blocks                             *markdown.BlockTree
-	markdown                           *markdown.Document
+	textOnce, headerOnce, blocksOnce, markdownOnce sync.Once
+	text                                           string
+	header                                         frontmatter.Header
+	blocks                                         *markdown.BlockTree
+	markdown                                       *markdown.Document
 }
 
 // Text returns the whole file. A Document from the memo reads it when first asked, and has none if that fails.
@@ -54,6 +55,13 @@ func (d *Document) Text() string {
 		c.textOnce.Do(func() { c.text, _ = c.read() })
 	}
 	return c.text
+}
+
+// Header returns the frontmatter as the host reads it.
+func (d *Document) Header() frontmatter.Header {
+	c := &d.content
+	c.headerOnce.Do(func() { c.header = frontmatter.Read(d.Text()) })
+	return c.header
 }
 
 // Body returns the text after the frontmatter.
@@ -80,12 +88,12 @@ func (d *Document) Markdown() *markdown.Document {
 
 // Parse reads the text of an instruction file.
 func Parse(text string, tokenizer tokens.Tokenizer) *Document {
-	header := frontmatter.Read(text)
-	d := &Document{Scope: header.Scope(), BodyOffset: header.BodyOffset, content: content{text: text}}
+	d := unmeasured(text)
+	d.Scope = d.Header().Scope()
 	d.Imports = d.findImports()
 	d.Allows = d.findAllows()
 	sent := d.Sent()
-	d.Topic = topic(sent, header)
+	d.Topic = topic(sent, d.Header())
 	d.measure(sent, tokenizer)
 	d.fingerprints = fingerprint(sent, d.Lines)
 	return d
@@ -133,7 +141,9 @@ func recallDocument(data string, read func() (string, error)) *Document {
 func Sent(text string) string { return unmeasured(text).Sent() }
 
 func unmeasured(text string) *Document {
-	return &Document{BodyOffset: frontmatter.Read(text).BodyOffset, content: content{text: text}}
+	d := &Document{content: content{text: text}}
+	d.BodyOffset = d.Header().BodyOffset
+	return d
 }
 
 func (d *Document) measure(sent string, tokenizer tokens.Tokenizer) {

@@ -19,12 +19,14 @@ type Import struct {
 
 // findImports reads the imports of the body. Only the blocks with an @ that could be one are looked into.
 func (d *Document) findImports() []Import {
-	text := d.Text()
+	body := d.Body()
 	var signs []int
-	for at := range atSigns(d.Body()) {
-		at += d.BodyOffset
-		if (at == d.BodyOffset || !jstext.IsAlphanumeric(text[at-1])) && startsPath(text[at+1:]) {
-			signs = append(signs, at)
+	for at := range atSigns(body) {
+		// Neither an address nor the start of a code span is one.
+		before := body[:at]
+		inWord := at > 0 && jstext.IsAlphanumeric(before[at-1]) || strings.HasSuffix(before, " `")
+		if !inWord && startsPath(body[at+1:]) {
+			signs = append(signs, d.BodyOffset+at)
 		}
 	}
 	if len(signs) == 0 {
@@ -35,7 +37,7 @@ func (d *Document) findImports() []Import {
 	for _, block := range d.blocks().TextAround(signs) {
 		// The host also scans a list item's raw text, so there even a code span can import.
 		for _, run := range slices.Concat(block.ItemLines, block.Runs) {
-			for found := range importsIn(text, run) {
+			for found := range importsIn(d.Text(), run) {
 				if !seen[found] {
 					seen[found] = true
 					imports = append(imports, found)

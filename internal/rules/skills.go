@@ -54,7 +54,7 @@ func (p *Project) Skills() []*Skill { return slices.Clone(p.skills()) }
 
 func (p *Project) findSkills() []*Skill {
 	found := p.locateSkills()
-	inParallel(found, p.readSkill)
+	InParallel(found, p.readSkill)
 	found = slices.DeleteFunc(found, func(skill *Skill) bool { return skill.Document == nil })
 	unlistShadowed(found)
 	return found

@@ -96,12 +96,12 @@ func (s *store) parseAhead(candidates []candidate) {
 		}
 	}
 	if len(missing) > 1 {
-		inParallel(missing, func(c candidate) { s.document(c) })
+		InParallel(missing, func(c candidate) { s.document(c) })
 	}
 }
 
-// inParallel works on the items on every core. A panic reaches the caller, where the hook can recover from it.
-func inParallel[T any](items []T, work func(T)) {
+// InParallel works on the items on every core. A panic reaches the caller, where the hook can recover from it.
+func InParallel[T any](items []T, work func(T)) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, item := range items {
