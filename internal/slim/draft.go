@@ -72,7 +72,11 @@ func (d *draft) join(next pieceID) {
 	}
 	last := d.last.piece()
 	if d.last.Source == next.Source && last.block == piece.block {
-		d.separate(1)
+		if piece.Kind == Row || piece.Kind == Item && last.Kind == Item {
+			d.separate(1)
+		} else {
+			d.separate(2)
+		}
 		return
 	}
 	// A rule keeps the piece out of a list, or from under an introduction, that it was never a part of.

@@ -30,7 +30,7 @@ const (
 	Lead                  // a paragraph that introduces the next block
 	TableHead             // a table's header with its delimiter row
 	Row                   // a row of a table
-	Item                  // a list item; the items of a list that ends it are its children
+	Item                  // a list item; its further paragraphs and nested items are its children
 	Imports               // a paragraph of nothing but imports
 	Map                   // a block of the written map
 )
@@ -106,9 +106,39 @@ func (s *Source) add(piece Piece) {
 func (s *Source) addItems(list markdown.List, in Piece) {
 	for _, item := range list.Items {
 		s.Pieces = append(s.Pieces, Piece{Range: item, Kind: Item, Parent: in.Parent, block: in.block})
-		nested := markdown.Within(s.Markdown.Lists, markdown.Range{Start: item.Start + 1, End: item.End})
-		if len(nested) > 0 && nested[0].End == item.End && !s.isQuote(nested[0].Range) {
-			s.addItems(nested[0], Piece{Parent: len(s.Pieces) - 1, block: in.block})
+		s.divideItem(len(s.Pieces) - 1)
+	}
+}
+
+// divideItem makes children of the lists and the further paragraphs in an item.
+func (s *Source) divideItem(index int) {
+	d := s.Markdown
+	item := s.Pieces[index]
+	startsBlock := false
+	for at := d.LineAt(item.Start).End; at < item.End; {
+		line := d.LineAt(at)
+		at = line.End
+		child := Piece{Range: line, Parent: index, block: item.block}
+		lists := markdown.Within(d.Lists, line)
+		startsList := len(lists) > 0 && !s.isQuote(line)
+		if strings.TrimSpace(d.Slice(line)) == "" {
+			startsBlock = !d.InCodeBlock(line.Start) && !d.InComment(line.Start)
+			continue
+		}
+		if !startsList && !startsBlock {
+			continue
+		}
+		last := &s.Pieces[len(s.Pieces)-1]
+		if last.Kind == Block && last.Parent == index && announces(d.Text[last.Start:line.Start]) {
+			last.Kind = Lead
+			child.Parent = len(s.Pieces) - 1
+		}
+		startsBlock = startsList
+		if startsList {
+			s.addItems(lists[0], child)
+			at = lists[0].End
+		} else {
+			s.Pieces = append(s.Pieces, child)
 		}
 	}
 }

@@ -75,6 +75,10 @@ func TestAPieceTakesAlongWhatGivesItMeaning(t *testing.T) {
 		"the item above it": {
 			source: "- API\n  - a\n  - MOVE\n- DB\n", kept: "- API\n  - a\n- DB\n", moved: "- API\n\n  - MOVE\n",
 		},
+		"the item and the introduction above a later part of it": {
+			source: "- API\n  - a\n\n  Never:\n  - MOVE\n\n  End.\n",
+			kept:   "- API\n  - a\n\n  End.\n", moved: "- API\n\n  Never:\n  - MOVE\n\n",
+		},
 		"a line between lists that it kept apart": {
 			source: "Never:\n- a\n\nMOVE\n\n- b\n", kept: "Never:\n- a\n\n---\n\n- b\n", moved: "MOVE\n\n",
 		},
