@@ -113,7 +113,7 @@ func TestRecordedEvents(t *testing.T) {
 	}
 	// The maps at start, for the subagent and after the compaction, and a hold of each new file. The recording
 	// goes on as if nothing had been held, which earns each a late notice.
-	want := "SessionStart PreToolUse PostToolBatch SubagentStart PreToolUse PostToolUse SessionStart"
+	want := "SessionStart PreToolUse PostToolUse SubagentStart PreToolUse PostToolUse SessionStart"
 	if got := strings.Join(spoke, " "); got != want {
 		t.Errorf("the hook spoke at %s, want %s", got, want)
 	}
@@ -359,4 +359,66 @@ func TestOnlyARulePrintedWholeCounts(t *testing.T) {
 			wantCount(t, s.send(s.create("src/a.ts")), holdMark, c.holds)
 		})
 	}
+}
+
+func TestOldFaultsAreNoNews(t *testing.T) {
+	const old = "# Shop\n\n## Style\nShort.\n\n## Style\nPlain.\n"
+	const worse = old + "\n## Tests\nRun.\n\n## Tests\nPass.\n"
+	for way, change := range map[string]func(s session, name, text string) string{
+		"a script": func(s session, name, text string) string {
+			s.send(toolEvent("PostToolUse", "Read", fields{"file_path": s.Path("pkg/a")}))
+			s.WriteFiles(map[string]string{name: text})
+			return s.afterShell()
+		},
+		"a command that names the file": func(s session, name, text string) string {
+			input := fields{"command": "echo x >> " + name}
+			s.send(toolEvent("PreToolUse", "Bash", input))
+			s.WriteFiles(map[string]string{name: text})
+			return s.send(toolEvent("PostToolUse", "Bash", input))
+		},
+		"a tool, with PostToolUse alone": func(s session, name, text string) string {
+			event := toolEvent("PostToolUse", "Edit", fields{"file_path": s.Path(name)})
+			event["tool_response"] = fields{"originalFile": old}
+			s.WriteFiles(map[string]string{name: text})
+			return s.send(event)
+		},
+	} {
+		for _, name := range []string{"CLAUDE.md", "pkg/CLAUDE.md"} {
+			t.Run(way+" in "+name, func(t *testing.T) {
+				s := newSession(t, map[string]string{name: old})
+				wantCount(t, change(s, name, old+"Be kind.\n"), "rulekeeper", 0)
+				news := toModel(change(s, name, worse))
+				wantCount(t, news, "[heading-duplicate]", 1)
+				wantCount(t, news, "Style", 0)
+			})
+		}
+	}
+}
+
+func TestTheContextThatMadeTheEditIsTold(t *testing.T) {
+	const name = ".claude/rules/ui.md"
+	ofSubagent := func(event fields) fields {
+		event["agent_id"] = "a"
+		event["duration_ms"] = 90_000
+		return event
+	}
+	breakRule := func(s session, ago time.Duration) {
+		s.WriteFiles(map[string]string{name: unquotedRule})
+		must(t, os.Chtimes(s.Path(name), time.Time{}, time.Now().Add(-ago)))
+	}
+	for command, ago := range map[string]time.Duration{"echo x > " + name + "; make": 0, "make": time.Minute} {
+		s := newSession(t, nil)
+		s.send(ofSubagent(fields{"hook_event_name": "SubagentStart"}))
+		s.send(ofSubagent(toolEvent("PreToolUse", "Bash", fields{"command": command})))
+		breakRule(s, ago)
+		wantCount(t, s.afterShell(), "rulekeeper", 0)
+		wantCount(t, s.send(ofSubagent(toolEvent("PostToolUse", "Bash", fields{"command": command}))), watchMark, 1)
+	}
+	t.Run("the user's own editor", func(t *testing.T) {
+		s := newSession(t, nil)
+		breakRule(s, time.Minute)
+		reply := s.afterShell()
+		wantCount(t, reply, "additionalContext", 0)
+		wantCount(t, reply, "ui.md [scope-ignored]", 1)
+	})
 }

@@ -94,7 +94,8 @@ func wantSilentWrite(t *testing.T, version string, before func(*hosttest.Sandbox
 	script := before(box)
 	script.Turns = append(script.Turns, hosttest.Do(hosttest.Write(box.Path("src/a.ts"), "x")))
 	result := box.Run(version, script)
-	if wantCount(t, result.Main[len(result.Main)-1].New, "rulekeeper", 0); !box.Exists("src/a.ts") {
+	wantCount(t, result.Main[len(result.Main)-1].New, "rulekeeper", 0)
+	if !box.Exists("src/a.ts") {
 		t.Error("the file was not written")
 	}
 }
@@ -107,12 +108,18 @@ func TestRepeatingGetsThrough(t *testing.T) {
 					box := hooked(t, map[string]string{
 						".claude/rules/src.md": scopedRule("src/**", strings.Repeat(srcRule+"\n", lines)),
 					})
+					holds := min(lines, 2)
+					notices := lines / 200 // for the rule that it never read
 					if !batches {
+						holds = 0
+						notices = 1
 						keepEvents(t, box, "SessionStart", "PreToolUse", "PostToolUse")
 					}
 					write := hosttest.Write(box.Path("src/a.ts"), "x")
 					result := box.Run(version, hosttest.Script{Turns: each(write, write, write)})
-					if wantCount(t, told(result.Main), holdMark, min(lines, 2)); !box.Exists("src/a.ts") {
+					wantCount(t, told(result.Main), holdMark, holds)
+					wantCount(t, told(result.Main), noticeMark, notices)
+					if !box.Exists("src/a.ts") {
 						t.Error("the file was not written")
 					}
 				})
@@ -127,7 +134,8 @@ func TestGentleModes(t *testing.T) {
 			t.Parallel()
 			box := hooked(t, map[string]string{".claude/rulekeeper.yaml": mode + "\n"})
 			result := box.Run(hosttest.Current, hosttest.Script{Turns: each(hosttest.Write(box.Path("src/a.ts"), "x"))})
-			if wantCount(t, told(result.Main), noticeMark, notices); !box.Exists("src/a.ts") {
+			wantCount(t, told(result.Main), noticeMark, notices)
+			if !box.Exists("src/a.ts") {
 				t.Error("the file was not written")
 			}
 		})

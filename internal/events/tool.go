@@ -55,17 +55,8 @@ func (e *Event) Content() (text string, creates bool) {
 	return cmp.Or(e.input.Get("new_string").Str, e.input.Get("new_source").Str), old.Exists() && old.Str == ""
 }
 
-// Created reports whether the finished call made a new file.
-func (e *Event) Created() bool { return e.response.Get("type").Str == "create" }
-
-// Shrank reports whether the finished call made its file shorter.
-func (e *Event) Shrank() bool {
-	text, _ := e.Content()
-	if e.Action() == Writes {
-		return len(text) < len(e.response.Get("originalFile").Str)
-	}
-	return len(text) < len(e.input.Get("old_string").Str)
-}
+// Original returns the text that the finished call's file had, or "" if the host does not report it.
+func (e *Event) Original() string { return e.response.Get("originalFile").Str }
 
 // Output returns what a shell command printed, and whether the model was shown all of it.
 func (e *Event) Output() (text string, whole bool) {

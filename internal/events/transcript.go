@@ -30,7 +30,6 @@ type Record struct {
 	Parent    string   // the line that it follows
 	Preserved []string // Compacted: the lines that stay in the context
 	Message   string   // Answered: the model's message, of which a line holds one block
-	Complete  bool     // Answered: the message has ended
 	Calls     []string // Answered: the tool calls in it. Returned: the calls whose results these are
 	Text      string   // Returned: an error. Added: a hook's text
 }
@@ -121,7 +120,6 @@ func parseRecord(text string) (Record, bool) {
 	case l.kind == "assistant":
 		record.Kind = Answered
 		record.Message = l.message.Get("id").Str
-		record.Complete = l.message.Get("stop_reason").Str != ""
 		record.Calls = texts(l.message.Get("content.#.id"))
 	case l.kind == "user":
 		record.readResults(l.message, l.result.Get("file"))

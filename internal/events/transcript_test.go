@@ -36,7 +36,7 @@ func TestRecords(t *testing.T) {
 		`"type":"attachment","attachment":{"type":"hook_additional_context","content":["a"]}`: {Kind: Added, Text: "a"},
 		`"type":"attachment","attachment":{"type":"hook_success"}`:                            {Kind: Other},
 		`"type":"assistant","message":{"id":"m","content":[{"id":"c"}],"stop_reason":"tool_use"}`: {
-			Kind: Answered, Message: "m", Calls: []string{"c"}, Complete: true,
+			Kind: Answered, Message: "m", Calls: []string{"c"},
 		},
 		`"type":"user","message":{"content":"go"}`: {Kind: Prompted},
 		`"type":"user","message":{"content":[{"tool_use_id":"c","is_error":true,"content":"No."}]}`: {

@@ -26,8 +26,7 @@ type write struct {
 	path    string
 	creates bool // if the file is missing
 	whole   bool // it replaces the file
-	appends bool
-	size    int // in characters
+	size    int  // in characters
 }
 
 func readCall(event *events.Event) call {
@@ -42,7 +41,7 @@ func readCall(event *events.Event) call {
 	text, creates := event.Content()
 	return call{
 		writes:  []write{{path: path, creates: creates, whole: action == events.Writes, size: jstext.Chars(text)}},
-		targets: []watch.Target{{Path: path, Created: event.Created(), Shrank: event.Shrank()}},
+		targets: []watch.Target{{Path: path, Before: event.Original()}},
 	}
 }
 
@@ -59,14 +58,12 @@ func readCommand(event *events.Event) call {
 		if len(w.Path) > maxPath || composed && event.IsAfterCall() && !wasWritten(w.Path, event) {
 			continue
 		}
-		// With no earlier size to go by, a script that ran over a file is taken to have shrunk it.
-		c.targets = append(c.targets, watch.Target{Path: w.Path, Shrank: w.Kind == shell.InPlace})
+		c.targets = append(c.targets, watch.Target{Path: w.Path, InPlace: w.Kind == shell.InPlace})
 		if composed {
 			c.writes = append(c.writes, write{
 				path:    w.Path,
 				creates: w.Kind != shell.InPlace,
 				whole:   w.Kind == shell.Replace,
-				appends: w.Kind == shell.Append,
 				size:    w.Size,
 			})
 		}

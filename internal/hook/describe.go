@@ -33,7 +33,6 @@ func (h *handler) describe(ctx context.Context) session.Event {
 	event.Gate = h.project.Config.Gate
 	for _, w := range h.call.writes {
 		event.Composed += w.size
-		event.Appends = event.Appends || w.appends
 		event.Needs = append(event.Needs, h.needs(w.path, h.triggerOf(w))...)
 	}
 	switch {

@@ -25,7 +25,7 @@ const (
 
 // Run answers one event. Whatever goes wrong is logged, and the host sees no reply at all.
 func Run(stdin io.Reader, stdout io.Writer) {
-	h := &handler{folder: cache.Default()}
+	h := &handler{folder: cache.Default(), began: time.Now()}
 	defer func() {
 		if cause := recover(); cause != nil {
 			h.fail(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
@@ -54,6 +54,7 @@ type handler struct {
 	event  events.Event
 	call   call
 	folder cache.Folder
+	began  time.Time
 
 	project  *workspace.Workspace // nil for an event that needs none
 	worktree *workspace.Workspace // the one that the event comes from, or else project
@@ -90,6 +91,9 @@ func (h *handler) handle() {
 	store := openStore(ctx, h.folder, h.event.Session)
 	if h.project != nil {
 		h.watch(ctx, store, event.Sightings)
+	}
+	if len(event.Needs) > 0 && !store.state.KnowsTurns() {
+		event.Turns = h.turns()
 	}
 	h.step(store, event)
 	if err := store.close(); err != nil {

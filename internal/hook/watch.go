@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"time"
 
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/rules"
@@ -13,19 +14,28 @@ import (
 func (h *handler) watch(ctx context.Context, store *store, sightings []session.Sighting) {
 	project := h.worktree
 	snapshot := store.snapshots[project.Launch]
+	w := watch.Watch{Snapshot: &snapshot, Project: project, Folder: h.folder, Agent: h.event.Agent, Now: time.Now()}
 	switch {
 	case h.event.IsAfterCall() && h.event.Action() != events.Reads:
-		news, err := snapshot.Look(ctx, project, watch.Call{Targets: h.call.targets, ByGit: h.call.GitBringsFiles})
+		news, err := w.Look(ctx, watch.Call{
+			Targets:     h.call.targets,
+			Duration:    h.event.Duration + time.Since(h.began),
+			ByGit:       h.call.GitBringsFiles,
+			AmongOthers: store.state.HasSubagents(),
+		})
 		h.fail(err)
 		cwd, _ := project.Resolve(h.event.Cwd)
 		h.reply.ToModel = news.ToModel(project.Place, cwd)
 		h.reply.ToUser = news.ToUser(h.project.Place)
-	case !snapshot.Taken() || h.event.Name == events.SessionStart: // a change between two sessions is not the model's
-		snapshot.Take(project.Project)
+	case !w.Taken() || h.event.Name == events.SessionStart && h.event.Source != events.AfterCompact:
+		w.Take() // a change between two sessions is not the model's
+	}
+	if h.event.Name == events.PreToolUse {
+		w.Expect(h.call.targets)
 	}
 	for _, sighting := range sightings {
 		if dir, ok := rules.HomeOf(sighting.Rule.Name); ok && project == h.project {
-			snapshot.Follow(project.Project, dir)
+			w.Follow(dir)
 		}
 	}
 	store.snapshots[project.Launch] = snapshot

@@ -14,13 +14,13 @@ type context struct {
 	startFiles []fsys.Version   // of their paths; one of them may be given a scope later
 	ruleMap    fsys.Version     // of the map that the model has
 
-	lastStart     fsys.Version // the ID of the last event, if that was a start
+	lastStart     fsys.Version // the ID of the last start, unless a call has followed
 	lastStartTime int64
 	prompt        string
+	lastCall      string
 
-	holds    map[fsys.Version][]string // the calls that were held, by the key of a rule and its trigger
-	noticed  map[fsys.Version]bool     // by the key of a rule and a kind of trigger
-	withheld string                    // a late notice that is due if the calls so far turn out to share a turn
+	holds   map[fsys.Version][]string // the calls that were held, by the key of a rule and its trigger
+	noticed map[fsys.Version]bool     // by the key of a rule and a kind of trigger
 
 	transcript transcript
 }
@@ -141,10 +141,10 @@ func (e *entry) advance(to status, now moment) {
 	}
 }
 
-// confirmLoad records the host's word that it has loaded a rule. That can come late, so it undoes no compaction,
-// and it ends a turn only where nothing else does.
-func (c *context) confirmLoad(path string, batched bool, now int64) {
-	if known := c.rules[path]; path == "" || known.setAside || known.status == arriving && batched {
+// confirmLoad records the host's word that it has loaded a rule. That can come late, so it undoes no compaction
+// and ends no turn.
+func (c *context) confirmLoad(path string, now int64) {
+	if known := c.rules[path]; path == "" || known.setAside || known.status == arriving {
 		return
 	}
 	c.update(Rule{Path: path}, func(e *entry) {
@@ -177,15 +177,12 @@ func (c *context) keepRules(keep func(entry) bool) {
 }
 
 // endTurn records that the model has been sent the results of all its calls.
-func (c *context) endTurn() { c.endCalls(func(string) bool { return true }) }
-
-// endCalls ends the turn of the calls that are over.
-func (c *context) endCalls(isOver func(call string) bool) {
+func (c *context) endTurn() {
 	c.updateAll(func(e *entry) {
-		switch {
-		case e.status == arriving && isOver(e.since.call):
+		switch e.status {
+		case arriving:
 			e.status = present
-		case e.status == named && isOver(e.since.call):
+		case named:
 			e.status = absent
 		}
 	})
@@ -195,5 +192,4 @@ func (c *context) endCalls(isOver func(call string) bool) {
 func (c *context) resetNotices() {
 	clear(c.holds)
 	clear(c.noticed)
-	c.withheld = ""
 }

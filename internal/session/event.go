@@ -13,11 +13,11 @@ type Event struct {
 	Prompt string // identifies the user's prompt
 	Call   string // identifies the tool call
 	Gate   config.Gate
+	Turns  Turns // going by the settings; it is not needed once the state KnowsTurns
 
 	Start     Start      // of a SessionStart or SubagentStart
 	Needs     []Need     // the rules that the call should have been composed with
 	Composed  int        // the characters that the model wrote for the call's files
-	Appends   bool       // the call only adds to its files
 	Sightings []Sighting // what a finished call showed of rules
 	// Loaded is the file of an InstructionsLoaded. Older hosts do not say which context that is about.
 	Loaded       string
@@ -25,6 +25,17 @@ type Event struct {
 	// Problem says what is wrong with the configuration.
 	Problem string
 }
+
+// Turns says whether the host tells the hook where a turn ends, which it does with PostToolBatch.
+type Turns uint8
+
+// What is known of Turns.
+const (
+	TurnsUnknown    Turns = iota
+	TurnsUnreported       // the hook is not registered for it, or a turn has passed without it
+	TurnsPromised         // the hook is registered for it
+	turnsReported         // one has arrived
+)
 
 // Start describes a context that begins, or goes on after a pause or a compaction.
 type Start struct {

@@ -17,13 +17,8 @@ func (s *step) gate() {
 	c := s.context
 	needs := filter(s.Needs, s.mayHold)
 	for _, need := range needs {
-		held := c.holds[key(need.Rule, need.Trigger)]
-		if s.Call != "" && slices.Contains(held, s.Call) {
+		if s.Call != "" && slices.Contains(c.holds[key(need.Rule, need.Trigger)], s.Call) {
 			return // a second registration's copy of a call that is held already
-		}
-		// Where nothing reports the end of a turn, a second try at the same file shows it.
-		if len(held) > 0 && !s.state.batched && !s.Appends && !c.inLastMessage(s.Call) {
-			c.endTurn()
 		}
 	}
 	missing := filter(needs, func(need Need) bool {
@@ -41,6 +36,9 @@ func (s *step) gate() {
 }
 
 func (s *step) mayHold(need Need) bool {
+	if s.turns() == TurnsUnreported {
+		return false
+	}
 	if s.Gate == config.GateHold {
 		return need.Trigger.Kind == NewFile && s.Composed <= maxHeldChars
 	}

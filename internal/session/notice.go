@@ -8,13 +8,9 @@ func (s *step) notice() {
 		return
 	}
 	c := s.context
-	written := s.notYetNoticed(ChangedFile)
-	late := filter(written, s.wasComposedWithout)
+	late := filter(s.notYetNoticed(ChangedFile), s.wasComposedWithout)
 	s.tellModel(lateText(late))
 	s.markNoticed(late)
-	if len(late) == 0 && !s.state.batched && c.withheld == "" {
-		c.withheld = lateText(filter(written, func(need Need) bool { return c.status(need.Rule) == arriving }))
-	}
 	unseen := filter(s.notYetNoticed(ShownFile), func(need Need) bool { return c.status(need.Rule) < arriving })
 	s.tellModel(shownText(unseen))
 	s.markNoticed(unseen)
@@ -37,7 +33,7 @@ func (s *step) markNoticed(needs []Need) {
 // wasComposedWithout reports whether the model lacked a rule when it composed the call.
 func (s *step) wasComposedWithout(need Need) bool {
 	status := s.context.status(need.Rule)
-	if status == arriving && !s.state.batched {
+	if status == arriving && s.turns() < TurnsPromised {
 		// Nothing says where turns end. Short of proof, a model that read the rule is taken to have waited for it.
 		return s.sharesTurn(need.Rule)
 	}

@@ -32,6 +32,7 @@ type player struct {
 
 	rule   Rule
 	gate   config.Gate
+	turns  Turns
 	agent  string
 	prompt string
 	calls  int
@@ -47,7 +48,7 @@ func play(t *testing.T, script string) string {
 	t.Helper()
 	p := &player{
 		t: t, now: time.UnixMilli(1e12), rule: testRule("short", 100), gate: config.GateHold,
-		lines: map[string][]events.Record{},
+		turns: TurnsPromised, lines: map[string][]events.Record{},
 	}
 	for i, part := range strings.Split(script, "~") {
 		if i%2 == 1 {
@@ -145,7 +146,6 @@ func (p *player) addLine(verb, argument string) bool {
 		p.message++
 		record.Kind = events.Answered
 		record.Message = fmt.Sprint(p.message)
-		record.Complete = true
 		record.Calls = strings.Split(argument, ",")
 	case "+result":
 		record.Kind = events.Returned
@@ -190,6 +190,10 @@ func (p *player) changeScene(verb, argument string) bool {
 		p.gate = map[string]config.Gate{
 			"strict": config.GateStrict, "notify": config.GateNotify, "off": config.GateOff,
 		}[argument]
+	case "no-batch":
+		p.turns = TurnsUnreported
+	case "unseen-settings":
+		p.turns = TurnsUnknown
 	case "in":
 		p.agent = argument
 	case "new-prompt":
@@ -220,6 +224,7 @@ func (p *player) send(event Event) {
 	event.Agent = p.agent
 	event.Prompt = p.prompt
 	event.Gate = p.gate
+	event.Turns = p.turns
 	began := p.now
 	for {
 		lines := p.lines[p.agent]

@@ -23,7 +23,7 @@ func (s *step) start() {
 	switch s.Start.Source {
 	case events.AfterCompact:
 		dropped = s.labels(c.loadedPaths())
-		c.announceCompaction(s.now, s.state.hasSubagents())
+		c.announceCompaction(s.now, s.state.HasSubagents())
 		c.ruleMap = 0
 		c.resetNotices()
 	case events.AfterClear:

@@ -13,7 +13,7 @@ const maxContexts = 64
 
 // State is what is known of one session. The zero value is a session of which nothing is known.
 type State struct {
-	batched  bool            // a PostToolBatch has arrived, so the end of every turn is known
+	turns    Turns           // as far as the events have shown
 	problem  fsys.Version    // of what the user was last told about the configuration
 	contexts []storedContext // the most recently used last
 	// lost is set when there was a state before this one. It is not stored, so it lasts for one event.
@@ -33,6 +33,9 @@ func Lost() State { return State{lost: true} }
 // Cursor returns how far the transcript of a context has been read.
 func (s State) Cursor(agent string) events.Cursor { return s.find(agent).cursor }
 
+// KnowsTurns reports whether the events have shown if the host reports the ends of turns.
+func (s State) KnowsTurns() bool { return s.turns != TurnsUnknown }
+
 func (s State) find(agent string) storedContext {
 	for _, stored := range s.contexts {
 		if stored.agent == agent {
@@ -42,7 +45,8 @@ func (s State) find(agent string) storedContext {
 	return storedContext{}
 }
 
-func (s State) hasSubagents() bool { return slices.ContainsFunc(s.contexts, isSubagent) }
+// HasSubagents reports whether the session has had any.
+func (s State) HasSubagents() bool { return slices.ContainsFunc(s.contexts, isSubagent) }
 
 func isSubagent(stored storedContext) bool { return stored.agent != "" }
 
@@ -68,7 +72,7 @@ func (s State) with(agent string, changed *context, cursor events.Cursor) State 
 
 // Fields describes the stored form.
 func (s *State) Fields(codec *cache.Codec) {
-	cache.Bool(codec, &s.batched)
+	cache.Number(codec, &s.turns)
 	cache.Number(codec, &s.problem)
 	cache.Slice(codec, &s.contexts, func(codec *cache.Codec, stored *storedContext) {
 		cache.String(codec, &stored.agent)
@@ -95,11 +99,11 @@ func (c *context) fields(codec *cache.Codec) {
 	cache.Number(codec, &c.lastStart)
 	cache.Number(codec, &c.lastStartTime)
 	cache.String(codec, &c.prompt)
+	cache.String(codec, &c.lastCall)
 	cache.Map(codec, &c.holds, cache.Number, func(codec *cache.Codec, calls *[]string) {
 		cache.Slice(codec, calls, cache.String)
 	})
 	cache.Map(codec, &c.noticed, cache.Number, cache.Bool)
-	cache.String(codec, &c.withheld)
 	c.transcript.fields(codec)
 }
 
@@ -109,8 +113,6 @@ func (t *transcript) fields(codec *cache.Codec) {
 	cache.Bool(codec, &t.maybeSubagents)
 	cache.String(codec, &t.message)
 	cache.Slice(codec, &t.calls, cache.String)
-	cache.Bool(codec, &t.complete)
-	cache.Bool(codec, &t.returned)
 	cache.Slice(codec, &t.sinceAnswer, cache.Number)
 	cache.Map(codec, &t.branches, cache.Number, cache.Number)
 }

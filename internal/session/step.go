@@ -3,6 +3,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -40,16 +41,18 @@ func Step(state State, event Event, tail events.Tail, now time.Time) (State, Rep
 }
 
 func (s *step) answer() {
+	if s.Call != "" {
+		s.context.lastCall = s.Call
+		s.context.lastStart = 0
+	}
 	switch s.Name {
 	case events.SessionStart, events.SubagentStart:
 		s.start()
 		s.tellProblem()
 	case events.PreToolUse:
-		s.context.lastStart = 0
 		s.gate()
 		s.tellProblem()
 	case events.PostToolUse, events.PostToolUseFailure:
-		s.context.lastStart = 0
 		s.notice()
 		// The transcript also tells what a call brings into the context, but later, and not all of it.
 		for _, sighting := range s.Sightings {
@@ -57,14 +60,16 @@ func (s *step) answer() {
 		}
 		s.tellProblem()
 	case events.PostToolBatch:
-		s.context.lastStart = 0
-		s.endTurn()
+		s.context.endTurn()
+		s.state.turns = turnsReported
 	case events.InstructionsLoaded:
-		if s.NamesContext || !s.state.hasSubagents() {
-			s.context.confirmLoad(s.Loaded, s.state.batched, s.now)
+		if s.NamesContext || !s.state.HasSubagents() {
+			s.context.confirmLoad(s.Loaded, s.now)
 		}
 	}
 }
+
+func (s *step) turns() Turns { return cmp.Or(s.state.turns, s.Turns) }
 
 func (s *step) moment() moment { return moment{call: s.Call, time: s.now} }
 
@@ -78,14 +83,6 @@ func (s *step) tellUser(text string) {
 	if text != "" {
 		s.reply.ToUser = append(s.reply.ToUser, text)
 	}
-}
-
-// endTurn answers PostToolBatch. The first one also shows that all calls before it shared a turn.
-func (s *step) endTurn() {
-	s.tellModel(s.context.withheld)
-	s.context.withheld = ""
-	s.context.endTurn()
-	s.state.batched = true
 }
 
 // tellProblem tells the user what is wrong with the configuration, unless they were last told the same.

@@ -24,18 +24,22 @@ func (cases table) run(t *testing.T) {
 
 func TestGate(t *testing.T) {
 	table{
-		"create | create":                     "hold text",
-		"create:a create:b | create:a":        "hold text hold coming",
-		"create same-call":                    "hold text",
-		"read create | create":                "hold coming",
-		"long create | open:1-10 | create":    "hold name",
-		"long create | create | create":       "hold name hold name",
-		"untrusted create":                    "hold name",
-		"create | other-rule create":          "hold text hold text",
-		"long create | create | create:b":     "hold name hold name hold name",
-		"create create":                       "hold text",
-		"create new-prompt create:b":          "hold text",
-		"create +answer:1 +result:1 create:b": "hold text",
+		"create | create":                  "hold text",
+		"create:a create:b | create:a":     "hold text hold coming",
+		"create same-call":                 "hold text",
+		"read create | create":             "hold coming",
+		"long create | open:1-10 | create": "hold name",
+		"long create | create | create":    "hold name hold name",
+		"untrusted create":                 "hold name",
+		"create | other-rule create":       "hold text hold text",
+		"long create | create | create:b":  "hold name hold name hold name",
+		"create new-prompt create:b":       "hold text",
+
+		"no-batch create changed":                       "late",
+		"no-batch | create":                             "hold text",
+		"unseen-settings create":                        "hold text",
+		"create +answer:1 +result:1 +answer:2 create:b": "hold text",
+		"+answer:x +result:x +answer:1 create":          "hold text",
 
 		"change":                   "",
 		"create-large":             "",
@@ -124,12 +128,13 @@ func TestNotices(t *testing.T) {
 		"read diff":                   "",
 		"changed start:clear changed": "late map late",
 
-		// Until a turn's end has been reported, it takes proof that the read and the write shared a turn.
-		"read changed":                                 "",
-		"read changed |":                               "late",
-		"+prompt read ~ +answer:1,2 ~ changed":         "waited late",
-		"+prompt read ~ +answer:1 +result:1 ~ changed": "waited",
-		"+prompt read changed":                         "waited-in-vain",
+		// Where turns are not reported, it takes proof that the read and the write shared one.
+		"read changed":                                          "late",
+		"no-batch read changed":                                 "",
+		"unseen-settings read changed":                          "",
+		"no-batch +prompt read ~ +answer:1,2 ~ changed":         "waited late",
+		"no-batch +prompt read ~ +answer:1 +result:1 ~ changed": "waited",
+		"no-batch +prompt read changed":                         "waited-in-vain",
 	}.run(t)
 }
 

@@ -24,10 +24,8 @@ type transcript struct {
 	compacted      int64 // the time of a compaction that it has yet to confirm
 	maybeSubagents bool  // that compaction may have been a subagent's
 
-	message  string   // the model's last one
-	calls    []string // in that message
-	complete bool     // the message has ended
-	returned bool     // a result has followed it
+	message string   // the model's last one
+	calls   []string // in that message
 
 	sinceAnswer []fsys.Version         // the lines since the model last answered
 	branches    map[fsys.Version]int64 // for each line that a prompt could have followed, that prompt's time
@@ -48,14 +46,15 @@ func (s *step) catchUp(tail events.Tail) {
 		c.transcript = transcript{branches: c.transcript.branches}
 	}
 	for _, record := range tail.Records {
+		// PostToolBatch comes before the model's next message, so a host that has sent none by then never will.
+		isNextMessage := record.Kind == events.Answered && record.Message != c.transcript.message
+		if isNextMessage && c.inLastMessage(c.lastCall) && s.state.turns == TurnsUnknown {
+			s.state.turns = TurnsUnreported
+		}
 		c.learn(record)
 		if len(s.state.contexts) == 0 {
 			s.recognize(record)
 		}
-	}
-	// A call is seldom in the transcript yet, but then it is no part of a message that is complete there.
-	if c.transcript.complete && c.transcript.returned && s.Call != "" && !c.inLastMessage(s.Call) {
-		c.endCalls(c.inLastMessage)
 	}
 }
 
@@ -82,8 +81,8 @@ func (s *step) hangsOnTranscript(need Need) bool {
 		return true
 	}
 	known := c.furthest(need.Rule, false)
-	turnUnknown := s.Name != events.PreToolUse && !s.state.batched && !s.sharesTurn(need.Rule)
-	return turnUnknown && known.status == arriving && s.isRecent(known.since.time)
+	turnUnknown := s.Name != events.PreToolUse && s.turns() < TurnsPromised && !s.sharesTurn(need.Rule)
+	return turnUnknown && known.status == arriving && known.transcriptUUID == "" && s.isRecent(known.since.time)
 }
 
 // isRecent is false for a time to come, so that a clock that is set back prolongs no wait.
@@ -144,23 +143,19 @@ func (c *context) learnAttachment(record events.Record) {
 func (c *context) learnAnswer(record events.Record) {
 	t := &c.transcript
 	if record.Message != t.message {
-		c.endCalls(c.inLastMessage)
 		t.message = record.Message
 		t.calls = nil
-		t.returned = false
 	}
 	t.calls = append(t.calls, record.Calls...)
-	t.complete = record.Complete
 	t.sinceAnswer = nil
 }
 
 // learnResult notes the line that carries a call's result. It also finds the reads that no event told of, as in a fork.
 func (c *context) learnResult(record events.Record) {
-	c.transcript.returned = true
 	_, isRule := rules.HomeOf(record.Path)
 	if _, known := c.rules[record.Path]; isRule && !known && len(record.Calls) > 0 {
 		since := moment{call: record.Calls[0], time: record.Time}
-		c.rules[record.Path] = entry{status: arriving, since: since, openedByModel: true}
+		c.rules[record.Path] = entry{status: present, since: since, openedByModel: true}
 	}
 	c.updateAll(func(e *entry) {
 		if e.transcriptUUID == "" && slices.Contains(record.Calls, e.since.call) {

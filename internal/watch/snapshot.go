@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"maps"
 	"slices"
 
 	"rulekeeper/internal/cache"
@@ -13,133 +14,121 @@ const maxFolders = 16
 
 // Snapshot is how a project's instruction files stood at the last look. The zero value has had none.
 type Snapshot struct {
-	version     fsys.Version // of all the files, so that they are compared only when one has changed
-	startTokens int
-	folders     []string // those with nested instructions that the session has come upon
-	files       string   // a fileStates, which stays encoded until it is needed
-	reported    map[string]reported
+	version  fsys.Version           // of all the files, so that they are compared only when one has changed
+	files    string                 // a fileStates, which stays encoded until it is needed
+	folders  []string               // those with nested instructions that the session has come upon
+	sizes    map[string]int         // of the faults that can grow, when they were last told
+	expected map[string]expectation // by path
 }
 
-// fileStates has the files by the versions of their paths, which take a quarter of the room.
-type fileStates map[fsys.Version]fileState
+type fileStates map[string]fileState // by path
 
+// fileState is the zero value for a file that the host finds and skips.
 type fileState struct {
 	hash          uint64
-	tokens        int
 	atStart       bool
 	brokenImports int
+	text          span
 }
 
-// change is what happened to one file since the last look.
-type change struct {
-	named       bool // by the call, so the model made it
-	joinedStart bool // it is new, or has lost its scope
-	shrank      bool
+// expectation is a file that a running call is about to change.
+type expectation struct {
+	agent string
+	since int64 // in seconds
+	text  span
 }
 
 // Taken reports whether there has been a look.
-func (s *Snapshot) Taken() bool { return s.version != 0 }
+func (w Watch) Taken() bool { return w.version != 0 }
 
-// Take notes how the files stand, and reports nothing.
-func (s *Snapshot) Take(project *rules.Project) { s.update(project) }
+// Take notes how the files stand, and reports nothing. Sessions that begin with the same files share the result.
+func (w Watch) Take() {
+	w.folders = nil
+	watched, version := w.watched()
+	files, ok := w.Project.Memo().Get("snapshot", version)
+	if !ok || !w.archive().isUsable() {
+		w.archive().trim()
+		states := w.statesOf(watched, nil)
+		files = cache.Encode(states.fields)
+		w.Project.Memo().Put("snapshot", version, files)
+	}
+	w.version = version
+	w.files = files
+}
 
 // Follow adds a folder with nested instructions to those that are watched.
-func (s *Snapshot) Follow(project *rules.Project, dir string) {
-	_, inWorktree := rules.Worktree(project.Launch, dir)
-	if !s.Taken() || inWorktree || len(dir) <= len(project.Launch) || slices.Contains(s.folders, dir) {
+func (w Watch) Follow(dir string) {
+	_, inWorktree := rules.Worktree(w.Project.Launch, dir)
+	if !w.Taken() || inWorktree || len(dir) <= len(w.Project.Launch) || slices.Contains(w.folders, dir) {
 		return
 	}
-	var states fileStates
-	cache.Decode(s.files, states.fields)
-	states.add(project.NestedIn(dir))
-	s.files = cache.Encode(states.fields)
-	s.folders = append(s.folders[max(len(s.folders)-maxFolders+1, 0):], dir)
+	states := w.states()
+	maps.Copy(states, w.statesOf(w.Project.NestedIn(dir), states))
+	w.files = cache.Encode(states.fields)
+	w.folders = append(w.folders[max(len(w.folders)-maxFolders+1, 0):], dir)
 }
 
-// update records how the files stand now, and returns those that differ from the last look.
-func (s *Snapshot) update(project *rules.Project) map[string]change {
-	watched := rules.Set{Files: project.Files(), Skipped: slices.Clone(project.Skipped)}
-	for _, dir := range s.folders {
-		nested := project.NestedIn(dir)
-		watched.Files = append(watched.Files, nested.Files...)
-		watched.Skipped = append(watched.Skipped, nested.Skipped...)
+func (w Watch) watched() (rules.Set, fsys.Version) {
+	set := rules.Set{Files: w.Project.Files(), Skipped: slices.Clip(w.Project.Skipped)}
+	for _, dir := range w.folders {
+		nested := w.Project.NestedIn(dir)
+		set.Files = append(set.Files, nested.Files...)
+		set.Skipped = append(set.Skipped, nested.Skipped...)
 	}
-	version := rules.VersionOf(watched.Files)
-	for _, skip := range watched.Skipped {
+	version := rules.VersionOf(set.Files)
+	for _, skip := range set.Skipped {
 		version = version.With(uint64(fsys.VersionOfText(skip.Path)))
 	}
-	changes := map[string]change{}
-	if version == s.version {
-		return changes
-	}
-	now := fileStates{}
-	paths := now.add(watched)
-	if s.Taken() {
-		var before fileStates
-		cache.Decode(s.files, before.fields)
-		changes = now.changesSince(before, paths)
-	}
-	s.version = version
-	s.startTokens = project.StartTokens()
-	s.files = cache.Encode(now.fields)
-	return changes
+	return set, version
 }
 
-// add records some files, also those that the host finds and skips, and returns their paths.
-func (states fileStates) add(set rules.Set) []string {
-	var paths []string
+func (s *Snapshot) states() fileStates {
+	var states fileStates
+	cache.Decode(s.files, states.fields)
+	return states
+}
+
+// statesOf describes some files, and archives the texts that are not among the known ones.
+func (w Watch) statesOf(set rules.Set, known fileStates) fileStates {
+	states := fileStates{}
 	brokenImports := map[*rules.File]int{}
 	for _, skip := range set.Skipped {
 		if skip.From != nil {
 			brokenImports[skip.From]++
 		} else if skip.Reason != rules.Excluded {
-			paths = append(paths, skip.Path)
-			states[fsys.VersionOfText(skip.Path)] = fileState{}
+			states[skip.Path] = fileState{}
 		}
 	}
+	archive := w.archive()
+	defer archive.close()
 	for _, file := range set.Files {
-		paths = append(paths, file.Path)
-		states[fsys.VersionOfText(file.Path)] = fileState{
-			hash: file.Hash, tokens: file.Tokens, atStart: file.AtStart, brokenImports: brokenImports[file],
+		text := known[file.Path].text
+		if known[file.Path].hash != file.Hash && w.Project.Trusted(file.Path) {
+			text = archive.put(file.Text())
 		}
+		states[file.Path] = fileState{hash: file.Hash, atStart: file.AtStart, brokenImports: brokenImports[file], text: text}
 	}
-	return paths
-}
-
-func (states fileStates) changesSince(before fileStates, paths []string) map[string]change {
-	oldTexts := map[uint64]bool{}
-	for _, old := range before {
-		oldTexts[old.hash] = true
-	}
-	changes := map[string]change{}
-	for _, path := range paths {
-		now := states[fsys.VersionOfText(path)]
-		old, existed := before[fsys.VersionOfText(path)]
-		if !existed || old != now {
-			renamed := !existed && oldTexts[now.hash]
-			changes[path] = change{joinedStart: !old.atStart && !renamed, shrank: now.tokens < old.tokens}
-		}
-	}
-	return changes
+	return states
 }
 
 // Fields describes the stored form.
 func (s *Snapshot) Fields(codec *cache.Codec) {
 	cache.Number(codec, &s.version)
-	cache.Number(codec, &s.startTokens)
-	cache.Slice(codec, &s.folders, cache.String)
 	cache.String(codec, &s.files)
-	cache.Map(codec, &s.reported, cache.String, func(codec *cache.Codec, r *reported) {
-		cache.String(codec, &r.path)
-		cache.Number(codec, &r.size)
+	cache.Slice(codec, &s.folders, cache.String)
+	cache.Map(codec, &s.sizes, cache.String, cache.Number)
+	cache.Map(codec, &s.expected, cache.String, func(codec *cache.Codec, e *expectation) {
+		cache.String(codec, &e.agent)
+		cache.Number(codec, &e.since)
+		e.text.fields(codec)
 	})
 }
 
 func (states *fileStates) fields(codec *cache.Codec) {
-	cache.Map(codec, (*map[fsys.Version]fileState)(states), cache.Number, func(codec *cache.Codec, state *fileState) {
+	cache.Map(codec, (*map[string]fileState)(states), cache.String, func(codec *cache.Codec, state *fileState) {
 		cache.Number(codec, &state.hash)
-		cache.Number(codec, &state.tokens)
 		cache.Bool(codec, &state.atStart)
 		cache.Number(codec, &state.brokenImports)
+		state.text.fields(codec)
 	})
 }

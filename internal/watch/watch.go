@@ -1,120 +1,270 @@
-// Package watch finds the instruction files that a call has changed, and says what is now wrong with them.
+// Package watch finds the instruction files that have changed, and says which faults that made new or worse.
 package watch
 
 import (
+	"cmp"
 	"context"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
+	"rulekeeper/internal/cache"
 	"rulekeeper/internal/checks"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
 )
 
-// regrowth is by how many percent a fault has to grow before it is reported again.
-const regrowth = 10
+const (
+	regrowth = 10               // by how many percent a fault has to grow before it is told again
+	slack    = 2 * time.Second  // between the end of a call and the start of the hook
+	longest  = 10 * time.Minute // that the host lets a command run
+)
+
+// Watch is a snapshot at work on its project.
+type Watch struct {
+	*Snapshot
+	Project *workspace.Workspace
+	Folder  cache.Folder
+	Agent   string // the context that the event is from
+	Now     time.Time
+}
 
 // Call is what a finished tool call tells about its changes.
 type Call struct {
-	Targets []Target
-	ByGit   bool // git replaced files of the working tree
+	Targets     []Target
+	Duration    time.Duration
+	ByGit       bool // git replaced files of the working tree
+	AmongOthers bool // other contexts may be running calls of their own
 }
 
-// Target is a file that a call names as changed. The rest stands in for the last look, where that lacks the file.
+// Target is a file that a call names as changed.
 type Target struct {
 	Path    string
-	Created bool
-	Shrank  bool
+	Before  string // its earlier text, where the host reports it
+	InPlace bool   // a script ran over it, which is taken to have shrunk it if its earlier text is not known
 }
 
-// News is the findings that are worth telling, worst first.
+// News is the faults that are new or worse, worst first.
 type News struct {
-	Own     []diag.Finding
-	Brought []diag.Finding // by a pull or a checkout, in the call or in the user's own terminal
+	Own    []diag.Finding
+	Others []diag.Finding // by a pull, a checkout or the user's own editor
 }
 
-// reported is a finding that has been told, and how large the fault then was.
-type reported struct {
-	path string
-	size int
+// change is what happened to one file since the last look.
+type change struct {
+	Target
+	named   bool   // by the call
+	changed bool   // in its own text, not only in how it loads
+	text    span   // before
+	oldPath string // if it was renamed
 }
 
-// Look checks the files that differ from the last look, and those that the call names.
-// The news holds even with an error.
-func (s *Snapshot) Look(ctx context.Context, project *workspace.Workspace, call Call) (News, error) {
-	startGrew := project.StartTokens() > s.startTokens
-	if !s.Taken() {
-		startGrew = !slices.ContainsFunc(call.Targets, func(target Target) bool { return target.Shrank })
+// Expect keeps the texts of the files that a call is about to change, and leaves their changes to its context.
+func (w Watch) Expect(targets []Target) {
+	archive := w.archive()
+	defer archive.close()
+	for _, target := range targets {
+		if real, _ := w.Project.Resolve(target.Path); w.isChecked(target.Path) && w.Project.Trusted(real) {
+			expected := expectation{agent: w.Agent, since: w.Now.Unix()}
+			if text, err := w.Project.Read(real); err == nil {
+				expected.text = archive.put(text)
+			}
+			w.expected = with(w.expected, real, expected)
+		}
 	}
-	changes := s.update(project.Project)
-	s.addTargets(changes, project, call.Targets)
-	if len(changes) == 0 {
+}
+
+// Look compares the findings on the changed files with those on their earlier texts. The news holds even with an error.
+func (w Watch) Look(ctx context.Context, call Call) (News, error) {
+	changes, accept := w.changes(call.Targets)
+	maps.DeleteFunc(w.expected, func(_ string, e expectation) bool {
+		return e.agent == w.Agent || w.Now.Sub(time.Unix(e.since, 0)) > longest
+	})
+	own, waiting := w.attribute(changes, call)
+	if !own && waiting {
 		return News{}, nil
 	}
-	findings, err := checks.On(project.Project, project.Config).Changed(ctx, slices.Sorted(maps.Keys(changes)))
-	s.forgetResolved(project, changes, findings)
-	findings = slices.DeleteFunc(findings, func(finding diag.Finding) bool {
-		return !isNews(finding, changes[finding.Path], startGrew) || s.wasReported(finding)
-	})
+	accept()
+	findings, err := w.newOrWorse(ctx, changes)
 	var unnamed []string
 	for _, finding := range findings {
-		if found, ok := changes[finding.Path]; ok && !found.named && project.InRepository(finding.Path) {
+		if found, ok := changes[finding.Path]; ok && !found.named && w.Project.InRepository(finding.Path) {
 			unnamed = append(unnamed, finding.Path)
 		}
 	}
-	if !call.ByGit {
-		unnamed = git.CheckedOut(project.Checkout, unnamed)
+	if own && !call.ByGit {
+		unnamed = git.CheckedOut(w.Project.Checkout, unnamed)
 	}
 	var news News
 	for _, finding := range findings {
-		if slices.Contains(unnamed, finding.Path) {
-			news.Brought = append(news.Brought, finding)
+		found := changes[finding.Path]
+		byOthers := found.changed && !found.named && w.age(finding.Path) > call.Duration+slack
+		if !own || byOthers || slices.Contains(unnamed, finding.Path) {
+			news.Others = append(news.Others, finding)
 		} else {
 			news.Own = append(news.Own, finding)
 		}
-	}
-	for _, finding := range news.shown() {
-		s.reported[keyOf(finding)] = reported{path: finding.Path, size: finding.Size}
+		if finding.Size > 0 {
+			w.sizes = with(w.sizes, keyOf(finding), finding.Size)
+		}
 	}
 	return news, err
 }
 
-// addTargets adds the files that the call names and that a check has an interest in.
-func (s *Snapshot) addTargets(changes map[string]change, project *workspace.Workspace, targets []Target) {
-	for _, target := range targets {
-		real, _ := project.Resolve(target.Path)
-		found, differs := changes[real]
-		if !differs {
-			if !isChecked(project, target.Path) {
-				continue
-			}
-			found = change{joinedStart: target.Created, shrank: target.Shrank}
-			if file := project.Find(target.Path); file != nil {
-				s.Follow(project.Project, file.Base)
-			}
+// changes returns the files that differ from the last look or that the call names, and a function that records them.
+func (w Watch) changes(targets []Target) (changes map[string]change, accept func()) {
+	changes = map[string]change{}
+	watched, version := w.watched()
+	files := w.files
+	if version != w.version {
+		before := w.states()
+		now := w.statesOf(watched, before)
+		files = cache.Encode(now.fields)
+		if w.Taken() {
+			changes = differences(before, now)
 		}
+	}
+	var folders []string
+	for _, target := range targets {
+		real, _ := w.Project.Resolve(target.Path)
+		found, differs := changes[real]
+		isTarget := func(file *rules.File) bool { return file.Path == real && w.Taken() }
+		if !differs && (!w.isChecked(target.Path) || slices.ContainsFunc(watched.Files, isTarget)) {
+			continue
+		}
+		found.Target = target
 		found.named = true
+		found.changed = true
+		found.text = cmp.Or(found.text, w.expected[real].text)
 		changes[real] = found
+		if file := w.Project.Find(target.Path); file != nil {
+			folders = append(folders, file.Base)
+		}
+	}
+	return changes, func() {
+		w.version = version
+		w.files = files
+		for _, dir := range folders {
+			w.Follow(dir)
+		}
 	}
 }
 
-func isChecked(project *workspace.Workspace, path string) bool {
+func differences(before, now fileStates) map[string]change {
+	changes := map[string]change{}
+	removed := map[uint64]string{}
+	for path, old := range before {
+		state, exists := now[path]
+		if !exists {
+			removed[old.hash] = path
+		}
+		if !exists || state != old {
+			changes[path] = change{changed: state.hash != old.hash, text: old.text}
+		}
+	}
+	for path, state := range now {
+		if _, existed := before[path]; !existed {
+			changes[path] = change{changed: true, oldPath: removed[state.hash]}
+		}
+	}
+	return changes
+}
+
+func (w Watch) isChecked(path string) bool {
 	_, named := rules.HomeOf(path)
-	return named || project.Find(path) != nil || project.SkillAt(path) != nil ||
-		checks.Guarded(project.Project, project.Config, path)
+	return named || w.Project.Find(path) != nil || w.Project.SkillAt(path) != nil ||
+		checks.Guarded(w.Project.Project, w.Project.Config, path)
 }
 
-// isNews keeps back advice on an old rule, and complaints about size when the change made things no worse.
-func isNews(finding diag.Finding, change change, startGrew bool) bool {
-	switch {
-	case finding.Check == checks.BudgetStart:
-		return startGrew && finding.Level > diag.Advice
-	case finding.Level == diag.Advice:
-		return change.joinedStart
+// attribute reports whether the call made any of the changes, and whether a call that is still running may have.
+func (w Watch) attribute(changes map[string]change, call Call) (own, waiting bool) {
+	for path, found := range changes {
+		_, claimed := w.expected[path]
+		age := w.age(path)
+		own = own || found.named || !claimed && age <= call.Duration+slack
+		waiting = waiting || claimed || call.AmongOthers && age < longest
 	}
-	return finding.Size == 0 || !change.shrank
+	return own, waiting
+}
+
+// age returns how long ago a file was written or, if it is gone, its folder was.
+func (w Watch) age(path string) time.Duration {
+	info, err := os.Lstat(path)
+	if err == nil {
+		return w.Now.Sub(info.ModTime())
+	}
+	if filepath.Dir(path) == path {
+		return longest
+	}
+	return w.age(filepath.Dir(path))
+}
+
+func (w Watch) newOrWorse(ctx context.Context, changes map[string]change) ([]diag.Finding, error) {
+	if len(changes) == 0 {
+		return nil, nil
+	}
+	paths := slices.Sorted(maps.Keys(changes))
+	runner := checks.On(w.Project.Project, w.Project.Config)
+	findings, err := runner.Changed(ctx, paths)
+	if len(findings) == 0 {
+		return nil, err
+	}
+	runner.Checks = slices.DeleteFunc(slices.Clone(runner.Checks), func(check lint.Check) bool {
+		return !slices.ContainsFunc(findings, func(finding diag.Finding) bool { return finding.Check == check.ID })
+	})
+	earlier := map[string]diag.Finding{}
+	texts, absent := w.earlierTexts(changes)
+	// A fault in loading or checking the earlier files only means that more is told.
+	if before, loadErr := w.Project.With(texts, absent...); loadErr == nil {
+		runner.Project = before
+		old, _ := runner.Changed(ctx, paths)
+		for _, finding := range old {
+			earlier[w.afterRenames(keyOf(finding), changes)] = finding
+		}
+	}
+	return slices.DeleteFunc(findings, func(finding diag.Finding) bool {
+		old, existed := earlier[keyOf(finding)]
+		if !existed {
+			return finding.Size > 0 && changes[finding.Path].InPlace && slices.Contains(absent, finding.Path)
+		}
+		grew := finding.Size > old.Size && finding.Size*100 >= w.sizes[keyOf(finding)]*(100+regrowth)
+		return !grew && finding.Level <= old.Level
+	}), err
+}
+
+// earlierTexts takes a file whose earlier text is not known for a new one.
+func (w Watch) earlierTexts(changes map[string]change) (texts map[string]string, absent []string) {
+	archive := w.archive()
+	defer archive.close()
+	texts = map[string]string{}
+	for path, found := range changes {
+		text, known := archive.get(found.text)
+		switch {
+		case known:
+			texts[path] = text
+		case found.Before != "":
+			texts[path] = found.Before
+		case found.changed:
+			absent = append(absent, path)
+		}
+	}
+	return texts, absent
+}
+
+// afterRenames lets a renamed file keep its old faults.
+func (w Watch) afterRenames(key string, changes map[string]change) string {
+	for path, found := range changes {
+		if found.oldPath != "" {
+			key = strings.ReplaceAll(key, w.Project.Show(found.oldPath), w.Project.Show(path))
+		}
+	}
+	return key
 }
 
 // keyOf identifies a finding, whatever its line. The start's size may be reported on any start file.
@@ -125,23 +275,11 @@ func keyOf(finding diag.Finding) string {
 	return finding.Check + "\x00" + finding.Path + "\x00" + finding.Key
 }
 
-func (s *Snapshot) wasReported(finding diag.Finding) bool {
-	last, ok := s.reported[keyOf(finding)]
-	return ok && (finding.Size == 0 || finding.Size*100 < last.size*(100+regrowth))
-}
-
-// forgetResolved lets a fault that was repaired be news when it comes back.
-func (s *Snapshot) forgetResolved(project *workspace.Workspace, changes map[string]change, findings []diag.Finding) {
-	standing := map[string]bool{checks.BudgetStart: project.StartTokens() > project.Config.Budget.Start}
-	for _, finding := range findings {
-		standing[keyOf(finding)] = true
+// with sets a key in a map that may be nil.
+func with[V any](entries map[string]V, key string, value V) map[string]V {
+	if entries == nil {
+		entries = map[string]V{}
 	}
-	kept := map[string]reported{}
-	for key, last := range s.reported {
-		_, changed := changes[last.path]
-		if standing[key] || !changed && key != checks.BudgetStart {
-			kept[key] = last
-		}
-	}
-	s.reported = kept
+	entries[key] = value
+	return entries
 }

@@ -54,8 +54,8 @@ func (n News) ToUser(place rules.Place) []string {
 		first.Command = nil
 		sentences = append(sentences, first.Text(place.Show)+display.AndMore(len(n.Own)-1))
 	}
-	if len(n.Brought) > 0 {
-		sentences = append(sentences, "git brought in faulty instructions: "+summarize(place, n.Brought))
+	if len(n.Others) > 0 {
+		sentences = append(sentences, "git or another program left faulty instructions: "+summarize(place, n.Others))
 	}
 	return sentences
 }
