@@ -21,7 +21,8 @@ func (h *handler) registered() []events.Registration {
 		paths = append(paths, settings.Path)
 	}
 	var all []events.Registration
-	stored := h.project.Memo().Remember("registered", fsys.VersionAt(paths...), func() string { return readEntries(paths) })
+	version := fsys.VersionAt(paths...)
+	stored := h.project.Memo().Remember("registered", version, func() string { return readEntries(paths) })
 	for line := range strings.Lines(stored) {
 		name, matcher, _ := strings.Cut(strings.TrimSpace(line), " ")
 		all = append(all, events.Registration{Event: events.Name(name), Matcher: matcher})

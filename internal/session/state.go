@@ -61,12 +61,12 @@ func (s State) open(agent string) *context {
 
 // with returns the state with one context replaced.
 func (s State) with(agent string, changed *context, cursor events.Cursor) State {
-	others := slices.DeleteFunc(slices.Clone(s.contexts), func(stored storedContext) bool { return stored.agent == agent })
-	if len(others) >= maxContexts {
-		oldest := slices.IndexFunc(others, isSubagent)
-		others = slices.Delete(others, oldest, oldest+1)
+	s.contexts = slices.DeleteFunc(slices.Clone(s.contexts), func(c storedContext) bool { return c.agent == agent })
+	if len(s.contexts) >= maxContexts {
+		oldest := slices.IndexFunc(s.contexts, isSubagent)
+		s.contexts = slices.Delete(s.contexts, oldest, oldest+1)
 	}
-	s.contexts = append(others, storedContext{agent: agent, cursor: cursor, data: cache.Encode(changed.fields)})
+	s.contexts = append(s.contexts, storedContext{agent: agent, cursor: cursor, data: cache.Encode(changed.fields)})
 	return s
 }
 
