@@ -105,7 +105,7 @@ type Text struct {
 // Code blocks and raw HTML have no text, except for what follows a comment on its line.
 func (b *BlockTree) TextAround(offsets []int) []Text {
 	var texts []Text
-	found := &inlines{BlockTree: b, allEmphasis: true}
+	found := &inlines{BlockTree: b}
 	var owners []int // for each of found.blocks, its index in texts
 	for node, lines := range b.leaves() {
 		extent := b.span(lines)
@@ -117,7 +117,7 @@ func (b *BlockTree) TextAround(offsets []int) []Text {
 			around.Runs = block.Rest()
 		} else if node.Kind() != ast.KindHTMLBlock {
 			for piece := range slices.Chunk(lines, maxParagraphLines) {
-				found.add(ast.NewParagraph(), piece)
+				found.add(piece)
 				owners = append(owners, len(texts))
 			}
 		}

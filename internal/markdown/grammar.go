@@ -48,11 +48,11 @@ func buildGrammar() {
 		parser.WithDefaultParsers(false),
 		parser.WithBlockParsers(inOrder[parser.BlockParser](givenBlocks{BlockParser: parser.NewCodeBlockParser()})...),
 		parser.WithInlineParsers(inOrder[parser.InlineParser](
-			unmatchedLimit{InlineParser: codeSpanWatch{InlineParser: parser.NewCodeSpanParser()}},
+			unmatchedLimit{InlineParser: parser.NewCodeSpanParser()},
 			unmatchedLimit{InlineParser: parser.NewLinkParser()},
 			unmatchedLimit{InlineParser: parser.NewAutoLinkParser()},
 			unmatchedLimit{InlineParser: parser.NewRawHTMLParser()},
-			wantedEmphasis{InlineParser: unmatchedLimit{InlineParser: parser.NewEmphasisParser()}},
+			unmatchedLimit{InlineParser: parser.NewEmphasisParser()},
 		)...),
 	)
 }
@@ -140,22 +140,7 @@ func (givenBlocks) Open(root ast.Node, _ text.Reader, context parser.Context) (a
 	return nil, parser.NoChildren
 }
 
-// codeSpanWatch notes a code span with its backticks, which the tree does not keep.
-type codeSpanWatch struct{ parser.InlineParser }
-
-func (p codeSpanWatch) Parse(block ast.Node, reader text.Reader, context parser.Context) ast.Node {
-	_, before := reader.Position()
-	node := p.InlineParser.Parse(block, reader, context)
-	if span, ok := node.(*ast.CodeSpan); ok {
-		found := inlinesOf(context)
-		_, after := reader.Position()
-		written := found.rangeOf(before.Start, after.Start)
-		found.codeSpans = append(found.codeSpans, CodeSpan{Range: written, Code: span.Value.Value(found.source)})
-	}
-	return node
-}
-
-// unmatchedLimit returns up on a block after too many openers, each of which may scan the rest of it.
+// unmatchedLimit gives up on a block after too many openers, each of which may scan the rest of it.
 type unmatchedLimit struct{ parser.InlineParser }
 
 func (p unmatchedLimit) Parse(block ast.Node, reader text.Reader, context parser.Context) ast.Node {
@@ -186,14 +171,4 @@ func (p unmatchedLimit) CloseBlock(block ast.Node, reader text.Reader, context p
 	if closer, ok := p.InlineParser.(parser.CloseBlocker); ok {
 		closer.CloseBlock(block, reader, context)
 	}
-}
-
-// wantedEmphasis saves the work of parsing emphasis where nobody reads it. It changes no link, code span or comment.
-type wantedEmphasis struct{ parser.InlineParser }
-
-func (p wantedEmphasis) Parse(block ast.Node, reader text.Reader, context parser.Context) ast.Node {
-	if block.Kind() != ast.KindHeading && !inlinesOf(context).allEmphasis {
-		return nil
-	}
-	return p.InlineParser.Parse(block, reader, context)
 }

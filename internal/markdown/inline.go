@@ -11,22 +11,25 @@ import (
 // inlines is the second phase of parsing, which looks inside some of the blocks.
 type inlines struct {
 	*BlockTree
-	blocks      []ast.Node
-	allEmphasis bool // otherwise only that of headings is parsed
+	blocks []ast.Node
 
-	codeSpans []CodeSpan
 	gaveUp    bool
 	current   ast.Node // the block whose unmatched openers are being counted
 	unmatched int
 }
 
 // add queues lines for parsing. They get a new node, because the tree of the blocks is shared.
-func (n *inlines) add(block ast.BlockNode, lines []text.Segment) {
+func (n *inlines) add(lines []text.Segment) ast.Node {
+	block := ast.NewParagraph()
 	block.SetSource(lines)
 	n.blocks = append(n.blocks, block)
+	return block
 }
 
 func (n *inlines) parse() {
+	if len(n.blocks) == 0 {
+		return
+	}
 	context := parser.NewContext()
 	context.Set(grammar.stateKey, n)
 	for _, definition := range n.definitions {

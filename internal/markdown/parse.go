@@ -14,7 +14,8 @@ import (
 type builder struct {
 	*Document
 	inlines
-	titles []ast.Node // one for each section
+	titles   inlines
+	markedUp map[int]ast.Node // the titles to be parsed, by their sections
 }
 
 // Parse reads text[bodyOffset:], and reports offsets and lines of the whole text.
@@ -26,19 +27,24 @@ func (blocks *BlockTree) Document() *Document {
 	b := &builder{
 		Document: &Document{Source: blocks.Source, Preamble: body},
 		inlines:  inlines{BlockTree: blocks},
+		titles:   inlines{BlockTree: blocks},
+		markedUp: map[int]ast.Node{},
 	}
+	b.Blocks = make([]Block, 0, b.root.ChildCount())
+	b.Passages = make([]Range, 0, len(blocks.lineStarts)*3/4)
+	b.CodeSpans = make([]CodeSpan, 0, strings.Count(blocks.Text, "`")/2)
 	b.addBlocks(b.root, body.End, false)
 	b.parse()
 	for _, block := range b.blocks {
 		b.addInlines(block)
 	}
-	for i, heading := range b.titles {
+	b.titles.parse()
+	for i, heading := range b.markedUp {
 		var title strings.Builder
 		b.writePlain(&title, heading)
 		b.Sections[i].Title = strings.TrimSpace(title.String())
 	}
 	b.nestSections()
-	b.CodeSpans = b.codeSpans
 	b.Partial = b.tooDeep || b.gaveUp
 	slices.SortFunc(b.Links, func(x, y Link) int { return cmp.Compare(x.Start, y.Start) })
 	slices.SortFunc(b.Comments, byStart)
@@ -135,34 +141,75 @@ func (b *builder) addParagraph(lines []text.Segment) {
 	}
 }
 
+// addPassage leaves the second phase to the lines that can hold a link or a tag, which are few.
 func (b *builder) addPassage(lines []text.Segment) {
 	passage := b.span(lines)
 	b.Passages = append(b.Passages, passage)
-	// Each link, code span and tag begins with one of these.
-	if written := b.Slice(passage); strings.Contains(written, "`") || strings.Contains(written, "[") ||
-		strings.Contains(written, "<") {
-		b.add(ast.NewParagraph(), lines)
+	b.addCodeSpans(passage)
+	written := b.Slice(passage)
+	if strings.Contains(written, "](") || strings.Contains(written, "<") ||
+		len(b.definitions) > 0 && strings.Contains(written, "[") {
+		b.add(lines)
 	}
+}
+
+// addCodeSpans pairs each run of backticks with the next one of its length. goldmark's tree has no ends for them.
+func (b *builder) addCodeSpans(passage Range) {
+	rest := b.Slice(passage)
+	for unmatched := 0; unmatched < maxUnmatched; {
+		before, opener, inside := cutBackticks(rest)
+		if (len(before)-len(strings.TrimRight(before, `\`)))%2 == 1 && opener != "" {
+			opener = opener[1:]
+		} else if opener == "" {
+			return
+		}
+		rest = inside
+		for after := inside; opener != ""; {
+			var closer string
+			_, closer, after = cutBackticks(after)
+			if closer == "" {
+				unmatched++
+				break
+			}
+			if closer == opener {
+				code := strings.TrimSpace(inside[:len(inside)-len(after)-len(closer)])
+				span := Range{Start: passage.End - len(inside) - len(opener), End: passage.End - len(after)}
+				b.CodeSpans = append(b.CodeSpans, CodeSpan{Range: span, Code: code})
+				rest = after
+				break
+			}
+		}
+	}
+	b.gaveUp = true
+}
+
+func cutBackticks(text string) (before, run, after string) {
+	before, _, _ = strings.Cut(text, "`")
+	after = strings.TrimLeft(text[len(before):], "`")
+	return before, text[len(before) : len(text)-len(after)], after
 }
 
 func (b *builder) addHeading(heading *ast.Heading) {
 	source := heading.Source()
-	title := ast.NewHeading(heading.Level, heading.HeadingKind)
-	b.add(title, source)
+	title := ""
 	if len(source) > 0 {
-		b.Passages = append(b.Passages, b.span(source))
+		b.addPassage(source)
+		title = strings.TrimSpace(b.Slice(b.span(source)))
 	}
 	if heading.Parent() != b.root {
 		return
+	}
+	if strings.ContainsAny(title, "*_`[<&\\\n") {
+		b.markedUp[len(b.Sections)] = b.titles.add(source)
 	}
 	lines := b.lineOf(heading.Pos())
 	if heading.HeadingKind == ast.HeadingKindSetext {
 		lines.End = b.LineAt(b.lineOf(source[len(source)-1].Start).End).End
 	}
-	b.titles = append(b.titles, title)
 	b.Sections = append(b.Sections, Section{
 		Range:     Range{Start: lines.Start, End: len(b.Text)},
 		Level:     heading.Level,
+		Title:     title,
 		Line:      b.Line(lines.Start),
 		BodyStart: lines.End,
 		OwnEnd:    len(b.Text),

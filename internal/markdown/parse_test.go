@@ -2,10 +2,14 @@ package markdown
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 )
 
 const frontmatter = "---\npaths: x\n---\n"
@@ -74,7 +78,8 @@ func TestParse(t *testing.T) {
 				}
 			}
 			want(texts(d.Sections, func(s Section) string {
-				return fmt.Sprintf("%d %s, lines %d %d %d %d, parent %d", s.Level, s.Title, s.Line, d.Line(s.BodyStart), d.Line(s.OwnEnd), d.Line(s.End), s.Parent)
+				return fmt.Sprintf("%d %s, lines %d %d %d %d, parent %d",
+					s.Level, s.Title, s.Line, d.Line(s.BodyStart), d.Line(s.OwnEnd), d.Line(s.End), s.Parent)
 			}),
 				"1 The one top & link, lines 6 7 23 46, parent -1",
 				"2 Setext, lines 23 25 33 41, parent 0",
@@ -98,7 +103,10 @@ func TestParse(t *testing.T) {
 				"true 26 27", "false 27 31", "false 31 32")
 			want(d.Anchors(), "the-one-top--link", "setext", "deep", "last")
 			prose := strings.Join(texts(d.Prose(), d.Slice), "")
-			for word, isProse := range map[string]bool{"Intro": true, "quoted": true, "paths": false, "top": false, "heading": false, "commented": false, "indented": false} {
+			for word, isProse := range map[string]bool{
+				"Intro": true, "quoted": true,
+				"paths": false, "top": false, "heading": false, "commented": false, "indented": false,
+			} {
 				if strings.Contains(prose, word) != isProse {
 					t.Errorf("%q in prose: %v", word, !isProse)
 				}
@@ -120,7 +128,10 @@ func TestListEndsBeforeAOneLineParagraph(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	for unit, partial := range map[string]bool{">": true, "- a. 1. ": false, "1. ": true, "[": true, "x <!-- ": true, "[a](b) `c` <b> [`d`](e)\n": false} {
+	for unit, partial := range map[string]bool{
+		">": true, "1. ": true, "[](": true, "x <!-- ": true, "x\\``": true,
+		"- a. 1. ": false, "[": false, "[a](b) `c` <b> [`d`](e)\n": false,
+	} {
 		d := Parse(strings.Repeat(unit, 20_000)+"\n\n# End\n", 0)
 		if d.Partial != partial || len(d.Sections) != 1 {
 			t.Errorf("%q repeated: partial %v, %d sections", unit, d.Partial, len(d.Sections))
@@ -184,7 +195,10 @@ func BenchmarkParse10KB(b *testing.B) {
 
 // BenchmarkHostile should show about the same speed in bytes at both sizes.
 func BenchmarkHostile(b *testing.B) {
-	for _, unit := range []string{">", "- ", "+ ", "[", "[a](b \"", "[a]\n", "[a]: b\n", "x <!--", "x <a b='", "*a ", "`a``", "[[a](b)", "|-\n", "- a\n\n", "<a href='"} {
+	for _, unit := range []string{
+		">", "- ", "+ ", "[", "[a](b \"", "[a]\n", "[a]: b\n", "x <!--", "x <a b='",
+		"*a ", "`a``", "[[a](b)", "|-\n", "- a\n\n", "<a href='",
+	} {
 		for _, size := range []int{100_000, 1_000_000} {
 			text := "[a]: b\n\n" + strings.Repeat(unit, size/len(unit)) + "x"
 			b.Run(fmt.Sprintf("%q/%d", unit, size), func(b *testing.B) {
@@ -193,6 +207,27 @@ func BenchmarkHostile(b *testing.B) {
 					Parse(text, 0)
 				}
 			})
+		}
+	}
+}
+
+func TestCodeSpansAreThoseOfCommonMark(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	parts := []string{"`", "`", "``", "a", " b", `\`, "*"}
+	for range 5000 {
+		text := "x"
+		for range random.IntN(12) {
+			text += parts[random.IntN(len(parts))]
+		}
+		var want []string
+		_ = ast.Walk(parser.New().ParseStringSource(text), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+			if span, ok := node.(*ast.CodeSpan); ok && entering {
+				want = append(want, strings.TrimSpace(span.Value.Value([]byte(text))))
+			}
+			return ast.WalkContinue, nil
+		})
+		if got := texts(Parse(text, 0).CodeSpans, func(s CodeSpan) string { return s.Code }); !slices.Equal(got, want) {
+			t.Fatalf("%q has %q, want %q", text, got, want)
 		}
 	}
 }

@@ -45,10 +45,9 @@ func (d *Document) Records() []Record {
 		if len(records) > 0 && records[len(records)-1].Contains(section.Start) {
 			continue
 		}
-		hint := titleKind(section.Title)
-		record := d.judgeWithSubsections(i, hint)
+		record := d.judgeWithSubsections(i)
 		if record.Kind == "" {
-			record = d.judge(section.Own(), section.BodyStart, hint)
+			record = d.judge(section.Own(), section.BodyStart, section.Title)
 		}
 		if record.Kind != "" && !isRuleTitle(section.Title) {
 			record.Section = i
@@ -59,9 +58,13 @@ func (d *Document) Records() []Record {
 }
 
 // judgeWithSubsections returns a Record without a Kind unless a section's subsections make one record with it.
-func (d *Document) judgeWithSubsections(index int, hint RecordKind) Record {
+func (d *Document) judgeWithSubsections(index int) Record {
 	section := d.Sections[index]
 	subsections := Within(d.Sections, Range{Start: section.OwnEnd, End: section.End})
+	if len(subsections) == 0 {
+		return Record{}
+	}
+	hint := titleKind(section.Title)
 	var children series
 	dated := true
 	tabulated := true
@@ -73,7 +76,7 @@ func (d *Document) judgeWithSubsections(index int, hint RecordKind) Record {
 			dated = dated && (hasDate(sub.Title) || hasVersion(sub.Title) && hint != "" || phrase.UnreleasedTitle.In(sub.Title))
 		}
 	}
-	if len(subsections) == 0 || hint == "" && !dated ||
+	if hint == "" && !dated ||
 		slices.ContainsFunc(subsections, func(sub Section) bool { return phrase.RuleTitle.In(sub.Title) }) {
 		return Record{}
 	}
@@ -86,7 +89,7 @@ func (d *Document) judgeWithSubsections(index int, hint RecordKind) Record {
 	case hint != "" && hint != Inventory && fills && isLong && d.share(children, speaksOfThePast) >= 0.7:
 		return Record{Range: section.Range, Kind: hint, Entries: count}
 	case hint != "" && tabulated:
-		return d.judge(section.Range, section.BodyStart, hint)
+		return d.judge(section.Range, section.BodyStart, section.Title)
 	}
 	return Record{}
 }
@@ -106,7 +109,7 @@ func (s series) fills(body Range) bool {
 }
 
 // judge returns a Record without a Kind unless the rows, items or paragraphs of a text make it one.
-func (d *Document) judge(whole Range, bodyStart int, hint RecordKind) Record {
+func (d *Document) judge(whole Range, bodyStart int, title string) Record {
 	body := Range{Start: bodyStart, End: whole.End}
 	var rows, items, paragraphs, tree series
 	for _, table := range Within(d.Tables, body) {
@@ -138,7 +141,7 @@ func (d *Document) judge(whole Range, bodyStart int, hint RecordKind) Record {
 	}
 	for _, candidate := range []series{rows, items, paragraphs} {
 		if len(candidate.entries) >= minEntriesTitled && candidate.fills(body) {
-			return Record{Range: whole, Kind: d.kindOf(candidate, hint), Entries: len(candidate.entries)}
+			return Record{Range: whole, Kind: d.kindOf(candidate, titleKind(title)), Entries: len(candidate.entries)}
 		}
 	}
 	return Record{}
