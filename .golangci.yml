@@ -13,6 +13,7 @@ linters:
     - gochecknoinits
     - gocritic
     - intrange
+    - lll
     - misspell
     - nolintlint
     - unconvert
@@ -27,6 +28,8 @@ linters:
           deny:
             - { pkg: net/http, desc: every hook call would pay for its start-up }
             - { pkg: text/template, desc: it keeps the linker from dropping unused methods }
+    lll:
+      line-length: 120
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -37,7 +40,10 @@ linters:
       - { linters: [staticcheck], text: ST1005, source: '"Claude Code' } # a name keeps its capital
 
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, gci]
+  settings:
+    gci:
+      sections: [standard, default, localmodule]
 
 issues:
   max-issues-per-linter: 0

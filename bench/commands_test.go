@@ -69,6 +69,10 @@ func BenchmarkPeers(b *testing.B) {
 		})
 	}
 	if slices.Sort(ratios); len(ratios) > 0 {
-		fmt.Printf("check is %.1f times faster on the median project, and at least %.1f times\n", ratios[(len(ratios)-1)/2], ratios[0])
+		fmt.Printf(
+			"check is %.1f times faster on the median project, and at least %.1f times\n",
+			ratios[(len(ratios)-1)/2],
+			ratios[0],
+		)
 	}
 }

@@ -65,7 +65,16 @@ func eachProject(b *testing.B, run func(*testing.B, *hosttest.Sandbox)) {
 	}{{"large", 1}, {"huge", 10}} {
 		b.Run(size.name, func(b *testing.B) {
 			projects := sharedProjects(b)
-			run(b, prepare(b, multiplied(projects[slices.IndexFunc(projects, func(c cases.Case) bool { return c.Name == largest })], size.copies)))
+			run(
+				b,
+				prepare(
+					b,
+					multiplied(
+						projects[slices.IndexFunc(projects, func(c cases.Case) bool { return c.Name == largest })],
+						size.copies,
+					),
+				),
+			)
 		})
 	}
 }

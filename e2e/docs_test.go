@@ -65,7 +65,8 @@ func TestDocLinks(t *testing.T) {
 func TestEveryCommandIsDocumented(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(cases.Checkout(t), "docs", "commands.md"))
 	must(t, err)
-	commands := regexp.MustCompile(`(?m)^  ([a-z]+)  +[A-Z]`).FindAllStringSubmatch(hosttest.New(t, nil).Rulekeeper("--help"), -1)
+	commands := regexp.MustCompile(`(?m)^  ([a-z]+)  +[A-Z]`).
+		FindAllStringSubmatch(hosttest.New(t, nil).Rulekeeper("--help"), -1)
 	if len(commands) < 10 {
 		t.Fatalf("found only %v in the help", commands)
 	}

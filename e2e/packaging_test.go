@@ -40,7 +40,16 @@ func TestRelease(t *testing.T) {
 	checksums := fileText(t, dist, "checksums.txt")
 	for system, format := range map[string]string{"linux": "tar.gz", "darwin": "tar.gz", "windows": "zip"} {
 		for _, processor := range []string{"amd64", "arm64"} {
-			if name := fmt.Sprintf("rulekeeper_%s_%s_%s.%s\n", version, system, processor, format); !strings.Contains(checksums, name) {
+			if name := fmt.Sprintf(
+				"rulekeeper_%s_%s_%s.%s\n",
+				version,
+				system,
+				processor,
+				format,
+			); !strings.Contains(
+				checksums,
+				name,
+			) {
 				t.Errorf("no %s in:\n%s", name, checksums)
 			}
 		}
@@ -111,7 +120,12 @@ func TestPreCommitHooks(t *testing.T) {
 		box := hosttest.New(t, map[string]string{"src/a.tsx": "", ".claude/rules/ui.md": ruleWithBareStar})
 		revision := strings.TrimSpace(box.Output(box.Command("git", "-C", repository, "rev-parse", "HEAD")))
 		box.WriteFiles(map[string]string{
-			".pre-commit-config.yaml": fmt.Sprintf("repos: [{repo: %q, rev: %q, hooks: [{id: %s}]}]\n", repository, revision, id),
+			".pre-commit-config.yaml": fmt.Sprintf(
+				"repos: [{repo: %q, rev: %q, hooks: [{id: %s}]}]\n",
+				repository,
+				revision,
+				id,
+			),
 		})
 		run := func() *exec.Cmd {
 			box.Commit()
@@ -122,7 +136,9 @@ func TestPreCommitHooks(t *testing.T) {
 			return command
 		}
 		wantFailure(t, run(), "[scope-ignored]")
-		box.WriteFiles(map[string]string{".claude/rules/ui.md": strings.Replace(ruleWithBareStar, "**/*.tsx", `"**/*.tsx"`, 1)})
+		box.WriteFiles(
+			map[string]string{".claude/rules/ui.md": strings.Replace(ruleWithBareStar, "**/*.tsx", `"**/*.tsx"`, 1)},
+		)
 		box.Output(run())
 	}
 }
@@ -160,7 +176,9 @@ jobs:
     steps:
 ` + "      " + strings.ReplaceAll(string(steps), "\n", "\n      "),
 	})
-	box.Output(packagingTool(t, box, "actionlint", "-shellcheck", filepath.Join(os.Getenv("RULEKEEPER_TOOLS"), "shellcheck")))
+	box.Output(
+		packagingTool(t, box, "actionlint", "-shellcheck", filepath.Join(os.Getenv("RULEKEEPER_TOOLS"), "shellcheck")),
+	)
 }
 
 func TestActionAnnotatesABrokenRule(t *testing.T) {
@@ -173,7 +191,8 @@ func TestActionAnnotatesABrokenRule(t *testing.T) {
 		"GITHUB_ACTION_PATH="+cases.Checkout(t), "RUNNER_TEMP="+box.Home, "DIRECTORY=my app", "STRICT=false")
 	output, err := command.CombinedOutput()
 	exit, failed := errors.AsType[*exec.ExitError](err)
-	if !failed || exit.ExitCode() != 1 || !strings.Contains(string(output), "::error file=my app/.claude/rules/ui.md,line=3") {
+	if !failed || exit.ExitCode() != 1 ||
+		!strings.Contains(string(output), "::error file=my app/.claude/rules/ui.md,line=3") {
 		t.Errorf("want an annotation and exit status 1, got %v\n%s", err, output)
 	}
 }

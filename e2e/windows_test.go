@@ -42,7 +42,15 @@ func TestWindowsBuild(t *testing.T) {
 	s.Output(build)
 	must(t, wine("wine", "wineboot", "--init").Run())
 	defer func() { must(t, wine("wineserver", "--wait").Run()) }()
-	shim := s.Command(compiler, "-shared", "-o", filepath.Join(prefix, "drive_c/windows/system32/bcryptprimitives.dll"), "-xc", "-", "-ladvapi32")
+	shim := s.Command(
+		compiler,
+		"-shared",
+		"-o",
+		filepath.Join(prefix, "drive_c/windows/system32/bcryptprimitives.dll"),
+		"-xc",
+		"-",
+		"-ladvapi32",
+	)
 	shim.Stdin = strings.NewReader(processPrng)
 	s.Output(shim)
 	cases.WriteFiles(t, filepath.Join(prefix, "drive_c", "My Shop"), map[string]string{

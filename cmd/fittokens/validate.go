@@ -92,5 +92,11 @@ func (e relativeErrors) percentile(percentage int) float64 {
 }
 
 func (e relativeErrors) String() string {
-	return fmt.Sprintf("%d files, median %.1f%%, p90 %.1f%%, worst %.1f%%", len(e), e.percentile(50), e.percentile(90), e.percentile(100))
+	return fmt.Sprintf(
+		"%d files, median %.1f%%, p90 %.1f%%, worst %.1f%%",
+		len(e),
+		e.percentile(50),
+		e.percentile(90),
+		e.percentile(100),
+	)
 }

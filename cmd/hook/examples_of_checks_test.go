@@ -44,7 +44,8 @@ func assertionsOn(script *txtar.Archive, id string) (expects, limits bool) {
 		line = strings.TrimSpace(line)
 		if name, compares := strings.CutPrefix(line, "cmp stdout "); compares {
 			for _, file := range script.Files {
-				if file.Name == strings.TrimLeft(strings.TrimPrefix(name, "$WORK"), "./") && strings.Contains(string(file.Data), tag) {
+				if file.Name == strings.TrimLeft(strings.TrimPrefix(name, "$WORK"), "./") &&
+					strings.Contains(string(file.Data), tag) {
 					return true, true
 				}
 			}

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"gopkg.in/yaml.v3"
+
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules/pattern"
-
-	"gopkg.in/yaml.v3"
 )
 
 // Fence opens and closes a header.

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"unicode"
 
+	"gopkg.in/yaml.v3"
+
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules/pattern"
-
-	"gopkg.in/yaml.v3"
 )
 
 // parseLeniently reads a header as the host does: as YAML or, failing that, with risky values quoted.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"rulekeeper/internal/jstext"
-
 	"gopkg.in/yaml.v3"
+
+	"rulekeeper/internal/jstext"
 )
 
 // parseYAML makes yaml.v3 accept and refuse what the host's YAML 1.2 parser does.
