@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"strconv"
 	"strings"
 )
 
@@ -78,4 +79,27 @@ func Log(ctx context.Context, checkout Checkout, visit func(Commit) error) error
 		date, subject, _ := strings.Cut(rest, " ")
 		current = Commit{ID: id, Date: date, Subject: subject}
 	}
+}
+
+// RecentChanges returns the files of each of the last commits that changed something in a folder, newest first and
+// without merges. The folder and the files are relative to the root, which is "".
+func RecentChanges(ctx context.Context, checkout Checkout, folder string, count int) ([][]string, error) {
+	if !usable(checkout) {
+		return nil, nil
+	}
+	args := []string{
+		"log", "--no-merges", "--root", "--name-only", "-z", "--no-renames", "--no-relative", "--no-color", "--no-follow",
+		"--no-show-signature", "--format=%x00", "--max-count=" + strconv.Itoa(count), "--ignore-missing", "HEAD", "--",
+	}
+	if folder != "" {
+		args = append(args, ":(literal)"+folder)
+	}
+	out, err := ask(args...).output(ctx, checkout)
+	var commits [][]string
+	for commit := range strings.SplitSeq(out, "\x00\x00\n") {
+		if names := strings.Trim(commit, "\x00"); names != "" {
+			commits = append(commits, strings.Split(names, "\x00"))
+		}
+	}
+	return commits, err
 }

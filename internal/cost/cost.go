@@ -1,0 +1,103 @@
+// Package cost works out what a start and a task cost, so that every command gives the same figures.
+package cost
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
+	"rulekeeper/internal/rulemap"
+	"rulekeeper/internal/rules"
+)
+
+const (
+	maxTasks = 200
+	// maxCommits bounds the search for them.
+	maxCommits = 600
+	// maxFiles leaves out imports, renames and reformattings, which nobody makes file by file.
+	maxFiles = 30
+)
+
+// Start returns all that a project adds to the first request with a 1M window. It is report's total.
+func Start(project *rules.Project, mapBudget int) int {
+	skills := project.Skills()
+	lists := project.SkillListing(skills, rules.Window1M).Tokens + project.AgentListing(skills).Tokens
+	return project.StartTokens() + lists + rulemap.Build(project, mapBudget).Tokens
+}
+
+// Task is the absolute paths of the files that one commit changed.
+type Task []string
+
+// RecentTasks returns the last commits beneath the launch folder, newest first, without their instruction files and
+// the files that are gone. Outside git there are none.
+func RecentTasks(ctx context.Context, project *rules.Project) ([]Task, error) {
+	folder, _ := fsys.Within(project.Root, project.Launch)
+	commits, err := git.RecentChanges(ctx, project.Checkout, folder, maxCommits)
+	var tasks []Task
+	for _, names := range commits {
+		var task Task
+		for _, name := range names {
+			path := filepath.Join(project.Root, name)
+			if _, named := rules.HomeOf(path); named || strings.Contains("/"+name, "/.claude/") || len(task) > maxFiles {
+				continue
+			}
+			if _, entry := project.Resolve(path); entry.Type == fsys.Regular {
+				task = append(task, path)
+			}
+		}
+		if len(task) > 0 && len(task) <= maxFiles && len(tasks) < maxTasks {
+			tasks = append(tasks, task)
+		}
+	}
+	return tasks, err
+}
+
+// Added is what a task adds to the start.
+type Added struct {
+	Tokens int    // on average
+	Rules  []Rule // the one that adds most on average first
+}
+
+// Rule is a file that tasks load.
+type Rule struct {
+	*rules.File
+	Tasks int // how many of them load it
+}
+
+// PerTask replays tasks on a project, which may be one with pending edits. Each task loads the rules for its files.
+func PerTask(project *rules.Project, tasks []Task) Added {
+	if len(tasks) == 0 {
+		tasks = []Task{nil}
+	}
+	loads := map[string][]rules.Match{}
+	index := map[string]int{}
+	var added Added
+	for _, task := range tasks {
+		loaded := map[string]*rules.File{}
+		for _, path := range task {
+			if _, known := loads[path]; !known {
+				loads[path] = project.LoadsFor(path)
+			}
+			for _, match := range loads[path] {
+				loaded[match.Path] = match.File
+			}
+		}
+		for path, file := range loaded {
+			if _, known := index[path]; !known {
+				index[path] = len(added.Rules)
+				added.Rules = append(added.Rules, Rule{File: file})
+			}
+			added.Rules[index[path]].Tasks++
+			added.Tokens += file.Tokens
+		}
+	}
+	added.Tokens = (added.Tokens + len(tasks)/2) / len(tasks)
+	slices.SortFunc(added.Rules, func(a, b Rule) int {
+		return cmp.Or(b.Tasks*b.Tokens-a.Tasks*a.Tokens, cmp.Compare(a.Path, b.Path))
+	})
+	return added
+}
