@@ -5,10 +5,50 @@
 package shell
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 )
+
+// Dialect is the language of a command line.
+type Dialect int
+
+// The dialects of the host's shell tools.
+const (
+	Bash Dialect = iota
+	Zsh
+	PowerShell
+)
+
+// DialectOf returns the dialect of one of the host's shell tools. Its Bash tool runs zsh for those who use zsh.
+func DialectOf(tool string) Dialect {
+	switch {
+	case tool == "PowerShell":
+		return PowerShell
+	case strings.Contains(cmp.Or(os.Getenv("CLAUDE_CODE_SHELL"), os.Getenv("SHELL")), "zsh"):
+		return Zsh
+	}
+	return Bash
+}
+
+// Commands returns each simple command that a line may run, as its expanded words with single spaces between them.
+// A wrapper is there as well as what it runs, and a program is there with and without its folder.
+func Commands(text string, dialect Dialect, cwd, home string) []string {
+	var commands []string
+	for _, c := range walkLine(text, resolve("", cwd), home).commands {
+		if c.program() == "" {
+			continue
+		}
+		var args strings.Builder
+		for _, w := range c.words[1:] {
+			args.WriteString(" " + w.text)
+		}
+		commands = append(commands, c.words[0].text+args.String(), c.program()+args.String())
+	}
+	return slices.Compact(commands)
+}
 
 // Effects is what a command line does if all of it runs. Paths are absolute and clean, in order and without duplicates.
 type Effects struct {
@@ -50,7 +90,11 @@ type Read struct {
 
 // Analyze returns the effects of a command line that starts in the folder cwd. It looks at the disk only to tell
 // whether the operands of a copy or a move are folders.
-func Analyze(text, cwd, home string) Effects {
+func Analyze(text, cwd, home string) Effects { return Bash.Analyze(text, cwd, home) } // SHIM
+
+func AnalyzeFinished(text, cwd, home string) Effects { return Bash.AnalyzeFinished(text, cwd, home) } // SHIM
+
+func (d Dialect) Analyze(text, cwd, home string) Effects {
 	return walkLine(text, resolve("", cwd), home).effects()
 }
 
@@ -60,8 +104,8 @@ const unnamed = "\x01"
 // AnalyzeFinished is Analyze for a command line of which only the folder that it ended in is known. That is the cwd
 // of PostToolUse, whereas PreToolUse and PostToolUseFailure name the folder that it starts in. It undoes the line's
 // cd, and leaves out the paths that depend on what cannot be undone.
-func AnalyzeFinished(text, end, home string) Effects {
-	effects := Analyze(text, startDir(text, resolve("", end), home), home)
+func (d Dialect) AnalyzeFinished(text, end, home string) Effects {
+	effects := d.Analyze(text, startDir(text, resolve("", end), home), home)
 	unknown := func(path string) bool { return strings.Contains(path, unnamed) }
 	effects.Writes = slices.DeleteFunc(effects.Writes, func(w Write) bool { return unknown(w.Path) })
 	effects.Reads = slices.DeleteFunc(effects.Reads, func(r Read) bool { return unknown(r.Path) })
