@@ -1,0 +1,53 @@
+package phrase
+
+// The repository cannot tell what is an order, so slimming takes words for that. They err towards seeing one, which
+// keeps it loaded.
+const (
+	Forbidding List = "never,do not,don't,don’t,must not,may not,shall not,should not,avoid,forbidden,prohibited," +
+		"not allowed,❌,⛔,🚫,niemals,nie,verboten,darf nicht,jamais,interdit,nunca,prohibido,proibido,vietato,nigdy," +
+		"никогда,нельзя,запрещ*,禁止,ないこと,ないで,てはいけ,てはなら,不要,不得,不许,不能,严禁,금지,하지 마,하지 않"
+	Obliging List = "must,always,shall,should,mandatory,make sure,ensure,be sure,need to,have to,is required," +
+		"are required,important,critical,[hard],[ ],⚠,muss,müssen,immer,wichtig,pflicht,doit,doivent,toujours,debe*," +
+		"siempre,deve,devem,sempre,musi,zawsze,należy,всегда,долж*,обязательно,必ず,必須,こと。,ください,べき,必须," +
+		"务必,一律,应当,반드시,해야,필수"
+	// Imperative words make an order of a sentence that they open.
+	Imperative List = "use,run,add,keep,fix,write,ask,stop,prefer,check,read,update,create,follow,verify,call,put," +
+		"treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave,only,no," +
+		"before,after,when,if"
+	// Conduct concerns the conversation, which comes before any file or call.
+	Conduct List = "ask,asking,approval,consent,explicit permission,without permission,confirm with,tell the user," +
+		"stop and,fragen,erlaubnis,demander,demandez,pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
+	// OrderColumn heads a column of a table that tells what to do.
+	OrderColumn List = "when,if,trigger*,signal*,before,rule,do,don't,action,instead,requirement*,gate,bad,good," +
+		"wrong,wann,条件"
+	// OrderTitle heads text that is all meant to be followed, however it is worded.
+	OrderTitle List = "rule,rules,convention*,principle*,guideline*,standard*,polic*,checklist*,style,discipline," +
+		"gotcha*,pitfall*,mistake*,invariant*,constraint*,requirement*,guardrail*,criteria,anti-pattern*,regeln,règle*,regla*," +
+		"regra*,zasady,правил*,規約,ルール,规范,规则,约定,约束,写法,格式,규칙"
+	// ReferenceTitle heads text that is looked up when the need arises.
+	ReferenceTitle List = "debug*,troubleshoot*,common issues,faq,reference*,further reading,documentation,history," +
+		"roadmap,catalog*,cross-reference*,why,rationale,background,incident*"
+	// CommandTitle heads text on the commands that it shows.
+	CommandTitle List = "build*,test,tests,testing,lint*,command*,コマンド,命令,befehle"
+	// AgentTalk is the words of a text on how an agent works, and not on the project's files.
+	AgentTalk List = "orchestrator,subagent,subagents,session,sessions,turn,turns,prompt,agent,agents,user"
+	// AlwaysLoaded is how a rule says that it is meant to load at every start.
+	AlwaysLoaded List = "always-loaded,always loaded,always-on,every session,every conversation,unscoped,global*"
+)
+
+// The deeds that a call announces.
+const (
+	Committing List = "commit,commits,committing,コミット,提交,커밋,коммит*,changelog,更新日志,変更履歴"
+	Pushing    List = "push,pushes,pushing,pushen,プッシュ,推送,푸시"
+	Proposing  List = "pr,prs,pull request*,プルリク"
+	Merging    List = "merge,merges,merging,マージ,合并"
+	Branching  List = "branch,branches,branching,ブランチ,分支,브랜치"
+	Releasing  List = "release,releases,releasing,リリース,发布,릴리스"
+)
+
+// The words that do not tell one topic from another.
+const (
+	Filler List = "a,an,the,and,or,of,for,to,in,on,at,with,from,is,are,vs,this,und,der,die,das,de,la,le"
+	Vague  List = "project,file,files,code,common,general,guide,notes,overview,when,what,which,quick,available," +
+		"first,process,reference,claude"
+)

@@ -1,0 +1,70 @@
+package evidence
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Area is a part of the repository: all beneath a folder, or the files in it with certain names.
+type Area struct {
+	Folder string // "." for the root
+	Name   string // a file's name, perhaps with one *, or "" for any
+	Flat   bool   // without subfolders
+}
+
+// Contains reports whether a file lies in the area.
+func (a Area) Contains(file string) bool {
+	rest := file
+	if a.Folder != "." {
+		if !strings.HasPrefix(file, a.Folder) || !strings.HasPrefix(file[len(a.Folder):], "/") {
+			return false
+		}
+		rest = file[len(a.Folder)+1:]
+	}
+	if a.Flat && strings.Contains(rest, "/") {
+		return false
+	}
+	name := rest[strings.LastIndexByte(rest, '/')+1:]
+	start, ending, isPattern := strings.Cut(a.Name, "*")
+	return a.Name == "" || name == a.Name || isPattern && strings.HasPrefix(name, start) && strings.HasSuffix(name, ending)
+}
+
+// Covers reports whether all of another area lies in this one.
+func (a Area) Covers(other Area) bool {
+	return (other.Flat || !a.Flat) && a.Contains(path.Join(other.Folder, cmp.Or(other.Name, "*")))
+}
+
+// Glob returns the area as a rule's pattern. The host cannot escape a comma, a brace or a wildcard, so those become ?.
+func (a Area) Glob() string {
+	literal := strings.NewReplacer(",", "?", "{", "?", "}", "?", "*", "?", `\`, "?", "[", `\[`, "]", `\]`,
+		"#", "?", "!", "?").Replace
+	name := literal(a.Name)
+	if start, ending, isPattern := strings.Cut(a.Name, "*"); isPattern {
+		name = literal(start) + "*" + literal(ending)
+	}
+	if a.Flat {
+		return path.Join(literal(a.Folder), cmp.Or(name, "*"))
+	}
+	return path.Join(literal(a.Folder), "**", name)
+}
+
+func anyContains(areas []Area, file string) bool {
+	return slices.ContainsFunc(areas, func(area Area) bool { return area.Contains(file) })
+}
+
+// Union returns the areas of both lists, without those that another covers. It keeps their order.
+func Union(areas []Area, more ...Area) []Area {
+	all := slices.Clone(areas)
+	for _, area := range more {
+		if !slices.ContainsFunc(all, func(other Area) bool { return other.Covers(area) }) {
+			at := slices.IndexFunc(all, area.Covers)
+			if at < 0 {
+				at = len(all)
+			}
+			all = slices.Insert(slices.DeleteFunc(all, area.Covers), at, area)
+		}
+	}
+	return all
+}

@@ -1,0 +1,105 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/phrase"
+)
+
+// Commands are spelled the same in every human language, so these lists are no bias to English.
+const (
+	// These programs take a subcommand, which says what a call does.
+	programs = "git gh glab npm npx pnpm yarn bun deno make just task cargo go uv uvx pip poetry docker kubectl helm " +
+		"terraform dotnet mvn gradle meson cmake bundle rails composer mix aws gcloud az vercel wrangler supabase nx"
+	plainPrograms = "pytest ruff mypy tsc eslint vitest jest python python3 node bash sh rm ssh scp psql curl sudo"
+	// Any task makes these calls, or they only look, so they announce nothing.
+	idleCalls = "cd,ls,cat,echo,grep,rg,find,head,tail,export,source,sed,awk,jq,mkdir,cp,mv,if,for,fi,done,do,then," +
+		"else,while,set,test,wc,python,python3,node,bash,sh,curl,sudo,git status,git diff,git log,git show," +
+		"git rev-parse,git grep,git ls-files"
+	everydayWords = "build,test*,lint*,install,dev,check,format,fmt,typecheck,pytest,ruff,mypy,tsc,compile,setup,vet"
+	hostTools     = "AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree WebFetch WebSearch " +
+		"SendMessage TaskCreate TodoWrite ScheduleWakeup CronCreate NotebookEdit"
+)
+
+// among reports whether a list of words holds one.
+func among(list, word string) bool { return word != "" && strings.Contains(" "+list+" ", " "+word+" ") }
+
+func isCommand(code string) bool {
+	program, rest, _ := strings.Cut(code, " ")
+	isScript := strings.HasPrefix(program, "./") && (rest != "" || strings.HasSuffix(program, ".sh"))
+	return isScript || rest != "" && (among(programs, program) || among(plainPrograms, program))
+}
+
+func startsLikeProgram(line string) bool {
+	program, _, _ := strings.Cut(strings.TrimPrefix(line, "./"), " ")
+	return isPlainWord(program)
+}
+
+func isPlainWord(word string) bool {
+	return word != "" && word[0]-'a' < 26 && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-_:./") == ""
+}
+
+// IsEveryday reports whether a command builds, tests or checks the project.
+func IsEveryday(command string) bool {
+	words := strings.Fields(command)
+	return phrase.List(everydayWords).In(strings.Join(words[:min(len(words), 3)], " "))
+}
+
+// Triggers returns the calls that clues show, in the host's permission syntax, with an entry for every occurrence.
+func Triggers(clues Clues) []string {
+	var triggers []string
+	for _, line := range clues.Commands {
+		for command := range strings.SplitSeq(line, "&&") {
+			if call := callOf(strings.Fields(command)); call != "" {
+				triggers = append(triggers, "Bash("+call+" *)")
+			}
+		}
+	}
+	for _, name := range clues.Names {
+		if tool := toolOf(name); tool != "" {
+			triggers = append(triggers, tool)
+		}
+	}
+	return triggers
+}
+
+// callOf returns the words of a command that say what it does, or nothing if it announces no deed.
+func callOf(words []string) string {
+	if len(words) > 3 && words[0] == "git" && words[1] == "-C" {
+		words = append([]string{"git"}, words[3:]...)
+	}
+	if len(words) == 0 || !startsLikeProgram(words[0]) {
+		return ""
+	}
+	length := 1
+	if among(programs, words[0]) {
+		length = 2
+	}
+	if len(words) > 2 && length == 2 && (words[0] == "gh" || words[1] == "run") && isPlainWord(words[2]) {
+		length = 3
+	}
+	if len(words) < length || length > 1 && !isPlainWord(words[1]) {
+		return ""
+	}
+	call := strings.Join(words[:length], " ")
+	if slices.Contains(strings.Split(idleCalls, ","), call) {
+		return ""
+	}
+	return call
+}
+
+// toolOf returns the trigger for the host's tool that a name belongs to, if any.
+func toolOf(name string) string {
+	if rest, ok := strings.CutPrefix(name, "mcp__"); ok && rest != "" {
+		server, _, _ := strings.Cut(rest, "__")
+		return "mcp__" + server + "__*"
+	}
+	if name == "subagent_type" {
+		return "Agent"
+	}
+	if among(hostTools, name) {
+		return name
+	}
+	return ""
+}

@@ -1,0 +1,136 @@
+// Package evidence tells from the repository which files and calls a text is about.
+package evidence
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+
+	"rulekeeper/internal/markdown"
+)
+
+// Clues are what a text shows, in whatever language it is written. Each list has an entry for every occurrence.
+type Clues struct {
+	Names     []string // identifiers
+	Paths     []string // words that may be paths or globs
+	Languages []string // of its code samples
+	Commands  []string // lines of shell, and code spans of several words
+}
+
+// Add appends other clues.
+func (c *Clues) Add(other Clues) {
+	c.Names = append(c.Names, other.Names...)
+	c.Paths = append(c.Paths, other.Paths...)
+	c.Languages = append(c.Languages, other.Languages...)
+	c.Commands = append(c.Commands, other.Commands...)
+}
+
+// Read returns the clues in a range of a document.
+func Read(doc *markdown.Document, within markdown.Range) Clues {
+	var clues Clues
+	at := within.Start
+	for _, fence := range markdown.Within(doc.Fences, within) {
+		clues.readProse(doc, markdown.Range{Start: at, End: max(at, fence.Start)})
+		clues.readFence(strings.ToLower(fence.Info), doc.Slice(fence.Content))
+		at = min(fence.End, within.End)
+	}
+	clues.readProse(doc, markdown.Range{Start: at, End: within.End})
+	return clues
+}
+
+func (c *Clues) readProse(doc *markdown.Document, within markdown.Range) {
+	at := within.Start
+	for _, span := range markdown.Within(doc.CodeSpans, within) {
+		c.readWords(doc.Text[at:span.Start], false)
+		if isCommand(span.Code) {
+			c.Commands = append(c.Commands, span.Code)
+		} else {
+			c.readWords(span.Code, true)
+		}
+		at = min(span.End, within.End)
+	}
+	c.readWords(doc.Text[at:within.End], false)
+}
+
+func (c *Clues) readFence(info, code string) {
+	language, _, _ := strings.Cut(info, " ")
+	isShell := slices.Contains([]string{"sh", "bash", "shell", "zsh", "console", "powershell"}, language)
+	isCode := !isShell && len(extensionsOf(language)) > 0
+	if isCode {
+		c.Languages = append(c.Languages, language)
+	}
+	for line := range strings.Lines(code) {
+		line = strings.TrimPrefix(strings.TrimSpace(line), "$ ")
+		if isShell && startsLikeProgram(line) || language == "" && isCommand(line) {
+			c.Commands = append(c.Commands, line)
+		} else {
+			c.readWords(line, false)
+		}
+	}
+}
+
+// readWords collects paths and names. Outside a code span a plain word is no name.
+func (c *Clues) readWords(text string, isCode bool) {
+	for word := range strings.FieldsFuncSeq(text, endsPath) {
+		word = strings.TrimRight(word, ".:!?,")
+		if !isCode {
+			word = strings.Trim(word, "*_")
+		}
+		// A URL, a route or a slash command is no path.
+		if strings.Contains(word, "://") || strings.LastIndexByte(word, '/') == 0 && !strings.Contains(word, ".") {
+			continue
+		}
+		if strings.ContainsAny(word, "/.") {
+			c.Paths = append(c.Paths, word)
+		}
+		if strings.Contains(word, "/") && !strings.HasPrefix(word, "@") {
+			continue
+		}
+		for name := range identifiers([]byte(word)) {
+			if isCompound(string(name)) || isCode {
+				c.Names = append(c.Names, string(name))
+			}
+		}
+	}
+}
+
+func endsPath(r rune) bool { return r > '~' || r <= ' ' || strings.ContainsRune("|\"'();=`[]", r) }
+
+// identifiers yields the runs of letters, digits, _ and - that are long enough to be a name.
+func identifiers(text []byte) iter.Seq[[]byte] {
+	const shortest = 3
+	return func(yield func([]byte) bool) {
+		for at := 0; at < len(text); at++ {
+			if !isLetter(text[at]) {
+				continue
+			}
+			start := at
+			for at < len(text) && (isLetter(text[at]) || text[at]-'0' < 10 || text[at] == '-') {
+				at++
+			}
+			if at-start >= shortest && !yield(text[start:at]) {
+				return
+			}
+		}
+	}
+}
+
+func isLetter(b byte) bool { return (b|0x20)-'a' < 26 || b == '_' }
+
+// isCompound reports whether a name is spelled as no word of a human language is, such as postEntry or post_entry.
+func isCompound(name string) bool {
+	for i := 1; i < len(name); i++ {
+		if name[i] == '_' || unicode.IsUpper(rune(name[i])) && unicode.IsLower(rune(name[i-1])) {
+			return true
+		}
+	}
+	return false
+}
+
+// Words returns the words of a title in lower case.
+func Words(title string) []string {
+	return strings.FieldsFunc(strings.ToLower(title), func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != '#' && r != '+'
+	})
+}

@@ -1,0 +1,165 @@
+package evidence
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Finding is what the repository says about a text.
+type Finding struct {
+	// Strength adds up the weights of the distinct clues that lead to code.
+	Strength float64
+	// Mentions adds up their occurrences, less those of commands and of the agent's own tools and files, which show
+	// a text about how to work.
+	Mentions  float64
+	Names     int      // how many of the clues are names that no human language has
+	FitsTitle bool     // many of them lie where the title points
+	Best      []string // the clues that say most
+
+	repository *Repository
+	votes      []vote
+	shares     []float64 // of the votes, for each file
+	agreement  float64   // near 1 if the title names a small folder that holds all of the votes
+}
+
+// What a clue weighs.
+const (
+	pathWeight     = 2
+	compoundWeight = 1
+	wordWeight     = 0.3 // a code span that might be any word, or a sample's language
+	commandWeight  = -0.5
+)
+
+type vote struct {
+	clue   string
+	files  []int
+	weight float64
+}
+
+// Find returns what a text is about. Each name and path has one vote, shared among the files where it occurs.
+func (r *Repository) Find(clues Clues, title string) Finding {
+	f := Finding{repository: r, Mentions: commandWeight * float64(len(clues.Commands))}
+	for _, name := range tally(clues.Names) {
+		switch {
+		case toolOf(name.clue) != "":
+			f.Mentions -= pathWeight * name.count
+		case isCompound(name.clue) && len(r.holders[name.clue]) > 0:
+			f.Names++
+			f.cast(name, r.holders[name.clue], compoundWeight)
+		default:
+			f.cast(name, r.holders[name.clue], wordWeight)
+		}
+	}
+	for _, written := range tally(clues.Paths) {
+		if isInstruction(written.clue) {
+			f.Mentions -= pathWeight * written.count
+		}
+		f.cast(written, r.governed(written.clue), pathWeight)
+	}
+	for _, language := range tally(clues.Languages) {
+		f.cast(language, r.ofLanguage(language.clue), wordWeight)
+	}
+	slices.SortStableFunc(f.votes, func(a, b vote) int { return cmp.Compare(b.weight, a.weight) })
+	for _, v := range f.votes[:min(len(f.votes), 2)] {
+		f.Best = append(f.Best, v.clue)
+	}
+	f.shares = r.share(f.votes)
+	// Whoever changes a test reads the code too, so tests count less unless the text is about them.
+	for id := range f.shares {
+		if r.files[id].isTest && !strings.Contains(strings.ToLower(title), "test") {
+			f.shares[id] /= 2
+		}
+	}
+	f.addTitle(title)
+	return f
+}
+
+type counted struct {
+	clue  string
+	count float64
+}
+
+func tally(clues []string) []counted {
+	counts := map[string]float64{}
+	for _, clue := range clues {
+		counts[clue]++
+	}
+	var all []counted
+	for _, clue := range slices.Sorted(maps.Keys(counts)) {
+		all = append(all, counted{clue: clue, count: counts[clue]})
+	}
+	return all
+}
+
+// cast adds a vote. Scripts, documents and state help to place a text, but do not show that it is about files.
+func (f *Finding) cast(c counted, files []int, weight float64) {
+	if len(files) == 0 {
+		return
+	}
+	f.votes = append(f.votes, vote{clue: c.clue, files: files, weight: weight * math.Sqrt(c.count)})
+	if !IsScript(c.clue) && slices.ContainsFunc(files, func(id int) bool { return f.repository.files[id].isCode() }) {
+		f.Strength += weight
+		f.Mentions += weight * c.count
+	}
+}
+
+// share returns each file's share of the votes. A file that holds many of the rare clues takes more of each.
+func (r *Repository) share(votes []vote) []float64 {
+	relevance := make([]float64, len(r.files))
+	for _, v := range votes {
+		rarity := math.Log(float64(len(r.files)+1) / float64(len(v.files)))
+		for _, id := range v.files {
+			relevance[id] += v.weight * rarity
+		}
+	}
+	shares := make([]float64, len(r.files))
+	var total, inTests float64
+	for _, v := range votes {
+		sum := 0.0
+		for _, id := range v.files {
+			sum += relevance[id]
+		}
+		for _, id := range v.files {
+			share := v.weight * relevance[id] / sum
+			shares[id] += share
+			if r.files[id].isTest {
+				inTests += share
+			}
+		}
+		total += v.weight
+	}
+	// Tests repeat the names of the code, and must not take its votes away unless they have nearly all.
+	const leastInCode = 0.4
+	for id := range shares {
+		if r.files[id].isTest {
+			shares[id] /= max(total, 1)
+		} else {
+			shares[id] /= max(total-inTests, leastInCode*total, 1)
+		}
+	}
+	return shares
+}
+
+// addTitle adds votes for the folders that a title's words name, as far as the text agrees.
+func (f *Finding) addTitle(title string) {
+	const (
+		leastVote = 0.05
+		mostVote  = 0.6
+		fitting   = 0.3
+	)
+	for _, word := range slices.Compact(slices.Sorted(slices.Values(Words(title)))) {
+		files := f.repository.calledBy(word)
+		share := 0.0
+		for _, id := range files {
+			share += f.shares[id]
+		}
+		f.FitsTitle = f.FitsTitle || share >= fitting
+		f.agreement = max(f.agreement, min(share, 1)-2*f.repository.weightOf(files))
+		for _, id := range files {
+			f.shares[id] += min(leastVote+share, mostVote) / float64(len(files))
+		}
+	}
+}

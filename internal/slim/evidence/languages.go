@@ -1,0 +1,66 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+)
+
+// languages has a line for each: the names that headings and code fences call it by, and its files' extensions.
+const languages = `typescript ts tsx: ts tsx
+javascript js jsx: js jsx mjs
+react: tsx jsx
+python py: py
+golang go: go
+rust rs: rs
+csharp c# cs: cs
+c++ cpp: cpp hpp cc h
+java: java
+kotlin: kt
+swift: swift
+ruby rb: rb
+php: php
+dart: dart
+elixir: ex exs
+erlang: erl
+lua: lua
+sql: sql
+css scss: css scss
+vue: vue
+svelte: svelte
+razor: razor
+terraform hcl: tf
+protobuf proto: proto
+powershell: ps1`
+
+func extensionsOf(language string) []string {
+	for line := range strings.Lines(languages) {
+		names, extensions, _ := strings.Cut(line, ":")
+		if slices.Contains(strings.Fields(names), language) {
+			return strings.Fields(extensions)
+		}
+	}
+	return nil
+}
+
+func (r *Repository) ofLanguage(language string) []int {
+	var files []int
+	for _, extension := range extensionsOf(language) {
+		files = append(files, r.locate("*."+extension)...)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// LanguageAreas returns the files of the languages that a title names, also those that the repository has none of yet.
+func LanguageAreas(title string) []Area {
+	var areas []Area
+	for _, word := range Words(title) {
+		if len(word) <= len("go") && word != "c#" {
+			continue // In a title these are more often words.
+		}
+		for _, extension := range extensionsOf(word) {
+			areas = Union(areas, Area{Folder: ".", Name: "*." + extension})
+		}
+	}
+	return areas
+}

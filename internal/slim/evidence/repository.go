@@ -1,0 +1,215 @@
+package evidence
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Repository knows where names and paths occur, and which files tasks touch. A file is its index in files.
+// It is not safe for concurrent use.
+type Repository struct {
+	files   []file
+	index   map[string]int
+	root    *folder
+	folders map[string]*folder
+	byName  map[string][]string  // the files and folders with a last name
+	byWord  map[string][]*folder // the folders with a word in their last name
+	tasks   [][]string
+	holders map[string][]int // the files that hold a name, as Search found them
+	located map[string][]int
+	touched map[Area][]int // the tasks that touch an area
+}
+
+type file struct {
+	path    string
+	weight  float64 // its share of the work
+	isTest  bool
+	isProse bool // Prose speaks of names that are at home elsewhere.
+}
+
+// isCode reports whether a file is the project's work. A hidden folder holds some tool's state, except for GitHub's.
+func (f file) isCode() bool {
+	return !f.isProse && (f.path[0] != '.' || !strings.Contains(f.path, "/") || strings.HasPrefix(f.path, ".github/"))
+}
+
+type folder struct {
+	path    string
+	folders []*folder
+	own     []int // the files directly in it
+	all     []int
+	weight  float64
+}
+
+// NewRepository takes the tracked files, and the files of each recent commit.
+func NewRepository(names []string, tasks [][]string) *Repository {
+	r := &Repository{
+		index:   map[string]int{},
+		root:    &folder{path: "."},
+		byName:  map[string][]string{},
+		byWord:  map[string][]*folder{},
+		tasks:   tasks,
+		holders: map[string][]int{},
+		located: map[string][]int{},
+		touched: map[Area][]int{},
+	}
+	r.folders = map[string]*folder{".": r.root}
+	for _, name := range names {
+		if isInstruction(name) {
+			continue
+		}
+		home := r.folder(path.Dir(name))
+		home.own = append(home.own, len(r.files))
+		r.index[name] = len(r.files)
+		r.byName[path.Base(name)] = append(r.byName[path.Base(name)], name)
+		isTest := strings.Contains(name, "test") || strings.Contains(name, "Test") || strings.Contains(name, ".spec.")
+		r.files = append(r.files, file{path: name, isTest: isTest, isProse: isDocument(name)})
+	}
+	r.findProseFolders()
+	r.weigh()
+	r.sum(r.root)
+	return r
+}
+
+func (r *Repository) folder(name string) *folder {
+	if r.folders[name] == nil {
+		parent := r.folder(path.Dir(name))
+		r.folders[name] = &folder{path: name}
+		parent.folders = append(parent.folders, r.folders[name])
+		r.byName[path.Base(name)] = append(r.byName[path.Base(name)], name)
+		for _, word := range Words(path.Base(name)) {
+			r.byWord[stem(word)] = append(r.byWord[stem(word)], r.folders[name])
+		}
+	}
+	return r.folders[name]
+}
+
+// findProseFolders counts all of a top folder as prose if most of it is: the rest is its data and its samples.
+func (r *Repository) findProseFolders() {
+	const clearLead = 10
+	lead := map[string]int{}
+	for _, f := range r.files {
+		top, _, _ := strings.Cut(f.path, "/")
+		if path.Ext(f.path) == ".md" {
+			lead[top]++
+		} else if !f.isProse {
+			lead[top]--
+		}
+	}
+	for id, f := range r.files {
+		top, _, _ := strings.Cut(f.path, "/")
+		r.files[id].isProse = f.isProse || lead[top] > clearLead
+	}
+}
+
+// weigh gives a file weight for being code, and for how often it changes. The weights add up to 1.
+func (r *Repository) weigh() {
+	const historyWeight = 0.5
+	total := 0.0
+	add := func(id int, weight float64) {
+		r.files[id].weight += weight
+		total += weight
+	}
+	for id, f := range r.files {
+		if !f.isProse {
+			add(id, 1/float64(len(r.files)))
+		}
+	}
+	for _, task := range r.tasks {
+		for _, name := range task {
+			if id, ok := r.index[name]; ok {
+				add(id, historyWeight/float64(len(task)*len(r.tasks)))
+			}
+		}
+	}
+	for id := range r.files {
+		if total > 0 {
+			r.files[id].weight /= total
+		}
+	}
+}
+
+func (r *Repository) sum(at *folder) {
+	at.all = slices.Clone(at.own)
+	for _, child := range at.folders {
+		r.sum(child)
+		at.all = append(at.all, child.all...)
+	}
+	at.weight = r.weightOf(at.all)
+}
+
+func (r *Repository) weightOf(files []int) float64 {
+	weight := 0.0
+	for _, id := range files {
+		weight += r.files[id].weight
+	}
+	return weight
+}
+
+// isInstruction reports whether a file instructs an agent. Slimming changes those, and they repeat each other.
+func isInstruction(name string) bool {
+	for _, tool := range []string{"/.claude/", "/.cursor/", "/.agents/", "/.codex/"} {
+		if strings.Contains("/"+name, tool) {
+			return true
+		}
+	}
+	return path.Base(name) == "AGENTS.md" || strings.HasPrefix(path.Base(name), "CLAUDE.")
+}
+
+func isDocument(name string) bool {
+	const extensions = ".md .mdx .mdc .txt .rst .adoc .lock .log .patch .diff .snap .csv .jsonl .svg .png .jpg .gif .pdf"
+	return among(extensions, path.Ext(name))
+}
+
+// Chance returns the share of tasks that touch one of the areas. Without tasks it returns their share of the code.
+func (r *Repository) Chance(areas []Area) float64 {
+	if len(r.tasks) == 0 {
+		return r.ChanceOf(func(name string) bool { return anyContains(areas, name) })
+	}
+	var tasks []int
+	for _, area := range areas {
+		if _, known := r.touched[area]; !known {
+			r.touched[area] = r.touching(area.Contains)
+		}
+		tasks = append(tasks, r.touched[area]...)
+	}
+	slices.Sort(tasks)
+	return float64(len(slices.Compact(tasks))) / float64(len(r.tasks))
+}
+
+// ChanceOf is Chance for any set of files.
+func (r *Repository) ChanceOf(has func(name string) bool) float64 {
+	if len(r.tasks) > 0 {
+		return float64(len(r.touching(has))) / float64(len(r.tasks))
+	}
+	weight := 0.0
+	for _, f := range r.files {
+		if has(f.path) {
+			weight += f.weight
+		}
+	}
+	return weight
+}
+
+func (r *Repository) touching(has func(name string) bool) []int {
+	var tasks []int
+	for i, task := range r.tasks {
+		if slices.ContainsFunc(task, has) {
+			tasks = append(tasks, i)
+		}
+	}
+	return tasks
+}
+
+// IsMostly reports whether most of an area's files are in a set.
+func (r *Repository) IsMostly(area Area, has func(name string) bool) bool {
+	lead := 0
+	for _, id := range r.folders[area.Folder].all {
+		if name := r.files[id].path; area.Contains(name) && has(name) {
+			lead++
+		} else if area.Contains(name) {
+			lead--
+		}
+	}
+	return lead > 0
+}

@@ -1,0 +1,112 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+)
+
+// prices decide which areas a scope has. An area is worth its share of the votes, less the price of its size and that
+// of its pattern. Both are low, since too wide a scope costs a few tokens and too narrow a one loses the rule.
+type prices struct {
+	size    float64
+	pattern float64
+	covered float64 // the share of the votes outside tests that the areas must hold
+	byFile  bool    // a busy folder may be narrowed to some of its files
+}
+
+// Areas returns all that a text may govern, the likeliest first. It is the narrower the better the title agrees.
+func (f Finding) Areas() []Area {
+	size := 0.4 + 4*f.agreement*f.agreement
+	return f.repository.areasFor(f.shares, prices{size: size, pattern: 0.03, covered: 0.9})
+}
+
+// Wide returns fewer and larger areas, for an order that holds wherever the like of its examples is written.
+func (f Finding) Wide() []Area {
+	return f.repository.areasFor(f.shares, prices{size: 0.2, pattern: 0.06, covered: 0.9})
+}
+
+// Home returns where the code lies that a text describes: where its rare clues occur outside tests. It returns nothing
+// unless those are many.
+func (f Finding) Home(byFile bool) []Area {
+	const (
+		fewFiles    = 12
+		smallWeight = 0.02
+		minRare     = 4
+		minShare    = 0.4
+	)
+	r := f.repository
+	var rare []vote
+	var rareWeight, total float64
+	for _, v := range f.votes {
+		total += v.weight
+		v.files = slices.DeleteFunc(slices.Clone(v.files), func(id int) bool { return r.files[id].isTest })
+		if len(v.files) > 0 && (len(v.files) <= fewFiles || r.weightOf(v.files) < smallWeight) {
+			rare = append(rare, v)
+			rareWeight += v.weight
+		}
+	}
+	if rareWeight < max(minRare, minShare*total) {
+		return nil
+	}
+	return r.areasFor(r.share(rare), prices{size: 3, pattern: 0.04, covered: 0.7, byFile: byFile})
+}
+
+// areasFor lowers the price of size until the areas hold enough votes, and raises that of patterns until they are few.
+func (r *Repository) areasFor(shares []float64, price prices) []Area {
+	const (
+		maxAreas    = 6
+		lowestPrice = 0.1
+	)
+	for {
+		areas, _, _ := r.choose(r.root, shares, price)
+		var covered, all float64
+		held := map[Area]float64{}
+		for id, share := range shares {
+			if share == 0 || r.files[id].isTest {
+				continue
+			}
+			all += share
+			if at := slices.IndexFunc(areas, func(area Area) bool { return area.Contains(r.files[id].path) }); at >= 0 {
+				covered += share
+				held[areas[at]] += share
+			}
+		}
+		switch {
+		case len(areas) > maxAreas:
+			price.pattern *= 1.3
+		case covered < price.covered*all && price.size > lowestPrice:
+			price.size *= 0.7
+		default:
+			slices.SortStableFunc(areas, func(a, b Area) int { return cmp.Compare(held[b], held[a]) })
+			return areas
+		}
+	}
+}
+
+// choose returns the areas in a folder that are worth most, what they are worth, and the folder's share of the votes.
+func (r *Repository) choose(at *folder, shares []float64, price prices) (areas []Area, worth, share float64) {
+	// A whole folder may be worth a little less than its parts, since it covers the files that are yet to come.
+	widen := func(to Area, weight, slack float64) {
+		if whole := share - price.size*weight - price.pattern; at != r.root && whole > max(worth-slack, 0) {
+			areas = []Area{to}
+			worth = whole
+		}
+	}
+	for _, id := range at.own {
+		share += shares[id]
+		own := shares[id] - price.size*r.files[id].weight - price.pattern
+		if own > 0 && (at == r.root || price.byFile) {
+			areas = Union(areas, family(r.files[id].path))
+			worth += own
+		}
+	}
+	widen(Area{Folder: at.path, Flat: true}, r.weightOf(at.own), 0.1)
+	for _, child := range at.folders {
+		childAreas, childWorth, childShare := r.choose(child, shares, price)
+		areas = append(areas, childAreas...)
+		worth += childWorth
+		share += childShare
+	}
+	widen(Area{Folder: at.path}, at.weight, 0.005)
+	return areas, worth, share
+}

@@ -1,0 +1,80 @@
+package evidence
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"io/fs"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	maxRead       = 512 << 10 // The start of a longer file shows what it is about.
+	maxLineLength = 300       // Lines that are longer on average were written by a program.
+)
+
+// Search reads the files once, and notes which of them hold each of the names. progress may be nil.
+func (r *Repository) Search(ctx context.Context, tree fs.FS, names []string, progress func(done, total int)) error {
+	if len(names) == 0 {
+		return nil
+	}
+	wanted := make(map[string]int, len(names))
+	for i, name := range names {
+		wanted[name] = i
+	}
+	held := make([][]int, len(r.files))
+	var group errgroup.Group
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		group.Go(func() error {
+			buffer := make([]byte, maxRead)
+			lastHolder := slices.Repeat([]int{-1}, len(names))
+			for id := worker; id < len(r.files) && ctx.Err() == nil; id += workers {
+				if worker == 0 && progress != nil {
+					progress(id, len(r.files))
+				}
+				for word := range identifiers(readCode(tree, r.files[id], buffer)) {
+					if name, ok := wanted[string(word)]; ok && lastHolder[name] != id {
+						lastHolder[name] = id
+						held[id] = append(held[id], name)
+					}
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for id := range held {
+		for _, name := range held[id] {
+			r.holders[names[name]] = append(r.holders[names[name]], id)
+		}
+	}
+	return nil
+}
+
+// readCode returns the start of a file that a person wrote as code. Any other file, a link, and one that cannot be
+// read are no evidence.
+func readCode(tree fs.FS, f file, buffer []byte) []byte {
+	if !f.isCode() {
+		return nil
+	}
+	if info, err := fs.Lstat(tree, f.path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	opened, err := tree.Open(f.path)
+	if err != nil {
+		return nil
+	}
+	defer opened.Close()
+	size, _ := io.ReadFull(opened, buffer) // Most files end before the buffer does.
+	text := buffer[:size]
+	if bytes.IndexByte(text, 0) >= 0 || size > maxLineLength*(bytes.Count(text, []byte("\n"))+1) {
+		return nil
+	}
+	return text
+}

@@ -1,0 +1,218 @@
+package planner
+
+import (
+	"slices"
+
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/slim/evidence"
+)
+
+// The reasons to stay.
+const (
+	staysOrder     = "orders that no file or call announces"
+	staysUnknown   = "nothing ties it to files or calls"
+	staysOverview  = "the overview"
+	staysEveryday  = "the everyday commands"
+	staysGlobal    = "rules that say that they are global"
+	staysSmall     = "too short to be worth a rule"
+	staysGenerated = "text that a generator owns"
+)
+
+// Sizes in tokens.
+const (
+	maxOverview  = 500  // at the top of a main file
+	maxEveryday  = 700  // in all
+	wholeSection = 1000 // Up to here a section has one place.
+	wholeSteps   = 4000 // And up to here one that is a series of steps.
+	minOwnPlace  = 120  // A shorter passage shows too little to leave the text around it.
+	minSaving    = 250  // what dividing a section must save a task
+)
+
+// piece is a unit with its place.
+type piece struct {
+	unit
+	place
+}
+
+// divide returns the largest pieces of a unit that have one place. The text around the unit belongs at outer.
+func (p *planner) divide(u unit, outer place) []piece {
+	if u.tokens == 0 {
+		return nil
+	}
+	if why := p.mustStay(u); why != "" {
+		u.stay(why)
+		return nil
+	}
+	at := p.placeOf(u, outer)
+	if p.isWhole(u, at) {
+		return p.settle(u, at)
+	}
+	var pieces []piece
+	for _, child := range u.node.children {
+		pieces = append(pieces, p.divide(u.unitAt(child), at)...)
+	}
+	if whole, ok := p.rejoin(u, at, pieces); ok {
+		return []piece{whole}
+	}
+	return pieces
+}
+
+// mustStay returns why every conversation needs a unit, if it does.
+func (p *planner) mustStay(u unit) string {
+	if u.node == u.root && u.isMeantGlobal() {
+		return staysGlobal
+	}
+	if !u.isMain || u.isScoped || u.isTop(u.node) {
+		return ""
+	}
+	const bytesPerToken = 10 // at most, so that a late section needs no count
+	above := markdown.Range{Start: u.root.Start, End: u.node.End}
+	if u.isTop(u.node.parent) && above.Len() < maxOverview*bytesPerToken && u.Cost(above) <= maxOverview &&
+		len(p.subject(u).areas) == 0 {
+		return staysOverview
+	}
+	if !u.node.isEntry() && p.everyday+u.tokens <= maxEveryday && u.showsEverydayCommands() {
+		p.everyday += u.tokens
+		return staysEveryday
+	}
+	return ""
+}
+
+// placeOf weighs what a unit says for itself against where the text around it belongs.
+func (p *planner) placeOf(u unit, outer place) place {
+	isSection := u.node.isSection()
+	hasSubject := len(p.subject(u).areas) > 0
+	switch {
+	case u.isTop(u.node) && (u.isMain || u.isScoped):
+		return place{}
+	case u.isRecord():
+		return place{kind: inDocument, why: "it is a record, to be searched"}
+	case !isSection && u.tokens < minOwnPlace && (!hasSubject || u.tokens < minOwnPlace/2):
+		return outer
+	case outer.isSubject && !isSection && !hasSubject:
+		return outer
+	case outer.kind == withFiles && u.isRule && !u.isScoped && !hasSubject:
+		return outer // The rule is on one topic, and is divided only for its size.
+	case outer.kind != nowhere && u.hasNamesake():
+		return outer // A heading that recurs, such as "Example", means nothing apart from the one above it.
+	}
+	own := p.judge(u)
+	// A short order often names what must not be used, which says nothing about where it holds.
+	if own.kind == withFiles && outer.kind == withFiles && u.tokens < 2*minOwnPlace && u.share(hasOrders) > 0 {
+		own.areas = evidence.Union(outer.areas, own.areas...)
+	}
+	const seldom = 0.3
+	fewOrders := u.share(hasOrders) <= maxOrderShare
+	switch {
+	case outer.kind == beforeCalls && (!isSection || own.kind != withFiles):
+		return outer.with(place{before: own.before})
+	case outer.kind == onRequest && fewOrders && (own.kind != withFiles || p.chance(own) > seldom):
+		return outer
+	case own.kind == withFiles && isSection:
+		return own.with(place{before: outer.before})
+	case own.kind != nowhere:
+		return own
+	case outer.kind == withFiles && (!isSection || !u.isMain || len(u.clues().Names) > 0):
+		return outer
+	case u.isRule:
+		// In a rule, a table is as binding as an order, unless its title says otherwise.
+		if fewOrders && phrase.ReferenceTitle.In(u.titleOf(u.node)) {
+			return u.asReference()
+		}
+	case !u.node.isBlock() && u.isReference():
+		return u.asReference()
+	}
+	return place{}
+}
+
+func (u unit) isRecord() bool {
+	return slices.ContainsFunc(u.records, func(record markdown.Record) bool {
+		isSection := record.Start == u.node.Start && record.End >= u.node.End
+		// Of a record that has subsections beside it, the lists and tables go.
+		return isSection || record.Contains(u.node.Start) && !u.node.isSection() && !hasOrders(u.blocks[0])
+	})
+}
+
+func (u unit) hasNamesake() bool {
+	return u.node.title != "" && slices.ContainsFunc(u.doc.Sections, func(other markdown.Section) bool {
+		return other.Title == u.node.title && other.Start != u.node.Start
+	})
+}
+
+// isWhole reports whether a unit goes to its place undivided.
+func (p *planner) isWhole(u unit, at place) bool {
+	isLongEntry := func(block *node) bool { return block.isEntry() && block.tokens >= minOwnPlace }
+	switch {
+	case u.node.isBlock() || at.kind == inDocument:
+		return true
+	case u.node.hasSteps() && u.tokens <= min(wholeSteps, p.maxRule):
+		return true
+	case at.kind == nowhere || u.tokens > p.maxRule:
+		return false
+	case u.isTop(u.node):
+		return u.isRule || u.tokens < p.maxRule/2
+	}
+	return u.tokens <= wholeSection && (at.kind != withFiles || u.share(isLongEntry) < 0.5)
+}
+
+// settle returns the piece of a unit that can go to a place. The orders that cannot may have a place of their own.
+func (p *planner) settle(u unit, at place) []piece {
+	if at.kind == nowhere {
+		u.stay(staysUnknown)
+		return nil
+	}
+	var pieces []piece
+	for _, block := range u.blocks {
+		if at.isLookedUp() && block != u.node && hasOrders(block) {
+			pieces = append(pieces, p.divide(u.unitAt(block), place{})...)
+		}
+	}
+	u.stay(staysOrder)
+	safe := u.only(func(block *node) bool { return !slices.ContainsFunc(block.orders, at.misses) })
+	if at = p.confine(u, p.secure(safe, at)); safe.tokens > 0 && at.kind != nowhere {
+		safe.stay(staysSmall)
+		pieces = append(pieces, piece{unit: safe, place: at})
+	}
+	return pieces
+}
+
+// confine returns the place for text that leaves a scoped rule. It must lie in that scope, and load much less often.
+func (p *planner) confine(u unit, at place) place {
+	if !u.isScoped {
+		return at
+	}
+	at.before = nil
+	if at.isLookedUp() {
+		return at
+	}
+	covers := coverage(u.File, u.Base)
+	at.areas = slices.DeleteFunc(slices.Clone(at.areas), func(area evidence.Area) bool {
+		return !p.repository.IsMostly(area, covers)
+	})
+	if at.kind != withFiles || len(at.areas) == 0 || p.chance(at) >= p.repository.ChanceOf(covers)/2 {
+		return place{}
+	}
+	return at
+}
+
+// rejoin makes one piece again of the parts of a unit, if dividing it saves a task little.
+func (p *planner) rejoin(u unit, at place, parts []piece) (piece, bool) {
+	if at.kind != withFiles || u.tokens > p.maxRule || u.isScoped || len(parts) == 0 {
+		return piece{}, false
+	}
+	whole := piece{unit: unit{file: u.file, node: u.node}, place: at}
+	apart := 0.0
+	for _, part := range parts {
+		// Without a history to go by, large parts are worth keeping apart.
+		if part.kind != withFiles || part.isSubject && part.tokens > 2*minRule {
+			return piece{}, false
+		}
+		whole.place = whole.with(part.place)
+		whole.blocks = append(whole.blocks, part.blocks...)
+		whole.tokens += part.tokens
+		apart += float64(part.tokens) * p.chance(part.place)
+	}
+	saving := float64(whole.tokens)*p.chance(whole.place) - apart
+	return whole, saving < minSaving && len(whole.areas) <= maxAreas
+}

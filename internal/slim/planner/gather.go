@@ -1,0 +1,92 @@
+package planner
+
+import (
+	"slices"
+
+	"rulekeeper/internal/slim/evidence"
+)
+
+const (
+	// A rule costs a line in the map, which every task pays for, and is a file that someone must look after.
+	rulePrice = 60  // tokens
+	minRule   = 250 // tokens
+	maxAreas  = 8
+)
+
+// group is the pieces that share a destination, the largest first.
+type group struct {
+	place
+	pieces []piece
+	tokens int
+}
+
+// gather adds each piece to the group where it costs least, or to one of its own. A group that is too small is dropped.
+func (p *planner) gather(groups []*group, pieces []piece) []*group {
+	slices.SortStableFunc(pieces, func(a, b piece) int { return b.tokens - a.tokens })
+	for _, next := range pieces {
+		best := &group{place: next.place}
+		lowest := float64(rulePrice)
+		if next.tokens < minRule {
+			lowest *= 2 // The alternative is to stay.
+		}
+		for _, g := range groups {
+			if !p.fits(g, next) {
+				continue
+			}
+			if cost := p.joiningCost(g, next); cost < lowest {
+				best = g
+				lowest = cost
+			}
+		}
+		if len(best.pieces) == 0 {
+			groups = append(groups, best)
+		}
+		best.place = best.with(next.place)
+		best.pieces = append(best.pieces, next)
+		best.tokens += next.tokens
+	}
+	groups = slices.DeleteFunc(groups, func(g *group) bool {
+		return g.tokens < minRule && !g.pieces[0].needsOnlyHeader()
+	})
+	for _, g := range groups {
+		for _, member := range g.pieces {
+			for _, block := range member.blocks {
+				block.moved = true
+			}
+		}
+	}
+	return groups
+}
+
+// fits reports whether a piece and a group are about the same, and small enough for one rule.
+func (p *planner) fits(g *group, next piece) bool {
+	first := g.pieces[0]
+	room := p.maxRule * 85 / 100 // The heads that travel with the pieces take the rest.
+	isSameOrigin := first.file == next.file || first.isMain && next.isMain && first.isPrivate == next.isPrivate
+	if g.kind != next.kind || !isSameOrigin || g.kind != inDocument && g.tokens+next.tokens > room {
+		return false
+	}
+	isSameTopic := first.topic() == next.topic()
+	switch {
+	case g.kind == beforeCalls:
+		return slices.ContainsFunc(next.before, func(call string) bool { return slices.Contains(g.before, call) })
+	case g.kind != withFiles || len(g.patterns)+len(next.patterns) > 0:
+		return isSameTopic && slices.Equal(g.patterns, next.patterns)
+	}
+	likeliest := next.areas[0]
+	overlaps := likeliest.Covers(g.areas[0]) ||
+		slices.ContainsFunc(g.areas, func(area evidence.Area) bool { return area.Covers(likeliest) })
+	isNeighbour := isSameTopic || likeliest.Folder == g.areas[0].Folder
+	return (overlaps || isNeighbour && next.tokens < minRule) &&
+		len(evidence.Union(g.areas, next.areas...)) <= max(maxAreas, len(g.areas), len(next.areas))
+}
+
+// joiningCost returns the tokens that a task would load in vain, on average, if a piece joined a group.
+func (p *planner) joiningCost(g *group, next piece) float64 {
+	joined := p.chance(g.with(next.place))
+	cost := float64(g.tokens)*(joined-p.chance(g.place)) + float64(next.tokens)*(joined-p.chance(next.place))
+	if g.pieces[0].topic() != next.topic() {
+		cost += rulePrice / 3 // Other things being equal, what stood together stays together.
+	}
+	return cost
+}

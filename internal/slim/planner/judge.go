@@ -1,0 +1,311 @@
+package planner
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/rules/pattern"
+	"rulekeeper/internal/slim"
+	"rulekeeper/internal/slim/evidence"
+)
+
+type placeKind int
+
+const (
+	nowhere placeKind = iota
+	withFiles
+	beforeCalls
+	onRequest
+	inDocument
+)
+
+// place is where a text belongs, and why.
+type place struct {
+	kind      placeKind
+	areas     []evidence.Area // the likeliest first
+	patterns  []string        // a scope that the project wrote for another tool, which replaces the areas
+	before    []string
+	isSubject bool // an entry opens with the path that it is about
+	why       string
+	doubt     string
+}
+
+func (at place) with(other place) place {
+	at.areas = evidence.Union(at.areas, other.areas...)
+	at.before = union(at.before, other.before)
+	return at
+}
+
+// isLookedUp reports whether text at a place arrives only if someone thinks of it.
+func (at place) isLookedUp() bool { return at.kind == onRequest || at.kind == inDocument }
+
+// chance returns the share of tasks that load what is at a place.
+func (p *planner) chance(at place) float64 {
+	if slices.Contains(at.before, commitCall) {
+		return 1
+	}
+	return p.repository.Chance(at.areas)
+}
+
+const (
+	// A text is about code if it holds this many names and paths from the repository in 100 tokens. Rules on how to
+	// work, which name a file now and then, stay well below.
+	minDensity = 1.2
+	// From here on there is no doubt, even if its title names a deed.
+	sureDensity = 2.5
+	// One path or two names may be a passing mention.
+	minStrength = 3
+	// With this many names a text is about one feature.
+	featureNames = 10
+	// A text that is orders to a larger part is no description.
+	maxOrdering = 0.25
+)
+
+// judge returns the place that a unit's own text speaks for.
+func (p *planner) judge(u unit) place {
+	title := u.titleOf(u.node)
+	clues := u.clues()
+	found := p.repository.Find(clues, title)
+	density := u.density(found)
+	isTop := u.isTop(u.node)
+	isAboutCode := density >= minDensity || isTop && found.FitsTitle && density >= minDensity/4
+	if u.isScoped || u.isRule && !isTop {
+		// Someone gave this text its company, or its scope, so it takes more to part it from them.
+		isOverlarge := !u.isScoped || u.File.Tokens > 2*p.maxRule
+		isAboutCode = isOverlarge && density >= sureDensity && found.Names >= featureNames
+	}
+	var areas []evidence.Area
+	if isAboutCode && found.Strength >= minStrength {
+		areas = u.areasOf(found)
+	}
+	isSure := len(areas) > 0 && density >= sureDensity
+	deed := p.deedPlace(title)
+	languages := evidence.LanguageAreas(title)
+	const shortTitle = 3 // words
+
+	at := p.subject(u).with(deed)
+	if !u.isRule && phrase.CommandTitle.In(title) {
+		at = at.with(place{before: frequent(evidence.Triggers(clues))})
+	}
+	switch {
+	case isTop && len(u.foreignScope()) > 0:
+		at = place{patterns: u.foreignScope(), areas: areas, why: "the project gave it this scope for another tool"}
+	case at.isSubject && u.ordering() > maxOrdering:
+		at.areas = evidence.Union(at.areas, found.Home(true)...)
+	case at.isSubject:
+	case at.why != "":
+		at.areas = evidence.Union(at.areas, areas...)
+	case !u.isRule && u.isPlainReference(title):
+		return u.asReference()
+	case deed.kind != nowhere && !isSure:
+		return deed.with(place{before: frequent(evidence.Triggers(clues))})
+	case len(languages) > 0 && !isSure && (isTop || len(evidence.Words(title)) <= shortTitle):
+		at.why = "its title names the language"
+		at.areas = evidence.Union(languages, areas...)
+	case len(areas) > 0:
+		at.why = "the repository has `" + strings.Join(found.Best, "` and `") + "` there"
+		at.areas = evidence.Union(areas, at.areas...)
+		if !isSure {
+			at.doubt = "Does this govern these files, or only mention them?"
+		}
+	case len(at.before) > 0 && !u.isReference():
+		return place{kind: beforeCalls, before: at.before, why: "it is about these commands"}
+	default:
+		return place{}
+	}
+	at.kind = withFiles
+	return at
+}
+
+// density returns the mentions of the code in 100 tokens. A project that builds tools for agents has the names of its
+// own workflow in its code, so talk of agents counts against a few mentions.
+func (u unit) density(found evidence.Finding) float64 {
+	const (
+		agentTalkWeight = 0.4
+		tokensPerName   = 200
+	)
+	mentions := found.Mentions
+	if 100*mentions < sureDensity*float64(u.tokens) && found.Names*tokensPerName < u.tokens {
+		for _, block := range u.blocks {
+			mentions -= agentTalkWeight * float64(block.agentTalk)
+		}
+	}
+	return 100 * mentions / float64(u.tokens)
+}
+
+// areasOf returns a unit's scope. A description belongs with the code that it describes. A rule names that code only as
+// an example, and holds wherever the like may be written.
+func (u unit) areasOf(found evidence.Finding) []evidence.Area {
+	areas := found.Areas()
+	if u.isTop(u.node) {
+		return areas
+	}
+	isFeature := found.Names >= featureNames
+	ordering := u.ordering()
+	opensWithOrder := slices.ContainsFunc(u.blocks[0].orders, func(o order) bool { return o.isGeneral })
+	if !u.node.isEntry() && (ordering > 2*maxOrdering || !isFeature && (ordering > maxOrdering || opensWithOrder)) {
+		areas = found.Wide()
+	} else if home := found.Home(ordering <= maxOrdering || isFeature); len(home) > 0 &&
+		(u.node.isBlock() || u.tokens <= wholeSection) {
+		areas = home
+	}
+	tops := map[string]bool{}
+	for _, area := range areas {
+		top, _, _ := strings.Cut(area.Folder, "/")
+		tops[top] = true
+	}
+	const scattered = 5
+	if len(tops) > scattered || len(tops) == scattered && !isFeature {
+		return nil // It points to places all over the repository.
+	}
+	return areas
+}
+
+// ordering returns the part of a unit's text that gives orders. Under a heading that is one, all of a section does,
+// and all of a short entry. A long entry also tells a story.
+func (u unit) ordering() float64 {
+	const longEntry = 400 // tokens
+	var ordering, all int
+	for _, block := range u.blocks {
+		length := 0
+		for _, o := range block.orders {
+			length += o.Len()
+			if !block.Contains(o.Start) && (u.node.isSection() || u.tokens < longEntry) {
+				length = block.Len()
+			}
+		}
+		ordering += min(length, block.Len())
+		all += block.Len()
+	}
+	return float64(ordering) / float64(all)
+}
+
+// subject returns the place that a unit names for itself: by a path in its heading or at the start of an entry, or by
+// lying among the code.
+func (p *planner) subject(u unit) place {
+	if area, ok := p.repository.Around(u.name); ok && u.isTop(u.node) && !u.isMain && !u.isRule {
+		return place{areas: []evidence.Area{area}, isSubject: true, why: "it lies in that folder"}
+	}
+	var opening markdown.Range
+	marker := markdown.Range{Start: u.node.Start, End: min(u.node.Start+len("100. **["), u.node.End)}
+	if spans := markdown.Within(u.doc.CodeSpans, marker); u.node.isEntry() && len(spans) > 0 {
+		opening = spans[0].Range
+	} else if u.node.isSection() {
+		opening = u.node.head
+	}
+	var at place
+	for _, written := range evidence.Read(u.doc, opening).Paths {
+		area, ok := p.repository.Named(written)
+		if !ok || evidence.IsScript(written) {
+			continue
+		}
+		// What holds for a file often holds for the next one beside it, unless many tasks would pay for that.
+		const seldom = 0.15
+		beside := evidence.Area{Folder: area.Folder, Flat: true}
+		if area.Name != "" && area.Folder != "." && p.repository.Chance([]evidence.Area{beside}) < seldom {
+			area = beside
+		}
+		at.areas = evidence.Union(at.areas, area)
+		at.isSubject = u.node.isEntry()
+		at.why = "it opens with `" + written + "`"
+	}
+	return at
+}
+
+// deedPlace returns the place for a text whose title names a deed, such as committing.
+func (p *planner) deedPlace(title string) place {
+	calls := callsOfDeeds(title)
+	if len(calls) == 0 {
+		return place{}
+	}
+	at := place{kind: beforeCalls, before: calls, why: "its title names what these calls do"}
+	if phrase.Releasing.In(title) || phrase.List("changelog").In(title) {
+		for _, name := range p.repository.Locate("CHANGELOG.md") {
+			at.areas = evidence.Union(at.areas, evidence.Area{Folder: ".", Name: path.Base(name)})
+		}
+	}
+	return at
+}
+
+// A reference holds few orders, and is worth a rule from some size on: tables and samples sooner than prose.
+const (
+	maxOrderShare = 0.35
+	minListing    = 200 // tokens
+	minProse      = 800
+)
+
+func hasOrders(block *node) bool { return len(block.orders) > 0 }
+
+// isPlainReference reports whether a unit is looked up though it names code: by its title, or as a tree of files.
+func (u unit) isPlainReference(title string) bool {
+	isTree := func(block *node) bool { return strings.Count(u.doc.Slice(block.Range), "├") > 5 }
+	return u.tokens >= minListing && u.share(hasOrders) <= maxOrderShare &&
+		(phrase.ReferenceTitle.In(title) || u.share(isTree) > 0.7)
+}
+
+// isReference reports whether a unit has few orders, and is mostly tables, samples and links, or long. Only in English
+// is a bare imperative seen as an order, so other prose stays.
+func (u unit) isReference() bool {
+	listed := u.share(func(block *node) bool {
+		hasSample := len(markdown.Within(u.doc.Fences, block.Range)) > 0
+		return hasSample || block.kind == slim.Row || block.kind == slim.Item && len(block.clues.Paths) > 0
+	})
+	const tokensPerArticle = 100
+	isEnglish := strings.Count(u.doc.Slice(u.node.Range), " the ")*tokensPerArticle > u.tokens
+	return u.share(hasOrders) <= maxOrderShare &&
+		(u.tokens >= minListing && listed >= 0.6 || u.tokens >= minProse && isEnglish)
+}
+
+func (u unit) asReference() place {
+	return place{
+		kind:   onRequest,
+		before: frequent(evidence.Triggers(u.clues())),
+		why:    "it is a reference, and gives no order",
+		doubt:  "Is this needed only when its topic comes up?",
+	}
+}
+
+// frequent returns the few triggers that occur most often. Every task commits, so that takes more than a mention.
+func frequent(triggers []string) []string {
+	const maxTriggers = 4
+	counts := map[string]int{}
+	for _, trigger := range triggers {
+		counts[trigger]++
+	}
+	maps.DeleteFunc(counts, func(trigger string, count int) bool { return count < 2 || trigger == commitCall })
+	sorted := heaviestFirst(counts)
+	return sorted[:min(len(sorted), maxTriggers)]
+}
+
+func heaviestFirst(weights map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(weights), func(a, b string) int {
+		return cmp.Or(weights[b]-weights[a], cmp.Compare(a, b))
+	})
+}
+
+// showsEverydayCommands reports whether a unit is mostly the commands that build and test the project.
+func (u unit) showsEverydayCommands() bool {
+	const tokensPerCommand = 45
+	commands := u.clues().Commands
+	everyday := 0
+	for _, command := range commands {
+		if evidence.IsEveryday(command) {
+			everyday++
+		}
+	}
+	return everyday >= 2 && everyday*3 >= len(commands) && u.tokens <= tokensPerCommand*len(commands)
+}
+
+// patternsOf returns the patterns in a header's items, or nothing if the host would take them for no scope.
+func patternsOf(items []string) []string {
+	scope := pattern.NewScope(items...)
+	if len(scope.Patterns) == 0 || slices.Contains(scope.Written, "**/*") {
+		return nil
+	}
+	return scope.Written
+}

@@ -1,0 +1,195 @@
+package planner
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/slim"
+	"rulekeeper/internal/slim/evidence"
+)
+
+const (
+	maxNameWords = 4
+	maxTopic     = 50 // characters
+)
+
+// destination returns a free path for a group. A second word tells more than a number, which is the last resort.
+func (w *writer) destination(g *group, topics []string) string {
+	first := g.pieces[0]
+	if first.needsOnlyHeader() && g.kind != inDocument {
+		return first.Name()
+	}
+	folder := filepath.Join(first.Base, ".claude", "rules")
+	if g.kind == inDocument {
+		folder = filepath.Join(first.Base, "docs")
+	} else if first.Base == first.ConfigDir || first.ForEveryProject() {
+		folder = filepath.Join(first.Base, "rules")
+	}
+	extension := ".md"
+	if first.isPrivate {
+		extension = ".local.md"
+	}
+	stem := cmp.Or(slug(topics[0]), "notes")
+	if first.isRule {
+		stem = strings.TrimSuffix(path.Base(first.name), ".md")
+		topics = slices.DeleteFunc(slices.Clone(topics), func(topic string) bool { return topic == first.fileTopic() })
+	}
+	names := []string{stem}
+	for _, topic := range slices.Concat(topics, []string{"details"}) {
+		if second := slug(topic); !strings.Contains(stem, second) && !strings.Contains(second, stem) {
+			names = append(names, stem+"-"+second)
+		}
+	}
+	for i := 0; ; i++ {
+		name := fmt.Sprint(stem, "-", i-len(names)+2)
+		if i < len(names) {
+			name = names[i]
+		}
+		name = filepath.Join(folder, name+extension)
+		if _, entry := first.Resolve(name); entry.Type == fsys.Missing && !w.taken[name] && (i > 0 || !first.isRule) {
+			w.taken[name] = true
+			return first.Show(name)
+		}
+	}
+}
+
+// topics returns what a group is about, the most telling first. There is at least one.
+func (p *planner) topics(g *group) []string {
+	held := map[*node]int{}
+	for _, member := range g.pieces {
+		for above := member.node; above != nil; above = above.parent {
+			held[above] += member.tokens
+		}
+	}
+	labels := map[string]int{}
+	headings := map[string]int{}
+	for _, member := range g.pieces {
+		labels[p.label(member, held)] += member.tokens
+		if !member.isTop(member.node.section()) {
+			headings[shorten(member.node.section().title)] += member.tokens
+		}
+	}
+	topics := heaviestFirst(labels)
+	if g.kind == withFiles && len(g.areas) > 0 && labels[topics[0]]*3 < g.tokens && p.repository.Called(g.areas[0]) != "" {
+		topics = union([]string{p.repository.Called(g.areas[0])}, topics)
+	}
+	return union(topics, heaviestFirst(headings))
+}
+
+// label returns the highest heading or bold opening above a piece that its group holds most of. Failing that, it names
+// a narrow scope by its folder.
+func (p *planner) label(member piece, held map[*node]int) string {
+	label := ""
+	for above := member.node; above != nil; above = above.parent {
+		isMost := held[above]*2 >= size(above)
+		if above == member.root && !member.isMain && (isMost || member.kind != withFiles) {
+			return member.fileTopic()
+		}
+		if !member.isTop(above) && isMost {
+			label = cmp.Or(shorten(above.title), member.opening(above), label)
+		}
+	}
+	const narrow = 0.6
+	if label == "" && member.kind == withFiles && len(member.areas) > 0 && p.chance(member.place) < narrow {
+		label = p.repository.Called(member.areas[0])
+	}
+	return cmp.Or(label, shorten(member.node.section().title), member.fileTopic())
+}
+
+// opening returns the few words that head a row or that open a block in bold, unless they are code.
+func (f *file) opening(n *node) string {
+	text := strings.TrimLeft(f.doc.Slice(n.Range), "- ")
+	if !strings.HasPrefix(text, "**") && n.kind != slim.Row {
+		return ""
+	}
+	words, _, _ := strings.Cut(strings.TrimLeft(text, "|* "), "**")
+	words = strings.TrimRight(shorten(words), ":.")
+	if len(strings.Fields(words)) > maxNameWords || strings.Contains(words, "`") {
+		return ""
+	}
+	return words
+}
+
+func size(n *node) int {
+	tokens := 0
+	for _, block := range n.blocks() {
+		tokens += block.tokens
+	}
+	return tokens
+}
+
+func (f *file) fileTopic() string {
+	if len(f.doc.Sections) > 0 && f.doc.Sections[0].Level == 1 && shorten(f.doc.Sections[0].Title) != "" {
+		return shorten(f.doc.Sections[0].Title)
+	}
+	return strings.TrimSuffix(path.Base(f.name), ".md")
+}
+
+// shorten returns a heading without its number, and without the remark that often follows it.
+func shorten(title string) string {
+	if number, rest, ok := strings.Cut(title, " "); ok && !strings.ContainsFunc(number, unicode.IsLetter) {
+		title = rest
+	}
+	for _, remark := range []string{" (", "（", " — ", " – ", " - ", " -- ", ": ", "：", " | ", "\n"} {
+		if before, _, _ := strings.Cut(title, remark); utf8.RuneCountInString(before) > 1 {
+			title = before
+		}
+	}
+	return strings.TrimSpace(title)
+}
+
+func slug(topic string) string {
+	words := evidence.Words(strings.NewReplacer("C#", "csharp", "#", " ", "++", "pp", "+", " ").Replace(topic))
+	words = slices.DeleteFunc(words, func(word string) bool { return phrase.Filler.Has(word) })
+	const maxName = 30 // characters, so that two in any script fit a file's name
+	name := []rune(strings.Join(words[:min(len(words), maxNameWords)], "-"))
+	if len(name) > maxName && len(words) > 1 {
+		return slug(strings.Join(words[:min(len(words), maxNameWords)-1], " "))
+	}
+	return string(name[:min(len(name), maxName)])
+}
+
+// summary joins as many topics as fit a line of the map.
+func summary(topics []string) string {
+	text := topics[0]
+	for _, topic := range topics[1:min(len(topics), 2)] {
+		if utf8.RuneCountInString(text+topic) < maxTopic && !strings.HasPrefix(topic, text) {
+			text += ", " + topic
+		}
+	}
+	return text
+}
+
+// keywords returns the words of a topic that the rest of the instructions seldom use.
+func (p *planner) keywords(topic string) []string {
+	const (
+		maxKeywords  = 3
+		bytesPerUse  = 4000
+		alwaysSeldom = 5
+	)
+	var keywords []string
+	for _, word := range evidence.Words(topic) {
+		var uses, length int
+		for _, f := range p.files {
+			uses += strings.Count(strings.ToLower(f.doc.Text), word)
+			length += len(f.doc.Text)
+		}
+		isTelling := len(word) > len("the") && !phrase.Filler.Has(word) && !phrase.Vague.Has(word)
+		if isTelling && uses <= max(length/bytesPerUse, alwaysSeldom) {
+			keywords = union(keywords, []string{word})
+		}
+	}
+	if len(keywords) == 0 {
+		first, _, _ := strings.Cut(strings.ToLower(topic), ", ")
+		return []string{first}
+	}
+	return keywords[:min(len(keywords), maxKeywords)]
+}

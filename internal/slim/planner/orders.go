@@ -1,0 +1,160 @@
+package planner
+
+import (
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/slim/evidence"
+)
+
+const (
+	commitCall = "Bash(git commit *)"
+	pushCall   = "Bash(git push *)"
+	prCall     = "Bash(gh pr *)"
+)
+
+// callsOfDeeds returns the calls that announce the deeds that a text speaks of.
+func callsOfDeeds(text string) []string {
+	branching := []string{"Bash(git checkout *)", "Bash(git switch *)", commitCall, pushCall}
+	deeds := []struct {
+		words phrase.List
+		calls []string
+	}{
+		{words: phrase.Committing, calls: []string{commitCall}},
+		{words: phrase.Pushing, calls: []string{pushCall}},
+		{words: phrase.Proposing, calls: []string{prCall, pushCall}},
+		{words: phrase.Merging, calls: []string{"Bash(git merge *)", prCall}},
+		{words: phrase.Branching, calls: branching},
+		{words: "git", calls: append([]string{"Bash(git add *)"}, branching...)},
+		{words: phrase.Releasing, calls: []string{"Bash(git tag *)", "Bash(gh release *)"}},
+		{words: phrase.Subagent, calls: []string{"Agent"}},
+	}
+	var calls []string
+	for _, deed := range deeds {
+		if deed.words.In(text) {
+			calls = union(calls, deed.calls)
+		}
+	}
+	return calls
+}
+
+// order is a sentence that says what must or must never be done.
+type order struct {
+	markdown.Range
+	isConduct bool
+	isGeneral bool // it names nothing in the code
+	// forbidden are the calls that it forbids. A call that it asks for announces nothing: left out, it is never made.
+	forbidden []string
+	// occasions are the calls of the deeds that it speaks of, such as a commit.
+	occasions []string
+	paths     []string
+}
+
+// ordersIn finds the orders in a range. With all, every sentence is one.
+func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
+	var orders []order
+	for _, sentence := range sentences(doc, within) {
+		words := strings.ToLower(withoutCode(doc, sentence))
+		forbids := phrase.Forbidding.In(words)
+		if !all && !forbids && !phrase.Obliging.In(words) && !isImperative(words) {
+			continue
+		}
+		clues := evidence.Read(doc, sentence)
+		found := order{Range: sentence, paths: clues.Paths}
+		if forbids {
+			found.forbidden = evidence.Triggers(clues)
+		}
+		if forbids && len(found.forbidden) == 0 {
+			found.forbidden = callsOfDeeds(afterProhibitions(words))
+		}
+		// Beside a name from the code, such words are about the code.
+		if len(clues.Names) == 0 {
+			found.isGeneral = len(clues.Paths) == 0
+			found.isConduct = phrase.Conduct.In(words)
+			found.occasions = callsOfDeeds(words)
+		}
+		orders = append(orders, found)
+	}
+	return orders
+}
+
+// leadsToOrders reports whether the head of a list or a table makes an order of each entry.
+func leadsToOrders(doc *markdown.Document, parent *node) bool {
+	if len(markdown.Within(doc.Tables, parent.head)) > 0 {
+		return phrase.OrderColumn.In(doc.Slice(parent.head)) || leadsToOrders(doc, parent.parent)
+	}
+	orders := ordersIn(doc, parent.head, false)
+	return !parent.isSection() && len(orders) > 0 &&
+		strings.TrimSpace(doc.Text[orders[len(orders)-1].End:parent.head.End]) == ""
+}
+
+// afterProhibitions returns the words that follow "never" and its like, which are the deeds.
+func afterProhibitions(sentence string) string {
+	var deeds []string
+	for {
+		_, end := phrase.Forbidding.Find(sentence)
+		if end < 0 {
+			break
+		}
+		sentence = sentence[end:]
+		next, _, _ := strings.Cut(strings.TrimSpace(sentence), " ")
+		deeds = append(deeds, next)
+	}
+	return strings.Join(deeds, " ")
+}
+
+func isImperative(sentence string) bool {
+	first, _, _ := strings.Cut(strings.TrimLeft(sentence, " \t#-*_>|.)0123456789"), " ")
+	return phrase.Imperative.Has(strings.TrimRight(first, "*_"))
+}
+
+func withoutCode(doc *markdown.Document, within markdown.Range) string {
+	var text strings.Builder
+	at := within.Start
+	for _, span := range markdown.Within(doc.CodeSpans, within) {
+		text.WriteString(doc.Text[at:span.Start] + "`")
+		at = min(span.End, within.End)
+	}
+	return text.String() + doc.Text[at:within.End]
+}
+
+// sentences returns those of a range's prose, and the lines of the fences that hold prose or show what not to write.
+func sentences(doc *markdown.Document, within markdown.Range) []markdown.Range {
+	var found []markdown.Range
+	for _, passage := range markdown.Within(doc.Passages, within) {
+		start := passage.Start
+		for at := passage.Start + 1; at <= passage.End; at++ {
+			if at == passage.End || endsSentence(doc.Text[start:at]) && doc.InProse(at-1) {
+				found = append(found, markdown.Range{Start: start, End: at})
+				start = at
+			}
+		}
+	}
+	for _, fence := range markdown.Within(doc.Fences, within) {
+		if phrase.List(",text,txt").Has(fence.Info) || phrase.List("❌,bad,wrong,never").In(doc.Slice(fence.Content)) {
+			found = slices.AppendSeq(found, doc.Lines(fence.Content))
+		}
+	}
+	return found
+}
+
+func endsSentence(text string) bool {
+	if last := text[len(text)-1]; last != ' ' && last != '\n' {
+		return strings.HasSuffix(text, "。")
+	}
+	text = strings.TrimRight(text, " \r\n*_")
+	return strings.HasSuffix(text, ".") && !strings.HasSuffix(text, ".g.") || strings.HasSuffix(text, "!")
+}
+
+// union returns the items of both lists, each once.
+func union(list, more []string) []string {
+	all := slices.Clone(list)
+	for _, item := range more {
+		if !slices.Contains(all, item) {
+			all = append(all, item)
+		}
+	}
+	return all
+}

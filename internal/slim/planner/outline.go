@@ -1,0 +1,131 @@
+package planner
+
+import (
+	"slices"
+
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/slim"
+	"rulekeeper/internal/slim/evidence"
+)
+
+// node is a piece of a file with all that lies beneath it. One without children is a block, which moves whole.
+type node struct {
+	markdown.Range
+	kind     slim.Kind
+	head     markdown.Range // the piece itself, if it has children; it travels with each of them
+	title    string         // of a section
+	parent   *node
+	children []*node
+
+	// These describe a block.
+	tokens    int
+	agentTalk int // how many of its words are about how an agent works
+	clues     evidence.Clues
+	orders    []order
+	moved     bool
+	stays     string // why it has not moved
+}
+
+// Sizes in bytes.
+const (
+	longStep = 400  // Numbered items that are shorter on average are steps, which mean nothing apart.
+	longItem = 2500 // A shorter item keeps the items that are nested in it.
+)
+
+// outline returns the tree of a file. It joins the pieces that belong together, and leaves out those that never move.
+func outline(source *slim.Source) *node {
+	doc := source.Markdown
+	root := &node{Range: markdown.Range{Start: doc.Preamble.Start, End: len(doc.Text)}, kind: slim.Heading}
+	nodes := make([]*node, len(source.Pieces))
+	for i, piece := range source.Pieces {
+		n := &node{Range: piece.Range, kind: piece.Kind, parent: root}
+		nodes[i] = n
+		if piece.Kind == slim.Imports || piece.Kind == slim.Map {
+			continue
+		}
+		if piece.Kind == slim.Heading {
+			n.title = doc.Sections[doc.SectionAt(piece.Start)].Title
+		}
+		if piece.Next > i+1 {
+			n.head = piece.Range
+			n.End = source.Pieces[piece.Next-1].End
+		}
+		if piece.Parent >= 0 {
+			n.parent = nodes[piece.Parent]
+		}
+		n.parent.children = append(n.parent.children, n)
+	}
+	laterSteps := map[int]bool{}
+	for _, list := range doc.Lists {
+		if list.Ordered && list.Len() < longStep*len(list.Items) {
+			for _, item := range list.Items[1:] {
+				laterSteps[item.Start] = true
+			}
+		}
+	}
+	root.join(func(n *node) bool {
+		fences := markdown.Within(doc.Fences, n.Range)
+		return laterSteps[n.Start] || len(fences) > 0 && fences[0].Start == n.Start
+	})
+	return root
+}
+
+// join makes one block of a block and those that continue it, and of a lead with the one block that it leads to.
+func (n *node) join(continues func(*node) bool) {
+	var children []*node
+	for _, child := range n.children {
+		child.join(continues)
+		if last := len(children) - 1; last >= 0 && children[last].isBlock() && child.isBlock() && continues(child) {
+			children[last].End = child.End
+			children[last].kind = slim.Block
+		} else {
+			children = append(children, child)
+		}
+	}
+	n.children = children
+	isShortItem := n.kind == slim.Item && n.Len() < longItem
+	if isShortItem || n.kind == slim.Lead && len(children) == 1 && children[0].isBlock() {
+		n.children = nil
+		n.head = markdown.Range{}
+	}
+}
+
+func (n *node) isBlock() bool { return len(n.children) == 0 }
+
+func (n *node) isSection() bool { return n.kind == slim.Heading }
+
+func (n *node) isEntry() bool { return n.kind == slim.Item || n.kind == slim.Row }
+
+// blocks returns the blocks at or beneath a node, in the order of the text.
+func (n *node) blocks() []*node {
+	if n.isBlock() {
+		return []*node{n}
+	}
+	var all []*node
+	for _, child := range n.children {
+		all = append(all, child.blocks()...)
+	}
+	return all
+}
+
+// section returns the section that a node is or lies in, or else the root.
+func (n *node) section() *node {
+	for !n.isSection() {
+		n = n.parent
+	}
+	return n
+}
+
+// hasSteps reports whether a section's subsections count up, as in "Step 1" and "Step 2".
+func (n *node) hasSteps() bool {
+	var labels []string
+	for _, child := range n.children {
+		words := evidence.Words(child.title)
+		if len(words) > 1 && words[1] == "1" {
+			labels = append(labels, words[0])
+		} else if len(words) > 1 && words[1] == "2" && slices.Contains(labels, words[0]) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,50 @@
+package planner
+
+// Version is the format that is written.
+const Version = 2
+
+// Plan says which text moves where. Text that no applied move names stays where it is.
+type Plan struct {
+	Version int `json:"version" yaml:"version"`
+	// Files has the checksum of every file that a piece names.
+	Files map[string]string `json:"files" yaml:"files"`
+	// Moves has the applied ones first, each group with the largest first.
+	Moves []Move `json:"moves" yaml:"moves"`
+	// Stays explains what is left at start. Applying ignores it.
+	Stays []Stay `json:"stays,omitempty" yaml:"stays,omitempty"`
+}
+
+// Move is one destination with all that goes there.
+type Move struct {
+	// To is a rule if it lies in a rules folder, a skill if it is a SKILL.md, and else a document.
+	To string `json:"to" yaml:"to"`
+	// Off marks an alternative, which is applied only once someone switches it on.
+	Off      bool     `json:"off,omitempty"      yaml:"off,omitempty"`
+	Topic    string   `json:"topic,omitempty"    yaml:"topic,omitempty"`
+	Paths    []string `json:"paths,omitempty"    yaml:"paths,omitempty,flow"`
+	Before   []string `json:"before,omitempty"   yaml:"before,omitempty,flow"`
+	Keywords []string `json:"keywords,omitempty" yaml:"keywords,omitempty,flow"`
+	Tokens   int      `json:"tokens,omitempty"   yaml:"tokens,omitempty"`
+	Why      string   `json:"why,omitempty"      yaml:"why,omitempty"`
+	// Doubt is the question that someone who can read the text should answer.
+	Doubt  string  `json:"doubt,omitempty" yaml:"doubt,omitempty"`
+	Pieces []Piece `json:"pieces"          yaml:"pieces"`
+}
+
+// Piece is a run of whole blocks in a file, or without Lines the whole file.
+type Piece struct {
+	File   string `json:"file"             yaml:"file"`
+	Lines  Lines  `json:"lines,omitzero"   yaml:"lines,omitempty"`
+	Title  string `json:"title,omitempty"  yaml:"title,omitempty"`
+	Tokens int    `json:"tokens,omitempty" yaml:"tokens,omitempty"`
+}
+
+// Lines counts from 1 and includes Last. It is written as 12-40, or as 12.
+type Lines struct{ First, Last int }
+
+// Stay is text that remains at start, with the reason.
+type Stay struct {
+	Why    string  `json:"why"    yaml:"why"`
+	Tokens int     `json:"tokens" yaml:"tokens"`
+	Pieces []Piece `json:"pieces" yaml:"pieces"`
+}

@@ -1,0 +1,133 @@
+// Package planner proposes a place for every piece of a project's instructions, and tests that orders stay in reach.
+package planner
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/slim"
+	"rulekeeper/internal/slim/evidence"
+)
+
+// Options are what the planner knows beside the files.
+type Options struct {
+	Tasks [][]string // the files of each recent commit, relative to the repository's root
+	// Shed has alternatives switched on until this many tokens leave the start.
+	Shed     int
+	Progress func(done, total int) // may be nil
+}
+
+// planner plans the files of one base folder.
+type planner struct {
+	files      []*file
+	repository *evidence.Repository
+	maxRule    int // in tokens
+	everyday   int // the tokens of everyday commands that stay
+}
+
+// Sources returns the project's own start files, and the scoped rules that are over their budget and often load.
+func Sources(editor *slim.Editor, tasks [][]string) []*slim.Source {
+	var sources []*slim.Source
+	for _, loaded := range editor.Files() {
+		isOwn := loaded.Owner == rules.Team && loaded.Kind != rules.Memory && filepath.Ext(loaded.Path) == ".md"
+		// People read these, so their text stays where they look for it.
+		isForPeople := phrase.List("README.md,CONTRIBUTING.md").Has(filepath.Base(loaded.Path))
+		if !isOwn || isForPeople || !loaded.AtStart && !isCostly(editor, loaded, tasks) {
+			continue
+		}
+		// A file that cannot be edited, such as one outside the project, is left out of the plan.
+		if source, err := editor.Open(loaded.Name); err == nil && !slices.Contains(sources, source) {
+			sources = append(sources, source)
+		}
+	}
+	return sources
+}
+
+func isCostly(editor *slim.Editor, rule *rules.File, tasks [][]string) bool {
+	const often = 0.1
+	if rule.Tokens <= editor.Config.Budget.File {
+		return false
+	}
+	loads := 0.0
+	for _, task := range tasks {
+		if slices.ContainsFunc(task, coverage(rule, editor.Root)) {
+			loads++
+		}
+	}
+	return loads >= often*float64(len(tasks))
+}
+
+// coverage returns the test of whether a rule loads for a file, which is named relative to a folder.
+func coverage(rule *rules.File, folder string) func(name string) bool {
+	return func(name string) bool {
+		_, ok := rule.Covers(filepath.Join(folder, name))
+		return ok
+	}
+}
+
+// Propose returns the plan for some files of a project.
+func Propose(ctx context.Context, sources []*slim.Source, options Options) (*Plan, error) {
+	var w writer
+	for len(sources) > 0 {
+		first := sources[0]
+		p := &planner{maxRule: first.Config.Budget.File}
+		var others []*slim.Source
+		for _, source := range sources {
+			if source.Base == first.Base {
+				p.files = append(p.files, readFile(source))
+			} else {
+				others = append(others, source)
+			}
+		}
+		sources = others
+		if err := p.search(ctx, first, options); err != nil {
+			return nil, err
+		}
+		w.add(p, p.place())
+	}
+	return w.finish(options.Shed), nil
+}
+
+// search finds where in the repository the names of the files occur.
+func (p *planner) search(ctx context.Context, first *slim.Source, options Options) error {
+	var tasks [][]string
+	prefix, _ := fsys.Within(first.Root, first.Base)
+	for _, task := range options.Tasks {
+		var files []string
+		for _, name := range task {
+			if rest, ok := strings.CutPrefix(name, strings.TrimPrefix(prefix+"/", "/")); ok {
+				files = append(files, rest)
+			}
+		}
+		tasks = append(tasks, files)
+	}
+	var names []string
+	for _, f := range p.files {
+		names = append(names, f.unitAt(f.root).clues().Names...)
+	}
+	p.repository = evidence.NewRepository(first.BaseFiles, tasks)
+	return p.repository.Search(ctx, os.DirFS(first.Base), names, options.Progress)
+}
+
+// place returns the groups of all that can move. What is left is judged afresh, as a second run would, until
+// nothing more moves.
+func (p *planner) place() []*group {
+	var groups []*group
+	for {
+		var pieces []piece
+		p.everyday = 0
+		for _, f := range p.files {
+			pieces = append(pieces, p.divide(f.unitAt(f.root), place{})...)
+		}
+		groups = p.gather(groups, pieces)
+		if !slices.ContainsFunc(pieces, func(next piece) bool { return next.blocks[0].moved }) {
+			return groups
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package planner
+
+import (
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/rules/pattern"
+	"rulekeeper/internal/slim"
+	"rulekeeper/internal/slim/evidence"
+)
+
+// misses reports whether an order would arrive too late at a kind of place, whatever triggers it is given.
+func (at place) misses(o order) bool { return o.isConduct || at.isLookedUp() }
+
+// secure widens a place to the calls and the files that the orders of a unit name.
+func (p *planner) secure(u unit, at place) place {
+	add := func(paths []string, wanted func(evidence.Area) bool) {
+		for _, written := range paths {
+			if area, ok := p.repository.Named(written); ok && at.kind == withFiles && wanted(area) {
+				at.areas = evidence.Union(at.areas, area)
+			}
+		}
+	}
+	for _, block := range u.blocks {
+		for _, o := range block.orders {
+			at.before = union(at.before, o.forbidden)
+			if at.kind == beforeCalls {
+				at.before = union(at.before, o.occasions)
+			}
+			add(o.paths, func(evidence.Area) bool { return true })
+		}
+		// No folder's votes speak for a file at the top, such as a manifest.
+		add(block.clues.Paths, func(area evidence.Area) bool { return u.isTop(u.node) && area.Folder == "." })
+	}
+	return at
+}
+
+// Order is a sentence that says what must or must never be done, and that a plan takes out of reach.
+type Order struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Text string `json:"text"`
+	To   string `json:"to"`
+	Why  string `json:"why"`
+}
+
+// Unreached returns the orders that would not arrive before the deed, the first of each block.
+func Unreached(editor *slim.Editor, moves []Move) ([]Order, error) {
+	var unreached []Order
+	files := map[*slim.Source]*file{}
+	repositories := map[string]*evidence.Repository{}
+	for _, move := range moves {
+		for _, piece := range move.Pieces {
+			source, err := editor.Open(piece.File)
+			if err != nil {
+				return nil, err
+			}
+			if files[source] == nil {
+				files[source] = readFile(source)
+			}
+			if repositories[source.Base] == nil {
+				repositories[source.Base] = evidence.NewRepository(source.BaseFiles, nil)
+			}
+			if !move.Off {
+				unreached = append(unreached, files[source].unreached(move, piece.Lines, repositories[source.Base])...)
+			}
+		}
+	}
+	return unreached, nil
+}
+
+func (f *file) unreached(move Move, lines Lines, repository *evidence.Repository) []Order {
+	if to := f.Project.Find(f.Abs(move.To)); to != nil && to != f.File {
+		if to.AtStart {
+			return nil
+		}
+		move.Paths = union(move.Paths, to.Written)
+	}
+	var unreached []Order
+	for _, block := range f.root.blocks() {
+		if lines != (Lines{}) && (f.doc.Line(block.End-1) < lines.First || f.doc.Line(block.Start) > lines.Last) {
+			continue
+		}
+		for _, o := range block.orders {
+			if why := f.whyUnreached(o, move, repository); why != "" {
+				text := strings.TrimSpace(f.doc.Slice(o.Range))
+				line := f.doc.Line(o.Start + strings.Index(f.doc.Slice(o.Range), text))
+				unreached = append(unreached, Order{File: f.Name(), Line: line, Text: text, To: move.To, Why: why})
+				break
+			}
+		}
+	}
+	return slices.Compact(unreached)
+}
+
+func (f *file) whyUnreached(o order, move Move, repository *evidence.Repository) string {
+	paths := slices.DeleteFunc(slices.Clone(move.Paths), func(glob string) bool { return glob == move.To })
+	switch {
+	case len(paths)+len(move.Before) == 0:
+		return "it would load only when someone asks for it"
+	case f.isScoped:
+		return "" // It waited for a file before, too.
+	case o.isConduct:
+		return "it is about the conversation, which no file or call announces"
+	}
+	for _, call := range o.forbidden {
+		if !slices.ContainsFunc(move.Before, func(trigger string) bool { return fires(trigger, call) }) {
+			return "it would not arrive before " + call
+		}
+	}
+	scope := pattern.NewScope(paths...)
+	why := ""
+	for _, written := range o.paths {
+		if _, ok := repository.Named(written); ok && len(move.Before) == 0 && len(f.foreignScope()) == 0 {
+			if slices.ContainsFunc(repository.Locate(written), scope.Has) {
+				return ""
+			}
+			why = "it would not load for " + written
+		}
+	}
+	return why
+}
+
+// fires reports whether a trigger matches all the calls that another one does.
+func fires(trigger, call string) bool {
+	start := strings.TrimRight(trigger, ":* )")
+	rest, ok := strings.CutPrefix(call, start)
+	return ok && (rest == "" || strings.HasSuffix(strings.TrimSuffix(trigger, ")"), "*") || rest[0] == '(')
+}

@@ -1,0 +1,168 @@
+package planner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// writer turns groups into a plan.
+type writer struct {
+	moves        []Move
+	alternatives []alternative
+	files        []*file
+	taken        map[string]bool // the destinations so far
+	saved        int             // the tokens that leave the start
+}
+
+// alternative is text that stays, and the move that would leave it on request.
+type alternative struct {
+	unit
+	move Move
+}
+
+// minAlternative is the least that is worth a question, in tokens.
+const minAlternative = 300
+
+func (w *writer) add(p *planner, groups []*group) {
+	if w.taken == nil {
+		w.taken = map[string]bool{}
+	}
+	w.files = append(w.files, p.files...)
+	slices.SortStableFunc(groups, func(a, b *group) int { return b.tokens - a.tokens })
+	for _, g := range groups {
+		w.moves = append(w.moves, w.move(p, g))
+		if !g.pieces[0].isScoped {
+			w.saved += g.tokens
+		}
+	}
+	for _, f := range p.files {
+		w.addAlternatives(p, f.unitAt(f.root))
+	}
+}
+
+// addAlternatives offers what is left of each topic as a rule on request.
+func (w *writer) addAlternatives(p *planner, u unit) {
+	u = u.only(func(block *node) bool { return block.stays != staysOverview && block.stays != staysEveryday })
+	if u.isScoped || u.tokens < minAlternative {
+		return
+	}
+	if !u.node.isBlock() && (u.isMain && u.isTop(u.node) || u.tokens > p.maxRule) {
+		for _, child := range u.node.children {
+			w.addAlternatives(p, u.unitAt(child))
+		}
+		return
+	}
+	at := u.asReference()
+	at.why = "it stays: " + u.blocks[0].stays
+	at.doubt = fmt.Sprintf("Which files, calls or words announce this? Orders are %.0f%% of it.", 100*u.ordering())
+	move := w.move(p, &group{place: at, pieces: []piece{{unit: u, place: at}}, tokens: u.tokens})
+	move.Off = true
+	w.alternatives = append(w.alternatives, alternative{unit: u, move: move})
+}
+
+func (w *writer) move(p *planner, g *group) Move {
+	move := Move{Paths: g.patterns, Before: g.before, Tokens: g.tokens, Why: g.why, Doubt: g.doubt}
+	for _, area := range g.areas {
+		if len(g.patterns) == 0 {
+			move.Paths = append(move.Paths, area.Glob())
+		}
+	}
+	topics := p.topics(g)
+	move.To = w.destination(g, topics)
+	if !g.pieces[0].needsOnlyHeader() {
+		move.Topic = summary(topics)
+	}
+	if g.kind == onRequest {
+		move.Keywords = p.keywords(summary(topics))
+	}
+	members := map[*node]bool{}
+	for _, member := range g.pieces {
+		for _, block := range member.blocks {
+			members[block] = true
+		}
+	}
+	for _, f := range p.files {
+		move.Pieces = append(move.Pieces, f.runs(func(block *node) bool { return members[block] })...)
+	}
+	return move
+}
+
+// finish switches on alternatives, those with the fewest orders first, until enough tokens leave the start.
+func (w *writer) finish(shed int) *Plan {
+	slices.SortStableFunc(w.alternatives, func(a, b alternative) int { return cmp.Compare(a.ordering(), b.ordering()) })
+	for _, next := range w.alternatives {
+		if w.saved < shed {
+			next.move.Off = false
+			next.move.Why = "it is left on request to reach the size"
+			w.saved += next.tokens
+			for _, block := range next.blocks {
+				block.moved = true
+			}
+		}
+		w.moves = append(w.moves, next.move)
+	}
+	result := &Plan{Version: Version, Files: map[string]string{}}
+	slices.SortStableFunc(w.moves, func(a, b Move) int { return b.Tokens - a.Tokens })
+	for _, off := range []bool{false, true} {
+		for _, move := range w.moves {
+			if move.Off == off {
+				result.Moves = append(result.Moves, move)
+			}
+		}
+	}
+	for _, f := range w.files {
+		result.Files[f.Name()] = f.Checksum()
+	}
+	result.Stays = w.stays()
+	return result
+}
+
+func (w *writer) stays() []Stay {
+	var stays []Stay
+	reasons := []string{staysOrder, staysUnknown, staysOverview, staysEveryday, staysGlobal, staysSmall, staysGenerated}
+	for _, why := range reasons {
+		stay := Stay{Why: why}
+		for _, f := range w.files {
+			for _, run := range f.runs(func(block *node) bool { return !f.isScoped && !block.moved && block.stays == why }) {
+				stay.Pieces = append(stay.Pieces, run)
+				stay.Tokens += run.Tokens
+			}
+		}
+		if stay.Tokens > 0 {
+			stays = append(stays, stay)
+		}
+	}
+	slices.SortStableFunc(stays, func(a, b Stay) int { return b.Tokens - a.Tokens })
+	return stays
+}
+
+// runs returns the chosen blocks of a file as pieces: whole sections, and the neighbours under one head.
+func (f *file) runs(chosen func(block *node) bool) []Piece {
+	var pieces []Piece
+	var last *node
+	var walk func(n *node)
+	walk = func(n *node) {
+		all := unit{file: f, node: n, blocks: n.blocks()}
+		kept := all.only(chosen)
+		if len(kept.blocks) < len(all.blocks) {
+			for _, child := range n.children {
+				walk(child)
+			}
+			return
+		}
+		if n.isSection() || last == nil || last.End != n.Start || last.parent != n.parent {
+			first := Lines{First: f.doc.Line(n.Start)}
+			pieces = append(pieces, Piece{File: f.Name(), Lines: first, Title: n.section().title})
+		}
+		last = n
+		run := &pieces[len(pieces)-1]
+		run.Tokens += kept.tokens
+		run.Lines.Last = f.doc.Line(n.End - 1)
+		if n == f.root {
+			run.Lines = Lines{}
+		}
+	}
+	walk(f.root)
+	return pieces
+}
