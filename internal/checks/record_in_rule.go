@@ -36,7 +36,7 @@ const (
 
 func runRecordInRule(p *lint.Pass) {
 	for _, file := range p.Selected.Files {
-		if file.Kind == rules.Memory || !lint.IsMarkdown(file.Path) || !p.Trusted(file.Path) {
+		if file.Kind == rules.Memory || !lint.IsMarkdown(file.Path) {
 			continue
 		}
 		if file.Tokens < recordFileFrom || !reportRecords(p, file) {

@@ -12,14 +12,22 @@ import (
 )
 
 func TestOnlyCommandsThatWorkAreOffered(t *testing.T) {
-	inventory := "## Tests\n\n| File | Covers |\n|---|---|\n" + strings.Repeat("| `a.test.ts` | the parser and the printer |\n", 200)
+	const split = "rulekeeper split CLAUDE.md;"
+	inventory := "## Tests\n\n| File | Covers |\n|---|---|\n" +
+		strings.Repeat("| `a.test.ts` | the parser and the printer |\n", 200)
 	for name, test := range map[string]struct{ file, text, ignore, want string }{
-		"shared":              {"p/CLAUDE.md", inventory, "", "rulekeeper split CLAUDE.md;rulekeeper move CLAUDE.md --section Tests --to docs/tests.md;"},
-		"a repeated heading":  {"p/CLAUDE.md", "# A\n## Tests\nRun them.\n# B\n" + inventory + "### Conventions\nBe brief.\n", "", "rulekeeper split CLAUDE.md;rulekeeper move CLAUDE.md --line 5 --without-subsections --to docs/tests.md;"},
-		"ignored documents":   {"p/CLAUDE.md", inventory, "docs/", "rulekeeper split CLAUDE.md;;"},
-		"an ignored source":   {"p/CLAUDE.local.md", inventory, "CLAUDE.local.md", ";;"},
-		"ignored local files": {"p/CLAUDE.local.md", inventory, "*.local.md", ";rulekeeper move CLAUDE.local.md --section Tests --to docs/tests.local.md;"},
-		"the user's own":      {"home/CLAUDE.md", inventory, "", ";;"},
+		"shared": {"p/CLAUDE.md", inventory, "", split + "rulekeeper move CLAUDE.md --section Tests --to docs/tests.md;"},
+		"a repeated heading": {
+			"p/CLAUDE.md", "# A\n## Tests\nRun them.\n# B\n" + inventory + "### Conventions\nBe brief.\n", "",
+			split + "rulekeeper move CLAUDE.md --line 5 --without-subsections --to docs/tests.md;",
+		},
+		"ignored documents": {"p/CLAUDE.md", inventory, "docs/", "rulekeeper split CLAUDE.md;;"},
+		"an ignored source": {"p/CLAUDE.local.md", inventory, "CLAUDE.local.md", ";;"},
+		"ignored local files": {
+			"p/CLAUDE.local.md", inventory, "*.local.md",
+			";rulekeeper move CLAUDE.local.md --section Tests --to docs/tests.local.md;",
+		},
+		"the user's own": {"home/CLAUDE.md", inventory, "", ";;"},
 	} {
 		dir, err := filepath.EvalSymlinks(t.TempDir())
 		if err != nil {

@@ -109,7 +109,8 @@ func demanded(lower string, verbs List) int {
 		last, _ := utf8.DecodeLastRuneInString(before)
 		opens := !unicode.IsLetter(last) && !strings.ContainsRune("`/-", last)
 		urged := opens || strings.Contains(verb, " ") || urging.Has(before[strings.LastIndexAny(before, " *_")+1:])
-		if urged && !forbids(lower[:from+end]) {
+		isCompound := strings.HasPrefix(lower[from+end:], "-") || strings.HasPrefix(lower[from+end:], "/")
+		if urged && !isCompound && !forbids(lower[:from+end]) {
 			return from + start
 		}
 		from += end

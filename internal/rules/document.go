@@ -137,9 +137,6 @@ func recallDocument(data string, read func() (string, error)) *Document {
 	return d
 }
 
-// Sent returns what the model would be sent for a text that is no loaded file.
-func Sent(text string) string { return unmeasured(text).Sent() }
-
 func unmeasured(text string) *Document {
 	d := &Document{content: content{text: text}}
 	d.BodyOffset = d.Header().BodyOffset
