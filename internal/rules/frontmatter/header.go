@@ -10,6 +10,7 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules/pattern"
+	"rulekeeper/internal/rules/trigger"
 )
 
 // Fence opens and closes a header.
@@ -149,3 +150,11 @@ func (h Header) Names(key string) []string {
 
 // Scope returns the value of paths:.
 func (h Header) Scope() pattern.Scope { return pattern.NewScope(h.Strings("paths")...) }
+
+// Triggers returns the values of before: and keywords:.
+func (h Header) Triggers() trigger.Set {
+	return trigger.NewSet(h.Strings("before"), h.Strings("keywords"))
+}
+
+// Under returns the fields beneath a key, such as a skill's metadata:.
+func (h Header) Under(key string) Header { return Header{Fields: h.Field(key)} }

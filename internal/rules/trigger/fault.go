@@ -1,0 +1,47 @@
+package trigger
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// hostTools are the tools that the host has, or had in the oldest version that is tested.
+const hostTools = "Agent AskUserQuestion Bash CronCreate CronDelete CronList Edit EnterPlanMode EnterWorktree " +
+	"ExitPlanMode ExitWorktree Glob Grep LSP ListAgents ListMcpResourcesTool Monitor MultiEdit NotebookEdit " +
+	"PowerShell PushNotification Read ReadMcpResourceTool RemoteTrigger ReportFindings ScheduleWakeup SendMessage " +
+	"Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch " +
+	"Workflow Write"
+
+// Fault says why a trigger under before: never fires, and how it was most likely meant. Both are empty for a sound one.
+func Fault(written string) (cause, better string) {
+	tool, argument, ok := parse(written)
+	name := strings.TrimSpace(tool)
+	isKnown := func(known string) bool { return matchStars(name, known) }
+	switch {
+	case !strings.Contains(written, "(") && strings.Contains(written, " "):
+		return "is a command without its tool", "Bash(" + strings.TrimSuffix(written, " *") + " *)"
+	case !ok && argument == "":
+		return "is not Tool or Tool(pattern)", name
+	case !ok:
+		return "is not Tool or Tool(pattern)", name + "(" + argument + ")"
+	case runsCommand(tool) && (strings.Contains(argument, "&&") || strings.Contains(argument, " | ")):
+		last := argument[strings.LastIndexAny(argument, "&|")+1:]
+		return "joins commands, which are matched one by one", tool + "(" + strings.TrimSpace(last) + ")"
+	case strings.HasPrefix(name, "mcp__") || strings.HasPrefix(name, "*"):
+		return "", ""
+	case slices.ContainsFunc(strings.Fields(hostTools), isKnown):
+		return "", ""
+	case strings.HasPrefix(strings.ToLower(name), "mcp"):
+		return "names no known tool", "mcp__SERVER__TOOL"
+	}
+	distance := func(known string) int {
+		return levenshtein.ComputeDistance(strings.ToLower(name[:min(len(name), 40)]), strings.ToLower(known))
+	}
+	nearest := slices.MinFunc(strings.Fields(hostTools), func(a, b string) int { return distance(a) - distance(b) })
+	if distance(nearest) > 2 && name == strings.ToLower(name) && name == written {
+		return "names no known tool", "Bash(" + name + " *)"
+	}
+	return "names no known tool", nearest + written[len(tool):]
+}

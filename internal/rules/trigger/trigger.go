@@ -1,0 +1,147 @@
+// Package trigger matches the keys before: and keywords: of a rule's header against tool calls and prompts.
+// The host ignores both keys. before: is written like one of its permission rules.
+package trigger
+
+import (
+	"path"
+	"strings"
+
+	"rulekeeper/internal/cache"
+	"rulekeeper/internal/phrase"
+)
+
+// Set is the triggers of one rule or skill, as they are written.
+type Set struct {
+	Before   []string
+	Keywords []string
+}
+
+// NewSet takes the values of the two keys. One value may hold several triggers, with commas between them.
+func NewSet(before, keywords []string) Set { return Set{Before: split(before), Keywords: split(keywords)} }
+
+// split cuts values at the commas outside parentheses, and evens out their spaces.
+func split(values []string) []string {
+	var items []string
+	for _, value := range values {
+		depth := 0
+		for item := range strings.FieldsFuncSeq(value, func(r rune) bool {
+			depth += strings.Count(string(r), "(") - strings.Count(string(r), ")")
+			return depth <= 0 && (r == ',' || r == '\n')
+		}) {
+			if words := strings.Fields(item); len(words) > 0 {
+				items = append(items, strings.Join(words, " "))
+			}
+		}
+	}
+	return items
+}
+
+// Empty reports whether there is no trigger.
+func (s Set) Empty() bool { return len(s.Before) == 0 && len(s.Keywords) == 0 }
+
+// Fields describes the stored form.
+func (s *Set) Fields(c *cache.Codec) {
+	cache.Slice(c, &s.Before, cache.String)
+	cache.Slice(c, &s.Keywords, cache.String)
+}
+
+// MatchCall returns the first trigger that fires before a call. A faulty one never does.
+func (s Set) MatchCall(call Call) (string, bool) {
+	for _, written := range s.Before {
+		tool, argument, ok := parse(written)
+		if ok && namesTool(tool, call.Tool) && call.matches(argument) {
+			return written, true
+		}
+	}
+	return "", false
+}
+
+// WaitsFor returns the first trigger that could fire before some call of a tool.
+func (s Set) WaitsFor(name string) (string, bool) {
+	for _, written := range s.Before {
+		if tool, _, ok := parse(written); ok && namesTool(tool, name) {
+			return written, true
+		}
+	}
+	return "", false
+}
+
+// Text is a prompt, or a brief to a subagent, ready for keywords.
+type Text string
+
+// NewText drops the letter case and the line breaks of a text.
+func NewText(text string) Text { return Text(strings.Join(strings.Fields(strings.ToLower(text)), " ")) }
+
+// MatchText returns the first keyword that a text holds as whole words.
+func (s Set) MatchText(text Text) (string, bool) {
+	for _, keyword := range s.Keywords {
+		if phrase.Index(string(text), strings.ToLower(keyword)) >= 0 {
+			return keyword, true
+		}
+	}
+	return "", false
+}
+
+// parse reads Tool or Tool(argument). A bare tool has the argument *.
+func parse(written string) (tool, argument string, ok bool) {
+	tool, rest, opened := strings.Cut(written, "(")
+	argument, closed := strings.CutSuffix(rest, ")")
+	if !opened {
+		argument = "*"
+	}
+	argument = strings.TrimSpace(argument)
+	return tool, argument, tool != "" && !strings.Contains(tool, " ") && opened == closed && argument != ""
+}
+
+// namesTool reports whether the tool in a trigger stands for the one that is called. As in the host's permissions,
+// Edit stands for every tool that writes a file, and an MCP server for its tools. Bash stands for every tool that
+// runs a command, so that one rule serves a team on several systems.
+func namesTool(written, called string) bool {
+	switch written {
+	case "Bash":
+		return runsCommand(called)
+	case "Edit":
+		return writesFile(called)
+	case "Agent", "Task":
+		return called == "Agent" || called == "Task"
+	}
+	rest, begins := strings.CutPrefix(called, written)
+	return begins && strings.HasPrefix(rest, "__") || matchStars(written, called)
+}
+
+// matchCommand matches one simple command. A final " *" or ":*" also stands for no arguments at all.
+func matchCommand(glob, command string) bool {
+	if prefix, ok := strings.CutSuffix(glob, ":*"); ok {
+		return matchCommand(prefix+" *", command) || matchStars(prefix+":*", command)
+	}
+	bare, open := strings.CutSuffix(glob, " *")
+	return matchStars(glob, command) || open && matchStars(bare, command)
+}
+
+// plainCommand writes the command in a trigger as shell.Commands would: without quotes, and without its folder.
+func plainCommand(glob string) string {
+	glob = strings.ReplaceAll(strings.ReplaceAll(glob, `"`, ""), "'", "")
+	program, _, _ := strings.Cut(glob, " ")
+	if folder, name := path.Split(program); name != "" && !strings.HasPrefix(name, "*") {
+		return glob[len(folder):]
+	}
+	return strings.TrimPrefix(glob, "./")
+}
+
+// matchStars matches a text in which each * of the glob stands for any characters.
+func matchStars(glob, text string) bool {
+	first, glob, starred := strings.Cut(glob, "*")
+	text, ok := strings.CutPrefix(text, first)
+	if !starred {
+		return ok && text == ""
+	}
+	for ok {
+		var part string
+		part, glob, starred = strings.Cut(glob, "*")
+		if !starred {
+			return strings.HasSuffix(text, part)
+		}
+		_, text, ok = strings.Cut(text, part)
+	}
+	return false
+}

@@ -1,0 +1,112 @@
+package trigger
+
+import (
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"rulekeeper/internal/cache/cachetest"
+)
+
+func TestCalls(t *testing.T) {
+	for _, c := range []struct {
+		trigger      string
+		fires, stays []string
+	}{
+		{
+			"Bash(git commit *)",
+			[]string{
+				"Bash(git commit)", "Bash(git add . && git  commit -m x)", "Bash(git -C x commit)",
+				"Bash(timeout 5 /usr/bin/git commit)", "PowerShell(git commit -m x)", "Monitor(git commit)",
+			},
+			[]string{"Bash", "Bash(git commit-tree x)", "Bash(echo git commit)", "Bash(git log --grep 'git commit')"},
+		},
+		{"Bash(npm run test:*)", []string{"Bash(npm run test)", "Bash(npm run test:unit)"}, []string{"Bash(npm run tests)"}},
+		{"Bash(git push * --force*)", []string{"Bash(git push a b --force)"}, []string{"Bash(git push a b)"}},
+		{"Bash(make)", []string{"Bash(make)"}, []string{"Bash(make all)"}},
+		{"Bash(./scripts/ship.sh *)", []string{"Bash(cd scripts && ./ship.sh x)"}, []string{"Bash(cat scripts/ship.sh)"}},
+		{"Bash(scripts/*)", []string{"Bash(./scripts/a.sh)"}, []string{"Bash(ls scripts/a)"}},
+		{"PowerShell(Remove-Item *)", []string{"PowerShell(remove-item a)"}, []string{"Bash(Remove-Item a)"}},
+		{"Edit(src/**)", []string{"Edit(src/a.ts)", "Write(/p/src/b.ts)"}, []string{"Edit", "Edit(a.ts)", "Read(src/a)"}},
+		{"Read(~/notes/*.md)", []string{"Read(/home/notes/a.md)"}, []string{"Read(notes/a.md)"}},
+		{"Write(//etc/**)", []string{"Write(/etc/hosts)"}, []string{"Write(etc/hosts)", "Edit(/etc/hosts)"}},
+		{"Agent", []string{"Agent", "Task(Explore)"}, []string{"ListAgents"}},
+		{"Agent(Explore)", []string{"Agent(Explore)"}, []string{"Agent"}},
+		{"Agent(model:opus)", []string{"Agent(model:opus)"}, []string{"Agent(model:haiku)", "Agent"}},
+		{"Skill(ship *)", []string{"Skill(ship)"}, []string{"Skill(shipping)"}},
+		{
+			"WebFetch(domain:*.example.com)",
+			[]string{"WebFetch(https://A.example.com/x)"}, []string{"WebFetch(https://example.org/a.example.com)"},
+		},
+		{"mcp__git", []string{"mcp__git__push"}, []string{"mcp__github__push"}},
+		{"mcp__github__create_*", []string{"mcp__github__create_issue"}, []string{"mcp__github__list_issues"}},
+		{"mcp__db__query(DROP *)", []string{"mcp__db__query(DROP TABLE a)"}, []string{"mcp__db__query(SELECT 1)"}},
+		{"Bash(git commit *", nil, []string{"Bash(git commit -m x)"}},
+		{"Bash()", nil, []string{"Bash(ls)"}},
+	} {
+		for _, written := range slices.Concat(c.fires, c.stays) {
+			call, err := ParseCall(written, "/p", "/home")
+			if err != nil {
+				t.Fatal(err)
+			}
+			if _, fired := NewSet([]string{c.trigger}, nil).MatchCall(call); fired != slices.Contains(c.fires, written) {
+				t.Errorf("%s fires before %s: %t", c.trigger, written, fired)
+			}
+		}
+	}
+}
+
+func TestKeywords(t *testing.T) {
+	set := NewSet(nil, []string{"release, Pull  Request", "デプロイ", "C++"})
+	for text, want := range map[string]string{
+		"Prepare the RELEASE.": "release", "a pull\nrequest": "Pull Request", "本番にデプロイして": "デプロイ",
+		"in c++ only": "C++", "released": "", "prerelease": "", "pull the request": "",
+	} {
+		if got, _ := set.MatchText(NewText(text)); got != want {
+			t.Errorf("%q holds %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestOneValueHoldsSeveral(t *testing.T) {
+	got := NewSet([]string{"Bash(cut -d, *), Agent,"}, nil).Before
+	if want := []string{"Bash(cut -d, *)", "Agent"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestFault(t *testing.T) {
+	for written, want := range map[string]string{
+		"Bash(git commit *)": "", "mcp__any__tool": "", "Task*": "", "Agent": "",
+		"bash(git commit *)": "Bash(git commit *)", "Bsah(ls)": "Bash(ls)", "git commit": "Bash(git commit *)",
+		"Bash(git commit *": "Bash(git commit *)", "Bash (ls)": "Bash(ls)", "Bash()": "Bash",
+		"terraform": "Bash(terraform *)", "Bash(cd a && make *)": "Bash(make *)", "mcp_github": "mcp__SERVER__TOOL",
+	} {
+		if cause, better := Fault(written); better != want || (cause == "") != (want == "") {
+			t.Errorf("%s %s: write %q, want %q", written, cause, better, want)
+		}
+	}
+}
+
+func TestStarsMatchLikeARegularExpression(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	word := func(letters string) string {
+		text := make([]byte, random.IntN(7))
+		for i := range text {
+			text[i] = letters[random.IntN(len(letters))]
+		}
+		return string(text)
+	}
+	for range 3000 {
+		glob := word("ab*")
+		text := word("ab")
+		want := regexp.MustCompile("^" + strings.ReplaceAll(glob, "*", ".*") + "$").MatchString(text)
+		if matchStars(glob, text) != want {
+			t.Fatalf("%q on %q: want %t", glob, text, want)
+		}
+	}
+}
+
+func TestStoredForm(t *testing.T) { cachetest.RoundTrip(t, (*Set).Fields) }
