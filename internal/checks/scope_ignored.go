@@ -10,6 +10,7 @@ var scopeIgnored = lint.Check{
 	ID:    headers.ScopeIgnored,
 	Level: diag.Error,
 	Trigger: "A rule has file patterns in its header, but Claude Code finds none and loads the rule at every start. " +
+		"An empty `paths:` is a warning. " +
 		"Not when the header says `alwaysApply: true` or a pattern means every file. A header over 32 KB is not " +
 		"examined.",
 	Advice: "Claude Code reads only `paths:`, in a header that starts on the first line, and drops the whole header " +

@@ -38,7 +38,7 @@ func (f *field) readItems(lines []line) {
 			f.ambiguous = true
 			continue
 		case len(name) > 1 && !strings.HasPrefix(rest[value:], "/"): // the list is a mapping
-			f.ambiguous = true
+			f.ambiguous = f.ambiguous || rankOf(name) == otherKey
 			rest = rest[value:]
 			if !strings.Contains(rest, "*") {
 				continue

@@ -36,8 +36,8 @@ type linter struct {
 	scope   pattern.Scope
 }
 
-func newLinter(project *rules.Project, file *rules.File, text string) *linter {
-	l := &linter{project: project, file: file, host: frontmatter.Read(text)}
+func newLinter(project *rules.Project, file *rules.File, text string, host frontmatter.Header) *linter {
+	l := &linter{project: project, file: file, host: host}
 	l.scope = l.host.Scope()
 	l.rawHeader = readRaw(text, len(l.scope.Patterns) > 0)
 	return l
@@ -53,8 +53,8 @@ func Lint(project *rules.Project, file *rules.File) []diag.Finding {
 	if _, sound := project.Memo().Get(key, version); sound && !slices.ContainsFunc(file.Written, dependsOnPlace) {
 		return nil
 	}
-	text, _ := project.Read(file.Path)
-	l := newLinter(project, file, text)
+	text := file.Text()
+	l := newLinter(project, file, text, file.Header())
 	findings := l.findings()
 	if len(findings) == 0 {
 		project.Memo().Put(key, version, "")
@@ -97,7 +97,8 @@ func (l *linter) repaired() string {
 		findings := now.findings()
 		next := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.Edits != nil })
 		if next >= 0 {
-			now = newLinter(l.project, l.file, diag.Apply(now.text, findings[next].Edits))
+			text := diag.Apply(now.text, findings[next].Edits)
+			now = newLinter(l.project, l.file, text, frontmatter.Read(text))
 			continue
 		}
 		// A rule that loads always is better than one that misses its files.

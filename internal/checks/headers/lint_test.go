@@ -71,6 +71,8 @@ func TestFaults(t *testing.T) {
 		{"paths:\n<<<<<<< HEAD\n  - \"a/**\"\n=======\n  - \"b/**\"\n>>>>>>> b", ScopeIgnored, 2, "has a scope", left},
 		{"paths:\n// TS\n  - \"a/**\"", ScopeIgnored, 2, "has a scope", left},
 		{"Some words\npaths: \"a/**\"", ScopeIgnored, 2, "Some words is not valid", left},
+		{"alwaysApply: false\npaths: []", ScopeIgnored, 3, "holds no pattern", left},
+		{"paths:\n  # - \"a/**\"", ScopeIgnored, 2, "holds no pattern", left},
 		{`paths: "./*.md"`, ScopeNever, 2, "starts with ./", `paths: "/*.md"`},
 		{`paths: "a/**, ./b//c"`, ScopeNever, 2, "starts with ./", `paths: "a/**, b/c"`},
 		{`paths: "**/*.ts?(x)"`, ScopeNever, 2, "extended glob", left},
@@ -97,7 +99,7 @@ func TestSoundHeadersHaveNoFault(t *testing.T) {
 	for _, fields := range []string{
 		"description: Use paths: src/** to scope", "description: |\n  paths: src/**", "scope: project",
 		"path: docs/guide.md", "exclude:\n  paths: [\"a/**\"]", "globs: []", "globs: none", "globs: N/A",
-		"trigger: always_on\nglobs: a/**", "paths:\n  # - \"a/**\"", "paths:\n  - **",
+		"trigger: always_on\nglobs: a/**", "paths: []\nalwaysApply: true", "paths:\n  - **",
 		`paths: ["docs/Node.js guide/**", "**/* copy.ts", "app/(.)photo/**", "it's/*", "routes/$id.tsx", "home/*.ts"]`,
 		`paths: ["packages/*/**", "!packages/old/**"]`, "paths:\n  - \"a/**\"\n\n# more\n\n  - \"b/**\"",
 		"paths: &a\n  - a.ts", `paths: 's[\r]c'`,

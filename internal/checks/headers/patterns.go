@@ -6,6 +6,7 @@ import (
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/pattern"
 )
 
@@ -73,7 +74,7 @@ func (l *linter) offsetOf(written string) int {
 
 // PatternLine returns the line of a rule's text on which one of its written patterns stands.
 func PatternLine(text, written string) int {
-	l := newLinter(nil, nil, text)
+	l := newLinter(nil, nil, text, frontmatter.Read(text))
 	return l.lineOf(l.offsetOf(written))
 }
 

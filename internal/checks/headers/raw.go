@@ -49,10 +49,10 @@ func (l line) isProse() bool {
 	return !l.isFiller() && l.indent() == 0 && name == "" && !strings.ContainsAny(l.text[:1], `-]"'`)
 }
 
-// splitLines returns the lines that begin within maxRawSize.
-func splitLines(text string, start int) []line {
+// splitLines returns the lines that begin within maxRawSize, up to that many fences.
+func splitLines(text string, start, fences int) []line {
 	var lines []line
-	for start < min(len(text), maxRawSize) {
+	for start < min(len(text), maxRawSize) && fences > 0 {
 		length := strings.IndexAny(text[start:], "\r\n")
 		if length < 0 {
 			return append(lines, line{text: text[start:], start: start, next: len(text)})
@@ -62,6 +62,9 @@ func splitLines(text string, start int) []line {
 			next++
 		}
 		lines = append(lines, line{text: text[start : start+length], start: start, next: next})
+		if lines[len(lines)-1].isFence() {
+			fences--
+		}
 		start = next
 	}
 	return lines
@@ -70,29 +73,29 @@ func splitLines(text string, start int) []line {
 // readRaw finds the header. If the host finds a scope, the fences are the host's.
 func readRaw(text string, scoped bool) rawHeader {
 	h := rawHeader{text: text, top: len(text) - len(fsys.TrimBOM(text))}
-	rest := h.read(splitLines(text, h.top), scoped)
+	h.read(splitLines(text, h.top, 2), scoped)
 	if scoped || h.close.text == "" || len(h.scopeFields()) > 0 || h.alwaysApplies() {
 		return h
 	}
 	// A tool that adds its own header pushes the author's down.
 	second := rawHeader{text: text, top: h.close.next, second: true}
-	second.read(rest, false)
+	second.read(splitLines(text, second.top, 2), false)
 	if second.close.text != "" && second.scopeField() != nil {
 		return second
 	}
 	return h
 }
 
-// read takes the header from the beginning of lines, and returns the lines after it.
-func (h *rawHeader) read(lines []line, scoped bool) []line {
+// read takes the header from the beginning of lines.
+func (h *rawHeader) read(lines []line, scoped bool) {
 	if len(lines) == 0 {
-		return nil
+		return
 	}
 	h.open = line{start: h.top, next: h.top}
 	if name, _ := cutKey(lines[0].text); rankOf(name) < toolKey && name != "description" {
 		first := slices.IndexFunc(lines, line.isFence)
 		if first < 0 {
-			return nil
+			return
 		}
 		h.open = lines[first]
 		lines = lines[first+1:]
@@ -100,7 +103,7 @@ func (h *rawHeader) read(lines []line, scoped bool) []line {
 	end := slices.IndexFunc(lines, line.isFence)
 	prose := slices.IndexFunc(lines, line.isProse)
 	if end < 0 && prose < 0 && len(h.text) > maxRawSize {
-		return nil
+		return
 	}
 	// A fence that follows a gap and prose is a rule in the body.
 	if end < 0 || !scoped && prose >= 0 && prose < end && slices.ContainsFunc(lines[:end], isBlank) {
@@ -117,9 +120,7 @@ func (h *rawHeader) read(lines []line, scoped bool) []line {
 	h.fields = readFields(h.text, h.lines)
 	if !h.isInPlace() && (h.scopeField() == nil || !h.looksMisplaced()) {
 		*h = rawHeader{text: h.text}
-		return nil
 	}
-	return lines[min(end+1, len(lines)):]
 }
 
 func isBlank(l line) bool { return l.content() == "" }

@@ -8,6 +8,7 @@ import (
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/pattern"
 )
 
@@ -67,13 +68,18 @@ func (l *linter) exists(relative string) bool {
 // fullPath tells a path of the machine from a pattern that a leading slash anchors.
 func (l *linter) fullPath(glob string) misspelling {
 	first, rest, _ := strings.Cut(strings.TrimPrefix(glob, "/"), "/")
-	_, inside := fsys.Within(l.file.Base, filepath.FromSlash(glob))
+	relative, inside := fsys.Within(l.file.Base, filepath.FromSlash(glob))
 	inHome := glob[0] == '/' && (first == "home" || first == "Users") && strings.Count(rest, "/") > 1
 	hasDrive := len(glob) > 2 && glob[1] == ':'
-	if (inside || inHome) && !l.exists(first) || hasDrive || strings.HasPrefix(glob, "~/") {
-		return misspelling{cause: "is a full path", remedy: relativeRemedy}
+	if (!inside && !inHome || l.exists(first)) && !hasDrive && !strings.HasPrefix(glob, "~/") {
+		return misspelling{}
 	}
-	return misspelling{}
+	found := misspelling{cause: "is a full path", remedy: relativeRemedy}
+	// A user's rule serves every project, so the same pattern without the folder would mean more.
+	if inside && relative != "" && l.file.Owner == rules.Team {
+		found.better = "./" + relative
+	}
+	return found
 }
 
 // bracketedName finds a name such as [id] that exists, and that the host takes for a character class.
@@ -132,7 +138,11 @@ func otherSyntax(glob string) misspelling {
 	case strings.Count(glob, "{") != strings.Count(glob, "}"):
 		return misspelling{cause: "has a brace without its partner", remedy: "Pair the braces."}
 	case strings.Contains(strings.Trim(choices, "."), "..") && !strings.ContainsAny(choices, ",/"):
-		return misspelling{cause: "has a range in braces, which is not expanded", remedy: "List the choices: {1,2,3}."}
+		found := misspelling{cause: "has a range in braces, which is not expanded", remedy: "List the choices: {1,2,3}."}
+		if at := strings.Index(choices, ".."); len(choices) == 4 && at == 1 && choices[0] < choices[3] {
+			found.better = strings.Replace(glob, "{"+choices+"}", "["+choices[:1]+"-"+choices[3:]+"]", 1)
+		}
+		return found
 	case strings.Contains(classes, "[[:"):
 		return misspelling{cause: "has a named character class, which is not understood", remedy: "Write [a-z]."}
 	case strings.Contains(classes, "[!") || strings.Contains(classes, "[^"):
@@ -182,7 +192,11 @@ func notRelative(glob string) misspelling {
 
 func void(glob string) misspelling {
 	if glob[0] == '#' {
-		return misspelling{cause: "starts with #, which makes it a comment", remedy: `Write \# for that character.`}
+		found := misspelling{cause: "starts with #, which makes it a comment", remedy: "Move it out of the quotes."}
+		if !strings.Contains(glob, " ") {
+			found.better = `\` + glob
+		}
+		return found
 	}
 	isVoid := func(line pattern.Pattern) bool { return line.Void() }
 	if strings.ContainsAny(glob, `[\`) && slices.ContainsFunc(pattern.NewScope(glob).Patterns, isVoid) {

@@ -20,6 +20,12 @@ func (l *linter) whyIgnored() []diag.Finding {
 			return []diag.Finding{l.fault(0, "the file is saved as UTF-16", "Save it as UTF-8.")}
 		}
 	}
+	if l.scopeField() == nil && !l.alwaysApplies() && l.hasEmptyPaths() {
+		remedy := "Name the files that it is for, or remove the key if it is for every task."
+		found := l.fault(l.host.Start+strings.Index(l.text[l.host.Start:], "paths"), "paths: holds no pattern", remedy)
+		found.Level = diag.Warning // it may be meant
+		return []diag.Finding{found}
+	}
 	if !l.wantsScope() {
 		return nil
 	}
@@ -31,6 +37,10 @@ func (l *linter) whyIgnored() []diag.Finding {
 		return []diag.Finding{l.keyFault(meant)}
 	}
 	return []diag.Finding{l.syntaxFault(meant)}
+}
+
+func (l *linter) hasEmptyPaths() bool {
+	return l.host.Field("paths") != nil && len(l.scope.Written) == 0
 }
 
 // fenceFault is for a header that the host does not find.
@@ -56,7 +66,8 @@ func (l *linter) fenceFault() (diag.Finding, bool) {
 		}
 		return l.fault(mark, "the header is not the first thing in the file", "Make --- the first line.", edits...), true
 	case l.open.text != "" && l.text[l.open.end():l.open.next] == "\r":
-		return l.fault(mark, "the lines end in carriage returns alone", "Save the file with LF line endings."), true
+		edit := replace(l.open.next, l.open.next, "\n")
+		return l.fault(mark, "the opening --- ends in a carriage return alone", "Use LF line endings.", edit), true
 	case l.open.content() != fence:
 		found := l.fault(mark, "the header does not open with ---", "Put exactly --- on the first line.")
 		if strings.Trim(l.open.text, "-–—+ ") == "" {

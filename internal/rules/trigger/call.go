@@ -56,7 +56,9 @@ func ParseCall(written, dir, home string) (Call, error) {
 	return NewCall(tool, string(encoded), dir, home), err
 }
 
-func runsCommand(tool string) bool { return tool == "Bash" || tool == "PowerShell" || tool == "Monitor" }
+func runsCommand(tool string) bool {
+	return tool == "Bash" || tool == "PowerShell" || tool == "Monitor"
+}
 
 func writesFile(tool string) bool {
 	return tool == "Edit" || tool == "Write" || tool == "MultiEdit" || tool == "NotebookEdit"

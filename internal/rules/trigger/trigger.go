@@ -17,7 +17,9 @@ type Set struct {
 }
 
 // NewSet takes the values of the two keys. One value may hold several triggers, with commas between them.
-func NewSet(before, keywords []string) Set { return Set{Before: split(before), Keywords: split(keywords)} }
+func NewSet(before, keywords []string) Set {
+	return Set{Before: split(before), Keywords: split(keywords)}
+}
 
 // split cuts values at the commas outside parentheses, and evens out their spaces.
 func split(values []string) []string {
