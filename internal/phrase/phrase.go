@@ -65,11 +65,12 @@ func Index(text, phrase string) int {
 	return -1
 }
 
-// joins reports whether one word runs from a text into the next. In East Asian scripts nothing marks a word's end.
+// joins reports whether one word runs from a text into the next. In a script without spaces nothing marks a word's end.
 func joins(left, right string) bool {
 	const eastAsian = 0x2E80
 	inWord := func(r rune, _ int) bool {
-		return r < eastAsian && (r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r))
+		return r < eastAsian && (r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)) &&
+			!unicode.In(r, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan)
 	}
 	return inWord(utf8.DecodeLastRuneInString(left)) && inWord(utf8.DecodeRuneInString(right))
 }
