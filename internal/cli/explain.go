@@ -57,7 +57,7 @@ func explainCommand(in *invocation) *cobra.Command {
 			}
 		}
 		files := sync.OnceValues(func() ([]string, error) { return git.Files(command.Context(), project.Checkout) })
-		explainer := explain.Explainer{Project: project.Project, Files: files}
+		explainer := explain.Explainer{Project: project.Project, Dir: in.dir, Files: files}
 		answer, err := explainer.Explain(paths)
 		if err != nil {
 			return err

@@ -29,8 +29,3 @@ func isTerminal(stdin io.Reader) bool {
 	file, ok := stdin.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
-
-// calledAsHook tells a hook with an unknown flag from a mistyped command. The host sets the variable for hooks alone.
-func calledAsHook(args []string) bool {
-	return slices.Contains(args, "hook") || os.Getenv("CLAUDE_PROJECT_DIR") != ""
-}

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -56,13 +57,14 @@ func (o *output) print(r result) error {
 	}
 	return o.in.printPage(func(page *display.Page) {
 		page.Whole = o.all
+		page.Markdown = o.format == "markdown"
 		r.Draw(page)
 	})
 }
 
 // printPage writes what draw puts on a page to standard output.
 func (in *invocation) printPage(draw func(*display.Page)) error {
-	page := &display.Page{Screen: display.Terminal(in.stdout)}
+	page := &display.Page{Screen: display.Terminal(in.stdout), Dir: filepath.ToSlash(in.dir)}
 	draw(page)
 	_, err := io.WriteString(in.stdout, page.String())
 	return err

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -13,13 +14,18 @@ func reportCommand(in *invocation) *cobra.Command {
 		Use:   "report [FOLDER...]",
 		Short: "Show what a start costs, and the steps that would save most",
 		Long: "Show what Claude Code loads before the first prompt, what that costs, and the steps that would save most.\n" +
-			"Several folders are compared side by side.",
+			"Several folders are compared side by side. With --since, show what a branch changes.",
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}
-	out := in.output(command).withAllFlag(command)
+	out := in.output(command, "markdown").withAllFlag(command)
+	since := command.Flags().String("since", "", "show what has changed since the work left `REF`")
 	command.RunE = func(command *cobra.Command, folders []string) error {
 		if len(folders) == 0 {
 			folders = []string{"."}
+		}
+		compares := command.Flags().Changed("since")
+		if compares && len(folders) > 1 {
+			return errors.New("--since takes one folder at most")
 		}
 		var comparison report.Comparison
 		for _, folder := range folders {
@@ -30,6 +36,13 @@ func reportCommand(in *invocation) *cobra.Command {
 			project, listing, err := openListed(command.Context(), dir)
 			if err != nil {
 				return err
+			}
+			if compares {
+				difference, err := report.Since(command.Context(), project, listing, *since)
+				if err != nil {
+					return err
+				}
+				return out.print(difference)
 			}
 			built := report.Build(command.Context(), project, listing, report.Options{Dir: filepath.Clean(dir), All: out.all})
 			comparison.Projects = append(comparison.Projects, built)

@@ -2,9 +2,13 @@
 package cli
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -36,21 +40,48 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		hook.Run(stdin, stdout)
 		return 0
 	}
-	root := newRoot(&invocation{stdin: stdin, stdout: stdout, stderr: stderr})
-	root.SetArgs(args)
+	in := &invocation{stdin: stdin, stdout: stdout, stderr: stderr}
+	root := newRoot(in)
+	root.SetArgs(commandFirst(root, args))
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		if command == root && !isTerminal(stdin) && calledAsHook(args) {
-			hook.Run(stdin, stdout)
-			return nil
+		// The host sets the variable for hooks, but a command that a hook runs inherits it. Only a hook gets an event.
+		if command == root && os.Getenv("CLAUDE_PROJECT_DIR") != "" && !isTerminal(stdin) {
+			event := bufio.NewReader(stdin)
+			if first, _ := event.Peek(1); string(first) == "{" {
+				hook.Run(event, stdout)
+				return nil
+			}
 		}
 		return err
 	})
 	var status exitStatus
 	if err := root.Execute(); err != nil && !errors.As(err, &status) {
-		fmt.Fprintln(stderr, "rulekeeper:", display.Lines(err.Error()))
+		fmt.Fprintln(stderr, "rulekeeper:", display.Lines(withLaunchDir(root, err.Error(), in.dir)))
 		return exitMisuse
 	}
 	return int(status)
+}
+
+// commandFirst moves a command before the flags that precede it. Cobra would take it for the value of one.
+func commandFirst(root *cobra.Command, args []string) []string {
+	for i, arg := range args {
+		isValue := i > 0 && (args[i-1] == "-C" || args[i-1] == "--directory")
+		if command, _, _ := root.Find([]string{arg}); command != root && !isValue && strings.HasPrefix(args[0], "-") {
+			return slices.Concat([]string{arg}, args[:i], args[i+1:])
+		}
+	}
+	return args
+}
+
+// withLaunchDir adds -C to the commands that an error recommends. Whoever made it does not know where the user is.
+func withLaunchDir(root *cobra.Command, message, dir string) string {
+	var pairs []string
+	for _, command := range root.Commands() {
+		for _, before := range []string{" ", "`"} {
+			pairs = append(pairs, before+"rulekeeper "+command.Name(), before+display.Program(dir)+" "+command.Name())
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(message)
 }
 
 func newRoot(in *invocation) *cobra.Command {
@@ -82,7 +113,7 @@ func refuseUnknownTopics(root *cobra.Command) {
 	for _, command := range root.Commands() {
 		switch command.Name() {
 		case "completion":
-			command.RunE = root.RunE // its arguments are only checked if it can run
+			command.RunE = root.RunE // Its arguments are only checked if it can run.
 		case "help":
 			command.Args = func(_ *cobra.Command, args []string) error {
 				_, _, err := root.Find(args)

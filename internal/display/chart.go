@@ -14,14 +14,25 @@ type Row struct {
 	Name  string
 	Note  string
 	Warn  bool // The note names a fault.
+	isSum bool
 }
 
 // Chart draws up to limit rows, with bars on which full takes the whole width, and sums up the rest as "N more nouns".
 func (p *Page) Chart(rows []Row, full, limit int, noun string) {
-	var rest []Row
 	if !p.Whole && len(rows) > limit+1 {
-		rest = rows[limit:]
-		rows = rows[:limit]
+		rest := Row{Name: Count(len(rows)-limit, "more "+noun), isSum: true}
+		for _, row := range rows[limit:] {
+			rest.Value += row.Value
+		}
+		rows = append(rows[:limit:limit], rest)
+	}
+	if p.Markdown {
+		cells := [][]string{{"Tokens", "", ""}}
+		for _, row := range rows {
+			cells = append(cells, []string{Number(row.Value), row.Name, row.Note})
+		}
+		p.markdownTable("rll", cells)
+		return
 	}
 	var names, notes int
 	for _, row := range rows {
@@ -34,6 +45,10 @@ func (p *Page) Chart(rows []Row, full, limit int, noun string) {
 		notes = room - names
 	}
 	for _, row := range rows {
+		if row.isSum {
+			p.Verbatim(Figure(Number(row.Value))+Pad("", barCells+1), Dim, row.Name)
+			break
+		}
 		name := ClipPath(Line(row.Name), names)
 		if row.Note != "" {
 			name = Pad(name, names+2)
@@ -44,13 +59,6 @@ func (p *Page) Chart(rows []Row, full, limit int, noun string) {
 		}
 		bar := Cyan.Span(Pad(Bar(row.Value, full, barCells), barCells))
 		p.Spans(Plain.Span(Figure(Number(row.Value))), bar, Plain.Span(" "+name), note)
-	}
-	if len(rest) > 0 {
-		sum := 0
-		for _, row := range rest {
-			sum += row.Value
-		}
-		p.Verbatim(Figure(Number(sum))+Pad("", barCells+1), Dim, Count(len(rest), "more "+noun))
 	}
 }
 

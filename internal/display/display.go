@@ -106,7 +106,7 @@ func PathWord(path string) string {
 
 // Program returns the start of a command line that works on the launch folder dir, as seen from where it is typed.
 func Program(dir string) string {
-	if dir == "." {
+	if dir == "." || dir == "" {
 		return "rulekeeper"
 	}
 	return "rulekeeper -C " + PathWord(dir)

@@ -13,7 +13,11 @@ type Page struct {
 	Screen
 	// Whole lifts the caps: every row is shown, and no name is clipped.
 	Whole bool
-	text  strings.Builder
+	// Markdown lays out headings, prose, charts, tables and verbatim lines for a pull request.
+	Markdown bool
+	// Dir is the launch folder as the user named it, for the commands that the page shows.
+	Dir  string
+	text strings.Builder
 }
 
 // Span is a part of a line in one style.
@@ -25,6 +29,9 @@ type Span struct {
 // String returns what has been written.
 func (p *Page) String() string { return p.text.String() }
 
+// Command returns the command line with these arguments that works on the launch folder.
+func (p *Page) Command(arguments string) string { return Program(p.Dir) + " " + arguments }
+
 // Blank writes an empty line, unless the page is empty or already ends with one.
 func (p *Page) Blank() {
 	if text := p.String(); text != "" && !strings.HasSuffix(text, "\n\n") {
@@ -34,6 +41,11 @@ func (p *Page) Blank() {
 
 // Heading starts a block, with a quieter remark after its title.
 func (p *Page) Heading(title, remark string) {
+	if p.Markdown {
+		p.markdownBlock("### " + escapeMarkdown(title))
+		p.Prose("", Dim, remark)
+		return
+	}
 	p.Blank()
 	if remark == "" || Cells(Line(title+"  "+remark)) > p.Width {
 		p.Verbatim("", Bold, title)
@@ -45,6 +57,10 @@ func (p *Page) Heading(title, remark string) {
 
 // Prose wraps text after a lead, such as "1. ", and indents the further lines to match.
 func (p *Page) Prose(lead string, style Style, text string) {
+	if p.Markdown && text != "" {
+		p.markdownBlock(escapeMarkdown(strings.TrimSpace(lead + text)))
+		return
+	}
 	for _, line := range Wrap(Line(text), min(p.Width, maxLineCells)-Cells(lead)) {
 		p.Verbatim(lead, style, line)
 		lead = Pad("", Cells(lead))
@@ -53,6 +69,10 @@ func (p *Page) Prose(lead string, style Style, text string) {
 
 // Verbatim writes one line however long it is, so that it can be copied.
 func (p *Page) Verbatim(lead string, style Style, text string) {
+	if p.Markdown {
+		p.markdownBlock("    " + Line(text))
+		return
+	}
 	p.Spans(Plain.Span(lead), style.Span(text))
 }
 

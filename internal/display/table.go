@@ -29,6 +29,14 @@ func (p *Page) Table(table Table) {
 		return
 	}
 	rows := append([]TableRow{{Name: table.Title, Cells: table.Columns}}, table.Rows...)
+	if p.Markdown {
+		var cells [][]string
+		for _, row := range rows {
+			cells = append(cells, append([]string{row.Name}, row.Cells...))
+		}
+		p.markdownTable("l"+strings.Repeat("r", len(table.Columns)), cells)
+		return
+	}
 	widths := make([]int, len(table.Columns))
 	var names, faults int
 	for _, row := range rows {

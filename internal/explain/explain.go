@@ -41,6 +41,8 @@ type Load struct {
 // Explainer answers for one project.
 type Explainer struct {
 	*rules.Project
+	// Dir is the launch folder as the user named it.
+	Dir string
 	// Files lists the repository's files, relative to Root. It is called only when a target needs them.
 	Files func() ([]string, error)
 }

@@ -51,7 +51,7 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 		return &Instruction{When: "never", Why: whySkipped(e.Project, skip)}, nil
 	}
 	if home, named := rules.HomeOf(path); named && entry.Type != fsys.Missing {
-		return &Instruction{When: "never", Why: whyUnseen(e.Project, path, home)}, nil
+		return &Instruction{When: "never", Why: e.whyUnseen(path, home)}, nil
 	}
 	return nil, nil
 }

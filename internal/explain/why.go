@@ -70,15 +70,16 @@ func whySkipped(project *rules.Project, skip rules.Skip) string {
 }
 
 // whyUnseen is for a file with the name of an instruction file that the host neither loads nor skips for a fault.
-func whyUnseen(project *rules.Project, path, home string) string {
-	real, _ := project.Resolve(path)
-	text, _ := project.Read(real)
+func (e *Explainer) whyUnseen(path, home string) string {
+	real, _ := e.Resolve(path)
+	text, _ := e.Read(real)
 	switch {
-	case rules.Parse(text, project.Tokenizer).Chars == 0:
+	case rules.Parse(text, e.Tokenizer).Chars == 0:
 		return "It never loads: apart from frontmatter and comments it is empty."
-	case !fsys.Holds(project.Launch, home) && !fsys.Holds(home, project.Launch):
-		return "It does not load for this launch folder. Try rulekeeper -C " +
-			display.PathWord(project.Show(home)) + " explain."
+	case !fsys.Holds(e.Launch, home) && !fsys.Holds(home, e.Launch):
+		way, _ := filepath.Rel(e.Launch, home)
+		program := display.Program(filepath.ToSlash(filepath.Join(e.Dir, way)))
+		return "It does not load for this launch folder. Try " + program + " explain."
 	case filepath.Base(path) == "AGENTS.md":
 		return "It does not load: Claude Code reads AGENTS.md only in a project, and a folder, without a CLAUDE.md. " +
 			"A line @AGENTS.md in CLAUDE.md imports it."

@@ -10,16 +10,23 @@ import (
 // Changed lists the files that have changed since the work left ref, untracked ones included, sorted and relative to
 // the root. A range such as v1..v2 means what it does to git diff, and leaves the working tree out.
 func Changed(ctx context.Context, checkout Checkout, ref string) ([]string, error) {
-	diff := []string{"diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", "--no-relative"}
 	if strings.Contains(ref, "..") {
-		return ask(append(diff, "--end-of-options", ref, "--")...).list(ctx, checkout)
+		return diffNames("--end-of-options", ref, "--").list(ctx, checkout)
 	}
 	base, err := forkPoint(ctx, checkout, ref)
 	if err != nil {
 		return nil, err
 	}
+	return changedSince(ctx, checkout, base)
+}
+
+func diffNames(args ...string) query {
+	return ask(append([]string{"diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", "--no-relative"}, args...)...)
+}
+
+func changedSince(ctx context.Context, checkout Checkout, base string) ([]string, error) {
 	// Against the working tree, git diff would write the index. So git status answers for that part.
-	staged, err := ask(append(diff, "--cached", base, "--")...).list(ctx, checkout)
+	staged, err := diffNames("--cached", base, "--").list(ctx, checkout)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +41,7 @@ func forkPoint(ctx context.Context, checkout Checkout, ref string) (string, erro
 	case foundNothing(err) && ref == "HEAD":
 		return ask("hash-object", "-t", "tree", "--stdin").line(ctx, checkout)
 	case foundNothing(err):
-		return "", fmt.Errorf("git knows no commit %q", ref)
+		return "", fmt.Errorf("git knows no commit %q; in a shallow clone, fetch it first", ref)
 	case err != nil:
 		return "", err
 	}

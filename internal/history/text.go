@@ -15,7 +15,8 @@ const (
 func (h *History) Draw(page *display.Page) {
 	switch {
 	case h.Commits == 0:
-		page.Prose("", display.Plain, "There are no commits yet. rulekeeper report measures the files as they are.")
+		page.Prose("", display.Plain,
+			"There are no commits yet. "+page.Command("report")+" measures the files as they are.")
 		return
 	case len(h.Points) == 0:
 		page.Prose("", display.Plain, "No committed file loads at start, in "+display.Count(h.Commits, "commit")+".")

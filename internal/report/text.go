@@ -69,13 +69,17 @@ func (w Window) draw(page *display.Page, total int) {
 	} else if w.Tokens*3 > w.Available {
 		style = display.Yellow
 	}
-	bar := display.Bar(w.Tokens, w.Available, cells)
-	rest := display.Dim.Span(strings.Repeat("·", cells-display.Cells(bar)))
 	share := fmt.Sprintf("of the %s free in a %s window", display.Number(w.Available), w.name())
 	if display.Percent(w.Tokens, w.Available) != display.Percent(total, w.Available) {
 		share += " (shorter skill list)"
 	}
 	percent := display.Figure(display.Percent(w.Tokens, w.Available))
+	if page.Markdown {
+		page.Prose("", style, percent+share+".")
+		return
+	}
+	bar := display.Bar(w.Tokens, w.Available, cells)
+	rest := display.Dim.Span(strings.Repeat("·", cells-display.Cells(bar)))
 	page.Spans(display.Plain.Span(percent), style.Span(bar), rest, display.Plain.Span(" "+share))
 }
 

@@ -57,8 +57,8 @@ func (t FirstTurn) draw(page *display.Page) {
 	all.Add("Subagents", t.Subagents.cells()...)
 	page.Table(all)
 	page.Prose("  ", display.Dim, "A measured turn also holds Claude Code's own prompt and tools, MCP tools, the "+
-		"listings, what hooks add and the first prompt. The API gives only their sum; rulekeeper verify counts the "+
-		"instruction files apart.")
+		"listings, what hooks add and the first prompt. The API gives only their sum; "+page.Command("verify")+
+		" counts the instruction files apart.")
 }
 
 func (s Spread) cells() []string {

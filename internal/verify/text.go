@@ -36,7 +36,7 @@ func (r *Report) Draw(page *display.Page) {
 		page.Prose("", display.Green, "The start fits "+sum+" leave "+display.Number(free)+".")
 	} else {
 		page.Prose("", display.Red, "The start does not fit "+sum+" are "+display.Number(-free)+
-			" too many. rulekeeper report shows what to move.")
+			" too many. "+page.Command("report")+" shows what to move.")
 	}
 }
 
