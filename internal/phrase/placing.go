@@ -22,8 +22,8 @@ const (
 		"wrong,wann,条件"
 	// OrderTitle heads text that is all meant to be followed, however it is worded.
 	OrderTitle List = "rule,rules,convention*,principle*,guideline*,standard*,polic*,checklist*,style,discipline," +
-		"gotcha*,pitfall*,mistake*,invariant*,constraint*,requirement*,guardrail*,criteria,anti-pattern*,regeln,règle*,regla*," +
-		"regra*,zasady,правил*,規約,ルール,规范,规则,约定,约束,写法,格式,규칙"
+		"gotcha*,pitfall*,mistake*,invariant*,constraint*,requirement*,guardrail*,criteria,anti-pattern*," +
+		"regeln,règle*,regla*,regra*,zasady,правил*,規約,ルール,规范,规则,约定,约束,写法,格式,규칙"
 	// ReferenceTitle heads text that is looked up when the need arises.
 	ReferenceTitle List = "debug*,troubleshoot*,common issues,faq,reference*,further reading,documentation,history," +
 		"roadmap,catalog*,cross-reference*,why,rationale,background,incident*"

@@ -50,10 +50,6 @@ func (a Area) Glob() string {
 	return path.Join(literal(a.Folder), "**", name)
 }
 
-func anyContains(areas []Area, file string) bool {
-	return slices.ContainsFunc(areas, func(area Area) bool { return area.Contains(file) })
-}
-
 // Union returns the areas of both lists, without those that another covers. It keeps their order.
 func Union(areas []Area, more ...Area) []Area {
 	all := slices.Clone(areas)

@@ -62,6 +62,9 @@ func (r *Repository) Find(clues Clues, title string) Finding {
 	for _, language := range tally(clues.Languages) {
 		f.cast(language, r.ofLanguage(language.clue), wordWeight)
 	}
+	if len(f.votes) == 0 {
+		return f
+	}
 	slices.SortStableFunc(f.votes, func(a, b vote) int { return cmp.Compare(b.weight, a.weight) })
 	for _, v := range f.votes[:min(len(f.votes), 2)] {
 		f.Best = append(f.Best, v.clue)

@@ -5,37 +5,16 @@ import (
 	"strings"
 )
 
-// languages has a line for each: the names that headings and code fences call it by, and its files' extensions.
-const languages = `typescript ts tsx: ts tsx
-javascript js jsx: js jsx mjs
-react: tsx jsx
-python py: py
-golang go: go
-rust rs: rs
-csharp c# cs: cs
-c++ cpp: cpp hpp cc h
-java: java
-kotlin: kt
-swift: swift
-ruby rb: rb
-php: php
-dart: dart
-elixir: ex exs
-erlang: erl
-lua: lua
-sql: sql
-css scss: css scss
-vue: vue
-svelte: svelte
-razor: razor
-terraform hcl: tf
-protobuf proto: proto
-powershell: ps1`
+// languages has an entry for each: the names that headings and code fences call it by, and its files' extensions.
+const languages = "typescript ts tsx: ts tsx, javascript js jsx: js jsx mjs, react: tsx jsx, python py: py, " +
+	"golang go: go, rust rs: rs, csharp c# cs: cs, c++ cpp: cpp hpp cc h, java: java, kotlin: kt, swift: swift, " +
+	"ruby rb: rb, php: php, dart: dart, elixir: ex exs, erlang: erl, lua: lua, sql: sql, css scss: css scss, " +
+	"vue: vue, svelte: svelte, razor: razor, terraform hcl: tf, protobuf proto: proto, powershell: ps1"
 
 func extensionsOf(language string) []string {
-	for line := range strings.Lines(languages) {
-		names, extensions, _ := strings.Cut(line, ":")
-		if slices.Contains(strings.Fields(names), language) {
+	for entry := range strings.SplitSeq(languages, ",") {
+		names, extensions, _ := strings.Cut(entry, ":")
+		if among(names, language) {
 			return strings.Fields(extensions)
 		}
 	}

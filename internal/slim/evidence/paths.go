@@ -153,7 +153,8 @@ func (r *Repository) calledBy(word string) []int {
 		files = append(files, folder.all...)
 	}
 	if stem(word) == "test" {
-		files = append(files, slices.DeleteFunc(slices.Clone(r.root.all), func(id int) bool { return !r.files[id].isTest })...)
+		isOther := func(id int) bool { return !r.files[id].isTest }
+		files = append(files, slices.DeleteFunc(slices.Clone(r.root.all), isOther)...)
 	}
 	slices.Sort(files)
 	return slices.Compact(files)

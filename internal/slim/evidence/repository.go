@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -66,6 +67,7 @@ func NewRepository(names []string, tasks [][]string) *Repository {
 		r.files = append(r.files, file{path: name, isTest: isTest, isProse: isDocument(name)})
 	}
 	r.findProseFolders()
+	r.imagineTasks()
 	r.weigh()
 	r.sum(r.root)
 	return r
@@ -123,9 +125,7 @@ func (r *Repository) weigh() {
 		}
 	}
 	for id := range r.files {
-		if total > 0 {
-			r.files[id].weight /= total
-		}
+		r.files[id].weight /= max(total, math.SmallestNonzeroFloat64)
 	}
 }
 
@@ -161,11 +161,22 @@ func isDocument(name string) bool {
 	return among(extensions, path.Ext(name))
 }
 
-// Chance returns the share of tasks that touch one of the areas. Without tasks it returns their share of the code.
-func (r *Repository) Chance(areas []Area) float64 {
-	if len(r.tasks) == 0 {
-		return r.ChanceOf(func(name string) bool { return anyContains(areas, name) })
+// imagineTasks makes up for a short history with tasks that each change one file of the code.
+func (r *Repository) imagineTasks() {
+	const enough = 20
+	if len(r.tasks) >= enough {
+		return
 	}
+	r.tasks = [][]string{nil}
+	for id := 0; id < len(r.files); id += 1 + len(r.files)/(10*enough) {
+		if r.files[id].isCode() {
+			r.tasks = append(r.tasks, []string{r.files[id].path})
+		}
+	}
+}
+
+// Chance returns the share of tasks that touch one of the areas.
+func (r *Repository) Chance(areas []Area) float64 {
 	var tasks []int
 	for _, area := range areas {
 		if _, known := r.touched[area]; !known {
@@ -179,16 +190,7 @@ func (r *Repository) Chance(areas []Area) float64 {
 
 // ChanceOf is Chance for any set of files.
 func (r *Repository) ChanceOf(has func(name string) bool) float64 {
-	if len(r.tasks) > 0 {
-		return float64(len(r.touching(has))) / float64(len(r.tasks))
-	}
-	weight := 0.0
-	for _, f := range r.files {
-		if has(f.path) {
-			weight += f.weight
-		}
-	}
-	return weight
+	return float64(len(r.touching(has))) / float64(len(r.tasks))
 }
 
 func (r *Repository) touching(has func(name string) bool) []int {

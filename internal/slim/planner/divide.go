@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"path"
 	"slices"
 
 	"rulekeeper/internal/markdown"
@@ -15,6 +16,7 @@ const (
 	staysOverview  = "the overview"
 	staysEveryday  = "the everyday commands"
 	staysGlobal    = "rules that say that they are global"
+	staysForPeople = "documents that people look for where they are"
 	staysSmall     = "too short to be worth a rule"
 	staysGenerated = "text that a generator owns"
 )
@@ -26,7 +28,6 @@ const (
 	wholeSection = 1000 // Up to here a section has one place.
 	wholeSteps   = 4000 // And up to here one that is a series of steps.
 	minOwnPlace  = 120  // A shorter passage shows too little to leave the text around it.
-	minSaving    = 250  // what dividing a section must save a task
 )
 
 // piece is a unit with its place.
@@ -52,9 +53,6 @@ func (p *planner) divide(u unit, outer place) []piece {
 	for _, child := range u.node.children {
 		pieces = append(pieces, p.divide(u.unitAt(child), at)...)
 	}
-	if whole, ok := p.rejoin(u, at, pieces); ok {
-		return []piece{whole}
-	}
 	return pieces
 }
 
@@ -62,6 +60,9 @@ func (p *planner) divide(u unit, outer place) []piece {
 func (p *planner) mustStay(u unit) string {
 	if u.node == u.root && u.isMeantGlobal() {
 		return staysGlobal
+	}
+	if u.node == u.root && phrase.List("README.md,CONTRIBUTING.md").Has(path.Base(u.name)) {
+		return staysForPeople
 	}
 	if !u.isMain || u.isScoped || u.isTop(u.node) {
 		return ""
@@ -160,6 +161,7 @@ func (p *planner) isWhole(u unit, at place) bool {
 func (p *planner) settle(u unit, at place) []piece {
 	if at.kind == nowhere {
 		u.stay(staysUnknown)
+		u.only(hasOrders).stay(staysOrder)
 		return nil
 	}
 	var pieces []piece
@@ -194,25 +196,4 @@ func (p *planner) confine(u unit, at place) place {
 		return place{}
 	}
 	return at
-}
-
-// rejoin makes one piece again of the parts of a unit, if dividing it saves a task little.
-func (p *planner) rejoin(u unit, at place, parts []piece) (piece, bool) {
-	if at.kind != withFiles || u.tokens > p.maxRule || u.isScoped || len(parts) == 0 {
-		return piece{}, false
-	}
-	whole := piece{unit: unit{file: u.file, node: u.node}, place: at}
-	apart := 0.0
-	for _, part := range parts {
-		// Without a history to go by, large parts are worth keeping apart.
-		if part.kind != withFiles || part.isSubject && part.tokens > 2*minRule {
-			return piece{}, false
-		}
-		whole.place = whole.with(part.place)
-		whole.blocks = append(whole.blocks, part.blocks...)
-		whole.tokens += part.tokens
-		apart += float64(part.tokens) * p.chance(part.place)
-	}
-	saving := float64(whole.tokens)*p.chance(whole.place) - apart
-	return whole, saving < minSaving && len(whole.areas) <= maxAreas
 }

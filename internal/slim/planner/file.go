@@ -20,7 +20,8 @@ type file struct {
 	doc     *markdown.Document
 	root    *node
 	records []markdown.Record
-	name    string // relative to Base
+	uses    map[string]int // how often each word occurs
+	name    string         // relative to Base
 	// A main file is about the whole project. A rule or an import is about one topic.
 	isMain    bool
 	isRule    bool
@@ -40,10 +41,13 @@ func readFile(source *slim.Source) *file {
 		f.isPrivate = loaded.Kind == rules.LocalMD && !slices.Contains(source.BaseFiles, f.name)
 	}
 	owned := generated(f.doc)
+	agentTalk := strings.Split(string(phrase.AgentTalk), ",")
+	f.uses = map[string]int{}
 	for _, block := range f.root.blocks() {
 		block.tokens = source.Cost(block.Range)
 		for _, word := range evidence.Words(f.doc.Slice(block.Range)) {
-			if phrase.AgentTalk.Has(word) {
+			f.uses[word]++
+			if slices.Contains(agentTalk, word) {
 				block.agentTalk++
 			}
 		}

@@ -179,7 +179,7 @@ func (p *planner) keywords(topic string) []string {
 	for _, word := range evidence.Words(topic) {
 		var uses, length int
 		for _, f := range p.files {
-			uses += strings.Count(strings.ToLower(f.doc.Text), word)
+			uses += f.uses[word]
 			length += len(f.doc.Text)
 		}
 		isTelling := len(word) > len("the") && !phrase.Filler.Has(word) && !phrase.Vague.Has(word)

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"rulekeeper/internal/fsys"
-	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/evidence"
@@ -36,9 +35,7 @@ func Sources(editor *slim.Editor, tasks [][]string) []*slim.Source {
 	var sources []*slim.Source
 	for _, loaded := range editor.Files() {
 		isOwn := loaded.Owner == rules.Team && loaded.Kind != rules.Memory && filepath.Ext(loaded.Path) == ".md"
-		// People read these, so their text stays where they look for it.
-		isForPeople := phrase.List("README.md,CONTRIBUTING.md").Has(filepath.Base(loaded.Path))
-		if !isOwn || isForPeople || !loaded.AtStart && !isCostly(editor, loaded, tasks) {
+		if !isOwn || !loaded.AtStart && !isCostly(editor, loaded, tasks) {
 			continue
 		}
 		// A file that cannot be edited, such as one outside the project, is left out of the plan.
@@ -73,7 +70,7 @@ func coverage(rule *rules.File, folder string) func(name string) bool {
 
 // Propose returns the plan for some files of a project.
 func Propose(ctx context.Context, sources []*slim.Source, options Options) (*Plan, error) {
-	var w writer
+	w := writer{taken: map[string]bool{}}
 	for len(sources) > 0 {
 		first := sources[0]
 		p := &planner{maxRule: first.Config.Budget.File}

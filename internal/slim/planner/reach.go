@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/rules/pattern"
+	"rulekeeper/internal/rules/trigger"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/evidence"
 )
@@ -103,9 +104,10 @@ func (f *file) whyUnreached(o order, move Move, repository *evidence.Repository)
 	case o.isConduct:
 		return "it is about the conversation, which no file or call announces"
 	}
-	for _, call := range o.forbidden {
-		if !slices.ContainsFunc(move.Before, func(trigger string) bool { return fires(trigger, call) }) {
-			return "it would not arrive before " + call
+	for _, forbidden := range o.forbidden {
+		call, _ := trigger.ParseCall(strings.ReplaceAll(forbidden, "*", "x"), f.Launch, f.Home) // These are well formed.
+		if _, fires := trigger.NewSet(move.Before, nil).MatchCall(call); !fires {
+			return "it would not arrive before " + forbidden
 		}
 	}
 	scope := pattern.NewScope(paths...)
@@ -119,11 +121,4 @@ func (f *file) whyUnreached(o order, move Move, repository *evidence.Repository)
 		}
 	}
 	return why
-}
-
-// fires reports whether a trigger matches all the calls that another one does.
-func fires(trigger, call string) bool {
-	start := strings.TrimRight(trigger, ":* )")
-	rest, ok := strings.CutPrefix(call, start)
-	return ok && (rest == "" || strings.HasSuffix(strings.TrimSuffix(trigger, ")"), "*") || rest[0] == '(')
 }

@@ -25,9 +25,6 @@ type alternative struct {
 const minAlternative = 300
 
 func (w *writer) add(p *planner, groups []*group) {
-	if w.taken == nil {
-		w.taken = map[string]bool{}
-	}
 	w.files = append(w.files, p.files...)
 	slices.SortStableFunc(groups, func(a, b *group) int { return b.tokens - a.tokens })
 	for _, g := range groups {
@@ -120,21 +117,25 @@ func (w *writer) finish(shed int) *Plan {
 
 func (w *writer) stays() []Stay {
 	var stays []Stay
-	reasons := []string{staysOrder, staysUnknown, staysOverview, staysEveryday, staysGlobal, staysSmall, staysGenerated}
-	for _, why := range reasons {
-		stay := Stay{Why: why}
-		for _, f := range w.files {
-			for _, run := range f.runs(func(block *node) bool { return !f.isScoped && !block.moved && block.stays == why }) {
-				stay.Pieces = append(stay.Pieces, run)
-				stay.Tokens += run.Tokens
-			}
+	for _, f := range w.files {
+		var reasons []string
+		for _, block := range f.root.blocks() {
+			reasons = union(reasons, []string{block.stays})
 		}
-		if stay.Tokens > 0 {
-			stays = append(stays, stay)
+		for _, why := range reasons {
+			for _, run := range f.runs(func(block *node) bool { return !f.isScoped && !block.moved && block.stays == why }) {
+				at := slices.IndexFunc(stays, func(stay Stay) bool { return stay.Why == why })
+				if at < 0 {
+					at = len(stays)
+					stays = append(stays, Stay{Why: why})
+				}
+				stays[at].Pieces = append(stays[at].Pieces, run)
+				stays[at].Tokens += run.Tokens
+			}
 		}
 	}
 	slices.SortStableFunc(stays, func(a, b Stay) int { return b.Tokens - a.Tokens })
-	return stays
+	return slices.DeleteFunc(stays, func(stay Stay) bool { return stay.Tokens == 0 })
 }
 
 // runs returns the chosen blocks of a file as pieces: whole sections, and the neighbours under one head.

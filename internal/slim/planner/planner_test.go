@@ -1,0 +1,345 @@
+package planner
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"rulekeeper/internal/hosttest/cases"
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/pattern"
+	"rulekeeper/internal/slim"
+	"rulekeeper/internal/workspace"
+)
+
+type files = map[string]string
+
+// shop is the code of every project here.
+func shop() files {
+	all := files{"package.json": "{}", "CHANGELOG.md": "x", "scripts/seed.sh": "x", "roles/lead.md": "x"}
+	for _, name := range []string{"a", "b", "c"} {
+		all["src/money/"+name+".ts"] = "function roundMinorUnits(e: LedgerEntry) { postEntry(e); openLedger() }\n"
+		all["src/mail/"+name+".ts"] = "function sendLetter(b: LetterBody) { queueLetter(b) }\n"
+		all["src/web/"+name+".ts"] = "x\n"
+		all["tools/"+name+".py"] = "x\n"
+	}
+	return all
+}
+
+// story is about 25 tokens a line, without an order or a name.
+func story(lines int) string {
+	var text strings.Builder
+	for i := range lines {
+		fmt.Fprintf(&text, "The case of kind %d goes by the number %d in the books of the shop.\n", i, i*7919)
+	}
+	return "\n" + text.String() + "\n"
+}
+
+const (
+	top   = "# Shop\n\nA web shop.\n\n"
+	money = "`roundMinorUnits`, `LedgerEntry`, `postEntry`, `openLedger`, `postEntry`, `LedgerEntry`.\n"
+)
+
+func open(t *testing.T, instructions files) *slim.Editor {
+	t.Helper()
+	all := shop()
+	maps.Copy(all, instructions)
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	cases.WriteFiles(t, root, all)
+	project, err := workspace.Open(rules.Place{Launch: root}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	delete(all, "CLAUDE.local.md")
+	return slim.NewEditor(project, slices.Sorted(maps.Keys(all)))
+}
+
+func propose(t *testing.T, editor *slim.Editor, shed int) *Plan {
+	t.Helper()
+	plan, err := Propose(t.Context(), Sources(editor, nil), Options{Shed: shed})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plan
+}
+
+// fate returns the applied move of the line that holds some words, or else a move that says why it stays.
+func fate(t *testing.T, plan *Plan, instructions files, words string) Move {
+	t.Helper()
+	holds := func(piece Piece) bool {
+		before, _, found := strings.Cut(instructions[piece.File], words)
+		line := strings.Count(before, "\n") + 1
+		return found && (piece.Lines == Lines{} || piece.Lines.First <= line && line <= piece.Lines.Last)
+	}
+	for _, move := range plan.Moves {
+		if !move.Off && slices.ContainsFunc(move.Pieces, holds) {
+			return move
+		}
+	}
+	for _, stay := range plan.Stays {
+		if slices.ContainsFunc(stay.Pieces, holds) {
+			return Move{Why: stay.Why}
+		}
+	}
+	return Move{}
+}
+
+// want describes the fate of the line that holds KEY.
+type want struct {
+	to, stays      string
+	loads, skips   string // files, with spaces between them
+	before, phrase string
+}
+
+func TestPlaces(t *testing.T) {
+	main := func(text string) files { return files{"CLAUDE.md": top + text} }
+	rows := func(count int) string {
+		text := "| File | Job |\n| --- | --- |\n"
+		for i := range count {
+			text += fmt.Sprintf("| `src/web/v%d.ts` | Builds view %d and keeps it for later calls |\n", i, i)
+		}
+		return text
+	}
+	item := func(folder, words string) string {
+		return "- `src/" + folder + "/`: " + words + strings.ReplaceAll(story(25), "\n", " ") + "\n"
+	}
+	for name, c := range map[string]struct {
+		files files
+		want  want
+	}{
+		"a heading names the folder": {
+			files: main("## Letters (`src/mail/`)\n\nKEY\n" + story(30)),
+			want:  want{to: ".claude/rules/letters.md", loads: "src/mail/new/d.ts", skips: "src/web/a.ts"},
+		},
+		"names lead to the code, in any language": {
+			files: main("## Zaokrąglanie\n\nKEY " + strings.Repeat("Kwoty są w groszach: "+money, 15)),
+			want:  want{to: ".claude/rules/zaokrąglanie.md", loads: "src/money/new.ts", skips: "src/mail/a.ts"},
+		},
+		"an item goes to its own folder": {
+			files: main("## Modules\n\n" + item("money", "") + item("mail", "KEY") + item("web", "")),
+			want:  want{to: ".claude/rules/mail.md", loads: "src/mail/a.ts", skips: "src/money/a.ts src/web/a.ts"},
+		},
+		"a title names the language": {
+			files: files{".claude/rules/python/style.md": "# Style\n\nKEY\n" + story(20)},
+			want:  want{to: ".claude/rules/python/style.md", loads: "new/x.py", skips: "src/web/a.ts"},
+		},
+		"the scope that Cursor has": {
+			files: files{
+				".claude/rules/look.md":  "# Look\n\nKEY\n" + story(5),
+				".cursor/rules/look.mdc": "---\nglobs: src/web/**,tools/**\n---\nx\n",
+			},
+			want: want{to: ".claude/rules/look.md", loads: "src/web/a.ts tools/a.py", skips: "src/mail/a.ts"},
+		},
+		"an import lies among its code": {
+			files: files{"CLAUDE.md": top + "@src/mail/NOTES.md\n", "src/mail/NOTES.md": "# Letters\n\nKEY\n" + story(20)},
+			want:  want{to: ".claude/rules/letters.md", loads: "src/mail/a.ts", skips: "src/web/a.ts"},
+		},
+		"a title names the deed": {
+			files: main("## コミット規約\n\nKEY\n" + story(30)),
+			want:  want{to: ".claude/rules/コミット規約.md", before: commitCall},
+		},
+		"the changelog's rules load for it": {
+			files: main("## Changelog style\n\nKEY\n" + story(30)),
+			want:  want{to: ".claude/rules/changelog-style.md", loads: "CHANGELOG.md", before: commitCall},
+		},
+		"a forbidden command becomes a trigger": {
+			files: main("## Letters (`src/mail/`)\n\nNever run `npm publish` by hand. KEY\n" + story(30)),
+			want:  want{to: ".claude/rules/letters.md", before: "Bash(npm publish *)"},
+		},
+		"an order widens the scope to the path that it names": {
+			files: main("## Letters (`src/mail/`)\n\nNever edit `tools/b.py` by hand. KEY\n" + story(30)),
+			want:  want{to: ".claude/rules/letters.md", loads: "src/mail/a.ts tools/b.py"},
+		},
+		"a record becomes a document": {
+			files: main("## Module list\n\n" + rows(100) + "| KEY | x |\n"),
+			want:  want{to: "docs/module-list.md"},
+		},
+		"a reference waits for its topic": {
+			files: main("## Troubleshooting printers\n\nKEY\n" + story(30)),
+			want:  want{to: ".claude/rules/troubleshooting-printers.md", phrase: "printers"},
+		},
+		"a taken name gains a word": {
+			files: files{
+				"CLAUDE.md":                top + "## Letters (`src/mail/`)\n\nKEY\n" + story(30),
+				".claude/rules/letters.md": "---\npaths: tools/**\n---\nx\n",
+			},
+			want: want{to: ".claude/rules/letters-details.md"},
+		},
+		"private text stays private": {
+			files: files{"CLAUDE.local.md": top + "## Letters (`src/mail/`)\n\nKEY\n" + story(30)},
+			want:  want{to: ".claude/rules/letters.local.md"},
+		},
+		"a large scoped rule is divided": {
+			files: files{".claude/rules/all.md": "---\npaths: src/**\n---\n# All\n\n## Letters (`src/mail/`)\n\nKEY\n" +
+				story(100) + "## Rest\n" + story(300)},
+			want: want{to: ".claude/rules/all-letters.md", loads: "src/mail/a.ts", skips: "src/web/a.ts"},
+		},
+
+		"an order in a record": {
+			files: main("## Module list\n\nNEVER delete one of these. KEY\n\n" + rows(100)),
+			want:  want{stays: staysOrder},
+		},
+		"an order in a reference, in German": {
+			files: main("## Troubleshooting\n" + story(40) + "Den Drucker niemals ausschalten. KEY\n"),
+			want:  want{stays: staysOrder},
+		},
+		"an order about the conversation": {
+			files: main("## Letters (`src/mail/`)\n" + story(30) + "Ask before you mail a customer. KEY\n"),
+			want:  want{stays: staysOrder},
+		},
+		"a path that is only mentioned": {
+			files: main("## Tickets\n\nA write outside `tools/` has no ticket. KEY\n" + story(25)),
+			want:  want{stays: staysUnknown},
+		},
+		"scripts and documents are named to be used": {
+			files: main("## Teams\n\nKEY " + strings.Repeat("Leads are in `roles/`, and `scripts/seed.sh` lists them.\n", 30)),
+			want:  want{stays: staysUnknown},
+		},
+		"prose whose imperatives are not known": {
+			files: main("## Styl\n\nKEY " + strings.Repeat("Pisz krótko i jasno, bez zbędnych słów.\n", 90)),
+			want:  want{stays: staysUnknown},
+		},
+		"the everyday commands": {
+			files: main("## About\n" + story(25) + "## Work\n\n```sh\nnpm test src/mail/a.ts # KEY\nnpm run lint\n```\n"),
+			want:  want{stays: staysEveryday},
+		},
+		"the overview": {
+			files: main("## Money\n\nKEY " + strings.Repeat(money, 8)),
+			want:  want{stays: staysOverview},
+		},
+		"a generator's block": {
+			files: main("<!-- BEGIN kit -->\n## Letters (`src/mail/`)\n\nKEY\n" + story(30) + "<!-- END kit -->\n"),
+			want:  want{stays: staysGenerated},
+		},
+		"a rule that is global on purpose": {
+			files: files{".claude/rules/money.md": "<!-- Global: it applies to plans too. -->\nKEY " + strings.Repeat(money, 9)},
+			want:  want{stays: staysGlobal},
+		},
+		"an imported README": {
+			files: files{"CLAUDE.md": "@README.md\n", "README.md": "KEY " + strings.Repeat(money, 20)},
+			want:  want{stays: staysForPeople},
+		},
+		"a step among others": {
+			files: main("## Features\n\nDo all steps.\n\n### Step 1\n\nPlan.\n\n### Step 2: `src/mail/`\n\nKEY\n" + story(25)),
+			want:  want{stays: staysUnknown},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			plan := propose(t, open(t, c.files), 0)
+			got := fate(t, plan, c.files, "KEY")
+			scope := pattern.NewScope(got.Paths...)
+			isMissed := func(name string) bool { return !scope.Has(name) }
+			if got.To != c.want.to || got.To == "" && got.Why != c.want.stays ||
+				slices.ContainsFunc(strings.Fields(c.want.loads), isMissed) ||
+				slices.ContainsFunc(strings.Fields(c.want.skips), scope.Has) ||
+				c.want.before != "" && !slices.Contains(got.Before, c.want.before) ||
+				c.want.phrase != "" && !slices.Contains(got.Keywords, c.want.phrase) {
+				t.Errorf("got %+v\nwant %+v", got, c.want)
+			}
+		})
+	}
+}
+
+func TestAlternativesAreSwitchedOnWithTheFewestOrdersFirst(t *testing.T) {
+	instructions := files{"CLAUDE.md": top + "## Manners\n\n" + strings.Repeat("Always greet a customer by name. RULE\n", 60) +
+		"\n## Origins\n\nTALE\n" + story(20)}
+	editor := open(t, instructions)
+	if plan := propose(t, editor, 0); len(plan.Moves) != 2 || !plan.Moves[0].Off || plan.Moves[1].Doubt == "" {
+		t.Errorf("want two alternatives, got %+v", plan.Moves)
+	}
+	plan := propose(t, editor, 100)
+	if fate(t, plan, instructions, "TALE").To != ".claude/rules/origins.md" || fate(t, plan, instructions, "RULE").To != "" {
+		t.Errorf("want the tale alone to move, got %+v", plan.Moves)
+	}
+}
+
+func TestUnreached(t *testing.T) {
+	editor := open(t, files{"CLAUDE.md": "Never run `git push` alone.\n\nNever edit `src/mail/`.\n\n" +
+		"Ask before you spend.\n\nThe shop sells pens.\n", ".claude/rules/start.md": "x\n"})
+	const rule = ".claude/rules/r.md"
+	for _, c := range []struct {
+		line int
+		move Move
+		want string
+	}{
+		{line: 1, move: Move{To: "docs/x.md"}, want: "only when someone asks"},
+		{line: 1, move: Move{To: rule, Paths: []string{rule}, Keywords: []string{"push"}}, want: "only when someone asks"},
+		{line: 1, move: Move{To: rule, Paths: []string{"src/**"}}, want: "before Bash(git push *)"},
+		{line: 1, move: Move{To: rule, Before: []string{"Bash(git commit *)"}}, want: "before Bash(git push *)"},
+		{line: 1, move: Move{To: rule, Before: []string{"Bash(git:*)"}}},
+		{line: 1, move: Move{To: ".claude/rules/start.md"}},
+		{line: 1, move: Move{To: "docs/x.md", Off: true}},
+		{line: 3, move: Move{To: rule, Paths: []string{"src/web/**"}}, want: "for src/mail/"},
+		{line: 3, move: Move{To: rule, Paths: []string{"src/**"}}},
+		{line: 5, move: Move{To: rule, Paths: []string{"src/**"}}, want: "the conversation"},
+		{line: 7, move: Move{To: "docs/x.md"}},
+	} {
+		c.move.Pieces = []Piece{{File: "CLAUDE.md", Lines: Lines{First: c.line, Last: c.line}}}
+		got, err := Unreached(editor, []Move{c.move})
+		if err != nil || c.want == "" && len(got) > 0 ||
+			c.want != "" && (len(got) != 1 || got[0].Line != c.line || !strings.Contains(got[0].Why, c.want)) {
+			t.Errorf("%+v: got %+v, %v; want %q", c.move, got, err, c.want)
+		}
+	}
+}
+
+func TestAnyProposalKeepsOrdersInReachAndGivesALineOnePlace(t *testing.T) {
+	parts := []string{
+		"## Letters (`src/mail/`)\n", "## Commits\n", "## Troubleshooting\n", "### Step 1\n", "### Step 2\n", "## Rules\n",
+		"# Title\n", "## ???\n", "#### Python\n", story(12), strings.Repeat(money, 6), "Never run `git push`.\n",
+		"Ask first.\n", "Never edit `tools/`.\n", "Mind these:\n", "```sh\nnpm test\nnpm run lint\n```\n", "<!-- x -->\n",
+		"- `src/web/a.ts`: " + strings.Repeat("draws a page, ", 40) + "\n  - nested\n", "1. one\n2. two\n", "@docs/no.md\n",
+		"| When | Do |\n| - | - |\n| late | call |\n", "> quoted `sendLetter`\n",
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 60 {
+		var text string
+		for range random.IntN(40) {
+			text += parts[random.IntN(len(parts))] + "\n"
+		}
+		name := []string{"CLAUDE.md", ".claude/rules/r.md"}[random.IntN(2)]
+		editor := open(t, files{name: text})
+		plan := propose(t, editor, 0)
+		if unreached, err := Unreached(editor, plan.Moves); err != nil || len(unreached) > 0 {
+			t.Fatalf("%+v, %v in\n%s", unreached, err, text)
+		}
+		placed := map[int]bool{}
+		for _, move := range plan.Moves {
+			for _, piece := range move.Pieces {
+				for line := piece.Lines.First; line <= piece.Lines.Last; line++ {
+					if placed[line] {
+						t.Fatalf("line %d has two places in %+v for\n%s", line, plan.Moves, text)
+					}
+					placed[line] = true
+				}
+			}
+		}
+		if diff := cmp.Diff(plan, propose(t, editor, 0)); diff != "" {
+			t.Fatalf("the same project has another plan:\n%s", diff)
+		}
+	}
+}
+
+func TestLineEndingsAndAByteOrderMarkChangeNoPlace(t *testing.T) {
+	text := top + "## Letters (`src/mail/`)\n" + story(30) + "Ask first.\n\n## Commits\n" + story(30)
+	places := func(text string) []string {
+		var all []string
+		for _, move := range propose(t, open(t, files{"CLAUDE.md": text}), 0).Moves {
+			all = append(all, fmt.Sprint(move.To, move.Paths, move.Before, move.Pieces[0].Lines))
+		}
+		slices.Sort(all)
+		return all
+	}
+	if diff := cmp.Diff(places(text), places("\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))); diff != "" {
+		t.Error(diff)
+	}
+}
