@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func loadText(t *testing.T, text string) (Baseline, error) {
+func loadText(t *testing.T, text string) (*File, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "baseline.json")
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
@@ -37,12 +37,13 @@ func TestVersion1Opens(t *testing.T) {
 		"on Windows":  "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"),
 		"reformatted": "\n " + strings.ReplaceAll(text, `,"`, ",\n\t\""),
 	} {
-		if got, err := loadText(t, saved); err != nil || !cmp.Equal(got, want) {
-			t.Errorf("%s: %v\n%s", name, err, cmp.Diff(want, got))
+		if got, err := loadText(t, saved); err != nil || !cmp.Equal(got, &File{Version: 1, Findings: want}) {
+			t.Errorf("%s: %v and %+v", name, err, got)
 		}
 	}
 	slices.Reverse(want)
-	if diff := cmp.Diff(text, string(want.Encode())); diff != "" {
+	text = strings.Replace(text, `"version": 1,`, "\"version\": 2,\n  \"start\": {\n    \"./\": 900\n  },", 1)
+	if diff := cmp.Diff(text, string(File{Start: map[string]int{Top: 900}, Findings: want}.Encode())); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -55,9 +56,9 @@ func TestDamageIsNamed(t *testing.T) {
 	for _, test := range []struct{ text, want string }{
 		{"", ":1" + damaged + "unexpected end"},
 		{"[]", ":1" + damaged + "the file cannot be a JSON array"},
-		{`{"findings": []}`, damaged + `it needs "version": 1`},
-		{`{"version": 1}`, damaged + `it needs "version": 1 and "findings"`},
-		{`{"findings": {}, "version": 2}`, ": this baseline has format version 2"},
+		{`{"findings": []}`, damaged + `it needs a "version"`},
+		{`{"version": 1}`, damaged + `it needs a "version" and "findings"`},
+		{`{"findings": {}, "version": 3}`, ": this baseline has format version 3"},
 		{"{\"version\": 1,\n\"findings\": {}}", ":2" + damaged + "findings cannot be a JSON object"},
 		{with(""), ":7" + damaged + "invalid character ']'"},
 		{with("<<<<<<< HEAD"), ":6: the baseline holds a merge conflict"},
@@ -109,7 +110,8 @@ func TestUpdateLoosensOnlyOnRequest(t *testing.T) {
 		if passes := acceptsAll(old, found); passes != (tight.Refused == 0) || passes != acceptsAll(tight.Baseline, found) {
 			t.Fatalf("%v became %+v for %v", old, tight, found)
 		}
-		if loose := old.Update(found, true, always); string(loose.Baseline.Encode()) != string(found.Encode()) {
+		loose := old.Update(found, true, always)
+		if !slices.Equal(File{Findings: loose.Baseline}.Encode(), File{Findings: found}.Encode()) {
 			t.Fatalf("accepting %v gave %v", found, loose.Baseline)
 		}
 	}

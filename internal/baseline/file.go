@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	version     = 1
+	version     = 2
 	maxFileSize = 64 << 20
 )
 
@@ -24,7 +24,7 @@ const (
 func Path(root string) string { return filepath.Join(root, ".claude", "rulekeeper.baseline.json") }
 
 // Load reads a baseline, which errors call name. It returns nil if there is no file, and never otherwise.
-func Load(path, name string) (Baseline, error) {
+func Load(path, name string) (*File, error) {
 	text, err := fsys.ReadFile(path, maxFileSize)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil
@@ -38,10 +38,10 @@ func Load(path, name string) (Baseline, error) {
 		return nil, fmt.Errorf("%s: the baseline holds a merge conflict. "+
 			"Keep the entries of both sides, then run rulekeeper baseline", placeOf(at))
 	}
-	var stored storedFile
+	var stored File
 	err = json.Unmarshal([]byte(text), &stored)
 	if stored.Version > version {
-		return nil, fmt.Errorf("%s: this baseline has format version %d, and this rulekeeper reads only version %d. "+
+		return nil, fmt.Errorf("%s: this baseline has format version %d, and this rulekeeper reads versions up to %d. "+
 			"Update rulekeeper", name, stored.Version, version)
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -54,17 +54,20 @@ func Load(path, name string) (Baseline, error) {
 	if err = cmp.Or(err, stored.validate()); err != nil {
 		return nil, fmt.Errorf("%s: the baseline is damaged: %w. Repair it, or restore it from git", name, err)
 	}
-	return stored.Findings, nil
+	return &stored, nil
 }
 
-type storedFile struct {
-	Version  int      `json:"version"`
-	Findings Baseline `json:"findings"`
+// File is what a baseline holds. Version 1 had no Start.
+type File struct {
+	Version int `json:"version"`
+	// Start is the pinned tokens of the start files, by launch folder, which is written as in an Entry.
+	Start    map[string]int `json:"start"`
+	Findings Baseline       `json:"findings"`
 }
 
-func (f storedFile) validate() error {
-	if f.Version != version || f.Findings == nil {
-		return fmt.Errorf(`it needs "version": %d and "findings"`, version)
+func (f File) validate() error {
+	if f.Version < 1 || f.Findings == nil {
+		return errors.New(`it needs a "version" and "findings"`)
 	}
 	for i, entry := range f.Findings {
 		// A path that is spelt in another way would match no finding, and nobody would be told.
@@ -76,15 +79,16 @@ func (f storedFile) validate() error {
 }
 
 // Encode returns the file's text: sorted, one entry a line, so that a diff shows what changed and merges are easy.
-func (b Baseline) Encode() []byte {
-	sorted := slices.SortedFunc(slices.Values(b), func(x, y Entry) int {
+func (f File) Encode() []byte {
+	sorted := slices.SortedFunc(slices.Values(f.Findings), func(x, y Entry) int {
 		return cmp.Or(cmp.Compare(x.Path, y.Path), cmp.Compare(x.Check, y.Check), cmp.Compare(x.Key, y.Key),
 			cmp.Compare(x.Size, y.Size), cmp.Compare(x.From, y.From))
 	})
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	fmt.Fprintf(&out, "{\n  \"version\": %d,\n  \"findings\": [", version)
+	start, _ := json.MarshalIndent(f.Start, "  ", "  ")
+	fmt.Fprintf(&out, "{\n  \"version\": %d,\n  \"start\": %s,\n  \"findings\": [", version, start)
 	for i, entry := range sorted {
 		if i > 0 {
 			out.WriteByte(',')

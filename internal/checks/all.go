@@ -23,6 +23,7 @@ func All() lint.List {
 		doubleLoad,
 		mapDrift,
 		budgetStart,
+		startGrowth,
 		budgetFile,
 		budgetNear,
 		budgetSkill,

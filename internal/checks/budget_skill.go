@@ -1,12 +1,19 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode"
 
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
 
@@ -14,12 +21,21 @@ var budgetSkill = lint.Check{
 	ID:    "budget-skill",
 	Level: diag.Warning,
 	Trigger: "The body of a skill, command or agent costs more than `budget.skill`, or than the tokens that " +
-		"`budget.overrides` gives it.",
-	Advice: "The whole body loads each time it is used. Keep the steps in it, and move reference text and long " +
-		"examples to files that it names, so that they are read only when a step needs them.",
+		"`budget.overrides` gives it. Under the default budget this is only advice, unless the body has examples, " +
+		"templates or other reference text that can move.",
+	Advice: "The whole body loads each time it is used. Keep the steps in it, and move reference text to files that it " +
+		"names, so that they are read only when a step needs them. The finding gives the command for the largest section.",
 	Needs: lint.Text,
 	Run:   runBudgetSkill,
 }
+
+const (
+	referenceTitle phrase.List = "example*,template*,reference*,appendix,cheat sheet,cheatsheet,troubleshoot*,faq," +
+		"patterns,recipes,glossary,示例,使用例,模板,参考,テンプレート,예시"
+	neededTitle phrase.List = "step*,phase*,quick,anti,mandatory,required,reply,response,output"
+
+	minMovedTokens = 300 // A smaller section saves little more than its pointer and a read cost.
+)
 
 func runBudgetSkill(p *lint.Pass) {
 	budgets := config.Budget{File: p.Config.Budget.Skill, Overrides: p.Config.Budget.Overrides}
@@ -28,13 +44,69 @@ func runBudgetSkill(p *lint.Pass) {
 		if skill.Tokens <= budget {
 			continue
 		}
-		p.ReportLazily(diag.Finding{Path: skill.Path, Size: skill.Tokens}, func(finding *diag.Finding) {
-			finding.Message = fmt.Sprintf("Claude Code loads this %s's %s each time it is used, %s over its budget of %s.%s "+
-				"Move reference text to files that it names, to be read when needed.",
-				skillNoun(skill), display.Count(skill.Tokens, "token"), display.Number(skill.Tokens-budget),
-				display.Number(budget), largestSections(p, skill.Document))
+		largest, most, total := referenceSections(p, skill)
+		finding := diag.Finding{Path: skill.Path, Size: skill.Tokens}
+		if budget == config.Default().Budget.Skill && total < min(skill.Tokens-budget, budget/2) {
+			finding.Level = diag.Advice
+		}
+		p.ReportLazily(finding, func(finding *diag.Finding) {
+			finding.Message = fmt.Sprintf("Claude Code loads this %s's %s each time it is used, %s over its budget of %s.",
+				skillNoun(skill), display.Count(skill.Tokens, "token"), display.Number(skill.Tokens-budget), display.Number(budget))
+			if total == 0 {
+				finding.Message += largestSections(p, skill.Document) +
+					" Move what only some uses need to files that it names, to be read then."
+				return
+			}
+			finding.Line = largest.Line
+			finding.Command = movingReference(p, skill, largest)
+			finding.Message += fmt.Sprintf(` Reference text takes %s of them, and "%s" alone %s. `+
+				"Move it to a file that is read when needed.",
+				display.Number(total), display.Shorten(largest.Title, 50), display.Number(most))
 		})
 	}
+}
+
+// referenceSections returns the largest of the sections that a use may do without, its tokens, and those of all.
+func referenceSections(p *lint.Pass, skill *rules.Skill) (largest markdown.Section, most, total int) {
+	text := skill.Markdown()
+	done := 0
+	for _, section := range text.Sections {
+		if section.Start < done || section.Len()*2 > len(skill.Body()) && section.Level == 1 || !isReference(text, section) {
+			continue
+		}
+		done = section.End
+		if tokens := p.Tokenizer.Count(text.Slice(section.Range)); tokens >= minMovedTokens {
+			total += tokens
+			if tokens > most {
+				largest = section
+				most = tokens
+			}
+		}
+	}
+	return largest, most, total
+}
+
+func isReference(text *markdown.Document, section markdown.Section) bool {
+	if !referenceTitle.In(section.Title) || neededTitle.In(section.Title) || unicode.IsDigit(rune(section.Title[0])) {
+		return false
+	}
+	// The host fills in arguments and runs commands only in the body itself.
+	body := text.Slice(section.Range)
+	return !strings.Contains(body, "$ARGUMENTS") && !strings.Contains(body, " !`")
+}
+
+// movingReference keeps the text out of the folders of commands and agents, where the host would take it for one.
+func movingReference(p *lint.Pass, skill *rules.Skill, section markdown.Section) []string {
+	words := strings.FieldsFunc(strings.ToLower(section.Title), func(r rune) bool { return !isWordRune(r) })
+	name := cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), "reference") + ".md"
+	to := filepath.Join(filepath.Dir(skill.Path), "references", name)
+	if skill.Kind != rules.SkillFolder {
+		to = filepath.Join(p.Launch, "docs", strings.TrimSuffix(filepath.Base(skill.Path), ".md"), name)
+	}
+	if !p.InRepository(skill.Path) {
+		return nil
+	}
+	return []string{"move", p.Argument(skill.Path), "--line", strconv.Itoa(section.Line), "--to", p.Argument(to)}
 }
 
 func skillNoun(skill *rules.Skill) string {

@@ -18,7 +18,7 @@ var mapDrift = lint.Check{
 	ID:    "map-drift",
 	Level: diag.Warning,
 	Trigger: "A map or read-first table in a start file misses a scoped rule, or names one that is gone. A list of " +
-		"fewer than half the scoped rules is not held to be complete.",
+		"fewer than half the scoped rules is not held to be complete, and further reading is no map.",
 	Advice: "A model that trusts the map does not look further. `rulekeeper map --write` keeps one that `fix`, `move` " +
 		"and `split` update.",
 	Needs: lint.Text | lint.Neighbours,

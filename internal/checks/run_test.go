@@ -108,8 +108,10 @@ func TestWhatTheHookIsTold(t *testing.T) {
 			files:   map[string]string{"p/CLAUDE.md": overBudget, baselineName: "{"},
 			changed: "p/CLAUDE.md", wantChanged: both, standing: both, wantError: "rulekeeper.baseline.json:1:",
 		},
-		"a healthy file needs neither git nor the baseline": {
-			files:   map[string]string{"p/CLAUDE.md": "Be brief.\n", baselineName: "{", "git-config": "["},
+		"a start within its pin needs no git": {
+			files: map[string]string{
+				"p/CLAUDE.md": "Be brief.\n", baselineName: `{"version":2,"start":{"./":0},"findings":[]}`, "git-config": "[",
+			},
 			changed: "p/CLAUDE.md",
 		},
 	} {

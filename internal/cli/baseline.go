@@ -18,8 +18,9 @@ import (
 func baselineCommand(in *invocation) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "baseline",
-		Short: "Accept today's findings, so that from now on they may only shrink",
-		Long: "Records today's errors and warnings in .claude/rulekeeper.baseline.json, which check and the hook honour.\n" +
+		Short: "Accept today's start and findings, so that from now on they may only shrink",
+		Long: "Records today's start, errors and warnings in .claude/rulekeeper.baseline.json, " +
+			"which check and the hook honour.\n" +
 			"Run again, it tightens the file. It exits with 1 when it leaves out findings that are new or have grown.",
 		Args: cobra.NoArgs,
 	}
@@ -35,7 +36,7 @@ func baselineCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		change, err := baselineChange(project.Root, accepted.Baseline)
+		change, err := baselineChange(project.Root, accepted.File)
 		if err == nil && !*dryRun {
 			err = edit.Apply(change)
 		}
@@ -44,9 +45,9 @@ func baselineCommand(in *invocation) *cobra.Command {
 		}
 		err = out.print(baselineResult{
 			Path: project.Show(change.Path), Changed: !change.Idle(), Diff: edit.Diff(project.Launch, change),
-			Entries: len(accepted.Baseline), Tally: accepted.Tally,
+			Entries: len(accepted.File.Findings), Start: accepted.Start, Tally: accepted.Tally,
 			Findings: formats.Show(project.Place, in.dir, accepted.Findings),
-			dryRun:   *dryRun, program: display.Program(in.dir),
+			dryRun:   *dryRun,
 		})
 		if err == nil && len(accepted.Findings) > 0 {
 			return exitStatus(exitFindings)
@@ -57,7 +58,7 @@ func baselineCommand(in *invocation) *cobra.Command {
 }
 
 // baselineChange keeps the line endings and the byte order mark that the file has.
-func baselineChange(root string, accepted baseline.Baseline) (edit.Change, error) {
+func baselineChange(root string, accepted baseline.File) (edit.Change, error) {
 	path := baseline.Path(root)
 	before, err := edit.Read(path)
 	after := bytes.ReplaceAll(accepted.Encode(), []byte("\n"), []byte(edit.LineEnding(string(before))))
@@ -70,11 +71,11 @@ type baselineResult struct {
 	Changed bool   `json:"changed"`
 	Diff    string `json:"diff"`
 	Entries int    `json:"entries"`
+	Start   int    `json:"start"`
 	baseline.Tally
 	Findings []formats.Finding `json:"findings"`
 
-	dryRun  bool
-	program string
+	dryRun bool
 }
 
 func (r baselineResult) Draw(page *display.Page) {
@@ -92,10 +93,11 @@ func (r baselineResult) Draw(page *display.Page) {
 	if changes != nil {
 		state += " (" + strings.Join(changes, ", ") + ")"
 	}
+	state += " and pins the start at " + display.Count(r.Start, "token")
 	formats.Draw(page, r.Findings)
 	switch {
 	case !r.Changed:
-		page.Linef("%s and is unchanged.", state)
+		page.Linef("%s. It is unchanged.", state)
 	case r.dryRun:
 		page.Raw(r.Diff)
 		page.Linef("Nothing was written. After this change, %s.", state)
@@ -103,7 +105,7 @@ func (r baselineResult) Draw(page *display.Page) {
 		page.Linef("%s. Commit it.", state)
 	}
 	if len(r.Findings) > 0 {
-		page.Linef("Not accepted, as new or grown: %s. To accept, run: %s baseline --accept-new",
-			display.Count(len(r.Findings), "finding"), r.program)
+		page.Linef("Not accepted, as new or grown: %s. To accept, run: %s",
+			display.Count(len(r.Findings), "finding"), page.Command("baseline --accept-new"))
 	}
 }

@@ -108,6 +108,7 @@ type checkResult struct {
 	Findings []formats.Finding `json:"findings"`
 	Files    int               `json:"files"`
 	Accepted int               `json:"accepted"`
+	LeftOut  []string          `json:"left_out"`
 }
 
 func (r checkResult) Draw(page *display.Page) { formats.Draw(page, r.Findings) }
@@ -115,6 +116,9 @@ func (r checkResult) Draw(page *display.Page) { formats.Draw(page, r.Findings) }
 func printFindings(out *output, project *workspace.Workspace, result lint.Result) error {
 	in := out.in
 	findings := diag.WithLaunchDir(result.Findings, in.dir)
+	for i, path := range result.LeftOut {
+		result.LeftOut[i] = project.Show(path)
+	}
 	var err error
 	switch out.format {
 	case "sarif":
@@ -123,7 +127,7 @@ func printFindings(out *output, project *workspace.Workspace, result lint.Result
 		_, err = io.WriteString(in.stdout, formats.GitHub(project.Root, findings))
 	default:
 		shown := formats.Show(project.Place, in.dir, result.Findings)
-		err = out.print(checkResult{Findings: shown, Files: result.Files, Accepted: result.Accepted})
+		err = out.print(checkResult{Findings: shown, Files: result.Files, Accepted: result.Accepted, LeftOut: result.LeftOut})
 	}
 	if out.format != "json" {
 		// Standard output holds findings only, so that a pipe can count them.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,6 +48,35 @@ func TestUsersTextStaysText(t *testing.T) {
 	Draw(&page, Show(project.Place, ".", findings[:1]))
 	if diff := cmp.Diff(want, page.String()); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAnnotationsPastTheTenthNameTheirPlace(t *testing.T) {
+	project, findings := awkward(t)
+	log := GitHub(project.Root, append(slices.Repeat(findings[2:], 11), findings[0]))
+	const command = "::notice file=CLAUDE.md,line=9,title=read-whole::"
+	want := strings.Repeat(command+"Large.\n", 10) + command + "CLAUDE.md:9: Large. [read-whole]\n::error file="
+	if !strings.HasPrefix(log, want) || strings.Contains(log, "[budget-file]") {
+		t.Error(log)
+	}
+}
+
+func TestFingerprintsSurviveMovedLinesAndTellTwinsApart(t *testing.T) {
+	project, findings := awkward(t)
+	fingerprints := func(lines ...int) []gjson.Result {
+		twins := slices.Repeat(findings[:1], len(lines))
+		for i, line := range lines {
+			twins[i].Line = line
+		}
+		log, err := json.Marshal(SARIF(project, "1.0.0", twins))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return gjson.GetBytes(log, "runs.0.results.#.partialFingerprints.primaryLocationLineHash").Array()
+	}
+	before := fingerprints(3, 9)
+	if len(before) != 2 || before[0].Str == before[1].Str || before[1].Str != fingerprints(5, 20)[1].Str {
+		t.Errorf("the fingerprints are %v", before)
 	}
 }
 

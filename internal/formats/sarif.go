@@ -41,6 +41,7 @@ func SARIF(project *rules.Project, version string, findings []diag.Finding) any 
 		entry := all.Entry(project, finding)
 		identity := xxhash.Sum64String(entry.Check + "\x00" + entry.Path + "\x00" + entry.Key)
 		occurrences[identity]++
+		fingerprint := fmt.Sprintf("%016x:%d", identity, occurrences[identity])
 		results[i] = object{
 			"ruleId":    finding.Check,
 			"ruleIndex": index[finding.Check],
@@ -50,7 +51,8 @@ func SARIF(project *rules.Project, version string, findings []diag.Finding) any 
 				"artifactLocation": artifact(project.Root, finding.Path),
 				"region":           object{"startLine": finding.Line},
 			}}},
-			"partialFingerprints": object{"rulekeeper/v1": fmt.Sprintf("%016x:%d", identity, occurrences[identity])},
+			// Code scanning follows an alert by the first of these alone.
+			"partialFingerprints": object{"primaryLocationLineHash": fingerprint, "rulekeeper/v1": fingerprint},
 		}
 	}
 	return object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{

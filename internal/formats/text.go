@@ -47,7 +47,9 @@ func Draw(page *display.Page, findings []Finding) {
 	}
 }
 
-// Summary counts a result in one line.
+const namedLeftOut = 5
+
+// Summary counts a result in one line, and names in another the start files that it left out.
 func Summary(result lint.Result) string {
 	var counts [diag.Error + 1]int
 	for _, finding := range result.Findings {
@@ -68,6 +70,10 @@ func Summary(result lint.Result) string {
 	summary := "Checked " + display.Count(result.Files, "instruction file") + ": " + strings.Join(parts, ", ") + "."
 	if result.Accepted > 0 {
 		summary += " The baseline accepts " + display.Count(result.Accepted, "finding") + "."
+	}
+	if named := result.LeftOut[:min(len(result.LeftOut), namedLeftOut)]; len(named) > 0 {
+		summary += "\n" + display.Line("Left out, because a fresh clone does not load them: "+strings.Join(named, ", ")+
+			display.AndMore(len(result.LeftOut)-len(named))+".")
 	}
 	return summary
 }

@@ -1,8 +1,10 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,24 +22,50 @@ const maxStoredKey = 100
 
 // Acceptance is the baseline as Accept would have it.
 type Acceptance struct {
-	baseline.Update
+	File baseline.File
+	baseline.Tally
+	Start    int            // The tokens that it pins for this launch folder.
 	Findings []diag.Finding // The errors and warnings that it does not accept.
 }
 
-// Accept works out the baseline for today's errors and warnings. A first baseline takes them all.
+// Accept works out the baseline for today's start, errors and warnings. A first baseline takes them all.
 func (r Runner) Accept(ctx context.Context, lister Lister, acceptNew bool) (Acceptance, error) {
-	p := r.survey(ctx, Options{Lister: lister})
-	old := p.baseline()
+	p := r.survey(ctx, Options{Lister: lister, unpinned: acceptNew})
+	old := cmp.Or(p.baseline(), &baseline.File{})
+	isGone := func(folder string) bool {
+		_, there := p.Resolve(filepath.Join(p.Root, folder))
+		return there.Type == fsys.Missing
+	}
 	launch, _ := fsys.Within(p.Root, p.Launch)
-	update := old.Update(p.entries(p.reports), acceptNew || old == nil, func(entry baseline.Entry) bool {
-		_, there := p.Resolve(filepath.Join(p.Root, entry.From))
-		return there.Type == fsys.Missing || entry.From == launch && slices.Contains(p.ran.IDs(), entry.Check)
+	update := old.Findings.Update(p.entries(p.reports), acceptNew || p.baseline() == nil, func(entry baseline.Entry) bool {
+		return isGone(entry.From) || entry.From == launch && slices.Contains(p.ran.IDs(), entry.Check)
 	})
-	accepted := Acceptance{Update: update}
+	accepted := Acceptance{Tally: update.Tally, Start: p.StartTokens()}
+	if pinned, ok := p.PinnedStart(); ok {
+		accepted.Start = min(accepted.Start, pinned)
+	}
+	accepted.File = baseline.File{Start: map[string]int{}, Findings: update.Baseline}
+	maps.Copy(accepted.File.Start, old.Start)
+	maps.DeleteFunc(accepted.File.Start, func(folder string, _ int) bool { return isGone(folder) })
+	accepted.File.Start[launchPath(p.Project)] = accepted.Start
 	if update.Refused > 0 {
 		accepted.Findings = p.finish()
 	}
 	return accepted, p.err()
+}
+
+// PinnedStart returns the tokens that the baseline pins for a start in this launch folder.
+func (p *Pass) PinnedStart() (tokens int, ok bool) {
+	if stored := p.baseline(); stored != nil && !p.unpinned {
+		tokens, ok = stored.Start[launchPath(p.Project)]
+	}
+	return tokens, ok
+}
+
+// launchPath returns the launch folder as a baseline writes it.
+func launchPath(project *rules.Project) string {
+	launch, _ := fsys.Within(project.Root, project.Launch)
+	return cmp.Or(launch, ".") + "/"
 }
 
 // Accepts reports whether the baseline covers a finding of the running check.
@@ -47,7 +75,7 @@ func (p *Pass) Accepts(finding diag.Finding) bool {
 }
 
 // loadBaseline returns nil for a damaged file, which accepts nothing.
-func (p *Pass) loadBaseline() baseline.Baseline {
+func (p *Pass) loadBaseline() *baseline.File {
 	path := baseline.Path(p.Root)
 	accepted, err := baseline.Load(path, p.Show(path))
 	p.Fail(err)
@@ -57,12 +85,12 @@ func (p *Pass) loadBaseline() baseline.Baseline {
 // matchBaseline returns each finding's entry, which it may have outgrown, or nil. Without findings it reads no file.
 func (p *Pass) matchBaseline(findings []report) []*baseline.Entry {
 	matches := make([]*baseline.Entry, len(findings))
-	if len(findings) == 0 || len(p.baseline()) == 0 {
+	if len(findings) == 0 || p.baseline() == nil {
 		return matches
 	}
-	for i, at := range p.baseline().Match(p.entries(findings)) {
+	for i, at := range p.baseline().Findings.Match(p.entries(findings)) {
 		if at >= 0 {
-			matches[i] = &p.baseline()[at]
+			matches[i] = &p.baseline().Findings[at]
 		}
 	}
 	return matches
@@ -82,10 +110,8 @@ func (l List) Entry(project *rules.Project, finding diag.Finding) baseline.Entry
 	path, inside := fsys.Within(project.Root, finding.Path)
 	check, _ := l.Find(finding.Check)
 	switch {
-	case check.AboutStart && launch == "":
-		path = baseline.Top
 	case check.AboutStart:
-		path = launch + "/"
+		path = launchPath(project)
 	case !inside:
 		path = finding.Path
 	}

@@ -22,16 +22,17 @@ type Pass struct {
 	Checks   List  // Every check that there is.
 	Check    Check // The one that is running, at its configured level.
 
-	reports []report
-	ran     List
-	known   rules.Set
-	failure *atomic.Pointer[error]
+	reports  []report
+	ran      List
+	known    rules.Set
+	unpinned bool
+	failure  *atomic.Pointer[error]
 
 	// These are worked out when first asked for. The hook has no lister.
 	lister       Lister
 	fileList     func() *rules.FileList
 	shared       func() *rules.Project
-	baseline     func() baseline.Baseline
+	baseline     func() *baseline.File
 	suppressions map[string][]*Suppression
 }
 

@@ -31,6 +31,8 @@ type Options struct {
 	NoBaseline bool     // Keep the findings that the baseline accepts.
 	OnlyFixing bool     // Run only the checks that offer edits.
 	Lister     Lister   // The listing that is under way already, if any.
+
+	unpinned bool // The start is about to be pinned anew.
 }
 
 // Result is what Run found.
@@ -38,6 +40,7 @@ type Result struct {
 	Findings []diag.Finding // What suppressions and the baseline leave.
 	Accepted int            // The number of findings that the baseline took.
 	Files    int            // The number of instruction files, skills and agents that were checked.
+	LeftOut  []string       // The paths of this machine's start files that a whole run passed over.
 }
 
 // Run checks a project as every clone has it, so that a laptop and CI agree. If the options name a file that only
@@ -45,7 +48,13 @@ type Result struct {
 func (r Runner) Run(ctx context.Context, options Options) (Result, error) {
 	p := r.survey(ctx, options)
 	findings := p.finish()
-	return Result{Findings: findings, Accepted: len(p.reports) - len(findings), Files: len(p.Selected.documents)}, p.err()
+	result := Result{Findings: findings, Accepted: len(p.reports) - len(findings), Files: len(p.Selected.documents)}
+	for _, file := range r.Project.Start {
+		if p.Selected.Whole() && !p.Selected.Has(file) {
+			result.LeftOut = append(result.LeftOut, file.Path)
+		}
+	}
+	return result, p.err()
 }
 
 // Changed checks the files at some absolute paths, with the checks that need no listing.
@@ -53,6 +62,10 @@ func (r Runner) Changed(ctx context.Context, paths []string) ([]diag.Finding, er
 	p := r.newPass(ctx)
 	p.selectPaths(paths)
 	p.run(diag.Advice, Check.RunsOnChange)
+	p.reports = slices.DeleteFunc(p.reports, func(found report) bool {
+		check, _ := p.Checks.Find(found.Check)
+		return found.Level == diag.Advice && !check.Timely
+	})
 	findings := p.finish()
 	return findings, p.err()
 }
@@ -91,9 +104,10 @@ func (r Runner) newPass(ctx context.Context) *Pass {
 func (r Runner) survey(ctx context.Context, options Options) *Pass {
 	p := r.newPass(ctx)
 	if options.NoBaseline {
-		p.baseline = func() baseline.Baseline { return nil }
+		p.baseline = func() *baseline.File { return nil }
 	}
 	p.baseline() // A damaged baseline is an error even where nothing is found.
+	p.unpinned = options.unpinned
 	p.lister = options.Lister
 	if options.Lister == nil {
 		p.lister = StartListing(ctx, p.Checkout)

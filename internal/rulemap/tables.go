@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
 
@@ -94,12 +95,13 @@ func (f tableFinder) written(file *rules.File, span markdown.Range) Table {
 }
 
 // own reads a list or table, and reports whether it is mostly about scoped rules. One that cites a rule in passing
-// is no map.
+// is no map, and neither is further reading that does not say which files each rule is for.
 func (f tableFinder) own(file *rules.File, rows []markdown.Range) (Table, bool) {
 	text := file.Markdown()
 	table := Table{File: file, Line: text.Line(rows[0].Start)}
 	naming := 0
-	var namesRule, hasPattern bool
+	withPattern := 0
+	namesRule := false
 	for _, row := range rows {
 		line := text.Slice(row)
 		named := false
@@ -110,14 +112,37 @@ func (f tableFinder) own(file *rules.File, rows []markdown.Range) (Table, bool) 
 			if rule != nil {
 				namesRule = true
 				inLine := func(pattern string) bool { return strings.Contains(line, pattern) }
-				hasPattern = hasPattern || slices.ContainsFunc(rule.Written, inLine)
+				if slices.ContainsFunc(rule.Written, inLine) {
+					withPattern++
+				}
 			}
 		}
 		if named {
 			naming++
 		}
 	}
-	return table, namesRule && naming*2 >= len(rows) && (naming > 1 || hasPattern)
+	isMap := namesRule && naming*2 >= len(rows) && (naming > 1 || withPattern > 0)
+	return table, isMap && (withPattern*2 >= naming || !isFurtherReading(text, rows[0].Start, table))
+}
+
+const furtherReading phrase.List = "further,more,see also,related,reference*,resources,links,background,additional," +
+	"other,deeper,details,documentation,docs,参考,参照,相关,関連,참고,siehe auch,weitere*,voir aussi,véase,ver también"
+
+// isFurtherReading goes by the heading and the sentence above the rows, and by other documents among them.
+func isFurtherReading(text *markdown.Document, start int, table Table) bool {
+	above := strings.TrimSpace(text.Text[:start])
+	lead := above[strings.LastIndexByte(above, '\n')+1:]
+	if at := text.SectionAt(start); at >= 0 {
+		lead += " " + text.Sections[at].Title
+	}
+	documents := 0
+	for _, row := range table.Rows {
+		if row.Rule == nil && strings.Contains(row.Name, "/") && !strings.Contains(row.Name, "rules/") {
+			documents++
+		}
+	}
+	isIndex := phrase.List("before,first,when,whenever,index,map,scope*").In(lead)
+	return !isIndex && (furtherReading.In(lead) || documents*4 >= len(table.Rows))
 }
 
 // markdownNames returns the words of a line that name a Markdown file.
