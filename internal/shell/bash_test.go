@@ -2,7 +2,6 @@ package shell
 
 import (
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -52,19 +51,11 @@ func TestWritesAgreeWithBash(t *testing.T) {
 			t.Fatal(err)
 		}
 		command := "v=v; " + g.command(4)
-		before := Analyze(command, dir, dir)
-		output := strings.Split(runBash(t, dir, command+"\nstatus=$?; echo; printf %s \"$PWD\"; exit $status"), "\n")
-		after := AnalyzeFinished(command, output[len(output)-1], dir)
+		before := Bash.Analyze(command, dir, dir)
+		output := strings.Split(run(t, Bash, dir, command+"\nstatus=$?; echo; printf %s \"$PWD\"; exit $status"), "\n")
+		after := Bash.AnalyzeFinished(command, output[len(output)-1], dir)
 
-		var written []string
-		if err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() {
-				written = append(written, path)
-			}
-			return err
-		}); err != nil {
-			t.Fatal(err)
-		}
+		written := filesIn(dir)
 		slices.Sort(written)
 		for _, effects := range []Effects{before, after} {
 			var predicted []string

@@ -1,6 +1,10 @@
 package shell
 
-import "mvdan.cc/sh/v3/syntax"
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
 
 func (sh *shell) call(call *syntax.CallExpr, f flow) {
 	if len(call.Args) == 0 {
@@ -18,7 +22,13 @@ func (sh *shell) call(call *syntax.CallExpr, f flow) {
 		sh.keepSharedVars(caller) // What the function set may have been local.
 		return
 	}
-	sh.run(command{flow: f, words: words, source: call})
+	c := command{flow: f, words: words, source: call}
+	for _, assign := range call.Assigns {
+		if assign.Value != nil && sh.spend(len(c.variables)) {
+			c.variables += assign.Name.Value + "=" + sh.expandUnsplit(assign.Value).text + " "
+		}
+	}
+	sh.run(c)
 }
 
 // run yields a command, and follows it if it changes the shell or runs another.
@@ -27,7 +37,16 @@ func (sh *shell) run(c command) {
 		return
 	}
 	c.dir = sh.dir
+	c.text = composedText(c)
+	sh.spend(len(c.text))
+	c.output.text = append(c.output.text, c.text...)
+	at := len(sh.commands)
 	sh.commands = append(sh.commands, c)
+	sh.follow(c)
+	sh.commands[at].wraps = len(sh.commands) > at+1 && c.program() != "find"
+}
+
+func (sh *shell) follow(c command) {
 	switch c.program() {
 	case "cd", "pushd", "popd":
 		sh.changeDir(c)
@@ -42,18 +61,27 @@ func (sh *shell) run(c command) {
 	case "printf":
 		name, _ := c.options(optionSpec{valued: "v", inOrder: true}).value("-v")
 		delete(sh.vars, name.text)
-	case "eval", "source", ".":
-		if c.program() == "eval" && len(c.words) == 2 && c.words[1].known {
-			sh.list(sh.parse(c.words[1].text), c.flow)
+	case "eval":
+		if !strings.HasPrefix(joinWords(c.words[1:]), unknownPiece) {
+			sh.script(joinWords(c.words[1:]), c.flow)
 			return
 		}
+		fallthrough
+	case "source", ".":
 		// These mostly set up an environment, and leave the folder and HOME as they are.
 		sh.keepSharedVars(sh.newShell(sh.dir))
-	case "bash", "sh", "zsh", "dash":
+	case "trap":
+		sh.fork().script(c.options(optionSpec{}).first(), c.maybe())
+	case "find":
+		sh.findActions(c)
+	case "pwsh", "powershell":
+		sh.childPowerShell(c)
+	case "bash", "sh", "zsh", "dash", "ksh":
 		sh.childShell(c)
-	case "git":
-		sh.gitOptions(c)
 	default:
+		if among(c.program(), hasSubcommands) {
+			sh.dropOptions(c)
+		}
 		sh.unwrap(c)
 	}
 }

@@ -45,16 +45,31 @@ func (e *collector) copy(c command) {
 		}
 		switch {
 		case source.loose || to == "" || intoFolder && !source.known || args.has("--parents"):
+			e.copied = append(e.copied, dest.pathFrom(c.dir))
 		case mayRename && !e.exists(from) && !e.exists(to):
 			// Seen after the command, a renamed folder looks like one that something was moved into.
-		case source.namesFolder() || e.isFolder(from) || e.isFolder(to):
-			e.addFolder(to)
-		default:
+			e.addMoved(dest.pathFrom(c.dir))
+		case !source.namesFolder() && !e.isFolder(from) && !e.isFolder(to):
 			e.addWrite(to, Copy, 0)
+		case c.program() == "mv":
+			e.addMoved(to)
+		default:
+			e.addFolder(to)
+			e.copied = append(e.copied, to, dest.pathFrom(c.dir))
 		}
 	}
 	if c.program() == "mv" {
 		e.remove(c, sources)
+	}
+}
+
+// addMoved lists the files of a folder that has been moved, since their times do not show it.
+func (e *collector) addMoved(folder string) {
+	e.addFolder(folder)
+	if len(e.Writes) < maxPaths {
+		for _, file := range filesIn(folder) {
+			e.addWrite(file, Copy, 0)
+		}
 	}
 }
 

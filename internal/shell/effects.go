@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -9,16 +10,17 @@ import (
 type collector struct {
 	Effects
 	writeAt, readAt map[string]int
-	removed         map[string]bool
+	removed         pathSet
 	folders         map[string]bool // The line has made these.
 }
 
 func (l *line) effects() Effects {
-	e := collector{
-		writeAt: map[string]int{}, readAt: map[string]int{}, removed: map[string]bool{}, folders: map[string]bool{},
-	}
+	e := collector{writeAt: map[string]int{}, readAt: map[string]int{}, folders: map[string]bool{}}
+	e.Effects = Effects{text: l.text, home: l.home, ReadOnly: !l.changes, ChangesDir: l.end != l.start}
 	for _, c := range l.commands {
-		e.add(c)
+		if !c.wraps {
+			e.add(c)
+		}
 	}
 	for _, path := range l.hostReads() {
 		e.addRead(Read{Path: path, Loads: true})
@@ -28,13 +30,23 @@ func (l *line) effects() Effects {
 	for i := range e.Writes {
 		e.Writes[i].Size = min(e.Writes[i].Size, length)
 	}
-	e.ChangesDir = l.end != l.start
+	e.Removes = e.removed.list
+	e.PrintsDiff = e.diffs != nil // SHIM
 	return e.Effects
 }
 
 func (e *collector) add(c command) {
-	size := passText(c)
+	size := utf8.RuneCountInString(c.text) - strings.Count(c.text, unknownPiece)
+	if strings.Trim(c.text, " \n"+unknownPiece) == "" {
+		size = 0
+	}
 	e.addWrite(c.output.path, c.output.kind, size)
+	if len(c.words) > 0 && !c.isReadOnly() {
+		e.ReadOnly = false
+		if !among(c.program(), "tee mkdir rm touch") {
+			e.opaque = append(e.opaque, c)
+		}
+	}
 	switch c.program() {
 	case "tee":
 		e.tee(c, size)
@@ -71,25 +83,6 @@ func (e *collector) add(c command) {
 	}
 }
 
-// filters print the text that they are fed, more or less. Any other program prints something of its own.
-const filters = "cat tee dd sed gsed awk perl tr sort uniq head tail grep cut fold fmt expand envsubst base64 jq yq"
-
-// passText moves the text that the model composed from a command's input and words to its output, and returns its size.
-func passText(c command) int {
-	size := 0
-	switch {
-	case among(c.program(), "echo printf"):
-		for _, w := range c.source.Args[1:] {
-			size += countCharacters(w.Parts)
-		}
-	case among(c.program(), filters):
-		size = c.input.size
-		c.input.size = 0
-	}
-	c.output.size += size
-	return size
-}
-
 func (e *collector) addWrite(path string, kind WriteKind, size int) {
 	if at, ok := e.writeAt[path]; ok {
 		e.Writes[at].Kind = min(e.Writes[at].Kind, kind)
@@ -112,11 +105,7 @@ func (e *collector) addRead(read Read) {
 
 func (e *collector) remove(c command, files []word) {
 	for _, file := range files {
-		path := file.pathFrom(c.dir)
-		if path != "" && !e.removed[path] {
-			e.removed[path] = true
-			e.Removes = append(e.Removes, path)
-		}
+		e.removed.add(file.pathFrom(c.dir))
 	}
 }
 

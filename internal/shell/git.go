@@ -11,7 +11,9 @@ const (
 )
 
 func (e *collector) noteDiff(c command, prints bool) {
-	e.PrintsDiff = e.PrintsDiff || prints && !c.hidden
+	if prints && !c.hidden && c.dir != "" && len(e.diffs) < maxFolders && !slices.Contains(e.diffs, c.dir) {
+		e.diffs = append(e.diffs, c.dir)
+	}
 }
 
 // git looks at a command whose second word is the verb. The walk yields one for each that has git's own options.
@@ -29,6 +31,15 @@ func (e *collector) git(c command) {
 	case verb == "mv":
 		e.copy(c)
 	default:
+		for _, operand := range args.operands {
+			_, name, isBlob := strings.Cut(operand.text, ":")
+			if isBlob && name != "" && among(verb, "show cat-file") && !c.hidden && c.dir != "" {
+				e.blobs = append(e.blobs, location{dir: c.dir, name: name})
+			}
+		}
+		if folder, _ := args.value("--relative"); folder.text != "" && c.dir != "" {
+			c.dir = folder.pathFrom(repositoryRoot(c.dir))
+		}
 		e.noteDiff(c, gitPrintsDiff(verb, args))
 		e.GitBringsFiles = e.GitBringsFiles || gitBringsFiles(verb, args)
 	}

@@ -30,8 +30,17 @@ func hostileCommands() map[string]string {
 
 func TestPastTheLimitsNothingIsReported(t *testing.T) {
 	for name, command := range hostileCommands() {
-		if writes := Analyze("x > a; "+command, testCwd, testHome).Writes; len(writes) > 0 {
+		if writes := Bash.Analyze("x > a; "+command, testCwd, testHome).Writes; len(writes) > 0 {
 			t.Errorf("%s: got %d writes", name, len(writes))
+		}
+	}
+}
+
+func TestPowerShellPastTheLimits(t *testing.T) {
+	for _, piece := range []string{"(", "{", `"$(`, "a;", "a ", "$a=$a+1;"} {
+		command := "'x' > a; " + strings.Repeat(piece, 500_000/len(piece))
+		if effects := PowerShell.Analyze(command, testCwd, testHome); effects.Writes != nil || effects.ReadOnly {
+			t.Errorf("%s: got %d writes", piece, len(effects.Writes))
 		}
 	}
 }
@@ -43,7 +52,7 @@ func TestLargeCommandsAreWithinTheLimits(t *testing.T) {
 		strings.Repeat("echo x >> a && ", 500) + "true":                          1,
 		"for i in {1..1000}; do echo $i > f$i; done":                             1000,
 	} {
-		if got := len(Analyze(command, testCwd, testHome).Writes); got != want {
+		if got := len(Bash.Analyze(command, testCwd, testHome).Writes); got != want {
 			t.Errorf("%.30s: got %d writes, want %d", command, got, want)
 		}
 	}
@@ -59,22 +68,20 @@ func FuzzAnalyze(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		seen := map[string]bool{}
-		for _, w := range Analyze(text, testCwd, testHome).Writes {
+		for _, w := range Bash.Analyze(text, testCwd, testHome).Writes {
 			if !path.IsAbs(w.Path) || path.Clean(w.Path) != w.Path || seen[w.Path] || w.Size < 0 || w.Size > len(text) {
 				t.Errorf("bad write %+v", w)
 			}
 			seen[w.Path] = true
 		}
-		for _, w := range AnalyzeFinished(text, testCwd, testHome).Writes {
+		for _, w := range Bash.AnalyzeFinished(text, testCwd, testHome).Writes {
 			if !path.IsAbs(w.Path) {
 				t.Errorf("bad path %q", w.Path)
 			}
 		}
-		for _, name := range DiffPaths(text) {
-			if name == "" {
-				t.Error("empty path in a diff")
-			}
-		}
+		PowerShell.Analyze(text, testCwd, testHome)
+		Commands(text, Zsh, testCwd, testHome)
+		diffNames(text)
 	})
 }
 
@@ -86,7 +93,7 @@ func BenchmarkAnalyze(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				Analyze(command, testCwd, testHome)
+				Bash.Analyze(command, testCwd, testHome)
 			}
 		})
 	}

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -26,6 +27,7 @@ type line struct {
 	commands   []command
 	start, end string // The host finds the shell in these folders before and after.
 	home       string
+	changes    bool // It writes through a redirection, or has a part that could not be read.
 	depth      int
 	work       int
 }
@@ -33,9 +35,13 @@ type line struct {
 // command is one simple command, with its words expanded.
 type command struct {
 	flow
-	words  []word
-	dir    string
-	source *syntax.CallExpr
+	words     []word
+	dir       string
+	source    *syntax.CallExpr
+	variables string // These assignments stand before it.
+	text      string // It prints this text of the model's.
+	wraps     bool   // All that it does is done by the commands that follow it.
+	implied   bool   // It is not in the line, but stands for a piece of PowerShell.
 }
 
 // flow is what a command inherits from the statements around it.
@@ -50,7 +56,13 @@ type flow struct {
 type stream struct {
 	path string
 	kind WriteKind
-	size int // It holds this many characters that the model composed.
+	text []byte // It holds this text that the model composed.
+}
+
+func (s *stream) drain() string {
+	text := string(s.text)
+	s.text = nil
+	return text
 }
 
 func (f flow) maybe() flow {
@@ -60,21 +72,25 @@ func (f flow) maybe() flow {
 
 // program returns the name of what the command runs, or "" if that is unknown.
 func (c command) program() string {
-	if len(c.words) == 0 || !c.words[0].known {
+	if len(c.words) == 0 {
 		return ""
 	}
-	return strings.TrimSuffix(path.Base(c.words[0].text), ".exe")
+	name := path.Base(c.words[0].text)
+	if strings.Contains(name, unknownPiece) {
+		return ""
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
 }
 
 func (c command) options(spec optionSpec) arguments { return parseOptions(c.words[1:], spec) }
 
-func walkLine(text, cwd, home string) *line {
+func (d Dialect) walk(text, cwd, home string) *line {
 	l := &line{text: text, start: cwd, end: cwd, home: resolve("", home)}
 	sh := l.newShell(cwd)
-	l.statements = l.parse(text)
-	sh.list(l.statements, flow{input: &stream{}, output: &stream{}})
+	sh.dialect = d
+	l.statements = sh.script(text, flow{input: &stream{}, output: &stream{}})
 	if l.work > maxWork {
-		return &line{}
+		return &line{changes: true}
 	}
 	if !sh.exited { // After an exit, the host gets no chance to ask where the shell is.
 		l.end = sh.dir
@@ -82,17 +98,39 @@ func walkLine(text, cwd, home string) *line {
 	return l
 }
 
-// parse returns no statements for a script that is not valid.
-func (l *line) parse(script string) []*syntax.Stmt {
+// script follows a script, and returns its statements if it is valid bash or zsh.
+func (sh *shell) script(text string, f flow) []*syntax.Stmt {
 	const parserCost = 32 * nodeCost
-	if len(script) > maxCommandBytes || !l.spend(parserCost+2*len(script)) {
+	if len(text) > maxCommandBytes || !sh.spend(parserCost+2*len(text)) {
+		sh.giveUp()
 		return nil
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
-	if err != nil {
+	if sh.dialect == PowerShell {
+		(&psReader{shell: sh, rest: text}).statements(f)
 		return nil
 	}
-	return file.Stmts
+	// The library reads bash more completely, and the hook's environment may not show that the tool runs zsh.
+	variants := []syntax.LangVariant{syntax.LangBash, syntax.LangZsh}
+	if sh.dialect == Zsh {
+		slices.Reverse(variants)
+	}
+	for _, variant := range variants {
+		if file, err := syntax.NewParser(syntax.Variant(variant)).Parse(strings.NewReader(text), ""); err == nil {
+			sh.list(file.Stmts, f)
+			return file.Stmts
+		}
+	}
+	sh.changes = true
+	return nil
+}
+
+// descend counts one more level of nesting, until the function that it returns is called.
+func (l *line) descend() func() {
+	l.depth++
+	if l.depth > maxDepth {
+		l.giveUp()
+	}
+	return func() { l.depth-- }
 }
 
 // spend reports whether the walk may go on after this much more work.

@@ -19,7 +19,7 @@ func TestLoadsAgreesWithTheHost(t *testing.T) {
 		}
 		want, command, _ := strings.Cut(strings.TrimRight(line, "\r\n"), "\t")
 		loaded := map[string]string{}
-		for _, read := range Analyze(strings.ReplaceAll(command, "␤", "\n"), testHome+"/p", testHome).Reads {
+		for _, read := range Bash.Analyze(strings.ReplaceAll(command, "␤", "\n"), testHome+"/p", testHome).Reads {
 			if folder := path.Base(path.Dir(read.Path)); read.Loads {
 				loaded[folder] = folder
 			}

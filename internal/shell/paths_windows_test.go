@@ -10,11 +10,12 @@ func TestWindowsPaths(t *testing.T) {
 		`x > //server/share/../a`:                      `\\server\share\a`,
 		`x > /tmp/a; x > /dev/null; x > NUL; x > C:\a`: "",
 	} {
-		if got := showWrites(Analyze(command, `c:\work\p`, `C:\Users\Me Too`)); got != want {
+		if got := showWrites(Bash.Analyze(command, `c:\work\p`, `C:\Users\Me Too`)); got != want {
 			t.Errorf("%s\n got: %s\nwant: %s", command, got, want)
 		}
 	}
-	if got := showWrites(AnalyzeFinished("cd src && x > a", `\\server\share\src`, "")); got != `\\server\share\src\a` {
+	got := showWrites(Bash.AnalyzeFinished("cd src && x > a", `\\server\share\src`, ""))
+	if got != `\\server\share\src\a` {
 		t.Errorf("on a share: %s", got)
 	}
 }

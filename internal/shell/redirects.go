@@ -2,7 +2,6 @@ package shell
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -11,31 +10,38 @@ import (
 func (sh *shell) redirect(redirects []*syntax.Redirect, f flow) flow {
 	for _, r := range redirects {
 		switch r.Op {
-		case syntax.Hdoc, syntax.DashHdoc:
-			f.input = &stream{size: sh.composedSize(r.Hdoc)}
-		case syntax.WordHdoc:
-			f.input = &stream{size: sh.composedSize(r.Word)}
+		case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
+			sh.sideEffects(r)
+			f.input = &stream{text: []byte(sh.heredoc(r))}
 		case syntax.RdrIn:
 			if r.N == nil {
 				f.input = &stream{path: sh.target(r).pathFrom(sh.dir)}
 			}
-		case syntax.RdrOut, syntax.RdrClob, syntax.RdrAll, syntax.AppOut, syntax.AppAll, syntax.DplOut:
+		case syntax.DplIn, syntax.RdrInOut:
+		default:
 			target := sh.target(r)
 			stdout := r.N == nil || r.N.Value == "1"
 			if r.Op == syntax.DplOut && (!stdout || strings.Trim(target.text, "0123456789-") == "") {
 				f.hidden = f.hidden || stdout && !target.is("1") && !target.is("2")
 				continue
 			}
-			file := &stream{path: target.pathFrom(sh.dir)}
-			if r.Op == syntax.AppOut || r.Op == syntax.AppAll {
-				file.kind = Append
-			}
-			sh.run(command{flow: flow{input: f.input, output: file}})
-			if stdout {
-				f.output = file
-				f.hidden = true
-			}
+			f = sh.open(target, strings.Contains(r.Op.String(), ">>"), stdout, f)
 		}
+	}
+	return f
+}
+
+// open yields a file that is written, and returns the flow into it if it gets the standard output.
+func (sh *shell) open(target word, appends, stdout bool, f flow) flow {
+	file := &stream{path: target.pathFrom(sh.dir)}
+	if appends {
+		file.kind = Append
+	}
+	sh.changes = sh.changes || !target.hasPrefix("/dev/")
+	sh.run(command{flow: flow{input: f.input, output: file}})
+	if stdout {
+		f.output = file
+		f.hidden = true
 	}
 	return f
 }
@@ -50,27 +56,21 @@ func (sh *shell) target(r *syntax.Redirect) word {
 	return words[0]
 }
 
-// composedSize counts the characters that the model wrote in a word, without its quotes.
-func (l *line) composedSize(w *syntax.Word) int {
-	if w == nil || !l.spend(int(w.End().Offset()-w.Pos().Offset())) {
-		return 0
-	}
-	return countCharacters(w.Parts)
-}
+// filters print the text that they are fed, more or less. Any other program prints something of its own.
+const filters = "cat tee dd sed gsed awk tr sort uniq head tail grep cut fold fmt expand envsubst base64 jq yq"
 
-func countCharacters(parts []syntax.WordPart) int {
-	size := 0
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			size += utf8.RuneCountInString(part.Value)
-		case *syntax.SglQuoted:
-			size += utf8.RuneCountInString(part.Value)
-		case *syntax.DblQuoted:
-			size += countCharacters(part.Parts)
-		default:
-			size += int(part.End().Offset() - part.Pos().Offset())
+// composedText returns the text of the model's that a command prints, from its words or its input.
+func composedText(c command) string {
+	switch {
+	case among(c.program(), "echo printf print"):
+		words := c.words[1:]
+		// Options, and a format that only passes its arguments on, are no text.
+		for len(words) > 0 && among(words[0].text, `-n -e -r -- %s %s\n %b`) {
+			words = words[1:]
 		}
+		return joinWords(words)
+	case among(c.program(), filters):
+		return c.input.drain()
 	}
-	return size
+	return ""
 }

@@ -34,18 +34,25 @@ func DialectOf(tool string) Dialect {
 }
 
 // Commands returns each simple command that a line may run, as its expanded words with single spaces between them.
-// A wrapper is there as well as what it runs, and a program is there with and without its folder.
+// A wrapper is there as well as what it runs, and a program is there with and without its folder. A word that holds
+// white space stands in double quotes, and an unknown piece is U+FFFC.
 func Commands(text string, dialect Dialect, cwd, home string) []string {
 	var commands []string
-	for _, c := range walkLine(text, resolve("", cwd), home).commands {
-		if c.program() == "" {
+	for _, c := range dialect.walk(text, resolve("", cwd), home).commands {
+		if c.program() == "" || c.implied || strings.Contains(c.program(), " ") {
 			continue
 		}
 		var args strings.Builder
 		for _, w := range c.words[1:] {
+			if strings.ContainsAny(w.text, " \t\n") {
+				w.text = `"` + w.text + `"`
+			}
 			args.WriteString(" " + w.text)
 		}
-		commands = append(commands, c.words[0].text+args.String(), c.program()+args.String())
+		if c.variables != "" {
+			commands = append(commands, c.variables+c.program()+args.String())
+		}
+		commands = append(commands, strings.TrimPrefix(c.words[0].text, "./")+args.String(), c.program()+args.String())
 	}
 	return slices.Compact(commands)
 }
@@ -55,9 +62,26 @@ type Effects struct {
 	Writes         []Write
 	Reads          []Read
 	Removes        []string // These files or folders are deleted or moved away.
-	PrintsDiff     bool     // The output may hold a diff, for DiffPaths.
+	ReadOnly       bool     // The line surely changes nothing.
+	PrintsDiff     bool     // SHIM
 	GitBringsFiles bool     // git replaces files of the working tree.
 	ChangesDir     bool     // The shell may end in another folder than it began in.
+
+	text, home string
+	diffs      []string   // A diff is printed in these folders.
+	blobs      []location // git prints these files from a commit.
+	opaque     []command  // What these change is not known.
+	copied     []string   // These folders get the files of another.
+}
+
+// location is a name as seen from a folder.
+type location struct{ dir, name string }
+
+func DiffPaths(output string) (paths []string) { // SHIM
+	for _, names := range diffNames(output) {
+		paths = append(paths, names[0])
+	}
+	return paths
 }
 
 // WriteKind is the way in which a file is written.
@@ -78,6 +102,9 @@ type Write struct {
 	Size int // It counts the characters of heredocs, echo and printf that reach the file.
 }
 
+// Composed reports whether the model wrote the content, rather than capturing a program's output or copying a file.
+func (w Write) Composed() bool { return w.Size > 0 || w.Kind == InPlace }
+
 // Read is a file that the command line prints or searches.
 type Read struct {
 	Path string
@@ -95,7 +122,7 @@ func Analyze(text, cwd, home string) Effects { return Bash.Analyze(text, cwd, ho
 func AnalyzeFinished(text, cwd, home string) Effects { return Bash.AnalyzeFinished(text, cwd, home) } // SHIM
 
 func (d Dialect) Analyze(text, cwd, home string) Effects {
-	return walkLine(text, resolve("", cwd), home).effects()
+	return d.walk(text, resolve("", cwd), home).effects()
 }
 
 // unnamed stands for a folder whose name is not known.
@@ -105,7 +132,7 @@ const unnamed = "\x01"
 // of PostToolUse, whereas PreToolUse and PostToolUseFailure name the folder that it starts in. It undoes the line's
 // cd, and leaves out the paths that depend on what cannot be undone.
 func (d Dialect) AnalyzeFinished(text, end, home string) Effects {
-	effects := d.Analyze(text, startDir(text, resolve("", end), home), home)
+	effects := d.Analyze(text, d.startDir(text, resolve("", end), home), home)
 	unknown := func(path string) bool { return strings.Contains(path, unnamed) }
 	effects.Writes = slices.DeleteFunc(effects.Writes, func(w Write) bool { return unknown(w.Path) })
 	effects.Reads = slices.DeleteFunc(effects.Reads, func(r Read) bool { return unknown(r.Path) })
@@ -114,13 +141,13 @@ func (d Dialect) AnalyzeFinished(text, end, home string) Effects {
 }
 
 // startDir walks the line from a made-up folder, to learn how far up it goes and which way down.
-func startDir(text, end, home string) string {
+func (d Dialect) startDir(text, end, home string) string {
 	const (
 		levels = 16
 		level  = string(filepath.Separator) + unnamed
 	)
 	root := filepath.VolumeName(end)
-	reached := walkLine(text, root+strings.Repeat(level, levels), home).end
+	reached := d.walk(text, root+strings.Repeat(level, levels), home).end
 	kept := strings.Count(reached, unnamed)
 	down := reached[strings.LastIndex(reached, unnamed)+1:]
 	shared, ok := strings.CutSuffix(end, down)

@@ -11,6 +11,7 @@ import (
 // shell is what is known of one shell process at one point of the command.
 type shell struct {
 	*line
+	dialect   Dialect
 	dir       string
 	oldDir    string
 	pushed    string            // Only the top of the stack of folders is known.

@@ -2,20 +2,24 @@ package shell
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// list takes every command to succeed, except those that only ask a question.
+// list takes every command to succeed, except those that only ask a question or guard an exit.
 func (sh *shell) list(stmts []*syntax.Stmt, f flow) {
 	for _, stmt := range stmts {
-		if chain, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && chain.Op == syntax.AndStmt && sh.asks(chain.X) {
-			skipped := sh.fork()
+		chain, ok := stmt.Cmd.(*syntax.BinaryCmd)
+		if !ok || chain.Op != syntax.AndStmt {
 			sh.statement(stmt, f)
+			continue
+		}
+		skipped := sh.fork()
+		sh.statement(stmt, f)
+		if sh.exited || sh.asks(chain.X) {
 			sh.join(skipped)
-		} else {
-			sh.statement(stmt, f)
 		}
 	}
 }
@@ -37,16 +41,12 @@ func (sh *shell) asks(stmt *syntax.Stmt) bool {
 }
 
 func (sh *shell) statement(stmt *syntax.Stmt, f flow) {
-	sh.depth++
-	defer func() { sh.depth-- }()
-	if sh.depth > maxDepth {
-		sh.giveUp()
-	}
+	defer sh.descend()()
 	if sh.exited || !sh.spend(nodeCost) {
 		return
 	}
 	runner := sh
-	if stmt.Background {
+	if stmt.Background || stmt.Disown {
 		runner = sh.fork()
 		f = f.maybe()
 	}
@@ -70,6 +70,7 @@ func (sh *shell) command(cmd syntax.Command, f flow) {
 	case *syntax.IfClause:
 		sh.ifClause(cmd, f)
 	case *syntax.CaseClause:
+		sh.sideEffects(cmd.Word)
 		before := sh.fork()
 		for _, item := range cmd.Items {
 			branch := before.fork()
@@ -81,6 +82,10 @@ func (sh *shell) command(cmd syntax.Command, f flow) {
 	case *syntax.WhileClause:
 		sh.list(cmd.Cond, f)
 		sh.unknownRounds(cmd.Do, f)
+	case *syntax.RepeatClause:
+		sh.unknownRounds(cmd.Do, f)
+	case *syntax.TryClause:
+		sh.list(slices.Concat(cmd.Try.Stmts, cmd.Always.Stmts), f)
 	case *syntax.TimeClause:
 		if cmd.Stmt != nil {
 			sh.statement(cmd.Stmt, f)
@@ -99,6 +104,8 @@ func (sh *shell) define(decl *syntax.FuncDecl, f flow) {
 		sh.binary(&syntax.BinaryCmd{Op: chain.Op, X: alone, Y: chain.Y}, f)
 	} else if decl.Name != nil {
 		sh.functions[decl.Name.Value] = decl.Body
+	} else if decl.Names == nil { // zsh runs a function without a name at once.
+		sh.statement(decl.Body, f)
 	}
 }
 
@@ -149,12 +156,12 @@ func (sh *shell) ifClause(clause *syntax.IfClause, f flow) {
 func (sh *shell) forClause(clause *syntax.ForClause, f flow) {
 	sh.sideEffects(clause.Loop)
 	loop, ok := clause.Loop.(*syntax.WordIter)
-	if !ok {
+	if !ok || loop.Name == nil {
 		sh.unknownRounds(clause.Do, f)
 		return
 	}
 	items := []word{{}}
-	if loop.InPos.IsValid() && !clause.Select {
+	if loop.Items != nil && !clause.Select {
 		items = sh.expand(loop.Items...)
 	}
 	for _, item := range items {

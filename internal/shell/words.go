@@ -12,10 +12,23 @@ import (
 // word is an argument after expansion. The library's expand package would do this too, but it cannot say "unknown",
 // and it links in os/user.
 type word struct {
-	text        string // Of an unknown word, this is the part before the first unknown piece.
+	text        string
 	known       bool
 	loose       bool // It may stand for any number of arguments, as a glob or an unquoted unknown does.
 	substituted bool // Some of it came from a variable or a command.
+}
+
+// unknownPiece stands in a word's text for what a variable or a command puts there.
+const unknownPiece = "\uFFFC"
+
+func literal(text string) word { return word{text: text, known: !strings.Contains(text, unknownPiece)} }
+
+func joinWords(words []word) string {
+	texts := make([]string, len(words))
+	for i, w := range words {
+		texts[i] = w.text
+	}
+	return strings.Join(texts, " ")
 }
 
 func (w word) is(text string) bool          { return w.known && w.text == text }
@@ -81,17 +94,17 @@ func braceChoices(brace *syntax.BraceExp) []*syntax.Word {
 	if !brace.Sequence {
 		return brace.Elems
 	}
-	literal := func(text string) *syntax.Word {
+	plain := func(text string) *syntax.Word {
 		return &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: text}}}
 	}
 	first, _ := strconv.Atoi(brace.Elems[0].Lit())
 	last, _ := strconv.Atoi(brace.Elems[1].Lit())
 	if first > last || len(brace.Elems) > 2 || fmt.Sprint(first, last) != brace.Elems[0].Lit()+" "+brace.Elems[1].Lit() {
-		return []*syntax.Word{literal("*")}
+		return []*syntax.Word{plain("*")}
 	}
 	var choices []*syntax.Word
 	for n := first; n <= last && len(choices) <= maxBraceWords; n++ {
-		choices = append(choices, literal(strconv.Itoa(n)))
+		choices = append(choices, plain(strconv.Itoa(n)))
 	}
 	return choices
 }
@@ -117,22 +130,32 @@ type expansion struct {
 
 func (e *expansion) endWord() {
 	if e.started && e.shell.spend(nodeCost) || !e.split {
-		e.words = append(e.words, word{text: e.text.String(), known: !e.unknown, loose: e.loose, substituted: e.substituted})
+		// In zsh, a colon after a variable may start a modifier.
+		modified := e.substituted && e.shell.dialect == Zsh && strings.Contains(e.text.String(), ":")
+		known := !e.unknown && !modified && !strings.Contains(e.text.String(), unknownPiece)
+		e.words = append(e.words, word{text: e.text.String(), known: known, loose: e.loose, substituted: e.substituted})
 	}
 	*e = expansion{shell: e.shell, split: e.split, words: e.words}
 }
 
 func (e *expansion) addText(text string) {
 	e.started = true
-	if e.shell.spend(len(text)) && !e.unknown {
+	if e.shell.spend(len(text)) {
 		e.text.WriteString(text)
 	}
 }
 
 func (e *expansion) addUnknown(loose bool) {
-	e.started = true
-	e.unknown = true
+	e.addText(unknownPiece)
 	e.loose = e.loose || loose
+}
+
+func (e *expansion) addVariable(name string) {
+	if value, known := e.shell.get(name); known {
+		e.addText(value)
+	} else {
+		e.addUnknown(false)
+	}
 }
 
 func (e *expansion) addParts(parts []syntax.WordPart) {
@@ -150,7 +173,7 @@ func (e *expansion) addParts(parts []syntax.WordPart) {
 			}
 			e.addText(part.Value)
 		case *syntax.DblQuoted:
-			e.addDoubleQuoted(part)
+			e.addQuoted(part.Parts)
 		default:
 			e.addSubstitution(part, !e.split)
 		}
@@ -185,27 +208,41 @@ func (e *expansion) addUnquoted(text string) {
 		case c == '[':
 			e.openBracket = true
 		case e.split && (c == '*' || c == '?' || c == ']' && e.openBracket):
-			e.addUnknown(true)
+			e.unknown = true
+			e.loose = true
 		}
 		e.addText(text[i : i+1])
 	}
 }
 
-func (e *expansion) addDoubleQuoted(quoted *syntax.DblQuoted) {
+func (e *expansion) addQuoted(parts []syntax.WordPart) {
 	e.started = true
-	for _, part := range quoted.Parts {
+	for _, part := range parts {
 		lit, ok := part.(*syntax.Lit)
-		if !ok {
+		switch {
+		case !ok:
 			e.addSubstitution(part, true)
-			continue
-		}
-		for i := 0; i < len(lit.Value); i++ {
-			if lit.Value[i] == '\\' && i+1 < len(lit.Value) && strings.IndexByte("\"$`\\", lit.Value[i+1]) >= 0 {
-				i++
-			}
-			e.addText(lit.Value[i : i+1])
+		case strings.Contains(lit.Value, `\`):
+			e.addText(strings.NewReplacer(`\"`, `"`, `\$`, "$", "\\`", "`", `\\`, `\`).Replace(lit.Value))
+		default:
+			e.addText(lit.Value)
 		}
 	}
+}
+
+// heredoc returns the text that a heredoc or a here-string feeds in.
+func (sh *shell) heredoc(r *syntax.Redirect) string {
+	switch {
+	case r.Op == syntax.WordHdoc:
+		return sh.expandUnsplit(r.Word).text
+	case r.Hdoc == nil:
+		return ""
+	case r.Word.Lit() == "" || strings.Contains(r.Word.Lit(), `\`): // The delimiter is quoted.
+		return r.Hdoc.Lit()
+	}
+	e := expansion{shell: sh}
+	e.addQuoted(r.Hdoc.Parts)
+	return e.text.String()
 }
 
 func (e *expansion) addSubstitution(part syntax.WordPart, quoted bool) {
@@ -216,7 +253,7 @@ func (e *expansion) addSubstitution(part syntax.WordPart, quoted bool) {
 		param, _ := part.(*syntax.ParamExp)
 		list := param != nil && (param.Index != nil || param.Param != nil && param.Param.Value == "@")
 		e.addUnknown(!quoted || list)
-	case quoted:
+	case quoted, e.shell.dialect == Zsh && value != "": // zsh does not split a value.
 		e.addText(value)
 	case !e.shell.spend(len(value)) || e.shell.customIFS || strings.ContainsAny(value, "*?["):
 		e.addUnknown(true)
@@ -231,20 +268,33 @@ func (e *expansion) addSubstitution(part syntax.WordPart, quoted bool) {
 	}
 }
 
-// substitute resolves $name, ${name} and $(pwd).
+// substitute resolves $name, ${name}, $(pwd), $(which name) and $(cat <<EOF).
 func (sh *shell) substitute(part syntax.WordPart) (value string, known bool) {
 	switch part := part.(type) {
 	case *syntax.ParamExp:
 		modified := part.Excl || part.Length || part.Index != nil || part.Slice != nil || part.Repl != nil ||
-			part.Exp != nil || part.Names != 0
+			part.Exp != nil || part.Names != 0 || part.Flags != nil || part.Modifiers != nil || part.Split != syntax.OptUnset
 		if part.Param != nil && !modified {
 			return sh.get(part.Param.Value)
 		}
 	case *syntax.CmdSubst:
-		if len(part.Stmts) == 1 && len(part.Stmts[0].Redirs) == 0 {
-			if call, ok := part.Stmts[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "pwd" {
-				return sh.get("PWD")
+		if len(part.Stmts) != 1 {
+			break
+		}
+		var words []string
+		if call, ok := part.Stmts[0].Cmd.(*syntax.CallExpr); ok {
+			for _, arg := range call.Args {
+				words = append(words, arg.Lit())
 			}
+		}
+		redirects := part.Stmts[0].Redirs
+		switch call := strings.Join(words, " "); {
+		case call == "pwd" && redirects == nil:
+			return sh.get("PWD")
+		case call == "cat" && len(redirects) == 1 && redirects[0].Hdoc != nil:
+			return strings.TrimRight(sh.heredoc(redirects[0]), "\n"), true
+		case strings.HasPrefix(call, "which ") || strings.HasPrefix(call, "command -v "):
+			return unknownPiece + "/" + words[len(words)-1], true
 		}
 	}
 	return "", false

@@ -29,7 +29,7 @@ func showWrites(effects Effects) string {
 func checkTable(t *testing.T, show func(Effects) string, table map[string]string) {
 	t.Helper()
 	for command, want := range table {
-		if got := show(Analyze(command, testCwd, testHome)); got != want {
+		if got := show(Bash.Analyze(command, testCwd, testHome)); got != want {
 			t.Errorf("%s\n got: %s\nwant: %s", command, got, want)
 		}
 	}
@@ -40,7 +40,7 @@ func TestRedirections(t *testing.T) {
 		`echo x > a; echo x >> b; echo x >| c; x &> d; x &>> e; x 2> f; x >& g; > h`: "a, +b, c, d, +e, f, g, h",
 		`x > /dev/null 2>&1 >&2 3>&- 4>&5- < in > /dev/fd/3 >&$fd`:                   "",
 		"cat > a <<'EOF'\necho x > b\nEOF":                                           "a",
-		"cat <<EOF | tee a\n$(x > b)\nEOF":                                           "a",
+		"cat <<EOF | tee a\n$(x > b)\nEOF":                                           "b, a",
 		"cat > a <<EOF\r\nx\r\nEOF\r\n":                                              "a",
 		`echo "x > a" 'y > b' \> c # > d`:                                            "",
 		`[[ a > b ]]; (( a > b ))`:                                                   "",
@@ -161,7 +161,7 @@ func TestCopiesLookAtTheDisk(t *testing.T) {
 		"mv src new":    nil,
 		"mv old src":    nil, // as seen after the folder was renamed
 	} {
-		if diff := cmp.Diff(want, Analyze(command, dir, "").Writes); diff != "" {
+		if diff := cmp.Diff(want, Bash.Analyze(command, dir, "").Writes); diff != "" {
 			t.Errorf("%s: %s", command, diff)
 		}
 	}
@@ -169,18 +169,23 @@ func TestCopiesLookAtTheDisk(t *testing.T) {
 
 func TestSize(t *testing.T) {
 	for command, want := range map[string]int{
-		"cat > a <<'EOF'\nhéllo\nEOF":                     6,
-		"cat <<EOF | sort | tee a >/dev/null\n$x yz\nEOF": 6,
-		"cat > a <<A\n1\nA\ncat > b <<B\n12345\nB":        2,
-		"bash -c 'cat > a' <<EOF\n123\nEOF":               4,
-		`echo one > a; echo "two" >> a`:                   6,
-		`{ echo one; printf two; } > a`:                   6,
-		`tee a <<< four`:                                  4,
-		`sudo cat > a <<< four`:                           4,
-		`echo unrelated; make > a`:                        0,
-		`echo unrelated 2> a`:                             0,
+		"cat > a <<'EOF'\nhéllo\nEOF":                            6,
+		"cat <<EOF | sort | tee a >/dev/null\n$x yz\nEOF":        4,
+		"cat > a <<A\n1\nA\ncat > b <<B\n12345\nB":               2,
+		"bash -c 'cat > a' <<EOF\n123\nEOF":                      4,
+		`echo one > a; echo "two" >> a`:                          6,
+		`{ echo one; printf two; } > a`:                          6,
+		`tee a <<< four`:                                         4,
+		`sudo cat > a <<< four`:                                  4,
+		`echo unrelated; make > a`:                               0,
+		`ls | tee a; git show HEAD:b >> a; : > a`:                0,
+		`echo "$(date)" > a; printf '%s\n' "$x" >> a; echo >> a`: 0,
+		"python3 - > a <<E\nprint(1)\nE":                         0,
+		`echo input | ./generate > a`:                            0,
+		"x=$(cat <<'E'\nfour\nE\n); echo \"$x\" > a":             4,
+		`echo unrelated 2> a`:                                    0,
 	} {
-		if writes := Analyze(command, testCwd, testHome).Writes; len(writes) == 0 || writes[0].Size != want {
+		if writes := Bash.Analyze(command, testCwd, testHome).Writes; len(writes) == 0 || writes[0].Size != want {
 			t.Errorf("%s: got %v, want size %d", command, writes, want)
 		}
 	}
@@ -209,7 +214,7 @@ func TestAnalyzeFinished(t *testing.T) {
 		`cd lib; x > a; exit 0`:         "src/lib/a",
 		`cd ../../elsewhere && x > a`:   "", // the host has moved the shell back
 	} {
-		if got := showWrites(AnalyzeFinished(command, testCwd+"/src", testHome)); got != want {
+		if got := showWrites(Bash.AnalyzeFinished(command, testCwd+"/src", testHome)); got != want {
 			t.Errorf("%s\n got: %s\nwant: %s", command, got, want)
 		}
 	}
@@ -224,8 +229,8 @@ func TestOtherEffects(t *testing.T) {
 			"rm -rf a a/ *.o", "git rm a '*.o'", "mv a $x", "git -C /project rm a",
 		}},
 		{Effects{ChangesDir: true}, []string{"cd a", "cd $x", "x && pushd a", "if x; then cd a; fi"}},
-		{Effects{PrintsDiff: true}, []string{
-			"git diff", "git --no-pager -C a diff HEAD~1 | head -50", "git show", "git show HEAD -- a", "git log -3 -p",
+		{Effects{diffs: []string{testCwd}}, []string{
+			"git diff", "git --no-pager -C . diff HEAD~1 | head -50", "git show", "git show HEAD -- a", "git log -3 -p",
 			"git diff --stat -p", "git stash show -p", "gh pr diff 12", "diff -ru a b",
 		}},
 		{Effects{GitBringsFiles: true}, []string{
@@ -234,16 +239,53 @@ func TestOtherEffects(t *testing.T) {
 			"git am a", "gh pr checkout 1",
 		}},
 		{Effects{}, []string{
-			"git diff --stat", "git diff >/dev/null", "x=$(git diff)", "git show HEAD:a",
+			"git diff --stat", "git diff >/dev/null", "x=$(git diff)",
 			"git log", "git log -Sprop", "diff a b",
 			"gh pr diff --name-only", "git checkout -b a", "git reset HEAD a", "git restore --staged a", "git stash list",
 			"git commit -m 'git pull'", "git rm --cached a", "(cd a)", "cd a && cd ..", "cd .", "",
 		}},
 	} {
 		for _, command := range group.commands {
-			if diff := cmp.Diff(group.want, Analyze(command, testCwd, testHome), cmpopts.EquateEmpty()); diff != "" {
+			options := cmp.Options{
+				cmpopts.EquateEmpty(), cmp.AllowUnexported(Effects{}),
+				cmpopts.IgnoreFields(Effects{}, "ReadOnly", "PrintsDiff", "text", "home", "opaque", "copied"),
+			}
+			if diff := cmp.Diff(group.want, Bash.Analyze(command, testCwd, testHome), options); diff != "" {
 				t.Errorf("%s: %s", command, diff)
 			}
+		}
+	}
+}
+
+func TestReadOnly(t *testing.T) {
+	for want, lines := range map[bool][]string{
+		true: {
+			"ls -la; cat a | grep x 2>/dev/null >&2", "cd a && git -C b log -p", "git branch -a", "gh pr view 1",
+			`find . -name x -exec wc -l {} +`, "timeout 5 bash -c 'sed -n 1p a'", "ls | xargs cat", "awk '{print $1}' a",
+		},
+		false: {
+			"git rm a", "git branch -D a", "git stash", "git diff --output=a", "gh pr merge", "npm test", "$x", "ls > $x",
+			"sed -ni 1p a", "sort -o a b", "uniq a b", "find . -delete", "find . -exec rm {} +", "echo $(rm a)", "ls (",
+			`awk '{print > "a"}'`, "bash x.sh", `bash -c "$x"`, "ls | xargs rm", ". ./a", "ls | tee a", `eval "$x"`,
+		},
+	} {
+		for _, line := range lines {
+			if Bash.Analyze(line, testCwd, testHome).ReadOnly != want {
+				t.Errorf("%s: read-only is %v", line, !want)
+			}
+		}
+	}
+}
+
+func TestZsh(t *testing.T) {
+	for line, want := range map[string]string{
+		`f="a b"; echo x > $f; touch $f.c`:                    "a b, =a b.c",
+		`for f (a b) print x >! $f; echo x >>| c; x &>! d`:    "a, b, +c, d",
+		`f=a/b.c; x > ${f:r}.d; x > $f:r.e; x > ${(U)f}; > g`: "g",
+		`{ x > a } always { x > b }; ls *(.) > c &|`:          "a, b, c",
+	} {
+		if got := showWrites(Zsh.Analyze(line, testCwd, testHome)); got != want {
+			t.Errorf("%s\n got: %s\nwant: %s", line, got, want)
 		}
 	}
 }

@@ -27,6 +27,7 @@ func TestCalls(t *testing.T) {
 		{"Bash(git push * --force*)", []string{"Bash(git push a b --force)"}, []string{"Bash(git push a b)"}},
 		{"Bash(make)", []string{"Bash(make)"}, []string{"Bash(make all)"}},
 		{"Bash(./scripts/ship.sh *)", []string{"Bash(cd scripts && ./ship.sh x)"}, []string{"Bash(cat scripts/ship.sh)"}},
+		{"Bash(scripts/*)", []string{"Bash(./scripts/a.sh)", "Bash(bash scripts/a.sh x)"}, []string{"Bash(ls scripts/)"}},
 
 		{"PowerShell(Remove-Item *)", []string{"PowerShell(remove-item a)"}, []string{"Bash(Remove-Item a)"}},
 		{"Edit(src/**)", []string{"Edit(src/a.ts)", "Write(/p/src/b.ts)"}, []string{"Edit", "Edit(a.ts)", "Read(src/a)"}},

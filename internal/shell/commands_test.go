@@ -1,0 +1,161 @@
+package shell
+
+import (
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestCommands(t *testing.T) {
+	for line, want := range map[string]string{
+		`git add -A && git  'commit' -m "a b" >log 2>&1`: `git add -A; git commit -m "a b"`,
+		`A=1 timeout 5 /bin/git -C x commit`: `A=1 timeout 5 /bin/git -C x commit; timeout 5 /bin/git -C x commit; ` +
+			`A=1 git -C x commit; /bin/git -C x commit; git -C x commit; A=1 git commit; /bin/git commit; git commit`,
+		`./scripts/x.sh a; bash y.sh b`:            `scripts/x.sh a; x.sh a; bash y.sh b; y.sh b`,
+		`rm -rf *.o "$x/a"; $y z; "git commit" -m`: "rm -rf *.o \uFFFC/a",
+		`gh -R o/r pr create; uv run pytest`:       `gh -R o/r pr create; gh pr create; uv run pytest; pytest`,
+		`a && exit; b; exit; c`:                    `a; exit; b; exit`,
+		`f() { a; }; command -v b`:                 `command -v b`,
+		`echo "unclosed; git commit`:               ``,
+	} {
+		if got := strings.Join(Commands(line, Bash, testCwd, testHome), "; "); got != want {
+			t.Errorf("%s\n got: %s\nwant: %s", line, got, want)
+		}
+	}
+}
+
+// grammar holds the forms of a dialect's lines. A leaf runs "git commit NAME", or only seems to.
+type grammar struct{ leaves, nodes []string }
+
+var posix = grammar{
+	leaves: []string{
+		`git commit NAME`, `g\it 'commit' "NAME"`, `A=1 B="x y" git commit NAME`, `git -C . -c a=b --no-pager commit NAME`,
+		`"$HOME/git" commit NAME`, `./git commit NAME`, `$(which git) commit NAME`, `g=git && $g commit NAME`,
+		`timeout -k 1 5 git commit NAME`, `env -u X A=1 nice -n 1 git commit NAME`, `command git commit NAME`,
+		`true | xargs git commit NAME`, `find . -maxdepth 0 -exec git commit NAME \;`, `bash -ec 'git commit NAME'`,
+		`sh -c "git commit NAME $RANDOM"`, `eval git commit NAME`, `echo 'git commit NAME' | sh`, "git \\\n commit NAME",
+		"{ bash <<'E'\ngit commit NAME\nE\n}", "{ cat <<E\n$(git commit NAME)\nE\n}", "echo `git commit NAME`",
+		`x=$(git commit NAME)`,
+		`cat <(git commit NAME)`, `( trap 'git commit NAME' EXIT )`, `>/dev/null git {commit,NAME}`,
+		"git commit NAME \"$(cat <<'E'\ngit commit x\nE\n)\"",
+
+		`echo git commit NAME`, `echo "a; git commit NAME"`, `echo '$(git commit NAME)'`, `echo \; git commit NAME`,
+		"{ true # ; git commit NAME\n}", "{ cat <<E\ngit commit NAME\nE\n}", "{ cat <<'E'\n$(git commit NAME)\nE\n}",
+		`cat <<< 'git commit NAME'`, `git log --grep 'git commit NAME'`, `git log commit NAME`, `git commit-tree NAME`,
+		`x='git commit NAME'`, `{ NAME() { git commit NAME; }; }`, `bash -n -c 'git commit NAME'`,
+		`bash -c 'echo "$0"' 'git commit NAME'`, `git 'commit NAME'`, `echo "\$(git commit NAME)"`,
+	},
+	nodes: []string{
+		`ONE && TWO`, `{ ONE; TWO; }`, "{ ONE\nTWO\n}", `( ONE ) && TWO`, `{ ONE; } | { cat; TWO; }`,
+		`{ false || { ONE; }; TWO; }`, `if ONE; then TWO; fi`, `for i in a b; do ONE; done && TWO`,
+		`{ NAME() { ONE; }; NAME; TWO; }`, `case a in a) ONE;; esac && TWO`,
+		`{ { ONE; } & wait; TWO; }`, `{ false && exit; ONE; TWO; }`, `{ while ONE; do TWO; break; done; }`,
+	},
+}
+
+var zsh = grammar{
+	leaves: append([]string{
+		`noglob git commit NAME`, `{ for x (NAME) git commit $x; }`, `{ repeat 1 git commit NAME; }`,
+		`() { git commit NAME; }`, `cat =(git commit NAME)`, `{ x='commit NAME'; git $x; }`,
+		`git commit NAME ${(U)HOME} ${HOME:h}`, `git commit NAME >! log`,
+	}, posix.leaves...),
+	nodes: append([]string{`{ ONE; } always { TWO; }`, `{ foreach i (a) true; ONE; end; TWO; }`}, posix.nodes...),
+}
+
+var powerShell = grammar{
+	leaves: []string{
+		`git commit NAME`, `& git 'commit' "NAME"`, `& "$HOME/git" -C . commit NAME`, `.\git commit NAME 2>$null`,
+		`$G = 'git'; & $g commit NAME`, `$x = git commit NAME`, "git `\n commit NAME", `"a $(git commit NAME) b"`,
+		`Write-Output (git commit NAME)`, `git commit NAME | Out-Null`, `$env:A='x'; git commit NAME 'it''s; {'`,
+		"git commit NAME @'\nit's \"\ngit commit x\n'@", `Invoke-Expression 'git commit NAME'`, `bash -c 'git commit NAME'`,
+
+		`echo git commit NAME`, `'a; git commit NAME'`, "\"a`\"; git commit NAME\"", `'$(git commit NAME)'`,
+		"1 # ; git commit NAME\n1", "<# \ngit commit NAME\n#> 1", "@\"\n\"\ngit commit NAME\n\"@", `$x = 'git commit NAME'`,
+		"echo a`; git commit NAME", `git log --grep 'git commit NAME'`, "\"`$(git commit NAME)\"",
+	},
+	nodes: []string{
+		`ONE; TWO`, "ONE\r\nTWO", `if ($true) { ONE } TWO`, `if ($false) { } else { ONE }; TWO`, `& { ONE }; TWO`,
+		`try { ONE } finally { TWO }`, `1 | ForEach-Object { ONE }; TWO`, `foreach ($i in 1) { ONE }; TWO`,
+		`git status && & { ONE }; TWO`, `$y = @(ONE); TWO`,
+	},
+}
+
+func (g *generator) line(forms grammar, depth int) string {
+	if depth == 0 {
+		return g.fill(forms.leaves...)
+	}
+	return strings.NewReplacer("ONE", g.line(forms, g.IntN(depth)), "TWO", g.line(forms, depth-1)).
+		Replace(g.fill(forms.nodes...))
+}
+
+// findShell looks on PATH and among the tools that .ci/run installs.
+func findShell(t *testing.T, name string) string {
+	t.Helper()
+	if tools := os.Getenv("RULEKEEPER_TOOLS"); tools != "" && name != "bash" {
+		return filepath.Join(tools, name)
+	}
+	path, err := exec.LookPath(name)
+	if err != nil {
+		t.Skip("needs " + name)
+	}
+	return path
+}
+
+// run runs a line in dir, which is also its home folder and first on its PATH.
+func run(t *testing.T, dialect Dialect, dir, line string) string {
+	t.Helper()
+	start := [...][]string{
+		Bash: {"bash", "-c"}, Zsh: {"zsh", "-fc"}, PowerShell: {"pwsh", "-NoProfile", "-NonInteractive", "-Command"},
+	}[dialect]
+	cmd := exec.CommandContext(t.Context(), findShell(t, start[0]), append(start[1:], line)...)
+	cmd.Dir = dir
+	elsewhere := t.TempDir()
+	cmd.Env = []string{
+		"PATH=" + dir + ":" + os.Getenv("PATH"), "HOME=" + dir, "GIT_CONFIG_NOSYSTEM=1", "POWERSHELL_TELEMETRY_OPTOUT=1",
+		"POWERSHELL_UPDATECHECK=Off", "XDG_CACHE_HOME=" + elsewhere, "XDG_DATA_HOME=" + elsewhere,
+	}
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s\n%v: %s", line, err, output)
+	}
+	return string(output)
+}
+
+func TestCommandsAgreeWithRealShells(t *testing.T) {
+	const fakeGit = `#!/bin/sh
+while :; do case $1 in -C|-c) shift 2;; -*) shift;; *) break;; esac; done
+[ "$1" != commit ] || echo "$2" >> "$HOME/commits"
+`
+	for name, c := range map[string]struct {
+		dialect      Dialect
+		forms        grammar
+		lines, depth int
+	}{"bash": {Bash, posix, 150, 4}, "zsh": {Zsh, zsh, 80, 4}, "pwsh": {PowerShell, powerShell, 8, 9}} {
+		t.Run(name, func(t *testing.T) {
+			g := generator{Rand: rand.New(rand.NewPCG(3, 4))}
+			for range c.lines {
+				dir := t.TempDir()
+				if err := os.WriteFile(filepath.Join(dir, "git"), []byte(fakeGit), 0o700); err != nil {
+					t.Fatal(err)
+				}
+				line := g.line(c.forms, c.depth)
+				run(t, c.dialect, dir, line)
+				log, _ := os.ReadFile(filepath.Join(dir, "commits"))
+				var listed []string
+				for _, command := range Commands(line, c.dialect, dir, dir) {
+					if rest, ok := strings.CutPrefix(command, "git commit "); ok {
+						listed = append(listed, strings.Fields(rest)[0])
+					}
+				}
+				ran := slices.Compact(slices.Sorted(strings.FieldsSeq(string(log))))
+				if slices.Sort(listed); !slices.Equal(slices.Compact(listed), ran) {
+					t.Fatalf("%s\nlisted %q\n   ran %q", line, listed, ran)
+				}
+			}
+		})
+	}
+}
