@@ -8,6 +8,7 @@ type Name string
 const (
 	SessionStart       Name = "SessionStart"
 	SubagentStart      Name = "SubagentStart"
+	UserPromptSubmit   Name = "UserPromptSubmit"
 	PreToolUse         Name = "PreToolUse"
 	PostToolUse        Name = "PostToolUse"
 	PostToolUseFailure Name = "PostToolUseFailure"
@@ -26,7 +27,8 @@ func Registrations() []Registration {
 	return []Registration{
 		{Event: SessionStart},
 		{Event: SubagentStart},
-		{Event: PreToolUse, Matcher: "Write|Edit|MultiEdit|NotebookEdit|Bash"},
+		{Event: UserPromptSubmit},
+		{Event: PreToolUse},
 		{Event: PostToolUse},
 		{Event: PostToolUseFailure},
 		{Event: PostToolBatch},
