@@ -36,12 +36,17 @@ func Fault(path string, line int, message string) diag.Finding {
 // Load reads the files at paths over the defaults, later ones overriding earlier ones key by key.
 // A missing file is fine. Whatever is valid is kept, even beside a fault.
 func Load(checkIDs []string, paths ...string) (Config, []diag.Finding) {
+	return LoadFrom(fsys.Disk{}, checkIDs, paths...)
+}
+
+// LoadFrom is Load for files that need not be on the disk.
+func LoadFrom(source fsys.Source, checkIDs []string, paths ...string) (Config, []diag.Finding) {
 	config := Default()
 	var findings []diag.Finding
 	unreadable := false
 	for _, path := range paths {
 		file := decoder{file: path, checkIDs: checkIDs}
-		if root, ok := file.parse(); !ok {
+		if root, ok := file.parse(source); !ok {
 			unreadable = true
 		} else if root != nil {
 			_ = file.settings(&config)(root) // The root is a mapping.
@@ -75,8 +80,8 @@ func Misnamed(path string) []diag.Finding {
 }
 
 // parse returns the file's mapping of settings, or nil when the file is missing or empty.
-func (d *decoder) parse() (root *yaml.Node, ok bool) {
-	text, err := fsys.ReadFile(d.file, maxFileSize)
+func (d *decoder) parse(source fsys.Source) (root *yaml.Node, ok bool) {
+	text, err := source.Read(d.file, maxFileSize)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, true
 	}

@@ -2,8 +2,10 @@ package fsys
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // Separator is filepath.Separator as a string.
@@ -24,6 +26,8 @@ type Tree struct {
 	Source Source
 	nodes  map[string]Node
 	mu     *sync.Mutex
+	// listings has the names in each folder. It is nil unless the Source ignores letter case.
+	listings map[string][]string
 }
 
 // NewTree starts from a folder whose path is known to hold no link.
@@ -32,7 +36,33 @@ func NewTree(source Source, realDir string) Tree {
 	for _, dir := range Ancestors(realDir) {
 		t.nodes[dir] = Node{Entry: Entry{Type: Folder}, Real: dir}
 	}
+	if other := otherCase(realDir); other != realDir && source.Stat(other).Type == Folder {
+		t.listings = map[string][]string{}
+	}
 	return t
+}
+
+// otherCase changes the case of the last letter in a path.
+func otherCase(path string) string {
+	at := max(strings.LastIndexFunc(path, unicode.IsLetter), 0)
+	if upper := strings.ToUpper(path[at:]); upper != path[at:] {
+		return path[:at] + upper
+	}
+	return path[:at] + strings.ToLower(path[at:])
+}
+
+// storedName returns a name as its folder has it, so that a file has one path however it is asked for.
+func (t Tree) storedName(dir, name string) string {
+	if _, known := t.listings[dir]; !known {
+		t.listings[dir], _ = t.Source.List(dir)
+	}
+	names := t.listings[dir]
+	if _, exact := slices.BinarySearch(names, name); !exact {
+		if at := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) }); at >= 0 {
+			return names[at]
+		}
+	}
+	return name
 }
 
 // Resolve follows the links in a clean, absolute path. What is missing is kept as it is written.
@@ -58,6 +88,9 @@ func (t Tree) follow(path string, hops *int) Node {
 	}
 	if parent.Type == Folder {
 		found.Entry = t.Source.Stat(found.Real)
+	}
+	if found.Type != Missing && t.listings != nil {
+		found.Real = Child(parent.Real, t.storedName(parent.Real, name))
 	}
 	if found.Type == Link {
 		target, err := t.Source.ReadLink(found.Real)

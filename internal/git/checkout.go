@@ -13,7 +13,7 @@ import (
 type Checkout struct {
 	Root   string // its top, or the launch folder outside git
 	GitDir string // empty outside git
-	Main   string // the main working tree: Root, unless that is a linked worktree
+	Main   string // Root or, for a linked worktree, the main working tree or bare repository
 }
 
 // FindCheckout returns the working tree around a folder.
@@ -39,8 +39,8 @@ func CheckoutAt(t fsys.Tree, dir string) (Checkout, bool) {
 	if !filepath.IsAbs(gitDir) {
 		found.GitDir = filepath.Join(dir, gitDir)
 	}
-	if main, ok := strings.CutSuffix(filepath.Dir(found.GitDir), filepath.FromSlash("/.git/worktrees")); ok {
-		found.Main = main
+	if common, ok := strings.CutSuffix(filepath.Dir(found.GitDir), fsys.Separator+"worktrees"); ok {
+		found.Main = strings.TrimSuffix(common, fsys.Separator+".git")
 	}
 	return found, ok
 }

@@ -17,7 +17,7 @@ type Match struct {
 // LoadsFor lists what reading or writing the file at an absolute path adds to the start files. It need not exist.
 func (p *Project) LoadsFor(path string) []Match {
 	path = filepath.Clean(path)
-	if !fsys.Holds(p.Launch, path) || path == p.Launch || p.Settings.OnDemandOff() {
+	if !fsys.Holds(p.Launch, path) || path == p.Launch || p.Settings.OnDemandOff {
 		return nil
 	}
 	real, _ := p.Resolve(path)
@@ -59,7 +59,7 @@ func (p *Project) candidatesFor(path, worktree string, staysInside bool) []*File
 	for _, dir := range p.foldersAbove(path) {
 		// The host looks for AGENTS.md by other means, which stop neither at a worktree nor at a link to outside.
 		onlyAgents := dir == worktree || !staysInside
-		if onlyAgents && p.hasClaude {
+		if onlyAgents && p.claude != nil && !p.Settings.AgentsToo {
 			continue
 		}
 		for _, file := range p.Nested(dir) {

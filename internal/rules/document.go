@@ -13,6 +13,7 @@ import (
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/pattern"
+	"rulekeeper/internal/rules/trigger"
 	"rulekeeper/internal/tokens"
 )
 
@@ -21,9 +22,10 @@ const maxTopic = 80
 // Document is what the host makes of one file's text, wherever the file lies.
 type Document struct {
 	pattern.Scope
+	Triggers   trigger.Set
 	Imports    []Import
 	Allows     []Allow
-	Topic      string // the first heading, or else the description
+	Topic      string // the description, or else the first heading
 	BodyOffset int    // where the text after the frontmatter begins
 	Lines      int    // of the whole file
 	Hash       uint64 // of the whole file
@@ -90,6 +92,7 @@ func (d *Document) Markdown() *markdown.Document {
 func Parse(text string, tokenizer tokens.Tokenizer) *Document {
 	d := unmeasured(text)
 	d.Scope = d.Header().Scope()
+	d.Triggers = d.Header().Triggers()
 	d.Imports = d.findImports()
 	d.Allows = d.findAllows()
 	sent := d.Sent()
@@ -100,8 +103,10 @@ func Parse(text string, tokenizer tokens.Tokenizer) *Document {
 }
 
 // parseSkill reads a skill, a command or an agent. The host sends its body with the comments, and follows no imports.
-func parseSkill(text string, bodyOffset int, tokenizer tokens.Tokenizer) *Document {
-	d := &Document{BodyOffset: bodyOffset, content: content{text: text}}
+func parseSkill(text string, tokenizer tokens.Tokenizer) *Document {
+	d := unmeasured(text)
+	d.Scope = d.Header().Scope()
+	d.Triggers = d.Header().Under("metadata").Triggers()
 	d.Allows = d.findAllows()
 	d.measure(jstext.Trim(d.Body()), tokenizer)
 	return d
@@ -153,10 +158,10 @@ func (d *Document) measure(sent string, tokenizer tokens.Tokenizer) {
 }
 
 func topic(sent string, header frontmatter.Header) string {
+	title := header.Text("description")
 	first, _, _ := strings.Cut(sent, "\n")
-	title := strings.TrimLeft(first, "#")
-	if title == first || !strings.HasPrefix(title, " ") {
-		title = header.Text("description")
+	if heading := strings.TrimLeft(first, "#"); title == "" && heading != first && strings.HasPrefix(heading, " ") {
+		title = heading
 	}
 	return display.Shorten(strings.Join(strings.Fields(strings.TrimRight(title, "# \r")), " "), maxTopic)
 }
@@ -173,6 +178,7 @@ func (d *Document) fields(c *cache.Codec) {
 		cache.String(c, &allow.Text)
 		cache.Number(c, &allow.Line)
 	})
+	d.Triggers.Fields(c)
 	cache.String(c, &d.Topic)
 	cache.String(c, &d.fingerprints)
 	for _, n := range [...]*int{&d.BodyOffset, &d.Lines, &d.Tokens, &d.Chars} {

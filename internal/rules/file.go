@@ -58,6 +58,7 @@ const (
 type Skip struct {
 	Path   string // as the host came upon it
 	Reason Reason
+	By     string // the setting by which it is Excluded
 	Kind   Kind
 	// From and Import are set when the file was named by an import.
 	From   *File
@@ -95,7 +96,7 @@ func (p *Project) Why(file *File) string {
 	switch {
 	case file.ImportedBy != nil:
 		return "@ in " + filepath.Base(file.ImportedBy.Name)
-	case filepath.Base(file.Name) != filepath.Base(file.Path):
+	case !strings.EqualFold(filepath.Base(file.Name), filepath.Base(file.Path)):
 		return "linked as " + filepath.Base(file.Name)
 	case file.Kind == Memory:
 		return "auto memory"
@@ -111,7 +112,7 @@ func (p *Project) Why(file *File) string {
 		return "yours, this project"
 	case file.Base != p.Launch:
 		return "in a parent folder"
-	case file.Kind == AgentsMD:
+	case file.Kind == AgentsMD && p.claude == nil:
 		return "no CLAUDE.md here"
 	}
 	return "project instructions"

@@ -18,7 +18,7 @@ const (
 	Window200k = 200_000
 	Window1M   = 1_000_000
 
-	HostPrompt        = 37_000 // the host's own prompt and tools
+	HostPrompt        = 17_400 // SHIM
 	CompactionReserve = 33_000
 )
 

@@ -11,21 +11,24 @@ import (
 	"rulekeeper/internal/tokens"
 )
 
-// bundledListing is how many characters the host's own skills take of the list's budget.
-const bundledListing = 6316
+// bundledSkills are the host's own skills, each with the characters that it takes of the list's budget.
+const bundledSkills = "dataviz:1448 update-config:708 keybindings-help:249 code-review:1076 simplify:189 loop:345" +
+	" fewer-permission-prompts:192 claude-api:1187 workflow-authoring:253 run:369 plugin-authoring:276 init:6" +
+	" security-review:18"
 
-// Listing is the user's and the project's part of a list that the model is sent at start.
+// Listing is a list that the model is sent at start, less the host's own entries.
 type Listing struct {
 	Lines     []string
-	NamesOnly int // how many lines lost their description to the host's cap on the whole list
+	NamesOnly int      // how many were Dropped
+	Dropped   []*Skill // those that lost their description to the host's cap on the whole list
 	Tokens    int
 }
 
-// SkillListing returns the list of skills and commands for a window. It may take 1% of the window: every name is
-// listed, and each description, in order, if it still fits.
+// SkillListing returns the list of skills and commands for a window. It may take a share of the window: every name
+// is listed, and each description, in order, if it still fits.
 func (p *Project) SkillListing(skills []*Skill, window int) Listing {
 	listed := slices.DeleteFunc(slices.Clone(skills), func(skill *Skill) bool { return !skill.isListedSkill() })
-	room := p.listingBudget(window) - bundledListing
+	room := p.listingRoom(window)
 	var listing Listing
 	for _, skill := range listed {
 		listing.Lines = append(listing.Lines, "- "+skill.Name)
@@ -36,6 +39,7 @@ func (p *Project) SkillListing(skills []*Skill, window int) Listing {
 			listing.Lines[i] = skill.Listing
 			room -= extra
 		} else {
+			listing.Dropped = append(listing.Dropped, skill)
 			listing.NamesOnly++
 		}
 	}
@@ -45,15 +49,21 @@ func (p *Project) SkillListing(skills []*Skill, window int) Listing {
 
 func (s *Skill) isListedSkill() bool { return s.Kind != Agent && s.Listing != "" }
 
-func (p *Project) listingBudget(window int) int {
-	if chars, err := strconv.Atoi(p.Settings.Env("SLASH_COMMAND_TOOL_CHAR_BUDGET")); err == nil && chars > 0 {
-		return chars
-	}
+// listingRoom returns how many characters the host's own skills leave of the list's budget.
+func (p *Project) listingRoom(window int) int {
 	charsPerToken := 3
 	if p.Tokenizer == tokens.Old {
 		charsPerToken = 4
 	}
-	return window / 100 * charsPerToken
+	room := p.Settings.ListingBudget(window * charsPerToken)
+	for entry := range strings.FieldsSeq(bundledSkills) {
+		name, size, _ := strings.Cut(entry, ":")
+		if override := p.Settings.SkillOverride(name); !p.Settings.BundledOff && (override == "" || override == "on") {
+			chars, _ := strconv.Atoi(size)
+			room -= chars
+		}
+	}
+	return room
 }
 
 // AgentListing returns the list of agents, which the host does not cap.
@@ -93,7 +103,7 @@ func (p *Project) AgentMemory(agent *Skill) int {
 	case "local":
 		dir = filepath.Join(p.Launch, ".claude", "agent-memory-local")
 	}
-	if !filepath.IsAbs(dir) || p.Settings.MemoryOff() {
+	if !filepath.IsAbs(dir) || p.Settings.MemoryOff {
 		return 0
 	}
 	index := p.visible.Resolve(filepath.Join(dir, agent.Name, "MEMORY.md"))

@@ -2,11 +2,13 @@ package rules
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
 )
 
 // Set is some of a project's instruction files, and what the host skipped where it found them.
@@ -22,12 +24,73 @@ func (p *Project) NestedIn(dir string) Set {
 			return Set{}
 		}
 		s := p.newScan(false)
-		if !s.folder(dir) && !p.hasClaude {
-			s.agents(dir, p.Start)
-		}
+		s.folder(dir)
+		s.nestedAgents(dir)
 		files := slices.DeleteFunc(s.files, func(file *File) bool { return indexOf(p.Start, file.Path) >= 0 })
 		return Set{Files: files, Skipped: s.skipped}
 	})
+}
+
+// nestedAgents takes an AGENTS.md, unless a start file or the CLAUDE.md beside it has the same text.
+func (s *scan) nestedAgents(dir string) {
+	if !s.readsAgents() {
+		return
+	}
+	others := s.Start
+	if s.rival != nil {
+		others = append(slices.Clip(others), s.rival)
+	}
+	s.agentsFiles(dir, others)
+}
+
+// AgentsOffBy returns the file that keeps a folder's AGENTS.md from loading by itself, whether or not there is one.
+// It returns nil if none does, or if the settings decide.
+func (p *Project) AgentsOffBy(dir string) *File {
+	switch {
+	case p.Settings.AgentsOff || p.Settings.AgentsToo:
+		return nil
+	case p.claude != nil || fsys.Holds(dir, p.Launch):
+		return p.claude
+	}
+	return p.scanWithoutRules(dir).rival
+}
+
+// scanWithoutRules is NestedIn for a caller who does not want a rule folder parsed.
+func (p *Project) scanWithoutRules(dir string) *scan {
+	s := p.newScan(false)
+	s.claudeFiles(dir)
+	s.local(dir)
+	s.nestedAgents(dir)
+	return s
+}
+
+// NestedNames lists the tracked CLAUDE.md and AGENTS.md files that load on demand, and the nested rule folders with a
+// final slash. They are written as Show does, shallowest first.
+func (p *Project) NestedNames(ctx context.Context) ([]string, error) {
+	tracked, err := git.TrackedLike(ctx, p.Repo(), "**/CLAUDE.md", "**/AGENTS.md", "**/.claude/rules/**/*.md")
+	var names []string
+	for _, name := range tracked {
+		path := filepath.Join(p.Root, name)
+		dir, ok := p.nestedHome(path)
+		if !ok || p.Settings.OnDemandOff {
+			continue
+		}
+		s := p.newScan(false)
+		c := s.candidate(path, Rule.of(Team, dir))
+		isThis := func(file *File) bool { return file.Name == path && file.ImportedBy == nil }
+		switch {
+		case c.Type != fsys.Regular || indexOf(p.Start, c.Real) >= 0:
+		case strings.Contains(path, rulesFolder):
+			if s.excludedBy(c) == "" {
+				names = append(names, p.Show(dir)+"/.claude/rules/")
+			}
+		case slices.ContainsFunc(p.scanWithoutRules(dir).files, isThis):
+			names = append(names, p.Show(path))
+		}
+	}
+	depth := func(name string) int { return strings.Count(strings.TrimSuffix(name, ".claude/rules/"), "/") }
+	slices.SortStableFunc(names, func(a, b string) int { return depth(a) - depth(b) })
+	return slices.Compact(names), err
 }
 
 // Nested lists the instruction files of one folder beneath the launch folder.
@@ -113,6 +176,9 @@ func (p *Project) Find(path string) *File {
 	path = filepath.Clean(path)
 	real, _ := p.Resolve(path)
 	var nested []*File
+	if strings.EqualFold(path, real) { // The file system may ignore letter case.
+		path = real
+	}
 	if dir, ok := p.nestedHome(path); ok {
 		nested = p.Nested(dir)
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -10,42 +11,51 @@ import (
 // With returns the project as it would be if these files, by their absolute paths, had these texts, and the
 // absent ones were not there.
 func (p *Project) With(texts map[string]string, absent ...string) (*Project, error) {
-	source := overlay{Source: p.store.tree.Source, texts: map[string]string{}}
+	top := proposed{}
+	for path, text := range texts {
+		real, _ := p.Resolve(path)
+		top[real] = text
+	}
+	source := overlay{top: top, Source: p.store.tree.Source}
 	for _, path := range absent {
 		real, _ := p.Resolve(path)
 		source.absent = append(source.absent, real)
-	}
-	for path, text := range texts {
-		real, _ := p.Resolve(path)
-		source.texts[real] = text
 	}
 	store := newStore(p.Place, Options{Source: source, Memo: p.Memo(), Tokenizer: p.Tokenizer})
 	return p.reload(store, p.View, p.isIgnored)
 }
 
-// overlay lays files over a Source. They and their folders have no version, so nothing is remembered about them.
+// overlay lays one Source over another. The folders of the upper one have no version, so no listing is remembered.
 type overlay struct {
 	fsys.Source
-	texts  map[string]string
+	top    fsys.Source
 	absent []string
+}
+
+func (o overlay) holder(path string) fsys.Source {
+	if o.top.Stat(path).Type != fsys.Missing {
+		return o.top
+	}
+	return o.Source
 }
 
 func (o overlay) Stat(path string) fsys.Entry {
 	if slices.Contains(o.absent, path) {
 		return fsys.Entry{}
 	}
-	if text, ok := o.texts[path]; ok {
-		return fsys.Entry{Type: fsys.Regular, Size: int64(len(text))}
+	entry := o.top.Stat(path)
+	switch entry.Type {
+	case fsys.Missing:
+		return o.Source.Stat(path)
+	case fsys.Folder:
+		entry.Version = fsys.Unsettled
 	}
-	if len(o.names(path)) > 0 {
-		return fsys.Entry{Type: fsys.Folder}
-	}
-	return o.Source.Stat(path)
+	return entry
 }
 
 func (o overlay) List(dir string) ([]string, error) {
 	names, err := o.Source.List(dir)
-	added := o.names(dir)
+	added, _ := o.top.List(dir)
 	if len(added) == 0 {
 		return names, err
 	}
@@ -53,19 +63,35 @@ func (o overlay) List(dir string) ([]string, error) {
 }
 
 func (o overlay) Read(path string, limit int64) (string, error) {
-	if text, ok := o.texts[path]; ok {
-		return text, nil
-	}
-	return o.Source.Read(path, limit)
+	return o.holder(path).Read(path, limit)
 }
 
-func (o overlay) names(dir string) []string {
+func (o overlay) ReadLink(path string) (string, error) { return o.holder(path).ReadLink(path) }
+
+// proposed is a Source of texts by their absolute paths.
+type proposed map[string]string
+
+func (p proposed) Stat(path string) fsys.Entry {
+	if text, ok := p[path]; ok {
+		return fsys.Entry{Type: fsys.Regular, Size: int64(len(text))}
+	}
+	if names, _ := p.List(path); len(names) > 0 {
+		return fsys.Entry{Type: fsys.Folder}
+	}
+	return fsys.Entry{}
+}
+
+func (p proposed) List(dir string) ([]string, error) {
 	var names []string
-	for path := range o.texts {
+	for path := range p {
 		if relative, ok := fsys.Within(dir, path); ok && relative != "" {
 			name, _, _ := strings.Cut(relative, "/")
 			names = append(names, name)
 		}
 	}
-	return names
+	return names, nil
 }
+
+func (p proposed) Read(path string, _ int64) (string, error) { return p[path], nil }
+
+func (proposed) ReadLink(string) (string, error) { return "", fs.ErrInvalid }

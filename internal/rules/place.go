@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -23,6 +24,9 @@ type Place struct {
 	ConfigDir string // the user's ~/.claude
 	StateFile string // the user's ~/.claude.json, which records their approvals
 	Managed   string // an organisation's policy
+
+	sessionsName string // the folder of the transcripts and the auto-memory, if the user has named it
+	hostPID      int    // set in a hook
 }
 
 // Locate describes a launch of the host in dir, by this user.
@@ -43,8 +47,19 @@ func Locate(dir string) (Place, error) {
 	if moved := os.Getenv("CLAUDE_CONFIG_DIR"); moved != "" {
 		place.ConfigDir = place.Abs(moved)
 		place.StateFile = fsys.Child(place.ConfigDir, ".claude.json")
+		// The host heeds this only beside a folder of the user's choice, and only a plain name.
+		if name := os.Getenv("CLAUDE_CODE_PROJECT_DIR_NAME"); Slug(name) == strings.ReplaceAll(name, "_", "-") {
+			place.sessionsName = name
+		}
 	}
 	return place, nil
+}
+
+// LocateHost is Locate for a hook, which also goes by the command line of the host that started it.
+func LocateHost(dir string) (Place, error) {
+	place, err := Locate(dir)
+	place.hostPID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID")) // Older hosts do not set it.
+	return place, err
 }
 
 func managedFolder() string {
@@ -109,9 +124,20 @@ func Worktree(launch, path string) (string, bool) {
 	return fsys.Child(dir, name), ok && name != ""
 }
 
+// WorktreeAround returns the top of the working tree that holds an absolute path, if that is another one of the
+// project's repository. It may lie anywhere.
+func (p *Project) WorktreeAround(path string) (string, bool) {
+	other := git.FindCheckout(p.store.tree, filepath.Clean(path))
+	if other.GitDir == "" || other.Root == p.Root {
+		return "", false
+	}
+	main, _ := p.Resolve(other.Main)
+	return other.Root, main == p.Main
+}
+
 // SessionsFolder returns where the host keeps the transcripts and the auto-memory of a launch in dir.
 func (p Place) SessionsFolder(dir string) string {
-	return filepath.Join(p.ConfigDir, "projects", Slug(dir))
+	return filepath.Join(p.ConfigDir, "projects", cmp.Or(p.sessionsName, Slug(dir)))
 }
 
 // FindCheckout returns the git working tree around the launch folder, on the disk.
@@ -138,15 +164,19 @@ func (p Place) ReadSettings() *settings.Settings {
 
 func (p Place) settingsSources(checkout git.Checkout, view View) settings.Sources {
 	if view == Repository {
-		return settings.Sources{Project: p.Launch}
+		return settings.Sources{Launch: p.Launch, Main: checkout.Root, Getenv: func(string) string { return "" }}
 	}
-	return settings.Sources{
-		User:      p.ConfigDir,
-		Project:   p.Launch,
-		Local:     p.Launch,
+	sources := settings.Sources{
+		Launch:    p.Launch,
+		Home:      p.Home,
+		ConfigDir: p.ConfigDir,
 		Managed:   p.Managed,
 		Main:      checkout.Main,
 		StateFile: p.StateFile,
 		Getenv:    os.Getenv,
 	}
+	if p.hostPID != 0 {
+		sources.HostArgs = append([]string{}, argsOf(p.hostPID)...)
+	}
+	return sources
 }

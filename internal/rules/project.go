@@ -33,9 +33,11 @@ type Project struct {
 	store     *store
 	isIgnored func(name string) bool
 	visible   fsys.Tree // the files that the View has
-	hasClaude bool      // a project's CLAUDE.md loads at start, so no AGENTS.md does
+	claude    *File     // the project's CLAUDE.md at start that keeps every AGENTS.md from loading, if any
 	nested    *onceMap[Set]
 	skills    func() []*Skill
+	agents    func() []*Skill
+	triggered func() []Triggered
 }
 
 // Options choose what a Project is read from. The zero value reads the disk as this user, and remembers nothing.
@@ -71,10 +73,12 @@ func (p *Project) load() error {
 	p.visible = p.visibleTree()
 	p.nested = &onceMap[Set]{}
 	p.skills = sync.OnceValue(p.findSkills)
+	p.agents = sync.OnceValue(p.findAgents)
+	p.triggered = sync.OnceValue(p.findTriggered)
 	p.Settings = settings.Read(p.settingsSources(p.Checkout, p.View), p.visible, p.store.memo)
 
 	s := p.newScan(true)
-	p.hasClaude = s.start()
+	p.claude = s.start()
 	p.Skipped = s.skipped
 	for _, file := range s.files {
 		if file.AtStart {
@@ -134,6 +138,9 @@ func (p *Project) Resolve(path string) (string, fsys.Entry) {
 
 // InRepository reports whether a resolved path lies in the checkout.
 func (p *Project) InRepository(path string) bool { return fsys.Holds(p.Root, path) }
+
+// Source returns the files as the View has them.
+func (p *Project) Source() fsys.Source { return p.visible.Source }
 
 // Memo returns the memo that the project was loaded with, for results that derive from it.
 func (p *Project) Memo() *cache.Memo { return p.store.memo }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/rules/settings"
 )
 
 // scan is one pass of the host over a set of folders. It takes each file once, by the first way that leads to it.
@@ -17,6 +18,7 @@ type scan struct {
 	entries int
 
 	files   []*File
+	rival   *File // the first that turns AGENTS.md off
 	skipped []Skip
 	err     error
 }
@@ -41,22 +43,20 @@ func (s *scan) candidate(name string, from origin) candidate {
 
 func (c candidate) isAbsent() bool { return c.Type == fsys.Missing && !c.IsLink }
 
-// single takes a file with a fixed name, wherever a link leads. It reports whether the file loads, this way or by
-// an earlier one, other than as the user's own CLAUDE.md.
-func (s *scan) single(name string, from origin) bool {
+// single takes a file with a fixed name, wherever a link leads. It returns the resolved path, or "" if none is there.
+func (s *scan) single(name string, from origin) string {
 	c := s.candidate(name, from)
-	if c.isAbsent() || s.Settings.InstructionsOff() {
-		return false
+	if c.isAbsent() {
+		return ""
 	}
-	return s.take(c) || slices.ContainsFunc(s.files, func(file *File) bool {
-		return file.Path == c.Real && (file.Owner == Team || file.Kind == Rule || file.ImportedBy != nil)
-	})
+	s.take(c)
+	return c.Real
 }
 
 // rules takes every rule beneath a rule folder.
 func (s *scan) rules(dir string, from origin) {
 	root := s.candidate(dir, from)
-	if root.isAbsent() || s.Settings.InstructionsOff() {
+	if root.isAbsent() {
 		return
 	}
 	// At start the host also minds a link further up, such as a linked .claude.
@@ -100,19 +100,23 @@ func (s *scan) mayReach(c candidate) bool {
 	return inside || c.Owner == User || (s.atStart || c.Kind == AgentsMD) && s.Settings.OutsideApproved()
 }
 
-// take adds a file and what it imports, and reports whether it loads.
-func (s *scan) take(c candidate) bool {
+// take adds a file and what it imports.
+func (s *scan) take(c candidate) {
 	if s.seen[c.Real] && c.Type == fsys.Regular {
-		return false
+		return
+	}
+	if setting := s.excludedBy(c); setting != "" {
+		s.exclude(c, setting)
+		return
 	}
 	document, reason := s.admit(c)
 	if document == nil {
 		s.skip(c, reason)
-		return false
+		return
 	}
 	s.seen[c.Real] = true
 	if document.Chars == 0 {
-		return false
+		return
 	}
 	scoped := c.Kind == Rule && len(document.Patterns) > 0
 	file := &File{
@@ -124,10 +128,12 @@ func (s *scan) take(c candidate) bool {
 		AtStart:    s.atStart && !scoped,
 		Scoped:     scoped,
 	}
-	// What only the user's approval let in holds at start alone.
-	if scoped && s.atStart && file.isChosenByProject() && !fsys.Holds(s.Launch, c.Real) {
-		s.skip(c, Outside)
-	} else {
+	switch {
+	case scoped && s.atStart && file.isChosenByProject() && !fsys.Holds(s.Launch, c.Real):
+		s.skip(c, Outside) // What only the user's approval let in holds at start alone.
+	case file.AtStart && s.Settings.ManagedOnly && c.Owner != Managed && c.Kind != Memory:
+		s.exclude(c, "instructionFiles")
+	default:
 		s.files = append(s.files, file)
 	}
 	for _, by := range document.Imports {
@@ -135,7 +141,6 @@ func (s *scan) take(c candidate) bool {
 			s.take(candidate{Node: s.visible.Resolve(name), name: name, origin: c.origin, from: file, by: by, hops: c.hops + 1})
 		}
 	}
-	return true
 }
 
 // admit returns a candidate's text, or else why the host skips it.
@@ -147,8 +152,6 @@ func (s *scan) admit(c candidate) (*Document, Reason) {
 		return nil, Outside
 	case c.hops > maxImportHops:
 		return nil, TooDeep
-	case s.excluded(c):
-		return nil, Excluded
 	case !isText(c.name):
 		return nil, WrongExtension
 	case c.Size > MaxFileSize:
@@ -159,13 +162,43 @@ func (s *scan) admit(c candidate) (*Document, Reason) {
 	return s.store.document(c), Unreadable
 }
 
-// excluded goes by the name under which the host comes upon a file. In a rule folder, a link's target counts too.
-func (s *scan) excluded(c candidate) bool {
-	if c.Owner == Managed || c.Kind == Memory {
-		return false
+// excludedBy returns the setting by which the user has turned a file off, or "".
+func (s *scan) excludedBy(c candidate) string {
+	source := settings.Project
+	if c.Owner == User {
+		source = settings.User
+	} else if c.Kind == LocalMD {
+		source = settings.Local
 	}
+	// claudeMdExcludes goes by the name under which the host comes upon a file, and for a rule also by a link's target.
 	linkedRule := c.Kind == Rule && c.from == nil && c.Real != c.name
-	return s.Settings.Excludes(c.name) || linkedRule && s.Settings.Excludes(c.Real)
+	switch {
+	case c.Type == fsys.Missing || c.Type == fsys.Folder:
+	case s.Settings.InstructionsOffBy != "":
+		return s.Settings.InstructionsOffBy
+	case c.Owner == Managed || c.Kind == Memory:
+	case !s.Settings.Uses(source):
+		return "--setting-sources"
+	case s.Settings.Excludes(c.name) || linkedRule && s.Settings.Excludes(c.Real):
+		return "claudeMdExcludes"
+	case c.Owner == Team && s.Settings.DeniesReading(c.Real):
+		return "permissions.deny"
+	case c.Owner == Team && c.Base == s.Home && c.from == nil && s.isOtherProfile(c.name):
+		return "CLAUDE_CONFIG_DIR"
+	}
+	return ""
+}
+
+// isOtherProfile reports whether a path lies in ~/.claude while the user has chosen another folder. The host then
+// does not take that for the home folder's instructions, unless the home folder is itself the project.
+func (p *Project) isOtherProfile(path string) bool {
+	usual := fsys.Child(p.Home, ".claude")
+	return p.ConfigDir != usual && fsys.Holds(usual, path) && p.Home != p.Root && p.Home != p.Launch
+}
+
+func (s *scan) exclude(c candidate, setting string) {
+	s.skip(c, Excluded)
+	s.skipped[len(s.skipped)-1].By = setting
 }
 
 func (s *scan) skip(c candidate, reason Reason) {

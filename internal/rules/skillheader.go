@@ -9,45 +9,74 @@ import (
 
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules/frontmatter"
-	"rulekeeper/internal/tokens"
 )
 
-// How many characters the host lists of a skill's description, and of the first line that stands in for one.
-const (
-	maxDescription = 1536
-	maxFirstLine   = 100
-)
+// maxFirstLine is how many characters the host lists of a first line that stands in for a description.
+const maxFirstLine = 100
 
-// parse reads a skill's text. Document stays nil for an agent that the host ignores.
-func (s *Skill) parse(text string, tokenizer tokens.Tokenizer) {
-	header := frontmatter.Read(text)
-	body := jstext.Trim(text[header.BodyOffset:])
-	if s.Kind != Agent {
-		s.readSkillHeader(header, body)
-	} else if !s.readAgentHeader(header) {
+// readSkill fills in a located skill. Its Document stays nil if the host ignores it.
+func (p *Project) readSkill(s *Skill) {
+	text, err := p.Read(s.Path)
+	if err != nil {
 		return
 	}
-	s.Document = parseSkill(text, header.BodyOffset, tokenizer)
+	document := parseSkill(text, p.Tokenizer)
+	header := document.Header()
+	if s.Kind == Agent {
+		if s.readAgentHeader(header) {
+			s.Document = document
+		}
+		if p.Settings.Denies("Agent("+s.Name+")") || p.Settings.Denies("Task("+s.Name+")") {
+			s.unlist(TurnedOff)
+		}
+		return
+	}
+	s.Document = document
+	s.readSkillHeader(p.Settings.MaxDescription())
+	override := p.Settings.SkillOverride(s.Name)
+	if s.Plugin != "" {
+		override = ""
+	}
+	switch {
+	case override == "off" || override == "user-invocable-only" || p.Settings.SkillsOff:
+		s.unlist(TurnedOff)
+	case header.Flag("disable-model-invocation"):
+		s.unlist(ManualOnly)
+	case s.Plugin != "" && header.Text("description") == "" && header.Text("when_to_use") == "":
+		s.unlist(ManualOnly)
+	case s.Plugin == "" && s.Kind == SkillFolder && len(s.Patterns) > 0:
+		s.unlist(WaitsForPath)
+	case override == "name-only":
+		s.unlist(NameOnly)
+		s.Listing = "- " + s.Name
+	}
 }
 
-func (s *Skill) readSkillHeader(header frontmatter.Header, body string) {
-	if header.Flag("disable-model-invocation") || s.Kind == SkillFolder && len(header.Scope().Patterns) > 0 {
-		return
-	}
-	title := s.Name
+func (s *Skill) readSkillHeader(maxDescription int) {
+	header := s.Header()
 	fallback := "Custom command"
 	if s.Kind == SkillFolder {
 		fallback = "Skill"
-		if name := header.Text("name"); name != "" && name != s.Name && !strings.ContainsFunc(name, jstext.IsSpace) {
-			s.Alias = name
-			title += " (" + name + ")"
-		}
 	}
-	description := cmp.Or(header.Text("description"), firstLine(body), fallback)
+	title := s.Name
+	name := header.Text("name")
+	if s.Plugin != "" && name != "" {
+		name = s.Plugin + ":" + strings.TrimPrefix(name, s.Plugin+":")
+	}
+	takesAlias := s.Kind == SkillFolder || s.Plugin != ""
+	if takesAlias && name != "" && name != s.Name && !strings.ContainsFunc(name, jstext.IsSpace) {
+		s.Alias = name
+		title += " (" + name + ")"
+	}
+	description := cmp.Or(header.Text("description"), firstLine(jstext.Trim(s.Body())), fallback)
 	if when := header.Text("when_to_use"); when != "" {
 		description += " - " + when
 	}
-	s.Listing = "- " + title + ": " + cut(flatten(description), maxDescription, "…")
+	description = flatten(description)
+	if jstext.Chars(description) > maxDescription {
+		s.CutAt = maxDescription
+	}
+	s.Listing = "- " + title + ": " + cut(description, maxDescription, "…")
 }
 
 func firstLine(body string) string {
@@ -73,11 +102,19 @@ func cut(text string, limit int, mark string) string {
 }
 
 func (s *Skill) readAgentHeader(header frontmatter.Header) bool {
-	s.Name = header.Text("name")
+	name := header.Text("name")
 	description := strings.ReplaceAll(header.Text("description"), `\n`, "\n")
-	badName := s.Name == "" || s.Name[0] == '-' || strings.Contains(s.Name, ":")
-	if badName || description == "" || !frontmatter.IsString(header.Field("description")) {
-		return false
+	if s.Plugin != "" {
+		// A plugin's agent keeps its folders in its name, and needs no header.
+		last := strings.LastIndexByte(s.Name, ':') + 1
+		s.Name = s.Name[:last] + cmp.Or(name, s.Name[last:])
+		description = cmp.Or(description, "Agent from "+s.Plugin+" plugin")
+	} else {
+		s.Name = name
+		badName := name == "" || name[0] == '-' || strings.Contains(name, ":")
+		if badName || description == "" || !frontmatter.IsString(header.Field("description")) {
+			return false
+		}
 	}
 	s.Preloads = header.Names("skills")
 	s.OmitsStart = header.Flag("omitClaudeMd")
@@ -86,6 +123,7 @@ func (s *Skill) readAgentHeader(header frontmatter.Header) bool {
 	denied := header.Names("disallowedTools")
 	summary := "All tools"
 	s.UsesSkills = !slices.Contains(denied, "Skill")
+	s.CanRead = !slices.Contains(denied, "Read")
 	if len(tools) > 0 && !slices.Contains(tools, "*") {
 		for _, tool := range []string{"Write", "Edit", "Read"} {
 			if s.memory != "" && !slices.Contains(tools, tool) {
@@ -95,6 +133,7 @@ func (s *Skill) readAgentHeader(header frontmatter.Header) bool {
 		tools = slices.DeleteFunc(tools, func(tool string) bool { return slices.Contains(denied, tool) })
 		summary = cmp.Or(strings.Join(tools, ", "), "None")
 		s.UsesSkills = slices.Contains(tools, "Skill")
+		s.CanRead = slices.Contains(tools, "Read")
 	} else if len(denied) > 0 {
 		summary += " except " + strings.Join(denied, ", ")
 	}

@@ -1,30 +1,31 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/cache"
 	"rulekeeper/internal/fsys"
 )
 
 // Skill is a skill, a command or an agent. The host lists it at start and loads its body when it is used.
 type Skill struct {
 	*Document
-	Kind  SkillKind
-	Name  string
-	Alias string // the name: of a skill whose folder is called otherwise
-	Path  string // with links resolved
-	Owner Owner
-	// Listing is its full line in the list that the model is sent. It is empty when its header keeps it off the list,
-	// or another of the same name wins.
-	Listing string
+	Kind   SkillKind
+	Name   string
+	Alias  string // the name: of a skill whose folder is called otherwise
+	Path   string // with links resolved
+	Owner  Owner
+	Plugin string // the name of the plugin that brings it; it is then the user's
+
+	Status  Status
+	Listing string // its line in the list that the model is sent, or "" if it has none
+	CutAt   int    // the number of characters at which the host cuts its description, if it does
 
 	// These describe an agent.
-	Preloads   []string // the names of the skills that it starts with
-	OmitsStart bool     // it is not sent the start files
-	UsesSkills bool     // it has the Skill tool, and so is sent the list of skills
-	memory     string   // the scope of its own memory, if it has one
+	Abilities
+	Preloads []string // the names of the skills that it starts with
+	memory   string   // the scope of its own memory, if it has one
 }
 
 // SkillKind tells skills, commands and agents apart.
@@ -35,169 +36,147 @@ const (
 	SkillFolder SkillKind = iota
 	Command
 	Agent
+	outputStyle // found in the same way, but never handed out as a Skill
 )
 
-const skillFile = "SKILL.md"
+// Status says whether the model is told of a Skill.
+type Status uint8
 
-func (k SkillKind) folder() string { return [...]string{"skills", "commands", "agents"}[k] }
+// The states of a Skill, from most to least within the model's reach.
+const (
+	Listed       Status = iota
+	NameOnly            // skillOverrides drops its description
+	WaitsForPath        // it is listed once a file that matches its paths: is touched
+	ManualOnly          // its header leaves it to the user
+	TurnedOff           // by the settings or the command line
+	Replaced            // another of the same name wins
+)
 
-// maxSize is the size in bytes past which the host ignores a file of this kind.
-func (k SkillKind) maxSize() int64 {
-	if k == SkillFolder {
-		return 1_000_000
-	}
-	return 1 << 20
+// Abilities are what decides how a rule can reach an agent.
+type Abilities struct {
+	OmitsStart bool // it is not sent the start files
+	CanRead    bool // it has the Read tool
+	UsesSkills bool // it has the Skill tool, and so is sent the list of skills
 }
 
-// Skills lists the user's and the project's skills, commands and agents, in the order in which the host lists them.
+// Agent returns the abilities of an agent type. A custom agent takes the place of the host's own of that name.
+func (p *Project) Agent(name string) Abilities {
+	for _, agent := range p.agents() {
+		if agent.Name == name {
+			return agent.Abilities
+		}
+	}
+	return Abilities{OmitsStart: name == "Explore" || name == "Plan", CanRead: true, UsesSkills: !p.Settings.SkillsOff}
+}
+
+// Skills lists the skills, commands and agents of the user, the project and the plugins, in the host's order.
 func (p *Project) Skills() []*Skill { return slices.Clone(p.skills()) }
 
 func (p *Project) findSkills() []*Skill {
-	found := p.locateSkills()
+	return p.readSkills(p.newLocator().all(p.skillRoots(SkillFolder, Command, Agent)))
+}
+
+func (p *Project) findAgents() []*Skill {
+	return p.recallSkills(func(agent *Skill) bool { return agent.Status == Listed }, Agent)
+}
+
+func (p *Project) readSkills(found []*Skill) []*Skill {
 	InParallel(found, p.readSkill)
 	found = slices.DeleteFunc(found, func(skill *Skill) bool { return skill.Document == nil })
-	unlistShadowed(found)
+	unlistReplaced(found)
 	return found
 }
 
-// locateSkills finds the files of Skills, and reads none.
-func (p *Project) locateSkills() []*Skill {
-	var found []*Skill
-	seen := map[string]bool{}
-	for _, kind := range []SkillKind{SkillFolder, Command, Agent} {
-		first := len(found)
-		for _, dir := range p.skillHomes() {
-			root := fsys.Child(dir, kind.folder())
-			for _, path := range p.skillFiles(root, kind, 0, seen) {
-				if skill := p.skillNamed(path, root, kind); skill != nil {
-					found = append(found, skill)
-				}
-			}
-		}
-		if kind == Command {
-			slices.SortStableFunc(found[first:], func(a, b *Skill) int { return cmp.Compare(a.Name, b.Name) })
-		}
+// recallSkills returns the wanted skills of some kinds. While none of their files changes, the memo has the answer,
+// and a hook event costs one system call for each skill.
+func (p *Project) recallSkills(wanted func(*Skill) bool, kinds ...SkillKind) []*Skill {
+	roots := p.skillRoots(kinds...)
+	key := "skills:" + kinds[0].folder()
+	sources := p.Settings.Version()
+	for _, root := range roots {
+		sources = sources.With(uint64(fsys.VersionOfText(root.plugin + root.path)))
 	}
-	return found
+	if _, onDisk := p.visible.Source.(fsys.Disk); !onDisk {
+		sources = fsys.Unsettled
+	}
+	var stored skillIndex
+	data, ok := p.Memo().Get(key, sources)
+	if ok && cache.Decode(data, stored.fields) && stored.version == fsys.VersionAt(stored.looked...) {
+		for _, skill := range stored.skills {
+			skill.content.read = func() (string, error) { return p.Read(skill.Path) }
+		}
+		return stored.skills
+	}
+	locator := p.newLocator()
+	found := locator.all(roots)
+	fresh := skillIndex{looked: locator.looked, version: fsys.VersionAt(locator.looked...)}
+	fresh.skills = slices.DeleteFunc(p.readSkills(found), func(skill *Skill) bool { return !wanted(skill) })
+	if fresh.version != fsys.Unsettled {
+		p.Memo().Put(key, sources, cache.Encode(fresh.fields))
+	}
+	return fresh.skills
 }
 
-// skillHomes lists the user's folder, then the .claude folders from the launch folder up to the repository's top.
-func (p *Project) skillHomes() []string {
-	var homes []string
-	if p.ConfigDir != "" {
-		homes = append(homes, p.ConfigDir)
-	}
-	for _, dir := range slices.Backward(fsys.Ancestors(p.Launch)) {
-		if dir == p.Home || p.GitDir != "" && !p.InRepository(dir) {
-			break
-		}
-		homes = append(homes, fsys.Child(dir, ".claude"))
-	}
-	return homes
+// skillIndex is some skills, with the paths that were looked at to find them.
+type skillIndex struct {
+	skills  []*Skill
+	looked  []string
+	version fsys.Version // of looked
 }
 
-// skillFiles lists NAME/SKILL.md for skills, and every *.md at any depth for the others.
-func (p *Project) skillFiles(path string, kind SkillKind, depth int, seen map[string]bool) []string {
-	if kind == SkillFolder && depth == 1 {
-		path = fsys.Child(path, skillFile)
-	}
-	found := p.visible.Resolve(path)
-	if seen[found.Real] || len(seen) > maxEntries {
-		return nil
-	}
-	seen[found.Real] = true
-	if found.Type == fsys.Regular && strings.HasSuffix(path, ".md") {
-		return []string{path}
-	}
-	if found.Type != fsys.Folder || kind == SkillFolder && depth > 0 {
-		return nil
-	}
-	names, _ := p.store.list(found)
-	if kind == Agent { // of two agents with one name in a folder, the later file wins
-		slices.Reverse(names)
-	}
-	holdsSkill := kind == Command && slices.Contains(names, skillFile)
-	var paths []string
-	for _, name := range names {
-		if !holdsSkill || name == skillFile || !strings.HasSuffix(name, ".md") {
-			paths = append(paths, p.skillFiles(fsys.Child(path, name), kind, depth+1, seen)...)
+func (x *skillIndex) fields(c *cache.Codec) {
+	cache.Slice(c, &x.looked, cache.String)
+	cache.Number(c, &x.version)
+	cache.Slice(c, &x.skills, func(c *cache.Codec, stored **Skill) {
+		if *stored == nil {
+			*stored = &Skill{Document: &Document{}}
 		}
-	}
-	return paths
+		s := *stored
+		s.Document.fields(c)
+		for _, text := range []*string{&s.Name, &s.Alias, &s.Path, &s.Plugin, &s.Listing, &s.memory} {
+			cache.String(c, text)
+		}
+		for _, flag := range []*bool{&s.OmitsStart, &s.CanRead, &s.UsesSkills} {
+			cache.Bool(c, flag)
+		}
+		cache.Number(c, &s.Kind)
+		cache.Number(c, &s.Owner)
+		cache.Number(c, &s.Status)
+		cache.Number(c, &s.CutAt)
+		cache.Slice(c, &s.Preloads, cache.String)
+	})
 }
 
-// unlistShadowed leaves one listing to a name. The first wins, except that a project's agent beats the user's.
-func unlistShadowed(skills []*Skill) {
-	winners := map[[2]string]*Skill{}
+// unlistReplaced leaves one listing to a name. The first wins, except that a project's agent beats the user's.
+func unlistReplaced(skills []*Skill) {
+	type key struct {
+		name    string
+		isAgent bool
+	}
+	winners := map[key]*Skill{}
 	for _, skill := range skills {
-		key := [2]string{"", skill.Name}
-		if skill.Kind == Agent {
-			key = [2]string{skill.Name, ""}
-		}
-		switch winner := winners[key]; {
+		name := key{name: skill.Name, isAgent: skill.Kind == Agent}
+		switch winner := winners[name]; {
 		case skill.Listing == "":
 		case winner == nil:
-			winners[key] = skill
+			winners[name] = skill
 		case skill.Kind == Agent && winner.Owner == User && skill.Owner == Team:
-			winner.Listing = ""
-			winners[key] = skill
+			winner.unlist(Replaced)
+			winners[name] = skill
 		default:
-			skill.Listing = ""
+			skill.unlist(Replaced)
 		}
 	}
 	for _, skill := range skills {
-		if skill.Alias != "" && winners[[2]string{"", skill.Alias}] != nil {
+		if skill.Alias != "" && winners[key{name: skill.Alias}] != nil {
 			skill.Listing = strings.Replace(skill.Listing, " ("+skill.Alias+")", "", 1)
 			skill.Alias = ""
 		}
 	}
 }
 
-// SkillAt reads the skill, command or agent at an absolute path, or returns nil if that is none.
-func (p *Project) SkillAt(path string) *Skill {
-	for _, kind := range []SkillKind{SkillFolder, Command, Agent} {
-		root := fsys.Child(p.ConfigDir, kind.folder())
-		if !fsys.Holds(root, path) {
-			marker := fsys.Separator + ".claude" + fsys.Separator + kind.folder()
-			before, _, found := strings.Cut(path, marker+fsys.Separator)
-			if !found {
-				continue
-			}
-			root = before + marker
-		}
-		name, _ := fsys.Within(root, path)
-		_, file, _ := strings.Cut(name, "/")
-		if file != skillFile && (kind == SkillFolder || !strings.HasSuffix(name, ".md")) {
-			continue
-		}
-		if skill := p.skillNamed(path, root, kind); skill != nil {
-			p.readSkill(skill)
-			if skill.Document != nil {
-				return skill
-			}
-		}
-	}
-	return nil
-}
-
-// skillNamed returns what follows from where a file lies: commands/git/sync.md is git:sync.
-// It returns nil for a file that the host would not read.
-func (p *Project) skillNamed(path, root string, kind SkillKind) *Skill {
-	found := p.visible.Resolve(path)
-	if found.Type != fsys.Regular || found.Size > kind.maxSize() {
-		return nil
-	}
-	name, _ := fsys.Within(root, path)
-	name = strings.TrimSuffix(strings.TrimSuffix(name, "/"+skillFile), ".md")
-	skill := &Skill{Kind: kind, Name: strings.ReplaceAll(name, "/", ":"), Path: found.Real}
-	if p.ConfigDir != "" && root == fsys.Child(p.ConfigDir, kind.folder()) {
-		skill.Owner = User
-	}
-	return skill
-}
-
-func (p *Project) readSkill(skill *Skill) {
-	if text, err := p.Read(skill.Path); err == nil {
-		skill.parse(text, p.Tokenizer)
-	}
+func (s *Skill) unlist(why Status) {
+	s.Status = why
+	s.Listing = ""
+	s.CutAt = 0
 }

@@ -1,14 +1,16 @@
 package rules
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/rules/settings"
 )
 
-// start takes what the host loads at start, in its order, and reports whether a project's CLAUDE.md was among it.
-func (s *scan) start() (hasClaude bool) {
+// start takes what the host loads at start, in its order. It returns the file that turns AGENTS.md off, if any.
+func (s *scan) start() *File {
 	if s.Managed != "" {
 		s.single(fsys.Child(s.Managed, "CLAUDE.md"), ClaudeMD.of(Managed, s.Launch))
 		s.rules(filepath.Join(s.Managed, ".claude", "rules"), Rule.of(Managed, s.Launch))
@@ -20,21 +22,26 @@ func (s *scan) start() (hasClaude bool) {
 	folders := fsys.Ancestors(s.Launch)
 	for _, dir := range folders {
 		if s.isAboveWorktree(dir) {
-			hasClaude = s.local(dir) || hasClaude
+			s.local(dir)
 		} else {
-			hasClaude = s.folder(dir) || hasClaude
+			s.folder(dir)
 		}
 	}
-	if !hasClaude {
+	if s.readsAgents() {
 		others := s.files
 		for _, dir := range slices.DeleteFunc(folders, s.isAboveWorktree) {
-			s.agents(dir, others)
+			s.agentsFiles(dir, others)
 		}
 	}
-	if s.ConfigDir != "" && s.View == Machine && !s.Settings.MemoryOff() {
+	if s.ConfigDir != "" && s.View == Machine && !s.Settings.MemoryOff {
 		s.single(fsys.Child(s.memoryFolder(), "MEMORY.md"), Memory.of(User, s.Launch))
 	}
-	return hasClaude
+	return s.rival
+}
+
+// readsAgents reports whether the host looks for an AGENTS.md, given what the scan and the start have found.
+func (s *scan) readsAgents() bool {
+	return !s.Settings.AgentsOff && (s.Settings.AgentsToo || s.rival == nil && s.claude == nil)
 }
 
 // isAboveWorktree reports whether dir belongs to the main checkout that holds the worktree in use.
@@ -51,21 +58,38 @@ func (p *Project) memoryFolder() string {
 	return filepath.Join(p.SessionsFolder(p.Main), "memory")
 }
 
-// folder takes a folder's own instructions, and reports whether a CLAUDE.md was among them.
-func (s *scan) folder(dir string) bool {
-	dotClaude := fsys.Child(dir, ".claude")
-	found := s.single(fsys.Child(dir, "CLAUDE.md"), ClaudeMD.of(Team, dir))
-	found = s.single(fsys.Child(dotClaude, "CLAUDE.md"), ClaudeMD.of(Team, dir)) || found
+// folder takes a folder's own instructions, other than AGENTS.md.
+func (s *scan) folder(dir string) {
+	rules := filepath.Join(dir, ".claude", "rules")
+	s.claudeFiles(dir)
 	// The order differs after the start. It decides how a rule loads that is also imported.
 	if !s.atStart {
-		found = s.local(dir) || found
-		s.rules(fsys.Child(dotClaude, "rules"), Rule.of(Team, dir))
-		return found
+		s.local(dir)
+		s.rules(rules, Rule.of(Team, dir))
+		return
 	}
 	first := len(s.files)
-	s.rules(fsys.Child(dotClaude, "rules"), Rule.of(Team, dir))
-	found = found || slices.ContainsFunc(s.files[first:], isRuleNamedClaude)
-	return s.local(dir) || found
+	s.rules(rules, Rule.of(Team, dir))
+	if at := slices.IndexFunc(s.files[first:], isRuleNamedClaude); at >= 0 {
+		s.rival = cmp.Or(s.rival, s.files[first+at])
+	}
+	s.local(dir)
+}
+
+func (s *scan) claudeFiles(dir string) {
+	s.rivalFile(fsys.Child(dir, "CLAUDE.md"), ClaudeMD.of(Team, dir))
+	s.rivalFile(filepath.Join(dir, ".claude", "CLAUDE.md"), ClaudeMD.of(Team, dir))
+}
+
+// rivalFile takes a file that turns AGENTS.md off if it loads, this way or by an earlier one, other than as the user's
+// own CLAUDE.md.
+func (s *scan) rivalFile(name string, from origin) {
+	real := s.single(name, from)
+	if at := indexOf(s.files, real); real != "" && at >= 0 {
+		if file := s.files[at]; file.Owner == Team || file.Kind == Rule || file.ImportedBy != nil {
+			s.rival = cmp.Or(s.rival, file)
+		}
+	}
 }
 
 // isRuleNamedClaude finds a rule that the host, going by its name alone, takes for a reason to leave AGENTS.md out.
@@ -75,13 +99,18 @@ func isRuleNamedClaude(file *File) bool {
 	return plain && (name == "CLAUDE.md" || name == "CLAUDE.local.md")
 }
 
-func (s *scan) local(dir string) bool {
-	return s.single(fsys.Child(dir, "CLAUDE.local.md"), LocalMD.of(Team, dir))
+func (s *scan) local(dir string) {
+	name := fsys.Child(dir, "CLAUDE.local.md")
+	s.rivalFile(name, LocalMD.of(Team, dir))
+	// It turns AGENTS.md off even where --setting-sources leaves it out.
+	if !s.Settings.Uses(settings.Local) && s.visible.Resolve(name).Type == fsys.Regular {
+		s.rival = cmp.Or(s.rival, &File{Document: &Document{}, Path: name, Name: name, origin: LocalMD.of(Team, dir)})
+	}
 }
 
-// agents takes a folder's AGENTS.md, unless one of the others has the same text.
+// agentsFiles takes a folder's AGENTS.md, unless one of the others has the same text.
 // The host does so in a pass of its own, so a scoped rule that AGENTS.md imports loses its scope.
-func (s *scan) agents(dir string, others []*File) {
+func (s *scan) agentsFiles(dir string, others []*File) {
 	pass := s.newScan(s.atStart)
 	pass.single(fsys.Child(dir, "AGENTS.md"), AgentsMD.of(Team, dir))
 	pass.single(fsys.Child(fsys.Child(dir, ".claude"), "AGENTS.md"), AgentsMD.of(Team, dir))

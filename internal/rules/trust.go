@@ -18,7 +18,7 @@ func (p *Project) Trusted(path string) bool {
 	if file := p.Find(real); file != nil {
 		return !file.isChosenByProject()
 	}
-	return slices.ContainsFunc(p.locateSkills(), func(skill *Skill) bool {
+	return slices.ContainsFunc(p.newLocator().all(p.skillRoots(SkillFolder, Command, Agent)), func(skill *Skill) bool {
 		return skill.Owner == User && skill.Path == real
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"path/filepath"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -19,26 +20,39 @@ const (
 	// Machine is all that the host finds on this machine, for this user.
 	Machine View = iota
 	// Repository is what every clone has: nothing outside it or ignored by git, none of the user's or managed files,
-	// no local settings and no environment. Budgets and verdicts go by it, so that the hook, a laptop and CI agree.
+	// no untracked local file and no environment. Budgets and verdicts go by it, so that the hook, a laptop and CI agree.
 	Repository
 )
 
 // Shared returns the Repository view of a project, which shares its Documents.
-// It goes by listed, which is what git.Files returned, and asks git if that is nil.
+// It goes by listed, which is what git.Files returned, and asks git if that is nil. Given a listing, it also has the
+// files that a sparse checkout leaves out.
 // If git fails, the view is returned with the error, and nothing counts as ignored.
 func (p *Project) Shared(ctx context.Context, listed []string) (*Project, error) {
 	if p.View == Repository {
 		return p, nil
 	}
-	ignores := &ignoreList{
-		listed: listed,
-		known:  map[string]bool{},
-		ask:    func(names []string) (map[string]bool, error) { return git.IgnoredSet(ctx, p.Repo(), names) },
-	}
+	ignores := &ignoreList{ctx: ctx, repo: p.Repo(), listed: listed, known: map[string]bool{}}
+	ignores.trackedLocals = sync.OnceValue(func() []string {
+		tracked, _ := git.TrackedLike(ctx, p.Repo(), "**/CLAUDE.local.md", "**/settings.local.json")
+		return tracked // Without an answer they are private, as they nearly always are.
+	})
 	// One question about all that this machine loads spares one about each file.
-	ignores.learn(p.namesInRepository())
-	shared, err := p.reload(p.store, Repository, ignores.has)
-	return shared, cmp.Or(err, ignores.err)
+	if listed == nil {
+		ignores.learn(p.namesInRepository())
+	}
+	var leftOut *git.Snapshot
+	if listed != nil {
+		leftOut, ignores.err = git.LeftOut(ctx, p.Checkout, MaxFileSize)
+	}
+	if leftOut == nil || ignores.err != nil {
+		shared, err := p.reload(p.store, Repository, ignores.has)
+		return shared, cmp.Or(err, ignores.err)
+	}
+	source := overlay{Source: p.store.tree.Source, top: leftOut}
+	store := newStore(p.Place, Options{Source: source, Memo: p.Memo(), Tokenizer: p.Tokenizer})
+	shared, err := p.reload(store, Repository, ignores.has)
+	return shared, cmp.Or(err, ignores.err, leftOut.Err())
 }
 
 // namesInRepository lists the files that loading came upon, as git names them.
@@ -68,8 +82,10 @@ func (p *Project) namesInRepository() []string {
 
 // ignoreList tells which files git ignores, and asks about each once.
 type ignoreList struct {
-	listed []string // all that git does not ignore, sorted, or nil
-	ask    func(names []string) (map[string]bool, error)
+	listed        []string // all that git does not ignore, sorted, or nil
+	ctx           context.Context
+	repo          git.Repo
+	trackedLocals func() []string
 
 	mu    sync.Mutex
 	known map[string]bool
@@ -84,7 +100,7 @@ func (l *ignoreList) learn(names []string) {
 	if len(names) == 0 || l.err != nil {
 		return
 	}
-	ignored, err := l.ask(names)
+	ignored, err := git.IgnoredSet(l.ctx, l.repo, names)
 	l.err = err
 	for _, name := range names {
 		l.known[name] = ignored[name] && err == nil
@@ -97,7 +113,14 @@ func (l *ignoreList) listingTells(name string) bool {
 	return listed || l.listed != nil && len(name) == utf8.RuneCountInString(name)
 }
 
+// has also counts a local file that nobody ignored and nobody committed.
 func (l *ignoreList) has(name string) bool {
+	base := path.Base(name)
+	isLocal := base == "CLAUDE.local.md" || base == "settings.local.json"
+	return l.isIgnored(name) || isLocal && !slices.Contains(l.trackedLocals(), name)
+}
+
+func (l *ignoreList) isIgnored(name string) bool {
 	if l.listingTells(name) {
 		// A submodule is one entry, for all that lies beneath it.
 		for ; name != "."; name = path.Dir(name) {
@@ -136,6 +159,8 @@ func (s repositorySource) Stat(path string) fsys.Entry {
 	found := s.project.store.tree.Resolve(path)
 	if found.IsLink {
 		found.Entry = fsys.Entry{Type: fsys.Link}
+	} else if filepath.Base(found.Real) != filepath.Base(path) { // Not every clone ignores letter case.
+		return fsys.Entry{}
 	}
 	if found.Type != fsys.Missing && found.Type != fsys.Folder && s.project.isIgnored(name) {
 		return fsys.Entry{}

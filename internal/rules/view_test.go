@@ -158,3 +158,7 @@ func TestNoQueryChangesTheProject(t *testing.T) {
 		t.Errorf("the start now skips %v", project.Skipped)
 	}
 }
+
+func TestTheMemoKeepsEveryFieldOfASkill(t *testing.T) {
+	cachetest.RoundTrip(t, (*skillIndex).fields, "content")
+}

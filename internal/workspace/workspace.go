@@ -2,6 +2,7 @@
 package workspace
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 
@@ -28,20 +29,36 @@ func Open(place rules.Place, folder cache.Folder, checkIDs ...string) (*Workspac
 	return &Workspace{Project: project, Config: settings, Problems: problems}, err
 }
 
+// WithSharedConfig returns the workspace with the configuration that every clone has: not the user's, and not one
+// that git ignores. listed is what git.Files returned. The project stays this machine's, with that tokenizer.
+func (w *Workspace) WithSharedConfig(ctx context.Context, listed []string, checkIDs []string) (*Workspace, error) {
+	shared, err := w.Shared(ctx, listed)
+	team := &Workspace{Project: w.Project}
+	team.Config, team.Problems = configure(w.Place, shared.Source(), checkIDs)
+	if err == nil && team.Config.Tokenizer != w.Tokenizer {
+		team.Project, err = rules.Load(w.Place, rules.Options{Tokenizer: team.Config.Tokenizer})
+	}
+	return team, err
+}
+
 // Configure reads the configuration alone. A problem quotes its file, so only trusted files are read.
 func Configure(place rules.Place, checkIDs []string) (config.Config, []diag.Finding) {
+	return configure(place, fsys.Disk{}, checkIDs)
+}
+
+func configure(place rules.Place, source fsys.Source, checkIDs []string) (config.Config, []diag.Finding) {
 	var paths []string
 	var refused []diag.Finding
 	for _, path := range ConfigPaths(place) {
 		switch {
-		case fsys.Disk{}.Stat(path).Type == fsys.Missing:
+		case source.Stat(path).Type == fsys.Missing:
 		case place.TrustedSettings(path):
 			paths = append(paths, path)
 		default:
 			refused = append(refused, config.Fault(path, 1, "a link leads outside the repository, so this file is not read"))
 		}
 	}
-	settings, problems := config.Load(checkIDs, paths...)
+	settings, problems := config.LoadFrom(source, checkIDs, paths...)
 	return settings, append(refused, problems...)
 }
 

@@ -28,6 +28,12 @@ type Pattern struct {
 // Void reports whether the host drops this pattern, as a comment or for its syntax.
 func (p *Pattern) Void() bool { return p.Glob == "" }
 
+// SpellsOut reports whether the pattern is the end of a folded path, with no wildcard but a leading **/.
+func (p *Pattern) SpellsOut(foldedPath string) bool {
+	plain := strings.TrimPrefix(strings.ReplaceAll(p.Glob, `\`, ""), "**/")
+	return !p.Negated && !p.Void() && strings.HasSuffix(foldedPath, "/"+plain)
+}
+
 func compile(line string, source int) Pattern {
 	p := Pattern{Line: line, Source: source}
 	if line[0] == '#' {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/tidwall/gjson"
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules/pattern"
@@ -18,17 +17,11 @@ type exclude struct {
 	globs, except []string // for doublestar, with braces expanded
 }
 
-// readExcludes joins the lists of all the files. The host ignores a list that holds anything but strings.
+// readExcludes joins the lists of all the files.
 func (s *Settings) readExcludes() []exclude {
 	var excludes []exclude
 	for _, file := range s.Files {
-		list := file.Get("claudeMdExcludes")
-		entries := list.Array()
-		isOther := func(entry gjson.Result) bool { return entry.Type != gjson.String }
-		if !list.IsArray() || slices.ContainsFunc(entries, isOther) {
-			continue
-		}
-		for _, entry := range entries {
+		for _, entry := range file.values["claudeMdExcludes"].Array() {
 			excludes = append(excludes, readExclude(s.tree, entry.Str))
 		}
 	}

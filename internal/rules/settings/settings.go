@@ -2,8 +2,10 @@
 package settings
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -17,13 +19,16 @@ const maxSize = 64 << 20
 // Scope says whose a settings file is.
 type Scope string
 
-// The scopes. Each of the first four overrides those before it. A plugin brings hooks, but no settings.
+// The scopes. Each of the first five overrides those before it. A plugin brings hooks, but no settings.
 const (
 	User    Scope = "user"
 	Project Scope = "project"
 	Local   Scope = "local"
+	Flag    Scope = "flag" // --settings
 	Managed Scope = "managed"
 	Plugin  Scope = "plugin"
+
+	state Scope = "state"
 )
 
 // Path returns where a scope's settings are, given the user's, the managed or the launch folder.
@@ -42,88 +47,179 @@ func (s Scope) Path(dir string) string {
 
 // Sources says what the host takes its settings from. What is empty is not read.
 type Sources struct {
-	User, Project, Local, Managed string // the folder for each scope
-	Main                          string // the top of the main working tree
-	StateFile                     string // the user's ~/.claude.json
-	Getenv                        func(name string) string
+	Launch, Home, ConfigDir, Managed string
+	Main                             string // the top of the main working tree
+	StateFile                        string // the user's ~/.claude.json
+	Getenv                           func(name string) string
+	HostArgs                         []string // nil unless the host started this process
 }
 
 // Settings are the host's settings for one launch.
 type Settings struct {
 	Files []File // those that exist, weakest first
+	Switches
 
 	sources  Sources
+	state    File // the variables of the StateFile
 	tree     fsys.Tree
 	memo     *cache.Memo
 	excludes []exclude
+	denials  []denial
+	readOff  bool // permissions.deny forbids reading any file
 }
 
 // File is one settings file.
 type File struct {
 	Scope Scope
-	Path  string
+	Path  string // empty for settings on the command line
+	Fault string // why the host takes nothing from it, as in "model must be a string"
 
-	values gjson.Result
+	digest string
+	values map[string]gjson.Result
 }
 
-// Get returns the value at one of the keys that Read keeps, or beneath it.
-func (f File) Get(keys ...string) gjson.Result { return member(f.values, keys...) }
-
 // keptKeys are the keys that rulekeeper asks about. The rest may hold secrets, and stays out of the cache.
-const keptKeys = "claudeMdExcludes autoMemoryEnabled autoMemoryDirectory enabledPlugins" +
-	" disableAllHooks allowManagedHooksOnly" +
-	" env." + disableInstructions + " env." + disableAttachments + " env." + disableMemory
+const keptKeys = "claudeMdExcludes claudeMd autoMemoryEnabled autoMemoryDirectory permissions.deny outputStyle" +
+	" skillOverrides skillListingMaxDescChars skillListingBudgetFraction disableBundledSkills enabledPlugins" +
+	" disableAllHooks allowManagedHooksOnly " + instructionFiles + " " + oldInstructionFiles + keptVariables
 
-// Read reads the settings. Like the host, it takes nothing from a file that is not valid.
+// Read reads the settings.
 func Read(sources Sources, tree fsys.Tree, memo *cache.Memo) *Settings {
 	s := &Settings{sources: sources, tree: tree, memo: memo}
-	s.add(User, sources.User)
-	s.add(Project, sources.Project)
-	s.add(Local, sources.Local)
-	// Of the repository's top, only the local settings count.
-	if sources.Local != "" && sources.Main != sources.Local {
-		s.add(Local, sources.Main)
+	// A hook finds the variables of this file in its environment, and so is spared a file that often changes.
+	if sources.StateFile != "" && sources.HostArgs == nil {
+		s.add(state, sources.StateFile)
 	}
-	s.add(Managed, sources.Managed)
+	if sources.ConfigDir != "" {
+		s.add(User, User.Path(sources.ConfigDir))
+	}
+	s.add(Project, Project.Path(sources.Launch))
+	s.add(Local, Local.Path(sources.Launch))
+	s.add(Local, Local.Path(sources.Main)) // Of the repository's top, only the local settings count.
+	switch flag, _ := s.option("--settings"); {
+	case strings.HasPrefix(strings.TrimSpace(flag), "{"):
+		s.Files = append(s.Files, newFile(Flag, "", digest(Flag, gjson.Parse(flag))))
+	case filepath.IsAbs(flag):
+		s.add(Flag, filepath.Clean(flag))
+	case flag != "":
+		s.add(Flag, filepath.Join(sources.Launch, flag))
+	}
+	if sources.Managed != "" && tree.Resolve(sources.Managed).Type == fsys.Folder {
+		s.add(Managed, Managed.Path(sources.Managed))
+		dir := filepath.Join(sources.Managed, "managed-settings.d")
+		names, _ := tree.Source.List(dir) // Most organisations have no such folder.
+		for _, name := range names {
+			if strings.HasSuffix(name, ".json") && name[0] != '.' {
+				s.add(Managed, fsys.Child(dir, name))
+			}
+		}
+	}
+	s.Switches = s.readSwitches()
 	s.excludes = s.readExcludes()
+	s.denials = s.readDenials()
+	s.readOff = s.Denies("Read")
 	return s
 }
 
-func (s *Settings) add(scope Scope, dir string) {
-	if dir == "" {
-		return
+// Version differs whenever the files or the command line differ in what rulekeeper asks about.
+func (s *Settings) Version() fsys.Version {
+	_, noSlashCommands := s.option("--disable-slash-commands")
+	text := strconv.FormatBool(noSlashCommands)
+	for _, file := range s.Files {
+		text += file.digest
 	}
-	path := scope.Path(dir)
-	found := s.tree.Resolve(path)
-	// In the home folder, the project's settings are the user's.
-	if found.Type == fsys.Missing || slices.ContainsFunc(s.Files, func(f File) bool { return f.Path == path }) {
-		return
-	}
-	values := s.extract("settings:", found, func(whole gjson.Result) string {
-		var kept []string
-		for key := range strings.FieldsSeq(keptKeys) {
-			if value := member(whole, strings.Split(key, ".")...); value.Exists() {
-				kept = append(kept, `"`+key+`":`+value.Raw)
-			}
-		}
-		return "{" + strings.Join(kept, ",") + "}"
-	})
-	s.Files = append(s.Files, File{Scope: scope, Path: path, values: values})
+	return fsys.VersionOfText(text)
 }
 
-// extract returns the JSON that pick takes from a valid JSON file, and remembers it until the file changes.
-func (s *Settings) extract(question string, file fsys.Node, pick func(whole gjson.Result) string) gjson.Result {
-	if file.Type != fsys.Regular {
-		return gjson.Result{}
+// Uses reports whether the host loads the settings, instructions and skills of a scope: --setting-sources can leave
+// out the user's, the project's and the local ones.
+func (s *Settings) Uses(scope Scope) bool {
+	if scope != User && scope != Project && scope != Local {
+		return true
 	}
-	return gjson.Parse(s.memo.Remember(question+file.Real, file.Version, func() string {
-		text, _ := s.tree.Source.Read(file.Real, maxSize)
-		text = fsys.TrimBOM(text)
-		if !gjson.Valid(text) {
+	list, given := s.option("--setting-sources")
+	return !given || strings.Contains(list, string(scope))
+}
+
+// option returns the last value of an option on the host's command line.
+func (s *Settings) option(name string) (value string, given bool) {
+	args := s.sources.HostArgs
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		rest, found := strings.CutPrefix(args[i], name)
+		if found && rest == "" {
+			value = strings.Join(args[i+1:min(i+2, len(args))], "")
+			given = true
+		} else if found && rest[0] == '=' {
+			value = rest[1:]
+			given = true
+		}
+	}
+	return value, given
+}
+
+func (s *Settings) add(scope Scope, path string) {
+	// In the home folder, the project's settings are the user's.
+	if !s.Uses(scope) || slices.ContainsFunc(s.Files, func(f File) bool { return f.Path == path }) {
+		return
+	}
+	found := s.tree.Resolve(path)
+	if found.Type == fsys.Missing {
+		return
+	}
+	file := newFile(scope, path, s.extract(string(scope), found, func(whole gjson.Result) string {
+		return digest(scope, whole)
+	}))
+	if scope == state {
+		s.state = file
+	} else {
+		s.Files = append(s.Files, file)
+	}
+}
+
+// digest returns a file's kept keys as a JSON object, or else its fault.
+func digest(scope Scope, whole gjson.Result) string {
+	keys := keptKeys
+	switch scope {
+	case state:
+		keys = keptVariables
+	case Managed: // The host keeps what is valid of a policy.
+	default:
+		if fault := faultIn(whole); fault != "" {
+			return fault
+		}
+	}
+	var kept []string
+	for key := range strings.FieldsSeq(keys) {
+		if value := member(whole, strings.Split(key, ".")...); value.Exists() {
+			kept = append(kept, `"`+key+`":`+value.Raw)
+		}
+	}
+	return "{" + strings.Join(kept, ",") + "}"
+}
+
+func newFile(scope Scope, path, digest string) File {
+	switch {
+	case digest == "":
+		return File{Scope: scope, Path: path, Fault: "it is not valid JSON"}
+	case digest[0] != '{':
+		return File{Scope: scope, Path: path, Fault: digest}
+	}
+	return File{Scope: scope, Path: path, digest: digest, values: gjson.Parse(digest).Map()}
+}
+
+// extract returns what pick takes from a valid JSON file, and remembers it until the file changes.
+func (s *Settings) extract(question string, file fsys.Node, pick func(whole gjson.Result) string) string {
+	if file.Type != fsys.Regular {
+		return ""
+	}
+	return s.memo.Remember(question+":"+file.Real, file.Version, func() string {
+		text, err := s.tree.Source.Read(file.Real, maxSize)
+		text = cmp.Or(strings.TrimSpace(fsys.TrimBOM(text)), "{}")
+		if err != nil || !gjson.Valid(text) {
 			return ""
 		}
 		return pick(gjson.Parse(text))
-	}))
+	})
 }
 
 // member returns the value at a chain of keys. Of two equal keys the host takes the last, and gjson the first.
@@ -141,12 +237,23 @@ func member(value gjson.Result, keys ...string) gjson.Result {
 	return value
 }
 
-// strongest returns the value of a key in the strongest file that sets it, and that file.
-func (s *Settings) strongest(keys ...string) (gjson.Result, File) {
+// strongest returns the value at a kept key, or beneath it, in the strongest file that sets it, and that file.
+func (s *Settings) strongest(key string, beneath ...string) (gjson.Result, File) {
 	for _, file := range slices.Backward(s.Files) {
-		if value := file.Get(keys...); value.Exists() {
+		if value := member(file.values[key], beneath...); value.Exists() && file.maySet(key) {
 			return value, file
 		}
 	}
 	return gjson.Result{}, File{}
+}
+
+// maySet is false for the keys that the host does not take from a project, or from anyone but an organisation.
+func (f File) maySet(key string) bool {
+	switch key {
+	case "claudeMd", "allowManagedHooksOnly":
+		return f.Scope == Managed
+	case instructionFiles, oldInstructionFiles, "env." + simpleMode, "env." + safeMode:
+		return f.Scope != Project && f.Scope != Local
+	}
+	return true
 }

@@ -1,7 +1,9 @@
 package settings
 
 import (
+	"cmp"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -13,21 +15,79 @@ const (
 	disableInstructions = "CLAUDE_CODE_DISABLE_CLAUDE_MDS"
 	disableAttachments  = "CLAUDE_CODE_DISABLE_ATTACHMENTS"
 	disableMemory       = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+	disableBundled      = "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS"
+	simpleMode          = "CLAUDE_CODE_SIMPLE"
+	safeMode            = "CLAUDE_CODE_SAFE_MODE"
+	listingBudget       = "SLASH_COMMAND_TOOL_CHAR_BUDGET"
+
+	keptVariables = " env." + disableInstructions + " env." + disableAttachments + " env." + disableMemory +
+		" env." + disableBundled + " env." + simpleMode + " env." + safeMode + " env." + listingBudget
+
+	// The host reads AGENTS.md through a plugin of its own, which has two names.
+	agentsPlugin        = "cc-plugin-agents-md@builtin"
+	oldAgentsPlugin     = "agents-md@builtin"
+	instructionFiles    = "pluginConfigs." + agentsPlugin + ".options.instructionFiles"
+	oldInstructionFiles = "pluginConfigs." + oldAgentsPlugin + ".options.instructionFiles"
 )
 
-// Env returns a variable as the host has it: the env key of the settings wins over its environment.
-func (s *Settings) Env(name string) string {
-	if value, _ := s.strongest("env." + name); value.Exists() {
-		return value.String()
+// Switches are the settings that turn whole kinds of things on or off.
+type Switches struct {
+	AllOffBy          string // the variable that turns instructions, skills, plugins and hooks off, if one does
+	InstructionsOffBy string // likewise for the instructions
+
+	OnDemandOff bool // nothing loads after the start
+	MemoryOff   bool
+	SkillsOff   bool
+	BundledOff  bool // the host lists none of its own skills
+	ManagedOnly bool // of the start files, only the organisation's and the auto-memory load
+	AgentsOff   bool // no AGENTS.md loads
+	AgentsToo   bool // an AGENTS.md loads beside a CLAUDE.md as well
+}
+
+func (s *Settings) readSwitches() Switches {
+	var on Switches
+	for _, name := range []string{disableInstructions, safeMode, simpleMode} {
+		if s.isOn(name, false) {
+			on.InstructionsOffBy = name
+		}
 	}
-	if s.sources.Getenv == nil {
-		return ""
+	if on.InstructionsOffBy != disableInstructions {
+		on.AllOffBy = on.InstructionsOffBy
 	}
-	return s.sources.Getenv(name)
+	_, noSlashCommands := s.option("--disable-slash-commands")
+	on.SkillsOff = noSlashCommands || s.Denies("Skill")
+	on.OnDemandOff = s.isOn(disableAttachments, false)
+	on.MemoryOff = s.isOn(disableMemory, s.value("autoMemoryEnabled").Type == gjson.False)
+	on.BundledOff = s.isOn(disableBundled, false) || s.value("disableBundledSkills").Bool()
+
+	mode := cmp.Or(s.value(instructionFiles).Str, s.value(oldInstructionFiles).Str)
+	enabled := cmp.Or(s.value("enabledPlugins", agentsPlugin).Raw, s.value("enabledPlugins", oldAgentsPlugin).Raw)
+	on.ManagedOnly = enabled != "false" && mode == "managed-only"
+	on.AgentsToo = enabled != "false" && mode == "claude-md-and-agents-md"
+	on.AgentsOff = enabled == "false" || mode == "claude-md" || on.ManagedOnly
+	return on
+}
+
+func (s *Settings) value(key string, beneath ...string) gjson.Result {
+	value, _ := s.strongest(key, beneath...)
+	return value
+}
+
+// variable returns a variable as the host has it, and the file that sets it. Files win over the environment.
+func (s *Settings) variable(name string) (string, File) {
+	key := "env." + name
+	if value, file := s.strongest(key); value.Exists() {
+		return value.String(), file
+	}
+	if value := s.state.values[key]; value.Exists() {
+		return value.String(), s.state
+	}
+	return s.sources.Getenv(name), File{}
 }
 
 func (s *Settings) isOn(name string, otherwise bool) bool {
-	switch strings.ToLower(jstext.Trim(s.Env(name))) {
+	value, _ := s.variable(name)
+	switch strings.ToLower(jstext.Trim(value)) {
 	case "1", "true", "yes", "on":
 		return true
 	case "0", "false", "no", "off":
@@ -36,32 +96,44 @@ func (s *Settings) isOn(name string, otherwise bool) bool {
 	return otherwise
 }
 
-// InstructionsOff reports whether the host loads no instruction file at all.
-func (s *Settings) InstructionsOff() bool { return s.isOn(disableInstructions, false) }
-
-// OnDemandOff reports whether the host loads nothing after the start.
-func (s *Settings) OnDemandOff() bool { return s.isOn(disableAttachments, false) }
-
-// MemoryOff reports whether the auto-memory is turned off.
-func (s *Settings) MemoryOff() bool {
-	enabled, _ := s.strongest("autoMemoryEnabled")
-	return s.isOn(disableMemory, enabled.Type == gjson.False)
-}
-
 // MemoryFolder returns the folder that the settings name for the auto-memory, as it is written.
-func (s *Settings) MemoryFolder() string {
-	folder, _ := s.strongest("autoMemoryDirectory")
-	return folder.Str
+func (s *Settings) MemoryFolder() string { return s.value("autoMemoryDirectory").Str }
+
+// ManagedText returns the instructions that an organisation wrote into its settings.
+func (s *Settings) ManagedText() string { return s.value("claudeMd").Str }
+
+// OutputStyle returns the name of the chosen output style, or "".
+func (s *Settings) OutputStyle() string { return s.value("outputStyle").Str }
+
+// SkillOverride returns what skillOverrides says of a skill, or "".
+func (s *Settings) SkillOverride(name string) string { return s.value("skillOverrides", name).Str }
+
+// MaxDescription returns how many characters the host lists of a skill's description.
+func (s *Settings) MaxDescription() int {
+	return cmp.Or(int(max(s.value("skillListingMaxDescChars").Int(), 0)), 1536)
 }
 
-// HooksOff returns the key that keeps the host from running a hook registered in a scope, and the file that sets it.
-// The key is empty if none does.
+// ListingBudget returns how many characters the list of skills may have, given those that fit in the window.
+func (s *Settings) ListingBudget(windowChars int) int {
+	value, _ := s.variable(listingBudget)
+	if chars, err := strconv.Atoi(value); err == nil && chars > 0 {
+		return chars
+	}
+	return int(float64(windowChars) * cmp.Or(s.value("skillListingBudgetFraction").Num, 0.01))
+}
+
+// HooksOff returns the key or variable that keeps the host from running a hook registered in a scope, or "".
+// It also returns the file that sets it, which has no Path if the environment does.
 func (s *Settings) HooksOff(scope Scope) (File, string) {
-	if value, file := s.strongest("disableAllHooks"); value.Type == gjson.True {
+	if s.AllOffBy != "" {
+		_, file := s.variable(s.AllOffBy)
+		return file, s.AllOffBy
+	}
+	// Only an organisation can turn its own hooks off.
+	if value, file := s.strongest("disableAllHooks"); value.Bool() && (scope != Managed || file.Scope == Managed) {
 		return file, "disableAllHooks"
 	}
-	value, file := s.strongest("allowManagedHooksOnly")
-	if value.Type == gjson.True && file.Scope == Managed && scope != Managed {
+	if value, file := s.strongest("allowManagedHooksOnly"); value.Bool() && scope != Managed {
 		return file, "allowManagedHooksOnly"
 	}
 	return File{}, ""
@@ -72,7 +144,7 @@ func (s *Settings) OutsideApproved() bool {
 	if s.sources.StateFile == "" {
 		return false
 	}
-	return s.extract("approved:", s.tree.Resolve(s.sources.StateFile), func(whole gjson.Result) string {
+	return s.extract("approved", s.tree.Resolve(s.sources.StateFile), func(whole gjson.Result) string {
 		return member(whole, "projects", filepath.ToSlash(s.sources.Main), "hasClaudeMdExternalIncludesApproved").Raw
-	}).Bool()
+	}) == "true"
 }
