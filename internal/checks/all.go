@@ -32,6 +32,7 @@ func All() lint.List {
 		growthDuty,
 		readWhole,
 		stalePath,
+		staleCommand,
 		headingGlued,
 		headingDuplicate,
 		fenceUnclosed,

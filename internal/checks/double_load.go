@@ -78,12 +78,12 @@ func loadTogether(p *lint.Pass, a, b *rules.File) bool {
 		return true
 	}
 	pair := fmt.Sprintf("%q", [][]string{{a.Base, b.Base}, a.Written, b.Written})
-	return p.Ask("together:", []string{pair}, func(files, names []string) []string {
+	return p.Ask("together:", []string{pair}, func(files, _ []string) map[string]string {
 		if slices.ContainsFunc(files, func(name string) bool { return coversBoth(filepath.Join(p.Root, name)) }) {
-			return names
+			return map[string]string{pair: "yes"}
 		}
 		return nil
-	})[pair]
+	})[pair] != ""
 }
 
 func reportDouble(p *lint.Pass, second *rules.File, shared *overlap) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
@@ -15,26 +17,41 @@ import (
 var importBroken = lint.Check{
 	ID:    "import-broken",
 	Level: diag.Warning,
-	Trigger: "An import of a document that is missing, too deep or, from a project's file, outside it. Never " +
-		"`@scope/package`, `@name` or a file that git ignores.",
-	Advice: "Claude Code skips it without a word. An import is relative to the file that holds it, and four hops are " +
-		"followed.",
-	Needs: lint.Neighbours,
+	Trigger: "An import of a document that is missing, too deep or, from a project's file, outside it; of a folder or " +
+		"a glob; or of a path with a space, quotes or backslashes. Never `@scope/package`, `@name` or a file that git " +
+		"ignores.",
+	Advice: "Claude Code skips it without a word. An import names one file, relative to the file that holds it, and " +
+		"four hops are followed. A space in its path needs a backslash before it.",
+	Needs: lint.Text | lint.Neighbours,
 	Run:   runImportBroken,
 }
 
 func runImportBroken(p *lint.Pass) {
 	var broken []rules.Skip
 	var missing []string
+	for _, file := range p.Selected.Files {
+		// Claude Code takes quotes in a prompt, but in a file it sees no import at all.
+		text := file.Text()
+		for _, rest, found := strings.Cut(text, `@"`); found; _, rest, found = strings.Cut(rest, `@"`) {
+			if at := len(text) - len(rest) - len(`@"`); file.Markdown().InProse(at) {
+				reportMisspelt(p, file, rules.Import{Offset: at, Line: file.Markdown().Line(at)})
+			}
+		}
+	}
 	seen := map[[2]string]bool{}
 	for _, skip := range p.Selected.Skipped {
-		if skip.From == nil || !p.Selected.Has(skip.From) || isSample(p, skip.From) || !namesFile(p, skip) {
+		if skip.From == nil || !p.Selected.Has(skip.From) || isSample(p, skip.From) {
 			continue
 		}
-		if pair := [2]string{skip.From.Path, skip.Path}; !seen[pair] {
-			seen[pair] = true
-			broken = append(broken, skip)
+		pair := [2]string{skip.From.Path, skip.Path}
+		if seen[pair] {
+			continue
 		}
+		seen[pair] = true
+		if skip.Reason == rules.NotFound && reportMisspelt(p, skip.From, skip.Import) || !namesFile(p, skip) {
+			continue
+		}
+		broken = append(broken, skip)
 		if skip.Reason == rules.NotFound && p.InRepository(skip.Path) {
 			missing = append(missing, skip.Path)
 		}
@@ -46,6 +63,48 @@ func runImportBroken(p *lint.Pass) {
 			p.Report(diag.Finding{Path: skip.From.Path, Line: skip.Import.Line, Key: skip.Import.Target, Message: message})
 		}
 	}
+}
+
+// reportMisspelt reports an import that was meant for files that exist, but is not written as the host needs.
+func reportMisspelt(p *lint.Pass, from *rules.File, by rules.Import) bool {
+	const maxWords = 8
+	text := from.Text()
+	at := min(by.Offset, len(text))
+	line, _, _ := strings.Cut(text[at:min(at+500, len(text))], "\n")
+	words := strings.Fields(strings.TrimPrefix(line, "@"))
+	if len(words) == 0 {
+		return false
+	}
+	typeOf := func(target string) fsys.EntryType {
+		_, entry := p.Resolve(p.ImportPath(from, rules.Import{Target: target}))
+		return entry.Type
+	}
+	report := func(written, why string) bool {
+		p.Report(diag.Finding{Path: from.Path, Line: by.Line, Key: written, Message: "@" + written + " " + why})
+		return true
+	}
+	for count := 1; count <= min(len(words), maxWords); count++ {
+		written := strings.TrimRight(strings.Join(words[:count], " "), ".,;:!?)]*")
+		meant := strings.NewReplacer(`"`, "", `\ `, " ", `\`, "/", "%20", " ").Replace(written)
+		if right := strings.ReplaceAll(meant, " ", `\ `); right != written && typeOf(meant) == fsys.Regular {
+			return report(written, "loads nothing, because Claude Code ends an import at a space or a backslash, "+
+				"and takes no quotes. Write @"+right+".")
+		}
+	}
+	// Within a sentence, @app/* is an alias and @types a scope, whatever folders there are.
+	written := strings.TrimRight(words[0], ".,;:!?)]")
+	alone := len(words) == 1 && strings.Trim(text[strings.LastIndexByte(text[:at], '\n')+1:at], "-* \t"+fsys.BOM) == ""
+	folder, glob := doublestar.SplitPattern(written)
+	switch {
+	case typeOf(written) == fsys.Folder && (alone || strings.Contains(written, "/")):
+		return report(written, "is a folder, and Claude Code imports only files. "+
+			"Import each file by its name, or drop the @ to only name the folder.")
+	case strings.ContainsAny(strings.TrimRight(glob, "*"), "*{") && isProseExtension(filepath.Ext(glob)),
+		alone && strings.HasSuffix(written, "/"+glob) && strings.Trim(glob, "*/") == "" && typeOf(folder) == fsys.Folder:
+		return report(written, "is a glob, and Claude Code expands none. "+
+			"Import each file by its name, or put the files in .claude/rules, where all of them load.")
+	}
+	return false
 }
 
 // namesFile tells an import from a package, a person, a decorator or a placeholder.

@@ -32,7 +32,11 @@ func runReadWhole(p *lint.Pass) {
 			if verb < 0 || phrase.Part.In(found.lower) && !phrase.Whole.In(found.lower) {
 				continue
 			}
-			object := s.written(found, verb, len(found.lower)) + introducedItems(s.Markdown(), found)
+			end := len(found.lower)
+			if rest, _ := phrase.Circumstance.Find(found.lower[verb+1:]); rest >= 0 {
+				end = verb + 1 + rest
+			}
+			object := s.written(found, verb, end) + introducedItems(s.Markdown(), found)
 			for _, target := range s.namedFiles(p, object) {
 				if _, known := costs[target]; !known {
 					costs[target] = costOfReading(p, target)

@@ -12,6 +12,7 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
@@ -20,9 +21,11 @@ var stalePath = lint.Check{
 	ID:    "stale-path",
 	Level: diag.Warning,
 	Trigger: "A relative link, or a path or script in backticks that starts with one of the repository's folders, " +
-		"names nothing. Examples, placeholders, files that the text says to create and whatever git ignores are " +
-		"left alone, and so is what `import-broken`, `map-drift` or `inventory` reports on that line.",
-	Advice:   "The model looks for the file, fails, and then searches or guesses. Write the path that the file has now.",
+		"names nothing, or a link names a heading that its file lacks. Examples, placeholders, files that the text " +
+		"says to create and whatever git ignores are left alone, and so is what `import-broken`, `map-drift` or " +
+		"`inventory` reports on that line. A path in the middle of a skill's or an agent's sentence is advice.",
+	Advice: "The model looks for the file, fails, and then searches or guesses. Write the path that the file has now. " +
+		"The finding names the likely one, where a file of that name stands out.",
 	Needs:    lint.Text,
 	Fallback: true,
 	Run:      runStalePath,
@@ -45,51 +48,139 @@ type suspect struct {
 // pathFinder looks for the paths that texts name, and asks the disk about each once.
 type pathFinder struct {
 	*lint.Pass
-	types map[string]fsys.EntryType
+	types     map[string]fsys.EntryType
+	documents map[string]*markdown.Document
 }
 
 func runStalePath(p *lint.Pass) {
-	finder := pathFinder{Pass: p, types: map[string]fsys.EntryType{}}
+	finder := pathFinder{Pass: p, types: map[string]fsys.EntryType{}, documents: map[string]*markdown.Document{}}
 	var suspects []suspect
-	for _, s := range markdownSubjects(p) {
-		name, inside := fsys.Within(p.Root, s.path)
-		if inside && (s.file == nil || s.file.Owner == rules.Team && !isSample(p, s.file)) {
-			suspects = append(suspects, finder.suspectsIn(s, path.Dir(name))...)
+	var names []string
+	for _, s := range ownSubjects(p) {
+		for _, found := range finder.suspectsIn(s) {
+			suspects = append(suspects, found)
+			names = append(names, found.meant)
 		}
 	}
-	for _, stale := range unexcused(p, suspects) {
-		what := "The path " + stale.Target + " names nothing in this repository"
-		if stale.IsLink {
-			what = "The link to " + stale.Target + " leads nowhere"
-		}
-		p.Report(diag.Finding{
-			Path: stale.in.path, Line: stale.in.Markdown().Line(stale.Start), Key: stale.Target,
-			Message: what + ", so the model will look for it in vain. Write the path that it has now.",
+	if len(suspects) == 0 {
+		return
+	}
+	ignored := p.Ignored(names)
+	namesakes := p.Ask("namesakes:", names, findNamesakes)
+	for _, s := range suspects {
+		others := strings.Split(namesakes[s.meant], "\n")
+		// A path may be short for a longer one, as src/index.ts is in a package of a monorepo.
+		isShort := !s.IsLink && slices.ContainsFunc(others, func(other string) bool {
+			return strings.HasSuffix(other, "/"+strings.Trim(s.Target, "/"))
 		})
+		if !p.Failed() && !ignored[s.meant] && others[0] != inSubmodule && !isShort {
+			reportStale(p, s, mentions.MovedTo(path.Clean(s.meant), others))
+		}
 	}
 }
 
-func (f pathFinder) suspectsIn(s subject, dir string) []suspect {
+const inSubmodule = "/"
+
+// findNamesakes answers for each name with its namesakes, one to a line, or with inSubmodule.
+func findNamesakes(files, names []string) map[string]string {
+	answers := map[string]string{}
+	for name, others := range mentions.Namesakes(files, names) {
+		answers[name] = strings.Join(others, "\n")
+		if lint.IsBeneathEntry(files, name) {
+			answers[name] = inSubmodule
+		}
+	}
+	return answers
+}
+
+func reportStale(p *lint.Pass, s suspect, moved string) {
+	d := s.in.Markdown()
+	finding := diag.Finding{Path: s.in.path, Line: d.Line(s.Start), Key: s.Target}
+	what := "The path " + s.Target + " names nothing in this repository"
+	if s.IsLink {
+		what = "The link to " + s.Target + " leads nowhere"
+	}
+	way := "Write the path that it has now"
+	if now := filepath.Join(p.Root, moved); moved != "" && now != s.in.path {
+		if relative, err := filepath.Rel(filepath.Dir(s.in.path), now); err == nil && s.IsLink {
+			moved = filepath.ToSlash(relative)
+		}
+		way += ", which may be " + moved
+	}
+	finding.Message = what + ", so the model will look for it in vain. " + way + "."
+	// Skills and agents are often written for any project, and name what it may or may not have.
+	isOwn := fsys.Holds(filepath.Dir(s.in.path), filepath.Join(p.Root, s.meant))
+	if s.in.skill != nil && !s.IsLink && !isOwn && !mentions.IsCited(d, s.Range) {
+		finding.Level = diag.Advice
+	}
+	p.Report(finding)
+}
+
+// suspectsIn returns the mentions of what is not there, and reports the links to headings that are not.
+func (f pathFinder) suspectsIn(s subject) []suspect {
 	var suspects []suspect
 	d := s.Markdown()
+	name, _ := fsys.Within(f.Root, s.path)
+	dir := path.Dir(name)
 	bases := f.basesOf(s, dir)
 	settled := map[string]bool{}
 	for _, m := range mentions.Paths(d) {
 		if settled[m.Target] {
 			continue
 		}
-		meant, missing := f.missing(m, bases)
+		meant := name
+		missing := false
+		if m.Target != "" {
+			meant, missing = f.find(m, bases)
+		}
 		switch {
+		case !missing && meant != "" && m.Fragment != "" && !settled[m.Target+"#"+m.Fragment]:
+			settled[m.Target+"#"+m.Fragment] = true
+			f.checkHeading(s, m, meant)
 		case !missing || mentions.IsPlaceholder(m.Target) || mentions.IsGenerated(m.Target):
 		case !m.IsLink && (!f.isDefinite(s, m, meant, dir) || f.isOfAnotherLayout(meant)) || f.hasStandIn(meant):
 		case !m.IsLink && mentions.IsHypothetical(d, m.Range):
 			settled[m.Target] = true // Once a text has said to create a file, it may go on to use it.
 		case m.IsLink || !mentions.IsAboutThePast(d, m.Start):
 			settled[m.Target] = true
-			suspects = append(suspects, suspect{Path: m, in: s, meant: meant})
+			real, _ := f.Resolve(filepath.Join(f.Root, meant))
+			if resolved, inside := fsys.Within(f.Root, real); inside {
+				if path.Ext(resolved) == "" {
+					resolved += "/" // Otherwise git's patterns for folders would not match.
+				}
+				suspects = append(suspects, suspect{Path: m, in: s, meant: resolved})
+			}
 		}
 	}
 	return suspects
+}
+
+// checkHeading reports a link whose fragment names no heading of a Markdown file, which is given relative to Root.
+func (f pathFinder) checkHeading(s subject, m mentions.Path, name string) {
+	if !strings.EqualFold(path.Ext(name), ".md") {
+		return
+	}
+	if f.documents[name] == nil {
+		if file := f.Find(filepath.Join(f.Root, name)); file != nil && f.Trusted(file.Path) {
+			f.documents[name] = file.Markdown()
+		} else {
+			f.documents[name] = markdown.Parse(readListed(f.Pass, name), 0)
+		}
+	}
+	target := f.documents[name]
+	if len(target.Sections) == 0 || mentions.HasAnchor(target, m.Fragment) || mentions.IsPlaceholder(m.Fragment) {
+		return
+	}
+	way := "Write the heading that the text has now"
+	if anchor := mentions.RenamedTo(target, m.Fragment); anchor != "" {
+		way += ", which may be #" + anchor
+	}
+	written := m.Target + "#" + m.Fragment
+	f.Report(diag.Finding{
+		Path: s.path, Line: s.Markdown().Line(m.Start), Key: written,
+		Message: "The link to " + written + " names a heading that is not there, so the model will search for it " +
+			"in vain. " + way + ".",
+	})
 }
 
 // basesOf lists the folders that a text's paths may be relative to: its own first, then those around it and its scope.
@@ -133,8 +224,8 @@ func (f pathFinder) typeOf(name string) fsys.EntryType {
 	return kind
 }
 
-// missing reports whether a mention points into the repository and is found from none of the bases.
-func (f pathFinder) missing(m mentions.Path, bases []string) (meant string, missing bool) {
+// find returns where a mention is, or else where it would be if it points into the repository.
+func (f pathFinder) find(m mentions.Path, bases []string) (meant string, missing bool) {
 	target, rooted := strings.CutPrefix(m.Target, "/")
 	if m.IsLink && !rooted {
 		meant = path.Join(bases[0], target)
@@ -152,7 +243,7 @@ func (f pathFinder) missing(m mentions.Path, bases []string) (meant string, miss
 			continue
 		}
 		if f.typeOf(name) != fsys.Missing {
-			return "", false
+			return name, false
 		}
 		if meant == "" && f.typeOf(path.Join(base, first)) == fsys.Folder {
 			meant = name
@@ -194,15 +285,14 @@ func (f pathFinder) isOfAnotherLayout(name string) bool {
 func (f pathFinder) isDefinite(s subject, m mentions.Path, meant, dir string) bool {
 	first, _, _ := strings.Cut(m.Target, "/")
 	ending := path.Ext(m.Target)
-	// Neither pkg/store.Open, nor a hidden folder, nor api/v1.2.
-	isFile := len(ending) > 1 && ending == strings.ToLower(ending) && ending != path.Base(m.Target) && ending[1] > '9'
+	isFile := mentions.IsFileName(m.Target)
 	besideOthers := f.typeOf(path.Dir(meant)) == fsys.Folder
 	switch {
 	case s.skill != nil && s.skill.Kind == rules.SkillFolder && strings.HasPrefix(meant, dir+"/"):
 		return isFile
 	case s.skill != nil:
-		isCited := path.Dir(m.Target) == "docs" && mentions.IsPointedTo(s.Markdown(), m.Range)
-		return isFile && besideOthers && first[0] != '.' && (!documentEndings.Has(ending) || isCited)
+		isPointedTo := path.Dir(m.Target) == "docs" && mentions.IsPointedTo(s.Markdown(), m.Range)
+		return isFile && besideOthers && first[0] != '.' && (!documentEndings.Has(ending) || isPointedTo)
 	case first == "..":
 		return besideOthers
 	case first[0] == '.':

@@ -48,6 +48,13 @@ func markdownSubjects(p *lint.Pass) []subject {
 	})
 }
 
+// ownSubjects keeps those of markdownSubjects that speak of this repository.
+func ownSubjects(p *lint.Pass) []subject {
+	return slices.DeleteFunc(markdownSubjects(p), func(s subject) bool {
+		return !fsys.Holds(p.Root, s.path) || s.file != nil && (s.file.Owner != rules.Team || isSample(p, s.file))
+	})
+}
+
 // sampleFolders hold instructions that are about another project than the one they lie in.
 const sampleFolders phrase.List = "template,templates,fixture,fixtures,__fixtures__,testdata,golden,scaffold,scaffolds"
 

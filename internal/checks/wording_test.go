@@ -55,6 +55,10 @@ func TestWaysToWordAFault(t *testing.T) {
 			"See `src\\api\\gone.ts`.",
 			"Use `src/api/gone.ts:parse()`.",
 		}, []string{
+			"Call `src/api/users.list_all`.",
+			"Add `tests/test_NAME.py`.",
+			"Optionally put a route in `src/mine.py`.",
+			"The pattern matched `src/notes.md` by mistake.",
 			"Run one with `pnpm test tests/login.test.ts`.", "Good: `src/api/user-list.ts`. Bad: `src/api/UserList.ts`.",
 			"Never add `src/index.ts`.",
 			"Coverage goes to `tests/report.html`.",
@@ -105,6 +109,7 @@ func TestWaysToWordAFault(t *testing.T) {
 			"Never edit without reading docs/big.md.",
 		}, []string{
 			"Moved to `docs/read-first.md`. Search that file for what you need; do not read it whole.",
+			"Read the port from docs/big.md.",
 			"Avoid reading docs/big.md.", "Read-only, like docs/big.md.", "Read the first 50 lines of docs/big.md.",
 		},
 	}, {

@@ -18,23 +18,25 @@ func IgnoredSet(ctx context.Context, repo Repo, paths []string) (map[string]bool
 	if len(paths) == 0 || repo.GitDir == "" {
 		return nil, nil
 	}
-	match := func(unknown []string) ([]string, error) { return matchIgnored(ctx, repo.Checkout, unknown) }
-	ignored, err := recall(repo, "ignored:", paths, patternVersions(ctx, repo), match)
+	match := func(unknown []string) (map[string]string, error) { return matchIgnored(ctx, repo.Checkout, unknown) }
+	matched, err := recall(repo, "ignored:", paths, patternVersions(ctx, repo), match)
+	ignored := map[string]bool{}
 	var present []string
-	for name := range ignored {
+	for name := range matched {
+		ignored[name] = true
 		if exists(repo.Checkout, name) {
 			present = append(present, name)
 		}
 	}
 	confirmed, indexErr := AskIndex(ctx, repo, "untracked:", present, untracked)
 	for _, name := range present {
-		ignored[name] = confirmed[name]
+		ignored[name] = confirmed[name] != ""
 	}
 	return ignored, cmp.Or(err, indexErr)
 }
 
 // matchIgnored picks the paths that an ignore pattern matches, tracked or not.
-func matchIgnored(ctx context.Context, checkout Checkout, paths []string) ([]string, error) {
+func matchIgnored(ctx context.Context, checkout Checkout, paths []string) (map[string]string, error) {
 	if len(paths) == 0 || !usable(checkout) {
 		return nil, nil
 	}
@@ -45,17 +47,21 @@ func matchIgnored(ctx context.Context, checkout Checkout, paths []string) ([]str
 	if foundNothing(err) {
 		return nil, nil
 	}
-	for i := range matched {
-		matched[i] = strings.TrimPrefix(matched[i], "./")
+	answers := map[string]string{}
+	for _, name := range matched {
+		answers[strings.TrimPrefix(name, "./")] = "yes"
 	}
-	return matched, err
+	return answers, err
 }
 
-func untracked(tracked, paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
-		_, found := slices.BinarySearch(tracked, name)
-		return found
-	})
+func untracked(tracked, paths []string) map[string]string {
+	answers := map[string]string{}
+	for _, name := range paths {
+		if _, found := slices.BinarySearch(tracked, name); !found {
+			answers[name] = "yes"
+		}
+	}
+	return answers
 }
 
 // patternVersions returns a function for the version of all the ignore files that bear on a path.

@@ -2,8 +2,8 @@ package git
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
-	"strconv"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/fsys"
@@ -16,19 +16,20 @@ type Repo struct {
 	Memo *cache.Memo
 }
 
-// AskIndex returns the paths that pick chooses, given the sorted files of git's index. Each answer is remembered
-// under the question until the index changes.
+// AskIndex returns what answer says about each of the paths, given the sorted files of git's index. That is
+// remembered under the question until the index changes.
 func AskIndex(
-	ctx context.Context, repo Repo, question string, paths []string, pick func(tracked, paths []string) []string,
-) (map[string]bool, error) {
+	ctx context.Context, repo Repo, question string, paths []string,
+	answer func(tracked, paths []string) map[string]string,
+) (map[string]string, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
 	version := fsys.VersionAt(filepath.Join(repo.GitDir, "index"))
 	ofIndex := func(string) fsys.Version { return version }
-	return recall(repo, question, paths, ofIndex, func(unknown []string) ([]string, error) {
+	return recall(repo, question, paths, ofIndex, func(unknown []string) (map[string]string, error) {
 		tracked, err := trackedFiles(ctx, repo.Checkout)
-		return pick(tracked, unknown), err
+		return answer(tracked, unknown), err
 	})
 }
 
@@ -39,31 +40,30 @@ func trackedFiles(ctx context.Context, checkout Checkout) ([]string, error) {
 	return ask("ls-files", "-z", "--cached").list(ctx, checkout)
 }
 
-// recall returns the paths that pick chooses. It remembers the answer for each path, so that lists can share them.
+// recall returns the answers that are not empty. It remembers the one for each path, so that lists can share them.
 func recall(
-	repo Repo, question string, paths []string, version func(string) fsys.Version, pick func([]string) ([]string, error),
-) (map[string]bool, error) {
-	picked := map[string]bool{}
+	repo Repo, question string, paths []string, version func(string) fsys.Version,
+	find func([]string) (map[string]string, error),
+) (map[string]string, error) {
+	answers := map[string]string{}
 	var unknown []string
 	for _, name := range paths {
 		if answer, known := repo.Memo.Get(question+name, version(name)); !known {
 			unknown = append(unknown, name)
-		} else if answer == "true" {
-			picked[name] = true
+		} else if answer != "" {
+			answers[name] = answer
 		}
 	}
 	if len(unknown) == 0 {
-		return picked, nil
+		return answers, nil
 	}
-	answers, err := pick(unknown)
+	found, err := find(unknown)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range answers {
-		picked[name] = true
-	}
+	maps.Copy(answers, found)
 	for _, name := range unknown {
-		repo.Memo.Put(question+name, version(name), strconv.FormatBool(picked[name]))
+		repo.Memo.Put(question+name, version(name), found[name])
 	}
-	return picked, nil
+	return answers, nil
 }

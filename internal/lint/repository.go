@@ -44,19 +44,17 @@ func (p *Pass) Ignored(names []string) map[string]bool {
 	return ignored
 }
 
-// Ask returns the names that pick chooses, given the repository's sorted files. It needs no Listing: each answer is
-// remembered under the question until git's index changes.
-func (p *Pass) Ask(question string, names []string, pick func(files, names []string) []string) map[string]bool {
-	if p.lister == nil {
-		picked, err := git.AskIndex(p.Context, p.Repo(), question, names, pick)
-		p.Fail(err)
-		return picked
+// Ask returns what answer says about each name, given the repository's sorted files. It needs no Listing: without one,
+// each answer is remembered under the question until git's index changes.
+func (p *Pass) Ask(
+	question string, names []string, answer func(files, names []string) map[string]string,
+) map[string]string {
+	if p.lister != nil {
+		return answer(p.Listed(), names)
 	}
-	picked := map[string]bool{}
-	for _, name := range pick(p.Listed(), names) {
-		picked[name] = true
-	}
-	return picked
+	answers, err := git.AskIndex(p.Context, p.Repo(), question, names, answer)
+	p.Fail(err)
+	return answers
 }
 
 // Hidden tells which of these absolute paths could exist without being listed: git ignores them, or they lie in a

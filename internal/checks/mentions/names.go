@@ -20,6 +20,14 @@ const (
 	sourceEndings phrase.List = ".sh,.py,.ts,.tsx,.go,.rb,.java,.kt,.cs,.swift,.php"
 )
 
+// IsFileName tells a file from a symbol such as store.Open or core/scan.list_files, a hidden folder and api/v1.2.
+func IsFileName(target string) bool {
+	const longEndings phrase.List = ".svelte,.graphql,.prisma,.gradle,.properties,.csproj,.cshtml,.feature,.markdown"
+	ending := path.Ext(target)
+	return len(ending) > 1 && ending == strings.ToLower(ending) && ending != path.Base(target) && ending[1] > '9' &&
+		(len(ending) <= len(".swift") && !strings.Contains(ending, "_") || longEndings.Has(ending))
+}
+
 // IsPlaceholder recognises a name that stands for any: src/foo.ts, docs/ADR-NNN.md, src/MyComponent.tsx.
 func IsPlaceholder(target string) bool {
 	if strings.Contains(target, "path/to") {
@@ -33,7 +41,8 @@ func IsPlaceholder(target string) bool {
 		}
 		for _, word := range wordsOfName(stem) {
 			if placeholderWords.Has(strings.ToLower(word)) || strings.Trim(word, "XNY") == "" ||
-				strings.HasPrefix(word, "YYYY") {
+				strings.HasPrefix(word, "YYYY") || strings.HasPrefix(word, "your") ||
+				word != strings.ToUpper(stem) && phrase.List("NAME,ID,SLUG,MODULE,FEATURE").Has(word) {
 				return true
 			}
 		}

@@ -23,6 +23,7 @@ const (
 type Path struct {
 	markdown.Range        // This is the code span, or the link's destination.
 	Target         string // It has slashes, and no line number or fragment.
+	Fragment       string // It is a link's, and Target is empty if that stays in the text.
 	IsLink         bool
 }
 
@@ -36,8 +37,10 @@ func Paths(d *markdown.Document) []Path {
 		}
 	}
 	for _, link := range d.Links {
-		if target, ok := linkPath(link.Target); ok {
-			found = append(found, Path{Range: link.Range, Target: target, IsLink: true})
+		written, fragment, _ := strings.Cut(link.Target, "#")
+		fragment, _ = url.PathUnescape(fragment)
+		if target, ok := linkPath(written); ok || written == "" && fragment != "" {
+			found = append(found, Path{Range: link.Range, Target: target, Fragment: fragment, IsLink: true})
 		}
 	}
 	slices.SortFunc(found, func(a, b Path) int { return a.Start - b.Start })
@@ -46,7 +49,6 @@ func Paths(d *markdown.Document) []Path {
 
 // linkPath returns the file or folder that a link's destination names.
 func linkPath(written string) (string, bool) {
-	written, _, _ = strings.Cut(written, "#")
 	written, _, _ = strings.Cut(written, "?")
 	target, err := url.PathUnescape(withoutLineNumber(written))
 	// Without a slash or an extension it is a placeholder or a page of a site: [title](url).

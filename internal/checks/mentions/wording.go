@@ -44,6 +44,13 @@ func IsPointedTo(d *markdown.Document, span markdown.Range) bool {
 	return phrase.Pointer.Has(lastWord(before))
 }
 
+// IsCited reports whether a code span is pointed to, or opens its paragraph, item or cell.
+func IsCited(d *markdown.Document, span markdown.Range) bool {
+	passage, _ := markdown.At(d.Passages, span.Start)
+	before := strings.TrimRight(d.Text[passage.Start:span.Start], "* ")
+	return before == "" || strings.HasSuffix(before, "|") || IsPointedTo(d, span)
+}
+
 // IsAboutThePast reports whether the heading above an offset announces things that are gone.
 func IsAboutThePast(d *markdown.Document, offset int) bool {
 	section := d.SectionAt(offset)
@@ -52,7 +59,10 @@ func IsAboutThePast(d *markdown.Document, offset int) bool {
 
 // wordsAround returns the words of a span's sentence on each side of it.
 func wordsAround(d *markdown.Document, span markdown.Range) (before, after []string) {
-	near, _ := markdown.At(d.Passages, span.Start)
+	near, ok := markdown.At(d.Passages, span.Start)
+	if !ok {
+		return nil, nil
+	}
 	near.Start = max(near.Start, span.Start-maxReach)
 	near.End = min(near.End, span.End+maxReach)
 	for sentence := range d.Sentences(near) {

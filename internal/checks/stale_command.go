@@ -1,0 +1,140 @@
+package checks
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/tidwall/gjson"
+
+	"rulekeeper/internal/checks/mentions"
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
+)
+
+var staleCommand = lint.Check{
+	ID:    "stale-command",
+	Level: diag.Warning,
+	Trigger: "A command in backticks or in a shell fence runs a script (npm, pnpm, yarn or bun) that no `package.json` " +
+		"in the repository has, or a target that no makefile has. Examples are left alone. It is advice in a text " +
+		"that may be written for any project: a skill, an agent, or a file with no manifest beside it and " +
+		"mostly unknown commands.",
+	Advice: "The model runs the command, sees it fail, and then guesses or skips the step. Write the name that it has " +
+		"now.",
+	Needs: lint.Text | lint.Listing,
+	Run:   runStaleCommand,
+}
+
+func runStaleCommand(p *lint.Pass) {
+	scripts := sync.OnceValue(func() []string { return packageScripts(p) })
+	targets := sync.OnceValue(func() []string { return makeTargets(p) })
+	for _, s := range ownSubjects(p) {
+		d := s.Markdown()
+		var gone []diag.Finding
+		seen := map[string]bool{}
+		for _, command := range mentions.Commands(d) {
+			known := scripts
+			what := "a script that no package.json"
+			if command.IsMake {
+				known = targets
+				what = "a target that no makefile"
+			}
+			if seen[command.Written] || len(known()) == 0 {
+				continue
+			}
+			seen[command.Written] = true
+			isIt := func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, command.Name) }
+			if !slices.ContainsFunc(known(), isIt) && !mentions.IsHypothetical(d, command.Range) &&
+				!mentions.IsAboutThePast(d, command.Start) {
+				gone = append(gone, diag.Finding{
+					Path: s.path, Line: d.Line(command.Start), Key: command.Written,
+					Message: "`" + command.Written + "` runs " + what + " in this repository has, so it will fail. " +
+						"Write the name that it has now.",
+				})
+			}
+		}
+		for _, finding := range gone {
+			if s.skill != nil || len(gone) > 1 && len(gone)*2 >= len(seen) && !hasManifest(p, s.file.Base) {
+				finding.Level = diag.Advice
+			}
+			p.Report(finding)
+		}
+	}
+}
+
+func hasManifest(p *lint.Pass, dir string) bool {
+	return slices.ContainsFunc([]string{"package.json", "Makefile"}, func(name string) bool {
+		_, entry := p.Resolve(filepath.Join(dir, name))
+		return entry.Type == fsys.Regular
+	})
+}
+
+// packageScripts returns the scripts of all packages, since a text seldom says in which folder a command runs.
+func packageScripts(p *lint.Pass) []string {
+	var scripts []string
+	for _, name := range p.Listed() {
+		if path.Base(name) == "package.json" {
+			for script := range gjson.Get(fsys.TrimBOM(readListed(p, name)), "scripts").Map() {
+				scripts = append(scripts, script)
+			}
+		}
+	}
+	return scripts
+}
+
+// makeTargets returns a glob for each target of all makefiles, or nil if they may have targets that cannot be read.
+func makeTargets(p *lint.Pass) []string {
+	var targets []string
+	for _, name := range p.Listed() {
+		if !isMakefile(name) {
+			continue
+		}
+		for line := range strings.Lines(strings.ReplaceAll(fsys.TrimBOM(readListed(p, name)), "\\\n", " ")) {
+			line, _, _ = strings.Cut(line, "#")
+			words := strings.Fields(line)
+			if len(words) == 0 || line[0] == '\t' {
+				continue
+			}
+			if strings.HasSuffix(words[0], "include") && slices.ContainsFunc(words[1:], func(included string) bool {
+				return !strings.Contains(included, ".env") && !slices.ContainsFunc(p.Listed(), func(name string) bool {
+					return isMakefile(name) && doublestar.MatchUnvalidated(path.Base(included), path.Base(name))
+				})
+			}) {
+				return nil
+			}
+			names, rest, isRule := strings.Cut(line, ":")
+			if !isRule || strings.Contains(names, "=") || strings.HasPrefix(rest, "=") {
+				continue
+			}
+			for target := range strings.FieldsSeq(names) {
+				// What a variable or a pattern stands for is left open.
+				if at := strings.IndexAny(target, "$%"); at >= 0 {
+					target = target[:at] + "*" + target[strings.LastIndexAny(target, "$%)}")+1:]
+				}
+				targets = append(targets, target)
+			}
+			// A target may have a colon in it, as in test\:unit.
+			targets = append(targets, strings.TrimSuffix(strings.ReplaceAll(words[0], `\`, ""), ":"))
+		}
+	}
+	return targets
+}
+
+func isMakefile(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	return strings.Contains(base, "makefile") || strings.HasSuffix(base, ".mk") || strings.HasSuffix(base, ".make")
+}
+
+// readListed returns the text of a listed file, or none if it cannot or may not be read.
+func readListed(p *lint.Pass, name string) string {
+	real, entry := configured(p, name)
+	if entry.Type != fsys.Regular {
+		return ""
+	}
+	text, _ := p.Read(real)
+	return text
+}
