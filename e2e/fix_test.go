@@ -28,7 +28,7 @@ func TestFixScopesRulesAsMeant(t *testing.T) {
 				"scalar-star-crlf scalar-star-csv smart star-bullets title-first unclosed",
 			"p/lib/c.py": "block-lit flow-plain flow-star2 list-brace-lead list-mixed-star scalar-brace scalar-csv " +
 				"scalar-csv-qq scalar-space scalar-star-csv",
-		}, "dash-in-desc dup list-bang-plain list-bang-q"},
+		}, "dash-in-desc dup empty-list empty-str list-bang-plain list-bang-q null"},
 		{"patterns", map[string]string{
 			"p/src/a.ts": "g08 g37 g40", "p/src/2.ts": "g08 g37 g41", "p/app/[id]/page.tsx": "g15",
 			"p/app/i/page.tsx": "", "p/#x/a.ts": "g31",

@@ -97,6 +97,7 @@ func (c Call) matches(argument string) bool {
 	case "command":
 		glob := plainCommand(argument)
 		return slices.ContainsFunc(c.commands(), func(command string) bool {
+			command = strings.TrimPrefix(strings.ReplaceAll(command, `"`, ""), "./")
 			ignoresCase := c.Tool == "PowerShell"
 			return matchCommand(glob, command) || ignoresCase && matchCommand(strings.ToLower(glob), strings.ToLower(command))
 		})

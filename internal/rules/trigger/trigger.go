@@ -132,18 +132,28 @@ func plainCommand(glob string) string {
 
 // matchStars matches a text in which each * of the glob stands for any characters.
 func matchStars(glob, text string) bool {
-	first, glob, starred := strings.Cut(glob, "*")
+	first, glob, starred := cutStar(glob)
 	text, ok := strings.CutPrefix(text, first)
 	if !starred {
 		return ok && text == ""
 	}
 	for ok {
 		var part string
-		part, glob, starred = strings.Cut(glob, "*")
+		part, glob, starred = cutStar(glob)
 		if !starred {
 			return strings.HasSuffix(text, part)
 		}
 		_, text, ok = strings.Cut(text, part)
 	}
 	return false
+}
+
+// cutStar cuts a glob at its first wildcard. \* is a plain star.
+func cutStar(glob string) (before, after string, found bool) {
+	before, after, found = strings.Cut(glob, "*")
+	if plain, escaped := strings.CutSuffix(before, `\`); found && escaped {
+		before, after, found = cutStar(after)
+		before = plain + "*" + before
+	}
+	return before, after, found
 }

@@ -29,6 +29,8 @@ func TestCalls(t *testing.T) {
 		{"Bash(./scripts/ship.sh *)", []string{"Bash(cd scripts && ./ship.sh x)"}, []string{"Bash(cat scripts/ship.sh)"}},
 		{"Bash(scripts/*)", []string{"Bash(./scripts/a.sh)", "Bash(bash scripts/a.sh x)"}, []string{"Bash(ls scripts/)"}},
 
+		{"Bash(scripts/*)", []string{"Bash(./scripts/a.sh)"}, []string{"Bash(ls scripts/a)"}},
+		{`Bash(rm \*)`, []string{"Bash(rm '*')"}, []string{"Bash(rm a)"}},
 		{"PowerShell(Remove-Item *)", []string{"PowerShell(remove-item a)"}, []string{"Bash(Remove-Item a)"}},
 		{"Edit(src/**)", []string{"Edit(src/a.ts)", "Write(/p/src/b.ts)"}, []string{"Edit", "Edit(a.ts)", "Read(src/a)"}},
 		{"Read(~/notes/*.md)", []string{"Read(/home/notes/a.md)"}, []string{"Read(notes/a.md)"}},
