@@ -1,23 +1,33 @@
-// Package rulemap builds the rule map, which tells the model which scoped rules exist before any of them loads.
+// Package rulemap builds the rule map, which tells the model which rules exist before any of them loads.
 package rulemap
 
 import (
+	"context"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
+// The sentences that say what to do with the lines of a map.
 const (
-	// Lead is the first line of every map.
-	Lead = "Scoped rules. Before you create a file that matches a rule's patterns, read that rule:"
+	pathsLead   = "Scoped rules. Before you create a file that matches a rule's patterns, read that rule:"
+	triggerLead = "Scoped rules. Read one before you create a file that matches its patterns, " +
+		"before a call that it names, or when a task is about its topic:"
+	nestedLead = "Before you work in their folders, read: "
+)
 
-	maxChars = 9000 // the host replaces a hook's text by a preview from 10,000
-	maxTopic = 48
+const (
+	maxChars  = 9000 // The host replaces a hook's text by a preview from 10,000.
+	maxNested = 30
+
+	// A map over smallMap tokens gives up long lists of patterns to stay within perRule.
+	smallMap = 400
+	perRule  = 35
 )
 
 // Map is a rule map with the rules that it stands for.
@@ -27,16 +37,14 @@ type Map struct {
 	Tokens int
 }
 
-// detail says how much a line tells.
-type detail struct {
-	topic    bool
-	patterns int  // at most
-	grouped  bool // the folder stands once, above its rules
-	markdown bool
+// Build returns the map that the hook sends: the scoped rules that no start file's own map lists, and the nested
+// instructions that no start file names.
+func Build(project *rules.Project, budget int) Map {
+	nested, _ := project.NestedNames(context.Background()) // Without git's answer the map is only shorter.
+	return build(project, nested, budget)
 }
 
-// Build returns the map that the hook sends: the scoped rules that no start file's own map lists.
-func Build(project *rules.Project, budget int) Map {
+func build(project *rules.Project, nested []string, budget int) Map {
 	listed := map[*rules.File]bool{}
 	for _, table := range Tables(project) {
 		for _, row := range table.Rows {
@@ -44,10 +52,29 @@ func Build(project *rules.Project, budget int) Map {
 		}
 	}
 	unlisted := slices.DeleteFunc(slices.Clone(project.Scoped), func(rule *rules.File) bool { return listed[rule] })
-	return fit(project, unlisted, budget, false)
+	built := fit(project, unlisted, budget, false)
+	nested = slices.DeleteFunc(nested, func(name string) bool {
+		return slices.ContainsFunc(project.Start, func(file *rules.File) bool { return strings.Contains(file.Text(), name) })
+	})
+	for shown := min(len(nested), maxNested); shown > 0; shown /= 2 {
+		line := nestedLead + display.Line(strings.Join(nested[:shown], ", ")) + display.AndMore(len(nested)-shown)
+		text := strings.TrimPrefix(built.Text+"\n"+line, "\n")
+		if tokens := project.Tokenizer.Count(text); tokens <= budget && len(text) <= maxChars {
+			return Map{Text: text, Rules: built.Rules, Tokens: tokens}
+		}
+	}
+	return built
 }
 
-// fit drops detail, and at last rules, until the map is within the budget.
+// Remembered returns the text of Build, from the memo while nothing that it depends on has changed.
+func Remembered(ctx context.Context, project *rules.Project, budget int) string {
+	nested, _ := project.NestedNames(ctx)
+	version := project.Version().With(uint64(budget), uint64(fsys.VersionOfText(strings.Join(nested, "\n"))))
+	return project.Memo().Remember("map", version, func() string { return build(project, nested, budget).Text })
+}
+
+// fit drops detail, and at last rules, until the map is within the budget. A rule that is on request stays, with its
+// topic, since nothing else leads to it.
 func fit(project *rules.Project, scoped []*rules.File, budget int, markdown bool) Map {
 	if len(scoped) == 0 {
 		return Map{}
@@ -57,110 +84,71 @@ func fit(project *rules.Project, scoped []*rules.File, budget int, markdown bool
 		return strings.Compare(filepath.Dir(a.Name), filepath.Dir(b.Name))
 	})
 	built := Map{Rules: scoped}
-	fits := func(level detail, shown int) bool {
+	fits := func(level detail, shown, limit int) bool {
 		level.markdown = markdown
 		built.Text = render(project, scoped, level, shown)
 		built.Tokens = project.Tokenizer.Count(built.Text)
-		return built.Tokens <= budget && (markdown || len(built.Text) <= maxChars)
+		return built.Tokens <= limit && (markdown || len(built.Text) <= maxChars)
 	}
-	levels := []detail{
-		{topic: true, patterns: 12},
-		{topic: true, patterns: 12, grouped: true},
-		{patterns: 12, grouped: true},
-		{patterns: 3, grouped: true},
-		{patterns: 2, grouped: true},
-		{patterns: 1, grouped: true},
+	for _, level := range []detail{
+		{topic: true, items: 12},
+		{topic: true, items: 12, grouped: true},
+		{topic: true, items: 4, grouped: true},
+		{topic: true, items: 2, grouped: true},
+		{items: 2, grouped: true},
+		{items: 1, grouped: true},
 		{grouped: true},
-	}
-	for _, level := range levels {
-		if fits(level, len(scoped)) {
+	} {
+		limit := budget
+		if level.items > 2 {
+			limit = min(budget, max(smallMap, perRule*len(scoped)))
+		}
+		if fits(level, len(scoped), limit) {
 			return built
 		}
 	}
 	for shown := len(scoped); shown > 0; {
 		shown = min(shown-1, shown*budget/built.Tokens, shown*maxChars/len(built.Text))
-		if fits(levels[len(levels)-1], shown) {
+		if fits(detail{grouped: true}, shown, budget) {
 			return built
 		}
 	}
-	return Map{Rules: scoped}
+	if !slices.ContainsFunc(scoped, (*rules.File).OnRequest) {
+		return Map{Rules: scoped}
+	}
+	return built
 }
 
+// render writes the first rules, as many as shown, and all that are on request.
 func render(project *rules.Project, scoped []*rules.File, level detail, shown int) string {
-	lines := []string{Lead}
+	lines := []string{pathsLead}
 	folder := ""
-	for _, rule := range scoped[:shown] {
+	left := 0
+	for i, rule := range scoped {
+		if i >= shown && !rule.OnRequest() {
+			left++
+			continue
+		}
+		if rule.NamesOnlyItself() || !rule.Triggers.Empty() {
+			lines[0] = triggerLead
+		}
 		name := project.Show(rule.Name)
 		if level.grouped {
 			dir, base := path.Split(name)
-			name = base
+			if dir != folder && level.markdown {
+				lines = append(lines, "")
+			}
 			if dir != folder {
-				folder = dir
-				if level.markdown {
-					lines = append(lines, "")
-				}
 				lines = append(lines, "In "+level.code(dir))
 			}
+			name = base
+			folder = dir
 		}
 		lines = append(lines, level.line(project, rule, name))
 	}
-	if rest := len(scoped) - shown; rest > 0 {
-		more := "- and " + display.Number(rest) + " more; `rulekeeper explain PATH` names the rules for a file"
+	if left > 0 {
+		more := "- and " + display.Number(left) + " more; `rulekeeper explain PATH` names the rules for a file"
 		lines = append(lines, more)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// Line returns one rule's line: its file, under this name, with its topic and patterns.
-func Line(project *rules.Project, rule *rules.File, name string) string {
-	return detail{topic: true, patterns: 12}.line(project, rule, name)
-}
-
-func (d detail) line(project *rules.Project, rule *rules.File, name string) string {
-	line := "- " + d.code(name)
-	if !project.Trusted(rule.Path) {
-		return line
-	}
-	if d.topic && addsToName(rule.Topic, name) {
-		topic := display.Shorten(rule.Topic, maxTopic)
-		if d.markdown {
-			topic = strings.NewReplacer("@", `\@`, "<", `\<`, "`", "").Replace(topic)
-		}
-		line += " (" + display.Line(topic) + ")"
-	}
-	if !rule.Scoped || d.patterns == 0 {
-		return line
-	}
-	var patterns []string
-	for _, pattern := range rule.Written[:min(len(rule.Written), d.patterns)] {
-		patterns = append(patterns, d.code(display.Shorten(pattern, 200)))
-	}
-	if len(rule.Written) > d.patterns {
-		patterns = append(patterns, "…")
-	}
-	line += ": " + strings.Join(patterns, ", ")
-	if rule.Base != project.Launch {
-		line += " in " + d.code(project.Show(rule.Base))
-	}
-	return line
-}
-
-func (d detail) code(text string) string {
-	text = display.Line(text)
-	if d.markdown {
-		return "`" + strings.ReplaceAll(text, "`", "?") + "`"
-	}
-	return text
-}
-
-// addsToName reports whether a topic has a word that the rule's path does not give away.
-func addsToName(topic, name string) bool {
-	known := strings.ToLower(name) + " rules conventions guidelines guide standards and"
-	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	for word := range strings.FieldsFuncSeq(strings.ToLower(topic), isBreak) {
-		if !strings.Contains(known, word) {
-			return true
-		}
-	}
-	return false
 }
