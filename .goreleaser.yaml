@@ -5,6 +5,7 @@ project_name: rulekeeper
 before:
   hooks:
     - scripts/completions.sh
+    - scripts/notices.sh THIRD_PARTY_NOTICES
 
 builds:
   - main: ./cmd/hook
@@ -21,6 +22,8 @@ archives:
       - { goos: windows, formats: [zip] }
     files:
       - README.md
+      - LICENSE
+      - THIRD_PARTY_NOTICES
       - install.sh
       - docs
       - examples/settings.json
@@ -31,6 +34,9 @@ checksum:
 
 snapshot:
   version_template: "{{ .Version }}-snapshot"
+
+release:
+  prerelease: auto
 
 changelog:
   disable: true

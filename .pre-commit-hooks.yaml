@@ -6,6 +6,8 @@
   entry: hook check # pre-commit runs go install, which names the binary after cmd/hook
   pass_filenames: false
   always_run: true
+  stages: [pre-commit]
+  minimum_pre_commit_version: 3.2.0
 
 - id: rulekeeper-system
   name: rulekeeper check
@@ -14,3 +16,5 @@
   entry: rulekeeper check
   pass_filenames: false
   always_run: true
+  stages: [pre-commit]
+  minimum_pre_commit_version: 3.2.0

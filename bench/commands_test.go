@@ -21,7 +21,8 @@ func BenchmarkCommand(b *testing.B) {
 		box.Rulekeeper("install")
 		for _, line := range []string{
 			"report", "explain " + coveredPath, "check", "baseline --dry-run", "map", "fix --dry-run", "split CLAUDE.md",
-			"move " + rulePath + " --line 7 --to docs/moved.md --dry-run", "history", "usage", "install --dry-run", "uninstall --dry-run", "doctor",
+			"move " + rulePath + " --line 7 --to docs/moved.md --dry-run",
+			"history", "usage", "install --dry-run", "uninstall --dry-run", "doctor",
 		} {
 			args := strings.Fields(line)
 			b.Run(args[0], func(b *testing.B) {

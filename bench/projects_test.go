@@ -28,7 +28,8 @@ func ruleText(folder string) string {
 		fmt.Fprintf(&text, `
 ## Topic %d
 
-Keep each handler small, and return a typed **error** rather than throwing one. Call `+"`validate()`"+` before any write.
+Keep each handler small, and return a typed **error** rather than throwing one.
+Call `+"`validate()`"+` before any write.
 
 - Name a test for the behaviour that it shows, not for the function that it calls.
 - Read settings once at start-up and pass them down as plain values.

@@ -25,7 +25,8 @@ func eachPage(t *testing.T, test func(t *testing.T, path, page string)) {
 	}
 }
 
-// TestDocExamples runs each page's console blocks, in order, in a copy of examples/project. UPDATE_DOCS=1 rewrites them.
+// TestDocExamples runs each page's console blocks, in order, in a copy of examples/project.
+// UPDATE_DOCS=1 rewrites them.
 func TestDocExamples(t *testing.T) {
 	block := regexp.MustCompile("(?s)```console\n.*?\n```")
 	eachPage(t, func(t *testing.T, path, page string) {

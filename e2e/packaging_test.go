@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -58,7 +59,10 @@ func TestRelease(t *testing.T) {
 	box := newcomer(t) // its PATH has no Go
 	archive := filepath.Join(dist, fmt.Sprintf("rulekeeper_%s_%s_%s.tar.gz", version, runtime.GOOS, runtime.GOARCH))
 	box.Output(box.Command("tar", "-xzf", archive, "-C", box.Home))
-	for _, name := range []string{"README.md", "docs/install.md", "completions/rulekeeper.bash", "completions/_rulekeeper"} {
+	for _, name := range []string{
+		"README.md", "LICENSE", "THIRD_PARTY_NOTICES", "docs/install.md",
+		"completions/rulekeeper.bash", "completions/_rulekeeper",
+	} {
 		if !strings.Contains(fileText(t, box.Home, name), "rulekeeper") {
 			t.Errorf("the archive's %s is not about rulekeeper", name)
 		}
@@ -66,7 +70,8 @@ func TestRelease(t *testing.T) {
 	script := filepath.Join(box.Home, "install.sh")
 	box.Output(box.Command(script, "--prefix", "unpacked", "--no-register"))
 	box.Output(box.Command(script, "--from", archive))
-	for _, binary := range []string{box.Path("unpacked/rulekeeper"), filepath.Join(box.Home, ".local", "bin", "rulekeeper")} {
+	installed := filepath.Join(box.Home, ".local", "bin", "rulekeeper")
+	for _, binary := range []string{box.Path("unpacked/rulekeeper"), installed} {
 		if got := box.Output(box.Command(binary, "--version")); got != "rulekeeper version "+version+"\n" {
 			t.Errorf("%s: want version %s, got %s", binary, version, got)
 		}
@@ -166,7 +171,7 @@ func TestActionPassesActionlint(t *testing.T) {
 		"action.yml": fileText(t, cases.Checkout(t), "action.yml"),
 		".github/workflows/check.yml": `on:
   workflow_call:
-    inputs: {directory: {type: string}, strict: {type: string}}
+    inputs: {directory: {type: string}, strict: {type: string}, since: {type: string}}
 jobs:
   used:
     runs-on: ubuntu-latest
@@ -181,18 +186,34 @@ jobs:
 	)
 }
 
-func TestActionAnnotatesABrokenRule(t *testing.T) {
+// The checkout holds one commit, as on GitHub, so the action has to fetch the base.
+func TestActionAnnotatesAndSummarizes(t *testing.T) {
 	t.Parallel()
-	box := hosttest.New(t, map[string]string{"my app/.claude/rules/ui.md": ruleWithBareStar})
+	box := hosttest.New(t, map[string]string{"my app/CLAUDE.md": "# Shop\n"})
+	box.Commit()
+	base := strings.TrimSpace(box.Output(box.Command("git", "rev-parse", "HEAD")))
+	box.WriteFiles(map[string]string{"my app/.claude/rules/ui.md": ruleWithBareStar})
+	box.Commit()
+	clone := filepath.Join(box.Home, "clone")
+	box.Output(box.Command("git", "clone", "--depth=1", "file://"+box.Project, clone))
+	box.Launch = clone
+
 	steps := actionSteps(t)
-	command := box.Command("bash", "-e", "-c", fmt.Sprint(steps[len(steps)-1]["run"]))
+	if len(steps) != 1 {
+		t.Fatal("a further step, such as one that sets up Go, would change what the job's later steps see")
+	}
+	summary := filepath.Join(box.Home, "summary.md")
+	command := box.Command("bash", "-e", "-c", fmt.Sprint(steps[0]["run"]))
 	command.Env = append(command.Env, hosttest.GoEnv(t)...)
-	command.Env = append(command.Env,
-		"GITHUB_ACTION_PATH="+cases.Checkout(t), "RUNNER_TEMP="+box.Home, "DIRECTORY=my app", "STRICT=false")
+	command.Env = append(command.Env, "GITHUB_ACTION_PATH="+cases.Checkout(t), "GITHUB_STEP_SUMMARY="+summary,
+		"RUNNER_TEMP="+box.Home, "DIRECTORY=my app", "STRICT=false", "SINCE="+base, "GOOS=plan9")
 	output, err := command.CombinedOutput()
 	exit, failed := errors.AsType[*exec.ExitError](err)
-	if !failed || exit.ExitCode() != 1 ||
-		!strings.Contains(string(output), "::error file=my app/.claude/rules/ui.md,line=3") {
+	annotated := strings.Contains(string(output), "::error file=my app/.claude/rules/ui.md,line=3")
+	if !failed || exit.ExitCode() != 1 || !annotated {
 		t.Errorf("want an annotation and exit status 1, got %v\n%s", err, output)
+	}
+	if text := fileText(t, summary); !regexp.MustCompile(`ui\.md.*\+\d`).MatchString(text) {
+		t.Errorf("the summary does not show the new rule's cost:\n%s\n%s", text, output)
 	}
 }

@@ -64,8 +64,14 @@ func TestWindowsBuild(t *testing.T) {
 	}{
 		{fields{"hook_event_name": "SessionStart"}, "- .claude/rules/src.md: src/*.ts"},
 		{toolEvent("PreToolUse", "Write", fields{"file_path": `c:\my shop\src\a.ts`}), srcRule},
-		{toolEvent("PreToolUse", "Bash", fields{"command": `cd "/c/My Shop/db" && echo x > 1.sql`}), "Never edit a migration."},
-		{toolEvent("PostToolUse", "Write", fields{"file_path": "C:/My Shop/.claude/rules/ui.md"}), ".claude/rules/ui.md:3: error"},
+		{
+			toolEvent("PreToolUse", "Bash", fields{"command": `cd "/c/My Shop/db" && echo x > 1.sql`}),
+			"Never edit a migration.",
+		},
+		{
+			toolEvent("PostToolUse", "Write", fields{"file_path": "C:/My Shop/.claude/rules/ui.md"}),
+			".claude/rules/ui.md:3: error",
+		},
 	} {
 		c.event["cwd"] = `C:\My Shop`
 		wantCount(t, s.feed(wine("wine", binary, "hook"), s.encode(c.event)).Get("hookSpecificOutput").Raw, c.want, 1)

@@ -25,7 +25,11 @@ func Checkout(t testing.TB) string {
 // Shared returns a path under ../shared, which holds third-party text and so is not part of the repository.
 func Shared(t testing.TB, names ...string) string {
 	t.Helper()
-	path := filepath.Join(Checkout(t), "..", "shared", filepath.Join(names...))
+	shared := filepath.Join(Checkout(t), "..", "shared")
+	if _, err := os.Stat(shared); err != nil {
+		t.Skip("needs the maintainers' data in ../shared, which is not part of the repository")
+	}
+	path := filepath.Join(shared, filepath.Join(names...))
 	if _, err := os.Stat(path); err != nil {
 		Missing(t, path+" is missing")
 	}
