@@ -19,18 +19,28 @@ import (
 
 func explainCommand(in *invocation) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "explain PATH... | --diff [REF]",
-		Short: "Show which rules load for a file, or when a rule loads",
+		Use:   "explain [PATH...] [--call CALL] [--prompt TEXT] [--diff [REF]]",
+		Short: "Show which rules load for a file, a call or a prompt, or when a rule loads",
 		Long: "Show which rules load for a file or a folder, through which pattern and at what cost.\n" +
 			"The file need not exist. For an instruction file, show when it loads and which files it covers.",
 		Example: `  rulekeeper explain src/api/new.ts
   rulekeeper explain .claude/rules/api.md
+  rulekeeper explain --call 'Bash(git commit -m x)' --prompt 'Cut a release'
   rulekeeper explain --diff main`,
 	}
 	out := in.output(command).withAllFlag(command)
 	ref := command.Flags().String("diff", "", "explain the files changed since `REF`, untracked ones included")
 	diff := command.Flags().Lookup("diff")
 	diff.NoOptDefVal = "HEAD"
+	var flagged []explain.Question
+	addFlag := func(kind explain.Kind, help string) {
+		command.Flags().Func(string(kind), help, func(text string) error {
+			flagged = append(flagged, explain.Question{Kind: kind, Text: text})
+			return nil
+		})
+	}
+	addFlag(explain.Call, "explain a `CALL`, such as 'Bash(git push)' or Edit; repeat it for more")
+	addFlag(explain.Prompt, "explain a prompt with this `TEXT`; repeat it for more")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		// A flag whose value is optional takes it only after "=", so the REF of --diff REF arrives as an argument.
 		if diff.Changed && *ref == diff.NoOptDefVal && len(args) == 1 {
@@ -40,8 +50,8 @@ func explainCommand(in *invocation) *cobra.Command {
 		switch {
 		case diff.Changed && len(args) > 0:
 			return errors.New("--diff takes one REF and no paths")
-		case !diff.Changed && len(args) == 0 || slices.Contains(args, ""):
-			return errors.New("name a file or folder to explain, or use --diff")
+		case !diff.Changed && len(args)+len(flagged) == 0 || slices.Contains(args, ""):
+			return errors.New("name a file or folder to explain, or use --call, --prompt or --diff")
 		}
 		project, err := open(in.dir)
 		if err != nil {
@@ -58,7 +68,11 @@ func explainCommand(in *invocation) *cobra.Command {
 		}
 		files := sync.OnceValues(func() ([]string, error) { return git.Files(command.Context(), project.Checkout) })
 		explainer := explain.Explainer{Project: project.Project, Dir: in.dir, Files: files}
-		answer, err := explainer.Explain(paths)
+		var questions []explain.Question
+		for _, path := range paths {
+			questions = append(questions, explain.Question{Kind: explain.Path, Text: path})
+		}
+		answer, err := explainer.Explain(append(questions, flagged...))
 		if err != nil {
 			return err
 		}

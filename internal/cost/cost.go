@@ -1,9 +1,10 @@
-// Package cost works out what a start and a task cost, so that every command gives the same figures.
+// Package cost works out what a start and a task cost, so that every command shows the same figures.
 package cost
 
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/trigger"
 )
 
 const (
@@ -22,11 +24,34 @@ const (
 	maxFiles = 30
 )
 
-// Start returns all that a project adds to the first request with a 1M window. It is report's total.
-func Start(project *rules.Project, mapBudget int) int {
+// Request is what can be read from the disk of the first request, apart from the host's own share.
+type Request struct {
+	Files  int
+	Frames int
+	Style  rules.Style
+	Skills rules.Listing
+	Agents rules.Listing
+	Map    rulemap.Map
+}
+
+// FirstRequest returns what a project adds to the first request, for a size of the window.
+func FirstRequest(project *rules.Project, mapBudget, window int) Request {
 	skills := project.Skills()
-	lists := project.SkillListing(skills, rules.Window1M).Tokens + project.AgentListing(skills).Tokens
-	return project.StartTokens() + lists + rulemap.Build(project, mapBudget).Tokens
+	return Request{
+		Files: project.StartTokens(), Frames: project.Frames(), Style: project.OutputStyle(),
+		Skills: project.SkillListing(skills, window), Agents: project.AgentListing(skills),
+		Map: rulemap.Build(project, mapBudget),
+	}
+}
+
+// Tokens returns the sum of the parts.
+func (r Request) Tokens() int {
+	return r.Files + r.Frames + r.Style.Tokens + r.Skills.Tokens + r.Agents.Tokens + r.Map.Tokens
+}
+
+// Start returns the tokens of the first request with a 1M window, which is report's total.
+func Start(project *rules.Project, mapBudget int) int {
+	return FirstRequest(project, mapBudget, rules.Window1M).Tokens()
 }
 
 // Task is the absolute paths of the files that one commit changed.
@@ -68,16 +93,27 @@ type Rule struct {
 	Tasks int // how many of them load it
 }
 
-// PerTask replays tasks on a project, which may be one with pending edits. Each task loads the rules for its files.
+// PerTask replays tasks on a project, which may be one with pending edits. Each task loads the rules for its files,
+// and those that wait for a call which nearly every task makes, such as a commit.
 func PerTask(project *rules.Project, tasks []Task) Added {
 	if len(tasks) == 0 {
 		tasks = []Task{nil}
+	}
+	routine := map[string]*rules.File{}
+	for _, call := range trigger.Routine(project.Launch, project.Home) {
+		for _, waiting := range project.LoadsForCall(call) {
+			if waiting.File != nil {
+				routine[waiting.File.Path] = waiting.File
+			} else {
+				routine[waiting.Skill.Path] = &rules.File{Document: waiting.Skill.Document, Path: waiting.Skill.Path}
+			}
+		}
 	}
 	loads := map[string][]rules.Match{}
 	index := map[string]int{}
 	var added Added
 	for _, task := range tasks {
-		loaded := map[string]*rules.File{}
+		loaded := maps.Clone(routine)
 		for _, path := range task {
 			if _, known := loads[path]; !known {
 				loads[path] = project.LoadsFor(path)

@@ -9,6 +9,7 @@ import (
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/trigger"
 )
 
 // Answer is what explain finds for all its targets.
@@ -18,9 +19,26 @@ type Answer struct {
 	Tokens  int      `json:"tokens"` // what touching all the targets adds; each file loads once
 }
 
-// Target is a file or a folder that was asked about.
+// Question is a path, a call or a prompt. A path is absolute, and a folder's may end in a separator.
+type Question struct {
+	Kind Kind
+	Text string
+}
+
+// Kind says what a Question is about.
+type Kind string
+
+// The kinds of Question.
+const (
+	Path   Kind = "path"
+	Call   Kind = "call"
+	Prompt Kind = "prompt"
+)
+
+// Target is the answer to one Question.
 type Target struct {
-	Path        string       `json:"path"`
+	Kind        Kind         `json:"kind"`
+	Path        string       `json:"path"` // or the call or the prompt
 	Exists      bool         `json:"exists"`
 	Folder      bool         `json:"folder"`
 	Outside     bool         `json:"outside"` // of the launch folder, where nothing loads on demand
@@ -33,9 +51,11 @@ type Target struct {
 type Load struct {
 	Path    string `json:"path"`
 	Tokens  int    `json:"tokens"`
-	Pattern string `json:"pattern"`         // empty for a nested file, which needs none
+	Pattern string `json:"pattern"`         // or the trigger; empty for a nested file, which needs none
 	Files   int    `json:"files,omitempty"` // how many of a folder's files load it
 	Cut     bool   `json:"cut"`             // too long to be sent whole with a 200k window
+
+	reason string
 }
 
 // Explainer answers for one project.
@@ -47,12 +67,12 @@ type Explainer struct {
 	Files func() ([]string, error)
 }
 
-// Explain answers for absolute paths. One that ends in a separator is a folder, even if it does not exist yet.
-func (e *Explainer) Explain(paths []string) (Answer, error) {
+// Explain answers the questions in their order.
+func (e *Explainer) Explain(questions []Question) (Answer, error) {
 	answer := Answer{Start: e.StartTokens()}
 	counted := map[string]bool{}
-	for _, path := range paths {
-		target, err := e.target(path)
+	for _, question := range questions {
+		target, err := e.target(question)
 		if err != nil {
 			return Answer{}, err
 		}
@@ -69,11 +89,51 @@ func (e *Explainer) Explain(paths []string) (Answer, error) {
 	return answer, nil
 }
 
-func (e *Explainer) target(written string) (target Target, err error) {
+func (e *Explainer) target(question Question) (Target, error) {
+	target := Target{Kind: question.Kind, Path: question.Text}
+	switch question.Kind {
+	case Prompt:
+		target.Loads = e.triggered(e.LoadsForPrompt(question.Text), "keyword ")
+		return target, nil
+	case Call:
+		call, err := trigger.ParseCall(question.Text, e.Launch, e.Home)
+		if err != nil {
+			return target, err
+		}
+		target.Loads = e.triggered(e.LoadsForCall(call), "before ")
+		for _, path := range call.Paths() {
+			for _, match := range e.LoadsFor(path) {
+				if !slices.ContainsFunc(target.Loads, func(load Load) bool { return load.Path == e.Show(match.Path) }) {
+					target.Loads = append(target.Loads, e.load(match))
+				}
+			}
+		}
+		return target, nil
+	}
+	return e.pathTarget(question.Text)
+}
+
+func (e *Explainer) triggered(found []rules.Triggered, lead string) []Load {
+	var loads []Load
+	for _, one := range found {
+		load := Load{Pattern: one.Trigger, reason: lead + one.Trigger}
+		if one.File != nil {
+			load.Path = e.Show(one.File.Path)
+			load.Tokens = one.File.Tokens
+		} else {
+			load.Path = e.Show(one.Skill.Path)
+			load.Tokens = one.Skill.Tokens
+		}
+		loads = append(loads, load)
+	}
+	return loads
+}
+
+func (e *Explainer) pathTarget(written string) (target Target, err error) {
 	path := filepath.Clean(written)
 	real, entry := e.Resolve(path)
 	inside := fsys.Holds(e.Launch, path) && fsys.Holds(e.Launch, real)
-	target = Target{Path: e.Show(path), Exists: entry.Type != fsys.Missing, Outside: !inside}
+	target = Target{Kind: Path, Path: e.Show(path), Exists: entry.Type != fsys.Missing, Outside: !inside}
 	if path == e.Launch {
 		target.Path = "."
 	}

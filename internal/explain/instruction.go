@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/trigger"
 )
 
 // Instruction describes a target that is itself a rule, a CLAUDE.md, an import, a skill or an agent.
@@ -18,6 +20,10 @@ type Instruction struct {
 	Patterns []Pattern `json:"patterns"`
 	Covers   []string  `json:"covers"` // the repository's files that load it on demand
 	Faults   []string  `json:"faults"` // where its header does not do what it says
+	Before   []string  `json:"before"`
+	Keywords []string  `json:"keywords"`
+
+	namesOnlyItself bool
 }
 
 // Pattern is one of a rule's patterns, with the number of files that load the rule through it.
@@ -38,14 +44,24 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 				found.Faults = append(found.Faults, fmt.Sprintf("Line %d: %s", fault.Line, fault.Message))
 			}
 		}
+		e.addTriggers(found, real, file.Triggers)
 		if file.AtStart {
 			return found, nil
 		}
 		found.When = onDemand
+		found.namesOnlyItself = file.NamesOnlyItself()
+		if found.namesOnlyItself {
+			return found, nil
+		}
 		return found, e.cover(found, file)
 	}
 	if skill := e.SkillAt(path); skill != nil {
-		return &Instruction{When: "on-use", Why: whenUsed(skill), Tokens: skill.Tokens}, nil
+		found := &Instruction{When: "on-use", Why: whenUsed(skill), Tokens: skill.Tokens}
+		if skill.Status >= rules.TurnedOff {
+			found.When = "never"
+		}
+		e.addTriggers(found, real, skill.Triggers)
+		return found, nil
 	}
 	if skip, ok := e.SkipOf(path); ok {
 		return &Instruction{When: "never", Why: whySkipped(e.Project, skip)}, nil
@@ -54,6 +70,27 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 		return &Instruction{When: "never", Why: e.whyUnseen(path, home)}, nil
 	}
 	return nil, nil
+}
+
+func (e *Explainer) addTriggers(found *Instruction, path string, triggers trigger.Set) {
+	if triggers.Empty() {
+		return
+	}
+	found.Before = triggers.Before
+	found.Keywords = triggers.Keywords
+	if slices.ContainsFunc(e.WithTriggers(), func(one rules.Triggered) bool {
+		return one.File != nil && one.File.Path == path || one.Skill != nil && one.Skill.Path == path
+	}) {
+		found.Why += " The hook brings it in " + triggers.Describe() + "."
+	} else {
+		found.Faults = append(found.Faults, "Its triggers have no effect: they hold only for a skill in use, "+
+			"and for a rule with paths: that is known at start.")
+	}
+	for _, written := range triggers.Before {
+		if cause, _ := trigger.Fault(written); cause != "" {
+			found.Faults = append(found.Faults, written+" "+cause+".")
+		}
+	}
 }
 
 func (e *Explainer) cover(found *Instruction, file *rules.File) error {

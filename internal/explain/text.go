@@ -1,8 +1,10 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"rulekeeper/internal/display"
 )
@@ -15,7 +17,7 @@ func (a Answer) Draw(page *display.Page) {
 	index := map[string]int{}
 	for _, target := range a.Targets {
 		key := fmt.Sprint(target.Outside, target.Loads)
-		if target.Folder || target.Instruction != nil {
+		if target.Folder || target.Instruction != nil || target.Kind != Path {
 			key = target.Path
 		}
 		if _, known := index[key]; !known {
@@ -70,6 +72,12 @@ func drawGroup(page *display.Page, group []Target) {
 }
 
 func (t Target) title() string {
+	switch t.Kind {
+	case Call:
+		return t.Path
+	case Prompt:
+		return `"` + display.Shorten(strings.Join(strings.Fields(t.Path), " "), 70) + `"`
+	}
 	title := t.Path
 	if t.Folder {
 		title += "/"
@@ -81,7 +89,7 @@ func (t Target) title() string {
 }
 
 func (l Load) note(ofFolder bool) string {
-	note := "matches " + l.Pattern
+	note := cmp.Or(l.reason, "matches "+l.Pattern)
 	if l.Pattern == "" {
 		note = "covers its folder"
 	}
@@ -111,7 +119,7 @@ func (i *Instruction) draw(page *display.Page) {
 	if len(i.Covers) > 0 {
 		page.Prose("  ", display.Plain, "It covers "+display.Count(len(i.Covers), "file")+":")
 		drawNames(page, "    ", display.Plain, i.Covers)
-	} else if i.When == onDemand {
+	} else if i.When == onDemand && !i.namesOnlyItself {
 		page.Prose("  ", display.Yellow, "It covers no file in the repository.")
 	}
 }

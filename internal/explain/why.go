@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/display"
@@ -17,6 +18,10 @@ func when(project *rules.Project, file *rules.File) string {
 		base = project.Show(file.Base) + "/"
 	}
 	switch _, ignored := headers.IgnoredScope(project, file); {
+	case file.OnRequest():
+		return "It is on request: nothing loads it, and the map tells the model when to read it."
+	case file.NamesOnlyItself():
+		return "It names only itself under paths:, so no other file loads it."
 	case file.Scoped:
 		return "It loads with the first file that matches one of its patterns, which are relative to " + base + "."
 	case !file.AtStart:
@@ -34,10 +39,19 @@ func when(project *rules.Project, file *rules.File) string {
 
 func whenUsed(skill *rules.Skill) string {
 	switch {
+	case skill.Status == rules.TurnedOff:
+		return "It never loads: the settings turn it off."
+	case skill.Status == rules.Replaced:
+		return "It never loads: another one named " + skill.Name + " takes its place."
 	case skill.Kind == rules.Agent:
 		return "It is the prompt of the agent " + skill.Name + ", and loads when that agent starts."
-	case skill.Listing == "":
-		return "It is not listed at start. Its body loads when /" + skill.Name + " is used."
+	case skill.Status == rules.WaitsForPath:
+		return "The model does not know of it, and cannot use it, until it reads or writes a file that matches " +
+			strings.Join(skill.Written, ", ") + ". Even then its body loads only when /" + skill.Name + " is used."
+	case skill.Status == rules.ManualOnly:
+		return "It is not listed at start. Its body loads when you type /" + skill.Name + "."
+	case skill.Status == rules.NameOnly:
+		return "Only its name is listed at start. Its body loads when /" + skill.Name + " is used."
 	}
 	return "Its name and description are listed at start. Its body loads when /" + skill.Name + " is used."
 }
@@ -61,7 +75,7 @@ func whySkipped(project *rules.Project, skip rules.Skip) string {
 	case rules.Unreadable:
 		cause = "it cannot be read"
 	case rules.Excluded:
-		cause = "claudeMdExcludes in the settings matches it"
+		cause = skip.By + " turns it off"
 	}
 	if skip.From != nil {
 		return project.Show(skip.From.Path) + " imports it, but Claude Code skips it: " + cause + "."
@@ -80,9 +94,9 @@ func (e *Explainer) whyUnseen(path, home string) string {
 		way, _ := filepath.Rel(e.Launch, home)
 		program := display.Program(filepath.ToSlash(filepath.Join(e.Dir, way)))
 		return "It does not load for this launch folder. Try " + program + " explain."
-	case filepath.Base(path) == "AGENTS.md":
-		return "It does not load: Claude Code reads AGENTS.md only in a project, and a folder, without a CLAUDE.md. " +
-			"A line @AGENTS.md in CLAUDE.md imports it."
+	case filepath.Base(path) == "AGENTS.md" && e.AgentsOffBy(home) != nil:
+		return "It does not load: Claude Code reads AGENTS.md only in a project, and a folder, without a CLAUDE.md, and " +
+			e.Show(e.AgentsOffBy(home).Name) + " counts as one. A line @AGENTS.md in CLAUDE.md imports it."
 	}
 	return "It does not load for this launch folder: another checkout's or another file's copy stands for it."
 }

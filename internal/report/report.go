@@ -7,10 +7,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"rulekeeper/internal/checks/headers"
+	"rulekeeper/internal/cost"
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/lint"
-	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
 )
@@ -22,7 +24,10 @@ type Report struct {
 	Sections []Section `json:"sections"`
 	Listings Listings  `json:"listings"`
 	Map      Listing   `json:"map"`
-	Total    int       `json:"total"` // the start files, the listings and the map
+	Frames   int       `json:"frames"`
+	Style    Style     `json:"output_style"`
+	Total    int       `json:"total"` // all of the above, other than the sections
+	Task     Task      `json:"task"`
 	Windows  []Window  `json:"windows"`
 	Agents   []Agent   `json:"agents"`
 	Scoped   []Scoped  `json:"scoped"`
@@ -52,9 +57,35 @@ type File struct {
 
 // Scoped is a file that loads on demand.
 type Scoped struct {
-	Path     string   `json:"path"`
-	Tokens   int      `json:"tokens"`
-	Patterns []string `json:"patterns"` // empty for a nested file, which covers its folder
+	Path      string   `json:"path"`
+	Tokens    int      `json:"tokens"`
+	Patterns  []string `json:"patterns"` // empty for a nested file, which covers its folder
+	Before    []string `json:"before"`
+	Keywords  []string `json:"keywords"`
+	OnRequest bool     `json:"on_request"`
+
+	namesOnlyItself bool
+}
+
+// Style is the output style. Without one its name is empty.
+type Style struct {
+	Name   string `json:"name"`
+	Tokens int    `json:"tokens"`
+}
+
+// Task is what a piece of work has in context on average, going by the last commits.
+type Task struct {
+	Tokens  int        `json:"tokens"` // with the start
+	Commits int        `json:"commits"`
+	Rules   []TaskRule `json:"rules"`
+}
+
+// TaskRule is a file that tasks load.
+type TaskRule struct {
+	Path    string `json:"path"`
+	Tokens  int    `json:"tokens"`
+	Tasks   int    `json:"tasks"`   // that load it
+	Average int    `json:"average"` // what it adds to a task on average
 }
 
 // Listings are the lists of skills and agents that the model is sent.
@@ -97,12 +128,18 @@ type Options struct {
 // Build reports on a project.
 func Build(ctx context.Context, project *workspace.Workspace, listing lint.Lister, options Options) *Report {
 	r := &Report{Folder: filepath.ToSlash(options.Dir), home: filepath.ToSlash(project.Home)}
-	ignored := make(chan []string, 1)
-	go func() {
+	var ignored []string
+	var tasks []cost.Task
+	var asking errgroup.Group
+	asking.Go(func() error {
 		// The host loads a nested CLAUDE.local.md that git ignores. If this fails, so does the other listing.
-		entries, _ := git.IgnoredEntries(ctx, project.Checkout)
-		ignored <- entries
-	}()
+		ignored, _ = git.IgnoredEntries(ctx, project.Checkout)
+		return nil
+	})
+	asking.Go(func() (err error) {
+		tasks, err = cost.RecentTasks(ctx, project.Project)
+		return err
+	})
 
 	files, err := listing()
 	r.warn("Nested instructions may be missing", err)
@@ -112,7 +149,9 @@ func Build(ctx context.Context, project *workspace.Workspace, listing lint.Liste
 	r.addListings(project)
 	r.Sections = largestSections(project.Project)
 	r.Steps = bestSteps(ctx, project, listing, shared, options)
-	r.addScoped(project.Project, slices.Concat(files, <-ignored))
+	r.warn("The cost of a task leaves out the rules for its files", asking.Wait())
+	r.addScoped(project.Project, slices.Concat(files, ignored))
+	r.addTask(project.Project, tasks)
 	return r
 }
 
@@ -136,19 +175,21 @@ func (r *Report) addStart(project *workspace.Workspace, shared *rules.Project) {
 }
 
 func (r *Report) addListings(project *workspace.Workspace) {
-	skills := project.Skills()
-	ruleMap := rulemap.Build(project.Project, project.Config.Budget.Map)
-	summary := func(listing rules.Listing) Listing {
-		return Listing{Entries: len(listing.Lines), Tokens: listing.Tokens, NamesOnly: listing.NamesOnly}
-	}
-	r.Map = Listing{Entries: len(ruleMap.Rules), Tokens: ruleMap.Tokens}
-	r.Listings.Agents = summary(project.AgentListing(skills))
+	var request cost.Request
 	for _, size := range []int{rules.Window200k, rules.Window1M} {
-		r.Listings.Skills = summary(project.SkillListing(skills, size))
-		r.Total = r.Start.Tokens + r.Listings.Skills.Tokens + r.Listings.Agents.Tokens + r.Map.Tokens
-		available := size - rules.HostPrompt - rules.CompactionReserve
+		request = cost.FirstRequest(project.Project, project.Config.Budget.Map, size)
+		r.Total = request.Tokens()
+		available := size - project.HostPrompt() - rules.CompactionReserve
 		r.Windows = append(r.Windows, Window{Size: size, Available: available, Tokens: r.Total, Fits: r.Total <= available})
 	}
+	summary := func(listing rules.Listing) Listing {
+		return Listing{Entries: len(listing.Lines), Tokens: listing.Tokens, NamesOnly: len(listing.Dropped)}
+	}
+	r.Listings = Listings{Skills: summary(request.Skills), Agents: summary(request.Agents)}
+	r.Map = Listing{Entries: len(request.Map.Rules), Tokens: request.Map.Tokens}
+	r.Frames = request.Frames
+	r.Style = Style{Name: request.Style.Name, Tokens: request.Style.Tokens}
+	skills := project.Skills()
 	for _, skill := range skills {
 		if skill.Kind == rules.Agent && skill.Listing != "" {
 			r.Agents = append(r.Agents, r.agent(project.Project, skill, skills))
@@ -165,7 +206,7 @@ func (r *Report) agent(project *rules.Project, skill *rules.Skill, skills []*rul
 	}
 	agent.Tokens = agent.Prompt + agent.Preloads + agent.Memory + r.Map.Tokens
 	if !skill.OmitsStart {
-		agent.Tokens += r.Start.Tokens
+		agent.Tokens += r.Start.Tokens + r.Frames
 	}
 	if skill.UsesSkills {
 		agent.Tokens += r.Listings.Skills.Tokens
@@ -179,11 +220,26 @@ func (r *Report) addScoped(project *rules.Project, files []string) {
 		scoped := Scoped{Path: project.Show(file.Path), Tokens: file.Tokens}
 		if file.Scoped {
 			scoped.Patterns = file.Written
+			scoped.Before = file.Triggers.Before
+			scoped.Keywords = file.Triggers.Keywords
+			scoped.OnRequest = file.OnRequest()
+			scoped.namesOnlyItself = file.NamesOnlyItself()
 		}
 		r.Scoped = append(r.Scoped, scoped)
 		r.Ceiling += file.Tokens
 	}
 	largestFirst(r.Scoped, func(scoped Scoped) int { return scoped.Tokens })
+}
+
+func (r *Report) addTask(project *rules.Project, tasks []cost.Task) {
+	added := cost.PerTask(project, tasks)
+	r.Task = Task{Tokens: r.Total + added.Tokens, Commits: len(tasks)}
+	for _, rule := range added.Rules {
+		r.Task.Rules = append(r.Task.Rules, TaskRule{
+			Path: project.Show(rule.Path), Tokens: rule.Tokens, Tasks: rule.Tasks,
+			Average: rule.Tasks * rule.Tokens / max(len(tasks), 1),
+		})
+	}
 }
 
 func largestFirst[T any](list []T, tokens func(T) int) {

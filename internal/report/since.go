@@ -113,7 +113,7 @@ func loading(file *rules.File) (tokens int, when string) {
 	return file.Tokens, onDemand
 }
 
-func scopeOf(file *rules.File) string { return fmt.Sprintf("%q", file.Written) }
+func scopeOf(file *rules.File) string { return fmt.Sprintf("%q %q", file.Written, file.Triggers) }
 
 // size returns how many tokens are concerned: all of them, if the file loads at another time.
 func (f ChangedFile) size() int {

@@ -9,14 +9,16 @@ import (
 	"strings"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/rules/trigger"
 )
 
 // How many rows of each kind keep a typical report to one screen.
 const (
-	maxFiles    = 8
-	maxSections = 3
-	maxScoped   = 3
-	maxAgents   = 2
+	maxFiles     = 8
+	maxSections  = 3
+	maxScoped    = 3
+	maxTriggered = 8
+	maxAgents    = 2
 )
 
 // Draw writes the report for people. All bars of tokens share one scale.
@@ -42,7 +44,7 @@ func (r *Report) Draw(page *display.Page) {
 		page.Chart(sections, full, maxSections, "section")
 	}
 	if len(lists) > 0 {
-		page.Heading("Lists", display.Count(r.Total-r.Start.Tokens, "token"))
+		page.Heading("Lists and frames", display.Count(r.Total-r.Start.Tokens, "token"))
 		page.Chart(lists, full, len(lists), "list")
 	}
 	if len(scoped) > 0 {
@@ -50,6 +52,8 @@ func (r *Report) Draw(page *display.Page) {
 		page.Heading("On demand", display.Count(len(scoped), "scoped rule")+"; "+ceiling)
 		page.Chart(scoped, full, maxScoped, "rule")
 	}
+	r.drawTriggers(page)
+	r.drawTask(page, full)
 	r.drawAgents(page)
 	r.drawSteps(page)
 }
@@ -103,6 +107,7 @@ func (r *Report) drawVerdict(page *display.Page) {
 		share := display.Percent(r.Start.Shared, r.Start.Budget)
 		page.Prose("", display.Plain, counted+" use "+share+" of their budget of "+budget+".")
 	}
+	page.Prose("", display.Dim, "Not counted, as no file holds it: what MCP servers and other hooks add.")
 	for _, warning := range r.Warnings {
 		page.Prose("", display.Yellow, warning)
 	}
@@ -160,6 +165,8 @@ func (r *Report) listRows() []display.Row {
 	add(skills, display.Count(skills.Entries, "skill"), note)
 	add(r.Listings.Agents, display.Count(r.Listings.Agents.Entries, "agent"), "names, descriptions and tools")
 	add(r.Map, "map of "+display.Count(r.Map.Entries, "rule"), "sent by rulekeeper's hook")
+	add(Listing{Tokens: r.Frames}, "frames", "a lead-in, and each file's path")
+	add(Listing{Tokens: r.Style.Tokens}, "output style", r.Style.Name)
 	largestFirst(rows, func(row display.Row) int { return row.Value })
 	return rows
 }
@@ -168,9 +175,45 @@ func (r *Report) scopedRows() []display.Row {
 	var rows []display.Row
 	for _, rule := range r.Scoped {
 		note := cmp.Or(strings.Join(rule.Patterns, ", "), "its folder")
+		if rule.OnRequest {
+			note = "on request"
+		} else if rule.namesOnlyItself {
+			note = "its triggers"
+		}
 		rows = append(rows, display.Row{Value: rule.Tokens, Name: r.short(rule.Path), Note: note})
 	}
 	return rows
+}
+
+func (r *Report) drawTriggers(page *display.Page) {
+	waiting := slices.DeleteFunc(slices.Clone(r.Scoped), func(rule Scoped) bool {
+		return len(rule.Before)+len(rule.Keywords) == 0
+	})
+	for i, rule := range waiting {
+		if i == 0 {
+			page.Heading("Triggers", display.Count(len(waiting), "rule"))
+		}
+		if i == maxTriggered && !page.Whole {
+			page.Prose("  ", display.Dim, "and "+display.Number(len(waiting)-i)+" more (--all lists them)")
+			return
+		}
+		triggers := trigger.Set{Before: rule.Before, Keywords: rule.Keywords}
+		page.Prose("  ", display.Plain, r.short(rule.Path)+": "+triggers.Describe())
+	}
+}
+
+func (r *Report) drawTask(page *display.Page, full int) {
+	if len(r.Task.Rules) == 0 {
+		return
+	}
+	page.Heading("A task loads "+display.Count(r.Task.Tokens, "token"),
+		"with the start, on average over "+display.Count(r.Task.Commits, "commit"))
+	var rows []display.Row
+	for _, rule := range r.Task.Rules {
+		note := "in " + display.Percent(rule.Tasks, max(r.Task.Commits, 1)) + " of tasks"
+		rows = append(rows, display.Row{Value: rule.Average, Name: r.short(rule.Path), Note: note})
+	}
+	page.Chart(rows, full, maxScoped, "rule")
 }
 
 func (r *Report) drawAgents(page *display.Page) {

@@ -18,7 +18,7 @@ func (t *tally) filesRead(entry *events.Entry) []string {
 		case call.Action() == events.Reads:
 			paths = append(paths, call.Path())
 		case call.Action() == events.Runs && strings.Contains(call.Command(), ".md"):
-			for _, read := range shell.Analyze(call.Command(), entry.Cwd, t.Home).Reads {
+			for _, read := range shell.Bash.Analyze(call.Command(), entry.Cwd, t.Home).Reads {
 				if read.Whole || read.Loads {
 					paths = append(paths, read.Path)
 				}

@@ -48,7 +48,7 @@ func (t FirstTurn) draw(page *display.Page) {
 	}
 	turn.Add("Estimated today", display.Number(t.Estimate.Tokens))
 	turn.Add("  instruction files", display.Number(t.Estimate.Instructions))
-	turn.Add("  skill and agent listings", display.Number(t.Estimate.Listings))
+	turn.Add("  lists, frames, output style and map", display.Number(t.Estimate.Listings))
 	turn.Add("  Claude Code's own prompt and tools, assumed", display.Number(t.Estimate.Host))
 	page.Table(turn)
 

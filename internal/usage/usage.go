@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"rulekeeper/internal/cost"
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/rules"
@@ -66,7 +67,7 @@ type Start struct {
 type Estimate struct {
 	Tokens       int `json:"tokens"`
 	Instructions int `json:"instructions"`
-	Listings     int `json:"listings"`
+	Listings     int `json:"listings"` // with the frames, the output style and the map
 	Host         int `json:"host"`
 }
 
@@ -107,7 +108,7 @@ func Measure(ctx context.Context, project *workspace.Workspace, since time.Time)
 	t.blocks.finish()
 	return &Report{
 		Since: since, Transcripts: t.read, Conversations: t.distinct(t.conversations),
-		FirstTurn: t.firstTurn(), Scoped: t.scoped(project.OnDemand(paths)), Blocks: t.blocks,
+		FirstTurn: t.firstTurn(project.Config.Budget.Map), Scoped: t.scoped(project.OnDemand(paths)), Blocks: t.blocks,
 	}, nil
 }
 
@@ -118,13 +119,10 @@ func (t *Transcripts) span(moment time.Time) {
 	t.To = later(t.To, moment)
 }
 
-func (t *tally) firstTurn() FirstTurn {
-	skills := t.Skills()
-	estimate := Estimate{
-		Instructions: t.StartTokens(), Host: rules.HostPrompt,
-		Listings: t.SkillListing(skills, rules.Window200k).Tokens + t.AgentListing(skills).Tokens,
-	}
-	estimate.Tokens = estimate.Instructions + estimate.Listings + estimate.Host
+func (t *tally) firstTurn(mapBudget int) FirstTurn {
+	estimate := Estimate{Instructions: t.StartTokens(), Host: t.HostPrompt()}
+	estimate.Tokens = cost.Start(t.Project, mapBudget) + estimate.Host
+	estimate.Listings = estimate.Tokens - estimate.Host - estimate.Instructions
 	turn := FirstTurn{Estimate: estimate, Subagents: spread(t.subagents)}
 	var sizes []int
 	for i, start := range t.starts {
