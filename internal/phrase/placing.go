@@ -16,7 +16,8 @@ const (
 		"before,after,when,if"
 	// Conduct concerns the conversation, which comes before any file or call.
 	Conduct List = "ask,asking,approval,consent,explicit permission,without permission,confirm with,tell the user," +
-		"stop and,fragen,erlaubnis,demander,demandez,pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
+		"stop and,before starting,before you start,fragen,erlaubnis,demander,demandez," +
+		"pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
 	// OrderColumn heads a column of a table that tells what to do.
 	OrderColumn List = "when,if,trigger*,signal*,before,rule,do,don't,action,instead,requirement*,gate,bad,good," +
 		"wrong,wann,条件"

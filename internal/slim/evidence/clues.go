@@ -81,7 +81,7 @@ func (c *Clues) readWords(text string, isCode bool) {
 		if strings.Contains(word, "://") || strings.LastIndexByte(word, '/') == 0 && !strings.Contains(word, ".") {
 			continue
 		}
-		if strings.ContainsAny(word, "/.") {
+		if strings.ContainsAny(word, "/.") && strings.ContainsFunc(word, unicode.IsLetter) {
 			c.Paths = append(c.Paths, word)
 		}
 		if strings.Contains(word, "/") && !strings.HasPrefix(word, "@") {

@@ -94,7 +94,7 @@ func (r *Repository) findProseFolders() {
 		top, _, _ := strings.Cut(f.path, "/")
 		if path.Ext(f.path) == ".md" {
 			lead[top]++
-		} else if !f.isProse {
+		} else if !f.isProse && path.Ext(f.path) != ".json" {
 			lead[top]--
 		}
 	}

@@ -17,6 +17,7 @@ const (
 	staysEveryday  = "the everyday commands"
 	staysGlobal    = "rules that say that they are global"
 	staysForPeople = "documents that people look for where they are"
+	staysLarge     = "too long for one rule, with nothing to divide it by"
 	staysSmall     = "too short to be worth a rule"
 	staysGenerated = "text that a generator owns"
 )
@@ -95,7 +96,7 @@ func (p *planner) placeOf(u unit, outer place) place {
 		return outer
 	case outer.kind == withFiles && u.isRule && !u.isScoped && !hasSubject:
 		return outer // The rule is on one topic, and is divided only for its size.
-	case outer.kind != nowhere && u.hasNamesake():
+	case outer.kind != nowhere && isSection && u.titles[u.node.title] > 1:
 		return outer // A heading that recurs, such as "Example", means nothing apart from the one above it.
 	}
 	own := p.judge(u)
@@ -128,17 +129,9 @@ func (p *planner) placeOf(u unit, outer place) place {
 }
 
 func (u unit) isRecord() bool {
-	return slices.ContainsFunc(u.records, func(record markdown.Record) bool {
-		isSection := record.Start == u.node.Start && record.End >= u.node.End
-		// Of a record that has subsections beside it, the lists and tables go.
-		return isSection || record.Contains(u.node.Start) && !u.node.isSection() && !hasOrders(u.blocks[0])
-	})
-}
-
-func (u unit) hasNamesake() bool {
-	return u.node.title != "" && slices.ContainsFunc(u.doc.Sections, func(other markdown.Section) bool {
-		return other.Title == u.node.title && other.Start != u.node.Start
-	})
+	record, ok := markdown.At(u.records, u.node.Start)
+	// Where a section has subsections beside its record, its own blocks go.
+	return ok && record.End >= u.node.End && (u.node.isSection() || !hasOrders(u.blocks[0]))
 }
 
 // isWhole reports whether a unit goes to its place undivided.
@@ -162,6 +155,10 @@ func (p *planner) settle(u unit, at place) []piece {
 	if at.kind == nowhere {
 		u.stay(staysUnknown)
 		u.only(hasOrders).stay(staysOrder)
+		return nil
+	}
+	if at.kind != inDocument && u.tokens > p.maxRule {
+		u.stay(staysLarge)
 		return nil
 	}
 	var pieces []piece

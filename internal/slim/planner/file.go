@@ -21,6 +21,7 @@ type file struct {
 	root    *node
 	records []markdown.Record
 	uses    map[string]int // how often each word occurs
+	titles  map[string]int // and each heading
 	name    string         // relative to Base
 	// A main file is about the whole project. A rule or an import is about one topic.
 	isMain    bool
@@ -44,7 +45,10 @@ func readFile(source *slim.Source) *file {
 	agentTalk := strings.Split(string(phrase.AgentTalk), ",")
 	f.uses = map[string]int{}
 	for _, block := range f.root.blocks() {
-		block.tokens = source.Cost(block.Range)
+		tokens := source.Cost(block.Range)
+		for above := block; above != nil; above = above.parent {
+			above.tokens += tokens
+		}
 		for _, word := range evidence.Words(f.doc.Slice(block.Range)) {
 			f.uses[word]++
 			if slices.Contains(agentTalk, word) {
@@ -56,6 +60,10 @@ func readFile(source *slim.Source) *file {
 		if slices.ContainsFunc(owned, func(r markdown.Range) bool { return r.Start < block.End && block.Start < r.End }) {
 			block.stays = staysGenerated
 		}
+	}
+	f.titles = map[string]int{}
+	for _, section := range f.doc.Sections {
+		f.titles[section.Title]++
 	}
 	f.inheritOrders(f.root)
 	return f

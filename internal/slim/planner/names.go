@@ -54,7 +54,10 @@ func (w *writer) destination(g *group, topics []string) string {
 			name = names[i]
 		}
 		name = filepath.Join(folder, name+extension)
-		if _, entry := first.Resolve(name); entry.Type == fsys.Missing && !w.taken[name] && (i > 0 || !first.isRule) {
+		if w.taken[name] || i == 0 && first.isRule {
+			continue
+		}
+		if _, entry := first.Resolve(name); entry.Type == fsys.Missing {
 			w.taken[name] = true
 			return first.Show(name)
 		}
@@ -89,11 +92,11 @@ func (p *planner) topics(g *group) []string {
 func (p *planner) label(member piece, held map[*node]int) string {
 	label := ""
 	for above := member.node; above != nil; above = above.parent {
-		isMost := held[above]*2 >= size(above)
-		if above == member.root && !member.isMain && (isMost || member.kind != withFiles) {
+		isMost := held[above]*2 >= above.tokens
+		if above == member.root && !member.isMain && member.kind != inDocument && (isMost || member.kind != withFiles) {
 			return member.fileTopic()
 		}
-		if !member.isTop(above) && isMost {
+		if !member.isTop(above) && isMost && (label == "" || member.kind != inDocument) {
 			label = cmp.Or(shorten(above.title), member.opening(above), label)
 		}
 	}
@@ -116,14 +119,6 @@ func (f *file) opening(n *node) string {
 		return ""
 	}
 	return words
-}
-
-func size(n *node) int {
-	tokens := 0
-	for _, block := range n.blocks() {
-		tokens += block.tokens
-	}
-	return tokens
 }
 
 func (f *file) fileTopic() string {
@@ -168,28 +163,28 @@ func summary(topics []string) string {
 	return text
 }
 
-// keywords returns the words of a topic that the rest of the instructions seldom use.
-func (p *planner) keywords(topic string) []string {
+// keywords returns the short topics, and the words of the first that the rest of the instructions seldom use.
+func (p *planner) keywords(topics []string) []string {
 	const (
-		maxKeywords  = 3
-		bytesPerUse  = 4000
-		alwaysSeldom = 5
+		maxWords = 3
+		seldom   = 5
 	)
 	var keywords []string
-	for _, word := range evidence.Words(topic) {
-		var uses, length int
+	for _, word := range evidence.Words(topics[0]) {
+		uses := 0
 		for _, f := range p.files {
 			uses += f.uses[word]
-			length += len(f.doc.Text)
 		}
-		isTelling := len(word) > len("the") && !phrase.Filler.Has(word) && !phrase.Vague.Has(word)
-		if isTelling && uses <= max(length/bytesPerUse, alwaysSeldom) {
+		if len(word) > len("the") && uses <= seldom && !phrase.Filler.Has(word) && !phrase.Vague.Has(word) {
 			keywords = union(keywords, []string{word})
 		}
 	}
-	if len(keywords) == 0 {
-		first, _, _ := strings.Cut(strings.ToLower(topic), ", ")
-		return []string{first}
+	for i, topic := range topics[:min(len(topics), maxWords)] {
+		words := evidence.Words(topic)
+		isFound := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(keywords, word) })
+		if !isFound && len(words) > 0 && (i == 0 || len(words) > 1 && len(words) <= maxWords) {
+			keywords = append(keywords, strings.ToLower(topic))
+		}
 	}
-	return keywords[:min(len(keywords), maxKeywords)]
+	return keywords
 }

@@ -67,7 +67,11 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 			found.forbidden = evidence.Triggers(clues)
 		}
 		if forbids && len(found.forbidden) == 0 {
-			found.forbidden = callsOfDeeds(afterProhibitions(words))
+			deeds := afterProhibitions(words)
+			// Code is branched on and merged too.
+			if len(clues.Names) == 0 || phrase.Committing.In(deeds) || phrase.Pushing.In(deeds) {
+				found.forbidden = callsOfDeeds(deeds)
+			}
 		}
 		// Beside a name from the code, such words are about the code.
 		if len(clues.Names) == 0 {
@@ -141,8 +145,12 @@ func sentences(doc *markdown.Document, within markdown.Range) []markdown.Range {
 }
 
 func endsSentence(text string) bool {
+	const longest = 2000 // Prose without full stops is cut too, as the time for a sentence grows with its square.
 	if last := text[len(text)-1]; last != ' ' && last != '\n' {
 		return strings.HasSuffix(text, "。")
+	}
+	if len(text) > longest {
+		return true
 	}
 	text = strings.TrimRight(text, " \r\n*_")
 	return strings.HasSuffix(text, ".") && !strings.HasSuffix(text, ".g.") || strings.HasSuffix(text, "!")

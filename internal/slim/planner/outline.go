@@ -16,9 +16,9 @@ type node struct {
 	title    string         // of a section
 	parent   *node
 	children []*node
+	tokens   int // of its blocks
 
 	// These describe a block.
-	tokens    int
 	agentTalk int // how many of its words are about how an agent works
 	clues     evidence.Clues
 	orders    []order

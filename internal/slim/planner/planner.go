@@ -22,6 +22,9 @@ type Options struct {
 	Progress func(done, total int) // may be nil
 }
 
+// longestRule keeps a rule under the 40,000 characters at which the host cuts it. It is in tokens.
+const longestRule = 8000
+
 // planner plans the files of one base folder.
 type planner struct {
 	files      []*file
@@ -73,7 +76,7 @@ func Propose(ctx context.Context, sources []*slim.Source, options Options) (*Pla
 	w := writer{taken: map[string]bool{}}
 	for len(sources) > 0 {
 		first := sources[0]
-		p := &planner{maxRule: first.Config.Budget.File}
+		p := &planner{maxRule: min(first.Config.Budget.File, longestRule)}
 		var others []*slim.Source
 		for _, source := range sources {
 			if source.Base == first.Base {

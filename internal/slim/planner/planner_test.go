@@ -224,6 +224,10 @@ func TestPlaces(t *testing.T) {
 			files: files{".claude/rules/money.md": "<!-- Global: it applies to plans too. -->\nKEY " + strings.Repeat(money, 9)},
 			want:  want{stays: staysGlobal},
 		},
+		"one paragraph that the host would cut": {
+			files: main("## Letters (`src/mail/`)\n\nKEY" + story(600)),
+			want:  want{stays: staysLarge},
+		},
 		"an imported README": {
 			files: files{"CLAUDE.md": "@README.md\n", "README.md": "KEY " + strings.Repeat(money, 20)},
 			want:  want{stays: staysForPeople},

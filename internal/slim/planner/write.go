@@ -3,6 +3,7 @@ package planner
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -71,16 +72,14 @@ func (w *writer) move(p *planner, g *group) Move {
 		move.Topic = summary(topics)
 	}
 	if g.kind == onRequest {
-		move.Keywords = p.keywords(summary(topics))
+		move.Keywords = p.keywords(topics)
 	}
-	members := map[*node]bool{}
+	members := map[*file][]*node{}
 	for _, member := range g.pieces {
-		for _, block := range member.blocks {
-			members[block] = true
-		}
+		members[member.file] = append(members[member.file], member.blocks...)
 	}
 	for _, f := range p.files {
-		move.Pieces = append(move.Pieces, f.runs(func(block *node) bool { return members[block] })...)
+		move.Pieces = append(move.Pieces, f.runs(members[f])...)
 	}
 	return move
 }
@@ -118,12 +117,14 @@ func (w *writer) finish(shed int) *Plan {
 func (w *writer) stays() []Stay {
 	var stays []Stay
 	for _, f := range w.files {
-		var reasons []string
+		left := map[string][]*node{}
 		for _, block := range f.root.blocks() {
-			reasons = union(reasons, []string{block.stays})
+			if !f.isScoped && !block.moved {
+				left[block.stays] = append(left[block.stays], block)
+			}
 		}
-		for _, why := range reasons {
-			for _, run := range f.runs(func(block *node) bool { return !f.isScoped && !block.moved && block.stays == why }) {
+		for _, why := range slices.Sorted(maps.Keys(left)) {
+			for _, run := range f.runs(left[why]) {
 				at := slices.IndexFunc(stays, func(stay Stay) bool { return stay.Why == why })
 				if at < 0 {
 					at = len(stays)
@@ -138,32 +139,35 @@ func (w *writer) stays() []Stay {
 	return slices.DeleteFunc(stays, func(stay Stay) bool { return stay.Tokens == 0 })
 }
 
-// runs returns the chosen blocks of a file as pieces: whole sections, and the neighbours under one head.
-func (f *file) runs(chosen func(block *node) bool) []Piece {
-	var pieces []Piece
-	var last *node
-	var walk func(n *node)
-	walk = func(n *node) {
-		all := unit{file: f, node: n, blocks: n.blocks()}
-		kept := all.only(chosen)
-		if len(kept.blocks) < len(all.blocks) {
-			for _, child := range n.children {
-				walk(child)
+// runs returns some blocks of a file as pieces: whole sections, and the neighbours under one head.
+func (f *file) runs(blocks []*node) []Piece {
+	// A node is whole once all of its children are.
+	wholeChildren := map[*node]int{}
+	var whole []*node
+	for _, n := range blocks {
+		whole = append(whole, n)
+		for above := n.parent; above != nil; above = above.parent {
+			wholeChildren[above]++
+			if wholeChildren[above] < len(above.children) {
+				break
 			}
-			return
-		}
-		if n.isSection() || last == nil || last.End != n.Start || last.parent != n.parent {
-			first := Lines{First: f.doc.Line(n.Start)}
-			pieces = append(pieces, Piece{File: f.Name(), Lines: first, Title: n.section().title})
-		}
-		last = n
-		run := &pieces[len(pieces)-1]
-		run.Tokens += kept.tokens
-		run.Lines.Last = f.doc.Line(n.End - 1)
-		if n == f.root {
-			run.Lines = Lines{}
+			whole = append(whole, above)
 		}
 	}
-	walk(f.root)
+	whole = slices.DeleteFunc(whole, func(n *node) bool {
+		return n.parent != nil && wholeChildren[n.parent] == len(n.parent.children)
+	})
+	slices.SortFunc(whole, func(a, b *node) int { return a.Start - b.Start })
+	var pieces []Piece
+	for i, n := range whole {
+		if i == 0 || n.isSection() || whole[i-1].End != n.Start || whole[i-1].parent != n.parent {
+			pieces = append(pieces, Piece{File: f.Name(), Title: n.section().title})
+		}
+		run := &pieces[len(pieces)-1]
+		run.Tokens += n.tokens
+		if n != f.root {
+			run.Lines = Lines{First: cmp.Or(run.Lines.First, f.doc.Line(n.Start)), Last: f.doc.Line(n.End - 1)}
+		}
+	}
 	return pieces
 }
