@@ -11,15 +11,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func loadText(t *testing.T, text string) (*File, error) {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "baseline.json")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return Load(path, "b.json")
-}
-
 // Users have this format in their repositories, so the fixture must never change.
 func TestVersion1Opens(t *testing.T) {
 	stored, err := os.ReadFile(filepath.Join("testdata", "version-1.json"))
@@ -37,7 +28,7 @@ func TestVersion1Opens(t *testing.T) {
 		"on Windows":  "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"),
 		"reformatted": "\n " + strings.ReplaceAll(text, `,"`, ",\n\t\""),
 	} {
-		if got, err := loadText(t, saved); err != nil || !cmp.Equal(got, &File{Version: 1, Findings: want}) {
+		if got, err := Parse(saved, "b.json"); err != nil || !cmp.Equal(got, &File{Version: 1, Findings: want}) {
 			t.Errorf("%s: %v and %+v", name, err, got)
 		}
 	}
@@ -70,7 +61,7 @@ func TestDamageIsNamed(t *testing.T) {
 		{with(`{"size":1e99}`), ":6" + damaged + "findings.size cannot be a JSON number 1e99"},
 		{with(`{"check":"a","path":"b","size":"12"}`), ":6" + damaged + "findings.size cannot be a JSON string"},
 	} {
-		got, err := loadText(t, test.text)
+		got, err := Parse(test.text, "b.json")
 		if got != nil || err == nil || !strings.HasPrefix(err.Error(), "b.json"+test.want) {
 			t.Errorf("%q gives %v, want %s", test.text, err, test.want)
 		}

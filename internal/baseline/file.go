@@ -10,28 +10,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"rulekeeper/internal/fsys"
 )
 
-const (
-	version     = 2
-	maxFileSize = 64 << 20
-)
+const version = 2
 
 // Path returns the place of a repository's baseline.
 func Path(root string) string { return filepath.Join(root, ".claude", "rulekeeper.baseline.json") }
 
-// Load reads a baseline, which errors call name. It returns nil if there is no file, and never otherwise.
-func Load(path, name string) (*File, error) {
-	text, err := fsys.ReadFile(path, maxFileSize)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot use the baseline: %w", err)
-	}
+// Parse reads the text of a baseline, which errors call name.
+func Parse(text, name string) (*File, error) {
 	text = fsys.TrimBOM(text)
 	placeOf := func(offset int) string { return fmt.Sprintf("%s:%d", name, 1+strings.Count(text[:offset], "\n")) }
 	if at := strings.Index("\n"+text, "\n<<<<<<<"); at >= 0 {
@@ -39,7 +28,7 @@ func Load(path, name string) (*File, error) {
 			"Keep the entries of both sides, then run rulekeeper baseline", placeOf(at))
 	}
 	var stored File
-	err = json.Unmarshal([]byte(text), &stored)
+	err := json.Unmarshal([]byte(text), &stored)
 	if stored.Version > version {
 		return nil, fmt.Errorf("%s: this baseline has format version %d, and this rulekeeper reads versions up to %d. "+
 			"Update rulekeeper", name, stored.Version, version)

@@ -4,6 +4,7 @@ package checks
 
 import (
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 )
@@ -20,6 +21,12 @@ func All() lint.List {
 		scopeNarrow,
 		importBroken,
 		notLoaded,
+		agentsOff,
+		skillHeader,
+		skillList,
+		triggerBroken,
+		triggerAtStart,
+		triggerBroad,
 		doubleLoad,
 		mapDrift,
 		budgetStart,
@@ -56,4 +63,11 @@ func IDs() []string { return All().IDs() }
 // On returns the runner of All on a project.
 func On(project *rules.Project, settings config.Config) lint.Runner {
 	return lint.Runner{Checks: All(), Project: project, Config: settings}
+}
+
+// Concerns reports whether a check may have something to say about the file at an absolute path.
+func Concerns(project *rules.Project, settings config.Config, path string) bool {
+	name, inside := fsys.Within(project.Root, path)
+	return inside && (isGuarded(settings, name) || looksLikeInstructions(name)) ||
+		project.Find(path) != nil || project.SkillAt(path) != nil
 }

@@ -34,7 +34,7 @@ func runBudgetStart(p *lint.Pass) {
 	budget := p.Config.Budget.Start
 	reportStart(p, budget+1, math.MaxInt, func(total int) string {
 		message := fmt.Sprintf("%s over the budget of %s.", display.Number(total-budget), display.Number(budget))
-		if total+rules.HostPrompt+rules.CompactionReserve > rules.Window200k {
+		if total+p.HostPrompt()+rules.CompactionReserve > rules.Window200k {
 			message += " That no longer fits a 200k window, where subagents fail to start."
 		}
 		return message

@@ -10,15 +10,9 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
-	"rulekeeper/internal/rules"
 )
 
-// Guarded reports whether a guard covers the file at an absolute path, or it is the decisions file. It does no I/O.
-func Guarded(project *rules.Project, settings config.Config, path string) bool {
-	name, inside := fsys.Within(project.Root, path)
-	return inside && isGuarded(settings, name)
-}
-
+// isGuarded reports whether a guard covers a file, or it is the decisions file.
 func isGuarded(settings config.Config, name string) bool {
 	guards := settings.Guards
 	return name == settings.Decisions ||
@@ -50,22 +44,9 @@ func confinedTo(p *lint.Pass, name string) bool {
 	return p.Selected.Names(path)
 }
 
-// guardedNames lists the run's paths that a glob covers, relative to Root. Named paths may be gone or ignored.
+// guardedNames lists those of the SelectedNames that a glob covers.
 func guardedNames(p *lint.Pass, glob string) []string {
-	var names []string
-	if p.Selected.Whole() {
-		for _, name := range p.Listed() {
-			if config.Covers(glob, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	for _, path := range p.Selected.Paths {
-		if name, inside := fsys.Within(p.Root, path); inside && config.Covers(glob, name) {
-			names = append(names, name)
-		}
-	}
-	return names
+	return slices.DeleteFunc(slices.Clone(p.SelectedNames()), func(name string) bool { return !config.Covers(glob, name) })
 }
 
 // plainFile returns the absolute path and size of a regular file. A link is left to the file that it leads to.

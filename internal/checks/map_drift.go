@@ -65,7 +65,7 @@ func reportLeftOut(p *lint.Pass) int {
 	delete(listed, nil)
 	left := slices.DeleteFunc(slices.Clone(p.Scoped), func(rule *rules.File) bool {
 		return main.File == nil || listed[rule] || rule.Owner != rules.Team || rule.Base != main.File.Base ||
-			!main.Written && rule.ImportedBy != nil || !p.Trusted(rule.Path)
+			!main.Written && (rule.ImportedBy != nil || rule.NamesOnlyItself()) || !p.Trusted(rule.Path)
 	})
 	// A list of a few among many rules is a choice, not a map.
 	if !main.Written && len(left) > len(listed) {

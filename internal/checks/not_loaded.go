@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 )
@@ -14,14 +15,33 @@ import (
 var notLoaded = lint.Check{
 	ID:    "not-loaded",
 	Level: diag.Warning,
-	Trigger: "A rule that Claude Code skips: a wrong or missing extension, a link that is broken or leads outside, " +
-		"over 4 MiB.",
-	Advice: "The file looks like a rule, but the model never sees it. A rule's name must end in `.md`, in lower case.",
-	Run:    runNotLoaded,
+	Trigger: "Instructions or a skill that Claude Code skips: a wrong extension, letter case or place, a link that is " +
+		"broken, leads outside or was checked out as text, or a file over 4 MiB.",
+	Advice: "The file looks right, but the model never sees it. Names must be spelt exactly: `CLAUDE.md`, `AGENTS.md`, " +
+		"`.claude/rules/NAME.md`, `.claude/skills/NAME/SKILL.md`. A wrong letter case works on macOS and Windows, and " +
+		"fails on Linux. Where git may not make links, as on Windows by default, it writes a link's target into a file.",
+	Needs: lint.Text,
+	Run:   runNotLoaded,
 }
 
 func runNotLoaded(p *lint.Pass) {
 	seen := map[string]bool{}
+	for _, name := range p.SelectedNames() {
+		if !looksLikeInstructions(name) || isElsewhere(p, name) {
+			continue
+		}
+		path := filepath.Join(p.Root, name)
+		if _, entry := p.Resolve(path); entry.Type != fsys.Regular {
+			continue
+		}
+		// A misspelt folder is one fault, however many files it holds.
+		cause, message := whyPassedOver(p, name)
+		if message != "" && !seen[cause] {
+			p.Report(diag.Finding{Path: path, Message: message})
+			seen[cause] = true
+			seen[path] = true
+		}
+	}
 	for _, skip := range p.Selected.Skipped {
 		if skip.From != nil || skip.Kind == rules.Memory || seen[skip.Path] {
 			continue
@@ -31,6 +51,28 @@ func runNotLoaded(p *lint.Pass) {
 			p.Report(diag.Finding{Path: skip.Path, Message: message})
 		}
 	}
+}
+
+// whyPassedOver explains a file that the host does not even come upon, or takes for something else.
+func whyPassedOver(p *lint.Pass, name string) (cause, message string) {
+	path := filepath.Join(p.Root, name)
+	if target := linkAsText(p, path); target != "" {
+		return name, fmt.Sprintf("This was a link to %s and is now a file that holds only that path, so Claude Code "+
+			"never loads what it leads to. Make it a link again: git needs core.symlinks=true. A CLAUDE.md can hold "+
+			"an @ import instead.", target)
+	}
+	if file := p.Find(path); file != nil && (file.ImportedBy != nil || !strings.EqualFold(file.Name, path)) {
+		return "", ""
+	}
+	if wrong, right := misspelling(p, name); wrong != "" {
+		return wrong, fmt.Sprintf("On Linux, Claude Code does not find %s, because of its letter case. Rename it to %s.",
+			p.Show(filepath.Join(p.Root, wrong)), p.Show(filepath.Join(p.Root, right)))
+	}
+	if meant := meantSkill(p, name); meant != "" {
+		return name, fmt.Sprintf("Claude Code finds a skill only as .claude/skills/NAME/SKILL.md, so it never lists "+
+			"this one. Move it to %s.", p.Show(filepath.Join(p.Root, meant)))
+	}
+	return "", ""
 }
 
 func whySkipped(p *lint.Pass, skip rules.Skip) string {

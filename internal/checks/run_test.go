@@ -97,8 +97,10 @@ func TestWhatTheHookIsTold(t *testing.T) {
 		},
 		// Git would fail on this configuration, so no error means that it was not started.
 		"a baseline spares git": {
-			files:   map[string]string{"p/CLAUDE.md": overBudget, baselineName: accepting(50), "git-config": "["},
-			changed: "p/CLAUDE.md",
+			files: map[string]string{
+				"p/AGENTS.md": overBudget, baselineName: strings.ReplaceAll(accepting(50), "CLAUDE", "AGENTS"), "git-config": "[",
+			},
+			changed: "p/AGENTS.md",
 		},
 		"an outgrown baseline": {
 			files:   map[string]string{"p/CLAUDE.md": overBudget, baselineName: accepting(16)},
@@ -110,9 +112,9 @@ func TestWhatTheHookIsTold(t *testing.T) {
 		},
 		"a start within its pin needs no git": {
 			files: map[string]string{
-				"p/CLAUDE.md": "Be brief.\n", baselineName: `{"version":2,"start":{"./":0},"findings":[]}`, "git-config": "[",
+				"p/AGENTS.md": "Be brief.\n", baselineName: `{"version":2,"start":{"./":0},"findings":[]}`, "git-config": "[",
 			},
-			changed: "p/CLAUDE.md",
+			changed: "p/AGENTS.md",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -57,7 +57,8 @@ func runScopeDead(p *lint.Pass) {
 // soundlyScoped lists the repository's scoped rules, without samples and those that scope-never speaks about.
 func soundlyScoped(p *lint.Pass) []*rules.File {
 	return slices.DeleteFunc(slices.Clone(p.Selected.Files), func(file *rules.File) bool {
-		return !file.Scoped || file.Owner != rules.Team || !p.InRepository(file.Base) || isSample(p, file) ||
+		return !file.Scoped || file.NamesOnlyItself() || file.Owner != rules.Team || !p.InRepository(file.Base) ||
+			isSample(p, file) ||
 			slices.ContainsFunc(headers.Lint(p.Project, file), func(finding diag.Finding) bool {
 				return finding.Check == headers.ScopeNever && finding.Level != diag.Warning
 			})

@@ -26,7 +26,7 @@ var scopeMissing = lint.Check{
 
 func runScopeMissing(p *lint.Pass) {
 	for _, file := range p.Selected.Files {
-		if !file.IsRule() || !file.AtStart || len(file.Written) > 0 || !p.Trusted(file.Path) {
+		if !file.IsRule() || !file.AtStart || len(file.Written) > 0 || !file.Triggers.Empty() {
 			continue
 		}
 		_, ignored := headers.IgnoredScope(p.Project, file)

@@ -24,8 +24,10 @@ var suppression = lint.Check{
 
 func runSuppression(p *lint.Pass) {
 	documents := map[string]*rules.Document{}
-	for _, path := range guardedPaths(p) {
-		documents[path] = nil
+	for _, name := range p.SelectedNames() {
+		if isGuarded(p.Config, name) {
+			documents[filepath.Join(p.Root, name)] = nil
+		}
 	}
 	for _, file := range p.Selected.Files {
 		documents[file.Path] = file.Document
@@ -44,19 +46,6 @@ func runSuppression(p *lint.Pass) {
 		}
 		reportStrayComments(p, path, document)
 	}
-}
-
-// guardedPaths lists the selected files that a guard looks at.
-func guardedPaths(p *lint.Pass) []string {
-	paths := slices.Clone(p.Selected.Paths)
-	if p.Selected.Whole() {
-		for _, name := range p.Listed() {
-			if isGuarded(p.Config, name) {
-				paths = append(paths, filepath.Join(p.Root, name))
-			}
-		}
-	}
-	return slices.DeleteFunc(paths, func(path string) bool { return !Guarded(p.Project, p.Config, path) })
 }
 
 func reportSuppressions(p *lint.Pass, path string) {

@@ -74,12 +74,25 @@ func (p *Pass) Accepts(finding diag.Finding) bool {
 	return p.matchBaseline([]report{{Finding: finding}})[0].Covers(finding.Size)
 }
 
-// loadBaseline returns nil for a damaged file, which accepts nothing.
+// loadBaseline returns nil if there is no file or a damaged one, which accepts nothing.
 func (p *Pass) loadBaseline() *baseline.File {
 	path := baseline.Path(p.Root)
-	accepted, err := baseline.Load(path, p.Show(path))
+	real, entry := p.Resolve(path)
+	if entry.Type == fsys.Missing {
+		return nil
+	}
+	if !p.Trusted(real) {
+		p.Fail(fmt.Errorf("%s: a link leads outside the repository, so the baseline is not read", p.Show(path)))
+		return nil
+	}
+	text, err := p.Read(real)
+	if err != nil {
+		p.Fail(err)
+		return nil
+	}
+	stored, err := baseline.Parse(text, p.Show(path))
 	p.Fail(err)
-	return accepted
+	return stored
 }
 
 // matchBaseline returns each finding's entry, which it may have outgrown, or nil. Without findings it reads no file.

@@ -106,7 +106,6 @@ func (r Runner) survey(ctx context.Context, options Options) *Pass {
 	if options.NoBaseline {
 		p.baseline = func() *baseline.File { return nil }
 	}
-	p.baseline() // A damaged baseline is an error even where nothing is found.
 	p.unpinned = options.unpinned
 	p.lister = options.Lister
 	if options.Lister == nil {
@@ -115,6 +114,7 @@ func (r Runner) survey(ctx context.Context, options Options) *Pass {
 	if !slices.ContainsFunc(options.Paths, p.isPrivate) {
 		p.Project = p.Shared()
 	}
+	p.baseline() // A damaged baseline is an error even where nothing is found.
 	if options.Paths == nil {
 		p.selectAll(p.Skills())
 	} else {

@@ -28,6 +28,21 @@ func (s Selection) Has(file *rules.File) bool { return s.documents[file.Path] !=
 // Names reports whether the run is confined to some paths, and this resolved one is among them.
 func (s Selection) Names(path string) bool { return s.named[path] }
 
+// SelectedNames returns the repository's files that the run covers, of any kind, relative to Root. Those that were
+// named may be gone or ignored.
+func (p *Pass) SelectedNames() []string {
+	if p.Selected.Whole() {
+		return p.Listed()
+	}
+	var names []string
+	for _, path := range p.Selected.Paths {
+		if name, inside := fsys.Within(p.Root, path); inside {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Instructions returns every instruction file that the run knows. Without a listing, the only nested ones are those
 // beside the selected files.
 func (p *Pass) Instructions() []*rules.File { return slices.Clone(p.known.Files) }

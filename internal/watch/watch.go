@@ -178,8 +178,7 @@ func differences(before, now fileStates) map[string]change {
 
 func (w Watch) isChecked(path string) bool {
 	_, named := rules.HomeOf(path)
-	return named || w.Project.Find(path) != nil || w.Project.SkillAt(path) != nil ||
-		checks.Guarded(w.Project.Project, w.Project.Config, path)
+	return named || checks.Concerns(w.Project.Project, w.Project.Config, path)
 }
 
 // attribute reports whether the call made any of the changes, and whether a call that is still running may have.

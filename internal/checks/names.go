@@ -1,0 +1,156 @@
+package checks
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
+	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/rules/frontmatter"
+)
+
+// instructionNames are the files that the host looks for in any folder.
+var instructionNames = []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"}
+
+// claudeFolders are the folders in .claude whose files the host sends to the model.
+var claudeFolders = []string{"rules", "skills", "commands", "agents"}
+
+const (
+	foreignFolders  phrase.List = "node_modules,vendor,third_party,third-party,examples," + sampleFolders
+	documentFolders phrase.List = "doc,docs,documentation,content,pages,posts,blog,wiki,site,website,guides,prompts"
+)
+
+// spelt returns the one among names that differs from name in letter case at most, or "".
+func spelt(name string, names ...string) string {
+	if at := slices.IndexFunc(names, func(right string) bool { return strings.EqualFold(name, right) }); at >= 0 {
+		return names[at]
+	}
+	return ""
+}
+
+// cutAtClaude splits a slash path into the folder that it gives instructions for, and its elements from .claude on.
+// Without a .claude in any letter case, that is only the file's name.
+func cutAtClaude(name string) (home string, elements []string) {
+	all := strings.Split(name, "/")
+	at := len(all) - 1
+	for i, element := range all {
+		if strings.EqualFold(element, ".claude") {
+			at = i
+		}
+	}
+	return path.Join(all[:at]...), all[at:]
+}
+
+// looksLikeInstructions goes by a name alone, in any letter case.
+func looksLikeInstructions(name string) bool {
+	if spelt(path.Base(name), instructionNames...) != "" {
+		return true
+	}
+	if !strings.Contains(name, "laude") && !strings.Contains(name, "LAUDE") {
+		return false
+	}
+	_, elements := cutAtClaude(name)
+	isText := path.Ext(name) == "" || strings.EqualFold(path.Ext(name), ".md")
+	return elements[0] == ".claude" && len(elements) == 1 ||
+		len(elements) > 1 && spelt(elements[1], claudeFolders...) != "" && isText
+}
+
+// isElsewhere reports whether a file is for another launch folder, or is some other project's or tool's.
+func isElsewhere(p *lint.Pass, name string) bool {
+	home, _ := cutAtClaude(name)
+	dir := filepath.Join(p.Root, home)
+	beneath, inside := fsys.Within(p.Launch, dir)
+	if !inside {
+		return !fsys.Holds(dir, p.Launch)
+	}
+	return slices.ContainsFunc(strings.Split(beneath, "/"), func(folder string) bool {
+		return foreignFolders.Has(folder) || strings.HasPrefix(folder, ".")
+	})
+}
+
+// misspelling returns the first folder or file in a name whose letter case keeps the host from finding it.
+func misspelling(p *lint.Pass, name string) (wrong, right string) {
+	home, elements := cutAtClaude(name)
+	for i, element := range elements {
+		var meant string
+		switch isFile := i == len(elements)-1; {
+		case i == 0 && !isFile:
+			meant = ".claude"
+		case i == 1 && !isFile:
+			meant = spelt(element, claudeFolders...)
+		case i <= 1 && !isDocumentation(p, name):
+			meant = spelt(element, instructionNames...)
+		case i == 3 && isFile && elements[1] == "skills":
+			meant = spelt(element, "SKILL.md")
+		case i > 1 && isFile && (elements[1] == "agents" || elements[1] == "commands") && path.Ext(element) != "":
+			meant = strings.TrimSuffix(element, path.Ext(element)) + ".md"
+		}
+		dir := path.Join(home, path.Join(elements[:i]...))
+		if meant != "" && meant != element && !lint.IsListed(p.Listed(), path.Join(dir, meant)) {
+			return path.Join(dir, element), path.Join(dir, meant)
+		}
+	}
+	return "", ""
+}
+
+// isDocumentation tells a page about Claude or about agents by its folder, or by the other pages in that.
+func isDocumentation(p *lint.Pass, name string) bool {
+	dir := filepath.Join(p.Root, path.Dir(name))
+	if fsys.Holds(dir, p.Launch) || strings.EqualFold(filepath.Base(dir), ".claude") {
+		return false
+	}
+	beside, _ := fsys.Disk{}.List(dir)
+	return slices.ContainsFunc(strings.Split(strings.ToLower(name), "/"), documentFolders.Has) ||
+		slices.ContainsFunc(beside, func(other string) bool {
+			return other != path.Base(name) && path.Ext(other) == ".md" &&
+				other == strings.ToLower(other) && other != "readme.md"
+		})
+}
+
+// meantSkill returns the right place of a file that has a skill's header, and lies too high or too deep for one.
+func meantSkill(p *lint.Pass, name string) string {
+	home, elements := cutAtClaude(name)
+	if len(elements) < 3 || elements[1] != "skills" {
+		return ""
+	}
+	skills := path.Join(home, ".claude", "skills")
+	skill := strings.TrimSuffix(elements[2], ".md")
+	if len(elements) > 4 && path.Base(name) == "SKILL.md" {
+		skill = elements[len(elements)-2]
+	} else if len(elements) > 3 || skill == elements[2] || skill == strings.ToUpper(skill) {
+		return ""
+	}
+	meant := path.Join(skills, skill, "SKILL.md")
+	// It may have a link or a twin in the right place, or be a part of another skill or of a plugin.
+	top := path.Join(skills, elements[2])
+	for _, other := range []string{meant, path.Join(top, "SKILL.md"), path.Join(top, ".claude-plugin")} {
+		if _, entry := p.Resolve(filepath.Join(p.Root, other)); entry.Type != fsys.Missing {
+			return ""
+		}
+	}
+	if text, _ := p.Read(filepath.Join(p.Root, name)); frontmatter.Read(text).Text("description") == "" {
+		return ""
+	}
+	return meant
+}
+
+// linkAsText returns the target of a link that was checked out as a file, or "".
+func linkAsText(p *lint.Pass, file string) string {
+	const longest = 260
+	if real, entry := p.Resolve(file); real != file || entry.Size > longest {
+		return ""
+	}
+	text, _ := p.Read(file)
+	target := strings.TrimSpace(text)
+	real, entry := p.Resolve(filepath.Join(filepath.Dir(file), target))
+	// A link is named like its target: both are Markdown, or it stands for a folder.
+	isAlike := entry.Type == fsys.Regular && lint.IsMarkdown(target) ||
+		entry.Type == fsys.Folder && !lint.IsMarkdown(file)
+	if target == "" || real == file || !isAlike {
+		return ""
+	}
+	return target
+}

@@ -1,0 +1,67 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"reflect"
+
+	"rulekeeper/internal/checks/headers"
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/edit"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/frontmatter"
+)
+
+var triggerAtStart = lint.Check{
+	ID:      "trigger-at-start",
+	Level:   diag.Warning,
+	Trigger: "A rule has `before:` or `keywords:` but no `paths:`, so it still loads at every start.",
+	Advice: "Claude Code ignores both keys, and only `paths:` keeps a rule out of the start. A rule that is about " +
+		"no file names itself there. `rulekeeper fix` adds that line.",
+	Needs: lint.Text,
+	Fixes: true,
+	Run:   runTriggerAtStart,
+}
+
+func runTriggerAtStart(p *lint.Pass) {
+	for _, file := range p.Selected.Files {
+		// What is wrong with a scope that was written is for scope-ignored and scope-defeated to say.
+		if !file.IsRule() || !file.AtStart || file.Triggers.Empty() || len(file.Patterns) > 0 {
+			continue
+		}
+		if _, ignored := headers.IgnoredScope(p.Project, file); ignored {
+			continue
+		}
+		name, inside := fsys.Within(filepath.Join(p.ConfigDir, "rules"), file.Name)
+		if !inside {
+			name, _ = fsys.Within(filepath.Join(file.Base, ".claude", "rules"), file.Name)
+		}
+		line := "paths: [" + headers.Quote(headers.EscapeBrackets(".claude/rules/"+name)) + "]"
+		const cause = "This rule has a trigger but no scope"
+		finding := diag.Finding{
+			Path: file.Path, Line: cmp.Or(headerLine(file.Document, "before:"), headerLine(file.Document, "keywords:")),
+			Cause: cause,
+			Message: fmt.Sprintf("%s, so Claude Code loads it at every start all the same (+%s). Write %s.",
+				cause, display.Count(file.Tokens, "token"), line),
+		}
+		if edit, ok := addingScope(p, file, line); ok {
+			finding.Edits = []diag.Edit{edit}
+			finding.Command = []string{"fix", p.Argument(file.Path)}
+		}
+		p.Report(finding)
+	}
+}
+
+// addingScope returns the edit that puts a line at the top of a header, if that is all it takes and all it does.
+func addingScope(p *lint.Pass, file *rules.File, line string) (diag.Edit, bool) {
+	text := file.Text()
+	header := frontmatter.Read(text)
+	added := diag.Edit{Range: diag.Range{Start: header.Start, End: header.Start}, Text: line + edit.LineEnding(text)}
+	after := rules.Parse(diag.Apply(text, []diag.Edit{added}), p.Tokenizer)
+	works := len(after.Patterns) == 1 && reflect.DeepEqual(after.Triggers, file.Triggers)
+	return added, works && header.Field("paths") == nil && file.ImportedBy == nil && !headers.MeantForAll(text)
+}
