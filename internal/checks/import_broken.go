@@ -77,6 +77,9 @@ func reportMisspelt(p *lint.Pass, from *rules.File, by rules.Import) bool {
 	}
 	typeOf := func(target string) fsys.EntryType {
 		_, entry := p.Resolve(p.ImportPath(from, rules.Import{Target: target}))
+		if entry.Type == fsys.Folder && strings.HasPrefix(target, "/") {
+			return fsys.Missing // @/lib is an alias, although every machine has that folder.
+		}
 		return entry.Type
 	}
 	report := func(written, why string) bool {

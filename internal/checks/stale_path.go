@@ -23,7 +23,8 @@ var stalePath = lint.Check{
 	Trigger: "A relative link, or a path or script in backticks that starts with one of the repository's folders, " +
 		"names nothing, or a link names a heading that its file lacks. Examples, placeholders, files that the text " +
 		"says to create and whatever git ignores are left alone, and so is what `import-broken`, `map-drift` or " +
-		"`inventory` reports on that line. A path in the middle of a skill's or an agent's sentence is advice.",
+		"`inventory` reports on that line. A path in the middle of a sentence is advice in a skill, in an agent " +
+		"and in a language other than English.",
 	Advice: "The model looks for the file, fails, and then searches or guesses. Write the path that the file has now. " +
 		"The finding names the likely one, where a file of that name stands out.",
 	Needs:    lint.Text,
@@ -108,9 +109,9 @@ func reportStale(p *lint.Pass, s suspect, moved string) {
 		way += ", which may be " + moved
 	}
 	finding.Message = what + ", so the model will look for it in vain. " + way + "."
-	// Skills and agents are often written for any project, and name what it may or may not have.
-	isOwn := fsys.Holds(filepath.Dir(s.in.path), filepath.Join(p.Root, s.meant))
-	if s.in.skill != nil && !s.IsLink && !isOwn && !mentions.IsCited(d, s.Range) {
+	// Skills and agents are often written for any project, and in another language we cannot tell an example.
+	isGeneral := s.in.skill != nil && !fsys.Holds(filepath.Dir(s.in.path), filepath.Join(p.Root, s.meant))
+	if !s.IsLink && !mentions.IsCited(d, s.Range) && (isGeneral || moved == "" && !mentions.IsEnglish(d, s.Start)) {
 		finding.Level = diag.Advice
 	}
 	p.Report(finding)

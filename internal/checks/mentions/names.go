@@ -74,6 +74,7 @@ func IsGenerated(target string) bool {
 	}
 	name := path.Base(target)
 	isMemory := strings.HasPrefix(target, "memory/") && path.Ext(name) == ".md" // Claude Code's own, in the user's home
-	return isMemory || generatedEndings.Has(path.Ext(name)) ||
+	isNotebook := phrase.List("lessons.md,todo.md,progress.md").Has(name)       // The model starts these when it needs them.
+	return isMemory || isNotebook || generatedEndings.Has(path.Ext(name)) ||
 		strings.Contains("."+name, ".local.") || strings.HasPrefix(name, ".env")
 }

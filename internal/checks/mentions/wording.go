@@ -1,6 +1,7 @@
 package mentions
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,7 +25,8 @@ func IsHypothetical(d *markdown.Document, span markdown.Range) bool {
 	justAfter := after[:min(len(after), nearWords)]
 	last := lastWord(before)
 	switch {
-	case says(phrase.Absence, before, after) || namesOtherRepository(slices.Concat(before, justAfter)):
+	case isReplaced(d, span) || says(phrase.Absence, before, after) ||
+		namesOtherRepository(slices.Concat(before, justAfter)):
 		return true
 	case phrase.Pointer.Has(last):
 		return false
@@ -49,6 +51,19 @@ func IsCited(d *markdown.Document, span markdown.Range) bool {
 	passage, _ := markdown.At(d.Passages, span.Start)
 	before := strings.TrimRight(d.Text[passage.Start:span.Start], "* ")
 	return before == "" || strings.HasSuffix(before, "|") || IsPointedTo(d, span)
+}
+
+// IsEnglish guesses from its letters whether the text around an offset is in the language of the vocabulary.
+func IsEnglish(d *markdown.Document, offset int) bool {
+	const reach = 2000
+	others := 0
+	around := d.Text[max(offset-reach, 0):min(offset+reach, len(d.Text))]
+	for _, r := range around {
+		if r > unicode.MaxASCII && unicode.IsLetter(r) {
+			others++
+		}
+	}
+	return others < 5
 }
 
 // IsAboutThePast reports whether the heading above an offset announces things that are gone.
@@ -103,6 +118,13 @@ func namesOtherRepository(words []string) bool {
 		}
 	}
 	return false
+}
+
+// isReplaced reports whether an arrow leads from a path to another of the same kind, as in a list of what moved.
+func isReplaced(d *markdown.Document, span markdown.Range) bool {
+	next := markdown.Within(d.CodeSpans, markdown.Range{Start: span.End, End: span.End + len(" --> `")})
+	return len(next) > 0 && strings.ContainsAny(d.Text[span.End:next[0].Start], "→>") &&
+		path.Ext(d.Slice(span)) == path.Ext(d.Slice(next[0].Range))
 }
 
 // isCaption reports whether only a colon stands between a path and a fence, which then shows what such a file holds.
