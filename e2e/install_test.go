@@ -174,19 +174,7 @@ func TestProjectEntryWithAndWithoutTheBinary(t *testing.T) {
 	hosttest.EachHost(t, func(t *testing.T, version string) {
 		box := newcomer(t)
 		box.Rulekeeper("install", "--project")
-		large := hosttest.Write(box.Path("large.txt"), strings.Repeat("more than a pipe holds\n", 20_000))
-		ran := 0
-		for _, line := range box.Run(version, hosttest.Script{Turns: []hosttest.Turn{hosttest.Do(large)}}).Stream {
-			if line.Get("subtype").Str == "hook_response" {
-				ran++
-				if line.Get("outcome").Str != "success" || line.Get("output").Str != "" {
-					t.Errorf("not silent without the binary: %s", line.Raw)
-				}
-			}
-		}
-		if ran == 0 {
-			t.Error("no hook ran")
-		}
+		wantSilentHooks(t, box, version)
 		wantFailure(t, box.Command(hosttest.Binary(t), "doctor"), "needs a current rulekeeper on PATH")
 
 		box.Install("--no-register") // ~/.local/bin is not on the sandbox's PATH

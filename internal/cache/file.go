@@ -31,6 +31,10 @@ type Folder string
 
 // Default returns the user's folder, which need not exist yet.
 func Default() Folder {
+	// Go heeds this variable on Linux only, but doctor relies on it everywhere.
+	if dir := os.Getenv("XDG_CACHE_HOME"); filepath.IsAbs(dir) {
+		return Folder(filepath.Join(dir, "rulekeeper"))
+	}
 	dir, err := os.UserCacheDir()
 	if err != nil {
 		return ""

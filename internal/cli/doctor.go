@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"path/filepath"
+
 	"github.com/spf13/cobra"
 
 	"rulekeeper/internal/checks"
@@ -27,7 +29,7 @@ func doctorCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report := doctor.Examine(place, self, checks.IDs())
+		report := doctor.Examine(place, doctor.Options{Self: self, Dir: filepath.ToSlash(in.dir), CheckIDs: checks.IDs()})
 		err = out.print(report)
 		if err == nil && !report.Healthy {
 			return exitStatus(exitFindings)

@@ -9,11 +9,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"time"
 
+	"rulekeeper/internal/cache"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/install"
 )
 
@@ -22,33 +26,36 @@ const (
 	probeTimeout = 10 * time.Second
 )
 
+var errNotTried = errors.New("was not tried")
+
 // probe tells a handler, as the host would, that a broken rule was written in a scratch project,
 // and returns the warning for the model. An error reads on from "the command".
 func probe(handler install.Handler) (string, error) {
 	scratch, err := os.MkdirTemp("", "rulekeeper-doctor")
 	if err != nil {
-		return "", fmt.Errorf("was not tried: %w", err)
+		return "", fmt.Errorf("%w: %w", errNotTried, err)
 	}
 	defer os.RemoveAll(scratch)
 	project := filepath.Join(scratch, "project")
 	rule := filepath.Join(project, ".claude", "rules", "ui.md")
-	err = errors.Join(os.MkdirAll(filepath.Dir(rule), 0o700), os.WriteFile(rule, []byte(brokenRule), 0o600))
+	// With .git, the scratch project is no part of a repository around the temporary folder.
+	err = errors.Join(os.MkdirAll(filepath.Dir(rule), 0o700), os.Mkdir(filepath.Join(project, ".git"), 0o700),
+		os.WriteFile(rule, []byte(brokenRule), 0o600))
 	if err != nil {
-		return "", fmt.Errorf("was not tried: %w", err)
+		return "", fmt.Errorf("%w: %w", errNotTried, err)
 	}
 
 	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
 	defer cancel()
-	command := exec.CommandContext(ctx, handler.Command, handler.Args...)
-	if handler.Args == nil {
-		command = exec.CommandContext(ctx, "sh", "-c", handler.Command)
-	}
-	cacheDir := filepath.Join(scratch, "cache")
+	command := commandOf(ctx, handler)
 	command.Dir = project
 	command.WaitDelay = time.Second
-	// HOME stays, because a command may find the binary through it.
-	command.Env = append(command.Environ(), "CLAUDE_PROJECT_DIR="+project,
-		"CLAUDE_CONFIG_DIR="+filepath.Join(scratch, "config"), "XDG_CACHE_HOME="+cacheDir, "LocalAppData="+cacheDir)
+	// The host's variables could turn the scratch rule off. HOME stays, because a command may find the binary through it.
+	command.Env = slices.DeleteFunc(command.Environ(), func(entry string) bool {
+		return strings.HasPrefix(entry, "CLAUDE_")
+	})
+	command.Env = append(command.Env, "CLAUDE_PROJECT_DIR="+project, "CLAUDE_CONFIG_DIR="+filepath.Join(scratch, "config"),
+		"XDG_CACHE_HOME="+filepath.Join(scratch, "cache"), "PATH="+hostPath())
 	command.Stdin = bytes.NewReader(events.AfterWrite(filepath.Base(scratch), project, rule, brokenRule))
 	var stderr strings.Builder
 	command.Stderr = &stderr
@@ -56,7 +63,7 @@ func probe(handler install.Handler) (string, error) {
 
 	warning := events.ToModel(reply)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, exec.ErrNotFound):
 		return "", fmt.Errorf("names %s, which does not exist", command.Path)
 	case ctx.Err() != nil:
 		return "", fmt.Errorf("did not answer within %v", probeTimeout)
@@ -66,4 +73,48 @@ func probe(handler install.Handler) (string, error) {
 		return "", errors.New("gave no warning about a broken rule")
 	}
 	return warning, nil
+}
+
+// commandOf starts a handler as the host does: by itself, in sh, or in PowerShell.
+func commandOf(ctx context.Context, handler install.Handler) *exec.Cmd {
+	installed := func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil
+	}
+	powerShell := "pwsh"
+	if runtime.GOOS == "windows" && !installed(powerShell) {
+		powerShell = "powershell"
+	}
+	switch {
+	case handler.Args != nil:
+		return exec.CommandContext(ctx, handler.Command, handler.Args...)
+	case handler.Shell == "powershell" || runtime.GOOS == "windows" && !installed("sh"):
+		return exec.CommandContext(ctx, powerShell, "-NoProfile", "-NonInteractive", "-Command", handler.Command)
+	}
+	return exec.CommandContext(ctx, "sh", "-c", handler.Command)
+}
+
+// hostPath returns PATH without what npx adds for this one command.
+func hostPath() string {
+	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(folder string) bool {
+		return strings.HasSuffix(folder, filepath.Join("node_modules", ".bin"))
+	})
+	return strings.Join(folders, string(filepath.ListSeparator))
+}
+
+// canRecord returns why the hook cannot keep its state. It tries a file in the nearest folder that exists.
+func canRecord(folder cache.Folder) error {
+	if folder == "" {
+		return errors.New("neither HOME nor XDG_CACHE_HOME is set")
+	}
+	dir := string(folder)
+	for (fsys.Disk{}).Stat(dir).Type == fsys.Missing && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	file, err := os.CreateTemp(dir, "rulekeeper-doctor")
+	if err != nil {
+		return fmt.Errorf("%s: %w", dir, errors.Unwrap(err))
+	}
+	_, err = file.WriteString("A full disk shows only now.")
+	return errors.Join(err, file.Close(), os.Remove(file.Name()))
 }

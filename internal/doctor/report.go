@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/install"
 	"rulekeeper/internal/rules/settings"
 )
 
@@ -31,7 +32,7 @@ func (r Report) Draw(page *display.Page) {
 	for _, found := range r.Registrations {
 		page.Linef("Registered in %s (%s)", found.Path, found.Scope)
 		page.Linef("  events:  %s", strings.Join(found.Events, ", "))
-		page.Linef("  command: %s", strings.Join(append([]string{found.Command}, found.Args...), " "))
+		page.Linef("  command: %s", install.Handler{Command: found.Command, Args: found.Args})
 		page.Blank()
 		if found.Warning != "" && !shown {
 			shown = true

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"rulekeeper/internal/rules/settings"
 )
 
@@ -16,14 +18,58 @@ type Handler struct {
 	Command string   `json:"command"`
 	Args    []string `json:"args,omitempty"`
 	Timeout int      `json:"timeout,omitempty"`
+
+	// rulekeeper writes none of these.
+	Shell       string `json:"shell,omitempty"`
+	If          string `json:"if,omitempty"`
+	Async       bool   `json:"async,omitempty"`
+	AsyncRewake bool   `json:"asyncRewake,omitempty"`
 }
 
 // timeoutSeconds keeps a stalled disk from holding up a tool call for the host's default of minutes.
 const timeoutSeconds = 10
 
-// portableCommand reads the event even where rulekeeper is missing, because the host reports a closed pipe as an error.
-const portableCommand = `PATH="$PATH:$HOME/.local/bin"; ` +
+// portableCommand is valid both in sh and in PowerShell, where the host runs it on Windows without Git Bash. A
+// backslash escapes the quote only in sh, so PowerShell takes the first half for a comment, and sh the second.
+// Each half prefers the native binary of an npm package to its Node launcher. It reads the event even where
+// rulekeeper is missing, because the host reports a closed pipe as an error.
+const portableCommand = `echo "\" <#" >/dev/null; PATH="$PATH:$HOME/.local/bin"; r=$(command -v rulekeeper); ` +
+	`p=$CLAUDE_PROJECT_DIR; g=${r%/*}/../lib; ` +
+	`for d in "$p" "$p/node_modules/.pnpm" "$g" "$g/node_modules/rulekeeper"; do ` +
+	`for n in "$d"/node_modules/rulekeeper-*/bin/rulekeeper*; do [ -x "$n" ] && "$n" hook 2>/dev/null && exit; done; ` +
+	`done; [ -n "$r" ] && exec "$r" hook; cat >/dev/null; exit ` +
+	`#> >$null; $env:PATH += [IO.Path]::PathSeparator + "$HOME/.local/bin"; ` +
+	`$p = [WildcardPattern]::Escape($env:CLAUDE_PROJECT_DIR); ` +
+	`$r = @($p, "$p/node_modules/.pnpm" | % { gi "$_/node_modules/rulekeeper-*/bin/rulekeeper*" -Force -EA Ignore }) + ` +
+	`@(gcm rulekeeper -Type Application -EA Ignore); ` +
+	`if ($r) { & $r[0] hook } else { $null = [Console]::In.ReadToEnd() }`
+
+// firstPortableCommand is what the first release wrote, which is still in teams' settings.
+const firstPortableCommand = `PATH="$PATH:$HOME/.local/bin"; ` +
 	`if command -v rulekeeper >/dev/null; then exec rulekeeper hook; fi; cat >/dev/null`
+
+// ProjectCopy returns the binary in a project's node_modules that the handler prefers to any other, or "".
+func (h Handler) ProjectCopy(launch string) string {
+	const packages = "node_modules/{,.pnpm/node_modules/}rulekeeper-*/bin/rulekeeper*"
+	found, _ := doublestar.Glob(os.DirFS(launch), packages) // The pattern is valid.
+	if h.Command != portableCommand || len(found) == 0 {
+		return ""
+	}
+	return filepath.Join(launch, found[0])
+}
+
+// Obstacle names the key that keeps the host from running the handler for every event or from heeding its answer.
+func (h Handler) Obstacle() string {
+	switch {
+	case h.Async:
+		return "async"
+	case h.AsyncRewake:
+		return "asyncRewake"
+	case h.If != "":
+		return "if"
+	}
+	return ""
+}
 
 // HandlerFor returns what to register in a scope. What a team shares names no machine's path,
 // and is silent for those who have no rulekeeper.
@@ -57,7 +103,7 @@ func SameFile(a, b string) bool {
 // Program returns the program whose hook the handler runs, or "" if the handler does anything else.
 func (h Handler) Program() string {
 	switch {
-	case h.Command == portableCommand:
+	case h.Command == portableCommand || h.Command == firstPortableCommand:
 		return "rulekeeper"
 	case h.Args == nil:
 		return shellWord(strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(h.Command), " hook")))
@@ -94,7 +140,15 @@ func (h Handler) isOurs(self string) bool {
 	return h.Type == "command" && program != "" && (program == self || strings.TrimSuffix(name, ".exe") == "rulekeeper")
 }
 
+// String returns the command for a person.
+func (h Handler) String() string {
+	if h.Command == portableCommand {
+		return "rulekeeper hook, from node_modules, PATH or ~/.local/bin"
+	}
+	return strings.Join(append([]string{h.Command}, h.Args...), " ")
+}
+
 // RunsLike reports whether two handlers start the same command.
 func (h Handler) RunsLike(other Handler) bool {
-	return h.Command == other.Command && slices.Equal(h.Args, other.Args)
+	return h.Command == other.Command && h.Shell == other.Shell && slices.Equal(h.Args, other.Args)
 }
