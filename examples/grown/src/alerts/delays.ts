@@ -1,0 +1,3 @@
+export function isWorthAMessage(minutesLate: number): boolean {
+  return minutesLate > 15;
+}

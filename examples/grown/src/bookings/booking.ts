@@ -1,0 +1,4 @@
+export interface Booking {
+  crossing: number;
+  passengers: number;
+}

@@ -1,0 +1,3 @@
+export function bestDiscount(discounts: number[]): number {
+  return Math.max(0, ...discounts);
+}

@@ -1,0 +1,3 @@
+export function tideWindow(highWater: number): [number, number] {
+  return [highWater - 180, highWater + 180];
+}

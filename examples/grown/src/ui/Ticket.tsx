@@ -1,0 +1,3 @@
+export function Ticket({ code }: { code: string }): JSX.Element {
+  return <output>{code}</output>;
+}
