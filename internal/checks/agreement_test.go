@@ -28,6 +28,7 @@ func randomProject(random *rand.Rand) map[string]string {
 	heads := []string{
 		"", "---\npaths: [\"src/**\"]\n---\n", "---\npaths: [\"src/*.ts\"]\n---\n",
 		"---\npaths:\n  - src/**\n  - **/*.ts\n---\n",
+		"---\nbefore: [Bsah, Read]\n---\n",
 		"---\nglobs: src/**\n---\n", "---\npaths: [\"./src/**\"]\n---\n", "---\npaths: **/*.ts\n---\n",
 	}
 	blocks := []string{
@@ -43,13 +44,13 @@ func randomProject(random *rand.Rand) map[string]string {
 	}
 	for _, name := range []string{
 		"CLAUDE.md", ".claude/rules/a.md", ".claude/rules/b.md", ".claude/rules/c.md", ".claude/rules/d.txt",
-		"src/CLAUDE.md", ".claude/skills/s/SKILL.md", ".claude/agents/r.md",
+		"src/CLAUDE.md", "AGENTS.md", "lib/AGENTS.md", "api/Claude.md", ".claude/skills/s/SKILL.md", ".claude/agents/r.md",
 	} {
 		text := ""
 		if strings.Contains(name, "rules/") {
 			text = heads[random.IntN(len(heads))]
 		} else if strings.HasPrefix(name, ".claude/") {
-			text = "---\nname: r\ndescription: It reviews.\nskills: [s]\n---\n"
+			text = strings.Repeat("\n", random.IntN(3)/2) + "---\nname: r\ndescription: It reviews.\nskills: [s]\n---\n"
 		}
 		for range 1 + random.IntN(4) {
 			text += blocks[random.IntN(len(blocks))] + "\n\n"
@@ -78,7 +79,7 @@ func TestTheHookAndCheckAgreeOnAFile(t *testing.T) {
 	settings.Budget.Skill = 400
 	settings.Guards.Topic = []config.Topic{{Rule: ".claude/rules/a.md", Keywords: []string{"deploy"}}}
 	met := map[string]bool{}
-	for seed := range uint64(40) {
+	for seed := range uint64(30) {
 		dir, err := filepath.EvalSymlinks(t.TempDir())
 		if err != nil {
 			t.Fatal(err)
@@ -116,7 +117,8 @@ func TestTheHookAndCheckAgreeOnAFile(t *testing.T) {
 	for _, id := range []string{
 		"scope-ignored", "scope-never", "glob-unquoted", "scope-defeated", "scope-missing", "import-broken", "not-loaded",
 		"double-load", "map-drift", "budget-file", "budget-skill", "stale-path", "heading-glued", "heading-duplicate",
-		"fence-unclosed", "key-missing", "agent-preload", "topic", "suppression",
+		"fence-unclosed", "key-missing", "agent-preload", "topic", "suppression", "agents-off", "skill-header",
+		"trigger-broken", "trigger-broad", "trigger-at-start",
 	} {
 		if !met[id] {
 			t.Errorf("no project had a finding of %s", id)

@@ -56,10 +56,10 @@ func runSkillHeader(p *lint.Pass) {
 }
 
 func reportSkippedAgent(p *lint.Pass, path string) {
-	if !p.Trusted(path) || p.SkillAt(path) != nil {
+	if _, entry := p.Resolve(path); entry.Type != fsys.Regular || !p.Trusted(path) || p.SkillAt(path) != nil {
 		return
 	}
-	text, _ := p.Read(path) // It may be gone.
+	text, _ := p.Read(path) // One that cannot be read has no header to judge.
 	header := frontmatter.Read(text)
 	line := descriptionLine(rules.Parse(text, p.Tokenizer))
 	switch hasName := header.Text("name") != ""; {
