@@ -402,21 +402,24 @@ func TestTheContextThatMadeTheEditIsTold(t *testing.T) {
 		event["duration_ms"] = 90_000
 		return event
 	}
-	breakRule := func(s session, ago time.Duration) {
+	breakRule := func(s session, beforeTheTurn bool) {
 		s.WriteFiles(map[string]string{name: unquotedRule})
-		must(t, os.Chtimes(s.Path(name), time.Time{}, time.Now().Add(-ago)))
+		if beforeTheTurn {
+			time.Sleep(40 * time.Millisecond) // longer than a tick of the file system's clock
+			s.send(fields{"hook_event_name": "PostToolBatch"})
+		}
 	}
-	for command, ago := range map[string]time.Duration{"echo x > " + name + "; make": 0, "make": time.Minute} {
+	for command, beforeTheTurn := range map[string]bool{"echo x > " + name + "; make": false, "make": true} {
 		s := newSession(t, nil)
 		s.send(ofSubagent(fields{"hook_event_name": "SubagentStart"}))
 		s.send(ofSubagent(toolEvent("PreToolUse", "Bash", fields{"command": command})))
-		breakRule(s, ago)
+		breakRule(s, beforeTheTurn)
 		wantCount(t, s.afterShell(), "rulekeeper", 0)
 		wantCount(t, s.send(ofSubagent(toolEvent("PostToolUse", "Bash", fields{"command": command}))), watchMark, 1)
 	}
 	t.Run("the user's own editor", func(t *testing.T) {
 		s := newSession(t, nil)
-		breakRule(s, time.Minute)
+		breakRule(s, true)
 		reply := s.afterShell()
 		wantCount(t, reply, "additionalContext", 0)
 		wantCount(t, reply, "ui.md [scope-ignored]", 1)

@@ -24,6 +24,12 @@ func TestNoHoldWithTheRuleInContext(t *testing.T) {
 				Turns: each(hosttest.Read(box.Path(rule)).With("limit", 2), hosttest.Read(box.Path(rule)).With("offset", 3)),
 			}
 		},
+		"read below the header": func(box *hosttest.Sandbox) hosttest.Script {
+			return hosttest.Script{Turns: each(hosttest.Read(box.Path(rule)).With("offset", 5))}
+		},
+		"print below the header": func(*hosttest.Sandbox) hosttest.Script {
+			return hosttest.Script{Turns: each(hosttest.Bash("tail -n +5 " + rule))}
+		},
 		"cat the rule": func(*hosttest.Sandbox) hosttest.Script {
 			return hosttest.Script{Turns: each(hosttest.Bash("cat " + rule))}
 		},
@@ -102,14 +108,14 @@ func wantSilentWrite(t *testing.T, version string, before func(*hosttest.Sandbox
 
 func TestRepeatingGetsThrough(t *testing.T) {
 	hosttest.EachHost(t, func(t *testing.T, version string) {
-		for _, lines := range []int{1, 200} {
+		for _, lines := range []int{1, 400} {
 			for _, batches := range []bool{true, false} {
 				t.Run(fmt.Sprintf("%d lines, PostToolBatch %v", lines, batches), func(t *testing.T) {
 					box := hooked(t, map[string]string{
 						".claude/rules/src.md": scopedRule("src/**", strings.Repeat(srcRule+"\n", lines)),
 					})
 					holds := min(lines, 2)
-					notices := lines / 200 // for the rule that it never read
+					notices := lines / 400 // for the rule that it never read
 					if !batches {
 						holds = 0
 						notices = 1
@@ -149,7 +155,7 @@ func TestBadLedgerNeverBlocks(t *testing.T) {
 	} {
 		t.Run(name+" before every call", func(t *testing.T) {
 			t.Parallel()
-			box := hooked(t, map[string]string{".claude/rules/src.md": scopedRule("src/**", strings.Repeat(srcRule+"\n", 200))})
+			box := hooked(t, map[string]string{".claude/rules/src.md": scopedRule("src/**", strings.Repeat(srcRule+"\n", 400))})
 			write, spoiled := hosttest.Write(box.Path("src/a.ts"), "x"), 0
 			box.Run(hosttest.Current, hosttest.Script{Turns: each(write, write, write), Pause: thinking,
 				OnRequest: func(hosttest.Request) {

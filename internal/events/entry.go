@@ -23,6 +23,7 @@ type Entry struct {
 	Input        int      // all the tokens that the model was sent for this answer
 	Calls        []Event  // the tool calls of this answer
 	Blocks       []Block
+	Sent         []Delivery // the rules that the hook sent or asked for
 }
 
 // Block is a hook's refusal of a call, a result, a prompt or the end of a turn.
@@ -62,6 +63,8 @@ func (e *Entry) readAttachment(attachment gjson.Result, abridged bool) {
 		e.RecordsLoads = true
 	case "nested_memory":
 		e.Loaded = attachment.Get("path").Str
+	case "hook_additional_context":
+		e.Sent = Deliveries(strings.Join(texts(attachment.Get("content")), "\n\n"))
 	case "instructions":
 		if !abridged {
 			e.Instructions = texts(attachment.Get("files.#.content"))
@@ -88,6 +91,7 @@ func (e *Entry) readAnswer(message gjson.Result) {
 
 func (e *Entry) readResults(message gjson.Result) {
 	message.Get("content.#(is_error==true)#.content").ForEach(func(_, content gjson.Result) bool {
+		e.Sent = append(e.Sent, Deliveries(content.Str)...)
 		text, framed := afterEvent(content.Str, " hook error: ")
 		if framed && strings.HasPrefix(content.Str, "PreToolUse:") {
 			e.Blocks = append(e.Blocks, blockOf(text))

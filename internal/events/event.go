@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -22,6 +24,9 @@ const (
 	AfterCompact = "compact"
 )
 
+// WorkflowAgent is the type of the subagents that a workflow starts.
+const WorkflowAgent = "workflow-subagent"
+
 // Event is one message from the host.
 type Event struct {
 	Name      Name
@@ -33,6 +38,8 @@ type Event struct {
 	Source    string // of a SessionStart
 	Loaded    string // the file of an InstructionsLoaded
 	Raw       string
+	Text      string // of a UserPromptSubmit
+	Planning  bool   // the conversation is in plan mode
 
 	Call     string // identifies the tool call
 	Duration time.Duration
@@ -40,9 +47,9 @@ type Event struct {
 	// Events name no version, so this goes by a field that the older hosts lack.
 	LoadsRulesOnWrite bool
 
-	transcript               string
-	tool                     string
-	input, response, failure gjson.Result
+	transcript                        string
+	tool                              string
+	input, response, failure, results gjson.Result
 }
 
 // Read reads one event. It takes all of the input, so that the host never writes to a closed pipe.
@@ -76,6 +83,12 @@ func (e *Event) set(key, value gjson.Result) bool {
 		e.AgentType = value.Str
 	case "prompt_id":
 		e.Prompt = value.Str
+	case "prompt":
+		e.Text = Asked(value.Str)
+	case "permission_mode":
+		e.Planning = value.Str == "plan"
+	case "tool_calls":
+		e.results = value
 	case "cwd":
 		e.Cwd = value.Str
 	case "source":
@@ -102,20 +115,40 @@ func (e *Event) set(key, value gjson.Result) bool {
 	return true
 }
 
+// Asked returns a prompt, or "" for what the host submits as one when a task has ended or a local command has run.
+func Asked(prompt string) string {
+	if strings.HasPrefix(prompt, "<task-notification>") || strings.HasPrefix(prompt, "<local-command-") {
+		return ""
+	}
+	return prompt
+}
+
 // Transcript returns the transcript of the event's own context. The event of a subagent names its parent's.
 func (e *Event) Transcript() string {
-	if e.Agent == "" || e.transcript == "" || filepath.Base(filepath.Dir(e.transcript)) == "subagents" {
+	name := "agent-" + filepath.Base(e.Agent) + ".jsonl"
+	if e.Agent == "" || e.transcript == "" || filepath.Base(e.transcript) == name {
 		return e.transcript
 	}
 	folder := filepath.Join(strings.TrimSuffix(e.transcript, ".jsonl"), "subagents")
-	return filepath.Join(folder, "agent-"+filepath.Base(e.Agent)+".jsonl")
+	// The agents of each workflow have a folder of their own.
+	if inRuns, _ := fs.Glob(os.DirFS(folder), "workflows/*/"+name); len(inRuns) > 0 {
+		return filepath.Join(folder, inRuns[0])
+	}
+	return filepath.Join(folder, name)
+}
+
+// ResultOf returns what a PostToolBatch says that the model got from a call, after all other hooks.
+func (e *Event) ResultOf(call string) (string, bool) {
+	for _, result := range e.results.Array() {
+		if result.Get("tool_use_id").Str == call {
+			return contentText(result.Get("tool_response")), result.Get("tool_response").Exists()
+		}
+	}
+	return "", false
 }
 
 // ProjectSlug returns the name of the folder that holds the conversation's transcript. It follows the launch folder.
 func (e *Event) ProjectSlug() string { return filepath.Base(filepath.Dir(e.transcript)) }
-
-// GetsStartFiles is false for the built-in subagents that start without the project's instructions.
-func (e *Event) GetsStartFiles() bool { return e.AgentType != "Explore" && e.AgentType != "Plan" }
 
 // IsFork reports whether the event's subagent began as a copy of the conversation.
 func (e *Event) IsFork() bool { return e.AgentType == "fork" }

@@ -1,6 +1,7 @@
 package events
 
 import (
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -12,6 +13,7 @@ type line struct {
 	uuid, parent, cwd string
 	time              time.Time // zero if it has none
 	subagent, meta    bool
+	summary           bool // of a compaction
 
 	attachment, message, content, compaction, result gjson.Result
 }
@@ -37,6 +39,8 @@ func (l *line) read(text string, enough func() bool) bool {
 			l.subagent = value.Bool()
 		case "isMeta":
 			l.meta = value.Bool()
+		case "isCompactSummary":
+			l.summary = value.Bool()
 		case "attachment":
 			l.attachment = value
 		case "message":
@@ -58,6 +62,14 @@ func (l *line) isConversation() bool {
 }
 
 func (l *line) isCompaction() bool { return l.subtype == "compact_boundary" }
+
+// contentText returns the text of a message or a result, which is a string or a list of blocks.
+func contentText(content gjson.Result) string {
+	if content.IsArray() {
+		return strings.Join(texts(content.Get("#.text")), "\n")
+	}
+	return content.Str
+}
 
 func texts(list gjson.Result) []string {
 	var all []string

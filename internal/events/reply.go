@@ -2,17 +2,19 @@ package events
 
 import (
 	"strings"
+	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/jstext"
 )
 
-// MaxContext is how many characters of added context the host passes on. It replaces more by a preview.
-const MaxContext = 10_000
-
-// HoldLead is how the reason for a hold begins. It tells holds from other refusals in a transcript.
-const HoldLead = "Not a failure: rulekeeper paused this call"
+// The characters that the host passes on whole.
+const (
+	MaxContext = 10_000 // of added context; it replaces more by a preview
+	MaxReason  = 30_000 // of the reason for a refusal
+)
 
 // Reply is the hook's answer to one event. It has no way to say "allow": permissions stay the user's.
 type Reply struct {
@@ -27,9 +29,8 @@ func (r Reply) JSON(event Name) []byte {
 	if r.Deny == "" && context == "" && len(r.ToUser) == 0 {
 		return nil
 	}
-	// A character outside the BMP counts twice, and is never shorter than that in bytes.
-	if len(context) >= MaxContext {
-		context = strings.ToValidUTF8(context[:MaxContext-len("…")-1], "") + "…"
+	if jstext.Chars(context) > MaxContext {
+		context = string(utf16.Decode(utf16.Encode([]rune(context))[:MaxContext-1])) + "…"
 	}
 	out := append(make([]byte, 0, 1024+(len(context)+len(r.Deny))*9/8), '{')
 	if len(r.ToUser) > 0 {
@@ -39,7 +40,8 @@ func (r Reply) JSON(event Name) []byte {
 		out = member(append(key(out, "hookSpecificOutput"), '{'), "hookEventName", string(event))
 		if r.Deny != "" {
 			out = member(member(out, "permissionDecision", "deny"), "permissionDecisionReason", r.Deny)
-		} else {
+		}
+		if context != "" {
 			out = member(out, "additionalContext", context)
 		}
 		out = append(out, '}')

@@ -2,7 +2,9 @@ package events
 
 import (
 	"cmp"
+	"encoding/json"
 	"math"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -29,13 +31,67 @@ func (e *Event) Action() Action {
 		return Writes
 	case "Edit", "MultiEdit", "NotebookEdit":
 		return Edits
-	case "Bash":
+	case "Bash", "PowerShell":
 		return Runs
 	case "", "Grep", "Glob", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TodoWrite", "AskUserQuestion",
 		"SendMessage", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "EnterPlanMode", "ExitPlanMode":
 		return Inert
 	}
 	return Unknown
+}
+
+// Tool returns the name of the call's tool.
+func (e *Event) Tool() string { return e.tool }
+
+// Input returns the call's input as JSON.
+func (e *Event) Input() string { return e.input.Raw }
+
+// IsMCP reports whether the tool is an MCP server's.
+func (e *Event) IsMCP() bool { return strings.HasPrefix(e.tool, "mcp__") }
+
+// InputText returns the strings in the call's input, a line for each.
+func (e *Event) InputText() string {
+	var text strings.Builder
+	tokens := json.NewDecoder(strings.NewReader(e.input.Raw))
+	for {
+		token, err := tokens.Token()
+		if err != nil {
+			return text.String()
+		}
+		if value, ok := token.(string); ok {
+			text.WriteString(value + "\n")
+		}
+	}
+}
+
+// Brief returns the task that the call gives to subagents, and their type. Both are empty for any other call.
+func (e *Event) Brief() (text, agentType string) {
+	switch e.tool {
+	case "Agent", "Task":
+		return e.input.Get("prompt").Str, cmp.Or(e.input.Get("subagent_type").Str, "general-purpose")
+	case "Workflow":
+		return e.input.Get("script").Str, WorkflowAgent
+	}
+	return "", ""
+}
+
+// Skill returns the name of the skill that a call or a prompt uses, or "".
+func (e *Event) Skill() string {
+	if words := strings.Fields(e.Text[:min(len(e.Text), 256)]); len(words) > 0 && strings.HasPrefix(e.Text, "/") {
+		return words[0][1:]
+	}
+	if e.tool != "Skill" {
+		return ""
+	}
+	return strings.TrimPrefix(cmp.Or(e.response.Get("commandName").Str, e.input.Get("skill").Str), "/")
+}
+
+// LoadedTools returns the deferred tools that a finished ToolSearch has made ready.
+func (e *Event) LoadedTools() []string {
+	if e.tool != "ToolSearch" {
+		return nil
+	}
+	return texts(e.response.Get("matches"))
 }
 
 // Path returns the file that the call reads, writes or edits, as the model spelled it.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -26,12 +27,13 @@ type Record struct {
 	UUID string
 	Time int64 // in milliseconds since 1970; 0 if the line has none
 
-	Path      string   // Attached, Returned: a file whose whole text was sent
-	Parent    string   // the line that it follows
-	Preserved []string // Compacted: the lines that stay in the context
-	Message   string   // Answered: the model's message, of which a line holds one block
-	Calls     []string // Answered: the tool calls in it. Returned: the calls whose results these are
-	Text      string   // Returned: an error. Added: a hook's text
+	Paths     []string   // Attached, Returned: the files whose whole text was sent
+	Sent      []Delivery // Added
+	Parent    string     // the line that it follows
+	Preserved []string   // Compacted: the lines that stay in the context
+	Message   string     // Answered: the model's message, of which a line holds one block
+	Calls     []string   // Answered: the tool calls in it. Returned: the calls whose results these are
+	Text      string     // Returned: an error. Added: a hook's text. Prompted: what was asked
 }
 
 // RecordKind says what a Record tells.
@@ -121,8 +123,13 @@ func parseRecord(text string) (Record, bool) {
 		record.Kind = Answered
 		record.Message = l.message.Get("id").Str
 		record.Calls = texts(l.message.Get("content.#.id"))
+	case l.kind == "user" && l.meta:
+		record.readSkills(l.message.Get("content.#.text"))
 	case l.kind == "user":
 		record.readResults(l.message, l.result.Get("file"))
+		if record.Kind == Prompted && !l.summary {
+			record.Text = Asked(contentText(l.message.Get("content")))
+		}
 	}
 	return record, true
 }
@@ -140,7 +147,18 @@ func (r *Record) readResults(message, file gjson.Result) {
 		return true
 	})
 	if excerptOf(file).isWhole() {
-		r.Path = file.Get("filePath").Str
+		r.Paths = []string{file.Get("filePath").Str}
+	}
+}
+
+// readSkills looks for the bodies of skills, which begin by naming their folders.
+func (r *Record) readSkills(bodies gjson.Result) {
+	for _, body := range texts(bodies) {
+		if rest, ok := strings.CutPrefix(body, "Base directory for this skill: "); ok {
+			dir, _, _ := strings.Cut(rest, "\n")
+			r.Kind = Attached
+			r.Paths = append(r.Paths, filepath.Join(dir, "SKILL.md"))
+		}
 	}
 }
 
@@ -148,14 +166,17 @@ func (r *Record) readAttachment(attachment gjson.Result) {
 	switch attachment.Get("type").Str {
 	case "nested_memory":
 		r.Kind = Attached
-		r.Path = attachment.Get("path").Str
+		r.Paths = []string{attachment.Get("path").Str}
 	case "file": // mentioned with @, or restored after a compaction
 		if excerptOf(attachment.Get("content.file")).isWhole() && !attachment.Get("truncated").Bool() {
 			r.Kind = Attached
-			r.Path = attachment.Get("filename").Str
+			r.Paths = []string{attachment.Get("filename").Str}
 		}
+	case "invoked_skills": // restored after a compaction
+		r.readSkills(attachment.Get("skills.#.content"))
 	case "hook_additional_context":
 		r.Kind = Added
 		r.Text = strings.Join(texts(attachment.Get("content")), "\n\n")
+		r.Sent = Deliveries(r.Text)
 	}
 }

@@ -29,20 +29,24 @@ func TestRecords(t *testing.T) {
 		`"type":"system","subtype":"compact_boundary","compactMetadata":{"preservedMessages":{"uuids":["a","b"]}}`: {
 			Kind: Compacted, Preserved: []string{"a", "b"},
 		},
-		`"type":"attachment","attachment":{"type":"nested_memory","path":"/r.md"}`: {Kind: Attached, Path: "/r.md"},
+		`"type":"attachment","attachment":{"type":"nested_memory","path":"/r.md"}`: {Kind: Attached, Paths: []string{"/r.md"}},
 		`"type":"attachment","attachment":{"type":"file","filename":"/r.md","content":{"file":` + whole + `}}`: {
-			Kind: Attached, Path: "/r.md",
+			Kind: Attached, Paths: []string{"/r.md"},
 		},
 		`"type":"attachment","attachment":{"type":"hook_additional_context","content":["a"]}`: {Kind: Added, Text: "a"},
 		`"type":"attachment","attachment":{"type":"hook_success"}`:                            {Kind: Other},
 		`"type":"assistant","message":{"id":"m","content":[{"id":"c"}],"stop_reason":"tool_use"}`: {
 			Kind: Answered, Message: "m", Calls: []string{"c"},
 		},
-		`"type":"user","message":{"content":"go"}`: {Kind: Prompted},
+		`"type":"user","message":{"content":"go"}`:                         {Kind: Prompted, Text: "go"},
+		`"type":"user","isCompactSummary":true,"message":{"content":"go"}`: {Kind: Prompted},
+		`"type":"user","isMeta":true,"message":{"content":[{"text":"Base directory for this skill: /s\n"}]}`: {
+			Kind: Attached, Paths: []string{filepath.Join("/s", "SKILL.md")},
+		},
 		`"type":"user","message":{"content":[{"tool_use_id":"c","is_error":true,"content":"No."}]}`: {
 			Kind: Returned, Calls: []string{"c"}, Text: "No.",
 		},
-		result + whole + "}": {Kind: Returned, Calls: []string{"c"}, Path: "/r.md"},
+		result + whole + "}": {Kind: Returned, Calls: []string{"c"}, Paths: []string{"/r.md"}},
 		result + strings.Replace(whole, "3", "2", 1) + "}": {Kind: Returned, Calls: []string{"c"}},
 	} {
 		want.UUID = "2"
@@ -75,5 +79,21 @@ func TestHowMuchIsFollowed(t *testing.T) {
 		if len(tail.Records) != c.records || tail.Skipped != c.skipped || int(tail.Cursor.Offset) != len(c.text)-c.unread {
 			t.Errorf("%s: got %d records, skipped %v, up to %v", name, len(tail.Records), tail.Skipped, tail.Cursor)
 		}
+	}
+}
+
+func TestDeliveriesAreReadBack(t *testing.T) {
+	sent := Delivery{Path: "my rules/git.md", Trigger: "Bash(git commit:*)", Quoted: true}
+	asked := Delivery{Path: "b.md", Trigger: "pull request"}
+	text := "rulekeeper: these.\n" + asked.Ask("") + "\n" + asked.Ask("pr") + "\n\n" + sent.Quote("Rule one:\n- a, for b\n")
+	if diff := cmp.Diff([]Delivery{asked, asked, sent}, Deliveries(text)); diff != "" {
+		t.Error(diff)
+	}
+	first := HoldLead + " so that a is written.\n\nRule a.md:\nText"
+	if diff := cmp.Diff([]Delivery{{Path: "a.md", Quoted: true}}, Deliveries(first)); diff != "" {
+		t.Error(diff)
+	}
+	if found := Deliveries("Another hook.\n" + sent.Quote("x")); found != nil {
+		t.Errorf("got %v", found)
 	}
 }

@@ -18,6 +18,7 @@ type Source interface {
 type Entry struct {
 	Type    EntryType
 	Size    int64
+	Changed int64   // on the disk, when it was last written or renamed, in nanoseconds since 1970
 	Version Version // of a file's text or a folder's names
 }
 

@@ -14,6 +14,7 @@ func (Disk) Stat(path string) Entry {
 		return Entry{}
 	}
 	entry := Entry{Type: Special, Size: info.Size(), Version: settled(info.ModTime(), uint64(info.Size()))}
+	entry.Changed = info.ModTime().UnixNano()
 	switch mode := info.Mode(); {
 	case mode&fs.ModeSymlink != 0:
 		entry.Type = Link

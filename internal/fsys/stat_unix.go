@@ -18,7 +18,7 @@ func (Disk) Stat(path string) Entry {
 	}
 	// No program can set the status change time back.
 	version := settled(time.Unix(stat.Ctim.Unix()), uint64(stat.Mtim.Nano()), uint64(stat.Size), stat.Ino)
-	entry := Entry{Type: Special, Size: stat.Size, Version: version}
+	entry := Entry{Type: Special, Size: stat.Size, Changed: stat.Ctim.Nano(), Version: version}
 	switch stat.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
 		entry.Type = Regular

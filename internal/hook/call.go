@@ -6,90 +6,104 @@ import (
 	"time"
 
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/shell"
 	"rulekeeper/internal/watch"
 )
 
-// maxPath is the longest path that the hook looks at. Linux and macOS open no longer one.
-const maxPath = 4096
+const (
+	maxPath = 4096            // Linux and macOS open no longer one
+	slack   = 2 * time.Second // between the end of a call and the start of the hook
+	tick    = 10 * time.Millisecond
+)
 
 // call is what one tool call does to files, whichever tool it uses.
 type call struct {
 	shell.Effects
-	writes  []write        // of content that the model composed
-	targets []watch.Target // every file that it names as changed
+	writes []write
 }
 
+// write is a file that a call changes.
 type write struct {
-	path    string
-	creates bool // if the file is missing
-	whole   bool // it replaces the file
-	size    int  // in characters
+	watch.Target
+	composed bool // the model wrote the content
+	creates  bool // if the file is missing
+	whole    bool // it replaces the file
+	size     int  // in characters
 }
 
-func readCall(event *events.Event) call {
-	action := event.Action()
-	if action == events.Runs {
-		return readCommand(event)
+// readCall takes the time at which a finished call began, to tell what it wrote from what it only named.
+func readCall(event *events.Event, began time.Time) call {
+	home, _ := os.UserHomeDir()
+	var c call
+	var named []string
+	switch action := event.Action(); action {
+	case events.Inert, events.Reads:
+		c.ReadOnly = true
+	case events.Writes, events.Edits:
+		if path := filePath(event); path != "" && !event.Failed() {
+			w := write{Target: watch.Target{Path: path, Before: event.Original()}, composed: true}
+			text, creates := event.Content()
+			w.creates = creates
+			w.whole = action == events.Writes
+			w.size = jstext.Chars(text)
+			c.writes = []write{w}
+		}
+	case events.Runs:
+		c = readCommand(event, home, began)
+		if event.IsAfterCall() {
+			named = c.Named()
+		}
+	case events.Unknown:
+		if event.IsAfterCall() && event.IsMCP() {
+			named = shell.NamedIn(event.InputText(), event.Cwd, home)
+		}
 	}
-	path := filePath(event)
-	if action != events.Writes && action != events.Edits || path == "" || event.Failed() {
-		return call{}
+	for _, path := range named {
+		isListed := func(w write) bool { return w.Path == path }
+		if isWrittenSince(path, began) && !slices.ContainsFunc(c.writes, isListed) {
+			c.writes = append(c.writes, write{Target: watch.Target{Path: path, InPlace: true}})
+		}
 	}
-	text, creates := event.Content()
-	return call{
-		writes:  []write{{path: path, creates: creates, whole: action == events.Writes, size: jstext.Chars(text)}},
-		targets: []watch.Target{{Path: path, Before: event.Original()}},
-	}
+	return c
 }
 
-func readCommand(event *events.Event) call {
-	c := call{Effects: shellEffects(event)}
-	c.Reads = slices.DeleteFunc(c.Reads, func(r shell.Read) bool { return len(r.Path) > maxPath })
-	for _, path := range c.Removes {
-		if len(path) <= maxPath {
-			c.targets = append(c.targets, watch.Target{Path: path})
+func readCommand(event *events.Event, home string, began time.Time) call {
+	dialect := shell.DialectOf(event.Tool())
+	wasWritten := func(w shell.Write) bool { return isWrittenSince(w.Path, began) }
+	c := call{Effects: dialect.Analyze(event.Command(), event.Cwd, home)}
+	// After a success the event's cwd has followed the command's cd, unless the host has set it back.
+	if event.Name == events.PostToolUse && c.ChangesDir {
+		undone := dialect.AnalyzeFinished(event.Command(), event.Cwd, home)
+		if len(c.Writes) == 0 || slices.ContainsFunc(undone.Writes, wasWritten) {
+			c.Effects = undone
 		}
 	}
 	for _, w := range c.Writes {
-		composed := w.Kind != shell.Copy
-		if len(w.Path) > maxPath || composed && event.IsAfterCall() && !wasWritten(w.Path, event) {
-			continue
-		}
-		c.targets = append(c.targets, watch.Target{Path: w.Path, InPlace: w.Kind == shell.InPlace})
-		if composed {
+		// A finished command may not have reached the branch that writes.
+		if !event.IsAfterCall() || wasWritten(w) {
 			c.writes = append(c.writes, write{
-				path:    w.Path,
-				creates: w.Kind != shell.InPlace,
-				whole:   w.Kind == shell.Replace,
-				size:    w.Size,
+				Target:   watch.Target{Path: w.Path, InPlace: w.Kind == shell.InPlace},
+				composed: w.Composed(),
+				creates:  w.Kind != shell.InPlace,
+				whole:    w.Kind == shell.Replace,
+				size:     w.Size,
 			})
 		}
 	}
 	return c
 }
 
-func shellEffects(event *events.Event) shell.Effects {
-	home, _ := os.UserHomeDir()
-	effects := shell.Analyze(event.Command(), event.Cwd, home)
-	// After a success the event's cwd has followed the command's cd, unless the host has set it back.
-	if event.Name == events.PostToolUse && effects.ChangesDir {
-		undone := shell.AnalyzeFinished(event.Command(), event.Cwd, home)
-		wrote := slices.ContainsFunc(undone.Writes, func(w shell.Write) bool { return wasWritten(w.Path, event) })
-		if wrote || len(effects.Writes) == 0 {
-			return undone
-		}
+// isWrittenSince allows for a file system whose clock ticks slowly, or that stores whole seconds.
+func isWrittenSince(path string, began time.Time) bool {
+	entry := fsys.Disk{}.Stat(path)
+	margin := tick
+	if entry.Changed%int64(time.Second) == 0 {
+		margin = 2 * time.Second
 	}
-	return effects
-}
-
-// wasWritten tells a finished command's real targets from those of a branch that it did not reach.
-func wasWritten(path string, event *events.Event) bool {
-	const slack = time.Minute // for clocks, and for other hooks that ran first
-	info, err := os.Stat(path)
-	return err == nil && time.Since(info.ModTime()) < event.Duration+slack
+	return (entry.Type == fsys.Regular || entry.Type == fsys.Link) && entry.Changed >= began.Add(-margin).UnixNano()
 }
 
 // filePath returns the absolute path of the file that a tool names.
@@ -101,4 +115,16 @@ func filePath(event *events.Event) string {
 		return ""
 	}
 	return place.Abs(path)
+}
+
+// targets lists every file that the call names as changed.
+func (c call) targets() []watch.Target {
+	var targets []watch.Target
+	for _, path := range c.Removes {
+		targets = append(targets, watch.Target{Path: path})
+	}
+	for _, w := range c.writes {
+		targets = append(targets, w.Target)
+	}
+	return targets
 }

@@ -2,7 +2,7 @@ package hook
 
 import (
 	"context"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"rulekeeper/internal/display"
@@ -11,11 +11,10 @@ import (
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/session"
-	"rulekeeper/internal/shell"
 	"rulekeeper/internal/watch"
 )
 
-const maxDiffPaths = 500
+const maxShownPaths = 500
 
 // describe puts the host's event in terms of the project's rules.
 func (h *handler) describe(ctx context.Context) session.Event {
@@ -24,39 +23,67 @@ func (h *handler) describe(ctx context.Context) session.Event {
 		Agent:        h.event.Agent,
 		Prompt:       h.event.Prompt,
 		Call:         h.event.Call,
+		Got:          h.got,
 		Loaded:       h.event.Loaded,
 		NamesContext: h.event.LoadsRulesOnWrite || h.event.Agent != "",
 	}
 	if h.project == nil {
 		return event
 	}
+	event.Launch = h.project.Launch
 	event.Gate = h.project.Config.Gate
-	for _, w := range h.call.writes {
-		event.Composed += w.size
-		event.Needs = append(event.Needs, h.needs(w.path, h.triggerOf(w))...)
-	}
+	event.ForText = h.keywordNeeds
 	switch {
+	case h.event.Name == events.PreToolUse:
+		h.describeCall(&event)
 	case h.event.IsAfterCall():
-		event.Needs = append(event.Needs, h.diffNeeds()...)
-		event.Sightings = h.sightings()
-	case h.event.Name != events.PreToolUse:
+		event.Needs = slices.Concat(h.writtenNeeds(), h.shownNeeds(), h.callNeeds())
+		event.Sightings = append(h.sightings(), h.skillSightings()...)
+	case h.event.Name == events.UserPromptSubmit:
+		event.Needs = h.promptNeeds()
+		event.Sightings = h.skillSightings()
+	default:
 		event.Start = h.start(ctx)
 	}
 	event.Problem = h.problem()
 	return event
 }
 
+func (h *handler) describeCall(event *session.Event) {
+	event.Input = fsys.VersionOfText(h.event.Tool() + h.event.Input())
+	event.ReadOnly = h.call.ReadOnly || h.event.Skill() != ""
+	event.HostAttaches = h.event.LoadsRulesOnWrite && h.event.Action() != events.Runs
+	event.Planning = h.event.Planning
+	event.Brief = h.brief()
+	event.CanRead = func() bool { return h.project.Agent(h.event.AgentType).CanRead }
+	for _, w := range h.call.writes {
+		if !w.composed {
+			continue
+		}
+		kind := session.ChangedFile
+		// A file that was only touched is as new as one that is missing.
+		if _, entry := h.project.Resolve(w.Path); w.creates && isBlank(entry) {
+			kind = session.NewFile
+		}
+		event.Composed += w.size
+		event.Needs = append(event.Needs, h.needs(w.Path, kind)...)
+	}
+	event.Needs = append(event.Needs, h.callNeeds()...)
+}
+
+func isBlank(entry fsys.Entry) bool {
+	return entry.Type == fsys.Missing || entry.Type == fsys.Regular && entry.Size == 0
+}
+
 func (h *handler) start(ctx context.Context) session.Start {
 	project := h.project
-	budget := project.Config.Budget.Map
 	start := session.Start{
-		ID:     fsys.VersionOfText(h.event.Raw),
-		Source: h.event.Source,
-		Bare:   !h.event.GetsStartFiles(),
-		Fork:   h.event.IsFork(),
-		Map: project.Memo().Remember("map", project.Version().With(uint64(budget)), func() string {
-			return rulemap.Build(project.Project, budget).Text
-		}),
+		ID:        fsys.VersionOfText(h.event.Raw),
+		Source:    h.event.Source,
+		AgentType: h.event.AgentType,
+		Bare:      project.Agent(h.event.AgentType).OmitsStart,
+		Fork:      h.event.IsFork(),
+		Map:       rulemap.Remembered(ctx, project.Project, project.Config.Budget.Map),
 		Label: func(path string) string {
 			if file := h.onDemandAt(path); file != nil {
 				return project.Show(file.Name)
@@ -69,9 +96,11 @@ func (h *handler) start(ctx context.Context) session.Start {
 	}
 	if h.event.Name == events.SessionStart && h.event.Source != events.AfterCompact {
 		project.FindMisnamed()
-		var err error
-		start.Errors, err = watch.Standing(ctx, project)
+		standing, err := watch.Standing(ctx, project)
 		h.fail(err)
+		if standing != "" {
+			start.Errors = append(start.Errors, standing)
+		}
 		h.fail(h.folder.Prune())
 	}
 	return start
@@ -88,28 +117,23 @@ func (h *handler) problem() string {
 	return strings.TrimSuffix(first.Error(), ".") + display.AndMore(len(problems)-1) + "."
 }
 
-// triggerOf takes a file that was only touched to be as new as one that is missing.
-func (h *handler) triggerOf(w write) session.TriggerKind {
-	_, entry := h.project.Resolve(w.path)
-	isNew := entry.Type == fsys.Missing || entry.Type == fsys.Regular && entry.Size == 0
-	if h.event.Name == events.PreToolUse && w.creates && isNew {
-		return session.NewFile
+func (h *handler) writtenNeeds() []session.Need {
+	var needs []session.Need
+	for _, w := range h.call.writes {
+		if _, entry := h.project.Resolve(w.Path); w.composed || !isBlank(entry) {
+			needs = append(needs, h.needs(w.Path, session.ChangedFile)...)
+		}
 	}
-	return session.ChangedFile
+	return needs
 }
 
-// diffNeeds returns the rules for the files in a printed diff.
-func (h *handler) diffNeeds() []session.Need {
-	if !h.call.PrintsDiff {
-		return nil
-	}
+// shownNeeds returns the rules for the files that a command showed from git.
+func (h *handler) shownNeeds() []session.Need {
 	output, _ := h.event.Output()
-	paths := shell.DiffPaths(output)
+	paths := h.call.Shown(output)
 	var needs []session.Need
-	for _, path := range paths[:min(len(paths), maxDiffPaths)] {
-		if len(path) <= maxPath {
-			needs = append(needs, h.needs(filepath.Join(h.worktree.Root, path), session.ShownFile)...)
-		}
+	for _, path := range paths[:min(len(paths), maxShownPaths)] {
+		needs = append(needs, h.needs(path, session.ShownFile)...)
 	}
 	return needs
 }
@@ -118,7 +142,7 @@ func (h *handler) needs(path string, kind session.TriggerKind) []session.Need {
 	path = h.inProject(path)
 	trigger := session.Trigger{Kind: kind, Subject: h.worktree.Show(path)}
 	var needs []session.Need
-	for _, match := range h.project.LoadsFor(path) {
+	for _, match := range h.project.LoadsFor(h.inCheckout(path)) {
 		needs = append(needs, session.Need{Rule: h.rule(match.File), Trigger: trigger})
 	}
 	return needs

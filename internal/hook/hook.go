@@ -9,11 +9,13 @@ import (
 	"io"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 	"time"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/session"
 	"rulekeeper/internal/workspace"
 )
@@ -38,7 +40,6 @@ func Run(stdin io.Reader, stdout io.Writer) {
 		h.fail(err)
 		return
 	}
-	h.call = readCall(&h.event)
 	if h.matters() {
 		h.handle()
 	}
@@ -54,10 +55,12 @@ type handler struct {
 	event  events.Event
 	call   call
 	folder cache.Folder
-	began  time.Time
+	began  time.Time // the hook or, once that is known, the earliest time at which a finished call may have
 
 	project  *workspace.Workspace // nil for an event that needs none
 	worktree *workspace.Workspace // the one that the event comes from, or else project
+
+	isWaitedFor bool // a trigger may match the call, or its turn is held
 
 	reply events.Reply
 	err   error
@@ -65,15 +68,17 @@ type handler struct {
 
 func (h *handler) fail(err error) { h.err = errors.Join(h.err, err) }
 
-// matters touches no file, so that an idle event costs nothing.
+// matters reads at most the session's state, so that an idle event costs next to nothing.
 func (h *handler) matters() bool {
 	switch h.event.Name {
-	case events.SessionStart, events.SubagentStart, events.PostToolBatch, events.InstructionsLoaded:
+	case events.SessionStart, events.SubagentStart, events.UserPromptSubmit, events.PostToolBatch,
+		events.InstructionsLoaded:
 		return true
 	case events.PreToolUse:
-		return len(h.call.writes) > 0
+		h.call = readCall(&h.event, h.began)
+		return len(h.call.writes) > 0 || isWaitedFor(&h.event, peekState(h.folder, h.event.Session))
 	case events.PostToolUse, events.PostToolUseFailure:
-		return h.event.Action() != events.Inert
+		return h.event.Action() != events.Inert || isWaitedFor(&h.event, peekState(h.folder, h.event.Session))
 	}
 	return false
 }
@@ -87,18 +92,32 @@ func (h *handler) handle() {
 		}
 		defer h.saveMemos()
 	}
-	event := h.describe(ctx)
 	store := openStore(ctx, h.folder, h.event.Session)
+	if h.event.IsAfterCall() {
+		h.began = h.began.Add(-h.event.Duration - slack)
+		if turnBegan := store.state.TurnBegan(h.event.Agent); turnBegan.After(h.began) {
+			h.began = turnBegan
+		}
+		h.call = readCall(&h.event, h.began)
+	}
+	h.isWaitedFor = h.event.Tool() != "" && isWaitedFor(&h.event, store.state)
+	event := h.describe(ctx)
 	if h.project != nil {
-		h.watch(ctx, store, event.Sightings)
+		changed := h.watch(ctx, store, event.Sightings)
+		// Triggers are in skills too, and looking at all of those after every call would be slow.
+		if changed || h.isWaitedFor || h.event.Tool() == "" || h.event.Action() == events.Unknown {
+			event.Triggers = h.triggers()
+		}
+		event.Spoken = jstext.Chars(strings.Join(h.reply.ToModel, "\n\n") + "\n\n")
 	}
 	if len(event.Needs) > 0 && !store.state.KnowsTurns() {
 		event.Turns = h.turns()
 	}
 	h.step(store, event)
-	if err := store.close(); err != nil {
-		h.fail(err)
-		h.reply.Deny = "" // a hold that is not recorded could repeat for ever
+	err := store.close()
+	h.fail(err)
+	if err != nil && h.reply.Deny != "" {
+		h.reply = events.Reply{} // a hold that is not recorded could repeat for ever
 	}
 }
 

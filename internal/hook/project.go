@@ -20,7 +20,7 @@ func (h *handler) openProject() bool {
 	}
 	// A subagent in a worktree is sent the main checkout's rules, but reads and edits the worktree's copies.
 	h.worktree = h.project
-	if dir, ok := rules.Worktree(h.project.Launch, h.event.Cwd); ok {
+	if dir, ok := h.project.WorktreeAround(h.event.Cwd); ok {
 		h.worktree = cmp.Or(h.open(dir), h.project)
 	}
 	return true
@@ -30,14 +30,18 @@ func (h *handler) openProject() bool {
 func (h *handler) launch() string {
 	launch := filepath.Clean(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), h.event.Cwd))
 	// When the whole conversation enters a worktree, only its transcript moves along.
-	if worktree, ok := rules.Worktree(launch, h.event.Cwd); ok && rules.Slug(worktree) == h.event.ProjectSlug() {
-		return worktree
+	if slug := h.event.ProjectSlug(); slug != rules.Slug(launch) && h.event.Transcript() != "" {
+		for _, dir := range fsys.Ancestors(h.event.Cwd) {
+			if rules.Slug(dir) == slug {
+				return dir
+			}
+		}
 	}
 	return launch
 }
 
 func (h *handler) open(dir string) *workspace.Workspace {
-	place, err := rules.Locate(dir)
+	place, err := rules.LocateHost(dir)
 	if err != nil {
 		h.fail(err)
 		return nil
@@ -58,6 +62,18 @@ func (h *handler) saveMemos() {
 	if h.worktree != h.project {
 		h.fail(h.worktree.Memo().Save())
 	}
+}
+
+// inCheckout returns the project's own path for a file in a worktree outside it, for which the host loads no rule.
+func (h *handler) inCheckout(path string) string {
+	if fsys.Holds(h.project.Launch, path) {
+		return path
+	}
+	if root, ok := h.project.WorktreeAround(filepath.Dir(path)); ok {
+		relative, _ := fsys.Within(root, path)
+		return filepath.Join(h.project.Root, relative)
+	}
+	return path
 }
 
 // inProject follows a link that leads into the project from outside, as /tmp does on macOS.

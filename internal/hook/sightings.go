@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/session"
+	"rulekeeper/internal/tokens"
 )
 
 // sightings lists what a finished call showed of rules, and those that the host attaches to its result.
@@ -26,9 +28,23 @@ func (h *handler) sightingsOfRead() []session.Sighting {
 	}
 	var seen []session.Sighting
 	if file := h.onDemandAt(path); file != nil && !h.event.Failed() {
-		seen = append(seen, session.Sighting{Rule: h.rule(file), Kind: session.Opened, Lines: h.event.Excerpt()})
+		seen = append(seen, session.Sighting{Rule: h.rule(file), Kind: session.Opened, Lines: widen(h.event.Excerpt(), file)})
 	}
 	return append(seen, h.attachedFor(path)...)
+}
+
+// widen adds to what a Read showed the lines that hold no word of the rule: its header, and blank ones at its ends.
+func widen(shown events.Excerpt, rule *rules.File) events.Excerpt {
+	text := rule.Text()
+	start := len(text) - len(strings.TrimLeftFunc(rule.Body(), unicode.IsSpace))
+	end := len(strings.TrimRightFunc(text, unicode.IsSpace))
+	if shown.Last > 0 && shown.First <= strings.Count(text[:start], "\n")+1 {
+		shown.First = 1
+	}
+	if shown.Last > strings.Count(text[:end], "\n") {
+		shown.Last = rule.Lines
+	}
+	return shown
 }
 
 func (h *handler) sightingsOfOutput() []session.Sighting {
@@ -61,14 +77,16 @@ func (h *handler) sightingsOfOutput() []session.Sighting {
 	return seen
 }
 
-// isPrinted reports whether a command's output holds each line of a rule, in order, however the command came by them.
+// isPrinted reports whether a command's output holds a rule, however the command came by it.
 func isPrinted(rule *rules.File, output string) bool {
 	word, _, _ := strings.Cut(rule.Topic, " ")
-	if rule.Chars > len(output) || !strings.Contains(output, word) {
-		return false
-	}
+	return rule.Chars <= len(output) && strings.Contains(output, word) && holdsLines(output, rule.Sent())
+}
+
+// holdsLines reports whether an output holds each line of a text, in order.
+func holdsLines(output, text string) bool {
 	found := false
-	for line := range strings.Lines(fsys.TrimBOM(rule.Text())) {
+	for line := range strings.Lines(text) {
 		_, output, found = strings.Cut(output, strings.TrimSpace(line))
 		if !found {
 			break
@@ -77,11 +95,28 @@ func isPrinted(rule *rules.File, output string) bool {
 	return found
 }
 
+// got checks a claim against the result that the model got, which another hook may have replaced.
+func (h *handler) got(claim session.Claim) bool {
+	result, shown := h.event.ResultOf(claim.Call)
+	text, err := fsys.ReadFile(claim.Path, rules.MaxFileSize)
+	if !shown || err != nil {
+		return true
+	}
+	rule := rules.Parse(text, tokens.Tokenizer(0))
+	if claim.Lines.Last == 0 {
+		return holdsLines(result, rule.Sent())
+	}
+	lines := slices.Collect(strings.Lines(text))
+	last := min(claim.Lines.Last, len(lines))
+	first := min(max(claim.Lines.First-1, strings.Count(text[:rule.BodyOffset], "\n")), last)
+	return first == last || holdsLines(result, fsys.TrimBOM(strings.Join(lines[first:last], "")))
+}
+
 func (h *handler) sightingsOfWrites() []session.Sighting {
-	byTool := h.event.Action() != events.Runs
+	byTool := h.event.Action() == events.Writes || h.event.Action() == events.Edits
 	var seen []session.Sighting
 	for _, w := range h.call.writes {
-		file := h.onDemandAt(w.path)
+		file := h.onDemandAt(w.Path)
 		if file != nil && byTool {
 			seen = append(seen, h.sighting(file, session.Opened))
 		}
@@ -89,7 +124,7 @@ func (h *handler) sightingsOfWrites() []session.Sighting {
 			seen = append(seen, h.sighting(file, session.Authored))
 		}
 		if byTool && h.event.LoadsRulesOnWrite {
-			seen = append(seen, h.attachedFor(w.path)...)
+			seen = append(seen, h.attachedFor(w.Path)...)
 		}
 	}
 	return seen
@@ -98,7 +133,10 @@ func (h *handler) sightingsOfWrites() []session.Sighting {
 func (h *handler) attachedFor(path string) []session.Sighting {
 	var seen []session.Sighting
 	for _, match := range h.project.LoadsFor(path) {
-		seen = append(seen, h.sighting(match.File, session.Attached))
+		// The host looks for a nested AGENTS.md after the Read tool alone.
+		if match.Kind != rules.AgentsMD || h.event.Action() == events.Reads {
+			seen = append(seen, h.sighting(match.File, session.Attached))
+		}
 	}
 	return seen
 }
@@ -110,6 +148,9 @@ func (h *handler) sighting(file *rules.File, kind session.SightingKind) session.
 func (h *handler) onDemandAt(path string) *rules.File {
 	if file := cmp.Or(h.project.Find(path), h.worktree.Find(path)); file != nil && !file.AtStart {
 		return file
+	}
+	if skill := h.project.SkillAt(path); skill != nil && !skill.Triggers.Empty() {
+		return fileOf(skill)
 	}
 	return nil
 }

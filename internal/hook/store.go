@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	storeFormat = 2
+	storeFormat = 3
 	lockRetry   = 500 * time.Microsecond
 )
 
@@ -60,6 +60,15 @@ func openStore(ctx context.Context, folder cache.Folder, id string) *store {
 		}
 	}
 	return s
+}
+
+// peekState reads a session's state without the lock. A file that is being written reads as none.
+func peekState(folder cache.Folder, id string) session.State {
+	var r remembered
+	if stored, _ := folder.Read(folder.Path("session", id)); !cache.Decode(stored, r.fields) {
+		return session.State{}
+	}
+	return r.state
 }
 
 // close writes what has changed and lets the next hook in. With an error, nothing was recorded.

@@ -19,8 +19,14 @@ type context struct {
 	prompt        string
 	lastCall      string
 
-	holds   map[fsys.Version][]string // the calls that were held, by the key of a rule and its trigger
-	noticed map[fsys.Version]bool     // by the key of a rule and a kind of trigger
+	tools           []string // as in Triggers
+	hasKeywords     bool
+	unmatchedPrompt string // from the transcript, for want of an event that brought its rules
+
+	turn      turn
+	turnBegan int64
+	holds     map[fsys.Version]int  // the turns that were held, by the key of a rule and its trigger
+	noticed   map[fsys.Version]bool // by the key of a rule and a kind of trigger
 
 	transcript transcript
 }
@@ -52,13 +58,14 @@ type entry struct {
 	awaitsHost     bool   // it is arriving only because the host will attach it
 	readTo         int    // the lines from the first to this one have been read
 	transcriptUUID string // the line that carries its text
+	withPrompt     bool   // it was sent with a prompt that nothing has yet shown to have reached the model
 	setAside       bool   // it dates from before a compaction that the transcript has yet to confirm
 }
 
 func newContext() *context {
 	return &context{
 		rules:      map[string]entry{},
-		holds:      map[fsys.Version][]string{},
+		holds:      map[fsys.Version]int{},
 		noticed:    map[fsys.Version]bool{},
 		transcript: newTranscript(),
 	}
@@ -97,6 +104,10 @@ func (c *context) loadedPaths() []string {
 
 // see records what a call showed of a rule.
 func (c *context) see(sighting Sighting, now moment) {
+	isInResult := sighting.Kind == Printed || sighting.Kind == Opened && sighting.Lines.Last > 0
+	if known := c.rules[sighting.Rule.Path]; isInResult && (known.status < arriving || known.awaitsHost || known.setAside) {
+		c.turn.claims = append(c.turn.claims, Claim{Path: sighting.Rule.Path, Call: now.call, Lines: sighting.Lines})
+	}
 	c.update(sighting.Rule, func(e *entry) {
 		switch sighting.Kind {
 		case Attached:
@@ -109,7 +120,7 @@ func (c *context) see(sighting Sighting, now moment) {
 			if e.readTo >= sighting.Rule.Lines {
 				e.advance(arriving, now)
 			}
-		case Printed:
+		case Printed, Invoked:
 			e.advance(arriving, now)
 		case Authored:
 			e.advance(present, now)
@@ -176,20 +187,9 @@ func (c *context) keepRules(keep func(entry) bool) {
 	maps.DeleteFunc(c.rules, func(_ string, e entry) bool { return !keep(e) })
 }
 
-// endTurn records that the model has been sent the results of all its calls.
-func (c *context) endTurn() {
-	c.updateAll(func(e *entry) {
-		switch e.status {
-		case arriving:
-			e.status = present
-		case named:
-			e.status = absent
-		}
-	})
-}
-
 // resetNotices forgets what the model was told, once it no longer has those words.
 func (c *context) resetNotices() {
 	clear(c.holds)
 	clear(c.noticed)
+	c.unmatchedPrompt = ""
 }

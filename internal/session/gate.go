@@ -4,93 +4,133 @@ import (
 	"slices"
 
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/jstext"
 )
 
 const (
-	maxHolds     = 2      // for one rule and one trigger, in one context
+	maxHolds     = 2      // the turns that are held for one rule and one trigger, in one context
 	maxHeldChars = 20_000 // of a file that the model would have to produce again
-	maxQuoted    = 2_000  // characters of rules that go into the reason; the host will load them once more
+	maxHeldCalls = 100    // in one turn; with more, its end is evidently not being reported
 )
 
-// gate holds a call until its rules are in the context.
+// turn is what a context keeps until the model's calls have all had their results.
+type turn struct {
+	held   []heldCall
+	keys   []fsys.Version // of the rules and triggers that the calls were held for
+	claims []Claim
+}
+
+type heldCall struct {
+	id    string
+	input fsys.Version
+}
+
+// gate holds a call until its rules are in the context. It then holds all that follows in the turn and could change
+// anything, which the model composed in the belief that the first would run.
 func (s *step) gate() {
 	c := s.context
-	needs := filter(s.Needs, s.mayHold)
-	for _, need := range needs {
-		if s.Call != "" && slices.Contains(c.holds[key(need.Rule, need.Trigger)], s.Call) {
-			return // a second registration's copy of a call that is held already
-		}
+	if slices.ContainsFunc(c.turn.held, func(held heldCall) bool { return held.id == s.Call && s.Call != "" }) {
+		return // a second registration's copy of a call that is held already
 	}
-	missing := filter(needs, func(need Need) bool {
-		return c.status(need.Rule) != present && len(c.holds[key(need.Rule, need.Trigger)]) < maxHolds
+	if s.isStuck() {
+		s.state.turns = TurnsUnreported
+		c.endTurn()
+	}
+	missing := filter(s.Needs, func(need Need) bool {
+		return s.mayHold(need) && c.status(need.Rule) != present && c.holds[key(need.Rule, need.Trigger)] < maxHolds
 	})
+	followsHold := len(c.turn.held) > 0 && !s.ReadOnly
 	// Without its count of holds, the gate could not promise to give way.
-	if len(missing) == 0 || s.state.lost {
+	if len(missing) == 0 && !followsHold || s.state.lost {
 		return
 	}
-	for _, need := range missing {
-		at := key(need.Rule, need.Trigger)
-		c.holds[at] = append(c.holds[at], s.Call)
+	c.turn.held = append(c.turn.held, heldCall{id: s.Call, input: s.Input})
+	s.reply.Deny = holdReason(missing)
+	if len(missing) > 0 {
+		s.sendWithHold(missing)
 	}
-	s.reply.Deny = holdText(missing, s.deliver(rulesOf(missing)))
+	for _, need := range missing {
+		if at := key(need.Rule, need.Trigger); !slices.Contains(c.turn.keys, at) {
+			c.turn.keys = append(c.turn.keys, at)
+		}
+	}
 }
 
 func (s *step) mayHold(need Need) bool {
-	if s.turns() == TurnsUnreported {
+	switch {
+	case s.turns() == TurnsUnreported || s.Planning:
 		return false
-	}
-	if s.Gate == config.GateHold {
-		return need.Trigger.Kind == NewFile && s.Composed <= maxHeldChars
+	case s.Gate == config.GateHold && need.Trigger.Kind == NewFile:
+		return s.Composed <= maxHeldChars
+	case s.Gate == config.GateHold:
+		return need.Trigger.Kind == Call
 	}
 	return s.Gate == config.GateStrict
 }
 
-// delivery sorts rules by the way in which they reach the model.
-type delivery struct {
-	quoted []Rule
-	named  []Rule // the model has to read them
-	coming []Rule // another result of this turn brings or names them
-}
-
-// deliver picks a way for each rule, and records it.
-func (s *step) deliver(rules []Rule) delivery {
-	var d delivery
-	var needed []Rule
-	chars := 0
-	for _, rule := range rules {
-		if s.context.status(rule) == absent {
-			needed = append(needed, rule)
-			chars += rule.Chars
-		} else {
-			d.coming = append(d.coming, rule)
+// isStuck reports whether a held turn seems never to end. Where the settings cannot be seen, a third try shows that.
+func (s *step) isStuck() bool {
+	tries := 0
+	for _, held := range s.context.turn.held {
+		if held.input == s.Input {
+			tries++
 		}
 	}
-	reached := arriving
-	if chars > maxQuoted || slices.ContainsFunc(needed, func(rule Rule) bool { return rule.Text == nil }) {
-		reached = named
-		d.named = needed
-	} else {
-		d.quoted = needed
-	}
-	for _, rule := range needed {
-		s.context.update(rule, func(e *entry) { e.advance(reached, s.moment()) })
-	}
-	return d
+	endless := s.turns() != turnsReported && len(s.context.turn.held) >= maxHeldCalls
+	return endless || s.turns() == TurnsUnknown && tries >= maxHolds
 }
 
-func filter(needs []Need, keep func(Need) bool) []Need {
-	return slices.DeleteFunc(slices.Clone(needs), func(need Need) bool { return !keep(need) })
+// sendWithHold puts the rules beside the reason, where the user does not see them and no other hook replaces them.
+func (s *step) sendWithHold(missing []Need) {
+	needed, coming := partition(distinct(missing), func(need Need) bool { return s.context.status(need.Rule) == absent })
+	room := s.room() - jstext.Chars(holdContext(nil, needed, coming))
+	quotes, rest := pack(needed, room)
+	switch {
+	case len(rest) > 0 && !s.canRead():
+		var more []quote
+		more, rest = pack(rest, events.MaxReason-jstext.Chars(s.reply.Deny))
+		s.reply.Deny += s.markSent(more)
+		for _, q := range more {
+			s.context.turn.claims = append(s.context.turn.claims, Claim{Path: q.Rule.Path, Call: s.Call})
+		}
+	case s.HostAttaches && slices.ContainsFunc(rest, func(need Need) bool { return need.Rule.Skill == "" }):
+		// The model has to read anyway, and what it reads the host does not attach a second time.
+		calls, files := partition(needed, func(need Need) bool { return need.Trigger.Kind == Call })
+		quotes, rest = pack(calls, room)
+		rest = append(rest, files...)
+	}
+	s.markSent(quotes)
+	for _, need := range rest {
+		s.context.update(need.Rule, func(e *entry) { e.advance(named, s.moment()) })
+	}
+	s.tellModel(holdContext(quotes, rest, coming))
 }
 
-// rulesOf lists each rule once.
-func rulesOf(needs []Need) []Rule {
-	var rules []Rule
-	listed := map[string]bool{}
-	for _, need := range needs {
-		if !listed[need.Rule.Path] {
-			listed[need.Rule.Path] = true
-			rules = append(rules, need.Rule)
+// endTurn records that the model has been sent the results of all its calls.
+func (c *context) endTurn() {
+	for _, at := range c.turn.keys {
+		c.holds[at]++
+	}
+	c.turn = turn{}
+	c.updateAll(func(e *entry) {
+		switch e.status {
+		case arriving:
+			e.status = present
+		case named:
+			e.status = absent
+		}
+	})
+}
+
+// checkClaims takes back the rules that came in a result which another hook then replaced.
+func (s *step) checkClaims() {
+	for _, claim := range s.context.turn.claims {
+		if e, ok := s.context.rules[claim.Path]; ok && e.status != present && !s.Got(claim) {
+			e.status = absent
+			e.readTo = min(e.readTo, max(claim.Lines.First-1, 0))
+			s.context.rules[claim.Path] = e
 		}
 	}
-	return rules
 }

@@ -1,32 +1,54 @@
 package session
 
-import "rulekeeper/internal/config"
+import (
+	"slices"
 
-// notice tells the model of the rules that a finished call did without. Each kind of notice names a rule once.
-func (s *step) notice() {
+	"rulekeeper/internal/config"
+	"rulekeeper/internal/jstext"
+)
+
+// afterCall records what a call showed, and tells the model of the rules that the call did without.
+func (s *step) afterCall() {
+	c := s.context
+	late := filter(ofKind(s.Needs, ChangedFile), func(need Need) bool {
+		return !s.wasNoticed(need) && s.wasComposedWithout(need)
+	})
+	// The transcript also tells what a call brings into the context, but later, and not all of it.
+	for _, sighting := range s.Sightings {
+		c.see(sighting, s.moment())
+	}
+	prompted := s.keywordNeeds(c.unmatchedPrompt)
+	c.unmatchedPrompt = ""
 	if s.Gate == config.GateOff {
 		return
 	}
-	c := s.context
-	late := filter(s.notYetNoticed(ChangedFile), s.wasComposedWithout)
-	s.tellModel(lateText(late))
-	s.markNoticed(late)
-	unseen := filter(s.notYetNoticed(ShownFile), func(need Need) bool { return c.status(need.Rule) < arriving })
-	s.tellModel(shownText(unseen))
-	s.markNoticed(unseen)
+	isAbsent := func(need Need) bool { return c.status(need.Rule) < arriving }
+	if len(late) > 0 {
+		// The model would have to read what the host does not attach, which takes one more request.
+		text := lateText(late)
+		quotes, _ := pack(filter(distinct(late), isAbsent), s.room()-jstext.Chars(text))
+		s.tellModel(text + s.markSent(quotes))
+		s.markNoticed(late)
+	}
+	s.send(afterCallLead, ofKind(s.Needs, Call))
+	s.send(aheadLead, slices.Concat(prompted, ofKind(s.Needs, Likely)))
+	unseen := filter(ofKind(s.Needs, ShownFile), func(need Need) bool { return isAbsent(need) && !s.wasNoticed(need) })
+	if len(unseen) > 0 {
+		s.tellModel(shownLead + mapLines(distinct(unseen)))
+		s.markNoticed(unseen)
+	}
 }
 
-func (s *step) notYetNoticed(kind TriggerKind) []Need {
-	return filter(s.Needs, func(need Need) bool {
-		return need.Trigger.Kind == kind && !s.context.noticed[key(need.Rule, Trigger{Kind: kind})]
-	})
+// wasNoticed reports whether a notice of this kind has named the rule in this context.
+func (s *step) wasNoticed(need Need) bool {
+	return s.context.noticed[key(need.Rule, Trigger{Kind: need.Trigger.Kind})]
 }
 
-// markNoticed takes needs of one kind. The rules that did not fit into the notice may come in the next.
+// markNoticed leaves the rules that did not fit into the notice for the next.
 func (s *step) markNoticed(needs []Need) {
-	rules := rulesOf(needs)
-	for _, rule := range rules[:min(len(rules), maxListed)] {
-		s.context.noticed[key(rule, Trigger{Kind: needs[0].Trigger.Kind})] = true
+	needs = distinct(needs)
+	for _, need := range needs[:min(len(needs), maxListed)] {
+		s.context.noticed[key(need.Rule, Trigger{Kind: need.Trigger.Kind})] = true
 	}
 }
 

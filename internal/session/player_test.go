@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -16,9 +17,9 @@ const ruleMap = "THE MAP"
 
 func testRule(name string, chars int) Rule {
 	return Rule{
-		Path: "/p/.claude/rules/" + name + ".md", Copy: fsys.VersionOfText(name), Label: name, Lines: 10, Chars: chars,
+		Path: "/p/.claude/rules/" + name + ".md", Copy: fsys.VersionOfText(name), Label: "/p/.claude/rules/" + name + ".md", Lines: 10, Chars: chars,
 		MapLine: func() string { return "- " + name },
-		Text:    func() string { return "TEXT OF " + name },
+		Text:    func() string { return "TEXT OF " + strings.Repeat("é", chars) },
 	}
 }
 
@@ -33,6 +34,7 @@ type player struct {
 	rule   Rule
 	gate   config.Gate
 	turns  Turns
+	scene  string
 	agent  string
 	prompt string
 	calls  int
@@ -83,11 +85,31 @@ func (p *player) sendEvent(verb, argument string) bool {
 	case "subagent":
 		p.agent = "agent"
 		start := p.start("")
+		start.AgentType = argument
 		start.Fork = argument == "fork"
 		start.Bare = argument == "bare"
 		p.send(Event{Name: events.SubagentStart, Start: start})
 	case "create":
 		p.call(Event{Name: events.PreToolUse, Needs: needs(NewFile)})
+	case "create-two":
+		second := Need{Rule: testRule("second", 6000), Trigger: Trigger{Kind: NewFile}}
+		p.call(Event{Name: events.PreToolUse, Needs: append(needs(NewFile), second), HostAttaches: argument == "by-tool"})
+	case "commit":
+		p.call(Event{Name: events.PreToolUse, Needs: needs(Call), Input: fsys.VersionOfText(argument)})
+	case "committed":
+		p.call(Event{Name: events.PostToolUse, Needs: needs(Call)})
+	case "remove", "list":
+		p.call(Event{Name: events.PreToolUse, ReadOnly: verb == "list", Input: fsys.VersionOfText(verb)})
+	case "search":
+		p.call(Event{Name: events.PostToolUse, Needs: needs(Likely)})
+	case "result":
+		p.call(Event{Name: events.PostToolUse})
+	case "use-skill":
+		after(Invoked, events.Excerpt{})
+	case "say":
+		p.send(Event{Name: events.UserPromptSubmit, Needs: p.forText(argument)})
+	case "brief":
+		p.call(Event{Name: events.PreToolUse, Brief: Brief{AgentType: argument, Keywords: "release"}})
 	case "create-large":
 		p.call(Event{Name: events.PreToolUse, Needs: needs(NewFile), Composed: maxHeldChars + 1})
 	case "same-call":
@@ -112,7 +134,7 @@ func (p *player) sendEvent(verb, argument string) bool {
 	case "author":
 		after(Authored, events.Excerpt{})
 	case "|":
-		p.send(Event{Name: events.PostToolBatch})
+		p.send(Event{Name: events.PostToolBatch, Got: func(Claim) bool { return argument != "replaced" }})
 	case "loaded":
 		p.send(Event{Name: events.InstructionsLoaded, Loaded: p.rule.Path, NamesContext: argument != "somewhere"})
 	case "problem":
@@ -123,6 +145,13 @@ func (p *player) sendEvent(verb, argument string) bool {
 	return true
 }
 
+func (p *player) forText(text string) []Need {
+	if text != "release" {
+		return nil
+	}
+	return []Need{{Rule: p.rule, Trigger: Trigger{Kind: Keyword, Subject: text}}}
+}
+
 func (p *player) start(source string) Start {
 	start := Start{
 		ID: fsys.VersionOfText(source), Source: source, Map: ruleMap,
@@ -130,7 +159,7 @@ func (p *player) start(source string) Start {
 	}
 	switch source {
 	case "with-errors":
-		start.Errors = "errors"
+		start.Errors = []string{"errors"}
 	case "with-the-rule":
 		start.Files = []string{p.rule.Path}
 	}
@@ -142,6 +171,7 @@ func (p *player) addLine(verb, argument string) bool {
 	switch verb {
 	case "+prompt":
 		record.Kind = events.Prompted
+		record.Text = argument
 	case "+answer": // with the numbers of its calls
 		p.message++
 		record.Kind = events.Answered
@@ -153,13 +183,16 @@ func (p *player) addLine(verb, argument string) bool {
 	case "+read-rule":
 		record.Kind = events.Returned
 		record.Calls = []string{argument}
-		record.Path = p.rule.Path
+		record.Paths = []string{p.rule.Path}
 	case "+hold":
 		record.Kind = events.Returned
 		record.Text = events.HoldLead
 	case "+attach":
 		record.Kind = events.Attached
-		record.Path = p.rule.Path
+		record.Paths = []string{p.rule.Path}
+	case "+sent":
+		record.Kind = events.Added
+		record.Sent = []events.Delivery{{Path: p.rule.Label, Quoted: true}}
 	case "+map":
 		record.Kind = events.Added
 		record.Text = "Another hook's words.\n\n" + ruleMap
@@ -180,6 +213,13 @@ func (p *player) changeScene(verb, argument string) bool {
 	switch verb {
 	case "long":
 		p.rule = testRule("long", 50_000)
+	case "chars":
+		chars, _ := strconv.Atoi(argument)
+		p.rule = testRule("sized", chars)
+	case "skill":
+		p.rule.Skill = "commit"
+	case "planning", "cannot-read":
+		p.scene = verb
 	case "untrusted":
 		p.rule.Text = nil
 	case "other-rule":
@@ -225,6 +265,11 @@ func (p *player) send(event Event) {
 	event.Prompt = p.prompt
 	event.Gate = p.gate
 	event.Turns = p.turns
+	event.Launch = "/p"
+	event.Triggers = &Triggers{HasKeywords: true}
+	event.ForText = p.forText
+	event.Planning = p.scene == "planning"
+	event.CanRead = func() bool { return p.scene != "cannot-read" }
 	began := p.now
 	for {
 		lines := p.lines[p.agent]
@@ -257,14 +302,21 @@ func (p *player) note(reply Reply, waited time.Duration) {
 	case waited > 0:
 		p.said = append(p.said, "waited")
 	}
-	text := reply.Deny + strings.Join(reply.ToModel, "\n")
+	text := strings.Join(reply.ToModel, "\n\n")
+	if chars := len([]rune(text)); chars > events.MaxContext {
+		p.t.Errorf("the model is sent %d characters", chars)
+	}
+	text += strings.ReplaceAll(reply.Deny, "TEXT OF", "IN THE REASON")
 	for _, sign := range []struct{ words, meaning string }{
 		{words: events.HoldLead, meaning: "hold"},
 		{words: "TEXT OF", meaning: "text"},
-		{words: "Read the whole", meaning: "name"},
-		{words: "another result of this turn", meaning: "coming"},
+		{words: "IN THE REASON", meaning: "text-in-reason"},
+		{words: "read all of it", meaning: "name"},
+		{words: "use the skill", meaning: "skill"},
+		{words: "an earlier one", meaning: "too"},
+		{words: "Another result of this turn", meaning: "coming"},
 		{words: "you wrote", meaning: "late"},
-		{words: "this diff", meaning: "unseen"},
+		{words: "this command showed", meaning: "unseen"},
 		{words: ruleMap, meaning: "map"},
 		{words: "Compaction dropped", meaning: "dropped"},
 	} {

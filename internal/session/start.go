@@ -31,10 +31,18 @@ func (s *step) start() {
 		c.ruleMap = 0
 		c.resetNotices()
 	}
-	s.tellUser(s.Start.Errors)
-	if s.Start.Bare {
-		return
+	s.reply.ToUser = append(s.reply.ToUser, s.Start.Errors...)
+	if !s.Start.Bare {
+		s.startWithFiles()
+		s.tellModel(droppedText(dropped))
 	}
+	if s.Name == events.SubagentStart {
+		s.sendAhead(s.briefedNeeds())
+	}
+}
+
+func (s *step) startWithFiles() {
+	c := s.context
 	c.startFiles = nil
 	for _, path := range s.Start.Files {
 		c.startFiles = append(c.startFiles, fsys.VersionOfText(path))
@@ -46,7 +54,6 @@ func (s *step) start() {
 		c.ruleMap = version
 		s.tellModel(s.Start.Map)
 	}
-	s.tellModel(droppedText(dropped))
 }
 
 // inherit gives a subagent the main conversation's start files, which the host does not read again.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"time"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/events"
@@ -16,6 +17,7 @@ type State struct {
 	turns    Turns           // as far as the events have shown
 	problem  fsys.Version    // of what the user was last told about the configuration
 	contexts []storedContext // the most recently used last
+	briefs   []brief
 	// lost is set when there was a state before this one. It is not stored, so it lasts for one event.
 	lost bool
 }
@@ -24,6 +26,7 @@ type State struct {
 type storedContext struct {
 	agent  string
 	cursor events.Cursor
+	tools  []string // those of the context, or all while a turn is held
 	data   string
 }
 
@@ -32,6 +35,18 @@ func Lost() State { return State{lost: true} }
 
 // Cursor returns how far the transcript of a context has been read.
 func (s State) Cursor(agent string) events.Cursor { return s.find(agent).cursor }
+
+// Tools returns, as patterns, the tools whose calls can matter to a context even if they write no file.
+// It lets the hook pass over the others without reading the project.
+func (s State) Tools(agent string) []string {
+	if stored := s.find(agent); stored.data != "" {
+		return stored.tools
+	}
+	return []string{"*"}
+}
+
+// TurnBegan returns a time before all calls that are running in a context.
+func (s State) TurnBegan(agent string) time.Time { return time.UnixMilli(s.open(agent).turnBegan) }
 
 // KnowsTurns reports whether the events have shown if the host reports the ends of turns.
 func (s State) KnowsTurns() bool { return s.turns != TurnsUnknown }
@@ -66,7 +81,11 @@ func (s State) with(agent string, changed *context, cursor events.Cursor) State 
 		oldest := slices.IndexFunc(s.contexts, isSubagent)
 		s.contexts = slices.Delete(s.contexts, oldest, oldest+1)
 	}
-	s.contexts = append(s.contexts, storedContext{agent: agent, cursor: cursor, data: cache.Encode(changed.fields)})
+	stored := storedContext{agent: agent, cursor: cursor, tools: changed.tools, data: cache.Encode(changed.fields)}
+	if len(changed.turn.held) > 0 {
+		stored.tools = []string{"*"}
+	}
+	s.contexts = append(s.contexts, stored)
 	return s
 }
 
@@ -78,7 +97,13 @@ func (s *State) Fields(codec *cache.Codec) {
 		cache.String(codec, &stored.agent)
 		cache.Number(codec, &stored.cursor.Offset)
 		cache.Bool(codec, &stored.cursor.Followed)
+		cache.Slice(codec, &stored.tools, cache.String)
 		cache.String(codec, &stored.data)
+	})
+	cache.Slice(codec, &s.briefs, func(codec *cache.Codec, b *brief) {
+		cache.String(codec, &b.AgentType)
+		cache.String(codec, &b.Keywords)
+		cache.String(codec, &b.from)
 	})
 }
 
@@ -92,6 +117,7 @@ func (c *context) fields(codec *cache.Codec) {
 		cache.Bool(codec, &e.awaitsHost)
 		cache.Number(codec, &e.readTo)
 		cache.String(codec, &e.transcriptUUID)
+		cache.Bool(codec, &e.withPrompt)
 		cache.Bool(codec, &e.setAside)
 	})
 	cache.Slice(codec, &c.startFiles, cache.Number)
@@ -100,11 +126,28 @@ func (c *context) fields(codec *cache.Codec) {
 	cache.Number(codec, &c.lastStartTime)
 	cache.String(codec, &c.prompt)
 	cache.String(codec, &c.lastCall)
-	cache.Map(codec, &c.holds, cache.Number, func(codec *cache.Codec, calls *[]string) {
-		cache.Slice(codec, calls, cache.String)
-	})
+	cache.Number(codec, &c.turnBegan)
+	cache.Slice(codec, &c.tools, cache.String)
+	cache.Bool(codec, &c.hasKeywords)
+	cache.String(codec, &c.unmatchedPrompt)
+	c.turn.fields(codec)
+	cache.Map(codec, &c.holds, cache.Number, cache.Number)
 	cache.Map(codec, &c.noticed, cache.Number, cache.Bool)
 	c.transcript.fields(codec)
+}
+
+func (t *turn) fields(codec *cache.Codec) {
+	cache.Slice(codec, &t.held, func(codec *cache.Codec, held *heldCall) {
+		cache.String(codec, &held.id)
+		cache.Number(codec, &held.input)
+	})
+	cache.Slice(codec, &t.keys, cache.Number)
+	cache.Slice(codec, &t.claims, func(codec *cache.Codec, claim *Claim) {
+		cache.String(codec, &claim.Path)
+		cache.String(codec, &claim.Call)
+		cache.Number(codec, &claim.Lines.First)
+		cache.Number(codec, &claim.Lines.Last)
+	})
 }
 
 func (t *transcript) fields(codec *cache.Codec) {

@@ -32,8 +32,12 @@ type step struct {
 func Step(state State, event Event, tail events.Tail, now time.Time) (State, Reply) {
 	s := step{Event: event, state: state, now: now.UnixMilli()}
 	s.context = s.state.open(event.Agent)
+	if s.Triggers != nil {
+		s.context.tools = s.Triggers.Tools
+		s.context.hasKeywords = s.Triggers.HasKeywords
+	}
 	s.catchUp(tail)
-	s.reply.Wait = slices.ContainsFunc(s.Needs, s.hangsOnTranscript)
+	s.reply.Wait = slices.ContainsFunc(s.Needs, s.hangsOnTranscript) || s.awaitsLastPrompt()
 	if !s.reply.Wait {
 		s.answer()
 	}
@@ -41,31 +45,40 @@ func Step(state State, event Event, tail events.Tail, now time.Time) (State, Rep
 }
 
 func (s *step) answer() {
+	c := s.context
 	if s.Call != "" {
-		s.context.lastCall = s.Call
-		s.context.lastStart = 0
+		c.lastCall = s.Call
+		c.lastStart = 0
+		c.updateAll(func(e *entry) { e.withPrompt = false })
+	}
+	// A compaction may be a subagent's, and a prompt may be typed while calls are running.
+	if s.Name == events.PostToolBatch || s.Start.ID != 0 && s.Start.Source != events.AfterCompact {
+		c.turnBegan = s.now
 	}
 	switch s.Name {
 	case events.SessionStart, events.SubagentStart:
 		s.start()
-		s.tellProblem()
+	case events.UserPromptSubmit:
+		c.lastStart = 0
+		s.prompt()
 	case events.PreToolUse:
 		s.gate()
-		s.tellProblem()
+		s.dropBriefs()
+		s.keepBrief()
 	case events.PostToolUse, events.PostToolUseFailure:
-		s.notice()
-		// The transcript also tells what a call brings into the context, but later, and not all of it.
-		for _, sighting := range s.Sightings {
-			s.context.see(sighting, s.moment())
-		}
-		s.tellProblem()
+		s.afterCall()
 	case events.PostToolBatch:
-		s.context.endTurn()
+		s.checkClaims()
+		s.dropBriefs()
+		c.endTurn()
 		s.state.turns = turnsReported
 	case events.InstructionsLoaded:
 		if s.NamesContext || !s.state.HasSubagents() {
-			s.context.confirmLoad(s.Loaded, s.now)
+			c.confirmLoad(s.Loaded, s.now)
 		}
+	}
+	if s.Launch != "" {
+		s.tellProblem()
 	}
 }
 
@@ -79,17 +92,11 @@ func (s *step) tellModel(text string) {
 	}
 }
 
-func (s *step) tellUser(text string) {
-	if text != "" {
-		s.reply.ToUser = append(s.reply.ToUser, text)
-	}
-}
-
 // tellProblem tells the user what is wrong with the configuration, unless they were last told the same.
 func (s *step) tellProblem() {
 	version := fsys.VersionOfText(s.Problem)
-	if version != s.state.problem {
-		s.tellUser(s.Problem)
+	if s.Problem != "" && version != s.state.problem {
+		s.reply.ToUser = append(s.reply.ToUser, s.Problem)
 	}
 	s.state.problem = version
 }

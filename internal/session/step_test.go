@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -35,7 +36,7 @@ func TestGate(t *testing.T) {
 		"long create | create | create:b":  "hold name hold name hold name",
 		"create new-prompt create:b":       "hold text",
 
-		"no-batch create changed":                       "late",
+		"no-batch create changed":                       "text late",
 		"no-batch | create":                             "hold text",
 		"unseen-settings create":                        "hold text",
 		"create +answer:1 +result:1 +answer:2 create:b": "hold text",
@@ -50,6 +51,69 @@ func TestGate(t *testing.T) {
 
 		"damaged create":                     "",
 		"long create | +hold removed create": "hold name",
+	}.run(t)
+}
+
+func TestAHeldTurn(t *testing.T) {
+	table{
+		"create remove list | create remove":                 "hold text hold too",
+		"remove create":                                      "hold text",
+		"create in:other remove":                             "hold text",
+		"create say remove":                                  "hold text",
+		"commit commit commit | commit":                      "hold text hold coming hold coming",
+		"long commit commit | commit remove | commit remove": "hold name hold coming hold name hold too",
+		"planning create commit":                             "",
+
+		// No turn is held for ever, though its end is never reported.
+		"unseen-settings commit commit commit remove":      "hold text hold coming",
+		"| create +answer:1 +result:1 +answer:2 remove":    "hold text",
+		"create" + strings.Repeat(" remove", maxHeldCalls): "hold text" + strings.Repeat(" hold too", maxHeldCalls-1),
+	}.run(t)
+}
+
+func TestHowARuleTravels(t *testing.T) {
+	table{
+		"chars:9500 create | create":                       "hold text",
+		"chars:10000 create":                               "hold name",
+		"chars:6000 create-two":                            "hold text name",
+		"chars:6000 create-two:by-tool":                    "hold name",
+		"chars:20000 cannot-read create | create":          "hold text-in-reason",
+		"chars:20000 cannot-read create |:replaced create": "hold text-in-reason hold text-in-reason",
+		"create |:replaced create":                         "hold text",
+		"print |:replaced create":                          "hold text",
+		"open:1-4 |:replaced open:5-10 | create":           "hold text",
+		"read | print |:replaced create":                   "",
+		"+sent create":                                     "",
+		"skill commit | use-skill | commit":                "hold skill",
+		"skill commit | commit | commit":                   "hold skill hold skill",
+	}.run(t)
+}
+
+func TestTriggers(t *testing.T) {
+	table{
+		"commit | commit committed":                    "hold text",
+		"commit | start:compact commit":                "hold text map dropped hold text",
+		"commit | subagent commit":                     "hold text map hold text",
+		"gate:notify commit committed committed":       "text",
+		"no-batch commit committed committed":          "text",
+		"long gate:notify committed committed":         "name",
+		"gate:off commit committed say:release search": "",
+		"search | commit":                              "text",
+		"long search":                                  "",
+
+		"say say:release say:release commit":        "text",
+		"skill say:release say:release":             "skill",
+		"+prompt say:release +sent say:release":     "text",
+		"+prompt say:release ~ +sent ~ say:release": "text waited",
+		"+prompt say:release later say:release":     "text text", // another hook refused the first
+		"no-batch +prompt:release result result":    "text",
+		"say:release +prompt:release result":        "text",
+
+		"brief:writer subagent:writer commit":                  "text map",
+		"brief:bare subagent:bare":                             "text",
+		"brief:writer subagent:other":                          "map",
+		"brief:writer | subagent:writer":                       "map",
+		"brief:workflow-subagent | subagent:workflow-subagent": "text map",
 	}.run(t)
 }
 
@@ -119,14 +183,14 @@ func TestRewind(t *testing.T) {
 
 func TestNotices(t *testing.T) {
 	table{
-		"changed:a changed:b":         "late",
+		"changed:a changed:b":         "text late",
 		"read | changed":              "",
 		"| read changed":              "late",
-		"gate:notify changed":         "late",
+		"gate:notify changed":         "text late",
 		"gate:off changed diff":       "",
-		"diff diff changed":           "unseen late",
+		"diff diff changed":           "unseen text late",
 		"read diff":                   "",
-		"changed start:clear changed": "late map late",
+		"changed start:clear changed": "text late map text late",
 
 		// Where turns are not reported, it takes proof that the read and the write shared one.
 		"read changed":                                          "late",
@@ -172,5 +236,5 @@ func TestIdleSubagentsAreForgotten(t *testing.T) {
 
 func TestEveryFieldIsStored(t *testing.T) {
 	cachetest.RoundTrip(t, (*State).Fields, "lost")
-	cachetest.RoundTrip(t, (*context).fields)
+	cachetest.RoundTrip(t, (*context).fields, "Total")
 }

@@ -16,6 +16,7 @@ const (
 
 	maxBranches    = 256
 	maxSinceAnswer = 16
+	maxPromptBytes = 32 << 10
 )
 
 // transcript is what a context keeps of its transcript.
@@ -46,15 +47,28 @@ func (s *step) catchUp(tail events.Tail) {
 		c.transcript = transcript{branches: c.transcript.branches}
 	}
 	for _, record := range tail.Records {
-		// PostToolBatch comes before the model's next message, so a host that has sent none by then never will.
-		isNextMessage := record.Kind == events.Answered && record.Message != c.transcript.message
-		if isNextMessage && c.inLastMessage(c.lastCall) && s.state.turns == TurnsUnknown {
-			s.state.turns = TurnsUnreported
+		if record.Kind == events.Answered && record.Message != c.transcript.message {
+			s.noticeUnreportedTurn()
 		}
 		c.learn(record)
+		for _, delivery := range record.Sent {
+			if delivery.Quoted && s.Launch != "" {
+				c.learnAttachment(rules.Place{Launch: s.Launch}.Abs(delivery.Path), record)
+			}
+		}
 		if len(s.state.contexts) == 0 {
 			s.recognize(record)
 		}
+	}
+}
+
+// noticeUnreportedTurn is called for the model's next message. PostToolBatch comes before that, or never.
+func (s *step) noticeUnreportedTurn() {
+	c := s.context
+	stillHeld := len(c.turn.held) > 0 && c.inLastMessage(c.turn.held[0].id)
+	if stillHeld || s.state.turns == TurnsUnknown && c.inLastMessage(c.lastCall) {
+		s.state.turns = TurnsUnreported
+		c.endTurn()
 	}
 }
 
@@ -73,16 +87,22 @@ func (s *step) recognize(record events.Record) {
 // hangsOnTranscript reports whether it takes lines that are yet to be written to tell if the model had a rule.
 func (s *step) hangsOnTranscript(need Need) bool {
 	c := s.context
-	matters := need.Trigger.Kind != ShownFile && (s.Name != events.PreToolUse || s.mayHold(need))
-	if !matters || max(s.now-c.transcript.newest, c.transcript.newest-s.now) >= idle || c.status(need.Rule) == present {
+	matters := s.Name != events.PreToolUse || s.mayHold(need)
+	if !matters || !s.isTranscriptLive() || c.status(need.Rule) == present {
 		return false
 	}
 	if s.isRecent(c.transcript.compacted) && c.furthest(need.Rule, true).status != absent {
 		return true
 	}
 	known := c.furthest(need.Rule, false)
-	turnUnknown := s.Name != events.PreToolUse && s.turns() < TurnsPromised && !s.sharesTurn(need.Rule)
+	isLate := s.Name != events.PreToolUse && need.Trigger.Kind == ChangedFile
+	turnUnknown := isLate && s.turns() < TurnsPromised && !s.sharesTurn(need.Rule)
 	return turnUnknown && known.status == arriving && known.transcriptUUID == "" && s.isRecent(known.since.time)
+}
+
+func (s *step) isTranscriptLive() bool {
+	age := s.now - s.context.transcript.newest
+	return -idle < age && age < idle
 }
 
 // isRecent is false for a time to come, so that a clock that is set back prolongs no wait.
@@ -101,12 +121,17 @@ func (c *context) learn(record events.Record) {
 	t.newest = max(t.newest, record.Time)
 	switch record.Kind {
 	case events.Attached:
-		c.learnAttachment(record)
+		for _, path := range record.Paths {
+			c.learnAttachment(path, record)
+		}
 	case events.Compacted:
 		c.confirmCompaction(record)
 	case events.Prompted:
 		c.noticeRewind(record)
 		t.markBranch(record)
+		if c.hasKeywords && record.Text != "" {
+			c.unmatchedPrompt = record.Text[:min(len(record.Text), maxPromptBytes)]
+		}
 	case events.Answered:
 		c.disproveCompaction(record.Time)
 		c.learnAnswer(record)
@@ -124,20 +149,24 @@ func (c *context) learn(record events.Record) {
 	}
 }
 
-// learnAttachment takes the rule for present, because the host writes an attachment when the turn is over.
-func (c *context) learnAttachment(record events.Record) {
+// learnAttachment records a line that carries a rule. One that is arriving still has to wait for the turn's end.
+func (c *context) learnAttachment(path string, record events.Record) {
 	beforeCompaction := record.Time != 0 && record.Time < c.transcript.compacted
-	known := c.rules[record.Path]
+	known := c.rules[path]
 	if beforeCompaction && known.status != absent && !known.setAside {
 		return
 	}
-	c.rules[record.Path] = entry{
+	learned := entry{
 		status:         present,
-		since:          moment{time: record.Time},
+		since:          moment{time: max(record.Time, known.since.time)},
 		copy:           known.copy,
 		transcriptUUID: record.UUID,
 		setAside:       beforeCompaction,
 	}
+	if known.status == arriving && !known.awaitsHost && !known.setAside {
+		learned.status = arriving
+	}
+	c.rules[path] = learned
 }
 
 func (c *context) learnAnswer(record events.Record) {
@@ -152,10 +181,11 @@ func (c *context) learnAnswer(record events.Record) {
 
 // learnResult notes the line that carries a call's result. It also finds the reads that no event told of, as in a fork.
 func (c *context) learnResult(record events.Record) {
-	_, isRule := rules.HomeOf(record.Path)
-	if _, known := c.rules[record.Path]; isRule && !known && len(record.Calls) > 0 {
-		since := moment{call: record.Calls[0], time: record.Time}
-		c.rules[record.Path] = entry{status: present, since: since, openedByModel: true}
+	for _, path := range record.Paths {
+		_, isRule := rules.HomeOf(path)
+		if _, known := c.rules[path]; isRule && !known {
+			c.rules[path] = entry{status: present, since: moment{time: record.Time}, transcriptUUID: record.UUID}
+		}
 	}
 	c.updateAll(func(e *entry) {
 		if e.transcriptUUID == "" && slices.Contains(record.Calls, e.since.call) {

@@ -14,41 +14,49 @@ const (
 	maxDropped = 12
 )
 
-// holdText is the reason for a hold. The user sees its first lines, as an error.
-func holdText(missing []Need, d delivery) string {
-	text := events.HoldLead + " so that " + subjects(missing) +
-		" is written with its rules in view. None of the call has run.\n"
-	if len(d.quoted) > 0 {
-		text += "Make the call again, following these rules:\n"
+const (
+	aheadLead     = "rulekeeper: these rules apply to the task at hand."
+	afterCallLead = "rulekeeper: these rules apply to the call that you just made. Check it against them."
+	shownLead     = "rulekeeper: these rules cover files that this command showed, and are not in your context. " +
+		"Read them before you review or change those files:\n"
+)
+
+// holdReason is one line, because the user sees it, as an error.
+func holdReason(missing []Need) string {
+	switch {
+	case len(missing) == 0:
+		return events.HoldLead + " because an earlier one of this turn is paused. Make them again in the same order."
+	case missing[0].Trigger.Kind == Call:
+		return events.HoldLead + " so that it is made with " + display.Line(missing[0].Rule.Label) +
+			display.AndMore(len(distinct(missing))-1) + " in view."
 	}
-	for _, rule := range d.quoted {
-		text += "\nRule " + display.Line(rule.Label) + ":\n" + display.Lines(rule.Text()) + "\n\n"
+	files := filter(missing, func(need Need) bool { return need.Trigger.Kind != Call })
+	return events.HoldLead + " so that " + subjects(files) + " is written with its rules in view."
+}
+
+func holdContext(quotes []quote, asked, coming []Need) string {
+	text := "rulekeeper: none of the paused call has run. Make it again, following its rules."
+	if len(asked) > 0 {
+		text += " First fetch these, and make the call in a later message:" + askLines(asked)
 	}
-	if len(d.named) > 0 {
-		text += "Read the whole of each file below. Then, in a later message, make the call again, following them:\n" +
-			mapLines(d.named) + "\n"
+	if len(coming) > 0 {
+		text += "\nAnother result of this turn brings or names these:\n" + mapLines(coming)
 	}
-	if len(d.coming) > 0 {
-		text += "Make the call again once you have read these, which another result of this turn brings or names:\n" +
-			mapLines(d.coming)
+	return text + textOf(quotes)
+}
+
+// askLines begins each line with a line break.
+func askLines(needs []Need) string {
+	var lines strings.Builder
+	for _, need := range needs[:min(len(needs), maxListed)] {
+		lines.WriteString("\n" + need.delivery().Ask(display.Line(need.Rule.Skill)))
 	}
-	return strings.TrimSpace(text)
+	return lines.String() + display.AndMore(len(needs)-maxListed)
 }
 
 func lateText(late []Need) string {
-	if len(late) == 0 {
-		return ""
-	}
 	return "rulekeeper: you wrote " + subjects(late) + " before these rules were in your context. " +
-		"Read those that you have not been shown, then check all that you wrote against them:\n" + mapLines(rulesOf(late))
-}
-
-func shownText(unseen []Need) string {
-	if len(unseen) == 0 {
-		return ""
-	}
-	return "rulekeeper: these rules cover files in this diff and are not in your context. " +
-		"Read them before you review or change those files:\n" + mapLines(rulesOf(unseen))
+		"Read those that you have not been shown, then check all that you wrote against them:\n" + mapLines(distinct(late))
 }
 
 func droppedText(labels []string) string {
@@ -69,10 +77,10 @@ func subjects(needs []Need) string {
 	return display.Line(all[0]) + display.AndMore(len(slices.Compact(all))-1)
 }
 
-func mapLines(rules []Rule) string {
+func mapLines(needs []Need) string {
 	var lines []string
-	for _, rule := range rules[:min(len(rules), maxListed)] {
-		lines = append(lines, rule.MapLine())
+	for _, need := range needs[:min(len(needs), maxListed)] {
+		lines = append(lines, need.Rule.MapLine())
 	}
-	return strings.Join(lines, "\n") + display.AndMore(len(rules)-maxListed)
+	return strings.Join(lines, "\n") + display.AndMore(len(needs)-maxListed)
 }

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +12,7 @@ import (
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/checks"
 	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
@@ -22,7 +21,6 @@ import (
 
 const (
 	regrowth = 10               // by how many percent a fault has to grow before it is told again
-	slack    = 2 * time.Second  // between the end of a call and the start of the hook
 	longest  = 10 * time.Minute // that the host lets a command run
 )
 
@@ -38,7 +36,8 @@ type Watch struct {
 // Call is what a finished tool call tells about its changes.
 type Call struct {
 	Targets     []Target
-	Duration    time.Duration
+	Began       time.Time // at the earliest
+	ReadOnly    bool
 	ByGit       bool // git replaced files of the working tree
 	AmongOthers bool // other contexts may be running calls of their own
 }
@@ -52,8 +51,9 @@ type Target struct {
 
 // News is the faults that are new or worse, worst first.
 type News struct {
-	Own    []diag.Finding
-	Others []diag.Finding // by a pull, a checkout or the user's own editor
+	Own     []diag.Finding
+	Others  []diag.Finding // by a pull, a checkout or the user's own editor
+	Changed bool           // any file has, faulty or not
 }
 
 // change is what happened to one file since the last look.
@@ -88,7 +88,7 @@ func (w Watch) Look(ctx context.Context, call Call) (News, error) {
 	})
 	own, waiting := w.attribute(changes, call)
 	if !own && waiting {
-		return News{}, nil
+		return News{Changed: true}, nil
 	}
 	accept()
 	findings, err := w.newOrWorse(ctx, changes)
@@ -101,10 +101,10 @@ func (w Watch) Look(ctx context.Context, call Call) (News, error) {
 	if own && !call.ByGit {
 		unnamed = git.CheckedOut(w.Project.Checkout, unnamed)
 	}
-	var news News
+	news := News{Changed: len(changes) > 0}
 	for _, finding := range findings {
 		found := changes[finding.Path]
-		byOthers := found.changed && !found.named && w.age(finding.Path) > call.Duration+slack
+		byOthers := found.changed && !found.named && modified(finding.Path).Before(call.Began)
 		if !own || byOthers || slices.Contains(unnamed, finding.Path) {
 			news.Others = append(news.Others, finding)
 		} else {
@@ -185,23 +185,21 @@ func (w Watch) isChecked(path string) bool {
 func (w Watch) attribute(changes map[string]change, call Call) (own, waiting bool) {
 	for path, found := range changes {
 		_, claimed := w.expected[path]
-		age := w.age(path)
-		own = own || found.named || !claimed && age <= call.Duration+slack
-		waiting = waiting || claimed || call.AmongOthers && age < longest
+		at := modified(path)
+		own = own || found.named || !claimed && !call.ReadOnly && !at.Before(call.Began)
+		waiting = waiting || claimed || call.AmongOthers && w.Now.Sub(at) < longest
 	}
 	return own, waiting
 }
 
-// age returns how long ago a file was written or, if it is gone, its folder was.
-func (w Watch) age(path string) time.Duration {
-	info, err := os.Lstat(path)
-	if err == nil {
-		return w.Now.Sub(info.ModTime())
+// modified returns when a file was written or, if it is gone, its folder was.
+func modified(path string) time.Time {
+	for _, nearest := range slices.Backward(fsys.Ancestors(path)) {
+		if entry := (fsys.Disk{}).Stat(nearest); entry.Type != fsys.Missing {
+			return time.Unix(0, entry.Changed)
+		}
 	}
-	if filepath.Dir(path) == path {
-		return longest
-	}
-	return w.age(filepath.Dir(path))
+	return time.Time{}
 }
 
 func (w Watch) newOrWorse(ctx context.Context, changes map[string]change) ([]diag.Finding, error) {

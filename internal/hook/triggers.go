@@ -1,0 +1,157 @@
+package hook
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/trigger"
+	"rulekeeper/internal/session"
+)
+
+// maxPromptPaths bounds the paths in one prompt that are looked up. A pasted log holds thousands.
+const maxPromptPaths = 20
+
+// triggers sums up what the project's rules and skills wait for.
+func (h *handler) triggers() *session.Triggers {
+	var all session.Triggers
+	for _, waiting := range h.project.WithTriggers() {
+		set := waiting.Triggers()
+		for _, written := range set.Before {
+			tool, _, _ := strings.Cut(written, "(")
+			if !slices.Contains(all.Tools, tool) {
+				all.Tools = append(all.Tools, tool)
+			}
+		}
+		all.HasKeywords = all.HasKeywords || len(set.Keywords) > 0
+	}
+	if len(all.Tools) > 0 {
+		all.Tools = append(all.Tools, "ToolSearch")
+	}
+	if all.HasKeywords {
+		all.Tools = append(all.Tools, "Agent", "Task", "Workflow")
+	}
+	return &all
+}
+
+func (h *handler) keywordNeeds(text string) []session.Need {
+	return h.triggeredNeeds(h.project.LoadsForPrompt(text), session.Keyword)
+}
+
+// callNeeds returns the rules that wait for the call, and for the tools that it has loaded.
+func (h *handler) callNeeds() []session.Need {
+	if !h.isWaitedFor {
+		return nil
+	}
+	call := trigger.NewCall(h.event.Tool(), h.event.Input(), h.worktree.Launch, h.project.Home)
+	needs := h.triggeredNeeds(h.project.LoadsForCall(call), session.Call)
+	for _, tool := range h.event.LoadedTools() {
+		needs = append(needs, h.triggeredNeeds(h.project.WaitingFor(tool), session.Likely)...)
+	}
+	return needs
+}
+
+func (h *handler) brief() session.Brief {
+	text, agentType := h.event.Brief()
+	if text == "" || !h.isWaitedFor {
+		return session.Brief{}
+	}
+	var keywords []string
+	for _, found := range h.project.LoadsForPrompt(text) {
+		keywords = append(keywords, found.Trigger)
+	}
+	return session.Brief{AgentType: agentType, Keywords: strings.Join(keywords, "; ")}
+}
+
+func (h *handler) triggeredNeeds(all []rules.Triggered, kind session.TriggerKind) []session.Need {
+	var needs []session.Need
+	for _, found := range all {
+		need := session.Need{Trigger: session.Trigger{Kind: kind, Subject: found.Trigger}}
+		if found.File != nil {
+			need.Rule = h.rule(found.File)
+		} else {
+			need.Rule = h.skillRule(found.Skill)
+		}
+		needs = append(needs, need)
+	}
+	return needs
+}
+
+// skillRule sends the text of a skill that the model cannot use by itself.
+func (h *handler) skillRule(skill *rules.Skill) session.Rule {
+	rule := h.rule(fileOf(skill))
+	isListed := skill.Status == rules.Listed || skill.Status == rules.NameOnly
+	if isListed && h.project.Agent(h.event.AgentType).UsesSkills {
+		rule.Skill = skill.Name
+	}
+	return rule
+}
+
+func fileOf(skill *rules.Skill) *rules.File {
+	return &rules.File{Document: skill.Document, Path: skill.Path, Name: skill.Path}
+}
+
+// skillSightings returns the skill with triggers that a call or a prompt uses.
+func (h *handler) skillSightings() []session.Sighting {
+	name := h.event.Skill()
+	if name == "" || h.event.Failed() {
+		return nil
+	}
+	var seen []session.Sighting
+	for _, waiting := range h.project.WithTriggers() {
+		if skill := waiting.Skill; skill != nil && (skill.Name == name || skill.Alias == name) {
+			seen = append(seen, session.Sighting{Rule: h.skillRule(skill), Kind: session.Invoked})
+		}
+	}
+	return seen
+}
+
+// promptNeeds returns the rules for a prompt's keywords and paths, less those that the host loads for an @ mention.
+func (h *handler) promptNeeds() []session.Need {
+	needs := h.keywordNeeds(h.event.Text)
+	mentioned := map[string]bool{}
+	paths := 0
+	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`,;()<>，。、：", r) }
+	for word := range strings.FieldsFuncSeq(h.event.Text, isBreak) {
+		name, isMention := strings.CutPrefix(word, "@")
+		path, ok := h.pathIn(name)
+		if !ok {
+			continue
+		}
+		mentioned[path] = mentioned[path] || isMention
+		for _, need := range h.needs(path, session.Likely) {
+			mentioned[need.Rule.Path] = mentioned[need.Rule.Path] || isMention
+			needs = append(needs, need)
+		}
+		paths++
+		if paths == maxPromptPaths {
+			break
+		}
+	}
+	return slices.DeleteFunc(needs, func(need session.Need) bool { return mentioned[need.Rule.Path] })
+}
+
+// pathIn takes a word for a path if it exists, or if it has a folder and an extension. "and/or" and "Node.js" are none.
+func (h *handler) pathIn(word string) (string, bool) {
+	name := strings.TrimRight(word, ".:!?")
+	if end := strings.IndexAny(name, ":#"); end > 1 { // a line's number follows, or it is a URL
+		name = name[:end]
+	}
+	slash := strings.LastIndexAny(name, `/\`)
+	dot := strings.LastIndex(name, ".")
+	if slash < 0 && dot < 0 || len(name) > maxPath || strings.Trim(name, "./") == "" {
+		return "", false
+	}
+	path := h.project.Abs(name)
+	_, entry := h.project.Resolve(path)
+	return path, entry.Type != fsys.Missing || slash > 0 && dot > slash
+}
+
+// isWaitedFor reports whether a call can matter to a context although it writes no file.
+func isWaitedFor(event *events.Event, state session.State) bool {
+	_, waits := trigger.Set{Before: state.Tools(event.Agent)}.WaitsFor(event.Tool())
+	return waits
+}

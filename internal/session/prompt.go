@@ -1,0 +1,79 @@
+package session
+
+import (
+	"slices"
+
+	"rulekeeper/internal/config"
+	"rulekeeper/internal/events"
+)
+
+const maxBriefs = 32
+
+// brief is a Brief whose subagent may be about to start. No event ties the start to the call that asked for it.
+type brief struct {
+	Brief
+	from string // the agent that gave it
+}
+
+// prompt sends the rules that a user's prompt calls for, which arrive before the model composes anything.
+func (s *step) prompt() {
+	c := s.context
+	// A prompt that another hook refused leaves no trace in the transcript, and neither did what came with it.
+	c.keepRules(func(e entry) bool { return !e.withPrompt || c.transcript.newest == 0 })
+	for _, sighting := range s.Sightings {
+		c.see(sighting, s.moment())
+	}
+	s.sendAhead(s.Needs)
+}
+
+func (s *step) sendAhead(needs []Need) {
+	if s.Gate != config.GateOff {
+		s.send(aheadLead, needs)
+	}
+	s.context.endTurn()
+}
+
+// awaitsLastPrompt reports whether the transcript is yet to show that the last prompt's rules reached the model.
+func (s *step) awaitsLastPrompt() bool {
+	for _, e := range s.context.rules {
+		if s.Name == events.UserPromptSubmit && e.withPrompt && s.isRecent(e.since.time) {
+			return s.isTranscriptLive()
+		}
+	}
+	return false
+}
+
+func (s *step) keepBrief() {
+	if s.Brief.Keywords != "" && s.reply.Deny == "" {
+		recent := s.state.briefs[max(len(s.state.briefs)-maxBriefs+1, 0):]
+		s.state.briefs = append(slices.Clip(recent), brief{Brief: s.Brief, from: s.Agent})
+	}
+}
+
+// dropBriefs forgets those of a turn that is over. A workflow's agents start later, so its brief lasts until the next.
+func (s *step) dropBriefs() {
+	s.state.briefs = slices.DeleteFunc(slices.Clone(s.state.briefs), func(b brief) bool {
+		if b.AgentType == events.WorkflowAgent {
+			return s.Brief.AgentType == events.WorkflowAgent
+		}
+		return b.from == s.Agent && s.Name == events.PostToolBatch
+	})
+}
+
+// briefedNeeds returns the rules for a new subagent. Several of one type that start together each get those of all.
+func (s *step) briefedNeeds() []Need {
+	var needs []Need
+	for _, b := range s.state.briefs {
+		if b.AgentType == s.Start.AgentType {
+			needs = append(needs, s.keywordNeeds(b.Keywords)...)
+		}
+	}
+	return needs
+}
+
+func (s *step) keywordNeeds(text string) []Need {
+	if text == "" {
+		return nil
+	}
+	return s.ForText(text)
+}

@@ -1,0 +1,104 @@
+package session
+
+import (
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/events"
+	"rulekeeper/internal/jstext"
+)
+
+// quote is a rule's text in its frame.
+type quote struct {
+	Need
+	text string
+}
+
+func (n Need) delivery() events.Delivery {
+	return events.Delivery{Path: display.Line(n.Rule.Label), Trigger: display.Line(n.Trigger.Subject)}
+}
+
+// room returns how many characters one more paragraph to the model may have.
+func (s *step) room() int {
+	return events.MaxContext - s.Spoken - jstext.Chars(strings.Join(s.reply.ToModel, "\n\n")+"\n\n")
+}
+
+func (s *step) canRead() bool { return s.CanRead == nil || s.CanRead() }
+
+// pack quotes the rules that fit into some characters, and returns the others too. A skill is never quoted.
+func pack(needs []Need, room int) (quotes []quote, rest []Need) {
+	for _, need := range needs {
+		if need.Rule.Skill == "" && need.Rule.Text != nil && need.Rule.Chars <= room {
+			text := "\n\n" + need.delivery().Quote(display.Lines(need.Rule.Text()))
+			if size := jstext.Chars(text); size <= room {
+				room -= size
+				quotes = append(quotes, quote{Need: need, text: text})
+				continue
+			}
+		}
+		rest = append(rest, need)
+	}
+	return quotes, rest
+}
+
+// markSent records that some quotes are on their way, and returns their text.
+func (s *step) markSent(quotes []quote) string {
+	for _, q := range quotes {
+		s.context.update(q.Rule, func(e *entry) {
+			e.advance(arriving, s.moment())
+			e.withPrompt = s.Name == events.UserPromptSubmit
+		})
+	}
+	return textOf(quotes)
+}
+
+func textOf(quotes []quote) string {
+	var text strings.Builder
+	for _, q := range quotes {
+		text.WriteString(q.text)
+	}
+	return text.String()
+}
+
+// send gives the model the rules that it lacks, without a hold. It asks once for a triggered one that does not fit.
+func (s *step) send(lead string, needs []Need) {
+	needs = distinct(filter(needs, func(need Need) bool { return s.context.status(need.Rule) < arriving }))
+	mayAsk := func(need Need) bool { return need.Trigger.Kind != Likely && !s.wasNoticed(need) }
+	quotes, rest := pack(needs, s.room()-jstext.Chars(lead+askLines(filter(needs, mayAsk))))
+	rest = filter(rest, mayAsk)
+	if len(quotes)+len(rest) > 0 {
+		s.markNoticed(rest)
+		s.tellModel(lead + askLines(rest) + s.markSent(quotes))
+	}
+}
+
+func filter(needs []Need, keep func(Need) bool) []Need {
+	kept, _ := partition(needs, keep)
+	return kept
+}
+
+func partition(needs []Need, test func(Need) bool) (passed, failed []Need) {
+	for _, need := range needs {
+		if test(need) {
+			passed = append(passed, need)
+		} else {
+			failed = append(failed, need)
+		}
+	}
+	return passed, failed
+}
+
+func ofKind(needs []Need, kind TriggerKind) []Need {
+	return filter(needs, func(need Need) bool { return need.Trigger.Kind == kind })
+}
+
+// distinct keeps the first need for each rule.
+func distinct(needs []Need) []Need {
+	listed := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(needs), func(need Need) bool {
+		repeated := listed[need.Rule.Path]
+		listed[need.Rule.Path] = true
+		return repeated
+	})
+}
