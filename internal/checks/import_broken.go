@@ -94,12 +94,12 @@ func reportMisspelt(p *lint.Pass, from *rules.File, by rules.Import) bool {
 				"and takes no quotes. Write @"+right+".")
 		}
 	}
-	// Within a sentence, @app/* is an alias and @types a scope, whatever folders there are.
+	// Within a sentence, @app/* is an alias, @types is a scope, and a folder of sources is only being named.
 	written := strings.TrimRight(words[0], ".,;:!?)]")
 	alone := len(words) == 1 && strings.Trim(text[strings.LastIndexByte(text[:at], '\n')+1:at], "-* \t"+fsys.BOM) == ""
 	folder, glob := doublestar.SplitPattern(written)
 	switch {
-	case typeOf(written) == fsys.Folder && (alone || strings.Contains(written, "/")):
+	case typeOf(written) == fsys.Folder && (alone || strings.Contains(written, "/") && holdsProse(p, from, written)):
 		return report(written, "is a folder, and Claude Code imports only files. "+
 			"Import each file by its name, or drop the @ to only name the folder.")
 	case strings.ContainsAny(strings.TrimRight(glob, "*"), "*{") && isProseExtension(filepath.Ext(glob)),
@@ -108,6 +108,11 @@ func reportMisspelt(p *lint.Pass, from *rules.File, by rules.Import) bool {
 			"Import each file by its name, or put the files in .claude/rules, where all of them load.")
 	}
 	return false
+}
+
+func holdsProse(p *lint.Pass, from *rules.File, folder string) bool {
+	names, _ := fsys.Disk{}.List(p.ImportPath(from, rules.Import{Target: folder}))
+	return slices.ContainsFunc(names, func(name string) bool { return isProseExtension(filepath.Ext(name)) })
 }
 
 // namesFile tells an import from a package, a person, a decorator or a placeholder.

@@ -12,7 +12,8 @@ const (
 	placeholderWords phrase.List = "foo,bar,baz,qux,xyz,abc,xxx,yyy,example,sample,something,whatever,your,my,some,slug"
 	placeholderNames phrase.List = "name,filename,file,path,dir,folder,x,y,n,feature-name,component-name,componentname," +
 		"skill-name,module-name"
-	generatedFolders phrase.List = ".git,node_modules,dist,obj,tmp,temp,.cache,generated,__generated__,.venv,venv,.next," +
+	placeholderThings phrase.List = "module,feature,component,page,service,tool,file,entity,route,model"
+	generatedFolders  phrase.List = ".git,node_modules,dist,obj,tmp,temp,.cache,generated,__generated__,.venv,venv,.next," +
 		"worktrees"
 	generatedEndings phrase.List = ".log,.lock,.pid,.db,.sqlite,.jsonl,.tmp,.bak,.local"
 	// These count at the top, or with a file that is no source: src/logs/writer.ts is.
@@ -37,6 +38,10 @@ func IsPlaceholder(target string) bool {
 		stem, _, _ := strings.Cut(name, ".")
 		if placeholderNames.Has(strings.ToLower(stem)) || strings.HasSuffix(stem, "-") ||
 			strings.HasSuffix(stem, "1-title") || strings.HasSuffix(stem, "_") && stem[0] != '_' {
+			return true
+		}
+		thing, isNew := strings.CutPrefix(strings.ToLower(stem), "new")
+		if isNew && placeholderThings.Has(strings.TrimLeft(thing, "-_")) {
 			return true
 		}
 		for _, word := range wordsOfName(stem) {
@@ -74,7 +79,8 @@ func IsGenerated(target string) bool {
 	}
 	name := path.Base(target)
 	isMemory := strings.HasPrefix(target, "memory/") && path.Ext(name) == ".md" // Claude Code's own, in the user's home
-	isNotebook := phrase.List("lessons.md,todo.md,progress.md").Has(name)       // The model starts these when it needs them.
+	// The model starts these when it needs them.
+	isNotebook := phrase.List("lessons.md,todo.md,progress.md").Has(name)
 	return isMemory || isNotebook || generatedEndings.Has(path.Ext(name)) ||
 		strings.Contains("."+name, ".local.") || strings.HasPrefix(name, ".env")
 }

@@ -53,6 +53,12 @@ func IsCited(d *markdown.Document, span markdown.Range) bool {
 	return before == "" || strings.HasSuffix(before, "|") || IsPointedTo(d, span)
 }
 
+// IsLocated reports whether the word before a code span says that something is there, or labels it.
+func IsLocated(d *markdown.Document, span markdown.Range) bool {
+	before, _ := wordsAround(d, span)
+	return phrase.Location.Has(lastWord(before)) || strings.HasSuffix(strings.TrimRight(d.Text[:span.Start], "* "), ":")
+}
+
 // IsEnglish guesses from its letters whether the text around an offset is in the language of the vocabulary.
 func IsEnglish(d *markdown.Document, offset int) bool {
 	const reach = 2000
