@@ -85,7 +85,7 @@ func reportDrift(p *lint.Pass, table rulemap.Table, finding diag.Finding) {
 	finding.Path = table.File.Path
 	if !table.Written {
 		finding.Message += " Bring the rows up to date."
-	} else if change, err := rulemap.Write(p.Context, p.Project, p.Config.Budget.Map); err == nil && change.Idle() {
+	} else if change, err := rulemap.Write(p.Context, p.Project, nil, p.Config.Budget.Map, ""); err == nil && change.Idle() {
 		return // budget.map leaves no room for the rule.
 	} else {
 		finding.Command = []string{"map", "--write"}

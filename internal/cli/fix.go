@@ -2,16 +2,21 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"rulekeeper/internal/checks"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/formats"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
-	"rulekeeper/internal/rulemap"
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/slim"
 )
 
 func fixCommand(in *invocation) *cobra.Command {
@@ -50,15 +55,18 @@ type fixedFile struct {
 	Path   string   `json:"path"`
 	Saved  int      `json:"saved"`
 	Causes []string `json:"causes"`
+	// MatchesNothing is set when no file of the repository is in the repaired scope.
+	MatchesNothing bool `json:"matches_nothing"`
 }
 
 // fix applies the edits of the findings in the given files, and keeps the written map current.
 func (in *invocation) fix(ctx context.Context, args []string, dryRun bool) (*fixResult, error) {
-	project, listing, err := openListed(ctx, in.dir)
+	project, err := in.openEditor(ctx, !dryRun)
 	if err != nil {
 		return nil, err
 	}
-	paths, err := checkedPaths(ctx, project, args)
+	listing := project.Listing
+	paths, err := checkedPaths(ctx, project.Workspace, args)
 	if err != nil {
 		return nil, err
 	}
@@ -66,11 +74,24 @@ func (in *invocation) fix(ctx context.Context, args []string, dryRun bool) (*fix
 	if err != nil {
 		return nil, err
 	}
+	// Beneath a home folder, or any other outside git, a folder with rules of its own is another project.
+	isElsewhere := func(path string) bool {
+		home, _ := rules.HomeOf(path)
+		return len(args) == 0 && (project.GitDir == "" || project.Root == project.Home) && home != project.Launch
+	}
+	fixes = slices.DeleteFunc(fixes, func(fix lint.Fix) bool {
+		_, entry := project.Resolve(fix.Path)
+		return isElsewhere(fix.Path) || entry.Type == fsys.Missing // A sparse checkout has left it out.
+	})
 	var changes []edit.Change
 	for _, fix := range fixes {
+		if !project.KeepsText(fix.Before, fix.After) {
+			return nil, fmt.Errorf("the repair of %s would keep some of its text from the model, so nothing was changed; "+
+				"mend its header by hand", project.Show(fix.Path))
+		}
 		changes = append(changes, edit.Change{Path: fix.Path, Before: []byte(fix.Before), After: []byte(fix.After)})
 	}
-	changes, after, err := rulemap.Refresh(ctx, project.Project, project.Config.Budget.Map, changes)
+	changes, after, err := project.Finish(ctx, slim.Edit{Changes: changes})
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +99,7 @@ func (in *invocation) fix(ctx context.Context, args []string, dryRun bool) (*fix
 	if err != nil {
 		return nil, err
 	}
+	left.Findings = slices.DeleteFunc(left.Findings, func(f diag.Finding) bool { return isElsewhere(f.Path) })
 	for i := range left.Findings {
 		left.Findings[i].Command = nil // That command is this one.
 	}
@@ -92,12 +114,16 @@ func (in *invocation) fix(ctx context.Context, args []string, dryRun bool) (*fix
 		for _, finding := range fix.Findings {
 			fixed.Causes = append(fixed.Causes, finding.Cause)
 		}
-		if was, is := project.Find(fix.Path), after.Find(fix.Path); was != nil && was.AtStart && (is == nil || !is.AtStart) {
-			fixed.Saved = was.Tokens
+		was := project.Find(fix.Path)
+		if is := after.Find(fix.Path); was != nil && is != nil && is.Scoped && !is.AtStart {
+			fixed.MatchesNothing = is.Owner == rules.Team && !is.NamesOnlyItself() && !project.CoversAFile(is)
+			if was.AtStart {
+				fixed.Saved = was.Tokens
+			}
 		}
 		result.Fixed = append(result.Fixed, fixed)
 	}
-	if len(changes) > len(fixes) {
+	if len(changes) > len(fixes) && !changes[len(fixes)].Idle() {
 		result.mapFile = project.Show(changes[len(fixes)].Path)
 	}
 	if dryRun {
@@ -119,6 +145,9 @@ func (r *fixResult) Draw(page *display.Page) {
 			cause += " (-" + display.Count(file.Saved, "token") + " at start)"
 		}
 		page.Linef("%s %s: %s", wording(r.DryRun, "Fixed", "Would fix"), file.Path, cause)
+		if file.MatchesNothing {
+			page.Linef("No file matches the paths of %s yet, so for now it never loads.", file.Path)
+		}
 	}
 	if r.mapFile != "" {
 		page.Linef("%s the map in %s", wording(r.DryRun, "Updated", "Would update"), r.mapFile)

@@ -9,6 +9,7 @@ import (
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/rulemap"
+	"rulekeeper/internal/slim"
 	"rulekeeper/internal/workspace"
 )
 
@@ -26,20 +27,25 @@ func mapCommand(in *invocation) *cobra.Command {
 		if *dryRun && !*write {
 			return errors.New("--dry-run goes with --write")
 		}
-		project, err := open(in.dir)
-		if err != nil {
-			return err
-		}
 		if !*write {
+			project, err := open(in.dir)
+			if err != nil {
+				return err
+			}
 			return printMap(out, project)
 		}
-		change, err := rulemap.Write(command.Context(), project.Project, project.Config.Budget.Map)
+		project, err := in.openEditor(command.Context(), !*dryRun)
+		if err != nil {
+			return err
+		}
+		changes, _, err := project.Finish(command.Context(), slim.Edit{WriteMap: true})
 		if err == nil && !*dryRun {
-			err = edit.Apply(change)
+			err = edit.Apply(changes...)
 		}
 		if err != nil {
 			return err
 		}
+		change := changes[0]
 		return out.print(writtenMap{
 			Path: project.Show(change.Path), Changed: !change.Idle(), Diff: edit.Diff(project.Launch, change), dryRun: *dryRun,
 		})

@@ -1,7 +1,169 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"rulekeeper/internal/cost"
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/slim"
+	"rulekeeper/internal/slim/planner"
+)
 
 func slimCommands(in *invocation) []*cobra.Command {
-	return []*cobra.Command{fixCommand(in), moveCommand(in), splitCommand(in)}
+	return []*cobra.Command{slimCommand(in), splitCommand(in), moveCommand(in), fixCommand(in)}
+}
+
+func slimCommand(in *invocation) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "slim",
+		Short: "Plan a lighter start for the whole project, and carry it out with --apply",
+		Example: `  rulekeeper slim
+  rulekeeper slim --apply
+  rulekeeper slim --to 20k`,
+		Args: cobra.NoArgs,
+	}
+	out := in.output(command).withAllFlag(command)
+	var how run
+	command.Flags().BoolVar(&how.apply, "apply", false, "make the moves")
+	command.Flags().BoolVar(&how.dry, "dry-run", false, "show the changes as a diff and write nothing")
+	targetFlag(command, &how.target)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		editor, err := in.openEditor(command.Context(), how.writes())
+		if err != nil {
+			return err
+		}
+		plan, err := in.propose(command.Context(), editor, nil, &how)
+		if err != nil {
+			return err
+		}
+		return carryOut(command.Context(), out, editor, plan, how)
+	}
+	return command
+}
+
+func splitCommand(in *invocation) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "split [FILE...]",
+		Short: "Print the plan of slim for editing, or apply an edited one",
+		Example: `  rulekeeper split > plan.yaml
+  rulekeeper split --plan plan.yaml`,
+	}
+	out := in.output(command).withAllFlag(command)
+	var how run
+	flags := command.Flags()
+	planFile := flags.String("plan", "", "apply the plan in this `file`; - reads standard input")
+	flags.BoolVar(&how.dry, "dry-run", false, "show what the plan, or else the proposal, would change and write nothing")
+	force := flags.Bool("force", false, "apply the plan even if it takes an order out of reach")
+	targetFlag(command, &how.target)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		how.apply = flags.Changed("plan")
+		editor, err := in.openEditor(command.Context(), how.writes())
+		if err != nil {
+			return err
+		}
+		var plan *planner.Plan
+		if how.apply {
+			how.needsReach = !*force
+			plan, err = in.readPlan(editor, *planFile, args)
+		} else {
+			plan, err = in.propose(command.Context(), editor, args, &how)
+		}
+		switch {
+		case err != nil:
+			return err
+		case how.apply || how.dry:
+			return carryOut(command.Context(), out, editor, plan, how)
+		case out.format == "json":
+			return display.WriteJSON(in.stdout, plan)
+		}
+		return in.printPlan(plan)
+	}
+	return command
+}
+
+func targetFlag(command *cobra.Command, target *int) {
+	usage := "leave more on request, until the start has at most this many `tokens`, such as 20k"
+	command.Flags().Func("to", usage, func(value string) error {
+		digits, inThousands := strings.CutSuffix(strings.ToLower(value), "k")
+		number, err := strconv.ParseFloat(strings.ReplaceAll(digits, ",", ""), 64)
+		if inThousands {
+			number *= 1000
+		}
+		if err != nil || math.IsNaN(number) || number < 1 || number > math.MaxInt32 {
+			return errors.New("give a number of tokens, such as 20000 or 20k")
+		}
+		*target = int(number)
+		return nil
+	})
+}
+
+// propose plans some files, or the whole project. It leaves in how what it has worked out on the way.
+func (in *invocation) propose(ctx context.Context, editor *slim.Editor, files []string, how *run) (*planner.Plan, error) {
+	var err error
+	if how.tasks, err = cost.RecentTasks(ctx, editor.Project); err != nil {
+		return nil, err
+	}
+	status := in.statusLine()
+	defer status.clear()
+	progress := func(done, total int) {
+		status.update(func() string { return "Searched " + display.Number(done) + " of " + display.Count(total, "file") })
+	}
+	request := planner.Request{Files: files, Tasks: how.tasks, Target: how.target, Progress: progress}
+	plan, outcome, err := planner.Preview(ctx, editor, request)
+	how.outcome = outcome
+	return plan, err
+}
+
+func (in *invocation) printPlan(plan *planner.Plan) error {
+	text, err := plan.YAML()
+	if err != nil {
+		return err
+	}
+	return in.printPage(func(page *display.Page) {
+		page.Linef("# Text that no move names stays. A move with a doubt is a call for you to make:")
+		page.Linef("# add or delete the line `off: true`, or change its paths, before or keywords. Then run:")
+		page.Linef("#   %s", page.Command("split --plan THIS_FILE"))
+		page.Raw(text)
+	})
+}
+
+// readPlan looks where the shell redirected the plan to, and then in the launch folder.
+func (in *invocation) readPlan(editor *slim.Editor, name string, files []string) (*planner.Plan, error) {
+	reader := in.stdin
+	if name != "-" {
+		file, err := os.Open(name)
+		if os.IsNotExist(err) {
+			file, err = os.Open(editor.Abs(name))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the plan: %w", err)
+		}
+		defer file.Close()
+		reader = file
+	}
+	plan, err := planner.Read(editor, reader)
+	if err != nil || len(files) == 0 {
+		return plan, err
+	}
+	given := map[string]bool{}
+	for _, file := range files {
+		path, _ := editor.Resolve(editor.Abs(editor.ExpandHome(file)))
+		given[path] = true
+	}
+	for _, file := range slices.Sorted(maps.Keys(plan.Files)) {
+		if path, _ := editor.Resolve(editor.Abs(file)); !given[path] {
+			return nil, fmt.Errorf("the plan is for %s, not for %s", file, strings.Join(files, ", "))
+		}
+	}
+	return plan, nil
 }

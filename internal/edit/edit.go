@@ -53,13 +53,21 @@ func Read(path string) ([]byte, error) {
 	return []byte(text), nil
 }
 
+// Writable returns an error for a file that is marked read-only, which a rename would replace all the same.
+func Writable(path string) error {
+	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o200 == 0 {
+		return fmt.Errorf("%s is read-only, so nothing was changed; make it writable if it is yours to edit", path)
+	}
+	return nil
+}
+
 // Apply makes the changes in the given order, through symbolic links, and creates missing folders.
 // It refuses if a file no longer equals Before, and undoes its work if a write fails.
 // A kill can stop it between two files, so put the file that gains a text before the one that loses it.
 func Apply(changes ...Change) error {
-	release, err := lock()
+	folder, release, err := lock()
 	if err != nil {
-		return fmt.Errorf("cannot lock out other runs of rulekeeper, so nothing was changed: %w", err)
+		return err
 	}
 	defer release()
 	changes, err = verify(changes)
@@ -69,32 +77,33 @@ func Apply(changes ...Change) error {
 	// The writes take moments, and an interrupt would leave them half done.
 	_, allowSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer allowSignals()
+	defer notePending(folder, changes)()
 	return writeAll(changes, write)
 }
 
 // lock keeps another run from writing between the comparison with Before and the last write.
 // Where the user has no cache folder to write to, the lock lies among the temporary files.
-func lock() (release func(), err error) {
+func lock() (folder cache.Folder, release func(), err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
 	temporary := cache.Folder(filepath.Join(os.TempDir(), fmt.Sprint("rulekeeper-", os.Getuid())))
-	for _, folder := range []cache.Folder{cache.Default(), temporary} {
+	for _, folder = range []cache.Folder{cache.Default(), temporary} {
 		file := flock.New(filepath.Join(string(folder), "lock-edit"), flock.SetPermissions(0o600))
 		err = folder.Create(func() error {
 			_, err := file.TryLockContext(ctx, lockRetry)
 			return err
 		})
 		if err == nil {
-			return func() { _ = file.Unlock() }, nil
+			return folder, func() { _ = file.Unlock() }, nil
 		}
 	}
-	return nil, err
+	return "", nil, fmt.Errorf("cannot lock out other runs of rulekeeper, so nothing was changed: %w", err)
 }
 
 // verify checks the changes against the disk and returns them with their real paths and modes.
 func verify(changes []Change) ([]Change, error) {
 	var verified []Change
-	named := map[string]string{}
+	existing := map[string]fs.FileInfo{}
 	for _, change := range changes {
 		if change.Idle() {
 			continue
@@ -104,12 +113,15 @@ func verify(changes []Change) ([]Change, error) {
 			return nil, err
 		}
 		path = fsys.NewTree(fsys.Disk{}, fsys.Ancestors(path)[0]).Resolve(path).Real
-		if earlier, twice := named[path]; twice {
-			return nil, fmt.Errorf("%s and %s are the same file, so nothing was changed", earlier, change.Path)
+		info, _ := os.Stat(path)
+		for earlier, other := range existing {
+			if earlier == path || os.SameFile(info, other) {
+				return nil, fmt.Errorf("%s and %s are the same file, so nothing was changed", earlier, change.Path)
+			}
 		}
-		named[path] = change.Path
+		existing[path] = info
 		current, err := Read(path)
-		if err != nil {
+		if err := cmp.Or(err, Writable(path)); err != nil {
 			return nil, err
 		}
 		if !sameContent(current, change.Before) {
@@ -117,7 +129,7 @@ func verify(changes []Change) ([]Change, error) {
 		}
 		change.Path = path
 		change.Mode = cmp.Or(change.Mode, 0o644)
-		if info, err := os.Stat(path); err == nil {
+		if info != nil {
 			change.Mode = info.Mode()
 		}
 		verified = append(verified, change)

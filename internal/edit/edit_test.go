@@ -4,11 +4,14 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"rulekeeper/internal/cache"
 )
 
 func must(t *testing.T, err error) {
@@ -150,5 +153,56 @@ func TestLineEnding(t *testing.T) {
 		if got := LineEnding(text); got != want {
 			t.Errorf("LineEnding(%q) = %q", text, got)
 		}
+	}
+}
+
+func TestApplyKeepsTheOwner(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("a.md", []byte("old text"), 0o644))
+	if os.Chown("a.md", 1234, 1234) != nil || os.Chown(".", 1234, 1234) != nil {
+		t.Skip("only root can make files for another user")
+	}
+	must(t, Apply(
+		Change{Path: "a.md", Before: []byte("old text"), After: []byte("new")},
+		Change{Path: "docs/b.md", After: []byte("made")},
+	))
+	wantContent(t, "a.md", "new")
+	if others, err := exec.Command("find", ".", "!", "-user", "1234").Output(); err != nil || len(others) > 0 {
+		t.Errorf("these have another owner: %s (%v)", others, err)
+	}
+}
+
+func TestRecoverTakesBackAKilledRun(t *testing.T) {
+	for name, c := range map[string]struct {
+		written          int
+		edited           bool
+		source, gainedBy string
+	}{
+		"half done":    {written: 2, source: "kept moved", gainedBy: "old"},
+		"done":         {written: 3, source: "kept", gainedBy: "old moved"},
+		"edited since": {written: 2, edited: true, source: "edited", gainedBy: "old moved"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			root := t.TempDir()
+			changes := []Change{
+				{Path: filepath.Join(root, "new.md"), After: []byte("new"), Mode: 0o644},
+				{Path: filepath.Join(root, "to.md"), Before: []byte("old"), After: []byte("old moved"), Mode: 0o644},
+				{Path: filepath.Join(root, "from.md"), Before: []byte("kept moved"), After: []byte("kept"), Mode: 0o644},
+			}
+			must(t, os.WriteFile(changes[2].Path, changes[2].Before, 0o644))
+			notePending(cache.Default(), changes)
+			must(t, writeAll(changes[:c.written], write))
+			if c.edited {
+				must(t, os.WriteFile(changes[2].Path, []byte("edited"), 0o644))
+			}
+			must(t, Recover(t.TempDir()))
+			wantContent(t, changes[1].Path, "old moved")
+			must(t, Recover(root))
+			wantContent(t, changes[1].Path, c.gainedBy)
+			wantContent(t, changes[2].Path, c.source)
+			if _, err := os.Stat(changes[0].Path); (err == nil) != (c.gainedBy != "old") {
+				t.Errorf("the new file: %v", err)
+			}
+		})
 	}
 }

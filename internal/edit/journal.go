@@ -3,6 +3,7 @@ package edit
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,7 +19,36 @@ func write(path string, content []byte, mode fs.FileMode) error {
 	if content == nil {
 		return os.Remove(path)
 	}
-	return atomicwriter.WriteFile(path, content, mode)
+	info, err := os.Stat(path)
+	if err == nil && needsInPlace(path, info) {
+		return overwrite(path, content)
+	}
+	if err := atomicwriter.WriteFile(path, content, mode); err != nil {
+		return err
+	}
+	if info == nil {
+		adopt(path)
+	}
+	return nil
+}
+
+// overwrite writes into the file itself. It first grows the file, so that a full disk fails before any text is gone.
+func overwrite(path string, content []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return errors.Join(err, file.Close())
+	}
+	if _, err := file.Write(content[min(size, int64(len(content))):]); err != nil {
+		return errors.Join(err, file.Truncate(size), file.Close())
+	}
+	if _, err := file.WriteAt(content, 0); err != nil {
+		return errors.Join(err, file.Close())
+	}
+	return errors.Join(file.Truncate(int64(len(content))), file.Sync(), file.Close())
 }
 
 // journal holds the steps that take back what has been done so far.
@@ -54,6 +84,7 @@ func (j *journal) makeFolder(folder string) error {
 	if err := os.Mkdir(folder, 0o777); err != nil {
 		return err
 	}
+	adopt(folder)
 	*j = append(*j, func() error { return os.Remove(folder) })
 	return nil
 }

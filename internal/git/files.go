@@ -97,9 +97,27 @@ func walk(root string) ([]string, error) {
 			return fmt.Errorf("%s is not a git repository and holds more than %d files", root, maxWalk)
 		case !entry.IsDir():
 			files = append(files, path)
+		case path != "." && exists(Checkout{Root: root}, path+"/.git"):
+			files = append(files, path) // A repository is a project of its own, and one entry as a submodule is.
+			return fs.SkipDir
 		}
 		return nil
 	})
 	slices.Sort(files)
 	return files, err
+}
+
+// Holding lists the text files that hold one of some words, relative to the root. files is what Files returned.
+// Outside git it returns those that are Markdown, since a home folder is too large to search.
+func Holding(ctx context.Context, checkout Checkout, files, words []string) ([]string, error) {
+	if !usable(checkout) {
+		return slices.DeleteFunc(slices.Clone(files), func(name string) bool { return filepath.Ext(name) != ".md" }), nil
+	}
+	grep := ask("grep", "-z", "-I", "-l", "-F", "--untracked", "--no-recurse-submodules", "--no-color", "-f", "-")
+	grep.stdin = strings.Join(words, "\n")
+	found, err := grep.list(ctx, checkout)
+	if foundNothing(err) {
+		return nil, nil
+	}
+	return found, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,10 @@ import (
 const (
 	beginMarker = "<!-- rulekeeper: map begin -->"
 	endMarker   = "<!-- rulekeeper: map end -->"
+
+	// ownLines matches every line that this or an earlier version writes into the map.
+	ownLines = `^(|<!-- rulekeeper: map (begin|end) -->|Scoped rules\. .*:|In CODE|- and [\d,]+ more; .*` +
+		`|- CODE( \(.*\))?([:;, …]|CODE|in|before|about)*)$`
 )
 
 // WrittenSpan returns the bytes of the written map in a text, from its first marker to the end of its last.
@@ -41,13 +46,16 @@ func markers(text *markdown.Document) []markdown.Range {
 }
 
 // Write returns the change that puts the map into the launch folder's CLAUDE.md, or brings it up to date there.
-func Write(ctx context.Context, project *rules.Project, budget int) (edit.Change, error) {
-	change, err := holder(project)
+// listed is as for Project.Shared. preferred may name the start file for a new map.
+func Write(
+	ctx context.Context, project *rules.Project, listed []string, budget int, preferred string,
+) (edit.Change, error) {
+	change, err := holder(project, preferred)
 	if err != nil {
 		return edit.Change{}, err
 	}
 	// The file is for teammates, so it names neither the user's own rules nor any path outside the launch folder.
-	shared, err := project.Shared(ctx, nil)
+	shared, err := project.Shared(ctx, listed)
 	if err != nil {
 		return edit.Change{}, err
 	}
@@ -65,6 +73,9 @@ func Write(ctx context.Context, project *rules.Project, budget int) (edit.Change
 	before := rules.Parse(text, project.Tokenizer).Markdown()
 	switch span, found := WrittenSpan(before); {
 	case found:
+		if foreign := strings.TrimRight(foreignLines(before.Slice(span)), "\r\n"); foreign != "" {
+			block += ending + ending + foreign
+		}
 		text = text[:span.Start] + block + text[span.End:]
 	case len(markers(before)) > 0:
 		return edit.Change{}, fmt.Errorf("%s must have one line %s and, after it, one line %s", name, beginMarker, endMarker)
@@ -83,8 +94,11 @@ func Write(ctx context.Context, project *rules.Project, budget int) (edit.Change
 
 // holder returns the path and the text of the file for the map: the one that has it, or else the launch folder's
 // first start file. That may be AGENTS.md, which a new CLAUDE.md would keep from loading.
-func holder(project *rules.Project) (edit.Change, error) {
+func holder(project *rules.Project, preferred string) (edit.Change, error) {
 	file := writtenIn(project)
+	if wish := project.Find(preferred); file == nil && preferred != "" && wish != nil && wish.AtStart {
+		file = wish
+	}
 	for _, start := range project.Start {
 		isMain := start.ImportedBy == nil && (start.Kind == rules.ClaudeMD || start.Kind == rules.AgentsMD)
 		if file == nil && isMain && isOwn(project, start) {
@@ -123,35 +137,17 @@ func writtenIn(project *rules.Project) *rules.File {
 	return nil
 }
 
-// Refresh adds to changes whatever keeps a written map current after them. It also returns the project as it will be.
-func Refresh(
-	ctx context.Context, project *rules.Project, budget int, changes []edit.Change,
-) ([]edit.Change, *rules.Project, error) {
-	after, err := applied(project, changes)
-	if err != nil || writtenIn(after) == nil {
-		return changes, after, err
-	}
-	refresh, err := Write(ctx, after, budget)
-	if err != nil || refresh.Idle() {
-		return changes, after, err
-	}
-	changes = slices.Clone(changes)
-	if at := slices.IndexFunc(changes, func(change edit.Change) bool {
-		real, _ := project.Resolve(change.Path)
-		return real == refresh.Path
-	}); at >= 0 {
-		changes[at].After = refresh.After
-	} else {
-		changes = append(changes, refresh)
-	}
-	after, err = applied(project, changes)
-	return changes, after, err
-}
+// IsWritten reports whether a start file holds our markers.
+func IsWritten(project *rules.Project) bool { return writtenIn(project) != nil }
 
-func applied(project *rules.Project, changes []edit.Change) (*rules.Project, error) {
-	texts := map[string]string{}
-	for _, change := range changes {
-		texts[change.Path] = string(change.After)
+// foreignLines returns the lines of a written map that are none of ours: someone has added or extended them.
+func foreignLines(written string) string {
+	ours := regexp.MustCompile(strings.ReplaceAll(ownLines, "CODE", "`[^`]*`"))
+	foreign := ""
+	for line := range strings.Lines(written) {
+		if !ours.MatchString(strings.TrimSpace(line)) {
+			foreign += line
+		}
 	}
-	return project.With(texts)
+	return foreign
 }

@@ -1,14 +1,15 @@
 package slim
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/pattern"
+	"rulekeeper/internal/rules/trigger"
 )
 
 // Destination is a file that gains text.
@@ -17,52 +18,71 @@ type Destination struct {
 	From     []*Source
 	Sections int
 	Tokens   int
-	// Document is set when the host will not load the file, so that a source needs a pointer to it.
+	// Document is set when the host will not load the file by itself, so that a source needs a pointer to it.
 	Document bool
-	Patterns []string // of a scoped rule
+	Skill    *rules.Skill // is set if that document is a skill or a command
+	Patterns []string     // of a scoped rule
+	Triggers trigger.Set
+	// ByName is set when the patterns name only the rule itself, so that no other file loads it.
+	ByName bool
 
-	asked     Place
-	inPlace   bool     // it is a rule that is given a scope where it lies
-	newHeader []string // the lines that its header gains
+	asked   Place
+	first   pieceID // the first piece that it gains
+	inPlace bool    // it is a rule that only gains a header
+	keys    []key   // what its header gains
 }
 
 // ask notes what a step wants of the file. One of the steps to a rule is enough to give its scope.
 func (to *Destination) ask(place Place) error {
 	if len(to.asked.Paths) == 0 {
-		to.asked = place
+		to.asked.Paths = place.Paths
 	} else if len(place.Paths) > 0 && !sameSet(to.asked.Paths, place.Paths) {
 		return fmt.Errorf("%s is given two scopes, %q and %q; "+
 			"a rule has one, so list all of its globs once or name two rules", place.Path, to.asked.Paths, place.Paths)
 	}
+	for _, written := range place.Before {
+		if cause, better := trigger.Fault(written); cause != "" {
+			if better != "" {
+				cause += "; write " + better
+			}
+			return fmt.Errorf("the trigger %q for %s would never fire: %s", written, place.Path, cause)
+		}
+	}
+	to.asked.Topic = cmp.Or(to.asked.Topic, place.Topic)
+	to.Triggers = joined(to.Triggers, place.Set)
 	return nil
 }
 
-// decideLoading asks the rule model what each destination would be if it had text.
+// decideLoading asks the rule model what each destination would be if it had text, and gives it a header.
 func (p *placement) decideLoading() error {
 	texts := map[string]string{}
 	for _, to := range p.destinations {
-		texts[to.Path] = to.Markdown.Text[:to.document.BodyOffset] + "\n\ntext"
-		if to.File != nil {
-			delete(texts, to.Path) // It loads as it is, and may import another destination.
+		if to.File == nil {
+			texts[to.Path] = "text"
 		}
 	}
-	filled, err := p.With(texts)
+	filled, err := p.trial(texts)
 	if err != nil {
 		return err
 	}
 	for _, to := range p.destinations {
 		file := filled.Find(to.name)
 		_, namedLikeOne := rules.HomeOf(to.name)
-		switch {
+		switch skill := filled.SkillAt(to.name); {
 		case file == nil && namedLikeOne:
-			return fmt.Errorf("%s would not load in a launch from here, so the model would lose the text; "+
+			err = fmt.Errorf("%s would not load in a launch from here, so the model would lose the text; "+
 				"choose a file in .claude/rules/, or name its folder with -C", p.Show(to.name))
+		case file == nil && skill != nil && skill.Kind != rules.Agent:
+			err = to.makeSkill(skill)
+		case !to.Triggers.Empty() && (file == nil || file.Kind != rules.Rule):
+			err = fmt.Errorf("before and keywords only work in a rule or a skill, and %s is neither; "+
+				"choose a file in .claude/rules/", p.Show(to.name))
 		case file == nil:
 			to.Document = true
 		case to.Markdown.Text != "" && !to.inPlace:
 			err = to.keepScope(file)
-		case file.IsRule() || len(to.asked.Paths) > 0:
-			to.giveScope(file)
+		case file.IsRule():
+			to.giveScope(file, p.whole)
 		}
 		if err != nil {
 			return err
@@ -71,59 +91,77 @@ func (p *placement) decideLoading() error {
 	return nil
 }
 
-// keepScope lets an existing rule keep its scope.
+// keepScope lets an existing rule keep its scope. It may gain triggers.
 func (to *Destination) keepScope(rule *rules.File) error {
 	asked := pattern.NewScope(to.asked.Paths...).Written
-	if len(asked) > 0 && !sameSet(to.Patterns, rule.Written) && !sameSet(asked, rule.Written) {
+	differs := len(asked) > 0 && !sameSet(to.Patterns, rule.Written) && !sameSet(asked, rule.Written)
+	if differs || !rule.Scoped && !to.Triggers.Empty() {
 		has := fmt.Sprintf("with the scope %q", rule.Written)
 		if !rule.Scoped {
 			has = "without a scope"
 		}
-		return fmt.Errorf("%s exists %s, and appending does not change that; leave out the paths, or choose a new file",
-			to.Show(to.name), has)
+		return fmt.Errorf("%s exists %s, and appending does not change that; leave out the paths and triggers, "+
+			"or choose a new file", to.Show(to.name), has)
 	}
 	to.Patterns = nil
 	if rule.Scoped {
 		to.Patterns = rule.Written
+		to.ByName = rule.NamesOnlyItself()
+		to.addTriggers()
 	}
 	return nil
 }
 
-// giveScope gives a new rule the scope that was asked for, or else that of its source.
-func (to *Destination) giveScope(rule *rules.File) {
-	if from := to.From[0]; len(to.asked.Paths) == 0 && from.loadsOnDemand() {
+// giveScope gives a rule the scope that was asked for. Without one it keeps that of its source, unless the plan is
+// for the whole project. A rule that no file is to load names only itself.
+func (to *Destination) giveScope(rule *rules.File, whole bool) {
+	from := to.From[0]
+	if from.loadsOnDemand() {
+		to.Triggers = joined(from.triggers(), to.Triggers)
+	}
+	to.ByName = whole || !to.Triggers.Empty()
+	if len(to.Patterns) == 0 && from.loadsOnDemand() && !whole {
 		folder, beneath := fsys.Within(rule.Base, from.File.Base)
-		if from.File.Scoped && beneath && folder == "" {
+		if from.File.NamesOnlyItself() {
+			to.ByName = true
+		} else if from.File.Scoped && beneath && folder == "" {
 			to.Patterns = from.File.Written
 		} else if !from.File.Scoped && beneath && folder != "" {
 			to.Patterns = []string{"/" + Literal(folder) + "/**"}
 		}
 	}
-	to.newHeader = listKey("paths", to.Patterns)
+	to.ByName = to.ByName && len(to.Patterns) == 0
+	if to.ByName {
+		to.Patterns = []string{Literal(relativePath(rule.Base, to.name))}
+	}
+	// The map goes by the first heading, unless that is only one from above the text.
+	topic := to.asked.Topic
+	if chain := to.first.contexts(to.first.index)[0]; topic == "" && len(chain) > 1 && len(to.Patterns) > 0 {
+		topic = chain[len(chain)-1].title
+	}
+	to.keys = append(textKey("description", topic), listKey("paths", to.Patterns)...)
+	to.addTriggers()
 }
 
-func listKey(key string, values []string) []string {
-	if len(values) == 0 {
-		return nil
+// addTriggers has the header hold the triggers that were asked for, beside its own.
+func (to *Destination) addTriggers() {
+	own := to.triggers()
+	to.Triggers = joined(own, to.Triggers)
+	if len(to.Triggers.Before) > len(own.Before) {
+		to.keys = append(to.keys, listKey("before", to.Triggers.Before)...)
 	}
-	lines := []string{key + ":"}
-	for _, value := range values {
-		lines = append(lines, "  - "+headers.Quote(value))
+	if len(to.Triggers.Keywords) > len(own.Keywords) {
+		to.keys = append(to.keys, listKey("keywords", to.Triggers.Keywords)...)
 	}
-	return lines
 }
 
-// withHeader adds the new keys to the beginning of the file, in a header of their own if it has none.
-func (to *Destination) withHeader(beginning, ending string) string {
-	if len(to.newHeader) == 0 {
-		return beginning
+func (s *Source) triggers() trigger.Set { return frontmatter.Read(s.Markdown.Text).Triggers() }
+
+func joined(set, more trigger.Set) trigger.Set {
+	return trigger.Set{
+		Before:   appendNew(slices.Clone(set.Before), more.Before...),
+		Keywords: appendNew(slices.Clone(set.Keywords), more.Keywords...),
 	}
-	keys := strings.Join(to.newHeader, ending) + ending
-	if opening := to.Markdown.LineAt(0); opening.End > 0 && to.document.BodyOffset >= opening.End {
-		return beginning[:opening.End] + keys + beginning[opening.End:]
-	}
-	rest := fsys.TrimBOM(beginning)
-	return strings.TrimSuffix(beginning, rest) + "---" + ending + keys + "---" + ending + ending + rest
 }
 
 func sameSet(a, b []string) bool {

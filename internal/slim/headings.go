@@ -41,9 +41,15 @@ func (s *Source) contexts(piece int) [2][]heading {
 
 // namesProject reports whether a heading is the one title of a project's main file, which says nothing about a part.
 func (s *Source) namesProject(piece int) bool {
-	isMain := slices.Contains([]string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"}, filepath.Base(s.name))
+	if !s.isMain() || s.loadsOnDemand() || s.Pieces[piece].Kind != Heading {
+		return false
+	}
 	first := s.Markdown.Sections[0]
-	return isMain && !s.loadsOnDemand() && first.Start == s.Pieces[piece].Start && first.End == len(s.Markdown.Text)
+	return first.Level == 1 && first.Start == s.Pieces[piece].Start && first.End == len(s.Markdown.Text)
+}
+
+func (s *Source) isMain() bool {
+	return slices.Contains([]string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"}, filepath.Base(s.name))
 }
 
 func (h heading) readsLike(other heading) bool {
@@ -56,6 +62,9 @@ func (l *layout) enter(home *draft, id pieceID) {
 		shared := sharedHeadings(home.open, wanted, id.piece().Kind == Heading)
 		if shared < 0 {
 			continue
+		}
+		for i, reused := range wanted[:shared] {
+			home.starts[reused.pieceID] = home.starts[home.open[i].pieceID]
 		}
 		for _, next := range wanted[shared:] {
 			if next.index < 0 {

@@ -7,13 +7,13 @@ import (
 
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/rules"
 )
 
 // layout is the text of every file after a plan.
 type layout struct {
 	*placement
-	drafts  map[*Source]*draft
-	remains map[pieceID]bool // the pieces that their own file keeps, if only as context
+	drafts map[*Source]*draft
 	// anchors holds the new place of each heading by its old one. The first of the two layouts has none.
 	anchors map[anchor]anchor
 }
@@ -25,10 +25,9 @@ func (p *placement) layOut() *layout {
 }
 
 func (p *placement) layOutWith(anchors map[anchor]anchor) *layout {
-	l := &layout{placement: p, drafts: map[*Source]*draft{}, remains: map[pieceID]bool{}, anchors: anchors}
+	l := &layout{placement: p, drafts: map[*Source]*draft{}, anchors: anchors}
 	for _, source := range p.files {
 		l.drafts[source] = l.openDraft(source)
-		l.findRemains(source)
 	}
 	for _, source := range p.files {
 		l.writeOwn(source)
@@ -42,11 +41,26 @@ func (p *placement) layOutWith(anchors map[anchor]anchor) *layout {
 		home := l.drafts[source]
 		home.flush(&home.definitions)
 		if len(home.written) == 0 && len(home.added) == 0 && len(source.Pieces) > 0 {
-			home.paragraph("<!-- Moved to " + strings.Join(l.destinationsOf(source), ", ") + ". -->") // The host strips it.
+			home.paragraph(l.farewell(source))
 		}
 		home.after = source.parse(source.Path, home.String(), source.File)
 	}
 	return l
+}
+
+// farewell returns the text of a file that has none left. If the host still loads it, that is a comment, which is free.
+func (l *layout) farewell(source *Source) string {
+	var names []string
+	for _, to := range l.destinations {
+		if l.feeds(source, to.Source) {
+			names = append(names, "`"+source.fromBase(to.name)+"`")
+		}
+	}
+	text := "Moved to " + strings.Join(names, ", ") + "."
+	if _, isRule := rules.HomeOf(source.name); isRule {
+		return "<!-- " + text + " -->"
+	}
+	return text
 }
 
 // openDraft starts a file with all that precedes its first piece.
@@ -65,35 +79,12 @@ func (l *layout) openDraft(source *Source) *draft {
 	if !strings.Contains(source.Markdown.Text, "\n") {
 		home.ending = edit.LineEnding(first.Markdown.Text)
 	}
-	home.WriteString(to.withHeader(text, home.ending))
-	if to.Document && text == "" && len(source.Pieces) == 0 {
+	home.WriteString(withKeys(text, to.keys, home.ending))
+	if to.Document && to.Skill == nil && text == "" && len(source.Pieces) == 0 {
 		name := strings.ReplaceAll(first.fromBase(first.Path), "`", "'")
 		home.paragraph("> Moved here from `" + name + "`. Search this file for what you need; do not read it whole.")
 	}
 	return home
-}
-
-// findRemains keeps each piece that no step moves, with its ancestors, and the heading above a pointer or an import.
-func (l *layout) findRemains(source *Source) {
-	for i, piece := range source.Pieces {
-		id := source.id(i)
-		kept := -1
-		switch {
-		case l.targets[id] == nil && piece.Kind != Lead && piece.Kind != TableHead:
-			kept = i
-		case l.needsPointer(id) || len(markdown.Within(source.imports, piece.Range)) > 0:
-			kept = source.headingOf(i)
-		}
-		for ; kept >= 0 && !l.remains[source.id(kept)]; kept = source.Pieces[kept].Parent {
-			l.remains[source.id(kept)] = true
-		}
-	}
-}
-
-// needsPointer reports whether a piece goes to a document, and does not just follow the heading above it.
-func (l *layout) needsPointer(id pieceID) bool {
-	to := l.targets[id]
-	return to != nil && to.Document && l.targets[id.id(id.headingOf(id.piece().Parent))] != to
 }
 
 // writeOwn writes what a file keeps, and what stands in for the pieces that leave.
@@ -112,7 +103,7 @@ func (l *layout) writeOwn(source *Source) {
 				home.notes = append(home.notes, sign.written)
 			}
 		}
-		if l.needsPointer(id) {
+		if l.needsPointer(id) && !l.unimported[source.Path] {
 			heading := source.headingOf(i)
 			to := l.targets[id]
 			if home.isNew(fmt.Sprint(heading, to.Path)) {
@@ -128,6 +119,9 @@ func (s *Source) pointer(to *Destination, whole bool) string {
 	lead := "More is in"
 	if whole {
 		lead = "Moved to"
+	}
+	if to.Skill != nil {
+		return lead + " `" + s.fromBase(to.name) + "`. Use the skill `" + to.Skill.Name + "` before you do this."
 	}
 	return lead + " `" + s.fromBase(to.name) + "`. Search that file for what you need; do not read it whole."
 }

@@ -26,10 +26,7 @@ func (l *layout) findAnchors() map[anchor]anchor {
 	for _, source := range l.files {
 		for i, name := range source.Markdown.Anchors() {
 			id := source.id(source.pieceAt(source.Markdown.Sections[i].Start))
-			home := l.drafts[source]
-			if to := l.targets[id]; to != nil {
-				home = l.drafts[to.Source]
-			}
+			home := l.homeOf(id)
 			if earlier, ok := l.arrived[id]; ok {
 				id = earlier
 			}
@@ -41,24 +38,24 @@ func (l *layout) findAnchors() map[anchor]anchor {
 	return anchors
 }
 
+// homeOf returns the file that a heading's links lead to. One that left with its text follows the first piece of that.
+func (l *layout) homeOf(id pieceID) *draft {
+	for i := id.index; i < id.piece().Next; i++ {
+		if to := l.targets[id.id(i)]; to != nil && (i == id.index || !l.remains[id]) {
+			return l.drafts[to.Source]
+		}
+	}
+	return l.drafts[id.Source]
+}
+
 // adjusted returns a range of a source as it is written in a file: its links lead where they did, and it imports
 // nothing into another file.
 func (l *layout) adjusted(from *Source, within markdown.Range, home *draft) string {
-	replacements := from.lostImports(within, home)
+	replacements := l.lostImports(from, within, home.source)
 	for _, link := range markdown.Within(from.Markdown.Links, within) {
 		replacements = append(replacements, replacement{Range: link.Range, text: l.relink(from, link, home.source)})
 	}
 	return replace(from.Markdown.Text, within, replacements)
-}
-
-func (s *Source) lostImports(within markdown.Range, home *draft) []replacement {
-	var signs []replacement
-	if home.source != s {
-		for _, sign := range markdown.Within(s.imports, within) {
-			signs = append(signs, replacement{Range: sign.Range})
-		}
-	}
-	return signs
 }
 
 func (l *layout) relink(from *Source, link markdown.Link, home *Source) string {

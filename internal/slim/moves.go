@@ -26,7 +26,7 @@ func (s *Source) Prepare(ctx context.Context, moves []Move) (*Outcome, error) {
 	for _, move := range moves {
 		steps = append(steps, Step{From: s, Range: s.Written(move.Part).Own(), To: Place{Path: move.To, Paths: move.Paths}})
 	}
-	return s.Editor.Prepare(ctx, steps)
+	return s.Editor.Prepare(ctx, Plan{Steps: steps})
 }
 
 // Tokens is the cost of a part without its subsections.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 )
 
@@ -18,13 +19,13 @@ func (o *Outcome) Notes() []string {
 		switch file := o.After.Find(to.name); {
 		case file.AtStart:
 			note("%s loads at every start too, so this saves nothing there.", to.Show(to.name))
-		case file.Scoped && file.Owner != rules.User && !to.coversAFile(file):
+		case file.Scoped && file.Owner != rules.User && !to.ByName && !to.CoversAFile(file):
 			note("No file matches the paths of %s yet, so for now it never loads.", to.Show(to.name))
 		}
 		for _, from := range to.From {
-			if filepath.Base(from.Path) == "AGENTS.md" {
+			if filepath.Base(from.Path) == "AGENTS.md" && !rulemap.IsWritten(o.After) {
 				note("Other tools that read AGENTS.md do not read Claude Code's rules; " +
-					"`rulekeeper map --write` lists the rules for them.")
+					"the command map --write lists the rules for them.")
 			}
 		}
 	}
@@ -35,18 +36,17 @@ func (o *Outcome) Notes() []string {
 				note("Imports stay in %s.", from.Name())
 			}
 		}
-		switch {
-		case from.File == nil || o.After.Find(from.File.Name) != nil:
-		case from.File.ImportedBy != nil:
-			note("%s is now empty and can be deleted, with its import in %s.", from.Name(), from.Show(from.File.ImportedBy.Name))
-		default:
+		if o.placement.unimported[from.Path] {
+			note("%s is no longer imported.", from.Name())
+		} else if from.File != nil && o.After.Find(from.File.Name) == nil {
 			note("%s is now empty and can be deleted.", from.Name())
 		}
 	}
 	return notes
 }
 
-func (e *Editor) coversAFile(rule *rules.File) bool {
+// CoversAFile reports whether a rule loads for any file of the repository.
+func (e *Editor) CoversAFile(rule *rules.File) bool {
 	for range e.fileList().Covered(rule) {
 		return true
 	}

@@ -17,13 +17,13 @@ func (p *placement) spellPatterns() error {
 	texts := map[string]string{}
 	for _, to := range p.destinations {
 		if len(to.asked.Paths) > 0 {
-			texts[to.Path] = "---\n" + strings.Join(listKey("paths", to.asked.Paths), "\n") + "\n---\ntext"
+			texts[to.Path] = withKeys("text", listKey("paths", to.asked.Paths), "\n")
 		}
 	}
 	if len(texts) == 0 {
 		return nil
 	}
-	trial, err := p.With(texts)
+	trial, err := p.trial(texts)
 	for _, to := range p.destinations {
 		if err == nil && len(to.asked.Paths) > 0 {
 			err = to.spellPatterns(trial)

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rulemap"
 )
@@ -165,36 +164,6 @@ func announces(paragraph string) bool {
 	plain := strings.TrimRight(paragraph, "*_")
 	isLabel := strings.HasPrefix(paragraph, "**") && strings.Count(plain, "**") == 1 && plain != paragraph
 	return isLabel || strings.HasSuffix(plain, ":") || strings.HasSuffix(plain, "：")
-}
-
-// importSign is the @ of an import that names a file.
-type importSign struct {
-	markdown.Range
-	written string // the whole import, for a line of its own
-}
-
-// findImports leaves out @scope/package and @name. A missing document may exist on a teammate's machine.
-func (s *Source) findImports() {
-	if s.File == nil {
-		return
-	}
-	for _, by := range s.document.Imports {
-		_, entry := s.Resolve(s.ImportPath(s.File, by))
-		if entry.Type == fsys.Regular || strings.HasSuffix(by.Target, ".md") {
-			sign := markdown.Range{Start: by.Offset, End: by.Offset + len("@")}
-			s.imports = append(s.imports, importSign{Range: sign, written: "@" + strings.ReplaceAll(by.Target, " ", `\ `)})
-		}
-	}
-	slices.SortFunc(s.imports, func(a, b importSign) int { return a.Start - b.Start })
-	s.imports = slices.Compact(s.imports)
-}
-
-func (s *Source) onlyImports(lines markdown.Range) bool {
-	rest := s.Markdown.Slice(lines)
-	for _, sign := range markdown.Within(s.imports, lines) {
-		rest = strings.TrimPrefix(strings.TrimSpace(rest), sign.written)
-	}
-	return strings.TrimSpace(rest) == ""
 }
 
 // pieceAt returns the index of the piece that holds an offset, or of the first one after it.

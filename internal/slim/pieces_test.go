@@ -58,8 +58,8 @@ func TestAPieceTakesAlongWhatGivesItMeaning(t *testing.T) {
 			kept: "Kept.\n\n", moved: "## Production\n\n# From CLAUDE.md\n\nMOVE\n",
 		},
 		"no heading that is there already": {
-			source: "## A\n### MOVE\n", existing: "## A\n### B\n",
-			kept: "## A\n", moved: "## A\n### B\n\n### MOVE\n",
+			source: "Kept.\n## A\n### MOVE\n", existing: "## A\n### B\n",
+			kept: "Kept.\n", moved: "## A\n### B\n\n### MOVE\n",
 		},
 		"its table's header": {
 			source: "| a |\n|---|\n| 1 |\n| MOVE |\n| 3 |\n",
@@ -91,7 +91,7 @@ func TestAPieceTakesAlongWhatGivesItMeaning(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			root := newRoot(t, map[string]string{"CLAUDE.md": c.source, rule: c.existing})
 			e := editorAt(t, root)
-			outcome, err := e.Prepare(t.Context(), []Step{stepOf(t, e, "CLAUDE.md", "MOVE", rule)})
+			outcome, err := e.Prepare(t.Context(), Plan{Steps: []Step{stepOf(t, e, "CLAUDE.md", "MOVE", rule)}})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -119,7 +119,7 @@ func TestTheProofRefusesAFaultyLayout(t *testing.T) {
 	} {
 		t.Run(fault, func(t *testing.T) {
 			e := editorAt(t, newRoot(t, map[string]string{"CLAUDE.md": text, "n.md": "> Note\n\n## Old\n\nText.\n"}))
-			p, err := e.place([]Step{stepOf(t, e, "CLAUDE.md", "## Staging", "n.md")})
+			p, err := e.place(Plan{Steps: []Step{stepOf(t, e, "CLAUDE.md", "## Staging", "n.md")}})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -1,6 +1,7 @@
 package slim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -9,42 +10,101 @@ import (
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/rules"
 )
 
 // placement is a plan by pieces: where each one goes.
 type placement struct {
 	*Editor
+	whole        bool
 	origins      []*Source // the files that steps start from
 	destinations []*Destination
-	files        []*Source // all of those
+	files        []*Source // all of those, and the files whose imports or links follow
 	byFile       map[*Source]*Destination
 	targets      map[pieceID]*Destination // of the pieces that leave their file
-	arrived      map[pieceID]pieceID      // the copies that an interrupted run made of some of them
+	remains      map[pieceID]bool         // the pieces that their own file keeps, if only as context
+	arrived      map[pieceID]pieceID      // the copies that an interrupted run made
+	unimported   map[string]bool          // the paths that are no longer imported
+
+	shared      []string            // the destinations that git will not ignore, relative to the root
+	ignoreLines map[string][]string // by the .gitignore that gains them
+	mentions    []mention
+	referrers   []string // the files that may hold one
 }
 
-func (e *Editor) place(steps []Step) (*placement, error) {
+func (e *Editor) place(plan Plan) (*placement, error) {
 	p := &placement{
-		Editor:  e,
-		byFile:  map[*Source]*Destination{},
-		targets: map[pieceID]*Destination{},
-		arrived: map[pieceID]pieceID{},
+		Editor:      e,
+		whole:       plan.Whole,
+		byFile:      map[*Source]*Destination{},
+		targets:     map[pieceID]*Destination{},
+		remains:     map[pieceID]bool{},
+		arrived:     map[pieceID]pieceID{},
+		unimported:  map[string]bool{},
+		ignoreLines: map[string][]string{},
 	}
-	for _, step := range steps {
+	for _, step := range plan.Steps {
 		if err := p.add(step); err != nil {
 			return nil, err
 		}
 	}
-	p.files = slices.Clone(p.origins)
 	for _, to := range p.destinations {
-		p.files = appendNew(p.files, to.Source)
+		if to.first.Source == nil {
+			return nil, fmt.Errorf("nothing of that can move to %s: imports and the written map stay, "+
+				"and an introduction goes with what it introduces", to.Name())
+		}
 		if err := p.keepInPlace(to); err != nil {
 			return nil, err
 		}
 	}
+	for _, source := range p.origins {
+		p.include(source)
+	}
+	for _, to := range p.destinations {
+		p.include(to.Source)
+	}
+	p.endImports()
 	if err := p.spellPatterns(); err != nil {
 		return nil, err
 	}
-	return p, p.decideLoading()
+	if err := p.decideLoading(); err != nil {
+		return nil, err
+	}
+	for id := range p.targets {
+		if p.needsPointer(id) && !p.unimported[id.Path] {
+			p.keep(id.id(id.headingOf(id.index)))
+		}
+	}
+	return p, nil
+}
+
+// include makes a file a part of the plan. It keeps each piece that no step moves, but a parent only above a child
+// that stays. The project's title stays, and so does the heading above an import.
+func (p *placement) include(source *Source) {
+	if slices.Contains(p.files, source) {
+		return
+	}
+	p.files = append(p.files, source)
+	for i, piece := range source.Pieces {
+		if p.targets[source.id(i)] == nil && (piece.Next == i+1 || source.namesProject(i)) {
+			p.keep(source.id(i))
+		} else if len(markdown.Within(source.imports, piece.Range)) > 0 {
+			p.keep(source.id(source.headingOf(i)))
+		}
+	}
+}
+
+// keep leaves a piece in its file, with its ancestors.
+func (p *placement) keep(id pieceID) {
+	for ; id.index >= 0 && !p.remains[id]; id = id.parent() {
+		p.remains[id] = true
+	}
+}
+
+// needsPointer reports whether a piece goes to a document, and does not just follow the heading above it.
+func (p *placement) needsPointer(id pieceID) bool {
+	to := p.targets[id]
+	return to != nil && to.Document && p.targets[id.id(id.headingOf(id.piece().Parent))] != to
 }
 
 func (p *placement) add(step Step) error {
@@ -59,7 +119,6 @@ func (p *placement) add(step Step) error {
 	if step.Contains(from.writtenMap.Start) {
 		to.Tokens -= from.Cost(from.writtenMap)
 	}
-	moved := 0
 	for i := from.pieceAt(step.Start); i < len(from.Pieces) && from.Pieces[i].Start < step.End; i++ {
 		id := from.id(i)
 		switch {
@@ -67,16 +126,12 @@ func (p *placement) add(step Step) error {
 			continue
 		case p.targets[id] != nil:
 			return fmt.Errorf("%s is given two places; leave it in one step", id.place())
-		case strings.HasPrefix(id.text(), from.pointer(to, true)):
+		case strings.HasPrefix(id.text(), "Moved to `"+from.fromBase(to.name)+"`"):
 			return fmt.Errorf("%s is in %s already, and only its pointer is left; keep that where it is",
 				id.place(), step.To.Path)
 		}
 		p.targets[id] = to
-		moved++
-	}
-	if moved == 0 {
-		return fmt.Errorf("nothing at line %d of %s can move: imports and the written map stay, "+
-			"and an introduction goes with what it introduces", from.Markdown.Line(step.Start), from.Name())
+		to.first = cmp.Or(to.first, id)
 	}
 	to.Sections += max(len(markdown.Within(from.Markdown.Sections, step.Range)), 1)
 	return nil
@@ -115,10 +170,12 @@ func (p *placement) keepInPlace(to *Destination) error {
 		return nil
 	}
 	to.inPlace = true
+	_, isRule := rules.HomeOf(to.name)
+	gainsHeader := isRule && !to.isMain() && (p.whole || len(to.asked.Paths) > 0 || !to.Triggers.Empty())
 	for i, piece := range to.Pieces {
 		id := to.id(i)
-		if piece.Movable() && p.targets[id] == nil || len(to.asked.Paths) == 0 || len(to.document.Written) > 0 {
-			return fmt.Errorf("%s cannot be its own destination, unless all of a rule without paths is given some; "+
+		if piece.Movable() && piece.Next == i+1 && p.targets[id] == nil || !gainsHeader {
+			return fmt.Errorf("%s cannot be its own destination, unless all of a rule is given paths or a trigger; "+
 				"choose another file", to.Name())
 		}
 		if p.targets[id] == to {
@@ -133,19 +190,11 @@ func (p *placement) feeds(from, to *Source) bool {
 	return from != to && p.byFile[to] != nil && slices.Contains(p.byFile[to].From, from)
 }
 
-func (p *placement) destinationsOf(from *Source) []string {
-	var names []string
-	for _, to := range p.destinations {
-		if p.feeds(from, to.Source) {
-			names = append(names, from.fromBase(to.name))
+func appendNew[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
 		}
 	}
-	return names
-}
-
-func appendNew[T comparable](list []T, item T) []T {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
+	return list
 }

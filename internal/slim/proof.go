@@ -2,6 +2,7 @@ package slim
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,11 +12,16 @@ import (
 // prove checks the new texts as they are read afresh. Every piece must be in one of them, the same but for its links,
 // and under the same headings, lead and table header as before.
 func (l *layout) prove() error {
-	landed := map[pieceID]bool{}
+	landed := slices.Collect(maps.Keys(l.arrived))
 	for _, source := range l.files {
 		home := l.drafts[source]
 		if home.after.Markdown.Partial {
 			return fmt.Errorf("%s would nest too deeply; choose a new file", source.Name())
+		}
+		if to := l.byFile[source]; to != nil && to.Skill != nil {
+			if err := l.checkSkill(to); err != nil {
+				return err
+			}
 		}
 		origins := map[int]pieceID{}
 		for _, at := range home.written {
@@ -24,17 +30,19 @@ func (l *layout) prove() error {
 				return err
 			}
 			origins[is.index] = at.pieceID
-			landed[at.pieceID] = true
+			landed = append(landed, at.pieceID)
 		}
 	}
-	for id := range l.arrived {
+	// What stands above a piece was compared with it, and may be a heading that the destination had already.
+	found := map[pieceID]bool{}
+	for _, id := range landed {
 		for ; id.index >= 0; id = id.parent() {
-			landed[id] = true
+			found[id] = true
 		}
 	}
 	for _, source := range l.files {
 		for i := range source.Pieces {
-			if !landed[source.id(i)] {
+			if !found[source.id(i)] {
 				return fmt.Errorf("%s would be in no file", source.id(i).place())
 			}
 		}
@@ -49,7 +57,7 @@ func (l *layout) proveLanding(home *draft, was landing, is pieceID, origins map[
 		return fmt.Errorf("%s would run into the text before it in %s, which ends in an open code fence, comment or list; "+
 			"close that, or choose a new file", was.place(), name)
 	}
-	if was.wording(was.lostImports(was.piece().Range, home)) != is.wording(nil) {
+	if was.wording(l.lostImports(was.Source, was.piece().Range, home.source)) != is.wording(nil) {
 		return fmt.Errorf("%s would read differently in %s; close any open code fence or comment in it, "+
 			"or move it together with the text around it", was.place(), name)
 	}

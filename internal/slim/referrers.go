@@ -1,14 +1,16 @@
 package slim
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/edit"
+	"rulekeeper/internal/git"
 )
 
-// Referrer is a line in another instruction or a skill that names a section in its old place.
+// Referrer is a line of another file that names a section in its old place.
 type Referrer struct {
 	Path    string `json:"path"`
 	Line    int    `json:"line"`
@@ -18,56 +20,79 @@ type Referrer struct {
 
 // mention is the ways to name one section that moved, in lower case.
 type mention struct {
-	title, anchor string
+	file, title, anchor string
+	from                *Source
 	Referrer
 }
 
-// Referrers finds the lines that still name a moved section in its source.
-func (o *Outcome) Referrers() []Referrer {
-	var found []Referrer
-	for _, source := range o.placement.origins {
-		found = append(found, source.referrers(o)...)
-	}
-	return found
-}
-
-func (s *Source) referrers(outcome *Outcome) []Referrer {
-	var mentions []mention
-	for i, name := range s.Markdown.Anchors() {
-		section := s.Markdown.Sections[i]
-		if to := outcome.placement.targets[s.id(s.pieceAt(section.Start))]; to != nil && section.Title != "" {
-			moved := Referrer{Section: section.Title, MovedTo: s.Show(to.name)}
-			mentions = append(mentions, mention{title: strings.ToLower(section.Title), anchor: "#" + name, Referrer: moved})
+// findReferrers notes the files that may name a moved section: all instructions, and whatever names its file.
+// A Markdown file that links to a heading there joins the plan, so that the link is repaired.
+func (p *placement) findReferrers(ctx context.Context) error {
+	var names []string
+	for _, source := range p.origins {
+		for i, anchor := range source.Markdown.Anchors() {
+			section := source.Markdown.Sections[i]
+			if to := p.targets[source.id(source.pieceAt(section.Start))]; to != nil && section.Title != "" {
+				p.mentions = append(p.mentions, mention{
+					file:     strings.ToLower(filepath.Base(source.name)),
+					title:    strings.ToLower(section.Title),
+					anchor:   "#" + anchor,
+					from:     source,
+					Referrer: Referrer{Section: section.Title, MovedTo: p.Show(to.name)},
+				})
+				names = appendNew(names, filepath.Base(source.name), filepath.Base(source.Path))
+			}
 		}
 	}
-	seen := map[string]bool{s.Path: true}
-	names := []string{strings.ToLower(filepath.Base(s.Path))}
-	if s.File != nil {
-		names = append(names, strings.ToLower(filepath.Base(s.File.Name)))
+	if len(names) == 0 {
+		return nil
 	}
-	var found []Referrer
-	if len(mentions) == 0 {
-		return found
+	naming, err := git.Holding(ctx, p.Checkout, p.repoFiles, names)
+	for _, name := range naming {
+		p.referrers = append(p.referrers, filepath.Join(p.Root, name))
 	}
-	for _, path := range instructionPaths(outcome.After, s.repoFiles) {
-		if seen[path] {
+	for _, file := range p.Everything(p.repoFiles).Files {
+		p.referrers = append(p.referrers, file.Path)
+	}
+	for _, skill := range p.Skills() {
+		p.referrers = append(p.referrers, skill.Path)
+	}
+	p.referrers = slices.Compact(slices.Sorted(slices.Values(p.referrers)))
+	for _, path := range p.referrers {
+		if filepath.Ext(path) != ".md" {
 			continue
 		}
-		seen[path] = true
-		text, _ := outcome.After.Read(path) // the host cannot follow a reference in an unreadable file either
+		text, _ := p.Read(path)
+		links := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name+"#") })
+		// What cannot be repaired is listed.
+		if links && edit.Writable(path) == nil {
+			if source, err := p.Open(path); err == nil {
+				p.include(source)
+			}
+		}
+	}
+	return err
+}
+
+// Referrers returns the lines that still name a moved section in its old place.
+func (o *Outcome) Referrers() []Referrer {
+	var found []Referrer
+	for _, path := range o.placement.referrers {
+		text, _ := o.After.Read(path) // Nobody can follow a reference in an unreadable file either.
 		number := 0
 		for line := range strings.Lines(strings.ToLower(text)) {
 			number++
-			namesFile := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(line, name) })
-			if !namesFile && !strings.Contains(line, "section") && !strings.Contains(line, "§") {
+			if !strings.Contains(line, ".md") && !strings.Contains(line, "section") && !strings.Contains(line, "§") {
 				continue
 			}
 			line = strings.ReplaceAll(line, "`", "")
-			if at := slices.IndexFunc(mentions, func(m mention) bool { return m.isIn(line, namesFile) }); at >= 0 {
-				referrer := mentions[at].Referrer
-				referrer.Path = s.Show(path)
-				referrer.Line = number
-				found = append(found, referrer)
+			for _, m := range o.placement.mentions {
+				if m.from.Path != path && m.isIn(line) {
+					m.Path = o.After.Show(path)
+					m.Line = number
+					found = append(found, m.Referrer)
+					break
+				}
 			}
 		}
 	}
@@ -75,20 +100,13 @@ func (s *Source) referrers(outcome *Outcome) []Referrer {
 }
 
 // isIn takes a title of one word for a reference only beside the file's name.
-func (m mention) isIn(line string, namesFile bool) bool {
-	if namesFile {
+func (m mention) isIn(line string) bool {
+	if strings.Contains(line, m.anchor+")") && !strings.Contains(line, m.file+m.anchor) {
+		return false // This link has been repaired.
+	}
+	if strings.Contains(line, m.file) {
 		return strings.Contains(line, m.anchor) || strings.Contains(line, m.title)
 	}
-	return strings.Contains(m.title, " ") && strings.Contains(line, m.title) && !strings.HasPrefix(line, "#")
-}
-
-func instructionPaths(project *rules.Project, files []string) []string {
-	var paths []string
-	for _, file := range slices.Concat(project.Start, project.OnDemand(files)) {
-		paths = append(paths, file.Path)
-	}
-	for _, skill := range project.Skills() {
-		paths = append(paths, skill.Path)
-	}
-	return paths
+	saysSection := strings.Contains(line, "section") || strings.Contains(line, "§")
+	return saysSection && strings.Contains(m.title, " ") && strings.Contains(line, m.title) && line[0] != '#'
 }

@@ -3,6 +3,7 @@ package slim
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -122,4 +123,30 @@ func (s *Source) ambiguous(heading string, found []int) error {
 	}
 	return fmt.Errorf("%s has %s named %q; pick one with%s",
 		s.Name(), display.Count(len(found), "section"), heading, choices.String())
+}
+
+// Lines returns the range of some lines, which must cut no piece in two. Zero stands for the whole file.
+func (s *Source) Lines(first, last int) (markdown.Range, error) {
+	d := s.Markdown
+	body := markdown.Range{Start: d.Preamble.Start, End: len(d.Text)}
+	if first == 0 {
+		return body, nil
+	}
+	if last > s.document.Lines {
+		return body, fmt.Errorf("%s has no line %d", s.Name(), last)
+	}
+	startOf := func(line int) int {
+		return max(sort.Search(len(d.Text), func(offset int) bool { return d.Line(offset) >= line }), body.Start)
+	}
+	lines := markdown.Range{Start: startOf(first), End: startOf(last + 1)}
+	for _, edge := range []int{lines.Start, lines.End} {
+		if i := s.pieceAt(edge); i < len(s.Pieces) && s.Pieces[i].Start < edge {
+			piece := s.Pieces[i]
+			if end := piece.Start + len(strings.TrimRight(d.Slice(piece.Range), " \t\r\n")); edge < end {
+				return lines, fmt.Errorf("lines %d-%d of %s cut in two what stands in lines %d-%d; take all of that or none",
+					first, last, s.Name(), d.Line(piece.Start), d.Line(end))
+			}
+		}
+	}
+	return lines, nil
 }

@@ -4,15 +4,25 @@ package slim
 import (
 	"context"
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/markdown"
-	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/trigger"
 )
 
-// Step sends the pieces that start in a range of a source to a place. A plan is a list of steps.
+// Plan is steps that are all taken, or none.
+type Plan struct {
+	Steps []Step
+	// Whole is set for a plan of the whole project. A new rule then loads by its Place alone, and is on request if that
+	// names nothing. The map is written into the start file, and .gitignore gains the lines that the new files need.
+	Whole bool
+}
+
+// Step sends the pieces that start in a range of a source to a place.
 type Step struct {
 	From *Source
 	markdown.Range
@@ -22,7 +32,9 @@ type Step struct {
 // Place is a file for text, and when that file is to load.
 type Place struct {
 	Path  string   // absolute, or relative to the launch folder
-	Paths []string // the scope, if it is a rule
+	Topic string   // the description of a rule or a skill
+	Paths []string // the scope of a rule
+	trigger.Set
 }
 
 // Outcome is what a plan would do. Nothing is written until its Changes are applied.
@@ -32,26 +44,35 @@ type Outcome struct {
 	Edits        []edit.Change // the Changes without the backups
 	Backups      []string
 	Destinations []*Destination
+	Repaired     []string // the other files whose links follow a moved section
+	IgnoreLines  []string // what .gitignore gains
 	After        *rules.Project
 
 	placement *placement
 }
 
 // Prepare works out the changes for a plan, or says why they cannot be made.
-func (e *Editor) Prepare(ctx context.Context, steps []Step) (*Outcome, error) {
-	p, err := e.place(steps)
+func (e *Editor) Prepare(ctx context.Context, plan Plan) (*Outcome, error) {
+	if len(plan.Steps) == 0 {
+		return &Outcome{After: e.Project, placement: &placement{}}, nil
+	}
+	p, err := e.place(plan)
 	if err != nil {
 		return nil, err
-	}
-	outcome := &Outcome{Destinations: p.destinations, After: e.Project, placement: p}
-	if len(p.destinations) == 0 {
-		return outcome, nil
 	}
 	backups, err := p.backUp()
 	if err != nil {
 		return nil, err
 	}
-	if err := p.checkSharing(ctx); err != nil {
+	if err := p.share(ctx); err != nil {
+		return nil, err
+	}
+	ignores, err := p.ignoreChanges()
+	if err != nil {
+		return nil, err
+	}
+	planned := len(p.files)
+	if err := p.findReferrers(ctx); err != nil {
 		return nil, err
 	}
 	p.findArrived()
@@ -63,14 +84,40 @@ func (e *Editor) Prepare(ctx context.Context, steps []Step) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	if outcome.Edits, outcome.After, err = rulemap.Refresh(ctx, e.Project, e.Config.Budget.Map, edits); err != nil {
+	outcome := &Outcome{Destinations: p.destinations, placement: p}
+	pending := Edit{Changes: append(ignores, edits...), Shared: p.shared}
+	pending.WriteMap, pending.MapHolder = p.mapHolder()
+	if outcome.Edits, outcome.After, err = e.Finish(ctx, pending); err != nil {
 		return nil, err
 	}
+	outcome.Changes = slices.Concat(backups, outcome.Edits)
 	for _, backup := range backups[1:] {
 		outcome.Backups = append(outcome.Backups, backup.Path)
 	}
-	outcome.Changes = slices.Concat(backups, outcome.Edits)
+	for _, source := range p.files[planned:] {
+		if final.drafts[source].String() != source.Markdown.Text {
+			outcome.Repaired = append(outcome.Repaired, source.Name())
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.ignoreLines)) {
+		outcome.IgnoreLines = append(outcome.IgnoreLines, p.ignoreLines[name]...)
+	}
 	return outcome, p.checkLoading(outcome.After)
+}
+
+// mapHolder reports whether the map is to be written, so that teammates without the hook find the new rules.
+// Other agents read only AGENTS.md, so that file holds the map if it loses text.
+func (p *placement) mapHolder() (write bool, holder string) {
+	for _, to := range p.destinations {
+		isTeams := slices.Contains(p.shared, to.inRepository()) && !to.From[0].ForEveryProject()
+		write = write || p.whole && len(to.Patterns) > 0 && isTeams && to.From[0].Base == p.Launch
+	}
+	for _, source := range p.origins {
+		if source.Path == filepath.Join(p.Launch, "AGENTS.md") {
+			holder = source.Path
+		}
+	}
+	return write, holder
 }
 
 // changes lists each file after those that gain its text.

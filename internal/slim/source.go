@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -35,6 +36,9 @@ func NewEditor(project *workspace.Workspace, repoFiles []string) *Editor {
 	}
 }
 
+// Listing returns the repository's files. It never fails.
+func (e *Editor) Listing() ([]string, error) { return e.repoFiles, nil }
+
 // Source is a file as it is before the plan. One that only gains text need not exist.
 type Source struct {
 	*Editor
@@ -63,7 +67,10 @@ var errOutside = errors.New("outside the project")
 func (e *Editor) Open(name string) (*Source, error) {
 	source, err := e.open(name)
 	if errors.Is(err, errOutside) {
-		path, _ := e.Resolve(e.Abs(e.ExpandHome(name)))
+		path := e.Abs(e.ExpandHome(name))
+		if !fsys.Holds(e.ConfigDir, path) {
+			path, _ = e.Resolve(path)
+		}
 		return nil, fmt.Errorf("%w; work on it where it lies, as in: rulekeeper -C %s split %s",
 			err, display.PathWord(filepath.Dir(path)), display.PathWord(filepath.Base(path)))
 	}
@@ -80,18 +87,25 @@ func (e *Editor) open(name string) (*Source, error) {
 	if known := e.sources[path]; known != nil {
 		return known, nil
 	}
-	text, exists, err := e.readInside(name, path)
+	file := e.Find(given)
+	if err := e.checkInside(name, given, path, file); err != nil {
+		return nil, err
+	}
+	content, err := edit.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	file := e.Find(given)
+	text := string(content)
+	if strings.Contains(text, "\x00") {
+		return nil, fmt.Errorf("%s is not UTF-8 text; if it is UTF-16, save it as UTF-8", name)
+	}
 	s := e.parse(path, text, file)
 	if s.Markdown.Partial {
 		return nil, fmt.Errorf("%s nests too deeply, or has hundreds of unmatched brackets in a paragraph, "+
 			"so its links cannot be found; put that passage in a code fence", name)
 	}
 	s.name = given
-	s.exists = exists
+	s.exists = content != nil
 	s.Parts = parts(s.Markdown)
 	if info, err := os.Stat(path); err == nil {
 		s.mode = info.Mode().Perm()&0o666 | 0o600 // What leaves a private file stays private.
@@ -124,23 +138,25 @@ func (e *Editor) parse(path, text string, file *rules.File) *Source {
 	return s
 }
 
-// readInside reads a file that may be edited.
-func (e *Editor) readInside(name, path string) (text string, exists bool, err error) {
-	relative, inside := fsys.Within(e.Root, path)
+// checkInside refuses a file outside the project. A link of the user's own, as into their dotfiles, may lead out:
+// one in their own folder, or an instruction file that git ignores. A clone could aim any other at a file of its choice.
+func (e *Editor) checkInside(name, given, path string, file *rules.File) error {
+	link, linkInside := fsys.Within(e.Root, given)
+	_, listed := slices.BinarySearch(e.repoFiles, link)
+	isPrivate := file != nil && !listed && e.GitDir != "" && (fsys.Disk{}).Stat(given).Type == fsys.Link
+	if folder, _ := e.Resolve(filepath.Dir(given)); !e.InRepository(folder) {
+		isPrivate = false
+	}
+	isOwn := linkInside && (isPrivate || e.ConfigDir != "" && fsys.Holds(e.ConfigDir, given))
 	switch {
-	case !inside && name == path:
-		return "", false, fmt.Errorf("%s is %w", name, errOutside)
-	case !inside:
-		return "", false, fmt.Errorf("%s is %w, at %s", name, errOutside, path)
-	case strings.Contains(strings.ToLower("/"+relative), "/.git/"):
-		return "", false, fmt.Errorf("%s is in git's own folder; choose a file outside .git", name)
+	case slices.Contains(strings.Split(strings.ToLower(path), fsys.Separator), ".git"):
+		return fmt.Errorf("%s is in git's own folder; choose a file outside .git", name)
+	case e.InRepository(path) || isOwn:
+		return nil
+	case name == path:
+		return fmt.Errorf("%s is %w", name, errOutside)
 	}
-	content, err := edit.Read(path)
-	text = string(content)
-	if strings.Contains(text, "\x00") {
-		return "", false, fmt.Errorf("%s is not UTF-8 text; if it is UTF-16, save it as UTF-8", name)
-	}
-	return text, content != nil, err
+	return fmt.Errorf("%s is %w, at %s", name, errOutside, path)
 }
 
 func (e *Editor) filesIn(folder string) []string {
@@ -163,7 +179,15 @@ func (s *Source) ForEveryProject() bool { return s.File != nil && s.File.Owner =
 func (s *Source) loadsOnDemand() bool { return s.File != nil && !s.File.AtStart }
 
 // Name is the source's path as users are shown it.
-func (s *Source) Name() string { return s.Show(s.Path) }
+func (s *Source) Name() string { return s.Show(s.inProject()) }
+
+// inProject returns the file's path, or that of the link to it if it lies elsewhere.
+func (s *Source) inProject() string {
+	if s.InRepository(s.Path) {
+		return s.Path
+	}
+	return s.name
+}
 
 // Checksum differs whenever the file's text does.
 func (s *Source) Checksum() string { return fmt.Sprintf("%016x", s.document.Hash) }

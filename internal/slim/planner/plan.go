@@ -10,6 +10,8 @@ type Plan struct {
 	Files map[string]string `json:"files" yaml:"files"`
 	// Moves has the applied ones first, each group with the largest first.
 	Moves []Move `json:"moves" yaml:"moves"`
+	// Gitignore shows the lines that .gitignore gains. Applying works them out afresh.
+	Gitignore List `json:"gitignore,omitempty" yaml:"gitignore,omitempty"`
 	// Stays explains what is left at start. Applying ignores it.
 	Stays []Stay `json:"stays,omitempty" yaml:"stays,omitempty"`
 }
@@ -19,16 +21,18 @@ type Move struct {
 	// To is a rule if it lies in a rules folder, a skill if it is a SKILL.md, and else a document.
 	To string `json:"to" yaml:"to"`
 	// Off marks an alternative, which is applied only once someone switches it on.
-	Off      bool     `json:"off,omitempty"      yaml:"off,omitempty"`
-	Topic    string   `json:"topic,omitempty"    yaml:"topic,omitempty"`
-	Paths    []string `json:"paths,omitempty"    yaml:"paths,omitempty,flow"`
-	Before   []string `json:"before,omitempty"   yaml:"before,omitempty,flow"`
-	Keywords []string `json:"keywords,omitempty" yaml:"keywords,omitempty,flow"`
-	Tokens   int      `json:"tokens,omitempty"   yaml:"tokens,omitempty"`
-	Why      string   `json:"why,omitempty"      yaml:"why,omitempty"`
+	Off      bool   `json:"off,omitempty"      yaml:"off,omitempty"`
+	Topic    string `json:"topic,omitempty"    yaml:"topic,omitempty"`
+	Paths    List   `json:"paths,omitempty"    yaml:"paths,omitempty"`
+	Before   List   `json:"before,omitempty"   yaml:"before,omitempty"`
+	Keywords List   `json:"keywords,omitempty" yaml:"keywords,omitempty"`
+	Tokens   int    `json:"tokens,omitempty"   yaml:"tokens,omitempty"`
+	Why      string `json:"why,omitempty"      yaml:"why,omitempty"`
 	// Doubt is the question that someone who can read the text should answer.
-	Doubt  string  `json:"doubt,omitempty" yaml:"doubt,omitempty"`
-	Pieces []Piece `json:"pieces"          yaml:"pieces"`
+	Doubt string `json:"doubt,omitempty" yaml:"doubt,omitempty"`
+	// Refused says why a proposed move cannot be made, and so is off.
+	Refused string  `json:"refused,omitempty" yaml:"refused,omitempty"`
+	Pieces  []Piece `json:"pieces"            yaml:"pieces"`
 }
 
 // Piece is a run of whole blocks in a file, or without Lines the whole file.
@@ -39,7 +43,7 @@ type Piece struct {
 	Tokens int    `json:"tokens,omitempty" yaml:"tokens,omitempty"`
 }
 
-// Lines counts from 1 and includes Last. It is written as 12-40, or as 12.
+// Lines counts from 1 and includes Last. It is written as 12-40, and 12 is read too.
 type Lines struct{ First, Last int }
 
 // Stay is text that remains at start, with the reason.

@@ -1,0 +1,285 @@
+package cli
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rulekeeper/internal/cost"
+	"rulekeeper/internal/display"
+	"rulekeeper/internal/edit"
+	"rulekeeper/internal/rulemap"
+	"rulekeeper/internal/slim"
+	"rulekeeper/internal/slim/planner"
+)
+
+// run says what to do with a plan.
+type run struct {
+	apply, dry bool
+	needsReach bool // a plan for the whole project is refused if it takes an order out of reach
+	target     int
+
+	// These are set for a plan that was just proposed.
+	tasks   []cost.Task
+	outcome *slim.Outcome
+}
+
+func (r run) writes() bool { return r.apply && !r.dry }
+
+type beforeAndAfter struct {
+	Before int `json:"before"`
+	After  int `json:"after"`
+}
+
+type destination struct {
+	Path      string   `json:"path"`
+	Sections  int      `json:"sections"`
+	Tokens    int      `json:"tokens"`
+	Paths     []string `json:"paths"`
+	Before    []string `json:"before"`
+	Keywords  []string `json:"keywords"`
+	OnRequest bool     `json:"on_request"` // no file and no call loads it
+	Why       string   `json:"why,omitempty"`
+}
+
+// outcome is what move, split and slim print about a plan.
+type outcome struct {
+	Applied      bool            `json:"applied"`
+	Start        beforeAndAfter  `json:"start"`
+	Map          beforeAndAfter  `json:"map"`
+	Total        beforeAndAfter  `json:"total"`
+	Task         beforeAndAfter  `json:"task,omitzero"`
+	Destinations []destination   `json:"destinations"`
+	Stays        []planner.Stay  `json:"stays"`
+	Unreached    []planner.Order `json:"unreached"`
+	Gitignore    []string        `json:"gitignore"`
+	Repaired     []string        `json:"repaired"`
+	Referrers    []slim.Referrer `json:"referrers"`
+	Notes        []string        `json:"notes"`
+	Backup       string          `json:"backup,omitempty"`
+	Diff         string          `json:"diff,omitempty"`
+
+	how     run
+	plan    *planner.Plan
+	refused bool
+}
+
+// carryOut is the one way in which a plan is applied or shown.
+func carryOut(ctx context.Context, out *output, editor *slim.Editor, plan *planner.Plan, how run) (err error) {
+	if how.outcome == nil {
+		if how.outcome, err = plan.Prepare(ctx, editor); err != nil {
+			return err
+		}
+		if plan.IsWhole() {
+			how.tasks, _ = cost.RecentTasks(ctx, editor.Project) // Without them there is no cost of a task to show.
+		}
+	}
+	result := describe(editor, plan, how)
+	if result.Unreached, err = planner.Unreached(editor, plan.Moves); err != nil {
+		return err
+	}
+	result.refused = how.needsReach && plan.IsWhole() && len(result.Unreached) > 0
+	if how.dry {
+		result.Diff = edit.Diff(editor.Launch, how.outcome.Edits...)
+	}
+	if backups := how.outcome.Backups; how.writes() && !result.refused && len(backups) > 0 {
+		if err := edit.Apply(how.outcome.Changes...); err != nil {
+			return err
+		}
+		result.Applied = true
+		result.Backup = editor.Show(backups[0])
+		if len(backups) > 1 {
+			result.Backup = editor.Show(filepath.Dir(backups[0]))
+		}
+	}
+	if err := out.print(result); err != nil || !result.refused {
+		return err
+	}
+	return exitStatus(exitFindings)
+}
+
+func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
+	before := editor.Project
+	after := how.outcome.After
+	budget := editor.Config.Budget.Map
+	result := &outcome{
+		Start:     beforeAndAfter{Before: before.StartTokens(), After: after.StartTokens()},
+		Map:       beforeAndAfter{Before: rulemap.Build(before, budget).Tokens, After: rulemap.Build(after, budget).Tokens},
+		Total:     beforeAndAfter{Before: cost.Start(before, budget), After: cost.Start(after, budget)},
+		Stays:     plan.Stays,
+		Gitignore: how.outcome.IgnoreLines,
+		Repaired:  how.outcome.Repaired,
+		Referrers: how.outcome.Referrers(),
+		Notes:     how.outcome.Notes(),
+		how:       how,
+		plan:      plan,
+	}
+	if len(how.tasks) > 0 {
+		result.Task.Before = result.Total.Before + cost.PerTask(before, how.tasks).Tokens
+		result.Task.After = result.Total.After + cost.PerTask(after, how.tasks).Tokens
+	}
+	why := map[string]string{}
+	for _, move := range plan.Moves {
+		why[move.To] = move.Why
+		if move.Refused != "" {
+			result.Notes = append(result.Notes, "The move to "+move.To+" is left out: "+move.Refused+".")
+		}
+	}
+	for _, to := range how.outcome.Destinations {
+		shown := destination{
+			Path: to.Name(), Sections: to.Sections, Tokens: to.Tokens, Why: why[to.Name()],
+			Before: to.Triggers.Before, Keywords: to.Triggers.Keywords,
+			OnRequest: (to.Document || to.ByName) && len(to.Triggers.Before) == 0,
+		}
+		if !to.ByName {
+			shown.Paths = to.Patterns
+		}
+		result.Destinations = append(result.Destinations, shown)
+	}
+	slices.SortStableFunc(result.Destinations, func(a, b destination) int { return b.Tokens - a.Tokens })
+	return result
+}
+
+// when says what loads a destination.
+func (d destination) when() string {
+	var ways []string
+	for i, values := range [][]string{d.Paths, d.Before, d.Keywords} {
+		if len(values) > 0 {
+			ways = append(ways, []string{"for ", "before ", "at the words "}[i]+strings.Join(values, ", "))
+		}
+	}
+	return strings.Join(ways, "; ")
+}
+
+func (o *outcome) Draw(page *display.Page) {
+	page.Raw(o.Diff)
+	// What a person asked for is answered in full, and a proposal on one screen.
+	page.Whole = page.Whole || o.how.needsReach || !o.plan.IsWhole()
+	if o.plan.IsWhole() {
+		o.drawScreen(page)
+	} else {
+		o.drawMoves(page)
+	}
+	drawSome(page, o.Unreached, 2, "order", func(order planner.Order) {
+		page.Linef("%s:%d: an order is out of reach in %s, as %s: %s",
+			order.File, order.Line, order.To, order.Why, display.Shorten(order.Text, 80))
+	})
+	if len(o.Gitignore) > 0 {
+		page.Linef(".gitignore gains %s for the new files.", display.Count(len(o.Gitignore), "line"))
+	}
+	if len(o.Repaired) > 0 {
+		page.Prose("", display.Plain, "Links follow the text in "+strings.Join(o.Repaired, ", "))
+	}
+	drawSome(page, o.Notes, 3, "note", func(note string) { page.Linef("%s", note) })
+	drawSome(page, o.Referrers, 2, "reference", func(by slim.Referrer) {
+		page.Linef("%s:%d refers to %q, now in %s", by.Path, by.Line, by.Section, by.MovedTo)
+	})
+	if o.how.target > 0 && o.Total.After > o.how.target {
+		page.Linef("The start stays over %s: the rest cannot leave it.", display.Count(o.how.target, "token"))
+	}
+	switch {
+	case o.Applied:
+		page.Linef("Backup: %s", o.Backup)
+	case o.refused:
+		page.Linef("Nothing was changed. Give each order a trigger or leave it where it is, or else add --force.")
+	case !o.how.apply && len(o.Destinations) > 0:
+		o.drawCommands(page)
+	}
+}
+
+// drawSome draws the first items of a list, and counts the others.
+func drawSome[T any](page *display.Page, items []T, limit int, noun string, draw func(T)) {
+	for i, item := range items {
+		if i == limit && !page.Whole && len(items) > limit+1 {
+			page.Spans(display.Dim.Span("  and " + display.Count(len(items)-limit, "more "+noun) + "; --all shows them"))
+			return
+		}
+		draw(item)
+	}
+}
+
+func (o *outcome) drawMoves(page *display.Page) {
+	if len(o.Destinations) == 0 {
+		page.Linef("The plan keeps every section where it is.")
+	}
+	for _, to := range o.Destinations {
+		loads := ""
+		if to.when() != "" {
+			loads = ", which loads " + to.when()
+		}
+		page.Linef("%s %s (%s) to %s%s", wording(!o.Applied, "Moved", "Would move"),
+			display.Count(to.Sections, "section"), display.Count(to.Tokens, "token"), to.Path, loads)
+	}
+	page.Linef("Start: %s → %s", display.Number(o.Start.Before), display.Count(o.Start.After, "token"))
+	if o.Map.Before != o.Map.After {
+		page.Linef("Rule map: %s → %s", display.Number(o.Map.Before), display.Count(o.Map.After, "token"))
+	}
+}
+
+func (o *outcome) drawScreen(page *display.Page) {
+	if len(o.Destinations) == 0 {
+		page.Linef("Nothing to move. The start has %s.", display.Count(o.Total.Before, "token"))
+	} else {
+		costs := display.Table{Title: "Tokens", Columns: []string{"Before", "After", "Saved"}}
+		for i, figure := range []beforeAndAfter{o.Total, o.Task} {
+			if figure.Before > 0 {
+				costs.Add([]string{"Every start", "A task, with its start"}[i], display.Number(figure.Before),
+					display.Number(figure.After), display.Percent(max(figure.Before-figure.After, 0), figure.Before))
+			}
+		}
+		page.Table(costs)
+	}
+	var triggered, onRequest []destination
+	for _, to := range o.Destinations {
+		if to.OnRequest {
+			onRequest = append(onRequest, to)
+		} else {
+			triggered = append(triggered, to)
+		}
+	}
+	row := func(tokens int, name, remark string) {
+		lead := display.PadLeft(display.Number(tokens), 8) + "  "
+		if remark != "" {
+			name += " "
+		}
+		page.Spans(display.Plain.Span(lead+name), display.Cyan.Span(clipped(page, remark, lead+name)))
+	}
+	if len(triggered) > 0 {
+		page.Heading(wording(!o.Applied, "Moved", "Moves"), "each loads when it is needed")
+	}
+	drawSome(page, triggered, 4, "rule", func(to destination) {
+		row(to.Tokens, to.Path, to.when())
+		if indent := display.Pad("", 10); to.Why != "" {
+			page.Spans(display.Dim.Span(indent + clipped(page, to.Why, indent)))
+		}
+	})
+	if len(o.Stays) > 0 {
+		page.Heading("Stays at start", "")
+	}
+	drawSome(page, o.Stays, 3, "reason", func(stay planner.Stay) { row(stay.Tokens, stay.Why, "") })
+	if len(onRequest) > 0 {
+		page.Heading("On request", "the map or a pointer says when to read each")
+	}
+	page.Whole = page.Whole || o.how.target > 0 // To reach a size, orders may be among these.
+	drawSome(page, onRequest, 3, "file", func(to destination) { row(to.Tokens, to.Path, to.when()) })
+	page.Blank()
+}
+
+// clipped shortens a text to the rest of a line.
+func clipped(page *display.Page, text, before string) string {
+	if page.Whole {
+		return text
+	}
+	return display.Clip(display.Line(text), max(page.Width-display.Cells(before), 10))
+}
+
+func (o *outcome) drawCommands(page *display.Page) {
+	target := ""
+	if o.how.target > 0 {
+		target = " --to " + strconv.Itoa(o.how.target)
+	}
+	page.Verbatim("To apply this:    ", display.Green, page.Command("slim --apply"+target))
+	page.Verbatim("To edit it first: ", display.Green, page.Command("split"+target+" > plan.yaml"))
+}

@@ -1,0 +1,95 @@
+package slim
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/edit"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/rulemap"
+	"rulekeeper/internal/rules"
+)
+
+// Edit is a change to a project's instructions on its way to the disk.
+type Edit struct {
+	Changes []edit.Change
+	// WriteMap has the map written even if no file holds it yet, into MapHolder if that is set.
+	WriteMap  bool
+	MapHolder string
+	Shared    []string // new files that git will not ignore, relative to the root
+}
+
+// Finish is the last step of every edit to instructions. It adds what keeps the written map current, and proves that
+// each file can be written and that all others load at start as before. It also returns the project as it will be.
+func (e *Editor) Finish(ctx context.Context, pending Edit) ([]edit.Change, *rules.Project, error) {
+	changes := slices.Clone(pending.Changes)
+	after, err := e.applied(changes)
+	if err != nil {
+		return nil, nil, err
+	}
+	if pending.WriteMap || rulemap.IsWritten(after) {
+		listed := slices.Sorted(slices.Values(slices.Concat(e.repoFiles, pending.Shared)))
+		change, err := rulemap.Write(ctx, after, listed, e.Config.Budget.Map, pending.MapHolder)
+		if err != nil {
+			return nil, nil, err
+		}
+		if at := slices.IndexFunc(changes, func(other edit.Change) bool { return other.Path == change.Path }); at >= 0 {
+			changes[at].After = change.After
+		} else {
+			changes = append(changes, change)
+		}
+		if after, err = e.applied(changes); err != nil {
+			return nil, nil, err
+		}
+	}
+	changed := map[string]bool{}
+	for _, change := range changes {
+		changed[change.Path] = true
+		if err := e.checkWritable(change); err != nil {
+			return nil, nil, err
+		}
+	}
+	for _, file := range e.Start {
+		if is := after.Find(file.Name); !changed[file.Path] && (is == nil || !is.AtStart) {
+			return nil, nil, fmt.Errorf("after this change Claude Code would no longer load %s at start; "+
+				"import it from a file that stays, or choose a destination with another name", e.Show(file.Name))
+		}
+	}
+	return changes, after, nil
+}
+
+func (e *Editor) applied(changes []edit.Change) (*rules.Project, error) {
+	texts := map[string]string{}
+	for _, change := range changes {
+		texts[change.Path] = string(change.After)
+	}
+	return e.With(texts)
+}
+
+func (e *Editor) checkWritable(change edit.Change) error {
+	name, _ := fsys.Within(e.Root, change.Path)
+	if _, listed := slices.BinarySearch(e.repoFiles, name); listed && change.Before == nil {
+		return fmt.Errorf("git tracks %s but has not checked it out, and a new file would replace it; "+
+			"add its folder with `git sparse-checkout add`, or choose another name", name)
+	}
+	if change.Idle() {
+		return nil
+	}
+	return edit.Writable(change.Path)
+}
+
+// KeepsText reports whether the model is still sent all the text of a rule whose header was repaired.
+// Only what looks like a line of a header may be gone, since the host sends a header that it does not recognise.
+func (e *Editor) KeepsText(before, after string) bool {
+	headerLine := regexp.MustCompile(`^(\s|#|-|\.\.\.|\+\+\+|[\]}\x60]|["']?[\w-]+["']?\s*[:=]|$)`)
+	sent := rules.Parse(after, e.Tokenizer).Sent()
+	for line := range strings.Lines(rules.Parse(before, e.Tokenizer).Sent()) {
+		if !strings.Contains(sent, strings.TrimSpace(line)) && !headerLine.MatchString(line) {
+			return false
+		}
+	}
+	return sent != ""
+}
