@@ -28,7 +28,7 @@ func baselineCommand(in *invocation) *cobra.Command {
 	acceptNew := command.Flags().Bool("accept-new", false, "also accept findings that are new or have grown")
 	dryRun := command.Flags().Bool("dry-run", false, "show the change and write nothing")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		project, lister, err := openListed(command.Context(), in.dir)
+		project, lister, err := openForVerdict(command.Context(), in.dir)
 		if err != nil {
 			return err
 		}

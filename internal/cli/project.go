@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"context"
 	"errors"
 
 	"rulekeeper/internal/checks"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
 )
@@ -16,9 +18,28 @@ func open(dir string) (*workspace.Workspace, error) {
 	}
 	opened, err := workspace.Open(place, "", checks.IDs()...)
 	opened.FindMisnamed()
+	return opened, errors.Join(err, configFaults(opened))
+}
+
+// openForVerdict is openListed with the configuration of the repository alone, so that every clone is judged alike.
+func openForVerdict(ctx context.Context, dir string) (*workspace.Workspace, lint.Lister, error) {
+	opened, listing, err := openListed(ctx, dir)
+	if opened == nil {
+		return nil, nil, err
+	}
+	// What went wrong so far may lie in the user's own files. If not, it comes up again.
+	listed, err := listing()
+	if err != nil {
+		return nil, nil, err
+	}
+	opened, err = opened.WithSharedConfig(ctx, listed, checks.IDs())
+	return opened, listing, errors.Join(err, configFaults(opened))
+}
+
+func configFaults(opened *workspace.Workspace) (err error) {
 	for _, problem := range opened.Problems {
-		problem.Path = place.Show(problem.Path)
+		problem.Path = opened.Show(problem.Path)
 		err = errors.Join(err, problem)
 	}
-	return opened, err
+	return err
 }

@@ -153,7 +153,8 @@ type repositorySource struct {
 // Stat implements fsys.Source. It takes what the other view has found out, and asks the disk for no more.
 func (s repositorySource) Stat(path string) fsys.Entry {
 	name, inside := fsys.Within(s.project.Root, path)
-	if !inside || path == s.project.ConfigDir { // The repository may be the home folder.
+	// The user's folder lies in the repository when that is their home folder.
+	if own := s.project.ConfigDir; !inside || s.project.InRepository(own) && fsys.Holds(own, path) {
 		return fsys.Entry{}
 	}
 	found := s.project.store.tree.Resolve(path)

@@ -35,6 +35,10 @@ func (w *Workspace) WithSharedConfig(ctx context.Context, listed []string, check
 	shared, err := w.Shared(ctx, listed)
 	team := &Workspace{Project: w.Project}
 	team.Config, team.Problems = configure(w.Place, shared.Source(), checkIDs)
+	team.FindMisnamed()
+	team.Problems = slices.DeleteFunc(team.Problems, func(problem diag.Finding) bool {
+		return shared.Source().Stat(problem.Path).Type == fsys.Missing
+	})
 	if err == nil && team.Config.Tokenizer != w.Tokenizer {
 		team.Project, err = rules.Load(w.Place, rules.Options{Tokenizer: team.Config.Tokenizer})
 	}
