@@ -147,7 +147,7 @@ func TestFramesAndStylesCostWhatTheHostSends(t *testing.T) {
 	box.WriteFiles(files)
 	box.Commit()
 	bare += project.Tokenizer.Count("1234567 Add the project")
-	for style := range strings.FieldsSeq("teach Learning") {
+	for style := range strings.FieldsSeq("Teach Learning") {
 		box.WriteFiles(map[string]string{"../home/.claude/settings.json": `{"outputStyle": "` + style + `"}`})
 		project, _ = loadSkills(t, box)
 		modelled := project.StartTokens() + project.Frames() + project.OutputStyle().Tokens

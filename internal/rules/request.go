@@ -63,8 +63,9 @@ func (p *Project) OutputStyle() Style {
 			if root.plugin != "" && header.Flag("force-for-plugin") {
 				return style
 			}
-			// A project's style beats the user's.
-			if strings.EqualFold(name, wanted) && (chosen.Name == "" || root.owner == Team) {
+			// A project's style beats the user's, but only by its exact name.
+			usersOwn := root.owner == User && chosen.Name == "" && strings.EqualFold(name, wanted)
+			if usersOwn || root.owner == Team && name == wanted {
 				chosen = style
 			}
 		}

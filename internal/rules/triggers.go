@@ -74,10 +74,7 @@ func (p *Project) matchTriggers(match func(trigger.Set) (string, bool)) []Trigge
 // the rule's own path. The user's rules do so too, though they lie outside the folder that their patterns are for.
 func (f *File) NamesOnlyItself() bool {
 	name := pattern.Fold(filepath.ToSlash(f.Name))
-	return f.Scoped && !slices.ContainsFunc(f.Patterns, func(p pattern.Pattern) bool {
-		// A bare name, such as README.md, also matches the project's own files.
-		return !p.Anchored || !p.SpellsOut(name)
-	})
+	return f.Scoped && !slices.ContainsFunc(f.Patterns, func(p pattern.Pattern) bool { return !p.SpellsOut(name) })
 }
 
 // OnRequest reports whether nothing loads a rule, so that the map is the only way to it.

@@ -29,9 +29,10 @@ type Pattern struct {
 func (p *Pattern) Void() bool { return p.Glob == "" }
 
 // SpellsOut reports whether the pattern is the end of a folded path, with no wildcard but a leading **/.
+// A bare name, such as README.md, is not: it matches files in other folders too.
 func (p *Pattern) SpellsOut(foldedPath string) bool {
 	plain := strings.TrimPrefix(strings.ReplaceAll(p.Glob, `\`, ""), "**/")
-	return !p.Negated && !p.Void() && strings.HasSuffix(foldedPath, "/"+plain)
+	return !p.Negated && strings.Contains(plain, "/") && strings.HasSuffix(foldedPath, "/"+plain)
 }
 
 func compile(line string, source int) Pattern {

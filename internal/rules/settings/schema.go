@@ -37,7 +37,8 @@ a string: $schema apiKeyHelper customHeadersHelper proxyAuthHelper awsCredential
 an object: fileSuggestion env permissions modelOverrides skillOverrides worktree statusLine enabledPlugins sandbox
  sandbox.network sandbox.filesystem spinnerVerbs pluginConfigs pluginConfigs.* remote voice autoMode GROUP HOOK;
 a list: permissions.allow permissions.deny permissions.ask strictKnownMarketplaces blockedMarketplaces
- allowedChannelPlugins sshConfigs hooks.EVENT !GROUP.hooks;
+ allowedChannelPlugins sshConfigs !GROUP.hooks;
+a list of matchers: hooks.EVENT;
 a list of strings: fallbackModel availableModels enabledMcpjsonServers disabledMcpjsonServers allowedHttpHookUrls
  httpHookAllowedEnvVars pluginSuggestionMarketplaces companyAnnouncements claudeMdExcludes !spinnerVerbs.verbs
  permissions.additionalDirectories worktree.symlinkDirectories worktree.sparsePaths sandbox.excludedCommands
@@ -65,11 +66,15 @@ func faultIn(whole gjson.Result) string {
 	if !whole.IsObject() {
 		return "it is not a JSON object"
 	}
-	for entry := range strings.SplitSeq(schema, ";") {
+	present := whole.Map()
+	expanded := strings.NewReplacer("HOOK", "hooks.EVENT.*.hooks.*", "GROUP", "hooks.EVENT.*").Replace(schema)
+	for entry := range strings.SplitSeq(expanded, ";") {
 		shape, keys, _ := strings.Cut(strings.TrimSpace(entry), ":")
-		keys = strings.NewReplacer("HOOK", "hooks.EVENT.*.hooks.*", "GROUP", "hooks.EVENT.*").Replace(keys)
 		for key := range strings.FieldsSeq(keys) {
 			key, required := strings.CutPrefix(key, "!")
+			if top, _, _ := strings.Cut(key, "."); !present[top].Exists() && top != "EVENT" {
+				continue
+			}
 			if at := firstMisfit(whole, strings.Split(key, "."), shape, required); at != "" {
 				return at[1:] + " must be " + strings.ReplaceAll(shape, "|", " or ")
 			}
@@ -115,6 +120,8 @@ func fits(value gjson.Result, shape string) bool {
 		return value.IsObject()
 	case "a list":
 		return value.IsArray()
+	case "a list of matchers":
+		return value.IsArray() || value.Type == gjson.Null
 	case "a list of strings":
 		return value.IsArray() && firstMisfit(value, []string{"*"}, "a string", false) == ""
 	case "a whole number above 0":
@@ -124,7 +131,7 @@ func fits(value gjson.Result, shape string) bool {
 	case "a number from 0 to 1":
 		return isNumber && value.Num >= 0 && value.Num <= 1
 	case "beneath hooks":
-		return !value.IsArray()
+		return !value.IsArray() || len(value.Array()) == 0
 	}
 	return slices.Contains(strings.Split(shape, "|"), value.Str)
 }

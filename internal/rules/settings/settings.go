@@ -189,8 +189,13 @@ func digest(scope Scope, whole gjson.Result) string {
 		}
 	}
 	var kept []string
+	top := map[string]gjson.Result{}
+	for key, value := range whole.ForEach {
+		top[key.Str] = value
+	}
 	for key := range strings.FieldsSeq(keys) {
-		if value := member(whole, strings.Split(key, ".")...); value.Exists() {
+		path := strings.Split(key, ".")
+		if value := member(top[path[0]], path[1:]...); value.Exists() {
 			kept = append(kept, `"`+key+`":`+value.Raw)
 		}
 	}
