@@ -88,7 +88,7 @@ func TestTheSkillListIsCappedAsModelled(t *testing.T) {
 	for window, env := range windows {
 		listing := project.SkillListing(skills, window)
 		sent := box.Run(hosttest.Current, hosttest.Script{Env: env}).Main[0].Text
-		if diff := cmp.Diff(ownLines(sent), listing.Lines); diff != "" || listing.NamesOnly == 0 {
+		if diff := cmp.Diff(ownLines(sent), listing.Lines); diff != "" || len(listing.Dropped) == 0 {
 			t.Errorf("with a window of %d (-host +rulekeeper):\n%s", window, diff)
 		}
 	}

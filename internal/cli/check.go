@@ -44,7 +44,7 @@ func checkCommand(in *invocation) *cobra.Command {
 		if command.Flags().Changed("explain") {
 			return explainCheck(out, *explain, args)
 		}
-		project, listing, err := openForVerdict(command.Context(), in.dir)
+		project, listing, err := openForVerdict(command.Context(), in.dir, args...)
 		if err != nil {
 			return err
 		}

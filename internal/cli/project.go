@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"rulekeeper/internal/checks"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
@@ -22,10 +23,17 @@ func open(dir string) (*workspace.Workspace, error) {
 }
 
 // openForVerdict is openListed with the configuration of the repository alone, so that every clone is judged alike.
-func openForVerdict(ctx context.Context, dir string) (*workspace.Workspace, lint.Lister, error) {
+// Where a file outside the repository is named, the user's configuration counts too.
+func openForVerdict(ctx context.Context, dir string, named ...string) (*workspace.Workspace, lint.Lister, error) {
 	opened, listing, err := openListed(ctx, dir)
 	if opened == nil {
 		return nil, nil, err
+	}
+	for _, name := range named {
+		real, _ := opened.Resolve(opened.Abs(name))
+		if !opened.InRepository(real) || opened.InRepository(opened.ConfigDir) && fsys.Holds(opened.ConfigDir, real) {
+			return opened, listing, err
+		}
 	}
 	// What went wrong so far may lie in the user's own files. If not, it comes up again.
 	listed, err := listing()

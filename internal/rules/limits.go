@@ -18,7 +18,6 @@ const (
 	Window200k = 200_000
 	Window1M   = 1_000_000
 
-	HostPrompt        = 17_400 // SHIM
 	CompactionReserve = 33_000
 )
 

@@ -18,10 +18,9 @@ const bundledSkills = "dataviz:1448 update-config:708 keybindings-help:249 code-
 
 // Listing is a list that the model is sent at start, less the host's own entries.
 type Listing struct {
-	Lines     []string
-	NamesOnly int      // how many were Dropped
-	Dropped   []*Skill // those that lost their description to the host's cap on the whole list
-	Tokens    int
+	Lines   []string
+	Dropped []*Skill // those that lost their description to the host's cap on the whole list
+	Tokens  int
 }
 
 // SkillListing returns the list of skills and commands for a window. It may take a share of the window: every name
@@ -40,7 +39,6 @@ func (p *Project) SkillListing(skills []*Skill, window int) Listing {
 			room -= extra
 		} else {
 			listing.Dropped = append(listing.Dropped, skill)
-			listing.NamesOnly++
 		}
 	}
 	listing.Tokens = p.Tokenizer.Count(strings.Join(listing.Lines, "\n"))
