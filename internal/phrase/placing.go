@@ -50,5 +50,5 @@ const (
 const (
 	Filler List = "a,an,the,and,or,of,for,to,in,on,at,with,from,is,are,vs,this,und,der,die,das,de,la,le"
 	Vague  List = "project,file,files,code,common,general,guide,notes,overview,when,what,which,quick,available," +
-		"first,process,reference,claude"
+		"first,process,reference,further,reading,claude"
 )

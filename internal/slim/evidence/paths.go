@@ -90,6 +90,10 @@ func (r *Repository) Named(written string) (Area, bool) {
 	if len(files) == 0 {
 		return Area{}, false
 	}
+	// A manifest that is named without a folder is the one of every package.
+	if !strings.ContainsAny(written, "/*{<:") && among(".json .yaml .yml .toml .xml .build .gradle .mod", path.Ext(written)) {
+		return Area{Folder: ".", Name: written}, true
+	}
 	if id, ok := r.index[written]; ok {
 		files = []int{id}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/evidence"
 )
 
@@ -94,6 +95,8 @@ func (p *planner) placeOf(u unit, outer place) place {
 		return outer
 	case outer.isSubject && !isSection && !hasSubject:
 		return outer
+	case outer.kind != nowhere && u.node != u.root && u.node.parent.kind == slim.Item && u.node.parent.head.Len() > longStep:
+		return outer // Each place would get a copy of the item's own text.
 	case outer.kind == withFiles && u.isRule && !u.isScoped && !hasSubject:
 		return outer // The rule is on one topic, and is divided only for its size.
 	case outer.kind != nowhere && isSection && u.titles[u.node.title] > 1:
@@ -143,6 +146,8 @@ func (p *planner) isWhole(u unit, at place) bool {
 	case u.node.hasSteps() && u.tokens <= min(wholeSteps, p.maxRule):
 		return true
 	case at.kind == nowhere || u.tokens > p.maxRule:
+		return false
+	case at.kind == onRequest && len(markdown.Within(u.records, u.node.Range)) > 0:
 		return false
 	case u.isTop(u.node):
 		return u.isRule || u.tokens < p.maxRule/2

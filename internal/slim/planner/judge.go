@@ -70,7 +70,7 @@ const (
 func (p *planner) judge(u unit) place {
 	title := u.titleOf(u.node)
 	clues := u.clues()
-	found := p.repository.Find(clues, title)
+	found := p.repository.Find(clues, u.titleOf(u.node.section()))
 	density := u.density(found)
 	isTop := u.isTop(u.node)
 	isAboutCode := density >= minDensity || isTop && found.FitsTitle && density >= minDensity/4

@@ -51,7 +51,8 @@ func Sources(editor *slim.Editor, tasks [][]string) []*slim.Source {
 
 func isCostly(editor *slim.Editor, rule *rules.File, tasks [][]string) bool {
 	const often = 0.1
-	if rule.Tokens <= editor.Config.Budget.File {
+	// A rule that is just over, as one that slimming made may be by its headings, gains little.
+	if rule.Tokens <= editor.Config.Budget.File*5/4 {
 		return false
 	}
 	loads := 0.0

@@ -132,6 +132,10 @@ func TestPlaces(t *testing.T) {
 			files: files{".claude/rules/python/style.md": "# Style\n\nKEY\n" + story(20)},
 			want:  want{to: ".claude/rules/python/style.md", loads: "new/x.py", skips: "src/web/a.ts"},
 		},
+		"a manifest is that of every package": {
+			files: main("## TypeScript settings\n\nThey stand in `package.json`. KEY\n" + story(25)),
+			want:  want{to: ".claude/rules/typescript-settings.md", loads: "src/web/a.ts new/package.json"},
+		},
 		"the scope that Cursor has": {
 			files: files{
 				".claude/rules/look.md":  "# Look\n\nKEY\n" + story(5),
@@ -180,7 +184,7 @@ func TestPlaces(t *testing.T) {
 		},
 		"a large scoped rule is divided": {
 			files: files{".claude/rules/all.md": "---\npaths: src/**\n---\n# All\n\n## Letters (`src/mail/`)\n\nKEY\n" +
-				story(100) + "## Rest\n" + story(300)},
+				story(100) + "## Rest\n" + story(400)},
 			want: want{to: ".claude/rules/all-letters.md", loads: "src/mail/a.ts", skips: "src/web/a.ts"},
 		},
 

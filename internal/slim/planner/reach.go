@@ -30,8 +30,8 @@ func (p *planner) secure(u unit, at place) place {
 			}
 			add(o.paths, func(evidence.Area) bool { return true })
 		}
-		// No folder's votes speak for a file at the top, such as a manifest.
-		add(block.clues.Paths, func(area evidence.Area) bool { return u.isTop(u.node) && area.Folder == "." })
+		// No folder's votes speak for a manifest, or for a file at the top.
+		add(block.clues.Paths, func(area evidence.Area) bool { return u.node.isSection() && area.Folder == "." })
 	}
 	return at
 }
