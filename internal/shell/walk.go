@@ -99,12 +99,13 @@ func (sh *shell) command(cmd syntax.Command, f flow) {
 
 func (sh *shell) define(decl *syntax.FuncDecl, f flow) {
 	chain, ok := decl.Body.Cmd.(*syntax.BinaryCmd)
-	if ok { // The parser takes the b of "f() { a; } && b" for part of the body.
+	switch {
+	case ok: // The parser takes the b of "f() { a; } && b" for part of the body.
 		alone := &syntax.Stmt{Cmd: &syntax.FuncDecl{Name: decl.Name, Body: chain.X}}
 		sh.binary(&syntax.BinaryCmd{Op: chain.Op, X: alone, Y: chain.Y}, f)
-	} else if decl.Name != nil {
+	case decl.Name != nil:
 		sh.functions[decl.Name.Value] = decl.Body
-	} else if decl.Names == nil { // zsh runs a function without a name at once.
+	case decl.Names == nil: // zsh runs a function without a name at once.
 		sh.statement(decl.Body, f)
 	}
 }
