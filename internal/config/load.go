@@ -94,8 +94,11 @@ func (d *decoder) parse(source fsys.Source) (root *yaml.Node, ok bool) {
 	switch {
 	case err != nil:
 		cause := err.Error()[strings.LastIndex(err.Error(), ": ")+2:]
-		d.report(faultyLine(text), "not valid YAML: %s. Indent with spaces, and put globs in quotes.",
-			display.Shorten(cause, 2*maxQuoted))
+		hint := "Indent with spaces, and put globs in quotes."
+		if strings.Contains(text, "\u00a0") {
+			hint = "The file holds a non-breaking space, which YAML does not take for a space."
+		}
+		d.report(faultyLine(text), "not valid YAML: %s. %s", display.Shorten(cause, 2*maxQuoted), hint)
 	case len(docs) == 0:
 		return nil, true
 	case len(docs) > 1:

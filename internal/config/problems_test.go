@@ -94,6 +94,7 @@ func TestUnparsableFileLeavesTheGateNotifying(t *testing.T) {
 		{"gate: hold\n# caf\xe9 noir\nchecks:\n", 2, "UTF-8"},
 		{"gate:\u00a0off\n", 1, "space after the colon"},
 		{"gate: hold\n---\ngate: off\n", 2, "second YAML document"},
+		{"budget:\n  start:\u00a01\n  file: 2\n", 3, "non-breaking space"},
 		{"gate:off\n", 1, "space after the colon"},
 		{bomb, 1, "aliases expanded"},
 		{"budget: &a {overrides: *a}", 1, "aliases expanded"},
