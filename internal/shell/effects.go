@@ -31,7 +31,6 @@ func (l *line) effects() Effects {
 		e.Writes[i].Size = min(e.Writes[i].Size, length)
 	}
 	e.Removes = e.removed.list
-	e.PrintsDiff = e.diffs != nil // SHIM
 	return e.Effects
 }
 

@@ -63,7 +63,6 @@ type Effects struct {
 	Reads          []Read
 	Removes        []string // These files or folders are deleted or moved away.
 	ReadOnly       bool     // The line surely changes nothing.
-	PrintsDiff     bool     // SHIM
 	GitBringsFiles bool     // git replaces files of the working tree.
 	ChangesDir     bool     // The shell may end in another folder than it began in.
 
@@ -76,13 +75,6 @@ type Effects struct {
 
 // location is a name as seen from a folder.
 type location struct{ dir, name string }
-
-func DiffPaths(output string) (paths []string) { // SHIM
-	for _, names := range diffNames(output) {
-		paths = append(paths, names[0])
-	}
-	return paths
-}
 
 // WriteKind is the way in which a file is written.
 type WriteKind int
@@ -117,10 +109,6 @@ type Read struct {
 
 // Analyze returns the effects of a command line that starts in the folder cwd. It looks at the disk only to tell
 // whether the operands of a copy or a move are folders.
-func Analyze(text, cwd, home string) Effects { return Bash.Analyze(text, cwd, home) } // SHIM
-
-func AnalyzeFinished(text, cwd, home string) Effects { return Bash.AnalyzeFinished(text, cwd, home) } // SHIM
-
 func (d Dialect) Analyze(text, cwd, home string) Effects {
 	return d.walk(text, resolve("", cwd), home).effects()
 }
