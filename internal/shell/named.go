@@ -88,11 +88,19 @@ func NamedIn(text, dir, home string) []string {
 		if rest, ok := strings.CutPrefix(name, "~/"); ok {
 			name = home + "/" + rest
 		}
-		if len(named.list) < maxPaths {
-			name = strings.ReplaceAll(name, `\`, "/")
-			named.add(resolve(dir, name), resolve(dir, strings.TrimPrefix(name, "b/"))) // A patch adds that prefix.
+		name = strings.ReplaceAll(name, `\`, "/")
+		first, rest, _ := strings.Cut(name, "/")
+		if len(named.list) >= maxPaths {
+			return
+		}
+		named.add(resolve(dir, name))
+		if first == "b" || first == "" || first[0] == '$' { // It is a patch's prefix, or a variable for the folder.
+			named.add(resolve(dir, rest))
 		}
 	}
+	// A script may join a path from its pieces.
+	text += "\n" + strings.NewReplacer(`', '`, "/", `", "`, "/", `','`, "/", `","`, "/",
+		`' / '`, "/", `" / "`, "/", `') / '`, "/", `") / "`, "/").Replace(text)
 	isQuote := func(r rune) bool { return strings.ContainsRune("\"'`\r\n", r) }
 	isBreak := func(r rune) bool { return isQuote(r) || unicode.IsSpace(r) || strings.ContainsRune("(){}<>,;=|&", r) }
 	// The likeliest come first, so that a long script does not crowd them out.
