@@ -23,8 +23,9 @@ var stalePath = lint.Check{
 	Trigger: "A relative link, or a path or script in backticks that starts with one of the repository's folders, " +
 		"names nothing, or a link names a heading that its file lacks. Examples, placeholders, files that the text " +
 		"says to create and whatever git ignores are left alone, and so is what `import-broken`, `map-drift` or " +
-		"`inventory` reports on that line. A path in passing is advice in a skill or an agent, in a language " +
-		"other than English, and where it names a document or a data file.",
+		"`inventory` reports on that line. It is advice where a path in backticks is often harmless: in a " +
+		"skill or an agent, unless it is pointed to or is the skill's own; and in the middle of a sentence that has a " +
+		"condition or an aside, is not English, or mentions a document in passing.",
 	Advice: "The model looks for the file, fails, and then searches or guesses. Write the path that the file has now. " +
 		"The finding names the likely one, where a file of that name stands out.",
 	Needs:    lint.Text,
@@ -109,26 +110,27 @@ func reportStale(p *lint.Pass, s suspect, moved string) {
 		way += ", which may be " + moved
 	}
 	finding.Message = what + ", so the model will look for it in vain. " + way + "."
-	if !s.IsLink && !mentions.IsCited(d, s.Range) && isDoubtful(p, s, moved != "") {
+	if !s.IsLink && isDoubtful(p, s, moved) {
 		finding.Level = diag.Advice
 	}
 	p.Report(finding)
 }
 
-// isDoubtful reports whether a path in the middle of a sentence is too often harmless for a warning.
-func isDoubtful(p *lint.Pass, s suspect, moved bool) bool {
+// isDoubtful reports whether a path in backticks is of a kind that is too often harmless for a warning.
+func isDoubtful(p *lint.Pass, s suspect, moved string) bool {
 	d := s.in.Markdown()
 	switch {
-	case s.in.skill != nil:
-		// Skills and agents are often written for any project.
-		return !fsys.Holds(filepath.Dir(s.in.path), filepath.Join(p.Root, s.meant))
-	case moved:
+	case mentions.IsPointedTo(d, s.Range):
 		return false
-	case !mentions.IsEnglish(d, s.Start):
-		return true
+	case s.in.skill != nil:
+		// Skills and agents are often written for any project, and full of sample output.
+		return !fsys.Holds(filepath.Dir(s.in.path), filepath.Join(p.Root, s.meant))
+	case mentions.OpensEntry(d, s.Range) || path.Base(moved) == path.Base(s.meant):
+		return false
 	}
 	// Notes and data are often written only when they are needed.
-	return documentEndings.Has(path.Ext(s.Target)) && !mentions.IsLocated(d, s.Range)
+	isNote := documentEndings.Has(path.Ext(s.Target)) && !mentions.IsLocated(d, s.Range)
+	return isNote || mentions.IsQualified(d, s.Range) || !mentions.IsEnglish(d, s.Start)
 }
 
 // suspectsIn returns the mentions of what is not there, and reports the links to headings that are not.

@@ -12,7 +12,7 @@ const (
 	placeholderWords phrase.List = "foo,bar,baz,qux,xyz,abc,xxx,yyy,example,sample,something,whatever,your,my,some,slug"
 	placeholderNames phrase.List = "name,filename,file,path,dir,folder,x,y,n,feature-name,component-name,componentname," +
 		"skill-name,module-name"
-	placeholderThings phrase.List = "module,feature,component,page,service,tool,file,entity,route,model"
+	placeholderThings phrase.List = "module,feature,component,page,service,tool,file,route"
 	generatedFolders  phrase.List = ".git,node_modules,dist,obj,tmp,temp,.cache,generated,__generated__,.venv,venv,.next," +
 		"worktrees"
 	generatedEndings phrase.List = ".log,.lock,.pid,.db,.sqlite,.jsonl,.tmp,.bak,.local"

@@ -46,11 +46,18 @@ func IsPointedTo(d *markdown.Document, span markdown.Range) bool {
 	return phrase.Pointer.Has(lastWord(before))
 }
 
-// IsCited reports whether a code span is pointed to, or opens its paragraph, item or cell.
-func IsCited(d *markdown.Document, span markdown.Range) bool {
+// OpensEntry reports whether a code span begins its paragraph, item or cell.
+func OpensEntry(d *markdown.Document, span markdown.Range) bool {
 	passage, _ := markdown.At(d.Passages, span.Start)
 	before := strings.TrimRight(d.Text[passage.Start:span.Start], "* ")
-	return before == "" || strings.HasSuffix(before, "|") || IsPointedTo(d, span)
+	return before == "" || strings.HasSuffix(before, "|")
+}
+
+// IsQualified reports whether a code span stands in parentheses, or an aside or a condition follows it.
+func IsQualified(d *markdown.Document, span markdown.Range) bool {
+	_, after := wordsAround(d, span)
+	rest := strings.Join(after, " ")
+	return strings.HasSuffix(d.Text[:span.Start], "(") || strings.Contains(rest, "(") || phrase.Condition.In(rest)
 }
 
 // IsLocated reports whether the word before a code span says that something is there, or labels it.
