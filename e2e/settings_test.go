@@ -170,7 +170,8 @@ func TestAgentsHaveTheAbilitiesModelled(t *testing.T) {
 		}
 		sent := box.Run(hosttest.Current, script).Sub[1].Text
 		agent := project.Agent(name)
-		if agent.OmitsStart == strings.Contains(sent, "START-FILE") || agent.CanRead != strings.Contains(sent, "tools: Write") {
+		hasRead := strings.Contains(sent, "tools: Write")
+		if agent.OmitsStart == strings.Contains(sent, "START-FILE") || agent.CanRead != hasRead {
 			t.Errorf("the host does not agree that %s has %+v", name, agent)
 		}
 	}

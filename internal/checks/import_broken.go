@@ -157,7 +157,7 @@ func whyNotImported(p *lint.Pass, skip rules.Skip) string {
 	}
 	real, _ := p.Resolve(skip.Path)
 	switch {
-	case skip.Reason == rules.Outside && p.InRepository(real):
+	case skip.Reason == rules.Outside && p.InRepository(real) && !skip.Import.IsAbsolute():
 		return "leads outside the launch folder, so when Claude Code starts here it loads that file only " +
 			"for a user who approves. Start it in the folder of this file, or make the imported one a rule."
 	case skip.Reason == rules.Outside,

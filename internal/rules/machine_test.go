@@ -16,12 +16,15 @@ import (
 
 func TestEncodingsAndSizes(t *testing.T) {
 	const scoped = "---\npaths: src\n---\nText.\n"
+	utf16 := func(text string) string { return "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00" }
 	sized := func(size int) string { return strings.Repeat(" ", size-1) + "x" }
 	c := cases.Case{
 		Launch: "p",
 		Files: map[string]string{
 			"p/.claude/rules/latin1.md":     "---\nd: caf\xe9\npaths: src\n---\n\xff",
-			"p/.claude/rules/utf16.md":      "\xff\xfe" + strings.Join(strings.Split(scoped, ""), "\x00") + "\x00",
+			"p/.claude/rules/utf16.md":      utf16(scoped),
+			"p/.claude/rules/excluded.md":   "Text.\n",
+			"p/.claude/settings.json":       utf16(`{"claudeMdExcludes": ["**/excluded.md"]}`),
 			"p/.claude/rules/at-limit.md":   sized(rules.MaxFileSize),
 			"p/.claude/rules/over-limit.md": sized(rules.MaxFileSize + 1),
 		},

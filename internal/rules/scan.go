@@ -148,7 +148,7 @@ func (s *scan) admit(c candidate) (*Document, Reason) {
 	switch {
 	case c.Type == fsys.Missing || c.Type == fsys.Folder:
 		return nil, NotFound
-	case c.from != nil && !s.mayReach(c):
+	case c.from != nil && !s.mayReach(c), s.View == Repository && c.by.IsAbsolute():
 		return nil, Outside
 	case c.hops > maxImportHops:
 		return nil, TooDeep
@@ -212,6 +212,11 @@ func (s *scan) count(path string) bool {
 		s.err = fmt.Errorf("more than %d rule files, folders and imports; gave up at %s", maxEntries, s.Show(path))
 	}
 	return s.err == nil
+}
+
+// IsAbsolute reports whether an import starts at the root or the home folder, and so suits one machine only.
+func (by Import) IsAbsolute() bool {
+	return filepath.IsAbs(by.Target) || strings.HasPrefix(by.Target, "~/")
 }
 
 // ImportPath returns the path that an import names. It is relative to the file itself, not to a link to it.

@@ -132,7 +132,7 @@ func (x *skillIndex) fields(c *cache.Codec) {
 			*stored = &Skill{Document: &Document{}}
 		}
 		s := *stored
-		s.Document.fields(c)
+		s.fields(c)
 		for _, text := range []*string{&s.Name, &s.Alias, &s.Path, &s.Plugin, &s.Listing, &s.memory} {
 			cache.String(c, text)
 		}

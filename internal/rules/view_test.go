@@ -47,7 +47,7 @@ func TestSharedHasWhatAFreshCloneHas(t *testing.T) {
 		"home/.claude/CLAUDE.md":        "The user's.\n",
 		"home/.claude/commands/mine.md": "The user's.\n",
 		"p/.gitignore":                  "*.local.*\nprivate*\n",
-		"p/AGENTS.md":                   "Turned off on this machine. @private.md @docs/team.md\n",
+		"p/AGENTS.md":                   "Turned off on this machine. @private.md @docs/team.md @$ROOT/p/docs/mine.md\n",
 		"p/CLAUDE.local.md":             "Mine. @docs/mine.md\n",
 		"p/private.md":                  "Ignored.\n",
 		"p/docs/mine.md":                "Only an ignored file imports this.\n",

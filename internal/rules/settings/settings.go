@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/unicode"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/fsys"
@@ -219,6 +220,9 @@ func (s *Settings) extract(question string, file fsys.Node, pick func(whole gjso
 	}
 	return s.memo.Remember(question+":"+file.Real, file.Version, func() string {
 		text, err := s.tree.Source.Read(file.Real, maxSize)
+		if strings.HasPrefix(text, "\xff\xfe") { // The host reads the UTF-16 that Windows PowerShell writes.
+			text, _ = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().String(text)
+		}
 		text = cmp.Or(strings.TrimSpace(fsys.TrimBOM(text)), "{}")
 		if err != nil || !gjson.Valid(text) {
 			return ""
