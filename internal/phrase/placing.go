@@ -7,13 +7,14 @@ const (
 		"not allowed,❌,⛔,🚫,niemals,nie,verboten,darf nicht,jamais,interdit,nunca,prohibido,proibido,vietato,nigdy," +
 		"никогда,нельзя,запрещ*,禁止,ないこと,ないで,てはいけ,てはなら,不要,不得,不许,不能,严禁,금지,하지 마,하지 않"
 	Obliging List = "must,always,shall,should,mandatory,make sure,ensure,be sure,need to,have to,is required," +
-		"are required,important,critical,[hard],[ ],⚠,muss,müssen,immer,wichtig,pflicht,doit,doivent,toujours,debe*," +
+		"are required,every time you,each time you," +
+		"important,critical,[hard],[ ],⚠,muss,müssen,immer,wichtig,pflicht,doit,doivent,toujours,debe*," +
 		"siempre,deve,devem,sempre,musi,zawsze,należy,всегда,долж*,обязательно,必ず,必須,こと。,ください,べき,必须," +
 		"务必,一律,应当,반드시,해야,필수"
 	// Imperative words make an order of a sentence that they open.
 	Imperative List = "use,run,add,keep,fix,write,ask,stop,prefer,check,read,update,create,follow,verify,call,put," +
 		"treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave,only,no," +
-		"before,after,when,if"
+		"before,after,when,whenever,if,be,review,wrap,validate,implement,define,place,prefix"
 	// Conduct concerns the conversation, which comes before any file or call.
 	Conduct List = "ask,asking,approval,consent,explicit permission,without permission,confirm with,tell the user," +
 		"stop and,before starting,before you start,fragen,erlaubnis,demander,demandez," +
@@ -23,7 +24,7 @@ const (
 		"wrong,wann,条件"
 	// OrderTitle heads text that is all meant to be followed, however it is worded.
 	OrderTitle List = "rule,rules,convention*,principle*,guideline*,standard*,polic*,checklist*,style,discipline," +
-		"gotcha*,pitfall*,mistake*,invariant*,constraint*,requirement*,guardrail*,criteria,anti-pattern*," +
+		"gotcha*,pitfall*,mistake*,invariant*,constraint*,requirement*,guardrail*,contract,criteria,anti-pattern*," +
 		"regeln,règle*,regla*,regra*,zasady,правил*,規約,ルール,规范,规则,约定,约束,写法,格式,규칙"
 	// ReferenceTitle heads text that is looked up when the need arises.
 	ReferenceTitle List = "debug*,troubleshoot*,common issues,faq,reference*,further reading,documentation,history," +

@@ -47,6 +47,9 @@ func (c *Clues) readProse(doc *markdown.Document, within markdown.Range) {
 			c.Commands = append(c.Commands, span.Code)
 		} else {
 			c.readWords(span.Code, true)
+			if strings.Contains(span.Code, " ") && strings.Contains(span.Code, "/") {
+				c.Paths = append(c.Paths, span.Code) // A folder's name may hold a space.
+			}
 		}
 		at = min(span.End, within.End)
 	}

@@ -75,12 +75,29 @@ func (p *planner) mustStay(u unit) string {
 		len(p.subject(u).areas) == 0 {
 		return staysOverview
 	}
-	if !u.node.isEntry() && p.everyday+u.tokens <= maxEveryday && u.showsEverydayCommands() {
+	if p.isEveryday(u) {
 		p.everyday += u.tokens
 		return staysEveryday
 	}
 	return ""
 }
+
+// isEveryday reports whether a unit is mostly the commands that build and test the project, and there is room for it.
+func (p *planner) isEveryday(u unit) bool {
+	const tokensPerCommand = 45
+	commands := u.clues().Commands
+	everyday := 0
+	for _, command := range commands {
+		if evidence.IsEveryday(command) {
+			everyday++
+		}
+	}
+	return !u.node.isEntry() && p.everyday+u.tokens <= maxEveryday &&
+		everyday >= 2 && everyday*3 >= len(commands) && u.tokens <= tokensPerCommand*len(commands)
+}
+
+// isOverlarge reports whether a scoped rule costs so much that it is worth overruling its authors' scope.
+func (p *planner) isOverlarge(f *file) bool { return f.File.Tokens > 2*p.maxRule }
 
 // placeOf weighs what a unit says for itself against where the text around it belongs.
 func (p *planner) placeOf(u unit, outer place) place {
@@ -147,6 +164,8 @@ func (p *planner) isWhole(u unit, at place) bool {
 		return true
 	case at.kind == nowhere || u.tokens > p.maxRule:
 		return false
+	case u.isMain && slices.ContainsFunc(u.blocks, func(block *node) bool { return p.isEveryday(u.unitAt(block)) }):
+		return false
 	case at.kind == onRequest && len(markdown.Within(u.records, u.node.Range)) > 0:
 		return false
 	case u.isTop(u.node):
@@ -187,7 +206,7 @@ func (p *planner) confine(u unit, at place) place {
 		return at
 	}
 	at.before = nil
-	if at.isLookedUp() {
+	if at.kind == inDocument || at.kind == onRequest && p.isOverlarge(u.file) {
 		return at
 	}
 	covers := coverage(u.File, u.Base)

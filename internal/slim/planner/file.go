@@ -56,7 +56,8 @@ func readFile(source *slim.Source) *file {
 			}
 		}
 		block.clues = evidence.Read(f.doc, block.Range)
-		block.orders = ordersIn(f.doc, block.Range, block.isEntry() && leadsToOrders(f.doc, block.parent))
+		block.orders = ordersIn(f.doc, block.Range, hasOrderLabel(f.doc, block.Range) ||
+			block.isEntry() && leadsToOrders(f.doc, block.parent))
 		if slices.ContainsFunc(owned, func(r markdown.Range) bool { return r.Start < block.End && block.Start < r.End }) {
 			block.stays = staysGenerated
 		}

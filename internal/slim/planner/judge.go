@@ -76,8 +76,7 @@ func (p *planner) judge(u unit) place {
 	isAboutCode := density >= minDensity || isTop && found.FitsTitle && density >= minDensity/4
 	if u.isScoped || u.isRule && !isTop {
 		// Someone gave this text its company, or its scope, so it takes more to part it from them.
-		isOverlarge := !u.isScoped || u.File.Tokens > 2*p.maxRule
-		isAboutCode = isOverlarge && density >= sureDensity && found.Names >= featureNames
+		isAboutCode = (!u.isScoped || p.isOverlarge(u.file)) && density >= sureDensity && found.Names >= featureNames
 	}
 	var areas []evidence.Area
 	if isAboutCode && found.Strength >= minStrength {
@@ -286,19 +285,6 @@ func heaviestFirst(weights map[string]int) []string {
 	return slices.SortedFunc(maps.Keys(weights), func(a, b string) int {
 		return cmp.Or(weights[b]-weights[a], cmp.Compare(a, b))
 	})
-}
-
-// showsEverydayCommands reports whether a unit is mostly the commands that build and test the project.
-func (u unit) showsEverydayCommands() bool {
-	const tokensPerCommand = 45
-	commands := u.clues().Commands
-	everyday := 0
-	for _, command := range commands {
-		if evidence.IsEveryday(command) {
-			everyday++
-		}
-	}
-	return everyday >= 2 && everyday*3 >= len(commands) && u.tokens <= tokensPerCommand*len(commands)
 }
 
 // patternsOf returns the patterns in a header's items, or nothing if the host would take them for no scope.

@@ -89,9 +89,17 @@ func leadsToOrders(doc *markdown.Document, parent *node) bool {
 	if len(markdown.Within(doc.Tables, parent.head)) > 0 {
 		return phrase.OrderColumn.In(doc.Slice(parent.head)) || leadsToOrders(doc, parent.parent)
 	}
-	orders := ordersIn(doc, parent.head, false)
+	orders := ordersIn(doc, parent.head, hasOrderLabel(doc, parent.head))
 	return !parent.isSection() && len(orders) > 0 &&
 		strings.TrimSpace(doc.Text[orders[len(orders)-1].End:parent.head.End]) == ""
+}
+
+// hasOrderLabel reports whether a text opens with a few words such as "Rules:" or "**Naming policy.**".
+func hasOrderLabel(doc *markdown.Document, within markdown.Range) bool {
+	const longest = 50
+	text := strings.TrimLeft(doc.Slice(within), "-*> ")
+	end := strings.IndexAny(text, ":*\n")
+	return end >= 0 && end <= longest && text[end] != '\n' && phrase.OrderTitle.In(text[:end])
 }
 
 // afterProhibitions returns the words that follow "never" and its like, which are the deeds.

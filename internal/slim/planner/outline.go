@@ -70,7 +70,7 @@ func outline(source *slim.Source) *node {
 	return root
 }
 
-// join makes one block of a block and those that continue it, and of a lead with the one block that it leads to.
+// join makes one block of a block and those that continue it, and of a lead with the little that it leads to.
 func (n *node) join(continues func(*node) bool) {
 	var children []*node
 	for _, child := range n.children {
@@ -84,7 +84,8 @@ func (n *node) join(continues func(*node) bool) {
 	}
 	n.children = children
 	isShortItem := n.kind == slim.Item && n.Len() < longItem
-	if isShortItem || n.kind == slim.Lead && len(children) == 1 && children[0].isBlock() {
+	isShortLead := n.kind == slim.Lead && (n.Len() < longStep || len(children) == 1 && children[0].isBlock())
+	if isShortItem || isShortLead {
 		n.children = nil
 		n.head = markdown.Range{}
 	}

@@ -151,6 +151,10 @@ func TestPlaces(t *testing.T) {
 			files: main("## コミット規約\n\nKEY\n" + story(30)),
 			want:  want{to: ".claude/rules/コミット規約.md", before: commitCall},
 		},
+		"a release is there from the first word": {
+			files: main("## Releases\n\nKEY\n" + story(30)),
+			want:  want{to: ".claude/rules/releases.md", before: "Bash(git tag *)", phrase: "release"},
+		},
 		"the changelog's rules load for it": {
 			files: main("## Changelog style\n\nKEY\n" + story(30)),
 			want:  want{to: ".claude/rules/changelog-style.md", loads: "CHANGELOG.md", before: commitCall},
@@ -194,6 +198,10 @@ func TestPlaces(t *testing.T) {
 		},
 		"an order in a reference, in German": {
 			files: main("## Troubleshooting\n" + story(40) + "Den Drucker niemals ausschalten. KEY\n"),
+			want:  want{stays: staysOrder},
+		},
+		"a label makes an order": {
+			files: main("## Troubleshooting\n" + story(40) + "**Retention policy.** Old folders are kept. KEY\n"),
 			want:  want{stays: staysOrder},
 		},
 		"an order about the conversation": {

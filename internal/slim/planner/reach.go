@@ -17,7 +17,7 @@ func (at place) misses(o order) bool { return o.isConduct || at.isLookedUp() }
 func (p *planner) secure(u unit, at place) place {
 	add := func(paths []string, wanted func(evidence.Area) bool) {
 		for _, written := range paths {
-			if area, ok := p.repository.Named(written); ok && at.kind == withFiles && wanted(area) {
+			if area, ok := p.repository.Named(written); ok && wanted(area) {
 				at.areas = evidence.Union(at.areas, area)
 			}
 		}
@@ -31,7 +31,9 @@ func (p *planner) secure(u unit, at place) place {
 			add(o.paths, func(evidence.Area) bool { return true })
 		}
 		// No folder's votes speak for a manifest, or for a file at the top.
-		add(block.clues.Paths, func(area evidence.Area) bool { return u.node.isSection() && area.Folder == "." })
+		add(block.clues.Paths, func(area evidence.Area) bool {
+			return at.kind == withFiles && u.node.isSection() && area.Folder == "."
+		})
 	}
 	return at
 }

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+
+	"rulekeeper/internal/phrase"
 )
 
 // writer turns groups into a plan.
@@ -73,6 +76,11 @@ func (w *writer) move(p *planner, g *group) Move {
 	}
 	if g.kind == onRequest {
 		move.Keywords = p.keywords(topics)
+	}
+	// A release begins long before its tag.
+	if topic := strings.ToLower(strings.Join(topics, " ")); g.kind == beforeCalls && phrase.Releasing.In(topic) {
+		start, end := phrase.Releasing.Find(topic)
+		move.Keywords = union([]string{"release"}, []string{topic[start:end]})
 	}
 	members := map[*file][]*node{}
 	for _, member := range g.pieces {
