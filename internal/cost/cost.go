@@ -37,11 +37,15 @@ type Request struct {
 // FirstRequest returns what a project adds to the first request, for a size of the window.
 func FirstRequest(project *rules.Project, mapBudget, window int) Request {
 	skills := project.Skills()
-	return Request{
+	request := Request{
 		Files: project.StartTokens(), Frames: project.Frames(), Style: project.OutputStyle(),
 		Skills: project.SkillListing(skills, window), Agents: project.AgentListing(skills),
 		Map: rulemap.Build(project, mapBudget),
 	}
+	if request.Map.Tokens > 0 {
+		request.Frames += project.Tokenizer.Count("SessionStart hook additional context: ")
+	}
+	return request
 }
 
 // Tokens returns the sum of the parts.

@@ -23,7 +23,7 @@ type Difference struct {
 	Start   Change        `json:"start"`
 	Task    Change        `json:"task"`
 	Commits int           `json:"commits"` // that were replayed as tasks
-	Files   []ChangedFile `json:"files"`   // the largest change first
+	Files   []ChangedFile `json:"files"`   // the largest change to the start first
 }
 
 // Change is a number of tokens before and after.
@@ -92,7 +92,9 @@ func changedFiles(place rules.Place, before, after []*rules.File) []ChangedFile 
 			changed = append(changed, file)
 		}
 	}
-	slices.SortFunc(changed, func(a, b ChangedFile) int { return cmp.Or(b.size()-a.size(), cmp.Compare(a.Path, b.Path)) })
+	slices.SortFunc(changed, func(a, b ChangedFile) int {
+		return cmp.Or(b.size(atStart)-a.size(atStart), b.size(onDemand)-a.size(onDemand), cmp.Compare(a.Path, b.Path))
+	})
 	return changed
 }
 
@@ -115,12 +117,16 @@ func loading(file *rules.File) (tokens int, when string) {
 
 func scopeOf(file *rules.File) string { return fmt.Sprintf("%q %q", file.Written, file.Triggers) }
 
-// size returns how many tokens are concerned: all of them, if the file loads at another time.
-func (f ChangedFile) size() int {
-	if f.WhenBefore != f.WhenAfter {
-		return max(f.Before, f.After)
+// size returns by how many tokens the file changes what loads at one time, in either direction.
+func (f ChangedFile) size(when string) int {
+	change := 0
+	if f.WhenAfter == when {
+		change += f.After
 	}
-	return max(f.After-f.Before, f.Before-f.After)
+	if f.WhenBefore == when {
+		change -= f.Before
+	}
+	return max(change, -change)
 }
 
 // Draw writes the difference for people.

@@ -107,7 +107,7 @@ func (r *Report) drawVerdict(page *display.Page) {
 		share := display.Percent(r.Start.Shared, r.Start.Budget)
 		page.Prose("", display.Plain, counted+" use "+share+" of their budget of "+budget+".")
 	}
-	page.Prose("", display.Dim, "Not counted, as no file holds it: what MCP servers and other hooks add.")
+	page.Prose("", display.Dim, "rulekeeper cannot see what MCP servers and other hooks add to that.")
 	for _, warning := range r.Warnings {
 		page.Prose("", display.Yellow, warning)
 	}
@@ -165,7 +165,7 @@ func (r *Report) listRows() []display.Row {
 	add(skills, display.Count(skills.Entries, "skill"), note)
 	add(r.Listings.Agents, display.Count(r.Listings.Agents.Entries, "agent"), "names, descriptions and tools")
 	add(r.Map, "map of "+display.Count(r.Map.Entries, "rule"), "sent by rulekeeper's hook")
-	add(Listing{Tokens: r.Frames}, "frames", "a lead-in, and each file's path")
+	add(Listing{Tokens: r.Frames}, "frames", "the lines that introduce each file")
 	add(Listing{Tokens: r.Style.Tokens}, "output style", r.Style.Name)
 	largestFirst(rows, func(row display.Row) int { return row.Value })
 	return rows
