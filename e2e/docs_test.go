@@ -11,6 +11,7 @@ import (
 
 	"rulekeeper/internal/hosttest"
 	"rulekeeper/internal/hosttest/cases"
+	"rulekeeper/internal/tokens"
 )
 
 func eachPage(t *testing.T, test func(t *testing.T, path, page string)) {
@@ -25,15 +26,39 @@ func eachPage(t *testing.T, test func(t *testing.T, path, page string)) {
 	}
 }
 
-// TestDocExamples runs each page's console blocks, in order, in a copy of examples/project.
-// UPDATE_DOCS=1 rewrites them.
+// exampleCopy commits a copy of an example. A start counts the path of each file, so that always costs the same.
+func exampleCopy(t *testing.T, name string) *hosttest.Sandbox {
+	t.Helper()
+	const pathTokens = 20
+	scratch, err := os.MkdirTemp("/tmp", "") // The name of a test's own folder is too long.
+	must(t, err)
+	t.Cleanup(func() { must(t, os.RemoveAll(scratch)) })
+	root, err := filepath.EvalSymlinks(scratch)
+	must(t, err)
+	for root += "/a"; tokens.New.Count(root+"/p") != pathTokens; root += "a" {
+		if len(root) > 200 {
+			t.Fatalf("no folder in %s has a path of %d tokens", scratch, pathTokens)
+		}
+	}
+	box := hosttest.Open(t, root)
+	must(t, os.MkdirAll(box.Home, 0o755))
+	must(t, os.CopyFS(box.Project, os.DirFS(filepath.Join(cases.Checkout(t), "examples", name))))
+	box.Output(box.Command("git", "init", "-q"))
+	box.Commit()
+	return box
+}
+
+// TestDocExamples runs each page's console blocks, in order, in a copy of examples/project. After a line
+// <!-- example: NAME --> they run in a fresh copy of examples/NAME. UPDATE_DOCS=1 rewrites them.
 func TestDocExamples(t *testing.T) {
-	block := regexp.MustCompile("(?s)```console\n.*?\n```")
+	block := regexp.MustCompile("(?s)```console\n.*?\n```|<!-- example: [a-z-]+ -->")
 	eachPage(t, func(t *testing.T, path, page string) {
-		box := hosttest.New(t, nil)
-		must(t, os.CopyFS(box.Project, os.DirFS(filepath.Join(cases.Checkout(t), "examples", "project"))))
-		box.Commit()
+		box := exampleCopy(t, "project")
 		current := block.ReplaceAllStringFunc(page, func(example string) string {
+			if name, ok := strings.CutPrefix(example, "<!-- example: "); ok {
+				box = exampleCopy(t, strings.TrimSuffix(name, " -->"))
+				return example
+			}
 			ran := "```console\n"
 			for line := range strings.Lines(example) {
 				if typed, ok := strings.CutPrefix(line, "$ "); ok {

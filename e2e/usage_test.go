@@ -73,6 +73,35 @@ func TestUsageCountsEachLoadOnce(t *testing.T) {
 	})
 }
 
+func TestUsageCountsWhatTheHookSent(t *testing.T) {
+	t.Parallel()
+	hosttest.EachHost(t, func(t *testing.T, version string) {
+		const triggers = "before: [\"Bash(git tag *)\", \"Bash(git push *)\"]\nkeywords: release"
+		box := hosttest.New(t, map[string]string{
+			".claude/rules/src.md":         usageRule,
+			".claude/rules/tag.md":         withHeader("paths: .claude/rules/tag.md\n"+triggers, "Sign each tag."),
+			".claude/rules/ask.md":         withHeader("paths: .claude/rules/ask.md\nkeywords: invoice", "Round last."),
+			".claude/skills/ship/SKILL.md": withHeader("description: Ships\nmetadata:\n  keywords: invoice", "Steps."),
+		})
+		box.Rulekeeper("install")
+		write := hosttest.Do(hosttest.Bash("cat > src/a.ts <<'END'\nx\nEND"))
+		box.Run(version, hosttest.Script{
+			Prompts: []string{"Fix the invoice."},
+			Turns:   []hosttest.Turn{write, hosttest.Do(hosttest.Bash("git tag v1"))},
+		})
+		wantFields(t, box.Rulekeeper("usage", "--format", "json"), map[string]string{
+			"scoped.#.sent":                      "[1,1,1]",
+			"triggers.#(fired==1)#.trigger":      `["invoice","Bash(git tag *)","invoice"]`,
+			"triggers.#(fired==0)#.trigger":      `["Bash(git push *)","release"]`,
+			"blocks.[gate_holds,untied,unnamed]": "[2,0,0]",
+		})
+		_, idle, _ := strings.Cut(box.Rulekeeper("usage"), "never")
+		if !strings.HasPrefix(idle, " fired") || !strings.Contains(idle, "Bash(git push *)") {
+			t.Errorf("what never came: %s", idle)
+		}
+	})
+}
+
 func TestUsageFindsTheTranscriptsOfItsFolder(t *testing.T) {
 	t.Parallel()
 	hosttest.EachHost(t, func(t *testing.T, version string) {

@@ -28,7 +28,12 @@ func (p *Project) Frames() int {
 	total := p.Tokenizer.Count(p.Settings.ManagedText())
 	leadIn := 0
 	for _, file := range p.Start {
-		total += p.Tokenizer.Count(file.Name)
+		// The root is counted apart, so that two checkouts whose roots cost the same have the same frames.
+		if rest, inside := fsys.Within(p.Root, file.Name); inside {
+			total += p.Tokenizer.Count(p.Root) + p.Tokenizer.Count("/"+rest)
+		} else {
+			total += p.Tokenizer.Count(file.Name)
+		}
 		if file.Kind == Memory {
 			marks := min(file.Lines, MemoryLines) * p.tokensOf(size{newer: 13, older: 11}) / 10
 			total += p.tokensOf(size{newer: 76, older: 55}) + marks

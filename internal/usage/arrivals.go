@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/rules"
 	"rulekeeper/internal/shell"
 )
 
@@ -18,7 +19,7 @@ func (t *tally) filesRead(entry *events.Entry) []string {
 		case call.Action() == events.Reads:
 			paths = append(paths, call.Path())
 		case call.Action() == events.Runs && strings.Contains(call.Command(), ".md"):
-			for _, read := range shell.Bash.Analyze(call.Command(), entry.Cwd, t.Home).Reads {
+			for _, read := range shell.DialectOf(call.Tool()).Analyze(call.Command(), entry.Cwd, t.Home).Reads {
 				if read.Whole || read.Loads {
 					paths = append(paths, read.Path)
 				}
@@ -84,4 +85,36 @@ func (t *tally) rule(path string) *Rule {
 		t.rules[real] = rule
 	}
 	return t.rules[real]
+}
+
+// deliver counts what the hook sent. A rule that it only asked the model to read counts once that is read.
+func (t *tally) deliver(sent events.Delivery, entry *events.Entry, conversation key) {
+	path := t.Abs(sent.Path)
+	if sent.Quoted {
+		t.arrive(path, entry, conversation).Sent++
+	}
+	real, _ := t.Resolve(t.original(path))
+	for i, trigger := range t.triggers {
+		if trigger.real == real && trigger.Trigger == sent.Trigger {
+			t.triggers[i].Fired++
+			t.triggers[i].Last = later(trigger.Last, entry.Time)
+		}
+	}
+}
+
+// listTriggers returns today's triggers, none of which has fired yet.
+func listTriggers(project *rules.Project) []Trigger {
+	var triggers []Trigger
+	for _, waiting := range project.WithTriggers() {
+		var path string
+		if waiting.File != nil {
+			path = waiting.File.Path
+		} else {
+			path = waiting.Skill.Path
+		}
+		for _, written := range slices.Concat(waiting.Triggers().Before, waiting.Triggers().Keywords) {
+			triggers = append(triggers, Trigger{Path: project.Show(path), Trigger: written, real: path})
+		}
+	}
+	return triggers
 }

@@ -29,6 +29,7 @@ type tally struct {
 	starts        []Start
 	subagents     []int
 	rules         map[string]*Rule // by the resolved path of the original file
+	triggers      []Trigger
 	blocks        *Blocks
 }
 
@@ -59,7 +60,7 @@ func (t *tally) add(entry *events.Entry, conversation key, progress *progress) {
 	t.conversations[conversation] = true
 	t.read.span(entry.Time)
 	read := t.filesRead(entry)
-	if !first && len(entry.Blocks)+len(read)+len(loaded) == 0 || t.repeats(entry) {
+	if !first && len(entry.Blocks)+len(entry.Sent)+len(read)+len(loaded) == 0 || t.repeats(entry) {
 		return
 	}
 	if first && entry.Subagent {
@@ -75,6 +76,9 @@ func (t *tally) add(entry *events.Entry, conversation key, progress *progress) {
 	}
 	for _, path := range read {
 		t.arrive(path, entry, conversation).Reads++
+	}
+	for _, sent := range entry.Sent {
+		t.deliver(sent, entry, conversation)
 	}
 	for _, block := range entry.Blocks {
 		t.blocks.add(block)

@@ -25,7 +25,22 @@ func (r *Report) Draw(page *display.Page) {
 	read.drawSkipped(page)
 	r.FirstTurn.draw(page)
 	r.drawScoped(page)
+	r.drawTriggers(page)
 	r.Blocks.draw(page)
+}
+
+func (r *Report) drawTriggers(page *display.Page) {
+	fired := display.Table{Title: "Triggers", Columns: []string{"waits for", "fired", "last"}}
+	idle := display.Table{Title: "Triggers that never fired", Columns: []string{"waits for"}}
+	for _, trigger := range r.Triggers {
+		if trigger.Fired > 0 {
+			fired.Add(trigger.Path, trigger.Trigger, display.Number(trigger.Fired), date(trigger.Last))
+		} else {
+			idle.Add(trigger.Path, trigger.Trigger)
+		}
+	}
+	page.Table(fired)
+	page.Table(idle)
 }
 
 func (t Transcripts) drawSkipped(page *display.Page) {
@@ -69,17 +84,18 @@ func (s Spread) cells() []string {
 }
 
 func (r *Report) drawScoped(page *display.Page) {
-	used := display.Table{Title: "Scoped rules", Columns: []string{"tokens", "loaded", "read", "last"}}
+	used := display.Table{Title: "Scoped rules", Columns: []string{"tokens", "loaded", "sent", "read", "last"}}
 	unused := display.Table{Title: "Scoped rules that never loaded", Columns: []string{"tokens"}}
 	for _, rule := range r.Scoped {
 		size := display.Number(rule.Tokens)
 		if rule.Gone {
 			size = "gone"
 		}
-		if rule.Loads+rule.Reads == 0 {
+		if rule.arrivals() == 0 {
 			unused.Add(rule.Path, size)
 		} else {
-			used.Add(rule.Path, size, display.Number(rule.Loads), display.Number(rule.Reads), date(rule.Last))
+			used.Add(rule.Path, size, display.Number(rule.Loads), display.Number(rule.Sent),
+				display.Number(rule.Reads), date(rule.Last))
 		}
 	}
 	page.Table(used)
@@ -103,7 +119,7 @@ func (b *Blocks) draw(page *display.Page) {
 	page.Table(enforced)
 
 	hooks := display.Table{Title: "Hooks", Columns: []string{"blocks"}}
-	hooks.Add("Writes held by rulekeeper's gate", display.Number(b.GateHolds))
+	hooks.Add("Calls held by rulekeeper's gate", display.Number(b.GateHolds))
 	hooks.Add("Hooks that enforced-by ties to no rule", display.Number(b.Untied))
 	if b.Unnamed == 0 {
 		page.Table(hooks)

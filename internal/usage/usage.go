@@ -23,6 +23,7 @@ type Report struct {
 	Conversations int         `json:"conversations"`
 	FirstTurn     FirstTurn   `json:"first_turn"`
 	Scoped        []Rule      `json:"scoped"`
+	Triggers      []Trigger   `json:"triggers"`
 	Blocks        *Blocks     `json:"blocks"`
 }
 
@@ -71,11 +72,12 @@ type Estimate struct {
 	Host         int `json:"host"`
 }
 
-// Rule is how often a scoped rule came into a context: loaded by the host, or read by the model.
+// Rule is how often a scoped rule came into a context: loaded by the host, sent by the hook or read by the model.
 type Rule struct {
 	Path          string    `json:"path"`
 	Tokens        int       `json:"tokens"`
 	Loads         int       `json:"loads"`
+	Sent          int       `json:"sent"`
 	Reads         int       `json:"reads"`
 	Conversations int       `json:"conversations"`
 	Last          time.Time `json:"last,omitzero"`
@@ -83,6 +85,18 @@ type Rule struct {
 
 	atStart       bool
 	conversations map[key]bool
+}
+
+func (r Rule) arrivals() int { return r.Loads + r.Sent + r.Reads }
+
+// Trigger is how often one of today's triggers brought in its rule or skill.
+type Trigger struct {
+	Path    string    `json:"path"`
+	Trigger string    `json:"trigger"`
+	Fired   int       `json:"fired"`
+	Last    time.Time `json:"last,omitzero"`
+
+	real string
 }
 
 // Measure reads what the transcripts hold from since on.
@@ -96,7 +110,7 @@ func Measure(ctx context.Context, project *workspace.Workspace, since time.Time)
 	t := &tally{
 		checkouts: checkouts, since: since, read: Transcripts{Folder: store},
 		counted: map[key]struct{}{}, conversations: map[key]bool{}, origins: map[key]key{},
-		rules: map[string]*Rule{}, archive: events.NewArchive(),
+		rules: map[string]*Rule{}, archive: events.NewArchive(), triggers: listTriggers(project.Project),
 		blocks: newBlocks(project.Project, project.Config.EnforcedBy),
 	}
 	if err := cmp.Or(filesErr, worktreesErr); err != nil {
@@ -106,9 +120,11 @@ func Measure(ctx context.Context, project *workspace.Workspace, since time.Time)
 		return nil, err
 	}
 	t.blocks.finish()
+	slices.SortStableFunc(t.triggers, func(a, b Trigger) int { return b.Fired - a.Fired })
 	return &Report{
 		Since: since, Transcripts: t.read, Conversations: t.distinct(t.conversations),
-		FirstTurn: t.firstTurn(project.Config.Budget.Map), Scoped: t.scoped(project.OnDemand(paths)), Blocks: t.blocks,
+		FirstTurn: t.firstTurn(project.Config.Budget.Map), Scoped: t.scoped(project.OnDemand(paths)),
+		Triggers: t.triggers, Blocks: t.blocks,
 	}, nil
 }
 
@@ -151,13 +167,13 @@ func (t *tally) scoped(onDemand []*rules.File) []Rule {
 	}
 	var scoped []Rule
 	for _, rule := range t.rules {
-		if !rule.atStart && (!rule.Gone || rule.Loads > 0) {
+		if !rule.atStart && (!rule.Gone || rule.Loads+rule.Sent > 0) {
 			rule.Conversations = t.distinct(rule.conversations)
 			scoped = append(scoped, *rule)
 		}
 	}
 	slices.SortFunc(scoped, func(a, b Rule) int {
-		return cmp.Or(b.Loads+b.Reads-a.Loads-a.Reads, b.Tokens-a.Tokens, cmp.Compare(a.Path, b.Path))
+		return cmp.Or(b.arrivals()-a.arrivals(), b.Tokens-a.Tokens, cmp.Compare(a.Path, b.Path))
 	})
 	return scoped
 }
