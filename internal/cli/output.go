@@ -94,6 +94,11 @@ func (s *statusLine) update(text func() string) {
 	}
 }
 
+// searched shows how far the planner has got.
+func (s *statusLine) searched(done, total int) {
+	s.update(func() string { return "Searched " + display.Number(done) + " of " + display.Count(total, "file") })
+}
+
 func (s *statusLine) clear() {
 	if s.drawn {
 		fmt.Fprint(s.stderr, "\r\x1b[K")

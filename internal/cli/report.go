@@ -12,8 +12,8 @@ import (
 func reportCommand(in *invocation) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "report [FOLDER...]",
-		Short: "Show what a start costs, and the steps that would save most",
-		Long: "Show what Claude Code loads before the first prompt, what that costs, and the steps that would save most.\n" +
+		Short: "Show what a start and a task cost, and what slim would save",
+		Long: "Show what Claude Code loads before the first prompt, what that and a task cost, and what slim would save.\n" +
 			"Several folders are compared side by side. With --since, show what a branch changes.",
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}
@@ -44,7 +44,10 @@ func reportCommand(in *invocation) *cobra.Command {
 				}
 				return out.print(difference)
 			}
-			built := report.Build(command.Context(), project, listing, report.Options{Dir: filepath.Clean(dir), All: out.all})
+			status := in.statusLine()
+			options := report.Options{Dir: filepath.Clean(dir), Progress: status.searched}
+			built := report.Build(command.Context(), project, listing, options)
+			status.clear()
 			comparison.Projects = append(comparison.Projects, built)
 		}
 		if len(folders) == 1 {

@@ -14,6 +14,8 @@ import (
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/slim"
+	"rulekeeper/internal/slim/planner"
 	"rulekeeper/internal/workspace"
 )
 
@@ -33,6 +35,7 @@ type Report struct {
 	Scoped   []Scoped  `json:"scoped"`
 	Ceiling  int       `json:"ceiling"` // the total if every scoped rule loads too
 	Steps    []Step    `json:"steps"`
+	Slimmed  *Slimmed  `json:"slimmed"`  // nil if slim has failed
 	Warnings []string  `json:"warnings"` // what could not be looked at
 
 	home string
@@ -121,8 +124,8 @@ type Agent struct {
 
 // Options say how a report is made.
 type Options struct {
-	Dir string // the launch folder, as a command typed where the user is would name it
-	All bool   // find every step, and not just the best
+	Dir      string                // the launch folder, as a command typed where the user is would name it
+	Progress func(done, total int) // of slim's search through the files
 }
 
 // Build reports on a project.
@@ -148,10 +151,11 @@ func Build(ctx context.Context, project *workspace.Workspace, listing lint.Liste
 	r.addStart(project, shared)
 	r.addListings(project)
 	r.Sections = largestSections(project.Project)
-	r.Steps = bestSteps(ctx, project, listing, shared, options)
+	r.addRepairs(ctx, project, listing)
 	r.warn("The cost of a task leaves out the rules for its files", asking.Wait())
 	r.addScoped(project.Project, slices.Concat(files, ignored))
 	r.addTask(project.Project, tasks)
+	r.addSlimming(ctx, slim.NewEditor(project, files), planner.Request{Tasks: tasks, Progress: options.Progress})
 	return r
 }
 

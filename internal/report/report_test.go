@@ -46,18 +46,24 @@ func about(folder string) string {
 func pasteSteps(t *testing.T, box *hosttest.Sandbox, args ...string) []report.Step {
 	t.Helper()
 	before := readReport(t, box, args...)
+	const mapLine = 35
 	tokens := before.Start.Tokens
-	for _, step := range before.Steps {
+	for i, step := range before.Steps {
 		script := step.Command
-		if strings.Contains(script, " split ") {
-			script += " | " + script + " --plan -"
+		if strings.HasSuffix(script, " slim") {
+			script += " --apply"
 		}
 		box.Output(box.Command("sh", "-c", `binary=$1; rulekeeper() { "$binary" "$@"; }; `+script, "sh", hosttest.Binary(t)))
 		after := readReport(t, box, args...).Start.Tokens
-		if saved := tokens - after; saved*100 < step.Tokens*97 || saved*100 > step.Tokens*103 {
+		// Each rule that an earlier step has scoped adds a line to the map that slim writes.
+		if saved := tokens - after; saved > step.Tokens || saved < step.Tokens-i*mapLine {
 			t.Errorf("%s\npromises %d tokens and saves %d", step.Command, step.Tokens, saved)
 		}
 		tokens = after
+	}
+	if after := readReport(t, box, args...); len(before.Steps) == 1 &&
+		(after.Total != before.Slimmed.Total || after.Task.Tokens != before.Slimmed.Task) {
+		t.Errorf("slim promises %+v, and the start is now %d and a task %d", before.Slimmed, after.Total, after.Task.Tokens)
 	}
 	return before.Steps
 }
@@ -68,39 +74,17 @@ func TestStepsWorkWhenPasted(t *testing.T) {
 		files map[string]string
 		want  []string // a part of each step's command
 	}{
-		"awkward names": {map[string]string{
-			".claude/rules/it's $mine 日本.md": "# Rules\n\n" + advice(3) +
-				"## -Inventory of \"$HOME\" & `tests`!\n\n" + inventory(60),
-		}, []string{" move "}},
-		"a heading that repeats": {map[string]string{
-			"CLAUDE.md": "# A\n\n## Inventory\n\n" + inventory(200) + "# B\n\n## Inventory\n\n" + inventory(40),
-		}, []string{"--line 3", " split "}},
-		"a record with a rule beneath it": {map[string]string{
-			"CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(60) + "### Rules\n\n" + advice(3),
-		}, []string{"--without-subsections"}},
 		"a record and scoped sections in one file": {map[string]string{
 			"CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(200) + "## API\n\n" + about("src/api") +
 				"## Jobs\n\n" + about("src/jobs") + "## Mail\n\n" + about("src/mail"),
-		}, []string{"--to docs/inventory.md", " split "}},
-		"two files that want one new rule": {map[string]string{
-			"CLAUDE.md": "# P\n\n## API\n\n" + about("src/api"), ".claude/CLAUDE.md": "# Q\n\n## API\n\n" + about("src/api"),
-		}, []string{"--paths", " split "}},
-		"ignored scopes, the team's and the user's": {map[string]string{
-			".claude/rules/a.md": ignored + advice(9), ".claude/rules/b.md": ignored + advice(9),
-			"../home/.claude/rules/mine.md": ignored + advice(3),
-		}, []string{" fix", "mine.md"}},
+		}, []string{" slim"}},
+		"ignored scopes with awkward names, beside a record": {map[string]string{
+			".claude/rules/it's $mine 日本.md": ignored + advice(9),
+			".claude/rules/b.md":             ignored + advice(5), "CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(200),
+		}, []string{"mine", " fix .claude/rules/b.md", " slim"}},
 		"a source outside the repository": {map[string]string{
 			"../home/.claude/CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(60),
 		}, nil},
-		"a source that git ignores": {map[string]string{
-			".gitignore":      "CLAUDE.local.md\n",
-			"CLAUDE.local.md": "# P\n\n## Inventory\n\n" + inventory(60) + "## API\n\n" + about("src/api"),
-		}, nil},
-		"one of two destinations that git ignores": {map[string]string{
-			".gitignore": "docs/\n",
-			"CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(200) + "## API\n\n" + about("src/api") +
-				"## Jobs\n\n" + about("src/jobs") + "## Mail\n\n" + about("src/mail"),
-		}, []string{"--paths", "--paths", "--paths"}},
 		"an ignored scope that an import defeats anyway": {map[string]string{
 			"CLAUDE.md": "@.claude/rules/a.md\n", ".claude/rules/a.md": ignored + advice(9),
 		}, nil},
@@ -130,8 +114,8 @@ func TestStepsOfTheExampleWorkWhenPasted(t *testing.T) {
 	if err := os.CopyFS(box.Project, os.DirFS(filepath.Join(cases.Checkout(t), "examples", "project"))); err != nil {
 		t.Fatal(err)
 	}
-	if steps := pasteSteps(t, box); len(steps) != 3 {
-		t.Errorf("got %v, want three steps", steps)
+	if steps := pasteSteps(t, box); len(steps) != 2 {
+		t.Errorf("got %v, want fix and slim", steps)
 	}
 }
 
@@ -158,8 +142,7 @@ func TestAStartThatCannotFitNamesItsTableFirst(t *testing.T) {
 	if !strings.Contains(text, "cannot fit a 200k window") || !strings.Contains(first, "Test inventory") {
 		t.Errorf("got\n%s", text)
 	}
-	const want = `rulekeeper move .claude/rules/testing.md --section "Test inventory" --to docs/test-inventory.md`
-	if steps := pasteSteps(t, box); len(steps) == 0 || steps[0].Command != want {
+	if steps := pasteSteps(t, box); len(steps) != 1 || steps[0].Tokens < built.Sections[0].Tokens*9/10 {
 		t.Errorf("got the steps %v", steps)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rulekeeper/internal/checks"
 	"rulekeeper/internal/cost"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/git"
@@ -51,9 +52,15 @@ func Since(ctx context.Context, project *workspace.Workspace, listing lint.Liste
 		return nil, fmt.Errorf("--since: %w", err)
 	}
 	defer tree.Close()
-	files, listErr := listing()
+	files, err := listing()
+	if err != nil {
+		return nil, err
+	}
+	if project, err = project.WithSharedConfig(ctx, files, checks.IDs()); err != nil {
+		return nil, err
+	}
 	then, err := rules.Load(project.Place, rules.Options{Source: tree, Tokenizer: project.Tokenizer})
-	if err := cmp.Or(listErr, err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	// A file that the branch deleted was in every clone then, even if git would ignore it now.

@@ -18,6 +18,7 @@ const (
 	maxSections  = 3
 	maxScoped    = 3
 	maxTriggered = 8
+	maxRepairs   = 2
 	maxAgents    = 2
 )
 
@@ -242,20 +243,31 @@ func (r *Report) drawAgents(page *display.Page) {
 	page.Chart(rows, rows[0].Value, len(rows), "agent")
 }
 
+// drawSteps always ends with what slim would save.
 func (r *Report) drawSteps(page *display.Page) {
-	if len(r.Steps) == 0 {
-		if r.Start.Shared > r.Start.Budget {
-			page.Heading("Next steps", "")
-			page.Prose("", display.Plain, "No step is clear enough to propose. "+
-				"rulekeeper split FILE lists a file's sections, for you to place.")
+	page.Heading("Next steps", "")
+	slim := display.Program(r.Folder) + " slim"
+	repairs := slices.DeleteFunc(slices.Clone(r.Steps), func(step Step) bool { return step.Command == slim })
+	for i, step := range repairs {
+		if i == maxRepairs && !page.Whole {
+			page.Prose("", display.Plain, "Save "+display.Number(saving(repairs[i:]))+" more with "+
+				display.Count(len(repairs)-i, "further header")+". "+display.Program(r.Folder)+" fix repairs all that it can.")
+			break
 		}
-		return
+		page.Prose("", display.Plain, "Save "+display.Number(step.Tokens)+": "+step.What)
+		page.Verbatim("  ", display.Green, step.Command)
 	}
-	page.Heading("Next steps", "about "+display.Count(saving(r.Steps), "token")+" less at every start")
-	for i, step := range r.Steps {
-		lead := strconv.Itoa(i+1) + ". "
-		page.Prose(lead, display.Plain, "Save "+display.Number(step.Tokens)+": "+step.What)
-		page.Verbatim(display.Pad("", len(lead)), display.Green, step.Command)
+	switch {
+	case r.Slimmed == nil:
+		page.Prose("", display.Yellow, slim+" has no plan, for the reason above.")
+	case len(repairs) == len(r.Steps):
+		page.Prose("", display.Plain, slim+" would save nothing: it finds no text that can safely move.")
+	default:
+		const saves = "slim would save %s at every start: from %s to %s, and a task from %s to %s. See its plan:"
+		page.Prose("", display.Plain, fmt.Sprintf(saves, display.Count(r.Total-r.Slimmed.Total, "token"),
+			display.Number(r.Total), display.Number(r.Slimmed.Total), display.Number(r.Task.Tokens),
+			display.Number(r.Slimmed.Task)))
+		page.Verbatim("  ", display.Green, slim)
 	}
 }
 
