@@ -81,18 +81,22 @@ func carryOut(ctx context.Context, out *output, editor *slim.Editor, plan *plann
 		return err
 	}
 	result.refused = how.needsReach && plan.IsWhole() && len(result.Unreached) > 0
-	if how.dry {
-		result.Diff = edit.Diff(editor.Launch, how.outcome.Edits...)
-	}
-	if backups := how.outcome.Backups; how.writes() && !result.refused && len(backups) > 0 {
-		if err := edit.Apply(how.outcome.Changes...); err != nil {
+	if backups := how.outcome.Backups; len(backups) > 0 && (how.dry || how.apply && !result.refused) {
+		edits, err := followAccepted(ctx, editor, how.outcome)
+		if err == nil && !how.dry {
+			err = edit.Apply(slices.Concat(backups, edits)...)
+		}
+		switch {
+		case err != nil:
 			return err
+		case how.dry:
+			result.Diff = edit.Diff(editor.Launch, edits...)
+		case len(backups) == 2:
+			result.Backup = editor.Show(backups[1].Path)
+		default:
+			result.Backup = editor.Show(filepath.Dir(backups[0].Path))
 		}
-		result.Applied = true
-		result.Backup = editor.Show(backups[0])
-		if len(backups) > 1 {
-			result.Backup = editor.Show(filepath.Dir(backups[0]))
-		}
+		result.Applied = !how.dry
 	}
 	if err := out.print(result); err != nil || !result.refused {
 		return err

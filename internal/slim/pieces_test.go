@@ -95,7 +95,7 @@ func TestAPieceTakesAlongWhatGivesItMeaning(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			apply(t, outcome.Changes)
+			apply(t, changesOf(outcome))
 			for file, want := range map[string]string{"CLAUDE.md": c.kept, rule: c.moved} {
 				if got, _ := os.ReadFile(filepath.Join(root, file)); string(got) != want {
 					t.Errorf("%s is %q, want %q", file, got, want)

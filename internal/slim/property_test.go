@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,8 +18,13 @@ import (
 type generated struct {
 	sections []string
 	homes    []string
-	moves    []Move
+	moves    []move
 	files    map[string]string
+}
+
+type move struct {
+	part int
+	Place
 }
 
 var homes = []string{"CLAUDE.md", "docs/old.md", "notes/deep/new.md", ".claude/rules/old.md", ".claude/rules/new.md"}
@@ -67,7 +73,7 @@ func generate(seed uint64) generated {
 		home := pick(homes...)
 		g.sections = append(g.sections, strings.ReplaceAll(section, "\n", ending))
 		g.homes = append(g.homes, home)
-		if move := (Move{Part: i + 1, To: home}); home != "CLAUDE.md" {
+		if move := (move{part: i + 1, Place: Place{Path: home}}); home != "CLAUDE.md" {
 			if home == ".claude/rules/new.md" {
 				move.Paths = []string{"src/**"}
 			}
@@ -81,11 +87,16 @@ func generate(seed uint64) generated {
 
 func (g generated) prepare(t *testing.T, root string) *Outcome {
 	t.Helper()
-	source, err := editorAt(t, root).Open("CLAUDE.md")
+	editor := editorAt(t, root)
+	source, err := editor.Open("CLAUDE.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	outcome, err := source.Prepare(t.Context(), g.moves)
+	var plan Plan
+	for _, move := range g.moves {
+		plan.Steps = append(plan.Steps, Step{From: source, Range: source.Parts[move.part].Own(), To: move.Place})
+	}
+	outcome, err := editor.Prepare(t.Context(), plan)
 	if err != nil {
 		t.Fatalf("%v\n%q\n%v", err, g.files["CLAUDE.md"], g.homes)
 	}
@@ -131,6 +142,8 @@ func eachGenerated(t *testing.T, count uint64, test func(t *testing.T, g generat
 	}
 }
 
+func changesOf(outcome *Outcome) []edit.Change { return slices.Concat(outcome.Backups, outcome.Edits) }
+
 func apply(t *testing.T, changes []edit.Change) {
 	t.Helper()
 	if err := edit.Apply(changes...); err != nil {
@@ -140,7 +153,7 @@ func apply(t *testing.T, changes []edit.Change) {
 
 func TestEachSectionLandsExactlyOnce(t *testing.T) {
 	eachGenerated(t, 300, func(t *testing.T, g generated, root string) {
-		apply(t, g.prepare(t, root).Changes)
+		apply(t, changesOf(g.prepare(t, root)))
 		g.wantEachOnce(t, root)
 	})
 }
@@ -149,7 +162,7 @@ func TestEachSectionLandsExactlyOnce(t *testing.T) {
 func TestAKillLosesNothingAndARerunRepeatsNothing(t *testing.T) {
 	eachGenerated(t, 60, func(t *testing.T, g generated, root string) {
 		for written, done := 1, len(g.moves) == 0; !done; written++ {
-			changes := g.prepare(t, root).Changes
+			changes := changesOf(g.prepare(t, root))
 			count := min(written, 3) // the two files of the backup come first each time
 			apply(t, changes[:count])
 			done = count == len(changes)
@@ -167,10 +180,10 @@ func TestAKillLosesNothingAndARerunRepeatsNothing(t *testing.T) {
 }
 
 func TestARerunRecognisesSectionsWhoseAnchorsMoved(t *testing.T) {
-	g := generated{moves: []Move{{Part: 2, To: "b.md"}}}
+	g := generated{moves: []move{{part: 2, Place: Place{Path: "b.md"}}}}
 	root := newRoot(t, map[string]string{"CLAUDE.md": "# A\nSee [B](#b).\n# B\n[Up](#b)\n"})
 	whole := g.prepare(t, root)
-	apply(t, whole.Changes[:len(whole.Changes)-1])
+	apply(t, append(whole.Backups, whole.Edits[0]))
 	if rest := g.prepare(t, root).Edits; len(rest) != 1 || string(rest[0].After) != string(whole.Edits[1].After) {
 		t.Errorf("the rerun would make\n%s", edit.Diff(root, rest...))
 	}

@@ -2,6 +2,7 @@ package slim
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -99,14 +100,18 @@ func (o *Outcome) Referrers() []Referrer {
 	return found
 }
 
-// isIn takes a title of one word for a reference only beside the file's name.
+// isIn reports whether a line names the section. A title of one word must be marked as one, beside the file's name.
 func (m mention) isIn(line string) bool {
-	if strings.Contains(line, m.anchor+")") && !strings.Contains(line, m.file+m.anchor) {
+	namesFile := strings.Contains(line, m.file)
+	switch {
+	case namesFile && strings.Contains(line, m.file+m.anchor):
+		return true
+	case strings.Contains(line, m.anchor+")"):
 		return false // This link has been repaired.
+	case !strings.Contains(m.title, " "):
+		return namesFile && slices.ContainsFunc([]string{`"%s"`, "“%s”", "§ %s", "§%s", "%s section", "→ %s"},
+			func(form string) bool { return strings.Contains(line, fmt.Sprintf(form, m.title)) })
 	}
-	if strings.Contains(line, m.file) {
-		return strings.Contains(line, m.anchor) || strings.Contains(line, m.title)
-	}
-	saysSection := strings.Contains(line, "section") || strings.Contains(line, "§")
-	return saysSection && strings.Contains(m.title, " ") && strings.Contains(line, m.title) && line[0] != '#'
+	saysSection := line[0] != '#' && (strings.Contains(line, "section") || strings.Contains(line, "§"))
+	return (namesFile || saysSection) && strings.Contains(line, m.title)
 }

@@ -37,12 +37,12 @@ type Place struct {
 	trigger.Set
 }
 
-// Outcome is what a plan would do. Nothing is written until its Changes are applied.
+// Outcome is what a plan would do. Nothing is written until its changes are applied.
 type Outcome struct {
-	// Changes are in an order that loses no text at any point: the backups, then each file before those that feed it.
-	Changes      []edit.Change
-	Edits        []edit.Change // the Changes without the backups
-	Backups      []string
+	// Backups are written first: their folder's .gitignore, and then a copy of each source.
+	Backups []edit.Change
+	// Edits are in an order that loses no text at any point: each file before those that feed it.
+	Edits        []edit.Change
 	Destinations []*Destination
 	Repaired     []string // the other files whose links follow a moved section
 	IgnoreLines  []string // what .gitignore gains
@@ -84,15 +84,11 @@ func (e *Editor) Prepare(ctx context.Context, plan Plan) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcome := &Outcome{Destinations: p.destinations, placement: p}
+	outcome := &Outcome{Backups: backups, Destinations: p.destinations, placement: p}
 	pending := Edit{Changes: append(ignores, edits...), Shared: p.shared}
 	pending.WriteMap, pending.MapHolder = p.mapHolder()
 	if outcome.Edits, outcome.After, err = e.Finish(ctx, pending); err != nil {
 		return nil, err
-	}
-	outcome.Changes = slices.Concat(backups, outcome.Edits)
-	for _, backup := range backups[1:] {
-		outcome.Backups = append(outcome.Backups, backup.Path)
 	}
 	for _, source := range p.files[planned:] {
 		if final.drafts[source].String() != source.Markdown.Text {
