@@ -20,8 +20,8 @@ var agentsOff = lint.Check{
 	ID:    "agents-off",
 	Level: diag.Warning,
 	Trigger: "A `CLAUDE.md` or `CLAUDE.local.md` keeps an `AGENTS.md` from loading, at any depth. Not when its text " +
-		"reaches the model by an import, a link or a copy, or when it points other tools to the `CLAUDE.md` " +
-		"beside it.",
+		"reaches the model by an import, a link or a copy, or when it is written for other tools, and has a " +
+		"`CLAUDE.md` beside it.",
 	Advice: "Claude Code reads `AGENTS.md` only where there is no `CLAUDE.md`, and one at start turns off those in " +
 		"every folder. A sentence that says to read it loads nothing. Write `@AGENTS.md` in a `CLAUDE.md` " +
 		"beside it.",
@@ -45,7 +45,7 @@ func runAgentsOff(p *lint.Pass) {
 		p.Fail(err)
 		agents := rules.Parse(text, p.Tokenizer)
 		isBeside := cause.Base == home && cause.Kind == rules.ClaudeMD
-		if isBeside && (strings.Contains(text, "CLAUDE.md") || linkAsText(p, cause.Path) != "") ||
+		if isBeside && (isForOtherTools(text) || linkAsText(p, cause.Path) != "") ||
 			linkAsText(p, path) != "" || isSentAnyway(agents, p.Around(path).Files) {
 			continue
 		}
@@ -84,6 +84,13 @@ func agentsFiles(p *lint.Pass) []string {
 	})
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// isForOtherTools reports whether a text knows of the CLAUDE.md beside it, or opens by naming other readers only.
+func isForOtherTools(text string) bool {
+	const otherTools phrase.List = "codex,cursor,copilot,gemini,opencode,aider,windsurf,jules,warp"
+	opening := text[:min(len(text), 400)]
+	return strings.Contains(text, "CLAUDE.md") || otherTools.In(opening) && !phrase.List("claude").In(opening)
 }
 
 // isMaterial reports whether an AGENTS.md is what the project works on: deep among its tests' data, or the prompt of

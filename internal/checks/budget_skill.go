@@ -30,9 +30,9 @@ var budgetSkill = lint.Check{
 }
 
 const (
-	referenceTitle phrase.List = "example*,template*,reference*,appendix,cheat sheet,cheatsheet,troubleshoot*,faq," +
-		"patterns,recipes,glossary,示例,使用例,模板,参考,テンプレート,예시"
-	neededTitle phrase.List = "step*,phase*,quick,anti,mandatory,required,reply,response,output"
+	referenceTitle phrase.List = "examples,example:,templates,reference,references,appendix,cheat sheet,cheatsheet," +
+		"troubleshooting,faq,common patterns,recipes,glossary,示例,使用例,模板,参考,テンプレート,예시"
+	neededTitle phrase.List = "step*,phase*,quick,mandatory,required,output"
 
 	minMovedTokens = 300 // A smaller section saves little more than its pointer and a read cost.
 )

@@ -18,9 +18,10 @@ var mapDrift = lint.Check{
 	ID:    "map-drift",
 	Level: diag.Warning,
 	Trigger: "A map or read-first table in a start file misses a scoped rule, or names one that is gone. A list of " +
-		"fewer than half the scoped rules is not held to be complete, and further reading is no map.",
-	Advice: "A model that trusts the map does not look further. `rulekeeper map --write` keeps one that `fix`, `move` " +
-		"and `split` update.",
+		"fewer than half the scoped rules is not held to be complete, and further reading is no map. A rule " +
+		"that is missing from a list without scopes is advice.",
+	Advice: "A model that trusts the map does not look further. `rulekeeper map --write` keeps one that `fix`, " +
+		"`move` and `split` update.",
 	Needs: lint.Text | lint.Neighbours,
 	Run:   runMapDrift,
 }
@@ -74,8 +75,13 @@ func reportLeftOut(p *lint.Pass) int {
 	for _, rule := range left {
 		if (p.Selected.Has(rule) || p.Selected.Has(main.File)) && len(p.SharedAmong([]*rules.File{main.File, rule})) == 2 {
 			key, _ := fsys.Within(p.Root, rule.Path)
-			reportDrift(p, main, diag.Finding{Line: main.Line, Key: key, Message: fmt.Sprintf(
-				"The map leaves out %s, so a model that goes by it creates that rule's files without it.", p.Show(rule.Name))})
+			finding := diag.Finding{Line: main.Line, Key: key, Message: fmt.Sprintf(
+				"The map leaves out %s, so a model that goes by it creates that rule's files without it.",
+				p.Show(rule.Name))}
+			if main.Loose {
+				finding.Level = diag.Advice
+			}
+			reportDrift(p, main, finding)
 		}
 	}
 	return len(left)

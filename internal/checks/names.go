@@ -19,7 +19,7 @@ var instructionNames = []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"}
 var claudeFolders = []string{"rules", "skills", "commands", "agents"}
 
 const (
-	foreignFolders  phrase.List = "node_modules,vendor,third_party,third-party,examples," + sampleFolders
+	foreignFolders  phrase.List = "node_modules,vendor,third_party,third-party,examples,skills," + sampleFolders
 	documentFolders phrase.List = "doc,docs,documentation,content,pages,posts,blog,wiki,site,website,guides,prompts"
 )
 

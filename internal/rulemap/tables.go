@@ -15,7 +15,9 @@ type Table struct {
 	File    *rules.File
 	Line    int
 	Written bool // by map --write
-	Rows    []Row
+	// Loose says that it is a list whose rows give no scopes, which may well be meant as a selection.
+	Loose bool
+	Rows  []Row
 }
 
 // Row is a Markdown file that a Table names.
@@ -122,7 +124,9 @@ func (f tableFinder) own(file *rules.File, rows []markdown.Range) (Table, bool) 
 		}
 	}
 	isMap := namesRule && naming*2 >= len(rows) && (naming > 1 || withPattern > 0)
-	return table, isMap && (withPattern*2 >= naming || !isFurtherReading(text, rows[0].Start, table))
+	givesScopes := withPattern*2 >= naming
+	table.Loose = !givesScopes && !strings.Contains(text.Slice(rows[0]), "|")
+	return table, isMap && (givesScopes || !isFurtherReading(text, rows[0].Start, table))
 }
 
 const furtherReading phrase.List = "further,more,see also,related,reference*,resources,links,background,additional," +
