@@ -69,10 +69,12 @@ func (p *Project) scanWithoutRules(dir string) *scan {
 func (p *Project) NestedNames(ctx context.Context) ([]string, error) {
 	tracked, err := git.TrackedLike(ctx, p.Repo(), "**/CLAUDE.md", "**/AGENTS.md", "**/.claude/rules/**/*.md")
 	var names []string
+	lastRuleHome := ""
 	for _, name := range tracked {
 		path := filepath.Join(p.Root, name)
 		dir, ok := p.nestedHome(path)
-		if !ok || p.Settings.OnDemandOff {
+		isRule := strings.Contains(path, rulesFolder)
+		if !ok || p.Settings.OnDemandOff || isRule && dir == lastRuleHome {
 			continue
 		}
 		s := p.newScan(false)
@@ -80,9 +82,10 @@ func (p *Project) NestedNames(ctx context.Context) ([]string, error) {
 		isThis := func(file *File) bool { return file.Name == path && file.ImportedBy == nil }
 		switch {
 		case c.Type != fsys.Regular || indexOf(p.Start, c.Real) >= 0:
-		case strings.Contains(path, rulesFolder):
+		case isRule:
 			if s.excludedBy(c) == "" {
 				names = append(names, p.Show(dir)+"/.claude/rules/")
+				lastRuleHome = dir
 			}
 		case slices.ContainsFunc(p.scanWithoutRules(dir).files, isThis):
 			names = append(names, p.Show(path))
@@ -90,7 +93,7 @@ func (p *Project) NestedNames(ctx context.Context) ([]string, error) {
 	}
 	depth := func(name string) int { return strings.Count(strings.TrimSuffix(name, ".claude/rules/"), "/") }
 	slices.SortStableFunc(names, func(a, b string) int { return depth(a) - depth(b) })
-	return slices.Compact(names), err
+	return names, err
 }
 
 // Nested lists the instruction files of one folder beneath the launch folder.
