@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strings"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/markdown"
 )
@@ -49,7 +50,8 @@ func (d *Document) SentOf(part markdown.Range) string {
 	kept.Grow(part.Len())
 	at := part.Start
 	for _, block := range markdown.Within(d.blocks().CommentBlocks, part) {
-		if block.Nested || block.End > part.End {
+		// To the host a byte order mark is text, so a comment after it is no block.
+		if block.Nested || block.End > part.End || text[:block.Start] == fsys.BOM {
 			continue
 		}
 		kept.WriteString(text[at:max(at, strings.LastIndexByte(text[:block.Start], '\n')+1)])
