@@ -19,7 +19,8 @@ var recordInRule = lint.Check{
 	ID:    "record-in-rule",
 	Level: diag.Warning,
 	Trigger: "An instruction file of 2,000 tokens or more is at least 40% inventory, log or history, or holds 5,000 " +
-		"tokens of them, or one table row has 600 tokens. A table of conventions or of known gaps is a rule.",
+		"tokens of them, or one table row has 600 tokens. A table of conventions or of known gaps is a rule. " +
+		"Such a row is advice where it is most of a scoped rule.",
 	Advice: "A record says what exists or what was done. It only grows, and a task needs a line of it at most. " +
 		"`rulekeeper move` puts it in a document, and leaves a pointer that says to search it.",
 	Needs: lint.Text,
@@ -154,9 +155,14 @@ func reportEnormousRow(p *lint.Pass, file *rules.File) {
 			}
 		}
 	}
+	// A scoped rule that is little more than the row has been slimmed as far as a move can.
+	level := p.Check.Level
+	if !file.AtStart && most*10 >= file.Tokens*7 && file.Tokens <= p.Config.Budget.File {
+		level = diag.Advice
+	}
 	if total > 0 {
 		p.Report(diag.Finding{
-			Path: file.Path, Line: d.Line(largest.Start), Key: "row", Size: total,
+			Path: file.Path, Line: d.Line(largest.Start), Key: "row", Size: total, Level: level,
 			Message: fmt.Sprintf("This one table row takes %s of the file: Claude Code loads its %s %s. "+
 				"Keep the rule in the row, and move its history and detail to a document.",
 				display.Percent(min(most, file.Tokens), file.Tokens), display.Count(most, "token"), whenLoaded(file)),

@@ -78,7 +78,7 @@ func packageScripts(p *lint.Pass) []string {
 	var scripts []string
 	for _, name := range p.Listed() {
 		if path.Base(name) == "package.json" {
-			for script := range gjson.Get(fsys.TrimBOM(readListed(p, name)), "scripts").Map() {
+			for script := range gjson.Get(readListed(p, name), "scripts").Map() {
 				scripts = append(scripts, script)
 			}
 		}
@@ -93,7 +93,8 @@ func makeTargets(p *lint.Pass) []string {
 		if !isMakefile(name) {
 			continue
 		}
-		for line := range strings.Lines(strings.ReplaceAll(fsys.TrimBOM(readListed(p, name)), "\\\n", " ")) {
+		unwrapped := strings.NewReplacer("\\\n", " ", "\\\r\n", " ").Replace(readListed(p, name))
+		for line := range strings.Lines(unwrapped) {
 			line, _, _ = strings.Cut(line, "#")
 			words := strings.Fields(line)
 			if len(words) == 0 || line[0] == '\t' {
@@ -136,5 +137,5 @@ func readListed(p *lint.Pass, name string) string {
 		return ""
 	}
 	text, _ := p.Read(real)
-	return text
+	return fsys.TrimBOM(text)
 }

@@ -50,12 +50,12 @@ type suspect struct {
 // pathFinder looks for the paths that texts name, and asks the disk about each once.
 type pathFinder struct {
 	*lint.Pass
-	types     map[string]fsys.EntryType
-	documents map[string]*markdown.Document
+	types   map[string]fsys.EntryType
+	anchors map[string]*mentions.Anchors
 }
 
 func runStalePath(p *lint.Pass) {
-	finder := pathFinder{Pass: p, types: map[string]fsys.EntryType{}, documents: map[string]*markdown.Document{}}
+	finder := pathFinder{Pass: p, types: map[string]fsys.EntryType{}, anchors: map[string]*mentions.Anchors{}}
 	var suspects []suspect
 	var names []string
 	for _, s := range ownSubjects(p) {
@@ -177,19 +177,19 @@ func (f pathFinder) checkHeading(s subject, m mentions.Path, name string) {
 	if !strings.EqualFold(path.Ext(name), ".md") {
 		return
 	}
-	if f.documents[name] == nil {
+	if f.anchors[name] == nil {
 		if file := f.Find(filepath.Join(f.Root, name)); file != nil && f.Trusted(file.Path) {
-			f.documents[name] = file.Markdown()
+			f.anchors[name] = mentions.AnchorsOf(file.Markdown())
 		} else {
-			f.documents[name] = markdown.Parse(readListed(f.Pass, name), 0)
+			f.anchors[name] = mentions.AnchorsOf(markdown.Parse(readListed(f.Pass, name), 0))
 		}
 	}
-	target := f.documents[name]
-	if len(target.Sections) == 0 || mentions.HasAnchor(target, m.Fragment) || mentions.IsPlaceholder(m.Fragment) {
+	target := f.anchors[name]
+	if !target.Lacks(m.Fragment) || mentions.IsPlaceholder(m.Fragment) {
 		return
 	}
 	way := "Write the heading that the text has now"
-	if anchor := mentions.RenamedTo(target, m.Fragment); anchor != "" {
+	if anchor := target.RenamedTo(m.Fragment); anchor != "" {
 		way += ", which may be #" + anchor
 	}
 	written := m.Target + "#" + m.Fragment

@@ -10,6 +10,7 @@ import (
 
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/hosttest/cases"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
@@ -152,5 +153,32 @@ func TestShortFileThatRepeatsAnotherUnderItsOwnTitle(t *testing.T) {
 	got := checkFiles(t, map[string]string{"CLAUDE.md": "# Shop\n" + text, "src/CLAUDE.md": "# Source\n" + text})
 	if len(got) != 1 || got[0].Check != "double-load" {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestEnormousRowIsAdviceInARuleOfItsOwn(t *testing.T) {
+	table := "| Topic | Rule |\n|---|---|\n| Money | " + strings.Repeat(strings.TrimSpace(overBudget), 40) + " |\n"
+	for header, want := range map[string]diag.Level{"": diag.Warning, "---\npaths: [\"src/**\"]\n---\n": diag.Advice} {
+		got := checkFiles(t, map[string]string{".claude/rules/money.md": header + "<!-- Needed early. -->\n" + table})
+		if len(got) != 1 || got[0].Check != "record-in-rule" || got[0].Level != want {
+			t.Errorf("%q gives %+v", header, got)
+		}
+	}
+}
+
+func TestSavedFormOfAManifestDoesNotMatter(t *testing.T) {
+	for _, ending := range []string{"\n", "\r\n"} {
+		files := map[string]string{
+			"CLAUDE.md":    "Run `make a`, `make b`, `npm run c` and `make gone`.\nRead [it](README.md#use).\n",
+			"Makefile":     "a \\\n\tb: x\n\techo\n",
+			"package.json": `{"scripts": {"c": "x"}}`,
+			"README.md":    "# Use\n## More\n",
+		}
+		for name, text := range files {
+			files[name] = fsys.BOM + strings.ReplaceAll(text, "\n", ending)
+		}
+		if got := checkFiles(t, files); len(got) != 1 || got[0].Key != "make gone" {
+			t.Errorf("%q gives %+v", ending, got)
+		}
 	}
 }

@@ -119,7 +119,10 @@ func (d *Document) judge(whole Range, bodyStart int, title string) Record {
 		}
 	}
 	for _, list := range Within(d.Lists, body) {
-		if !list.Nested {
+		// The map that rulekeeper writes lists files, but it is no part of the section that it stands in.
+		above := Within(d.Comments, Range{Start: body.Start, End: list.Start})
+		inMap := len(above) > 0 && d.CommentText(above[len(above)-1]) == "rulekeeper: map begin"
+		if !list.Nested && !inMap {
 			items.entries = append(items.entries, list.Items...)
 		}
 	}

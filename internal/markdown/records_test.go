@@ -52,6 +52,7 @@ func TestRecords(t *testing.T) {
 			"history Bug history 9",
 		},
 
+		"the written map":    {"## Last\n<!-- rulekeeper: map begin -->\n" + repeat(30, "- `a%d.md`: api\n"), ""},
 		"short table":        {"## Tests\n" + files + repeat(8, "| `a%d.ts` | the parser |\n"), ""},
 		"known gaps":         {"## Known gaps\n" + files + testRows, ""},
 		"conventions":        {"## Naming\n| File | Convention |\n|---|---|\n" + testRows, ""},

@@ -13,8 +13,8 @@ const (
 	placeholderNames phrase.List = "name,filename,file,path,dir,folder,x,y,n,feature-name,component-name,componentname," +
 		"skill-name,module-name"
 	placeholderThings phrase.List = "module,feature,component,page,service,tool,file,route"
-	generatedFolders  phrase.List = ".git,node_modules,dist,obj,tmp,temp,.cache,generated,__generated__,.venv,venv,.next," +
-		"worktrees"
+	generatedFolders  phrase.List = ".git,node_modules,dist,obj,tmp,temp,.cache,generated,__generated__,.venv,venv," +
+		".next,worktrees"
 	generatedEndings phrase.List = ".log,.lock,.pid,.db,.sqlite,.jsonl,.tmp,.bak,.local"
 	// These count at the top, or with a file that is no source: src/logs/writer.ts is.
 	outputFolders phrase.List = "build,out,target,coverage,logs"
