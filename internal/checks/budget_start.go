@@ -19,12 +19,14 @@ const BudgetStart = "budget-start"
 const namedLargest = 3
 
 var budgetStart = lint.Check{
-	ID:      BudgetStart,
-	Level:   diag.Error,
-	Trigger: "The files that load at start cost more than `budget.start`. Only files that every clone has are counted.",
-	Advice: "Every conversation and almost every subagent pays for these files before its first prompt. Give `paths:` " +
-		"to the rules that concern some files only, and move records to documents that are searched when needed. " +
-		"`rulekeeper report` ranks the steps. A suppression may stand in any start file.",
+	ID:    BudgetStart,
+	Level: diag.Error,
+	Trigger: "The files that load at start cost more than `budget.start`. Only files that every clone has are " +
+		"counted.",
+	Advice: "Every conversation and almost every subagent pays for these files before its first prompt. Give " +
+		"`paths:` to the rules that concern some files only, and move records to documents that are searched " +
+		"when needed. `rulekeeper slim` plans that for the whole project. A suppression may stand in any start " +
+		"file.",
 	Needs:      lint.Neighbours,
 	AboutStart: true,
 	Run:        runBudgetStart,
@@ -60,7 +62,7 @@ func reportStart(p *lint.Pass, least, most int, remark func(total int) string) {
 		for _, file := range start[:min(len(start), namedLargest)] {
 			named = append(named, fmt.Sprintf("%s (%s)", p.Show(file.Path), display.Number(file.Tokens)))
 		}
-		finding.Command = []string{"report"}
+		finding.Command = []string{"slim"}
 		finding.Message = fmt.Sprintf(
 			"Claude Code loads %s at every start, %s Largest: %s. Scope rules to paths, or move records out.",
 			display.Count(finding.Size, "token"), remark(finding.Size), strings.Join(named, ", "))

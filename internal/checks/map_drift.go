@@ -91,12 +91,14 @@ func reportDrift(p *lint.Pass, table rulemap.Table, finding diag.Finding) {
 	finding.Path = table.File.Path
 	if !table.Written {
 		finding.Message += " Bring the rows up to date."
-	} else if change, err := rulemap.Write(p.Context, p.Project, nil, p.Config.Budget.Map, ""); err == nil && change.Idle() {
-		return // budget.map leaves no room for the rule.
-	} else {
-		finding.Command = []string{"map", "--write"}
+		p.Report(finding)
+		return
 	}
-	p.Report(finding)
+	// If writing it would change nothing, budget.map leaves no room for the rule.
+	if change, err := rulemap.Write(p.Context, p.Project, nil, p.Config.Budget.Map, ""); err != nil || !change.Idle() {
+		finding.Command = []string{"map", "--write"}
+		p.Report(finding)
+	}
 }
 
 // isSpeltLikeRules tells a rule's name from a document that a row mentions as well.
