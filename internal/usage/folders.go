@@ -45,7 +45,8 @@ func (c checkouts) original(path string) string {
 
 // mayHold reports whether a folder of transcripts, by its name, is worth a look.
 func (c checkouts) mayHold(name string) bool {
-	if hasSlug(name, filepath.Join(c.Root, ".claude", "worktrees")+string(filepath.Separator)) {
+	if name == filepath.Base(c.SessionsFolder(c.Launch)) || // The user can choose this name.
+		hasSlug(name, filepath.Join(c.Root, ".claude", "worktrees")+string(filepath.Separator)) {
 		return true
 	}
 	subfolder, _ := fsys.Within(c.Root, c.Launch)
