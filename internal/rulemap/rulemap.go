@@ -95,12 +95,12 @@ func fit(project *rules.Project, scoped []*rules.File, budget int, markdown bool
 		{topic: true, items: 12, grouped: true},
 		{topic: true, items: 4, grouped: true},
 		{topic: true, items: 2, grouped: true},
-		{items: 2, grouped: true},
+		{topic: true, items: 1, grouped: true},
 		{items: 1, grouped: true},
 		{grouped: true},
 	} {
 		limit := budget
-		if level.items > 2 {
+		if level.items > 1 {
 			limit = min(budget, max(smallMap, perRule*len(scoped)))
 		}
 		if fits(level, len(scoped), limit) {
