@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"rulekeeper/internal/hosttest"
+	"rulekeeper/internal/hosttest/cases"
 )
 
 type fields = map[string]any
@@ -20,6 +21,8 @@ func start(name string) fields { return fields{"hook_event_name": name, "source"
 func tool(event, name string, input fields) fields {
 	return fields{"hook_event_name": event, "tool_name": name, "tool_input": input, "context_window": fields{}}
 }
+
+func prompt(text string) fields { return fields{"hook_event_name": "UserPromptSubmit", "prompt": text} }
 
 // scenario is one timed event. Each run is a session of its own, so nothing is skipped as said.
 type scenario struct {
@@ -49,6 +52,7 @@ func scenarios(b *testing.B, box *hosttest.Sandbox) []scenario {
 		{name: "irrelevant", event: tool("PostToolUse", "Grep", fields{"pattern": "x"})},
 		{name: "start", event: start("SessionStart"), want: "Scoped rules", cold: true},
 		{name: "subagent-start", event: subagent, want: "Scoped rules"},
+		{name: "prompt", event: prompt("Please tidy up the list of orders.")},
 		{name: "turn-end", event: fields{"hook_event_name": "PostToolBatch"}},
 		{
 			name: "before-shell", event: tool("PreToolUse", "Bash", fields{
@@ -99,35 +103,77 @@ func largeTranscript(b *testing.B) string {
 
 func BenchmarkHook(b *testing.B) {
 	empty := buildEmpty(b)
-	eachProject(b, func(b *testing.B, box *hosttest.Sandbox) {
-		sessions := 0
-		send := func(b *testing.B, scratch streams, event fields) (time.Duration, string) {
-			event = maps.Clone(event)
-			event["session_id"], event["tool_use_id"], event["cwd"] = fmt.Sprint(sessions), "call", box.Project
-			input, err := json.Marshal(event)
-			must(b, err)
-			command := box.Command(hosttest.Binary(b), "hook")
-			command.Env = append(command.Env, "CLAUDE_PROJECT_DIR="+box.Project)
-			return timed(b, command, scratch, string(input))
-		}
-		for _, s := range scenarios(b, box) {
-			b.Run(s.name, func(b *testing.B) {
-				box.WriteFiles(map[string]string{rulePath: ruleText("orders")})
-				time.Sleep(settle)
-				beside(b, box, empty, func(scratch streams) time.Duration {
-					if sessions++; !s.cold {
-						send(b, scratch, start("SessionStart"))
-					}
-					if s.before != nil {
-						s.before(sessions)
-					}
-					took, reply := send(b, scratch, s.event)
-					if s.want != "*" && (!strings.Contains(reply, s.want) || s.want == "" && reply != "") {
-						b.Fatalf("want %q, got %q", s.want, reply)
-					}
-					return took
-				})
+	eachProject(b, func(b *testing.B, box *hosttest.Sandbox) { timeEvents(b, box, empty, scenarios(b, box)) })
+}
+
+// BenchmarkHookWithTriggers times projects in which every rule, or every skill, waits for a command and a word.
+func BenchmarkHookWithTriggers(b *testing.B) {
+	empty := buildEmpty(b)
+	shell := func(event, command string) fields { return tool(event, "Bash", fields{"command": command}) }
+	for _, size := range []struct {
+		count int
+		kind  string
+	}{
+		{count: 10, kind: "rules"}, {count: 100, kind: "rules"}, {count: 1000, kind: "rules"}, {count: 200, kind: "skills"},
+	} {
+		b.Run(fmt.Sprintf("%d-%s", size.count, size.kind), func(b *testing.B) {
+			project := cases.Case{Files: map[string]string{"p/CLAUDE.md": "# Shop\n"}}
+			for i := range size.count {
+				name := fmt.Sprintf(".claude/rules/r%d.md", i)
+				triggers := fmt.Sprintf("before: [\"Bash(tool%d deploy *)\"], keywords: [topic%d]", i, i)
+				header := "paths: [" + name + "]\n" + strings.Replace(triggers, "], ", "]\n", 1)
+				if size.kind == "skills" {
+					name = fmt.Sprintf(".claude/skills/s%d/SKILL.md", i)
+					header = "description: Deploys\nmetadata: {" + triggers + "}"
+				}
+				_, body, _ := strings.Cut(ruleText(fmt.Sprint("topic", i)), "\n---\n")
+				project.Files["p/"+name] = "---\n" + header + "\n---\n" + body
+			}
+			timeEvents(b, prepare(b, project), empty, []scenario{
+				{name: "prompt", event: prompt("Please tidy up the list of orders.")},
+				{name: "prompt-with-keyword", event: prompt("Please see to topic7."), want: "for topic7"},
+				{name: "before-shell", event: shell("PreToolUse", "npm test 2>&1 | tail -20")},
+				{name: "after-shell", event: shell("PostToolUse", "npm test 2>&1 | tail -20")},
+				{name: "hold", event: shell("PreToolUse", "cd orders && tool7 deploy now"), want: "deny"},
+				{name: "irrelevant", event: tool("PreToolUse", "Grep", fields{"pattern": "x"})},
 			})
-		}
-	})
+		})
+	}
+}
+
+func timeEvents(b *testing.B, box *hosttest.Sandbox, empty string, all []scenario) {
+	b.Helper()
+	sessions := 0
+	send := func(b *testing.B, scratch streams, event fields) (time.Duration, string) {
+		event = maps.Clone(event)
+		event["session_id"] = fmt.Sprint(sessions)
+		event["tool_use_id"] = "call"
+		event["cwd"] = box.Project
+		input, err := json.Marshal(event)
+		must(b, err)
+		command := box.Command(hosttest.Binary(b), "hook")
+		command.Env = append(command.Env, "CLAUDE_PROJECT_DIR="+box.Project)
+		return timed(b, command, scratch, string(input))
+	}
+	box.Rulekeeper("install")
+	for _, s := range all {
+		b.Run(s.name, func(b *testing.B) {
+			box.WriteFiles(map[string]string{rulePath: ruleText("orders")})
+			time.Sleep(settle)
+			beside(b, box, empty, func(scratch streams) time.Duration {
+				sessions++
+				if !s.cold {
+					send(b, scratch, start("SessionStart"))
+				}
+				if s.before != nil {
+					s.before(sessions)
+				}
+				took, reply := send(b, scratch, s.event)
+				if s.want != "*" && (!strings.Contains(reply, s.want) || s.want == "" && reply != "") {
+					b.Fatalf("want %q, got %q", s.want, reply)
+				}
+				return took
+			})
+		})
+	}
 }

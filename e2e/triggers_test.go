@@ -33,6 +33,9 @@ func TestARuleComesBeforeItsCommand(t *testing.T) {
 		wantCount(t, result.Main[1].Text, deedRule, 0)
 		wantCount(t, last(result.Main), deedRule, 1)
 		wantCount(t, last(result.Main), holdMark, 1)
+		if messages := result.SystemMessages(); len(messages) > 0 {
+			t.Errorf("the user was told %q", messages)
+		}
 	})
 }
 
@@ -200,6 +203,7 @@ func TestTriggersWithTwoEvents(t *testing.T) {
 			})
 			wantCount(t, result.Main[1].New, deedRule, 1)
 			wantCount(t, last(result.Main), deedRule, 1)
+			wantCount(t, fmt.Sprint(result.SystemMessages()), "rulekeeper install", 1)
 		})
 	}
 }

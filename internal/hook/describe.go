@@ -40,9 +40,11 @@ func (h *handler) describe(ctx context.Context) session.Event {
 		event.Needs = slices.Concat(h.writtenNeeds(), h.shownNeeds(), h.callNeeds())
 		event.Sightings = append(h.sightings(), h.skillSightings()...)
 	case h.event.Name == events.UserPromptSubmit:
+		event.ID = fsys.VersionOfText(h.event.Raw)
 		event.Needs = h.promptNeeds()
 		event.Sightings = h.skillSightings()
 	default:
+		event.ID = fsys.VersionOfText(h.event.Raw)
 		event.Start = h.start(ctx)
 	}
 	event.Problem = h.problem()
@@ -51,7 +53,7 @@ func (h *handler) describe(ctx context.Context) session.Event {
 
 func (h *handler) describeCall(event *session.Event) {
 	event.Input = fsys.VersionOfText(h.event.Tool() + h.event.Input())
-	event.ReadOnly = h.call.ReadOnly || h.event.Skill() != ""
+	event.ReadOnly = h.call.ReadOnly && h.event.Tool() != "SendMessage" || h.event.Skill() != ""
 	event.HostAttaches = h.event.LoadsRulesOnWrite && h.event.Action() != events.Runs
 	event.Planning = h.event.Planning
 	event.Brief = h.brief()
@@ -78,7 +80,6 @@ func isBlank(entry fsys.Entry) bool {
 func (h *handler) start(ctx context.Context) session.Start {
 	project := h.project
 	start := session.Start{
-		ID:        fsys.VersionOfText(h.event.Raw),
 		Source:    h.event.Source,
 		AgentType: h.event.AgentType,
 		Bare:      project.Agent(h.event.AgentType).OmitsStart,
@@ -98,9 +99,7 @@ func (h *handler) start(ctx context.Context) session.Start {
 		project.FindMisnamed()
 		standing, err := watch.Standing(ctx, project)
 		h.fail(err)
-		if standing != "" {
-			start.Errors = append(start.Errors, standing)
-		}
+		start.Errors = slices.DeleteFunc([]string{standing, h.triggerGap()}, func(text string) bool { return text == "" })
 		h.fail(h.folder.Prune())
 	}
 	return start

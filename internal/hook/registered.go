@@ -5,20 +5,22 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/config"
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/install"
+	"rulekeeper/internal/rules/settings"
 	"rulekeeper/internal/session"
 )
 
 // registered lists what the hook is registered for. It is empty where that cannot be seen, as with --settings.
 func (h *handler) registered() []events.Registration {
-	if os.Getenv("CLAUDE_PLUGIN_ROOT") != "" {
-		return events.Registrations()
-	}
 	var paths []string
-	for _, settings := range h.project.Settings.Files {
-		paths = append(paths, settings.Path)
+	if plugin := os.Getenv("CLAUDE_PLUGIN_ROOT"); plugin != "" {
+		paths = append(paths, settings.Installed{Dir: plugin}.HooksFile())
+	}
+	for _, file := range h.project.Settings.Files {
+		paths = append(paths, file.Path)
 	}
 	var all []events.Registration
 	version := fsys.VersionAt(paths...)
@@ -42,6 +44,17 @@ func readEntries(paths []string) string {
 		}
 	}
 	return lines.String()
+}
+
+// triggerGap returns a sentence on the triggers that cannot work with what is registered, or "".
+func (h *handler) triggerGap() string {
+	if len(h.project.WithTriggers()) == 0 || h.project.Config.Gate == config.GateOff || len(h.registered()) == 0 {
+		return ""
+	}
+	if gap := install.TriggerGap(h.project.Project, h.registered()); gap != "" {
+		return gap + " Run `rulekeeper install`."
+	}
+	return ""
 }
 
 // turns returns what the settings promise about PostToolBatch.

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	storeFormat = 3
+	storeFormat = 2
 	lockRetry   = 500 * time.Microsecond
 )
 

@@ -10,14 +10,15 @@ import (
 
 // context is one conversation or one subagent, from its start or last compaction.
 type context struct {
+	launch     string
 	rules      map[string]entry // by path
 	startFiles []fsys.Version   // of their paths; one of them may be given a scope later
 	ruleMap    fsys.Version     // of the map that the model has
 
-	lastStart     fsys.Version // the ID of the last start, unless a call has followed
-	lastStartTime int64
-	prompt        string
-	lastCall      string
+	lastID     fsys.Version // of the last start or prompt, unless a call has followed
+	lastIDTime int64
+	prompt     string
+	lastCall   string
 
 	tools           []string // as in Triggers
 	hasKeywords     bool

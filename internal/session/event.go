@@ -9,8 +9,9 @@ import (
 // Event is a message from the host, with what the project says about it.
 type Event struct {
 	Name   events.Name
-	Agent  string // empty in the main conversation
-	Prompt string // identifies the user's prompt
+	Agent  string       // empty in the main conversation
+	Prompt string       // identifies the user's prompt
+	ID     fsys.Version // of a start or a prompt; the same for the copy that a second registration gets
 
 	Launch   string // the project's folder; it and all else about the project are unset for an event that needs none
 	Gate     config.Gate
@@ -72,7 +73,6 @@ const (
 
 // Start describes a context that begins, or goes on after a pause or a compaction.
 type Start struct {
-	ID        fsys.Version // the same for the copy of the event that a second registration gets
 	Source    string
 	AgentType string
 	Bare      bool     // the context gets none of the project's instructions

@@ -81,7 +81,7 @@ func (p *player) sendEvent(verb, argument string) bool {
 	}
 	switch verb {
 	case "start":
-		p.send(Event{Name: events.SessionStart, Start: p.start(argument)})
+		p.send(Event{Name: events.SessionStart, ID: fsys.VersionOfText(argument), Start: p.start(argument)})
 	case "subagent":
 		p.agent = "agent"
 		start := p.start("")
@@ -106,8 +106,11 @@ func (p *player) sendEvent(verb, argument string) bool {
 		p.call(Event{Name: events.PostToolUse})
 	case "use-skill":
 		after(Invoked, events.Excerpt{})
-	case "say":
-		p.send(Event{Name: events.UserPromptSubmit, Needs: p.forText(argument)})
+	case "say", "same-prompt":
+		if verb == "say" {
+			p.prompt += "x"
+		}
+		p.send(Event{Name: events.UserPromptSubmit, ID: fsys.VersionOfText(p.prompt), Needs: p.forText(argument)})
 	case "brief":
 		p.call(Event{Name: events.PreToolUse, Brief: Brief{AgentType: argument, Keywords: "release"}})
 	case "create-large":
@@ -154,7 +157,7 @@ func (p *player) forText(text string) []Need {
 
 func (p *player) start(source string) Start {
 	start := Start{
-		ID: fsys.VersionOfText(source), Source: source, Map: ruleMap,
+		Source: source, Map: ruleMap,
 		Label: func(string) string { return "label" },
 	}
 	switch source {

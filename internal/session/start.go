@@ -7,17 +7,9 @@ import (
 	"rulekeeper/internal/fsys"
 )
 
-// echoWindow is the time, in milliseconds, within which the same start is a second registration's copy.
-const echoWindow = 2000
-
 // start gives a context the map unless it has it, and the user the standing errors.
 func (s *step) start() {
 	c := s.context
-	if c.lastStart == s.Start.ID && s.now-c.lastStartTime < echoWindow {
-		return
-	}
-	c.lastStart = s.Start.ID
-	c.lastStartTime = s.now
 	c.endTurn()
 	var dropped []string
 	switch s.Start.Source {

@@ -11,6 +11,9 @@ import (
 	"rulekeeper/internal/fsys"
 )
 
+// echoWindow is the time, in milliseconds, within which the same event is a second registration's copy.
+const echoWindow = 2000
+
 // Reply is the answer to an event.
 type Reply struct {
 	events.Reply
@@ -32,6 +35,10 @@ type step struct {
 func Step(state State, event Event, tail events.Tail, now time.Time) (State, Reply) {
 	s := step{Event: event, state: state, now: now.UnixMilli()}
 	s.context = s.state.open(event.Agent)
+	if s.ID != 0 && s.ID == s.context.lastID && s.now-s.context.lastIDTime < echoWindow {
+		return state, Reply{}
+	}
+	s.context.launch = cmp.Or(s.Launch, s.context.launch)
 	if s.Triggers != nil {
 		s.context.tools = s.Triggers.Tools
 		s.context.hasKeywords = s.Triggers.HasKeywords
@@ -46,20 +53,23 @@ func Step(state State, event Event, tail events.Tail, now time.Time) (State, Rep
 
 func (s *step) answer() {
 	c := s.context
-	if s.Call != "" {
+	if s.ID != 0 {
+		c.lastID = s.ID
+		c.lastIDTime = s.now
+	} else if s.Call != "" {
+		c.lastID = 0
 		c.lastCall = s.Call
-		c.lastStart = 0
 		c.updateAll(func(e *entry) { e.withPrompt = false })
 	}
 	// A compaction may be a subagent's, and a prompt may be typed while calls are running.
-	if s.Name == events.PostToolBatch || s.Start.ID != 0 && s.Start.Source != events.AfterCompact {
+	isStart := s.Name == events.SessionStart || s.Name == events.SubagentStart
+	if s.Name == events.PostToolBatch || isStart && s.Start.Source != events.AfterCompact {
 		c.turnBegan = s.now
 	}
 	switch s.Name {
 	case events.SessionStart, events.SubagentStart:
 		s.start()
 	case events.UserPromptSubmit:
-		c.lastStart = 0
 		s.prompt()
 	case events.PreToolUse:
 		s.gate()

@@ -102,6 +102,7 @@ func TestTriggers(t *testing.T) {
 		"long search":                                  "",
 
 		"say say:release say:release commit":        "text",
+		"+prompt say:release same-prompt:release":   "text",
 		"skill say:release say:release":             "skill",
 		"+prompt say:release +sent say:release":     "text",
 		"+prompt say:release ~ +sent ~ say:release": "text waited",

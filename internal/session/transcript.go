@@ -52,8 +52,8 @@ func (s *step) catchUp(tail events.Tail) {
 		}
 		c.learn(record)
 		for _, delivery := range record.Sent {
-			if delivery.Quoted && s.Launch != "" {
-				c.learnAttachment(rules.Place{Launch: s.Launch}.Abs(delivery.Path), record)
+			if delivery.Quoted {
+				c.learnAttachment(rules.Place{Launch: c.launch}.Abs(delivery.Path), record)
 			}
 		}
 		if len(s.state.contexts) == 0 {
