@@ -425,3 +425,11 @@ func TestTheContextThatMadeTheEditIsTold(t *testing.T) {
 		wantCount(t, reply, "ui.md [scope-ignored]", 1)
 	})
 }
+
+func TestTheWriteThatTurnsAnotherFileOffIsTold(t *testing.T) {
+	s := session{Sandbox: hosttest.New(t, map[string]string{"AGENTS.md": "Be brief.\n"}), t: t}
+	s.Commit()
+	time.Sleep(40 * time.Millisecond) // so that the file is older than the turn
+	s.send(fields{"hook_event_name": "SessionStart"})
+	wantCount(t, toModel(s.write("CLAUDE.local.md", "Mine.\n")), "[agents-off]", 1)
+}

@@ -146,6 +146,7 @@ func TestWhatTheModelDoesNotComposeIsNoticedAndNotHeld(t *testing.T) {
 		"cp CLAUDE.md src/a.ts":       1,
 		"mv CLAUDE.md src/a.ts":       1,
 		"sh make.sh src/a.ts":         1,
+		"rm -r src && mv drafts src":  1,
 		"git apply a.patch":           1,
 		"sh make.sh a.txt src/old.ts": 0,
 		"touch src/a.ts":              0,
@@ -153,7 +154,8 @@ func TestWhatTheModelDoesNotComposeIsNoticedAndNotHeld(t *testing.T) {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
 			result := hooked(t, map[string]string{
-				"make.sh": "echo x > $1\n", "a.patch": "--- /dev/null\n+++ b/src/a.ts\n@@ -0,0 +1 @@\n+x\n",
+				"drafts/a.ts": "x\n",
+				"make.sh":     "echo x > $1\n", "a.patch": "--- /dev/null\n+++ b/src/a.ts\n@@ -0,0 +1 @@\n+x\n",
 			}).Run(hosttest.Current, hosttest.Script{Turns: each(hosttest.Bash(command))})
 			wantCount(t, result.Main[1].New, holdMark, 0)
 			wantCount(t, result.Main[1].New, "you wrote src/a.ts "+noticeMark, notices)

@@ -83,7 +83,8 @@ func readCommand(event *events.Event, home string, began time.Time) call {
 	}
 	for _, w := range c.Writes {
 		// A finished command may not have reached the branch that writes.
-		if !event.IsAfterCall() || wasWritten(w) {
+		// The files of a folder that was moved keep their times.
+		if !event.IsAfterCall() || wasWritten(w) || w.Kind == shell.Copy && !event.Failed() {
 			c.writes = append(c.writes, write{
 				Target:   watch.Target{Path: w.Path, InPlace: w.Kind == shell.InPlace},
 				composed: w.Composed(),

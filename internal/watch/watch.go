@@ -60,7 +60,8 @@ type News struct {
 type change struct {
 	Target
 	named   bool   // by the call
-	changed bool   // in its own text, not only in how it loads
+	edited  bool   // its text has changed, not only how it loads
+	isNew   bool   // to the watched files
 	text    span   // before
 	oldPath string // if it was renamed
 }
@@ -92,20 +93,10 @@ func (w Watch) Look(ctx context.Context, call Call) (News, error) {
 	}
 	accept()
 	findings, err := w.newOrWorse(ctx, changes)
-	var unnamed []string
-	for _, finding := range findings {
-		if found, ok := changes[finding.Path]; ok && !found.named && w.Project.InRepository(finding.Path) {
-			unnamed = append(unnamed, finding.Path)
-		}
-	}
-	if own && !call.ByGit {
-		unnamed = git.CheckedOut(w.Project.Checkout, unnamed)
-	}
+	byOthers := w.byOthers(changes, call, findings)
 	news := News{Changed: len(changes) > 0}
 	for _, finding := range findings {
-		found := changes[finding.Path]
-		byOthers := found.changed && !found.named && modified(finding.Path).Before(call.Began)
-		if !own || byOthers || slices.Contains(unnamed, finding.Path) {
+		if !own || slices.Contains(byOthers, finding.Path) {
 			news.Others = append(news.Others, finding)
 		} else {
 			news.Own = append(news.Own, finding)
@@ -115,6 +106,24 @@ func (w Watch) Look(ctx context.Context, call Call) (News, error) {
 		}
 	}
 	return news, err
+}
+
+// byOthers picks the files of some findings that git changed, or that were edited before the call began.
+// A file that only loads in another way since the call is neither.
+func (w Watch) byOthers(changes map[string]change, call Call, findings []diag.Finding) []string {
+	var others, written []string
+	for _, finding := range findings {
+		found, ok := changes[finding.Path]
+		isRecent := !modified(finding.Path).Before(call.Began)
+		switch {
+		case !ok || found.named:
+		case call.ByGit || found.edited && !isRecent:
+			others = append(others, finding.Path)
+		case isRecent && w.Project.InRepository(finding.Path):
+			written = append(written, finding.Path)
+		}
+	}
+	return append(others, git.CheckedOut(w.Project.Checkout, written)...)
 }
 
 // changes returns the files that differ from the last look or that the call names, and a function that records them.
@@ -140,7 +149,6 @@ func (w Watch) changes(targets []Target) (changes map[string]change, accept func
 		}
 		found.Target = target
 		found.named = true
-		found.changed = true
 		found.text = cmp.Or(found.text, w.expected[real].text)
 		changes[real] = found
 		if file := w.Project.Find(target.Path); file != nil {
@@ -165,12 +173,12 @@ func differences(before, now fileStates) map[string]change {
 			removed[old.hash] = path
 		}
 		if !exists || state != old {
-			changes[path] = change{changed: state.hash != old.hash, text: old.text}
+			changes[path] = change{edited: exists && state.hash != old.hash, text: old.text}
 		}
 	}
 	for path, state := range now {
 		if _, existed := before[path]; !existed {
-			changes[path] = change{changed: true, oldPath: removed[state.hash]}
+			changes[path] = change{isNew: true, oldPath: removed[state.hash]}
 		}
 	}
 	return changes
@@ -247,7 +255,7 @@ func (w Watch) earlierTexts(changes map[string]change) (texts map[string]string,
 			texts[path] = text
 		case found.Before != "":
 			texts[path] = found.Before
-		case found.changed:
+		case found.edited || found.isNew || found.named:
 			absent = append(absent, path)
 		}
 	}
