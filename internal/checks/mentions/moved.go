@@ -51,7 +51,7 @@ func MovedTo(missing string, namesakes []string) string {
 	best := ""
 	most := 0
 	for _, other := range namesakes {
-		score := 0
+		var score int
 		switch {
 		case path.Dir(other) == dir:
 			score = 5 // Only its extension or its letter case changed.
