@@ -29,8 +29,10 @@ func moveCommand(in *invocation) *cobra.Command {
 	line := flags.Int("line", 0, "a `line` of the section, where headings repeat or there is none")
 	flags.StringVar(&move.To, "to", "", "the `file` to create or append to")
 	flags.StringArrayVar((*[]string)(&move.Paths), "paths", nil, "a `glob` that scopes the new rule; repeat it for more")
-	flags.StringArrayVar((*[]string)(&move.Before), "before", nil, "a `call` that the rule comes before; repeat it for more")
-	flags.StringArrayVar((*[]string)(&move.Keywords), "keywords", nil, "`words` in a prompt that bring the rule, with commas")
+	flags.StringArrayVar((*[]string)(&move.Before), "before", nil,
+		"a `call` that the rule comes before; repeat it for more")
+	flags.StringArrayVar((*[]string)(&move.Keywords), "keywords", nil,
+		"`words` in a prompt that bring the rule, with commas between them")
 	flags.StringVar(&move.Topic, "description", "", "the `text` that says what the new rule or skill is for")
 	alone := flags.Bool("without-subsections", false, "leave the subsections where they are")
 	dryRun := flags.Bool("dry-run", false, "show the change and write nothing")

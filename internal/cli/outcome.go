@@ -176,8 +176,8 @@ func (o *outcome) Draw(page *display.Page) {
 	if len(o.Repaired) > 0 {
 		page.Prose("", display.Plain, "Links follow the text in "+strings.Join(o.Repaired, ", "))
 	}
-	drawSome(page, o.Notes, 3, "note", func(note string) { page.Linef("%s", note) })
-	drawSome(page, o.Referrers, 2, "reference", func(by slim.Referrer) {
+	drawSome(page, o.Notes, 2, "note", func(note string) { page.Linef("%s", note) })
+	drawSome(page, o.Referrers, 1, "such line", func(by slim.Referrer) {
 		page.Linef("%s:%d refers to %q, now in %s", by.Path, by.Line, by.Section, by.MovedTo)
 	})
 	if o.how.target > 0 && o.Total.After > o.how.target {
@@ -267,7 +267,7 @@ func (o *outcome) drawScreen(page *display.Page) {
 		page.Heading("On request", "the map or a pointer says when to read each")
 	}
 	page.Whole = page.Whole || o.how.target > 0 // To reach a size, orders may be among these.
-	drawSome(page, onRequest, 3, "file", func(to destination) { row(to.Tokens, to.Path, to.when()) })
+	drawSome(page, onRequest, 2, "file", func(to destination) { row(to.Tokens, to.Path, to.when()) })
 	page.Blank()
 }
 

@@ -108,17 +108,16 @@ func targetFlag(command *cobra.Command, target *int) {
 }
 
 // propose plans some files, or the whole project. It leaves in how what it has worked out on the way.
-func (in *invocation) propose(ctx context.Context, editor *slim.Editor, files []string, how *run) (*planner.Plan, error) {
+func (in *invocation) propose(
+	ctx context.Context, editor *slim.Editor, files []string, how *run,
+) (*planner.Plan, error) {
 	var err error
 	if how.tasks, err = cost.RecentTasks(ctx, editor.Project); err != nil {
 		return nil, err
 	}
 	status := in.statusLine()
 	defer status.clear()
-	progress := func(done, total int) {
-		status.update(func() string { return "Searched " + display.Number(done) + " of " + display.Count(total, "file") })
-	}
-	request := planner.Request{Files: files, Tasks: how.tasks, Target: how.target, Progress: progress}
+	request := planner.Request{Files: files, Tasks: how.tasks, Target: how.target, Progress: status.searched}
 	plan, outcome, err := planner.Preview(ctx, editor, request)
 	how.outcome = outcome
 	return plan, err

@@ -122,11 +122,12 @@ func (to *Destination) giveScope(rule *rules.File, whole bool) {
 	to.ByName = whole || !to.Triggers.Empty()
 	if len(to.Patterns) == 0 && from.loadsOnDemand() && !whole {
 		folder, beneath := fsys.Within(rule.Base, from.File.Base)
-		if from.File.NamesOnlyItself() {
+		switch {
+		case from.File.NamesOnlyItself():
 			to.ByName = true
-		} else if from.File.Scoped && beneath && folder == "" {
+		case from.File.Scoped && beneath && folder == "":
 			to.Patterns = from.File.Written
-		} else if !from.File.Scoped && beneath && folder != "" {
+		case !from.File.Scoped && beneath && folder != "":
 			to.Patterns = []string{"/" + Literal(folder) + "/**"}
 		}
 	}

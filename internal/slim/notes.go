@@ -39,7 +39,7 @@ func (o *Outcome) Notes() []string {
 		if o.placement.unimported[from.Path] {
 			note("%s is no longer imported.", from.Name())
 		} else if from.File != nil && o.After.Find(from.File.Name) == nil {
-			note("%s is now empty and can be deleted.", from.Name())
+			note("%s is left empty, and can then be deleted.", from.Name())
 		}
 	}
 	return notes

@@ -58,7 +58,7 @@ func (to *Destination) spellPatterns(trial *rules.Project) error {
 	}
 	files := to.filesIn(rule.Base)
 	for _, glob := range scope.Written {
-		to.Patterns = append(to.Patterns, Anchor(escapeRoutes(glob, files), files))
+		to.Patterns = append(to.Patterns, tieToTop(escapeRoutes(glob, files), files))
 	}
 	return nil
 }
@@ -80,28 +80,19 @@ func escapeRoutes(glob string, files []string) string {
 	return strings.Join(names, "/")
 }
 
-// Anchor ties NAME/** to the top if there is another folder of that name, which the host would match as well.
-func Anchor(glob string, files []string) string {
+// tieToTop anchors NAME/** if there is another folder of that name, which the host would match as well.
+func tieToTop(glob string, files []string) string {
 	folder, ok := strings.CutSuffix(glob, "/**")
 	if !ok || strings.ContainsAny(folder, "/*") || strings.HasPrefix(folder, "!") {
 		return glob
 	}
-	exact := Matching(pattern.NewScope("/"+glob), files)
-	if len(exact) > 0 && len(Matching(pattern.NewScope(glob), files)) > len(exact) {
+	loose := pattern.NewScope(glob)
+	tied := pattern.NewScope("/" + glob)
+	isElsewhere := func(file string) bool { return loose.Has(file) && !tied.Has(file) }
+	if slices.ContainsFunc(files, tied.Has) && slices.ContainsFunc(files, isElsewhere) {
 		return "/" + glob
 	}
 	return glob
-}
-
-// Matching returns the files that a scope covers.
-func Matching(scope pattern.Scope, files []string) []string {
-	var matching []string
-	for _, file := range files {
-		if _, ok := scope.Match(file); ok {
-			matching = append(matching, file)
-		}
-	}
-	return matching
 }
 
 // Literal returns a pattern for a path. The host cannot escape a comma, a brace or a wildcard, so those become ?.

@@ -40,7 +40,8 @@ func (to *Destination) makeSkill(skill *rules.Skill) error {
 // addMetadata puts the triggers where a skill carries them.
 func (to *Destination) addMetadata() {
 	lines := ""
-	for _, nested := range slices.Concat(listKey("before", to.Triggers.Before), listKey("keywords", to.Triggers.Keywords)) {
+	triggers := slices.Concat(listKey("before", to.Triggers.Before), listKey("keywords", to.Triggers.Keywords))
+	for _, nested := range triggers {
 		for line := range strings.Lines(nested.lines) {
 			lines += "  " + line
 		}

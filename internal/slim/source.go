@@ -139,7 +139,7 @@ func (e *Editor) parse(path, text string, file *rules.File) *Source {
 }
 
 // checkInside refuses a file outside the project. A link of the user's own, as into their dotfiles, may lead out:
-// one in their own folder, or an instruction file that git ignores. A clone could aim any other at a file of its choice.
+// one in their own folder, or an instruction file that git ignores. A clone could aim any other at any file.
 func (e *Editor) checkInside(name, given, path string, file *rules.File) error {
 	link, linkInside := fsys.Within(e.Root, given)
 	_, listed := slices.BinarySearch(e.repoFiles, link)

@@ -36,7 +36,8 @@ func (p *Plan) Prepare(ctx context.Context, editor *slim.Editor) (*slim.Outcome,
 		if move.To == "" || len(move.Pieces) == 0 {
 			return nil, fmt.Errorf(`the plan has a move without "to" or without "pieces" (%q)`, move.To+move.Topic)
 		}
-		place := slim.Place{Path: move.To, Topic: move.Topic, Paths: move.Paths, Set: trigger.NewSet(move.Before, move.Keywords)}
+		triggers := trigger.NewSet(move.Before, move.Keywords)
+		place := slim.Place{Path: move.To, Topic: move.Topic, Paths: move.Paths, Set: triggers}
 		for _, piece := range move.Pieces {
 			source, err := p.open(editor, piece.File)
 			if err != nil {
