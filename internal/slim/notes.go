@@ -23,6 +23,9 @@ func (o *Outcome) Notes() []string {
 			note("No file matches the paths of %s yet, so for now it never loads.", to.Show(to.name))
 		}
 		for _, from := range to.From {
+			if o.placement.whole && from.Base != from.Launch && !from.ForEveryProject() {
+				note("The map is written only for the launch folder; run map --write in %s too.", from.Base)
+			}
 			if filepath.Base(from.Path) == "AGENTS.md" && !rulemap.IsWritten(o.After) {
 				note("Other tools that read AGENTS.md do not read Claude Code's rules; " +
 					"the command map --write lists the rules for them.")
