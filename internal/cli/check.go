@@ -69,8 +69,10 @@ func checkCommand(in *invocation) *cobra.Command {
 
 // openListed opens the project while git lists its files.
 func openListed(ctx context.Context, dir string) (*workspace.Workspace, lint.Lister, error) {
-	// A run is short and keeps most of what it allocates, so collecting early only costs time.
+	// A run is short and keeps most of what it allocates, so collecting early only costs time. The limit is soft:
+	// past it the collector runs as often as it must.
 	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(200 << 20)
 	place, err := rules.Locate(dir)
 	if err != nil {
 		return nil, nil, err
