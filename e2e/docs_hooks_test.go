@@ -55,8 +55,8 @@ func TestTheHookPageShowsARealConversation(t *testing.T) {
 		t.Errorf("two tries made %s commits", commits)
 	}
 	_, rule, _ := strings.Cut(blocks("markdown")[0], "\n---\n")
-	hold := result.Main[1].New[strings.Index(result.Main[1].New, "PreToolUse"):]
-	hold = hold[:strings.Index(hold, rule)]
+	_, hold, _ := strings.Cut(result.Main[1].New, "PreToolUse")
+	hold, _, _ = strings.Cut("PreToolUse"+hold, rule)
 	if price := fmt.Sprintf("%d tokens besides the rule", tokens.Tokenizer(0).Count(hold)); !strings.Contains(page,
 		price) {
 		t.Errorf("the page should say %q, for:\n%s", price, hold)

@@ -173,7 +173,9 @@ func TestASkillComesBeforeItsCommand(t *testing.T) {
 	}{
 		"asked for":         {script: hosttest.Script{Turns: each(call, use, call)}, holds: 1},
 		"typed by the user": {script: hosttest.Script{Prompts: []string{"/deeds now"}, Turns: each(call)}},
-		"preloaded":         {script: hosttest.Script{Turns: each(hosttest.Agent("doer")), SubTurns: each(call), Pause: thinking}},
+		"preloaded": {
+			script: hosttest.Script{Turns: each(hosttest.Agent("doer")), SubTurns: each(call), Pause: thinking},
+		},
 		"only for the user": {
 			header: "disable-model-invocation: true\n", script: hosttest.Script{Turns: each(call, call)}, holds: 1,
 		},

@@ -29,7 +29,8 @@ func TestRecords(t *testing.T) {
 		`"type":"system","subtype":"compact_boundary","compactMetadata":{"preservedMessages":{"uuids":["a","b"]}}`: {
 			Kind: Compacted, Preserved: []string{"a", "b"},
 		},
-		`"type":"attachment","attachment":{"type":"nested_memory","path":"/r.md"}`: {Kind: Attached, Paths: []string{"/r.md"}},
+		`"type":"attachment","attachment":{"type":"nested_memory","path":"/r.md"}`: {Kind: Attached,
+			Paths: []string{"/r.md"}},
 		`"type":"attachment","attachment":{"type":"file","filename":"/r.md","content":{"file":` + whole + `}}`: {
 			Kind: Attached, Paths: []string{"/r.md"},
 		},
@@ -85,7 +86,8 @@ func TestHowMuchIsFollowed(t *testing.T) {
 func TestDeliveriesAreReadBack(t *testing.T) {
 	sent := Delivery{Path: "my rules/git.md", Trigger: "Bash(git commit:*)", Quoted: true}
 	asked := Delivery{Path: "b.md", Trigger: "pull request"}
-	text := "rulekeeper: these.\n" + asked.Ask("") + "\n" + asked.Ask("pr") + "\n\n" + sent.Quote("Rule one:\n- a, for b\n")
+	text := "rulekeeper: these.\n" + asked.Ask("") + "\n" + asked.Ask("pr") + "\n\n" +
+		sent.Quote("Rule one:\n- a, for b\n")
 	if diff := cmp.Diff([]Delivery{asked, asked, sent}, Deliveries(text)); diff != "" {
 		t.Error(diff)
 	}

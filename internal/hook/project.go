@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"rulekeeper/internal/checks"
 	"rulekeeper/internal/events"
@@ -14,6 +15,7 @@ import (
 
 // openProject reports whether the project could be read.
 func (h *handler) openProject() bool {
+	debug.SetGCPercent(400) // a start with no cache would otherwise collect several times, just before it exits
 	h.project = h.open(h.launch())
 	if h.project == nil {
 		return false

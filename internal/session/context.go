@@ -106,7 +106,8 @@ func (c *context) loadedPaths() []string {
 // see records what a call showed of a rule.
 func (c *context) see(sighting Sighting, now moment) {
 	isInResult := sighting.Kind == Printed || sighting.Kind == Opened && sighting.Lines.Last > 0
-	if known := c.rules[sighting.Rule.Path]; isInResult && (known.status < arriving || known.awaitsHost || known.setAside) {
+	known := c.rules[sighting.Rule.Path]
+	if isInResult && (known.status < arriving || known.awaitsHost || known.setAside) {
 		c.turn.claims = append(c.turn.claims, Claim{Path: sighting.Rule.Path, Call: now.call, Lines: sighting.Lines})
 	}
 	c.update(sighting.Rule, func(e *entry) {

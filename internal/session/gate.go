@@ -85,8 +85,12 @@ func (s *step) isStuck() bool {
 // sendWithHold puts the rules beside the reason, where the user does not see them and no other hook replaces them.
 func (s *step) sendWithHold(missing []Need) {
 	needed, coming := partition(distinct(missing), func(need Need) bool { return s.context.status(need.Rule) == absent })
-	room := s.room() - jstext.Chars(holdContext(nil, needed, coming))
+	room := s.room() - jstext.Chars(holdContext(nil, nil, coming))
 	quotes, rest := pack(needed, room)
+	if len(rest) > 0 { // the lines that ask for them take room too
+		room = s.room() - jstext.Chars(holdContext(nil, needed, coming))
+		quotes, rest = pack(needed, room)
+	}
 	switch {
 	case len(rest) > 0 && !s.canRead():
 		var more []quote

@@ -17,7 +17,8 @@ const ruleMap = "THE MAP"
 
 func testRule(name string, chars int) Rule {
 	return Rule{
-		Path: "/p/.claude/rules/" + name + ".md", Copy: fsys.VersionOfText(name), Label: "/p/.claude/rules/" + name + ".md", Lines: 10, Chars: chars,
+		Path: "/p/.claude/rules/" + name + ".md", Copy: fsys.VersionOfText(name),
+		Label: "/p/.claude/rules/" + name + ".md", Lines: 10, Chars: chars,
 		MapLine: func() string { return "- " + name },
 		Text:    func() string { return "TEXT OF " + strings.Repeat("é", chars) },
 	}

@@ -73,7 +73,7 @@ func TestAHeldTurn(t *testing.T) {
 
 func TestHowARuleTravels(t *testing.T) {
 	table{
-		"chars:9500 create | create":                       "hold text",
+		"chars:9850 create | create":                       "hold text",
 		"chars:10000 create":                               "hold name",
 		"chars:6000 create-two":                            "hold text name",
 		"chars:6000 create-two:by-tool":                    "hold name",
