@@ -19,6 +19,12 @@ const (
 	Conduct List = "ask,asking,approval,consent,explicit permission,without permission,confirm with,tell the user," +
 		"stop and,before starting,before you start,fragen,erlaubnis,demander,demandez," +
 		"pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
+	// EveryTask makes an order hold whichever files are touched.
+	EveryTask List = "every change,each change,any change,all changes,code change*,every task,each task,any task," +
+		"every feature,every bug*,jeder änderung,jeder code-änderung,chaque modification,cada cambio,すべての変更," +
+		"全ての変更,每次修改,每次改动,모든 변경"
+	// ToCome opens a sentence that holds for files that do not exist yet.
+	ToCome List = "new,a new,any new,every new,each new,all new,adding,when adding,neue*,nouve*,nuev*,新規,新增,新しい"
 	// OrderColumn heads a column of a table that tells what to do.
 	OrderColumn List = "when,if,trigger*,signal*,before,rule,do,don't,action,instead,requirement*,gate,bad,good," +
 		"wrong,wann,条件"
@@ -29,6 +35,10 @@ const (
 	// ReferenceTitle heads text that is looked up when the need arises.
 	ReferenceTitle List = "debug*,troubleshoot*,common issues,faq,reference*,further reading,documentation,history," +
 		"roadmap,catalog*,cross-reference*,why,rationale,background,incident*"
+	// Scoping opens a section that says which files it is for, unless it is Excepting them.
+	Scoping List = "holds for,applies to,apply to,code in,files in,files under,everything in,everything under," +
+		"working in,working on,gilt für,gelten für,s'applique*,se aplica*,dotyczy,対象,適用,适用,적용"
+	Excepting List = "not,outside,except,unless,also,nicht,außer,以外"
 	// CommandTitle heads text on the commands that it shows.
 	CommandTitle List = "build*,test,tests,testing,lint*,command*,コマンド,命令,befehle"
 	// AgentTalk is the words of a text on how an agent works, and not on the project's files.

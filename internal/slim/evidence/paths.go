@@ -71,7 +71,7 @@ func (r *Repository) locatePath(name string, isPath bool) []int {
 // governed returns the files that a path in a text stands for, unless it is a document, which is named to be read.
 func (r *Repository) governed(written string) []int {
 	files := r.locate(written)
-	namesFile := len(files) == 1 && path.Ext(written) != "" || !strings.Contains(written, "/")
+	namesFile := path.Ext(written) != "" && !strings.Contains(written, "*") || !strings.Contains(written, "/")
 	if isInstruction(written) || len(files) > 0 && r.files[files[0]].isProse && namesFile {
 		return nil
 	}

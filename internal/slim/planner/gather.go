@@ -3,6 +3,7 @@ package planner
 import (
 	"slices"
 
+	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/evidence"
 )
 
@@ -45,8 +46,9 @@ func (p *planner) gather(groups []*group, pieces []piece) []*group {
 		best.pieces = append(best.pieces, next)
 		best.tokens += next.tokens
 	}
+	least := p.leastRule()
 	groups = slices.DeleteFunc(groups, func(g *group) bool {
-		return g.tokens < minRule && !g.pieces[0].needsOnlyHeader()
+		return g.tokens < least && !g.pieces[0].needsOnlyHeader()
 	})
 	for _, g := range groups {
 		for _, member := range g.pieces {
@@ -56,6 +58,17 @@ func (p *planner) gather(groups []*group, pieces []piece) []*group {
 		}
 	}
 	return groups
+}
+
+// leastRule returns the tokens that make a new rule worth while. In a project that has been slimmed, which its written
+// map shows, what is left reads a little differently, and should move only once it has grown again.
+func (p *planner) leastRule() int {
+	for _, f := range p.files {
+		if slices.ContainsFunc(f.Pieces, func(piece slim.Piece) bool { return piece.Kind == slim.Map }) {
+			return 2 * minRule
+		}
+	}
+	return minRule
 }
 
 // fits reports whether a piece and a group are about the same, and small enough for one rule.

@@ -30,7 +30,7 @@ type place struct {
 	areas     []evidence.Area // the likeliest first
 	patterns  []string        // a scope that the project wrote for another tool, which replaces the areas
 	before    []string
-	isSubject bool // an entry opens with the path that it is about
+	isSubject bool // the text names its path itself, and mostly describes it
 	why       string
 	doubt     string
 }
@@ -94,7 +94,7 @@ func (p *planner) judge(u unit) place {
 	switch {
 	case isTop && len(u.foreignScope()) > 0:
 		at = place{patterns: u.foreignScope(), areas: areas, why: "the project gave it this scope for another tool"}
-	case at.isSubject && u.ordering() > maxOrdering:
+	case at.isSubject && (u.ordering() > maxOrdering || u.node.isSection() && !isTop):
 		at.areas = evidence.Union(at.areas, found.Home(true)...)
 	case at.isSubject:
 	case at.why != "":
@@ -184,8 +184,8 @@ func (u unit) ordering() float64 {
 	return float64(ordering) / float64(all)
 }
 
-// subject returns the place that a unit names for itself: by a path in its heading or at the start of an entry, or by
-// lying among the code.
+// subject returns the place that a unit names for itself: by a path in its heading, in a first sentence that says so
+// or at the start of an entry, or by lying among the code.
 func (p *planner) subject(u unit) place {
 	if area, ok := p.repository.Around(u.name); ok && u.isTop(u.node) && !u.isMain && !u.isRule {
 		return place{areas: []evidence.Area{area}, isSubject: true, why: "it lies in that folder"}
@@ -197,8 +197,15 @@ func (p *planner) subject(u unit) place {
 	} else if u.node.isSection() {
 		opening = u.node.head
 	}
+	paths := evidence.Read(u.doc, opening).Paths
+	if first := sentences(u.doc, u.blocks[0].Range); u.node.isSection() && u.blocks[0].parent == u.node && len(first) > 0 {
+		if text := u.doc.Slice(first[0]); phrase.Scoping.In(text) && !phrase.Excepting.In(text) ||
+			text[0] == '`' {
+			paths = append(paths, evidence.Read(u.doc, first[0]).Paths...)
+		}
+	}
 	var at place
-	for _, written := range evidence.Read(u.doc, opening).Paths {
+	for _, written := range paths {
 		area, ok := p.repository.Named(written)
 		if !ok || evidence.IsScript(written) {
 			continue
@@ -210,7 +217,7 @@ func (p *planner) subject(u unit) place {
 			area = beside
 		}
 		at.areas = evidence.Union(at.areas, area)
-		at.isSubject = u.node.isEntry()
+		at.isSubject = u.node.isEntry() || u.ordering() <= 2*maxOrdering
 		at.why = "it opens with `" + written + "`"
 	}
 	return at

@@ -18,6 +18,7 @@ import (
 
 const (
 	maxNameWords = 4
+	narrow = 0.6 // A scope that more tasks touch says little about its rule.
 	maxTopic     = 50 // characters
 )
 
@@ -81,10 +82,16 @@ func (p *planner) topics(g *group) []string {
 		}
 	}
 	topics := heaviestFirst(labels)
-	if g.kind == withFiles && len(g.areas) > 0 && labels[topics[0]]*3 < g.tokens && p.repository.Called(g.areas[0]) != "" {
-		topics = union([]string{p.repository.Called(g.areas[0])}, topics)
+	var folders []string
+	for _, area := range g.areas {
+		folders = append(folders, p.repository.Called(area))
 	}
-	return union(topics, heaviestFirst(headings))
+	folders = slices.DeleteFunc(folders, func(name string) bool { return name == "" })
+	// Many small pieces on a narrow scope have only that in common.
+	if len(folders) > 0 && labels[topics[0]]*3 < g.tokens && p.chance(g.place) < narrow/2 {
+		topics = union(folders[:1], topics)
+	}
+	return union(union(topics, heaviestFirst(headings)), folders)
 }
 
 // label returns the highest heading or bold opening above a piece that its group holds most of. Failing that, it names
@@ -100,7 +107,6 @@ func (p *planner) label(member piece, held map[*node]int) string {
 			label = cmp.Or(shorten(above.title), member.opening(above), label)
 		}
 	}
-	const narrow = 0.6
 	if label == "" && member.kind == withFiles && len(member.areas) > 0 && p.chance(member.place) < narrow {
 		label = p.repository.Called(member.areas[0])
 	}

@@ -43,9 +43,11 @@ func callsOfDeeds(text string) []string {
 // order is a sentence that says what must or must never be done.
 type order struct {
 	markdown.Range
-	isConduct bool
-	isGeneral bool // it names nothing in the code
-	// forbidden are the calls that it forbids. A call that it asks for announces nothing: left out, it is never made.
+	isConduct     bool // it is about the conversation, or about every task
+	isForNewFiles bool
+	isGeneral     bool // it names nothing in the code
+	// forbidden are the calls that it forbids, or that must wait for it.
+	// A call that it asks for announces nothing: left out, it is never made.
 	forbidden []string
 	// occasions are the calls of the deeds that it speaks of, such as a commit.
 	occasions []string
@@ -58,11 +60,12 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 	for _, sentence := range sentences(doc, within) {
 		words := strings.ToLower(withoutCode(doc, sentence))
 		forbids := phrase.Forbidding.In(words)
-		if !all && !forbids && !phrase.Obliging.In(words) && !isImperative(words) {
+		isForNewFiles := opensWith(words, phrase.ToCome)
+		if !all && !forbids && !isForNewFiles && !phrase.Obliging.In(words) && !opensWith(words, phrase.Imperative) {
 			continue
 		}
 		clues := evidence.Read(doc, sentence)
-		found := order{Range: sentence, paths: clues.Paths}
+		found := order{Range: sentence, paths: clues.Paths, isForNewFiles: isForNewFiles}
 		if forbids {
 			found.forbidden = evidence.Triggers(clues)
 		}
@@ -73,10 +76,17 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 				found.forbidden = callsOfDeeds(deeds)
 			}
 		}
+		// What is to be done before a push must be known then, whichever files were touched.
+		if _, occasion, ok := strings.Cut(words, "before "); ok {
+			occasion = occasion[:min(len(occasion), len("opening a pull request"))]
+			if phrase.Pushing.In(occasion) || phrase.Proposing.In(occasion) {
+				found.forbidden = union(found.forbidden, []string{pushCall})
+			}
+		}
 		// Beside a name from the code, such words are about the code.
 		if len(clues.Names) == 0 {
 			found.isGeneral = len(clues.Paths) == 0
-			found.isConduct = phrase.Conduct.In(words)
+			found.isConduct = phrase.Conduct.In(words) || found.isGeneral && phrase.EveryTask.In(words)
 			found.occasions = callsOfDeeds(words)
 		}
 		orders = append(orders, found)
@@ -117,9 +127,10 @@ func afterProhibitions(sentence string) string {
 	return strings.Join(deeds, " ")
 }
 
-func isImperative(sentence string) bool {
-	first, _, _ := strings.Cut(strings.TrimLeft(sentence, " \t#-*_>|.)0123456789"), " ")
-	return phrase.Imperative.Has(strings.TrimRight(first, "*_"))
+func opensWith(sentence string, words phrase.List) bool {
+	sentence = strings.TrimLeft(sentence, " \t#-*_>|.)0123456789")
+	start, end := words.Find(sentence)
+	return start == 0 && !strings.HasPrefix(sentence[end:], "-")
 }
 
 func withoutCode(doc *markdown.Document, within markdown.Range) string {

@@ -120,6 +120,22 @@ func TestPlaces(t *testing.T) {
 			files: main("## Letters (`src/mail/`)\n\nKEY\n" + story(30)),
 			want:  want{to: ".claude/rules/letters.md", loads: "src/mail/new/d.ts", skips: "src/web/a.ts"},
 		},
+		"a first sentence says which folder": {
+			files: main("## Letters\n\nThis applies to `src/mail/`. KEY\n" + story(30)),
+			want:  want{to: ".claude/rules/letters.md", loads: "src/mail/d.ts", skips: "src/web/a.ts"},
+		},
+		"what comes before a push waits for it too": {
+			files: main("## Letters (`src/mail/`)\n\nRun the spell checker before pushing. KEY\n" + story(30)),
+			want:  want{to: ".claude/rules/letters.md", before: pushCall},
+		},
+		"an order for new files covers their folder": {
+			files: main("## Letters (`src/mail/a.ts`)\n\nA new kind of letter must be signed. KEY\n" + story(30)),
+			want:  want{to: ".claude/rules/letters.md", loads: "src/mail/invoice.ts"},
+		},
+		"an order about the agent's own files": {
+			files: main("## Letters (`src/mail/`)\n\nNever keep drafts in `.claude/drafts/`. KEY\n" + story(30)),
+			want:  want{to: ".claude/rules/letters.md", loads: ".claude/drafts/a.md"},
+		},
 		"names lead to the code, in any language": {
 			files: main("## Zaokrąglanie\n\nKEY " + strings.Repeat("Kwoty są w groszach: "+money, 15)),
 			want:  want{to: ".claude/rules/zaokrąglanie.md", loads: "src/money/new.ts", skips: "src/mail/a.ts"},
@@ -202,6 +218,10 @@ func TestPlaces(t *testing.T) {
 		},
 		"a label makes an order": {
 			files: main("## Troubleshooting\n" + story(40) + "**Retention policy.** Old folders are kept. KEY\n"),
+			want:  want{stays: staysOrder},
+		},
+		"an order for every task": {
+			files: main("## Letters (`src/mail/`)\n" + story(30) + "Every change must come with a letter. KEY\n"),
 			want:  want{stays: staysOrder},
 		},
 		"an order about the conversation": {

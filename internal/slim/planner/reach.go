@@ -17,7 +17,12 @@ func (at place) misses(o order) bool { return o.isConduct || at.isLookedUp() }
 func (p *planner) secure(u unit, at place) place {
 	add := func(paths []string, wanted func(evidence.Area) bool) {
 		for _, written := range paths {
-			if area, ok := p.repository.Named(written); ok && wanted(area) {
+			area, ok := p.repository.Named(written)
+			if strings.HasPrefix(written, ".claude/") && !u.isScoped {
+				area = evidence.Area{Folder: ".claude"}
+				ok = at.kind == withFiles
+			}
+			if ok && wanted(area) {
 				at.areas = evidence.Union(at.areas, area)
 			}
 		}
@@ -27,6 +32,11 @@ func (p *planner) secure(u unit, at place) place {
 			at.before = union(at.before, o.forbidden)
 			if at.kind == beforeCalls {
 				at.before = union(at.before, o.occasions)
+			}
+			// A new file need not be named after an old one.
+			isFamily := func(area evidence.Area) bool { return area.Flat && area.Folder != "." }
+			if first := slices.IndexFunc(at.areas, isFamily); o.isForNewFiles && first >= 0 {
+				at.areas = evidence.Union(at.areas, evidence.Area{Folder: at.areas[first].Folder, Flat: true})
 			}
 			add(o.paths, func(evidence.Area) bool { return true })
 		}
@@ -104,7 +114,7 @@ func (f *file) whyUnreached(o order, move Move, repository *evidence.Repository)
 	case f.isScoped:
 		return "" // It waited for a file before, too.
 	case o.isConduct:
-		return "it is about the conversation, which no file or call announces"
+		return "it is about the conversation or about every task, which no file or call announces"
 	}
 	for _, forbidden := range o.forbidden {
 		call, _ := trigger.ParseCall(strings.ReplaceAll(forbidden, "*", "x"), f.Launch, f.Home) // These are well formed.
