@@ -48,7 +48,7 @@ func (f Finding) Home(byFile bool) []Area {
 	if rareWeight < max(minRare, minShare*total) {
 		return nil
 	}
-	return r.areasFor(r.share(rare), prices{size: 3, pattern: 0.04, covered: 0.7, byFile: byFile})
+	return r.areasFor(r.share(rare), prices{size: 3, pattern: 0.03, covered: 0.7, byFile: byFile})
 }
 
 // areasFor lowers the price of size until the areas hold enough votes, and raises that of patterns until they are few.

@@ -18,8 +18,8 @@ import (
 
 const (
 	maxNameWords = 4
-	narrow = 0.6 // A scope that more tasks touch says little about its rule.
-	maxTopic     = 50 // characters
+	narrow       = 0.6 // A scope that more tasks touch says little about its rule.
+	maxTopic     = 50  // characters
 )
 
 // destination returns a free path for a group. A second word tells more than a number, which is the last resort.
