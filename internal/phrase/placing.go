@@ -11,6 +11,8 @@ const (
 		"important,critical,[hard],[ ],⚠,muss,müssen,immer,wichtig,pflicht,doit,doivent,toujours,debe*," +
 		"siempre,deve,devem,sempre,musi,zawsze,należy,всегда,долж*,обязательно,必ず,必須,こと。,ください,べき,必须," +
 		"务必,一律,应当,반드시,해야,필수"
+	// Recalling says what did not happen, and forbids nothing.
+	Recalling List = "had never,has never,have never,was never,were never,had always,was always,were always"
 	// Imperative words make an order of a sentence that they open.
 	Imperative List = "use,run,add,keep,fix,write,ask,stop,prefer,check,read,update,create,follow,verify,call,put," +
 		"treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave,only,no," +

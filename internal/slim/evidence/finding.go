@@ -14,10 +14,10 @@ type Finding struct {
 	Strength float64
 	// Mentions adds up their occurrences, less those of commands and of the agent's own tools and files, which show
 	// a text about how to work.
-	Mentions  float64
-	Names     int      // how many of the clues are names that no human language has
-	FitsTitle bool     // many of them lie where the title points
-	Best      []string // the clues that say most
+	Mentions float64
+	Names    int      // how many of the clues are names that no human language has
+	TitleFit float64  // the share of them that lies where the title points
+	Best     []string // the clues that say most
 
 	repository *Repository
 	votes      []vote
@@ -151,7 +151,6 @@ func (f *Finding) addTitle(title string) {
 	const (
 		leastVote = 0.05
 		mostVote  = 0.6
-		fitting   = 0.3
 	)
 	for _, word := range slices.Compact(slices.Sorted(slices.Values(Words(title)))) {
 		files := f.repository.calledBy(word)
@@ -159,7 +158,7 @@ func (f *Finding) addTitle(title string) {
 		for _, id := range files {
 			share += f.shares[id]
 		}
-		f.FitsTitle = f.FitsTitle || share >= fitting
+		f.TitleFit = max(f.TitleFit, share)
 		f.agreement = max(f.agreement, min(share, 1)-2*f.repository.weightOf(files))
 		for _, id := range files {
 			f.shares[id] += min(leastVote+share, mostVote) / float64(len(files))

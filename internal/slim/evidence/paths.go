@@ -91,7 +91,8 @@ func (r *Repository) Named(written string) (Area, bool) {
 		return Area{}, false
 	}
 	// A manifest that is named without a folder is the one of every package.
-	if !strings.ContainsAny(written, "/*{<:") && among(".json .yaml .yml .toml .xml .build .gradle .mod", path.Ext(written)) {
+	const manifests = ".json .yaml .yml .toml .xml .build .gradle .mod"
+	if !strings.ContainsAny(written, "/*{<:") && among(manifests, path.Ext(written)) {
 		return Area{Folder: ".", Name: written}, true
 	}
 	if id, ok := r.index[written]; ok {
@@ -99,7 +100,7 @@ func (r *Repository) Named(written string) (Area, bool) {
 	}
 	first := r.files[files[0]].path
 	if len(files) == 1 && strings.HasSuffix(written, path.Base(first)) {
-		return family(first), true
+		return r.family(first), true
 	}
 	if name := strings.Trim(strings.TrimPrefix(written, "./"), "/*"); r.folders[name] != nil && name != "." {
 		return Area{Folder: name}, true
@@ -142,9 +143,16 @@ func (r *Repository) Called(area Area) string {
 }
 
 // family returns the area of a file and of those named after it, such as its header, its test and its parts to come.
-func family(name string) Area {
+// A small folder is about one thing, so there it is all of the folder.
+func (r *Repository) family(name string) Area {
+	const large = 12
 	area := Area{Folder: path.Dir(name), Name: path.Base(name), Flat: true}
-	if start, _, _ := strings.Cut(area.Name, "."); start != "" && area.Folder != "." {
+	if area.Folder == "." {
+		return area
+	}
+	if start, _, _ := strings.Cut(area.Name, "."); len(r.folders[area.Folder].own) < large {
+		area.Name = ""
+	} else if start != "" {
 		area.Name = start + "*"
 	}
 	return area

@@ -48,6 +48,7 @@ func (f Finding) Home(byFile bool) []Area {
 	if rareWeight < max(minRare, minShare*total) {
 		return nil
 	}
+	byFile = byFile && f.TitleFit < 0.5 // A text that is called after a folder is about all of it.
 	return r.areasFor(r.share(rare), prices{size: 3, pattern: 0.03, covered: 0.7, byFile: byFile})
 }
 
@@ -96,7 +97,7 @@ func (r *Repository) choose(at *folder, shares []float64, price prices) (areas [
 		share += shares[id]
 		own := shares[id] - price.size*r.files[id].weight - price.pattern
 		if own > 0 && (at == r.root || price.byFile) {
-			areas = Union(areas, family(r.files[id].path))
+			areas = Union(areas, r.family(r.files[id].path))
 			worth += own
 		}
 	}

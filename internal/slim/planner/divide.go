@@ -19,6 +19,7 @@ const (
 	staysGlobal    = "rules that say that they are global"
 	staysForPeople = "documents that people look for where they are"
 	staysLarge     = "too long for one rule, with nothing to divide it by"
+	staysBroken    = "rules whose header needs rulekeeper fix"
 	staysSmall     = "too short to be worth a rule"
 	staysGenerated = "text that a generator owns"
 )
@@ -60,7 +61,10 @@ func (p *planner) divide(u unit, outer place) []piece {
 
 // mustStay returns why every conversation needs a unit, if it does.
 func (p *planner) mustStay(u unit) string {
-	if u.node == u.root && u.isMeantGlobal() {
+	if u.node == u.root && u.hasBrokenScope() {
+		return staysBroken
+	}
+	if _, inRecord := markdown.At(u.records, u.node.Start); u.isGlobal && !inRecord && !u.holdsRecord() {
 		return staysGlobal
 	}
 	if u.node == u.root && phrase.List("README.md,CONTRIBUTING.md").Has(path.Base(u.name)) {
@@ -108,11 +112,13 @@ func (p *planner) placeOf(u unit, outer place) place {
 		return place{}
 	case u.isRecord():
 		return place{kind: inDocument, why: "it is a record, to be searched"}
+	case u.isGlobal:
+		return place{}
 	case !isSection && u.tokens < minOwnPlace && (!hasSubject || u.tokens < minOwnPlace/2):
 		return outer
 	case outer.isSubject && !isSection && !hasSubject:
 		return outer
-	case outer.kind != nowhere && u.node != u.root && u.node.parent.kind == slim.Item && u.node.parent.head.Len() > longStep:
+	case outer.kind != nowhere && u.node.parent.kind == slim.Item && u.node.parent.head.Len() > longStep:
 		return outer // Each place would get a copy of the item's own text.
 	case outer.kind == withFiles && u.isRule && !u.isScoped && !hasSubject:
 		return outer // The rule is on one topic, and is divided only for its size.
@@ -148,6 +154,8 @@ func (p *planner) placeOf(u unit, outer place) place {
 	return place{}
 }
 
+func (u unit) holdsRecord() bool { return len(markdown.Within(u.records, u.node.Range)) > 0 }
+
 func (u unit) isRecord() bool {
 	record, ok := markdown.At(u.records, u.node.Start)
 	// Where a section has subsections beside its record, its own blocks go.
@@ -166,7 +174,7 @@ func (p *planner) isWhole(u unit, at place) bool {
 		return false
 	case u.isMain && slices.ContainsFunc(u.blocks, func(block *node) bool { return p.isEveryday(u.unitAt(block)) }):
 		return false
-	case at.kind == onRequest && len(markdown.Within(u.records, u.node.Range)) > 0:
+	case at.kind == onRequest && u.holdsRecord():
 		return false
 	case u.isTop(u.node):
 		return u.isRule || u.tokens < p.maxRule/2

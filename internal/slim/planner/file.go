@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
@@ -28,6 +29,7 @@ type file struct {
 	isRule    bool
 	isScoped  bool
 	isPrivate bool
+	isGlobal  bool // on purpose
 }
 
 func readFile(source *slim.Source) *file {
@@ -41,6 +43,7 @@ func readFile(source *slim.Source) *file {
 		f.isScoped = !loaded.AtStart
 		f.isPrivate = loaded.Kind == rules.LocalMD && !slices.Contains(source.BaseFiles, f.name)
 	}
+	f.isGlobal = f.isMeantGlobal()
 	owned := generated(f.doc)
 	agentTalk := strings.Split(string(phrase.AgentTalk), ",")
 	f.uses = map[string]int{}
@@ -129,6 +132,15 @@ func (f *file) isMeantGlobal() bool {
 	top := strings.ToLower(f.doc.Text[f.root.Start:min(f.root.Start+opening, f.root.End)])
 	saysSo := phrase.AlwaysLoaded.In(topComment(f.doc)) || strings.Contains(top, "always-loaded")
 	return f.isRule && !f.isScoped && (saysSo || frontmatter.Read(f.doc.Text).Flag("alwaysApply"))
+}
+
+// hasBrokenScope reports whether a rule's own paths are ignored for a fault in its header, which fix repairs.
+func (f *file) hasBrokenScope() bool {
+	if f.File == nil || len(f.foreignScope()) > 0 {
+		return false
+	}
+	_, isIgnored := headers.IgnoredScope(f.Project, f.File)
+	return isIgnored
 }
 
 // foreignScope returns the patterns that the project gave this rule for Cursor or Copilot, in its header or a twin's.

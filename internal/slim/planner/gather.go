@@ -9,9 +9,10 @@ import (
 
 const (
 	// A rule costs a line in the map, which every task pays for, and is a file that someone must look after.
-	rulePrice = 60  // tokens
-	minRule   = 250 // tokens
-	maxAreas  = 8
+	rulePrice  = 45  // tokens
+	minRule    = 250 // tokens
+	minSection = 150 // A whole section with a clear place is worth a rule sooner.
+	maxAreas   = 8
 )
 
 // group is the pieces that share a destination, the largest first.
@@ -46,9 +47,19 @@ func (p *planner) gather(groups []*group, pieces []piece) []*group {
 		best.pieces = append(best.pieces, next)
 		best.tokens += next.tokens
 	}
-	least := p.leastRule()
+	// What is left of a project that has been slimmed reads a little differently, and moves only once it has grown.
+	isSlimmed := slices.ContainsFunc(p.files, func(f *file) bool {
+		return slices.ContainsFunc(f.Pieces, func(piece slim.Piece) bool { return piece.Kind == slim.Map })
+	})
 	groups = slices.DeleteFunc(groups, func(g *group) bool {
-		return g.tokens < least && !g.pieces[0].needsOnlyHeader()
+		first := g.pieces[0]
+		least := minRule
+		if isSlimmed && len(p.subject(first.unit).areas) == 0 {
+			least = 2 * minRule
+		} else if first.node.isSection() && !g.isLookedUp() {
+			least = minSection
+		}
+		return g.tokens < least && !first.needsOnlyHeader()
 	})
 	for _, g := range groups {
 		for _, member := range g.pieces {
@@ -58,17 +69,6 @@ func (p *planner) gather(groups []*group, pieces []piece) []*group {
 		}
 	}
 	return groups
-}
-
-// leastRule returns the tokens that make a new rule worth while. In a project that has been slimmed, which its written
-// map shows, what is left reads a little differently, and should move only once it has grown again.
-func (p *planner) leastRule() int {
-	for _, f := range p.files {
-		if slices.ContainsFunc(f.Pieces, func(piece slim.Piece) bool { return piece.Kind == slim.Map }) {
-			return 2 * minRule
-		}
-	}
-	return minRule
 }
 
 // fits reports whether a piece and a group are about the same, and small enough for one rule.

@@ -73,7 +73,8 @@ func (p *planner) judge(u unit) place {
 	found := p.repository.Find(clues, u.titleOf(u.node.section()))
 	density := u.density(found)
 	isTop := u.isTop(u.node)
-	isAboutCode := density >= minDensity || isTop && found.FitsTitle && density >= minDensity/4
+	fitsTitle := isTop && found.TitleFit >= 0.3 || u.node.isSection() && found.TitleFit >= 0.7
+	isAboutCode := density >= minDensity || fitsTitle && density >= minDensity/4
 	if u.isScoped || u.isRule && !isTop {
 		// Someone gave this text its company, or its scope, so it takes more to part it from them.
 		isAboutCode = (!u.isScoped || p.isOverlarge(u.file)) && density >= sureDensity && found.Names >= featureNames
@@ -89,7 +90,7 @@ func (p *planner) judge(u unit) place {
 
 	at := p.subject(u).with(deed)
 	if !u.isRule && phrase.CommandTitle.In(title) {
-		at = at.with(place{before: frequent(evidence.Triggers(clues))})
+		at = at.with(place{before: frequent(evidence.Triggers(clues), 2)})
 	}
 	switch {
 	case isTop && len(u.foreignScope()) > 0:
@@ -102,7 +103,7 @@ func (p *planner) judge(u unit) place {
 	case !u.isRule && u.isPlainReference(title):
 		return u.asReference()
 	case deed.kind != nowhere && !isSure:
-		return deed.with(place{before: frequent(evidence.Triggers(clues))})
+		return deed.with(place{before: frequent(evidence.Triggers(clues), 1)})
 	case len(languages) > 0 && !isSure && (isTop || len(evidence.Words(title)) <= shortTitle):
 		at.why = "its title names the language"
 		at.areas = evidence.Union(languages, areas...)
@@ -198,11 +199,8 @@ func (p *planner) subject(u unit) place {
 		opening = u.node.head
 	}
 	paths := evidence.Read(u.doc, opening).Paths
-	if first := sentences(u.doc, u.blocks[0].Range); u.node.isSection() && u.blocks[0].parent == u.node && len(first) > 0 {
-		if text := u.doc.Slice(first[0]); phrase.Scoping.In(text) && !phrase.Excepting.In(text) ||
-			text[0] == '`' {
-			paths = append(paths, evidence.Read(u.doc, first[0]).Paths...)
-		}
+	if u.node.isSection() && u.node.head.Len() > 0 && (!u.isMain || !u.isTop(u.node)) {
+		paths = append(paths, u.scopingPaths(markdown.Range{Start: u.node.head.End, End: u.blocks[0].End})...)
 	}
 	var at place
 	for _, written := range paths {
@@ -221,6 +219,19 @@ func (p *planner) subject(u unit) place {
 		at.why = "it opens with `" + written + "`"
 	}
 	return at
+}
+
+// scopingPaths returns the paths in the first sentence of a range, if it opens with one or says what it is for.
+func (f *file) scopingPaths(within markdown.Range) []string {
+	first := sentences(f.doc, within)
+	if len(first) == 0 || strings.TrimSpace(f.doc.Text[within.Start:first[0].Start]) != "" {
+		return nil
+	}
+	text := f.doc.Slice(first[0])
+	if phrase.Scoping.In(text) && !phrase.Excepting.In(text) || text[0] == '`' {
+		return evidence.Read(f.doc, first[0]).Paths
+	}
+	return nil
 }
 
 // deedPlace returns the place for a text whose title names a deed, such as committing.
@@ -270,20 +281,20 @@ func (u unit) isReference() bool {
 func (u unit) asReference() place {
 	return place{
 		kind:   onRequest,
-		before: frequent(evidence.Triggers(u.clues())),
+		before: frequent(evidence.Triggers(u.clues()), 2),
 		why:    "it is a reference, and gives no order",
 		doubt:  "Is this needed only when its topic comes up?",
 	}
 }
 
 // frequent returns the few triggers that occur most often. Every task commits, so that takes more than a mention.
-func frequent(triggers []string) []string {
+func frequent(triggers []string, least int) []string {
 	const maxTriggers = 4
 	counts := map[string]int{}
 	for _, trigger := range triggers {
 		counts[trigger]++
 	}
-	maps.DeleteFunc(counts, func(trigger string, count int) bool { return count < 2 || trigger == commitCall })
+	maps.DeleteFunc(counts, func(trigger string, count int) bool { return count < least || trigger == commitCall })
 	sorted := heaviestFirst(counts)
 	return sorted[:min(len(sorted), maxTriggers)]
 }

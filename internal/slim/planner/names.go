@@ -39,12 +39,13 @@ func (w *writer) destination(g *group, topics []string) string {
 		extension = ".local.md"
 	}
 	stem := cmp.Or(slug(topics[0]), "notes")
-	if first.isRule {
+	isPart := first.isRule && g.kind != inDocument
+	if isPart {
 		stem = strings.TrimSuffix(path.Base(first.name), ".md")
 		topics = slices.DeleteFunc(slices.Clone(topics), func(topic string) bool { return topic == first.fileTopic() })
 	}
 	names := []string{stem}
-	for _, topic := range slices.Concat(topics, []string{"details"}) {
+	for _, topic := range slices.Concat(topics, []string{"details", "rest"}) {
 		if second := slug(topic); !strings.Contains(stem, second) && !strings.Contains(second, stem) {
 			names = append(names, stem+"-"+second)
 		}
@@ -55,7 +56,7 @@ func (w *writer) destination(g *group, topics []string) string {
 			name = names[i]
 		}
 		name = filepath.Join(folder, name+extension)
-		if w.taken[name] || i == 0 && first.isRule {
+		if w.taken[name] || i == 0 && isPart {
 			continue
 		}
 		if _, entry := first.Resolve(name); entry.Type == fsys.Missing {
@@ -65,8 +66,8 @@ func (w *writer) destination(g *group, topics []string) string {
 	}
 }
 
-// topics returns what a group is about, the most telling first. There is at least one.
-func (p *planner) topics(g *group) []string {
+// topics returns what a group is about, the most telling first. There is at least one. The summary is for the map.
+func (p *planner) topics(g *group) (topics []string, summary string) {
 	held := map[*node]int{}
 	for _, member := range g.pieces {
 		for above := member.node; above != nil; above = above.parent {
@@ -81,7 +82,7 @@ func (p *planner) topics(g *group) []string {
 			headings[shorten(member.node.section().title)] += member.tokens
 		}
 	}
-	topics := heaviestFirst(labels)
+	topics = heaviestFirst(labels)
 	var folders []string
 	for _, area := range g.areas {
 		folders = append(folders, p.repository.Called(area))
@@ -91,7 +92,11 @@ func (p *planner) topics(g *group) []string {
 	if len(folders) > 0 && labels[topics[0]]*3 < g.tokens && p.chance(g.place) < narrow/2 {
 		topics = union(folders[:1], topics)
 	}
-	return union(union(topics, heaviestFirst(headings)), folders)
+	summary = topics[0]
+	if len(topics) > 1 && labels[summary]*2 < g.tokens && utf8.RuneCountInString(summary+topics[1]) < maxTopic {
+		summary += ", " + topics[1]
+	}
+	return union(union(topics, heaviestFirst(headings)), folders), summary
 }
 
 // label returns the highest heading or bold opening above a piece that its group holds most of. Failing that, it names
@@ -113,7 +118,7 @@ func (p *planner) label(member piece, held map[*node]int) string {
 	return cmp.Or(label, shorten(member.node.section().title), member.fileTopic())
 }
 
-// opening returns the few words that head a row or that open a block in bold, unless they are code.
+// opening returns the few words that head a row or that open a block in bold, unless they are code or a link.
 func (f *file) opening(n *node) string {
 	text := strings.TrimLeft(f.doc.Slice(n.Range), "- ")
 	if !strings.HasPrefix(text, "**") && n.kind != slim.Row {
@@ -121,7 +126,7 @@ func (f *file) opening(n *node) string {
 	}
 	words, _, _ := strings.Cut(strings.TrimLeft(text, "|* "), "**")
 	words = strings.TrimRight(shorten(words), ":.")
-	if len(strings.Fields(words)) > maxNameWords || strings.Contains(words, "`") {
+	if len(strings.Fields(words)) > maxNameWords || strings.ContainsAny(words, "`[") {
 		return ""
 	}
 	return words
@@ -158,18 +163,7 @@ func slug(topic string) string {
 	return string(name[:min(len(name), maxName)])
 }
 
-// summary joins as many topics as fit a line of the map.
-func summary(topics []string) string {
-	text := topics[0]
-	for _, topic := range topics[1:min(len(topics), 2)] {
-		if utf8.RuneCountInString(text+topic) < maxTopic && !strings.HasPrefix(topic, text) {
-			text += ", " + topic
-		}
-	}
-	return text
-}
-
-// keywords returns the short topics, and the words of the first that the rest of the instructions seldom use.
+// keywords returns the short topics, or the one word of the first that the rest of the instructions seldom use.
 func (p *planner) keywords(topics []string) []string {
 	const (
 		maxWords = 3
@@ -184,6 +178,9 @@ func (p *planner) keywords(topics []string) []string {
 		if len(word) > len("the") && uses <= seldom && !phrase.Filler.Has(word) && !phrase.Vague.Has(word) {
 			keywords = union(keywords, []string{word})
 		}
+	}
+	if len(keywords) > 1 {
+		keywords = nil // Together they are the topic, and apart they are any word.
 	}
 	for i, topic := range topics[:min(len(topics), maxWords)] {
 		words := evidence.Words(topic)

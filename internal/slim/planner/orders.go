@@ -59,6 +59,9 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 	var orders []order
 	for _, sentence := range sentences(doc, within) {
 		words := strings.ToLower(withoutCode(doc, sentence))
+		if start, end := phrase.Recalling.Find(words); start >= 0 {
+			words = words[:start] + words[end:]
+		}
 		forbids := phrase.Forbidding.In(words)
 		isForNewFiles := opensWith(words, phrase.ToCome)
 		if !all && !forbids && !isForNewFiles && !phrase.Obliging.In(words) && !opensWith(words, phrase.Imperative) {
@@ -87,7 +90,7 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 		if len(clues.Names) == 0 {
 			found.isGeneral = len(clues.Paths) == 0
 			found.isConduct = phrase.Conduct.In(words) || found.isGeneral && phrase.EveryTask.In(words)
-			found.occasions = callsOfDeeds(words)
+			found.occasions = callsOfDeeds(strings.ReplaceAll(words, "branch", "")) // Most deeds name a branch.
 		}
 		orders = append(orders, found)
 	}

@@ -187,16 +187,25 @@ func TestPlaces(t *testing.T) {
 			files: main("## Module list\n\n" + rows(100) + "| KEY | x |\n"),
 			want:  want{to: "docs/module-list.md"},
 		},
+		"a record leaves even a global rule, with what it only recalls": {
+			files: files{".claude/rules/r.md": "<!-- Global. -->\n# R\n\n## Module list\n\n" + rows(100) +
+				"| KEY | It had never been needed |\n"},
+			want: want{to: "docs/module-list.md"},
+		},
+		"a few names suffice where the heading is their folder's name": {
+			files: main("## About\n" + story(25) + "## Mail\n\nKEY `sendLetter`, `LetterBody`, `queueLetter`.\n" + story(14)),
+			want:  want{to: ".claude/rules/mail.md", loads: "src/mail/new.ts", skips: "src/web/a.ts"},
+		},
 		"a reference waits for its topic": {
 			files: main("## Troubleshooting printers\n\nKEY\n" + story(30)),
-			want:  want{to: ".claude/rules/troubleshooting-printers.md", phrase: "printers"},
+			want:  want{to: ".claude/rules/troubleshooting-printers.md", phrase: "troubleshooting printers"},
 		},
 		"a taken name gains a word": {
 			files: files{
 				"CLAUDE.md":                top + "## Letters (`src/mail/`)\n\nKEY\n" + story(30),
 				".claude/rules/letters.md": "---\npaths: tools/**\n---\nx\n",
 			},
-			want: want{to: ".claude/rules/letters-details.md"},
+			want: want{to: ".claude/rules/letters-mail.md"},
 		},
 		"private text stays private": {
 			files: files{"CLAUDE.local.md": top + "## Letters (`src/mail/`)\n\nKEY\n" + story(30)},
@@ -215,6 +224,10 @@ func TestPlaces(t *testing.T) {
 		"an order in a reference, in German": {
 			files: main("## Troubleshooting\n" + story(40) + "Den Drucker niemals ausschalten. KEY\n"),
 			want:  want{stays: staysOrder},
+		},
+		"a header that fix repairs": {
+			files: files{".claude/rules/money.md": "---\npaths:\n  - **/*.ts\n---\nKEY " + strings.Repeat(money, 9)},
+			want:  want{stays: staysBroken},
 		},
 		"a label makes an order": {
 			files: main("## Troubleshooting\n" + story(40) + "**Retention policy.** Old folders are kept. KEY\n"),
@@ -286,14 +299,15 @@ func TestPlaces(t *testing.T) {
 }
 
 func TestAlternativesAreSwitchedOnWithTheFewestOrdersFirst(t *testing.T) {
-	instructions := files{"CLAUDE.md": top + "## Manners\n\n" + strings.Repeat("Always greet a customer by name. RULE\n", 60) +
-		"\n## Origins\n\nTALE\n" + story(20)}
+	manners := strings.Repeat("Always greet a customer by name. RULE\n", 60)
+	instructions := files{"CLAUDE.md": top + "## Manners\n\n" + manners + "\n## Origins\n\nTALE\n" + story(20)}
 	editor := open(t, instructions)
 	if plan := propose(t, editor, 0); len(plan.Moves) != 2 || !plan.Moves[0].Off || plan.Moves[1].Doubt == "" {
 		t.Errorf("want two alternatives, got %+v", plan.Moves)
 	}
 	plan := propose(t, editor, 100)
-	if fate(t, plan, instructions, "TALE").To != ".claude/rules/origins.md" || fate(t, plan, instructions, "RULE").To != "" {
+	if fate(t, plan, instructions, "TALE").To != ".claude/rules/origins.md" ||
+		fate(t, plan, instructions, "RULE").To != "" {
 		t.Errorf("want the tale alone to move, got %+v", plan.Moves)
 	}
 }

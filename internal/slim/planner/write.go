@@ -63,16 +63,22 @@ func (w *writer) addAlternatives(p *planner, u unit) {
 }
 
 func (w *writer) move(p *planner, g *group) Move {
-	move := Move{Paths: g.patterns, Before: g.before, Tokens: g.tokens, Why: g.why, Doubt: g.doubt}
+	move := Move{Paths: g.patterns, Tokens: g.tokens, Why: g.why, Doubt: g.doubt}
+	move.Before = slices.DeleteFunc(slices.Clone(g.before), func(call string) bool {
+		return slices.ContainsFunc(g.before, func(wider string) bool {
+			start, isPattern := strings.CutSuffix(wider, "*)")
+			return isPattern && wider != call && strings.HasPrefix(call, start)
+		})
+	})
 	for _, area := range g.areas {
 		if len(g.patterns) == 0 {
 			move.Paths = append(move.Paths, area.Glob())
 		}
 	}
-	topics := p.topics(g)
+	topics, summary := p.topics(g)
 	move.To = w.destination(g, topics)
 	if !g.pieces[0].needsOnlyHeader() {
-		move.Topic = summary(topics)
+		move.Topic = summary
 	}
 	if g.kind == onRequest {
 		move.Keywords = p.keywords(topics)
