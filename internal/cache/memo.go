@@ -87,9 +87,10 @@ func (m *Memo) Put(key string, version fsys.Version, data string) {
 	if m.entries == nil {
 		m.entries = map[uint64]entry{}
 	}
-	m.entries[xxhash.Sum64String(key)] = entry{version: version, data: data, used: true}
+	hash := xxhash.Sum64String(key)
+	m.changed = m.changed || m.entries[hash].version != version || m.entries[hash].data != data
+	m.entries[hash] = entry{version: version, data: data, used: true}
 	m.used++
-	m.changed = true
 }
 
 // Remember returns what was put under key for this version, or else computes and puts it.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"syscall"
 )
 
@@ -38,12 +39,34 @@ func ReadFile(path string, limit int64) (string, error) {
 	if size > limit {
 		return "", &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("larger than %d bytes", limit)}
 	}
-	content := make([]byte, size)
-	n, err := io.ReadFull(file, content)
-	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
+	return readText(file, size)
+}
+
+// ReadStart returns the first bytes of a regular file, at most limit of them.
+func ReadStart(path string, limit int64) (string, error) {
+	file, size, err := Open(path)
+	if err != nil {
 		return "", err
 	}
-	return string(content[:n]), nil
+	defer file.Close()
+	return readText(file, min(size, limit))
+}
+
+// readText does not make the text twice, because memory that is touched for the first time is what reading costs.
+func readText(file *os.File, size int64) (string, error) {
+	var text strings.Builder
+	var chunk [8 << 10]byte
+	var err error
+	text.Grow(int(size))
+	for err == nil && text.Len() < int(size) {
+		var n int
+		n, err = file.Read(chunk[:min(len(chunk), int(size)-text.Len())])
+		text.Write(chunk[:n])
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return "", err
+	}
+	return text.String(), nil
 }
 
 // BOM is the byte order mark, which some editors put at the start of a UTF-8 file.

@@ -24,7 +24,7 @@ type Node struct {
 // safe for concurrent use.
 type Tree struct {
 	Source Source
-	nodes  map[string]Node
+	nodes  map[string]*Node // A map of pointers is cheaper to grow.
 	mu     *sync.Mutex
 	// listings has the names in each folder. It is nil unless the Source ignores letter case.
 	listings map[string][]string
@@ -32,9 +32,9 @@ type Tree struct {
 
 // NewTree starts from a folder whose path is known to hold no link.
 func NewTree(source Source, realDir string) Tree {
-	t := Tree{Source: source, nodes: map[string]Node{}, mu: &sync.Mutex{}}
+	t := Tree{Source: source, nodes: map[string]*Node{}, mu: &sync.Mutex{}}
 	for _, dir := range Ancestors(realDir) {
-		t.nodes[dir] = Node{Entry: Entry{Type: Folder}, Real: dir}
+		t.nodes[dir] = &Node{Entry: Entry{Type: Folder}, Real: dir}
 	}
 	if other := otherCase(realDir); other != realDir && source.Stat(other).Type == Folder {
 		t.listings = map[string][]string{}
@@ -65,6 +65,13 @@ func (t Tree) storedName(dir, name string) string {
 	return name
 }
 
+// Known returns what Resolve has answered for a path, which is then known to be clean, or else nil.
+func (t Tree) Known(path string) *Node {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.nodes[path]
+}
+
 // Resolve follows the links in a clean, absolute path. What is missing is kept as it is written.
 func (t Tree) Resolve(path string) Node {
 	t.mu.Lock()
@@ -75,7 +82,7 @@ func (t Tree) Resolve(path string) Node {
 
 func (t Tree) follow(path string, hops *int) Node {
 	if known, ok := t.nodes[path]; ok {
-		return known
+		return *known
 	}
 	dir, name := Split(path)
 	if name == "" {
@@ -101,7 +108,7 @@ func (t Tree) follow(path string, hops *int) Node {
 		found = t.followTarget(parent.Real, target, hops)
 		found.IsLink = true
 	}
-	t.nodes[path] = found
+	t.nodes[path] = &found
 	return found
 }
 

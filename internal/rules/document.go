@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf16"
@@ -133,15 +134,6 @@ func parseMemory(text string, tokenizer tokens.Tokenizer) *Document {
 	return d
 }
 
-// recallDocument decodes a Document from the memo, or returns nil if the entry is damaged.
-func recallDocument(data string, read func() (string, error)) *Document {
-	d := &Document{content: content{read: read}}
-	if !cache.Decode(data, d.fields) {
-		return nil
-	}
-	return d
-}
-
 func unmeasured(text string) *Document {
 	d := &Document{content: content{text: text}}
 	d.BodyOffset = d.Header().BodyOffset
@@ -158,12 +150,16 @@ func (d *Document) measure(sent string, tokenizer tokens.Tokenizer) {
 }
 
 func topic(sent string, header frontmatter.Header) string {
-	title := header.Text("description")
-	first, _, _ := strings.Cut(sent, "\n")
-	if heading := strings.TrimLeft(first, "#"); title == "" && heading != first && strings.HasPrefix(heading, " ") {
-		title = heading
+	words := strings.Fields(header.Text("description"))
+	if len(words) == 0 {
+		first, _, _ := strings.Cut(sent, "\n")
+		// The marks around a heading are words of their own, unlike the one in C#.
+		isMark := func(word string) bool { return strings.Trim(word, "#") == "" }
+		if line := strings.Fields(first); len(line) > 0 && isMark(line[0]) {
+			words = slices.DeleteFunc(line, isMark)
+		}
 	}
-	return display.Shorten(strings.Join(strings.Fields(strings.TrimRight(title, "# \r")), " "), maxTopic)
+	return display.Shorten(strings.Join(words, " "), maxTopic)
 }
 
 func (d *Document) fields(c *cache.Codec) {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -27,7 +28,7 @@ type Listing struct {
 // is listed, and each description, in order, if it still fits.
 func (p *Project) SkillListing(skills []*Skill, window int) Listing {
 	listed := slices.DeleteFunc(slices.Clone(skills), func(skill *Skill) bool { return !skill.isListedSkill() })
-	room := p.listingRoom(window)
+	room := p.listingRoom(window, listed)
 	var listing Listing
 	for _, skill := range listed {
 		listing.Lines = append(listing.Lines, "- "+skill.Name)
@@ -47,8 +48,9 @@ func (p *Project) SkillListing(skills []*Skill, window int) Listing {
 
 func (s *Skill) isListedSkill() bool { return s.Kind != Agent && s.Listing != "" }
 
-// listingRoom returns how many characters the host's own skills leave of the list's budget.
-func (p *Project) listingRoom(window int) int {
+// listingRoom returns how many characters the host's own skills leave of the list's budget. A listed skill
+// takes the place of the host's own of that name.
+func (p *Project) listingRoom(window int, listed []*Skill) int {
 	charsPerToken := 3
 	if p.Tokenizer == tokens.Old {
 		charsPerToken = 4
@@ -56,7 +58,8 @@ func (p *Project) listingRoom(window int) int {
 	room := p.Settings.ListingBudget(window * charsPerToken)
 	for entry := range strings.FieldsSeq(bundledSkills) {
 		name, size, _ := strings.Cut(entry, ":")
-		if override := p.Settings.SkillOverride(name); !p.Settings.BundledOff && (override == "" || override == "on") {
+		replaced := slices.ContainsFunc(listed, func(skill *Skill) bool { return skill.Name == name })
+		if !p.Settings.BundledOff && !replaced && cmp.Or(p.Settings.SkillOverride(name), "on") == "on" {
 			chars, _ := strconv.Atoi(size)
 			room -= chars
 		}

@@ -2,13 +2,11 @@ package rules
 
 import (
 	"cmp"
-	"context"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"rulekeeper/internal/fsys"
-	"rulekeeper/internal/git"
 )
 
 // Set is some of a project's instruction files, and what the host skipped where it found them.
@@ -62,38 +60,6 @@ func (p *Project) scanWithoutRules(dir string) *scan {
 	s.local(dir)
 	s.nestedAgents(dir)
 	return s
-}
-
-// NestedNames lists the tracked CLAUDE.md and AGENTS.md files that load on demand, and the nested rule folders with a
-// final slash. They are written as Show does, shallowest first.
-func (p *Project) NestedNames(ctx context.Context) ([]string, error) {
-	tracked, err := git.TrackedLike(ctx, p.Repo(), "**/CLAUDE.md", "**/AGENTS.md", "**/.claude/rules/**/*.md")
-	var names []string
-	lastRuleHome := ""
-	for _, name := range tracked {
-		path := filepath.Join(p.Root, name)
-		dir, ok := p.nestedHome(path)
-		isRule := strings.Contains(path, rulesFolder)
-		if !ok || p.Settings.OnDemandOff || isRule && dir == lastRuleHome {
-			continue
-		}
-		s := p.newScan(false)
-		c := s.candidate(path, Rule.of(Team, dir))
-		isThis := func(file *File) bool { return file.Name == path && file.ImportedBy == nil }
-		switch {
-		case c.Type != fsys.Regular || indexOf(p.Start, c.Real) >= 0:
-		case isRule:
-			if s.excludedBy(c) == "" {
-				names = append(names, p.Show(dir)+"/.claude/rules/")
-				lastRuleHome = dir
-			}
-		case slices.ContainsFunc(p.scanWithoutRules(dir).files, isThis):
-			names = append(names, p.Show(path))
-		}
-	}
-	depth := func(name string) int { return strings.Count(strings.TrimSuffix(name, ".claude/rules/"), "/") }
-	slices.SortStableFunc(names, func(a, b string) int { return depth(a) - depth(b) })
-	return names, err
 }
 
 // Nested lists the instruction files of one folder beneath the launch folder.
@@ -176,16 +142,18 @@ func HomeOf(path string) (string, bool) {
 // Find returns the instruction file at an absolute path, by any of its names, or nil.
 // Of what nested instructions import, it finds nothing: Around does.
 func (p *Project) Find(path string) *File {
-	path = filepath.Clean(path)
 	real, _ := p.Resolve(path)
-	var nested []*File
+	if file := cmp.Or(Set{Files: p.Start}.Find(real), Set{Files: p.Scoped}.Find(real)); file != nil {
+		return file
+	}
+	path = filepath.Clean(path)
 	if strings.EqualFold(path, real) { // The file system may ignore letter case.
 		path = real
 	}
 	if dir, ok := p.nestedHome(path); ok {
-		nested = p.Nested(dir)
+		return p.NestedIn(dir).Find(real)
 	}
-	return cmp.Or(Set{Files: p.Start}.Find(real), Set{Files: p.Scoped}.Find(real), Set{Files: nested}.Find(real))
+	return nil
 }
 
 // Find returns the file with a resolved path, or nil.

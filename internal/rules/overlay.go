@@ -16,13 +16,18 @@ func (p *Project) With(texts map[string]string, absent ...string) (*Project, err
 		real, _ := p.Resolve(path)
 		top[real] = text
 	}
-	source := overlay{top: top, Source: p.store.tree.Source}
+	var removed []string
 	for _, path := range absent {
 		real, _ := p.Resolve(path)
-		source.absent = append(source.absent, real)
+		removed = append(removed, real)
 	}
-	store := newStore(p.Place, Options{Source: source, Memo: p.Memo(), Tokenizer: p.Tokenizer})
-	return p.reload(store, p.View, p.isIgnored)
+	return p.reload(p.storeWith(top, removed...), p.View, p.isIgnored)
+}
+
+// storeWith returns a store of the project's files with others laid over them, and without the absent ones.
+func (p *Project) storeWith(top fsys.Source, absent ...string) *store {
+	source := overlay{Source: p.store.tree.Source, top: top, absent: absent}
+	return newStore(p.Place, Options{Source: source, Memo: p.Memo(), Tokenizer: p.Tokenizer})
 }
 
 // overlay lays one Source over another. The folders of the upper one have no version, so no listing is remembered.

@@ -26,7 +26,7 @@ type Place struct {
 	Managed   string // an organisation's policy
 
 	sessionsName string // the folder of the transcripts and the auto-memory, if the user has named it
-	hostPID      int    // set in a hook
+	inHook       bool
 }
 
 // Locate describes a launch of the host in dir, by this user.
@@ -58,7 +58,7 @@ func Locate(dir string) (Place, error) {
 // LocateHost is Locate for a hook, which also goes by the command line of the host that started it.
 func LocateHost(dir string) (Place, error) {
 	place, err := Locate(dir)
-	place.hostPID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID")) // Older hosts do not set it.
+	place.inHook = true
 	return place, err
 }
 
@@ -175,8 +175,8 @@ func (p Place) settingsSources(checkout git.Checkout, view View) settings.Source
 		StateFile: p.StateFile,
 		Getenv:    os.Getenv,
 	}
-	if p.hostPID != 0 {
-		sources.HostArgs = append([]string{}, argsOf(p.hostPID)...)
+	if pid, err := strconv.Atoi(os.Getenv("CLAUDE_PID")); err == nil && p.inHook { // Older hosts do not set it.
+		sources.HostArgs = append([]string{}, argsOf(pid)...)
 	}
 	return sources
 }

@@ -34,6 +34,7 @@ type Project struct {
 	isIgnored func(name string) bool
 	visible   fsys.Tree // the files that the View has
 	claude    *File     // the project's CLAUDE.md at start that keeps every AGENTS.md from loading, if any
+	cameUpon  []string  // every file and link that the start looked at, loaded or not
 	nested    *onceMap[Set]
 	skills    func() []*Skill
 	agents    func() []*Skill
@@ -80,6 +81,7 @@ func (p *Project) load() error {
 	s := p.newScan(true)
 	p.claude = s.start()
 	p.Skipped = s.skipped
+	p.cameUpon = s.met
 	for _, file := range s.files {
 		if file.AtStart {
 			p.Start = append(p.Start, file)
@@ -132,6 +134,9 @@ func (p *Project) Read(path string) (string, error) {
 
 // Resolve follows the links in an absolute path, which need not exist, and says what is there, whatever the View.
 func (p *Project) Resolve(path string) (string, fsys.Entry) {
+	if known := p.store.tree.Known(path); known != nil {
+		return known.Real, known.Entry
+	}
 	found := p.store.tree.Resolve(filepath.Clean(path))
 	return found.Real, found.Entry
 }
@@ -141,6 +146,11 @@ func (p *Project) InRepository(path string) bool { return fsys.Holds(p.Root, pat
 
 // Source returns the files as the View has them.
 func (p *Project) Source() fsys.Source { return p.visible.Source }
+
+func (p *Project) isOnDisk() bool {
+	_, ok := p.visible.Source.(fsys.Disk)
+	return ok
+}
 
 // Memo returns the memo that the project was loaded with, for results that derive from it.
 func (p *Project) Memo() *cache.Memo { return p.store.memo }

@@ -57,7 +57,7 @@ func (p *Project) OutputStyle() Style {
 	wanted := p.Settings.OutputStyle()
 	var chosen Style
 	locator := p.newLocator()
-	for _, root := range p.skillRoots(outputStyle) {
+	for _, root := range p.skillRoots(plainFile) {
 		for _, file := range locator.under(root) {
 			text, _ := p.Read(file.Path)
 			header := frontmatter.Read(text)

@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"rulekeeper/internal/fsys"
@@ -20,6 +19,7 @@ type scan struct {
 	files   []*File
 	rival   *File // the first that turns AGENTS.md off
 	skipped []Skip
+	met     []string
 	err     error
 }
 
@@ -38,7 +38,14 @@ type candidate struct {
 }
 
 func (s *scan) candidate(name string, from origin) candidate {
-	return candidate{Node: s.visible.Resolve(name), name: name, origin: from}
+	found := s.visible.Resolve(name)
+	if found.IsLink || found.Type == fsys.Regular {
+		s.met = append(s.met, name)
+	}
+	if found.Real != name && found.Type == fsys.Regular {
+		s.met = append(s.met, found.Real)
+	}
+	return candidate{Node: found, name: name, origin: from}
 }
 
 func (c candidate) isAbsent() bool { return c.Type == fsys.Missing && !c.IsLink }
@@ -61,14 +68,15 @@ func (s *scan) rules(dir string, from origin) {
 	}
 	// At start the host also minds a link further up, such as a linked .claude.
 	root.IsLink = root.IsLink || s.atStart && root.Real != dir
-	candidates := s.walk(nil, root)
-	s.store.parseAhead(candidates)
-	for _, c := range candidates {
-		s.take(c)
+	names := s.walk(nil, root)
+	s.store.parseAhead(s.visible, names)
+	for _, name := range names {
+		s.take(candidate{Node: s.visible.Resolve(name), name: name, origin: from})
 	}
 }
 
-func (s *scan) walk(found []candidate, c candidate) []candidate {
+// walk appends the names of the rules beneath c.
+func (s *scan) walk(found []string, c candidate) []string {
 	switch {
 	case !s.count(c.name) || c.isAbsent():
 	case c.IsLink && !s.mayReach(c):
@@ -81,7 +89,6 @@ func (s *scan) walk(found []candidate, c candidate) []candidate {
 		if err != nil {
 			s.skip(c, Unreadable)
 		}
-		found = slices.Grow(found, len(names))
 		for _, name := range names {
 			found = s.walk(found, s.candidate(fsys.Child(c.name, name), c.origin))
 		}
@@ -89,7 +96,7 @@ func (s *scan) walk(found []candidate, c candidate) []candidate {
 	case !strings.HasSuffix(c.name, ".md") || !isText(c.Real):
 		s.skip(c, WrongExtension)
 	default:
-		return append(found, c)
+		return append(found, c.name)
 	}
 	return found
 }
@@ -138,7 +145,11 @@ func (s *scan) take(c candidate) {
 	}
 	for _, by := range document.Imports {
 		if name := s.ImportPath(file, by); s.count(name) {
-			s.take(candidate{Node: s.visible.Resolve(name), name: name, origin: c.origin, from: file, by: by, hops: c.hops + 1})
+			imported := s.candidate(name, c.origin)
+			imported.from = file
+			imported.by = by
+			imported.hops = c.hops + 1
+			s.take(imported)
 		}
 	}
 }
@@ -159,7 +170,7 @@ func (s *scan) admit(c candidate) (*Document, Reason) {
 	case c.Type != fsys.Regular:
 		return nil, Unreadable
 	}
-	return s.store.document(c), Unreadable
+	return s.store.document(c.Node, c.Kind), Unreadable
 }
 
 // excludedBy returns the setting by which the user has turned a file off, or "".

@@ -36,7 +36,7 @@ const (
 	SkillFolder SkillKind = iota
 	Command
 	Agent
-	outputStyle // found in the same way, but never handed out as a Skill
+	plainFile // an output style or a rule, which is found in the same way but never handed out as a Skill
 )
 
 // Status says whether the model is told of a Skill.
@@ -59,11 +59,14 @@ type Abilities struct {
 	UsesSkills bool // it has the Skill tool, and so is sent the list of skills
 }
 
-// Agent returns the abilities of an agent type. A custom agent takes the place of the host's own of that name.
+// Agent returns the abilities of an agent type, or of the main conversation for "". A custom agent takes the place
+// of the host's own of that name.
 func (p *Project) Agent(name string) Abilities {
-	for _, agent := range p.agents() {
-		if agent.Name == name {
-			return agent.Abilities
+	if name != "" {
+		for _, agent := range p.agents() {
+			if agent.Name == name && agent.Status == Listed {
+				return agent.Abilities
+			}
 		}
 	}
 	return Abilities{OmitsStart: name == "Explore" || name == "Plan", CanRead: true, UsesSkills: !p.Settings.SkillsOff}
@@ -76,9 +79,7 @@ func (p *Project) findSkills() []*Skill {
 	return p.readSkills(p.newLocator().all(p.skillRoots(SkillFolder, Command, Agent)))
 }
 
-func (p *Project) findAgents() []*Skill {
-	return p.recallSkills(func(agent *Skill) bool { return agent.Status == Listed }, Agent)
-}
+func (p *Project) findAgents() []*Skill { return p.recallSkills(p.readSkills, Agent) }
 
 func (p *Project) readSkills(found []*Skill) []*Skill {
 	InParallel(found, p.readSkill)
@@ -87,64 +88,65 @@ func (p *Project) readSkills(found []*Skill) []*Skill {
 	return found
 }
 
-// recallSkills returns the wanted skills of some kinds. While none of their files changes, the memo has the answer,
-// and a hook event costs one system call for each skill.
-func (p *Project) recallSkills(wanted func(*Skill) bool, kinds ...SkillKind) []*Skill {
+// recallSkills returns what read makes of the skills of some kinds, from the memo while none of their files changes.
+func (p *Project) recallSkills(read func(found []*Skill) []*Skill, kinds ...SkillKind) []*Skill {
 	roots := p.skillRoots(kinds...)
-	key := "skills:" + kinds[0].folder()
+	var skills []*Skill
+	fields := func(c *cache.Codec) { cache.Slice(c, &skills, skillFields) }
+	p.recall(kinds[0].folder(), roots, fields, func(found []*Skill) { skills = read(found) })
+	for _, skill := range skills {
+		skill.content.read = func() (string, error) { return p.Read(skill.Path) }
+	}
+	return skills
+}
+
+// recall fills some fields from the memo, or else has them computed from the files under the roots. While none of
+// those changes, a hook event costs one system call for each, and no parse.
+func (p *Project) recall(key string, roots []skillRoot, fields func(*cache.Codec), compute func(found []*Skill)) {
 	sources := p.Settings.Version()
 	for _, root := range roots {
 		sources = sources.With(uint64(fsys.VersionOfText(root.plugin + root.path)))
 	}
-	if _, onDisk := p.visible.Source.(fsys.Disk); !onDisk {
+	if !p.isOnDisk() {
 		sources = fsys.Unsettled
 	}
-	var stored skillIndex
-	data, ok := p.Memo().Get(key, sources)
-	if ok && cache.Decode(data, stored.fields) && stored.version == fsys.VersionAt(stored.looked...) {
-		for _, skill := range stored.skills {
-			skill.content.read = func() (string, error) { return p.Read(skill.Path) }
-		}
-		return stored.skills
+	var looked []string
+	var version fsys.Version
+	stored := func(c *cache.Codec) {
+		cache.Slice(c, &looked, cache.String)
+		cache.Number(c, &version)
+		fields(c)
+	}
+	if data, ok := p.Memo().Get(key, sources); ok && cache.Decode(data, stored) && version == fsys.VersionAt(looked...) {
+		return
 	}
 	locator := p.newLocator()
 	found := locator.all(roots)
-	fresh := skillIndex{looked: locator.looked, version: fsys.VersionAt(locator.looked...)}
-	fresh.skills = slices.DeleteFunc(p.readSkills(found), func(skill *Skill) bool { return !wanted(skill) })
-	if fresh.version != fsys.Unsettled {
-		p.Memo().Put(key, sources, cache.Encode(fresh.fields))
+	looked = locator.looked
+	version = fsys.VersionAt(looked...)
+	compute(found)
+	if version != fsys.Unsettled {
+		p.Memo().Put(key, sources, cache.Encode(stored))
 	}
-	return fresh.skills
 }
 
-// skillIndex is some skills, with the paths that were looked at to find them.
-type skillIndex struct {
-	skills  []*Skill
-	looked  []string
-	version fsys.Version // of looked
-}
-
-func (x *skillIndex) fields(c *cache.Codec) {
-	cache.Slice(c, &x.looked, cache.String)
-	cache.Number(c, &x.version)
-	cache.Slice(c, &x.skills, func(c *cache.Codec, stored **Skill) {
-		if *stored == nil {
-			*stored = &Skill{Document: &Document{}}
-		}
-		s := *stored
-		s.fields(c)
-		for _, text := range []*string{&s.Name, &s.Alias, &s.Path, &s.Plugin, &s.Listing, &s.memory} {
-			cache.String(c, text)
-		}
-		for _, flag := range []*bool{&s.OmitsStart, &s.CanRead, &s.UsesSkills} {
-			cache.Bool(c, flag)
-		}
-		cache.Number(c, &s.Kind)
-		cache.Number(c, &s.Owner)
-		cache.Number(c, &s.Status)
-		cache.Number(c, &s.CutAt)
-		cache.Slice(c, &s.Preloads, cache.String)
-	})
+func skillFields(c *cache.Codec, stored **Skill) {
+	if *stored == nil {
+		*stored = &Skill{Document: &Document{}}
+	}
+	s := *stored
+	s.fields(c)
+	for _, text := range []*string{&s.Name, &s.Alias, &s.Path, &s.Plugin, &s.Listing, &s.memory} {
+		cache.String(c, text)
+	}
+	for _, flag := range []*bool{&s.OmitsStart, &s.CanRead, &s.UsesSkills} {
+		cache.Bool(c, flag)
+	}
+	cache.Number(c, &s.Kind)
+	cache.Number(c, &s.Owner)
+	cache.Number(c, &s.Status)
+	cache.Number(c, &s.CutAt)
+	cache.Slice(c, &s.Preloads, cache.String)
 }
 
 // unlistReplaced leaves one listing to a name. The first wins, except that a project's agent beats the user's.

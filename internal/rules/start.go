@@ -115,9 +115,8 @@ func (s *scan) agentsFiles(dir string, others []*File) {
 	pass.single(fsys.Child(dir, "AGENTS.md"), AgentsMD.of(Team, dir))
 	pass.single(fsys.Child(fsys.Child(dir, ".claude"), "AGENTS.md"), AgentsMD.of(Team, dir))
 	s.skipped = append(s.skipped, pass.skipped...)
-	if pass.err != nil {
-		s.err = pass.err
-	}
+	s.met = append(s.met, pass.met...)
+	s.err = cmp.Or(s.err, pass.err)
 	for _, file := range pass.files {
 		sameText := func(other *File) bool { return !other.Scoped && other.TextHash == file.TextHash }
 		if file.ImportedBy == nil && slices.ContainsFunc(others, sameText) {

@@ -20,6 +20,11 @@ type store struct {
 	tokenizer tokens.Tokenizer
 	texts     onceMap[readResult]
 	documents onceMap[*Document]
+	index     struct {
+		once  sync.Once
+		names []string
+		err   error
+	}
 }
 
 type readResult struct {
@@ -62,12 +67,13 @@ func (s *store) list(dir fsys.Node) ([]string, error) {
 	return strings.Split(names, "/"), nil
 }
 
-// document returns a candidate's parsed text, or nil if it cannot be read.
-func (s *store) document(c candidate) *Document {
-	path := c.Real
+// document returns a file's parsed text, or nil if it cannot be read.
+func (s *store) document(file fsys.Node, kind Kind) *Document {
+	path := file.Real
 	return s.documents.get(path, func() *Document {
-		if data, ok := s.memo.Get(path, c.Version); ok {
-			if document := recallDocument(data, func() (string, error) { return s.read(path) }); document != nil {
+		if data, ok := s.memo.Get(path, file.Version); ok {
+			document := &Document{content: content{read: func() (string, error) { return s.read(path) }}}
+			if cache.Decode(data, document.fields) {
 				return document
 			}
 		}
@@ -75,28 +81,28 @@ func (s *store) document(c candidate) *Document {
 		if err != nil {
 			return nil
 		}
-		var document *Document
-		if c.Kind == Memory {
-			document = parseMemory(text, s.tokenizer)
-		} else {
-			document = Parse(text, s.tokenizer)
+		parse := Parse
+		if kind == Memory {
+			parse = parseMemory
 		}
-		s.memo.Put(path, c.Version, cache.Encode(document.fields))
+		document := parse(text, s.tokenizer)
+		s.memo.Put(path, file.Version, cache.Encode(document.fields))
 		return document
 	})
 }
 
-// parseAhead parses on every core the candidates that the memo does not have.
-func (s *store) parseAhead(candidates []candidate) {
-	var missing []candidate
-	for _, c := range candidates {
-		if _, remembered := s.memo.Get(c.Real, c.Version); !remembered && c.Type == fsys.Regular {
-			_, _ = s.read(c.Real) // A Source need not be safe for concurrent use.
-			missing = append(missing, c)
+// parseAhead parses on every core the rules that the memo does not have.
+func (s *store) parseAhead(tree fsys.Tree, names []string) {
+	var missing []fsys.Node
+	for _, name := range names {
+		file := tree.Resolve(name)
+		if _, remembered := s.memo.Get(file.Real, file.Version); !remembered && file.Type == fsys.Regular {
+			_, _ = s.read(file.Real) // A Source need not be safe for concurrent use.
+			missing = append(missing, file)
 		}
 	}
 	if len(missing) > 1 {
-		InParallel(missing, func(c candidate) { s.document(c) })
+		InParallel(missing, func(file fsys.Node) { s.document(file, Rule) })
 	}
 }
 
@@ -121,12 +127,27 @@ func InParallel[T any](items []T, work func(T)) {
 }
 
 // onceMap keeps the first value that is computed for each key. It is safe for concurrent use.
-type onceMap[V any] struct{ values sync.Map }
+type onceMap[V any] struct {
+	mu     sync.Mutex
+	values map[string]V
+}
 
 func (m *onceMap[V]) get(key string, compute func() V) V {
-	value, ok := m.values.Load(key)
-	if !ok {
-		value, _ = m.values.LoadOrStore(key, compute())
+	m.mu.Lock()
+	value, known := m.values[key]
+	m.mu.Unlock()
+	if known {
+		return value
 	}
-	return value.(V)
+	value = compute()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if first, known := m.values[key]; known {
+		return first
+	}
+	if m.values == nil {
+		m.values = map[string]V{}
+	}
+	m.values[key] = value
+	return value
 }

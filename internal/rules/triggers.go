@@ -3,12 +3,19 @@ package rules
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"rulekeeper/internal/cache"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/pattern"
 	"rulekeeper/internal/rules/trigger"
 )
 
-// Triggered is a scoped rule or a skill that waits for a call or a word. One of File and Skill is set.
+// usualHeader is how many bytes of a file nearly always hold all of its header.
+const usualHeader = 2048
+
+// Triggered is a rule or a skill that waits for a call or a word. One of File and Skill is set.
 type Triggered struct {
 	File    *File
 	Skill   *Skill
@@ -23,21 +30,60 @@ func (t Triggered) Triggers() trigger.Set {
 	return t.Skill.Triggers
 }
 
-// WithTriggers lists the scoped rules known at start, and the skills and commands in use, that have triggers.
+// WithTriggers lists the rules that load on demand, and the skills and commands in use, that have triggers.
+// Of the nested rule folders it knows those that git tracks.
 func (p *Project) WithTriggers() []Triggered { return slices.Clone(p.triggered()) }
 
 func (p *Project) findTriggered() []Triggered {
 	var all []Triggered
-	for _, file := range p.Scoped {
-		if !file.Triggers.Empty() && !p.Settings.OnDemandOff {
-			all = append(all, Triggered{File: file})
+	if !p.Settings.OnDemandOff {
+		files := p.Scoped
+		if homes := p.nestedTriggerHomes(); len(homes) > 0 {
+			files = p.withFolders(homes).Files[len(p.Start):]
+		}
+		for _, file := range files {
+			if !file.Triggers.Empty() && file.IsRule() {
+				all = append(all, Triggered{File: file})
+			}
 		}
 	}
-	hasTriggers := func(skill *Skill) bool { return !skill.Triggers.Empty() && skill.Status < TurnedOff }
-	for _, skill := range p.recallSkills(hasTriggers, SkillFolder, Command) {
+	for _, skill := range p.recallSkills(p.readTriggeredSkills, SkillFolder, Command) {
 		all = append(all, Triggered{Skill: skill})
 	}
 	return all
+}
+
+// nestedTriggerHomes lists the folders beneath the launch folder that have a rule with a trigger.
+func (p *Project) nestedTriggerHomes() []string {
+	return slices.DeleteFunc(p.lastRuleHomes(), func(dir string) bool {
+		var has bool
+		root := skillRoot{path: filepath.Join(dir, ".claude", "rules"), kind: plainFile}
+		fields := func(c *cache.Codec) { cache.Bool(c, &has) }
+		p.recall("triggers:"+dir, []skillRoot{root}, fields, func(found []*Skill) { has = p.anyHasTriggers(found) })
+		return !has
+	})
+}
+
+func (p *Project) readTriggeredSkills(found []*Skill) []*Skill {
+	if !p.anyHasTriggers(found) {
+		return nil
+	}
+	// All are read, since one without triggers may replace one that has them.
+	isIdle := func(skill *Skill) bool { return skill.Triggers.Empty() || skill.Status >= TurnedOff }
+	return slices.DeleteFunc(p.readSkills(found), isIdle)
+}
+
+func (p *Project) anyHasTriggers(found []*Skill) bool {
+	return slices.ContainsFunc(found, func(file *Skill) bool {
+		text := ""
+		if p.isOnDisk() {
+			text, _ = fsys.ReadStart(file.Path, usualHeader)
+		}
+		if !frontmatter.HoldsHeader(text) {
+			text, _ = p.Read(file.Path)
+		}
+		return frontmatter.HasTriggers(text, file.Kind != plainFile)
+	})
 }
 
 // LoadsForCall lists what must be in context before a call runs.
@@ -73,8 +119,14 @@ func (p *Project) matchTriggers(match func(trigger.Set) (string, bool)) []Trigge
 // NamesOnlyItself reports whether a rule's patterns merely keep it out of the start: each spells out the end of
 // the rule's own path. The user's rules do so too, though they lie outside the folder that their patterns are for.
 func (f *File) NamesOnlyItself() bool {
-	name := pattern.Fold(filepath.ToSlash(f.Name))
-	return f.Scoped && !slices.ContainsFunc(f.Patterns, func(p pattern.Pattern) bool { return !p.SpellsOut(name) })
+	name := filepath.ToSlash(f.Name)
+	usual := name
+	if _, rest, ok := strings.Cut(name, "/rules/"); ok && f.Owner == User { // Their folder may have another name.
+		usual = "/.claude/rules/" + rest
+	}
+	return f.Scoped && !slices.ContainsFunc(f.Patterns, func(p pattern.Pattern) bool {
+		return !p.SpellsOut(name) && !p.SpellsOut(usual)
+	})
 }
 
 // OnRequest reports whether nothing loads a rule, so that the map is the only way to it.

@@ -9,6 +9,7 @@ import (
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/hosttest/cases"
 	"rulekeeper/internal/rules/trigger"
+	"rulekeeper/internal/tokens"
 )
 
 func namesOf(found []Triggered) string {
@@ -40,6 +41,75 @@ func TestTriggersOfRulesAndSkills(t *testing.T) {
 	}
 	if got := namesOf(project.LoadsForPrompt("Prepare the Release.")); got != "release.md" {
 		t.Errorf("the prompt loads %q", got)
+	}
+}
+
+func TestTriggersOfNestedRules(t *testing.T) {
+	const migrate = "---\nbefore: Bash(migrate *)\n---\nText.\n"
+	place := loadCase(t, cases.Case{Files: map[string]string{
+		"p/api/.claude/rules/db/plain.md": migrate,
+		"p/api/.claude/rules/scoped.md":   "---\npaths: '*.sql'\nbefore: Bash(migrate *)\n---\nText.\n",
+		"p/old/.claude/rules/off.md":      migrate,
+		"p/web/.claude/rules/late.md":     "Text.\n",
+		"p/web/CLAUDE.md":                 migrate,
+		"p/.claude/settings.json":         `{"claudeMdExcludes": ["**/old/**"]}`,
+	}}).Place
+	runGit(t, place.Launch, "add", "--all")
+	memo := &cache.Memo{}
+	long := "---\ndescription: " + strings.Repeat("word ", usualHeader) + "\nkeywords: 404\n---\nText.\n"
+	for _, step := range []struct{ text, want string }{
+		{text: "Text.\n", want: "plain.md scoped.md"},
+		{text: long, want: "plain.md scoped.md late.md"},
+	} {
+		cases.WriteFiles(t, place.Launch, map[string]string{"web/.claude/rules/late.md": step.text})
+		time.Sleep(30 * time.Millisecond) // Nothing is remembered of a file that has only just changed.
+		for _, inHook := range []bool{false, true} {
+			place.inHook = inHook
+			project, _ := Load(place, Options{Memo: memo})
+			call, _ := trigger.ParseCall("Bash(migrate up)", project.Launch, project.Home)
+			got := namesOf(append(project.LoadsForCall(call), project.LoadsForPrompt("Fix the 404 page.")...))
+			if got != step.want {
+				t.Errorf("in the hook %v: got %q, want %q", inHook, got, step.want)
+			}
+		}
+	}
+}
+
+func TestAUsersRuleNamesItselfInAnyFolder(t *testing.T) {
+	place := loadCase(t, cases.Case{Files: map[string]string{
+		"home/work/rules/git.md": "---\npaths: .claude/rules/git.md\n---\nText.\n",
+	}}).Place
+	place.ConfigDir = filepath.Join(place.Home, "work")
+	if project, _ := Load(place, Options{}); !project.Scoped[0].OnRequest() {
+		t.Error("the rule counts as scoped to a file of the project")
+	}
+}
+
+func TestTopic(t *testing.T) {
+	for text, want := range map[string]string{
+		"# Style for C#\r\n":                     "Style for C#",
+		"## Closed ##\n":                         "Closed",
+		"#hashtag\n":                             "",
+		"---\ndescription: All of F#\n---\n# No": "All of F#",
+	} {
+		if got := Parse(text, tokens.New).Topic; got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestNodeModulesHoldsNoCommandsAndASkillReplacesABundledOne(t *testing.T) {
+	project := loadCase(t, cases.Case{Files: map[string]string{
+		"p/.claude/commands/a/node_modules/x/README.md": "Text.\n",
+		"p/.claude/agents/node_modules/x.md":            "---\nname: x\ndescription: D\n---\n",
+		"p/.claude/commands/code-review.md":             "Text.\n",
+	}})
+	skills := project.Skills()
+	if len(skills) != 1 {
+		t.Fatalf("found %d skills", len(skills))
+	}
+	if dropped := project.SkillListing(skills, Window200k).Dropped; len(dropped) > 0 {
+		t.Error("the description is dropped, though the host's own code-review makes room for it")
 	}
 }
 

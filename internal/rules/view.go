@@ -32,60 +32,45 @@ func (p *Project) Shared(ctx context.Context, listed []string) (*Project, error)
 	if p.View == Repository {
 		return p, nil
 	}
-	ignores := &ignoreList{ctx: ctx, repo: p.Repo(), listed: listed, known: map[string]bool{}}
-	ignores.trackedLocals = sync.OnceValue(func() []string {
-		tracked, _ := git.TrackedLike(ctx, p.Repo(), "**/CLAUDE.local.md", "**/settings.local.json")
-		return tracked // Without an answer they are private, as they nearly always are.
-	})
-	// One question about all that this machine loads spares one about each file.
-	if listed == nil {
-		ignores.learn(p.namesInRepository())
-	}
+	ignores := &ignoreList{ctx: ctx, project: p, listed: listed, known: map[string]bool{}}
 	var leftOut *git.Snapshot
-	if listed != nil {
+	if listed == nil {
+		ignores.learn(p.namesInRepository()) // One question about all that this machine loads spares one about each.
+	} else {
 		leftOut, ignores.err = git.LeftOut(ctx, p.Checkout, MaxFileSize)
 	}
 	if leftOut == nil || ignores.err != nil {
 		shared, err := p.reload(p.store, Repository, ignores.has)
 		return shared, cmp.Or(err, ignores.err)
 	}
-	source := overlay{Source: p.store.tree.Source, top: leftOut}
-	store := newStore(p.Place, Options{Source: source, Memo: p.Memo(), Tokenizer: p.Tokenizer})
-	shared, err := p.reload(store, Repository, ignores.has)
+	shared, err := p.reload(p.storeWith(leftOut), Repository, ignores.has)
 	return shared, cmp.Or(err, ignores.err, leftOut.Err())
 }
 
 // namesInRepository lists the files that loading came upon, as git names them.
 func (p *Project) namesInRepository() []string {
+	files := slices.Clone(p.cameUpon)
+	for _, file := range p.Settings.Files {
+		files = append(files, file.Path)
+	}
 	var names []string
-	add := func(file string) {
+	for _, file := range files {
 		dir, base := fsys.Split(file)
-		realDir, _ := p.Resolve(dir) // git refuses a path that passes through a link.
-		if name, inside := fsys.Within(p.Root, fsys.Child(realDir, base)); inside {
+		if real := p.store.tree.Resolve(dir).Real; real != dir { // git refuses a path that passes through a link.
+			file = fsys.Child(real, base)
+		}
+		if name, inside := fsys.Within(p.Root, file); inside {
 			names = append(names, name)
 		}
 	}
-	for _, file := range p.Files() {
-		add(file.Name)
-		add(file.Path)
-	}
-	for _, skip := range p.Skipped {
-		if skip.Reason != NotFound {
-			add(skip.Path)
-		}
-	}
-	for _, file := range p.Settings.Files {
-		add(file.Path)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return names
 }
 
 // ignoreList tells which files git ignores, and asks about each once.
 type ignoreList struct {
-	listed        []string // all that git does not ignore, sorted, or nil
-	ctx           context.Context
-	repo          git.Repo
-	trackedLocals func() []string
+	listed  []string // all that git does not ignore, sorted, or nil
+	ctx     context.Context
+	project *Project
 
 	mu    sync.Mutex
 	known map[string]bool
@@ -100,7 +85,7 @@ func (l *ignoreList) learn(names []string) {
 	if len(names) == 0 || l.err != nil {
 		return
 	}
-	ignored, err := git.IgnoredSet(l.ctx, l.repo, names)
+	ignored, err := git.IgnoredSet(l.ctx, l.project.Repo(), names)
 	l.err = err
 	for _, name := range names {
 		l.known[name] = ignored[name] && err == nil
@@ -113,11 +98,13 @@ func (l *ignoreList) listingTells(name string) bool {
 	return listed || l.listed != nil && len(name) == utf8.RuneCountInString(name)
 }
 
-// has also counts a local file that nobody ignored and nobody committed.
+// has counts a local file as ignored unless it is committed.
 func (l *ignoreList) has(name string) bool {
-	base := path.Base(name)
-	isLocal := base == "CLAUDE.local.md" || base == "settings.local.json"
-	return l.isIgnored(name) || isLocal && !slices.Contains(l.trackedLocals(), name)
+	if base := path.Base(name); base != "CLAUDE.local.md" && base != "settings.local.json" {
+		return l.isIgnored(name)
+	}
+	tracked, _ := l.project.tracked(l.ctx) // Without an answer it is private, as it nearly always is.
+	return !slices.Contains(tracked, name)
 }
 
 func (l *ignoreList) isIgnored(name string) bool {
@@ -160,7 +147,7 @@ func (s repositorySource) Stat(path string) fsys.Entry {
 	found := s.project.store.tree.Resolve(path)
 	if found.IsLink {
 		found.Entry = fsys.Entry{Type: fsys.Link}
-	} else if filepath.Base(found.Real) != filepath.Base(path) { // Not every clone ignores letter case.
+	} else if found.Real != path && filepath.Base(found.Real) != filepath.Base(path) { // Not every clone ignores letter case.
 		return fsys.Entry{}
 	}
 	if found.Type != fsys.Missing && found.Type != fsys.Folder && s.project.isIgnored(name) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"rulekeeper/internal/cache"
 	"rulekeeper/internal/cache/cachetest"
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/hosttest/cases"
@@ -160,5 +161,5 @@ func TestNoQueryChangesTheProject(t *testing.T) {
 }
 
 func TestTheMemoKeepsEveryFieldOfASkill(t *testing.T) {
-	cachetest.RoundTrip(t, (*skillIndex).fields, "content")
+	cachetest.RoundTrip(t, func(skill **Skill, c *cache.Codec) { skillFields(c, skill) }, "content")
 }

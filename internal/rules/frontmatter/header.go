@@ -31,6 +31,14 @@ type Header struct {
 
 // Read ends the header at the first "---", even in the middle of a line. One that is unreadable is still stripped.
 func Read(text string) Header {
+	found := locate(text)
+	if found.End > found.Start && found.End-found.Start <= MaxSize {
+		found.Fields = parseLeniently(text[found.Start:found.End])
+	}
+	return found
+}
+
+func locate(text string) Header {
 	body := fsys.TrimBOM(text)
 	none := Header{BodyOffset: len(text) - len(body)}
 	rest, opened := strings.CutPrefix(body, Fence)
@@ -43,11 +51,24 @@ func Read(text string) Header {
 		return none
 	}
 	start := len(text) - len(rest) + gap + 1
-	found := Header{Start: start, End: start + len(inside), BodyOffset: len(text) - len(jstext.TrimLeft(after))}
-	if len(inside) <= MaxSize {
-		found.Fields = parseLeniently(inside)
+	return Header{Start: start, End: start + len(inside), BodyOffset: len(text) - len(jstext.TrimLeft(after))}
+}
+
+// HoldsHeader reports whether the start of a text has all of its header, or shows that there is none.
+func HoldsHeader(start string) bool {
+	return locate(start).End > 0 || start != "" && !strings.HasPrefix(fsys.TrimBOM(start), Fence)
+}
+
+// HasTriggers reports whether a rule's or a skill's text has a trigger. Most headers need no parse for that.
+func HasTriggers(text string, isSkill bool) bool {
+	if head := text[:locate(text).End]; !strings.Contains(head, "before") && !strings.Contains(head, "keywords") {
+		return false
 	}
-	return found
+	header := Read(text)
+	if isSkill {
+		header = header.Under("metadata")
+	}
+	return !header.Triggers().Empty()
 }
 
 // Field returns the value of a key, or nil. Of two equal keys the last one counts.
@@ -86,7 +107,9 @@ func (h Header) Text(key string) string {
 }
 
 // Strings returns the strings in a field, through lists of any depth. Other values are dropped.
-func (h Header) Strings(key string) []string {
+func (h Header) Strings(key string) []string { return h.scalars(key, IsString) }
+
+func (h Header) scalars(key string, wanted func(*yaml.Node) bool) []string {
 	var found []string
 	var visits, size int
 	var visit func(*yaml.Node)
@@ -101,7 +124,7 @@ func (h Header) Strings(key string) []string {
 			for _, item := range value.Content {
 				visit(item)
 			}
-		case value.Kind == yaml.ScalarNode && IsString(value):
+		case value.Kind == yaml.ScalarNode && wanted(value):
 			size += len(value.Value)
 			if size <= MaxSize { // only aliases can yield more
 				found = append(found, unmask(value.Value))
@@ -151,9 +174,10 @@ func (h Header) Names(key string) []string {
 // Scope returns the value of paths:.
 func (h Header) Scope() pattern.Scope { return pattern.NewScope(h.Strings("paths")...) }
 
-// Triggers returns the values of before: and keywords:.
+// Triggers returns the values of before: and keywords:. A number, such as 404, is a keyword like any other.
 func (h Header) Triggers() trigger.Set {
-	return trigger.NewSet(h.Strings("before"), h.Strings("keywords"))
+	isSet := func(scalar *yaml.Node) bool { return scalar.Tag != "!!null" }
+	return trigger.NewSet(h.Strings("before"), h.scalars("keywords", isSet))
 }
 
 // Under returns the fields beneath a key, such as a skill's metadata:.

@@ -28,11 +28,11 @@ type Pattern struct {
 // Void reports whether the host drops this pattern, as a comment or for its syntax.
 func (p *Pattern) Void() bool { return p.Glob == "" }
 
-// SpellsOut reports whether the pattern is the end of a folded path, with no wildcard but a leading **/.
+// SpellsOut reports whether the pattern is the end of a path, with no wildcard but a leading **/.
 // A bare name, such as README.md, is not: it matches files in other folders too.
-func (p *Pattern) SpellsOut(foldedPath string) bool {
+func (p *Pattern) SpellsOut(path string) bool {
 	plain := strings.TrimPrefix(strings.ReplaceAll(p.Glob, `\`, ""), "**/")
-	return !p.Negated && strings.Contains(plain, "/") && strings.HasSuffix(foldedPath, "/"+plain)
+	return !p.Negated && strings.Contains(plain, "/") && strings.HasSuffix(Fold(path), "/"+plain)
 }
 
 func compile(line string, source int) Pattern {

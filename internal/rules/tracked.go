@@ -1,0 +1,111 @@
+package rules
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
+)
+
+// The hook never walks the repository. It learns from git's index which folders have instructions of their own.
+
+const (
+	ruleHomesKey = "rule homes"
+	gitTimeout   = 2 * time.Second // for a question that a query asks without a context
+)
+
+// tracked lists the files in git's index that are named like instructions or local settings.
+func (p *Project) tracked(ctx context.Context) ([]string, error) {
+	index := &p.store.index
+	index.once.Do(func() {
+		index.names, index.err = git.TrackedLike(ctx, p.Repo(), "**/CLAUDE*.md", "**/AGENTS.md", "**/.claude/rules",
+			"**/.claude/rules/**", "**/settings.local.json")
+	})
+	return index.names, index.err
+}
+
+// ruleHomes lists the folders beneath the launch folder that have a tracked rule folder, and notes them in the memo.
+func (p *Project) ruleHomes(ctx context.Context) ([]string, error) {
+	tracked, err := p.tracked(ctx)
+	var homes []string
+	last := ""
+	for _, name := range tracked {
+		if dir, _, found := strings.Cut(name, "/.claude/rules"); found && dir != last {
+			last = dir
+			if home, ok := p.nestedHome(filepath.Join(p.Root, dir, ".claude", "rules")); ok {
+				homes = append(homes, home)
+			}
+		}
+	}
+	if err == nil {
+		p.Memo().Put(ruleHomesKey, fsys.VersionOfText(""), strings.Join(homes, "\x00"))
+	}
+	return homes, err
+}
+
+// lastRuleHomes is ruleHomes, but the hook goes by the answer of the last start. The index changes with every commit,
+// and starting git would cost a prompt or a call several times what all the rest does.
+func (p *Project) lastRuleHomes() []string {
+	if homes, ok := p.Memo().Get(ruleHomesKey, fsys.VersionOfText("")); ok && p.inHook {
+		return strings.FieldsFunc(homes, func(r rune) bool { return r == 0 })
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
+	defer cancel()
+	homes, _ := p.ruleHomes(ctx) // Without an answer, the rules that are known at start still work.
+	return homes
+}
+
+// NestedNames lists the tracked CLAUDE.md and AGENTS.md files that load on demand, and the nested rule folders with a
+// final slash. They are written as Show does, shallowest first.
+func (p *Project) NestedNames(ctx context.Context) ([]string, error) {
+	homes, err := p.ruleHomes(ctx)
+	if err != nil || p.Settings.OnDemandOff {
+		return nil, err
+	}
+	tracked, err := p.tracked(ctx)
+	var names []string
+	for _, name := range tracked {
+		if base := path.Base(name); base != "CLAUDE.md" && base != "AGENTS.md" || strings.Contains(name, ".claude/rules/") {
+			continue
+		}
+		if file := filepath.Join(p.Root, name); p.loadsNested(file) {
+			names = append(names, p.Show(file))
+		}
+	}
+	for _, dir := range homes {
+		folder, _ := fsys.Within(p.Root, filepath.Join(dir, ".claude", "rules"))
+		if slices.ContainsFunc(tracked, func(name string) bool {
+			isRule := strings.HasPrefix(name, folder) && strings.HasSuffix(name, ".md")
+			return isRule && p.mayLoad(filepath.Join(p.Root, name), Rule.of(Team, dir))
+		}) {
+			names = append(names, p.Show(dir)+"/.claude/rules/")
+		}
+	}
+	depth := func(name string) int { return strings.Count(strings.TrimSuffix(name, ".claude/rules/"), "/") }
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(depth(a)-depth(b), cmp.Compare(a, b)) })
+	return names, err
+}
+
+// loadsNested reports whether a CLAUDE.md or an AGENTS.md loads with its folder. Only the second needs a parse.
+func (p *Project) loadsNested(name string) bool {
+	dir, ok := p.nestedHome(name)
+	if !ok || filepath.Base(name) == "CLAUDE.md" {
+		return ok && p.mayLoad(name, ClaudeMD.of(Team, dir))
+	}
+	return slices.ContainsFunc(p.scanWithoutRules(dir).files, func(file *File) bool {
+		return file.Name == name && file.ImportedBy == nil && indexOf(p.Start, file.Path) < 0
+	})
+}
+
+// mayLoad reports whether a file has some text, is not turned off and is no start file.
+func (p *Project) mayLoad(name string, from origin) bool {
+	s := p.newScan(false)
+	c := s.candidate(name, from)
+	return c.Type == fsys.Regular && c.Size > 0 && s.excludedBy(c) == "" && indexOf(p.Start, c.Real) < 0
+}
