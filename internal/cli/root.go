@@ -64,11 +64,15 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 
 // commandFirst moves a command before the flags that precede it. Cobra would take it for the value of one.
 func commandFirst(root *cobra.Command, args []string) []string {
+	isValue := false
 	for i, arg := range args {
-		isValue := i > 0 && (args[i-1] == "-C" || args[i-1] == "--directory")
 		if command, _, _ := root.Find([]string{arg}); command != root && !isValue && strings.HasPrefix(args[0], "-") {
 			return slices.Concat([]string{arg}, args[:i], args[i+1:])
 		}
+		isValue = !isValue && (arg == "-C" || slices.ContainsFunc(root.Commands(), func(command *cobra.Command) bool {
+			flag := command.Flag(strings.TrimPrefix(arg, "--"))
+			return flag != nil && flag.NoOptDefVal == ""
+		}))
 	}
 	return args
 }
