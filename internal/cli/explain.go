@@ -106,7 +106,7 @@ func (in *invocation) launchPaths(place rules.Place, args []string) []string {
 	asTyped, _ := filepath.Abs(in.dir)
 	paths := make([]string, len(args))
 	for i, arg := range args {
-		paths[i] = place.Abs(arg)
+		paths[i] = place.Abs(place.ExpandHome(arg))
 		if rest, ok := fsys.Within(asTyped, paths[i]); ok && filepath.IsAbs(arg) {
 			paths[i] = place.Abs(rest)
 		}

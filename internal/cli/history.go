@@ -26,7 +26,7 @@ func historyCommand(in *invocation) *cobra.Command {
 		debug.SetGCPercent(400) // Each version of a file is garbage at once, and little else is kept.
 		status := in.statusLine()
 		past, err := history.Read(command.Context(), project.Project, func(commits int, date string) {
-			status.update(func() string { return "Read " + display.Count(commits, "commit") + ", up to " + date })
+			status.update("Read " + display.Count(commits, "commit") + ", up to " + date)
 		})
 		status.clear()
 		if err != nil {

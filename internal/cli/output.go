@@ -86,9 +86,9 @@ func (in *invocation) statusLine() *statusLine {
 }
 
 // update redraws the line, ten times a second at most.
-func (s *statusLine) update(text func() string) {
+func (s *statusLine) update(text string) {
 	if time.Now().After(s.due) {
-		fmt.Fprint(s.stderr, "\r\x1b[K", display.Line(text()))
+		fmt.Fprint(s.stderr, "\r\x1b[K", display.Line(text))
 		s.due = time.Now().Add(100 * time.Millisecond)
 		s.drawn = true
 	}
@@ -96,7 +96,7 @@ func (s *statusLine) update(text func() string) {
 
 // searched shows how far the planner has got.
 func (s *statusLine) searched(done, total int) {
-	s.update(func() string { return "Searched " + display.Number(done) + " of " + display.Count(total, "file") })
+	s.update("Searched " + display.Number(done) + " of " + display.Count(total, "file"))
 }
 
 func (s *statusLine) clear() {

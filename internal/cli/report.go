@@ -45,8 +45,7 @@ func reportCommand(in *invocation) *cobra.Command {
 				return out.print(difference)
 			}
 			status := in.statusLine()
-			options := report.Options{Dir: filepath.Clean(dir), Progress: status.searched}
-			built := report.Build(command.Context(), project, listing, options)
+			built := report.Build(command.Context(), project, listing, filepath.Clean(dir), status.searched)
 			status.clear()
 			comparison.Projects = append(comparison.Projects, built)
 		}

@@ -85,37 +85,37 @@ func RecentTasks(ctx context.Context, project *rules.Project) ([]Task, error) {
 	return tasks, err
 }
 
-// Added is what a task adds to the start.
-type Added struct {
-	Tokens int    // on average
-	Rules  []Rule // the one that adds most on average first
+// Average is what a task costs on average.
+type Average struct {
+	Tokens  int    `json:"tokens"`
+	Commits int    `json:"commits"` // that were replayed
+	Rules   []Rule `json:"rules"`   // the one that adds most on average first
 }
 
 // Rule is a file that tasks load.
 type Rule struct {
-	*rules.File
-	Tasks int // how many of them load it
+	Path    string `json:"path"`
+	Tokens  int    `json:"tokens"`
+	Tasks   int    `json:"tasks"`   // that load it
+	Average int    `json:"average"` // what it adds to a task on average
 }
 
-// PerTask replays tasks on a project, which may be one with pending edits. Each task loads the rules for its files,
-// and those that wait for a call which nearly every task makes, such as a commit.
-func PerTask(project *rules.Project, tasks []Task) Added {
+// PerTask returns what a task adds to the start of a project, which may be one with pending edits. Each task loads
+// the rules for its files, and those that wait for a call which nearly every task makes, such as a commit.
+func PerTask(project *rules.Project, tasks []Task) Average {
+	average := Average{Commits: len(tasks)}
 	if len(tasks) == 0 {
 		tasks = []Task{nil}
 	}
-	routine := map[string]*rules.File{}
+	routine := map[string]int{}
 	for _, call := range trigger.Routine(project.Launch, project.Home) {
 		for _, waiting := range project.LoadsForCall(call) {
-			if waiting.File != nil {
-				routine[waiting.File.Path] = waiting.File
-			} else {
-				routine[waiting.Skill.Path] = &rules.File{Document: waiting.Skill.Document, Path: waiting.Skill.Path}
-			}
+			routine[waiting.AsFile().Path] = waiting.AsFile().Tokens
 		}
 	}
 	loads := map[string][]rules.Match{}
-	index := map[string]int{}
-	var added Added
+	paid := map[string]Rule{}
+	sum := 0
 	for _, task := range tasks {
 		loaded := maps.Clone(routine)
 		for _, path := range task {
@@ -123,21 +123,18 @@ func PerTask(project *rules.Project, tasks []Task) Added {
 				loads[path] = project.LoadsFor(path)
 			}
 			for _, match := range loads[path] {
-				loaded[match.Path] = match.File
+				loaded[match.Path] = match.Tokens
 			}
 		}
-		for path, file := range loaded {
-			if _, known := index[path]; !known {
-				index[path] = len(added.Rules)
-				added.Rules = append(added.Rules, Rule{File: file})
-			}
-			added.Rules[index[path]].Tasks++
-			added.Tokens += file.Tokens
+		for path, tokens := range loaded {
+			count := paid[path].Tasks + 1
+			paid[path] = Rule{Path: project.Show(path), Tokens: tokens, Tasks: count, Average: count * tokens / len(tasks)}
+			sum += tokens
 		}
 	}
-	added.Tokens = (added.Tokens + len(tasks)/2) / len(tasks)
-	slices.SortFunc(added.Rules, func(a, b Rule) int {
+	average.Tokens = (sum + len(tasks)/2) / len(tasks)
+	average.Rules = slices.SortedFunc(maps.Values(paid), func(a, b Rule) int {
 		return cmp.Or(b.Tasks*b.Tokens-a.Tasks*a.Tokens, cmp.Compare(a.Path, b.Path))
 	})
-	return added
+	return average
 }

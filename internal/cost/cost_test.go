@@ -15,7 +15,7 @@ func TestMain(m *testing.M) { hosttest.Main(m) }
 
 func TestTasksAreTheLastCommitsThatPeopleMakeByHand(t *testing.T) {
 	box := hosttest.New(t, nil)
-	replay := func(launch string) ([]cost.Task, cost.Added) {
+	replay := func(launch string) ([]cost.Task, cost.Average) {
 		t.Helper()
 		project, err := rules.Load(rules.Place{Launch: launch}, rules.Options{})
 		if err != nil {

@@ -27,11 +27,11 @@ func (p *Page) Chart(rows []Row, full, limit int, noun string) {
 		rows = append(rows[:limit:limit], rest)
 	}
 	if p.Markdown {
-		cells := [][]string{{"Tokens", "", ""}}
+		table := Table{Columns: []string{"tokens", ""}}
 		for _, row := range rows {
-			cells = append(cells, []string{Number(row.Value), row.Name, row.Note})
+			table.Add(row.Name, Number(row.Value), row.Note)
 		}
-		p.markdownTable("rll", cells)
+		p.Table(table)
 		return
 	}
 	var names, notes int
@@ -60,6 +60,17 @@ func (p *Page) Chart(rows []Row, full, limit int, noun string) {
 		bar := Cyan.Span(Pad(Bar(row.Value, full, barCells), barCells))
 		p.Spans(Plain.Span(Figure(Number(row.Value))), bar, Plain.Span(" "+name), note)
 	}
+}
+
+// Gauge draws a part as a percentage of the whole and as a bar, before a text.
+func (p *Page) Gauge(part, whole int, style Style, text string) {
+	percent := Figure(Percent(part, whole))
+	if p.Markdown {
+		p.Prose("", style, percent+text+".")
+		return
+	}
+	bar := Bar(part, whole, barCells)
+	p.Spans(Plain.Span(percent), style.Span(bar), Dim.Span(strings.Repeat("·", barCells-Cells(bar))), Plain.Span(" "+text))
 }
 
 // Figure sets a number in the column with which the rows of a chart begin.

@@ -1,6 +1,9 @@
 package display
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // escapeMarkdown keeps text from being read as markup, a table's border or HTML.
 func escapeMarkdown(text string) string {
@@ -20,18 +23,14 @@ func (p *Page) markdownBlock(lines ...string) {
 	p.text.WriteString(strings.Join(lines, "\n") + "\n")
 }
 
-// markdownTable writes rows of cells, of which the first is the header. Each letter of align is l or r for a column.
-func (p *Page) markdownTable(align string, rows [][]string) {
+func (p *Page) markdownTable(header []string, rows [][]string) {
 	var lines []string
-	for i, row := range rows {
+	for _, row := range append([][]string{header}, rows...) {
 		line := "|"
 		for _, cell := range row {
 			line += " " + escapeMarkdown(cell) + " |"
 		}
 		lines = append(lines, line)
-		if i == 0 {
-			lines = append(lines, "|"+strings.NewReplacer("l", " --- |", "r", " ---: |").Replace(align))
-		}
 	}
-	p.markdownBlock(lines...)
+	p.markdownBlock(slices.Insert(lines, 1, "| --- |"+strings.Repeat(" ---: |", len(header)-1))...)
 }

@@ -32,6 +32,14 @@ func (p *Page) String() string { return p.text.String() }
 // Command returns the command line with these arguments that works on the launch folder.
 func (p *Page) Command(arguments string) string { return Program(p.Dir) + " " + arguments }
 
+// Capped returns the first lines of a long list, and then one that counts the rest.
+func (p *Page) Capped(lines []string, limit int) []string {
+	if p.Whole || len(lines) <= limit+1 {
+		return lines
+	}
+	return append(lines[:limit:limit], "and "+Number(len(lines)-limit)+" more (--all lists them)")
+}
+
 // Blank writes an empty line, unless the page is empty or already ends with one.
 func (p *Page) Blank() {
 	if text := p.String(); text != "" && !strings.HasSuffix(text, "\n\n") {

@@ -17,18 +17,19 @@ func TestAPageLetsNoControlCharacterThrough(t *testing.T) {
 	page.Linef("%s", hostile)
 	page.Block("  ", hostile+"\n"+hostile)
 	page.Chart([]Row{{Value: 1, Name: hostile, Note: hostile}}, 1, 1, "row")
-	rows := []TableRow{{Name: hostile, Cells: []string{hostile}, Fault: hostile}}
-	page.Table(Table{Title: hostile, Columns: []string{hostile}, Rows: rows})
+	table := Table{Title: hostile, Columns: []string{hostile}}
+	table.Add(hostile, hostile)
+	page.Table(table)
 	if text := page.String(); strings.ContainsAny(text, "\x1b\u202e\r") || !strings.Contains(text, `a\x1b[2J\u202e\rb`) {
 		t.Errorf("got %q", text)
 	}
 }
 
 func TestATableAlignsFiguresAndClipsNames(t *testing.T) {
-	table := Table{Title: "Rules", Columns: []string{"tokens", "n"}}
+	table := Table{Title: "Rules", Columns: []string{"tokens", "n", ""}}
 	table.Add(".claude/rules/team/backend/handlers.md", "1,200", "13")
-	table.Rows = append(table.Rows, TableRow{Name: "日本.md", Cells: []string{"7", "1"}, Fault: "gone"})
-	page := &Page{Screen: Screen{Width: 42}}
+	table.Add("日本.md", "7", "1", "gone")
+	page := &Page{Screen: Screen{Width: 44}}
 	page.Table(table)
 	page.Table(Table{Title: "Nothing"})
 	want := "Rules                     tokens   n\n" +

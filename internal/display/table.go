@@ -8,60 +8,47 @@ const minNameCells = 20
 type Table struct {
 	Title   string
 	Columns []string
-	Rows    []TableRow
+	rows    [][]string
 }
 
-// TableRow has one cell for each of the table's columns.
-type TableRow struct {
-	Name  string
-	Cells []string
-	Fault string // This is shown in red after the cells.
-}
-
-// Add appends a row without a fault.
+// Add appends a row, with up to one cell for each column.
 func (t *Table) Add(name string, cells ...string) {
-	t.Rows = append(t.Rows, TableRow{Name: name, Cells: cells})
+	t.rows = append(t.rows, append([]string{name}, cells...))
 }
 
 // Table draws a table with its figures aligned right, unless it has no rows. Names are clipped to fit the screen.
 func (p *Page) Table(table Table) {
-	if len(table.Rows) == 0 {
+	if len(table.rows) == 0 {
 		return
 	}
-	rows := append([]TableRow{{Name: table.Title, Cells: table.Columns}}, table.Rows...)
+	header := append([]string{table.Title}, table.Columns...)
 	if p.Markdown {
-		var cells [][]string
-		for _, row := range rows {
-			cells = append(cells, append([]string{row.Name}, row.Cells...))
-		}
-		p.markdownTable("l"+strings.Repeat("r", len(table.Columns)), cells)
+		p.markdownTable(header, table.rows)
 		return
 	}
-	widths := make([]int, len(table.Columns))
-	var names, faults int
+	rows := append([][]string{header}, table.rows...)
+	widths := make([]int, len(header))
 	for _, row := range rows {
-		names = max(names, Cells(Line(row.Name))+2)
-		faults = max(faults, Cells(row.Fault)+2)
-		for column, cell := range row.Cells {
-			widths[column] = max(widths[column], Cells(cell)+2)
+		for column, cell := range row {
+			widths[column] = max(widths[column], Cells(Line(cell))+2)
 		}
 	}
 	if !p.Whole {
-		room := min(p.Width, maxLineCells) - faults
-		for _, width := range widths {
+		room := min(p.Width, maxLineCells) - 2
+		for _, width := range widths[1:] {
 			room -= width
 		}
-		names = min(names, max(room, minNameCells))
+		widths[0] = min(widths[0], max(room, minNameCells))
 	}
 	p.Blank()
 	for i, row := range rows {
-		line := Plain.Span(Pad("  "+ClipPath(Line(row.Name), names-2), names))
+		line := Plain.Span(Pad("  "+ClipPath(Line(row[0]), widths[0]-2), widths[0]))
 		if i == 0 {
-			line = Bold.Span(Pad(Line(row.Name), names))
+			line = Bold.Span(Pad(Line(row[0]), widths[0]))
 		}
-		for column, cell := range row.Cells {
-			line.Text += PadLeft(cell, widths[column])
+		for column, cell := range row[1:] {
+			line.Text += PadLeft(Line(cell), widths[column+1])
 		}
-		p.Spans(line, Red.Span(strings.TrimRight("  "+row.Fault, " ")))
+		p.Verbatim("", line.Style, strings.TrimRight(line.Text, " "))
 	}
 }

@@ -3,6 +3,8 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,6 +47,8 @@ type Target struct {
 	Tokens      int          `json:"tokens"`
 	Loads       []Load       `json:"loads"`
 	Instruction *Instruction `json:"instruction,omitempty"`
+
+	doubt string // This says that a call may be mistyped.
 }
 
 // Load is a file that touching a target adds.
@@ -55,7 +59,7 @@ type Load struct {
 	Files   int    `json:"files,omitempty"` // how many of a folder's files load it
 	Cut     bool   `json:"cut"`             // too long to be sent whole with a 200k window
 
-	reason string
+	lead string // This stands before a trigger.
 }
 
 // Explainer answers for one project.
@@ -93,40 +97,36 @@ func (e *Explainer) target(question Question) (Target, error) {
 	target := Target{Kind: question.Kind, Path: question.Text}
 	switch question.Kind {
 	case Prompt:
-		target.Loads = e.triggered(e.LoadsForPrompt(question.Text), "keyword ")
-		return target, nil
+		paths := slices.Sorted(maps.Keys(maps.Collect(e.PathsIn(question.Text))))
+		target.Loads = e.loads("keyword ", e.LoadsForPrompt(question.Text), paths...)
 	case Call:
 		call, err := trigger.ParseCall(question.Text, e.Launch, e.Home)
 		if err != nil {
 			return target, err
 		}
-		target.Loads = e.triggered(e.LoadsForCall(call), "before ")
-		for _, path := range call.Paths() {
-			for _, match := range e.LoadsFor(path) {
-				if !slices.ContainsFunc(target.Loads, func(load Load) bool { return load.Path == e.Show(match.Path) }) {
-					target.Loads = append(target.Loads, e.load(match))
-				}
-			}
+		target.Loads = e.loads("before ", e.LoadsForCall(call), call.Paths()...)
+		if cause, better := trigger.Fault(call.Tool); cause != "" {
+			target.doubt = fmt.Sprintf("%s %s. Did you mean %s?", call.Tool, cause, better)
 		}
-		return target, nil
+	case Path:
+		return e.pathTarget(question.Text)
 	}
-	return e.pathTarget(question.Text)
+	return target, nil
 }
 
-func (e *Explainer) triggered(found []rules.Triggered, lead string) []Load {
-	var loads []Load
-	for _, one := range found {
-		load := Load{Pattern: one.Trigger, reason: lead + one.Trigger}
-		if one.File != nil {
-			load.Path = e.Show(one.File.Path)
-			load.Tokens = one.File.Tokens
-		} else {
-			load.Path = e.Show(one.Skill.Path)
-			load.Tokens = one.Skill.Tokens
+// loads returns what some triggers and some paths bring in, each file once. The lead names the kind of trigger.
+func (e *Explainer) loads(lead string, fired []rules.Triggered, paths ...string) []Load {
+	found := map[string]Load{}
+	for _, path := range slices.Backward(paths) {
+		for _, match := range e.LoadsFor(path) {
+			found[match.Path] = e.load(match)
 		}
-		loads = append(loads, load)
 	}
-	return loads
+	for _, one := range fired {
+		file := one.AsFile()
+		found[file.Path] = Load{Path: e.Show(file.Path), Tokens: file.Tokens, Pattern: one.Trigger, lead: lead}
+	}
+	return slices.Collect(maps.Values(found))
 }
 
 func (e *Explainer) pathTarget(written string) (target Target, err error) {
@@ -143,9 +143,7 @@ func (e *Explainer) pathTarget(written string) (target Target, err error) {
 		target.Outside = target.Outside && len(target.Loads) == 0 // A folder above holds the launch folder too.
 		return target, err
 	}
-	for _, match := range e.LoadsFor(path) {
-		target.Loads = append(target.Loads, e.load(match))
-	}
+	target.Loads = e.loads("", nil, path)
 	target.Instruction, err = e.instruction(path)
 	return target, err
 }

@@ -1,10 +1,10 @@
 package explain
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
@@ -23,21 +23,14 @@ func (e *Explainer) folderLoads(dir, real string) ([]Load, error) {
 			names = append(names, name)
 		}
 	}
-	coverage := coverage{list: rules.NewFileList(top, names), byScope: map[string][]string{}}
+	list := rules.NewFileList(top, names)
 	candidates := slices.Clone(e.Scoped)
-	for folder := range coverage.list.Folders() {
+	for folder := range list.Folders() {
 		if path := filepath.Join(top, folder); path != e.Launch && fsys.Holds(e.Launch, path) {
 			candidates = append(candidates, e.Nested(path)...)
 		}
 	}
-	covered := map[string][]string{}
-	for _, file := range candidates {
-		paths := coverage.of(file)
-		if earlier := covered[file.Path]; earlier != nil { // The file loads in two ways.
-			paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(earlier, paths))))
-		}
-		covered[file.Path] = paths
-	}
+	covered := coverage(list, candidates)
 	loads := map[string]Load{}
 	note := func(path string) {
 		for _, match := range e.LoadsFor(path) {
@@ -64,25 +57,24 @@ func (e *Explainer) folderLoads(dir, real string) ([]Load, error) {
 	return slices.Collect(maps.Values(loads)), err
 }
 
-// coverage tries each scope on a list of files once, however many rules have it.
-type coverage struct {
-	list    *rules.FileList
-	byScope map[string][]string
-}
-
-// of returns the paths that a file loads for. One that several patterns match is listed once.
-func (c coverage) of(file *rules.File) []string {
-	key := file.Base
-	if file.Scoped {
-		key += "\n" + strings.Join(file.Written, "\n")
-	}
-	covered, known := c.byScope[key]
-	if !known {
-		covered = slices.Compact(slices.Sorted(c.list.Covered(file)))
-		c.byScope[key] = covered
-	}
-	if at, found := slices.BinarySearch(covered, file.Path); found {
-		return slices.Concat(covered[:at], covered[at+1:])
+// coverage returns the sorted paths that each file loads for. It tries a scope once, however many rules have it.
+func coverage(list *rules.FileList, files []*rules.File) map[string][]string {
+	byScope := map[string][]string{}
+	covered := map[string][]string{}
+	for _, file := range files {
+		scope := fmt.Sprintf("%q %t %q", file.Base, file.Scoped, file.Written)
+		paths, known := byScope[scope]
+		if !known {
+			paths = slices.Compact(slices.Sorted(list.Covered(file)))
+			byScope[scope] = paths
+		}
+		if at, found := slices.BinarySearch(paths, file.Path); found {
+			paths = slices.Concat(paths[:at], paths[at+1:])
+		}
+		if earlier := covered[file.Path]; earlier != nil { // The file loads in two ways.
+			paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(earlier, paths))))
+		}
+		covered[file.Path] = paths
 	}
 	return covered
 }

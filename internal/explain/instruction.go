@@ -23,7 +23,7 @@ type Instruction struct {
 	Before   []string  `json:"before"`
 	Keywords []string  `json:"keywords"`
 
-	namesOnlyItself bool
+	coversNothing bool // This is so although it is meant to cover files.
 }
 
 // Pattern is one of a rule's patterns, with the number of files that load the rule through it.
@@ -31,8 +31,6 @@ type Pattern struct {
 	Pattern string `json:"pattern"`
 	Files   int    `json:"files"`
 }
-
-const onDemand = "on-demand"
 
 // instruction returns nil for an ordinary file.
 func (e *Explainer) instruction(path string) (*Instruction, error) {
@@ -48,9 +46,8 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 		if file.AtStart {
 			return found, nil
 		}
-		found.When = onDemand
-		found.namesOnlyItself = file.NamesOnlyItself()
-		if found.namesOnlyItself {
+		found.When = "on-demand"
+		if file.NamesOnlyItself() {
 			return found, nil
 		}
 		return found, e.cover(found, file)
@@ -78,9 +75,7 @@ func (e *Explainer) addTriggers(found *Instruction, path string, triggers trigge
 	}
 	found.Before = triggers.Before
 	found.Keywords = triggers.Keywords
-	if slices.ContainsFunc(e.WithTriggers(), func(one rules.Triggered) bool {
-		return one.File != nil && one.File.Path == path || one.Skill != nil && one.Skill.Path == path
-	}) {
+	if slices.ContainsFunc(e.WithTriggers(), func(one rules.Triggered) bool { return one.AsFile().Path == path }) {
 		found.Why += " The hook brings it in " + triggers.Describe() + "."
 	} else {
 		found.Faults = append(found.Faults, "Its triggers have no effect: they hold only for a skill in use, "+
@@ -104,6 +99,7 @@ func (e *Explainer) cover(found *Instruction, file *rules.File) error {
 			through[pattern]++
 		}
 	}
+	found.coversNothing = len(found.Covers) == 0
 	if file.Scoped {
 		for _, pattern := range file.Written {
 			found.Patterns = append(found.Patterns, Pattern{Pattern: pattern, Files: through[pattern]})

@@ -18,7 +18,7 @@ func (a Answer) Draw(page *display.Page) {
 	for _, target := range a.Targets {
 		key := fmt.Sprint(target.Outside, target.Loads)
 		if target.Folder || target.Instruction != nil || target.Kind != Path {
-			key = target.Path
+			key = string(target.Kind) + " " + target.Path
 		}
 		if _, known := index[key]; !known {
 			index[key] = len(groups)
@@ -43,7 +43,9 @@ func drawGroup(page *display.Page, group []Target) {
 	for _, other := range group[1:] {
 		others = append(others, other.title())
 	}
-	drawNames(page, "", display.Bold, others)
+	for _, other := range page.Capped(others, maxNames) {
+		page.Verbatim("", display.Bold, other)
+	}
 	switch {
 	case target.Instruction != nil:
 		target.Instruction.draw(page)
@@ -54,6 +56,7 @@ func drawGroup(page *display.Page, group []Target) {
 		page.Prose("  ", display.Plain, "No rule loads for a path that lies or leads outside the launch folder.")
 	case len(target.Loads) == 0:
 		page.Prose("  ", display.Plain, "Nothing loads beyond the start files.")
+		page.Prose("  ", display.Yellow, target.doubt)
 	}
 	width := 0
 	for _, load := range target.Loads {
@@ -72,24 +75,21 @@ func drawGroup(page *display.Page, group []Target) {
 }
 
 func (t Target) title() string {
-	switch t.Kind {
-	case Call:
-		return t.Path
-	case Prompt:
+	if t.Kind == Prompt {
 		return `"` + display.Shorten(strings.Join(strings.Fields(t.Path), " "), 70) + `"`
 	}
 	title := t.Path
 	if t.Folder {
 		title += "/"
 	}
-	if !t.Exists {
+	if t.Kind == Path && !t.Exists {
 		title += " (does not exist)"
 	}
 	return title
 }
 
 func (l Load) note(ofFolder bool) string {
-	note := cmp.Or(l.reason, "matches "+l.Pattern)
+	note := cmp.Or(l.lead, "matches ") + l.Pattern
 	if l.Pattern == "" {
 		note = "covers its folder"
 	}
@@ -118,18 +118,10 @@ func (i *Instruction) draw(page *display.Page) {
 	}
 	if len(i.Covers) > 0 {
 		page.Prose("  ", display.Plain, "It covers "+display.Count(len(i.Covers), "file")+":")
-		drawNames(page, "    ", display.Plain, i.Covers)
-	} else if i.When == onDemand && !i.namesOnlyItself {
-		page.Prose("  ", display.Yellow, "It covers no file in the repository.")
-	}
-}
-
-func drawNames(page *display.Page, lead string, style display.Style, names []string) {
-	for i, name := range names {
-		if !page.Whole && i == maxNames && len(names) > maxNames+1 {
-			page.Verbatim(lead, display.Dim, "and "+display.Number(len(names)-i)+" more (--all lists them)")
-			return
+		for _, name := range page.Capped(i.Covers, maxNames) {
+			page.Linef("    %s", name)
 		}
-		page.Verbatim(lead, style, name)
+	} else if i.coversNothing {
+		page.Prose("  ", display.Yellow, "It covers no file in the repository.")
 	}
 }

@@ -57,30 +57,22 @@ func whenUsed(skill *rules.Skill) string {
 }
 
 func whySkipped(project *rules.Project, skip rules.Skip) string {
-	var cause string
-	switch skip.Reason {
-	case rules.NotFound:
-		cause = "it is missing, or a link that leads to no file"
-	case rules.WrongExtension:
-		cause = "a rule's name must end in .md, in lower case"
-		if skip.From != nil {
-			cause = "its extension is not that of a text file"
-		}
-	case rules.Outside:
-		cause = "it lies, or links to something, outside the launch folder"
-	case rules.TooLarge:
-		cause = fmt.Sprintf("it is larger than %d MiB", rules.MaxFileSize>>20)
-	case rules.TooDeep:
-		cause = "imports are followed four hops deep, and no further"
-	case rules.Unreadable:
-		cause = "it cannot be read"
-	case rules.Excluded:
-		cause = skip.By + " turns it off"
+	cause := map[rules.Reason]string{
+		rules.NotFound:       "it is missing, or a link that leads to no file",
+		rules.WrongExtension: "a rule's name must end in .md, in lower case",
+		rules.Outside:        "it lies, or links to something, outside the launch folder",
+		rules.TooLarge:       fmt.Sprintf("it is larger than %d MiB", rules.MaxFileSize>>20),
+		rules.TooDeep:        "imports are followed four hops deep, and no further",
+		rules.Unreadable:     "it cannot be read",
+		rules.Excluded:       skip.By + " turns it off",
+	}[skip.Reason]
+	if skip.From == nil {
+		return "Claude Code skips it: " + cause + "."
 	}
-	if skip.From != nil {
-		return project.Show(skip.From.Path) + " imports it, but Claude Code skips it: " + cause + "."
+	if skip.Reason == rules.WrongExtension {
+		cause = "its extension is not that of a text file"
 	}
-	return "Claude Code skips it: " + cause + "."
+	return project.Show(skip.From.Path) + " imports it, but Claude Code skips it: " + cause + "."
 }
 
 // whyUnseen is for a file with the name of an instruction file that the host neither loads nor skips for a fault.
@@ -92,11 +84,13 @@ func (e *Explainer) whyUnseen(path, home string) string {
 		return "It never loads: apart from frontmatter and comments it is empty."
 	case !fsys.Holds(e.Launch, home) && !fsys.Holds(home, e.Launch):
 		way, _ := filepath.Rel(e.Launch, home)
+		name, _ := fsys.Within(home, path)
 		program := display.Program(filepath.ToSlash(filepath.Join(e.Dir, way)))
-		return "It does not load for this launch folder. Try " + program + " explain."
+		return "It does not load for this launch folder. Try: " + program + " explain " + display.PathWord(name)
 	case filepath.Base(path) == "AGENTS.md" && e.AgentsOffBy(home) != nil:
 		return "It does not load: Claude Code reads AGENTS.md only in a project, and a folder, without a CLAUDE.md, and " +
-			e.Show(e.AgentsOffBy(home).Name) + " counts as one. A line @AGENTS.md in CLAUDE.md imports it."
+			e.Show(e.AgentsOffBy(home).Name) + " counts as one. A line @AGENTS.md in " +
+			e.Show(filepath.Join(filepath.Dir(path), "CLAUDE.md")) + " imports it."
 	}
 	return "It does not load for this launch folder: another checkout's or another file's copy stands for it."
 }

@@ -3,6 +3,7 @@ package git
 import (
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -15,6 +16,7 @@ type objects struct {
 	*stream
 	limit   int64
 	pending []*blob
+	buffer  []byte
 }
 
 // blob is a file's content. The text is empty if the file is over the reader's limit.
@@ -56,8 +58,8 @@ func (o *objects) read(next *blob) (err error) {
 		_, err = io.CopyN(io.Discard, o, next.size+1)
 		return err
 	}
-	content := make([]byte, next.size+1)
-	_, err = io.ReadFull(o, content)
-	next.text = string(content[:next.size])
+	o.buffer = slices.Grow(o.buffer[:0], int(next.size)+1)[:next.size+1]
+	_, err = io.ReadFull(o, o.buffer)
+	next.text = string(o.buffer[:next.size])
 	return err
 }

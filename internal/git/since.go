@@ -44,6 +44,9 @@ func OpenEarlier(ctx context.Context, checkout Checkout, ref string, limit int64
 		details, path, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(details) // They are the mode, the type and the id.
 		earlier.Apply([]Change{{Path: path, Mode: fields[0], ID: fields[2]}})
+		if fields[0] == submoduleMode { // Its earlier files are not in this repository, so today's stand for them.
+			delete(earlier.differs, filepath.Join(checkout.Root, path))
+		}
 	}
 	return earlier, nil
 }

@@ -2,6 +2,7 @@ package history
 
 import (
 	"slices"
+	"strings"
 
 	"rulekeeper/internal/display"
 )
@@ -26,8 +27,8 @@ func (h *History) Draw(page *display.Page) {
 		h.drawMonths(page)
 	}
 	if h.Shallow {
-		page.Prose("", display.Yellow,
-			"This is a shallow clone, so older commits are missing. git fetch --unshallow gets them.")
+		fetch := strings.Replace(page.Command("fetch --unshallow"), "rulekeeper", "git", 1) // It takes -C too.
+		page.Prose("", display.Yellow, "This is a shallow clone, so older commits are missing. "+fetch+" gets them.")
 	}
 	h.drawCommits(page)
 	h.drawFiles(page)

@@ -6,8 +6,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"strings"
 
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/cost"
@@ -21,22 +20,22 @@ import (
 
 // Report is the cost of one launch folder. Every list has its largest entry first.
 type Report struct {
-	Folder   string    `json:"folder"`
-	Start    Start     `json:"start"`
-	Sections []Section `json:"sections"`
-	Listings Listings  `json:"listings"`
-	Map      Listing   `json:"map"`
-	Frames   int       `json:"frames"`
-	Style    Style     `json:"output_style"`
-	Total    int       `json:"total"` // all of the above, other than the sections
-	Task     Task      `json:"task"`
-	Windows  []Window  `json:"windows"`
-	Agents   []Agent   `json:"agents"`
-	Scoped   []Scoped  `json:"scoped"`
-	Ceiling  int       `json:"ceiling"` // the total if every scoped rule loads too
-	Steps    []Step    `json:"steps"`
-	Slimmed  *Slimmed  `json:"slimmed"`  // nil if slim has failed
-	Warnings []string  `json:"warnings"` // what could not be looked at
+	Folder   string       `json:"folder"`
+	Start    Start        `json:"start"`
+	Sections []Section    `json:"sections"`
+	Listings Listings     `json:"listings"`
+	Map      Listing      `json:"map"`
+	Frames   int          `json:"frames"`
+	Style    Style        `json:"output_style"`
+	Total    int          `json:"total"` // all of the above, other than the sections
+	Task     cost.Average `json:"task"`  // with the start
+	Windows  []Window     `json:"windows"`
+	Agents   []Agent      `json:"agents"`
+	Scoped   []Scoped     `json:"scoped"`
+	Ceiling  int          `json:"ceiling"` // the total if every scoped rule loads too
+	Steps    []Step       `json:"steps"`
+	Slimmed  *Slimmed     `json:"slimmed"`  // nil if slim has failed
+	Warnings []string     `json:"warnings"` // what could not be looked at
 
 	home string
 }
@@ -76,21 +75,6 @@ type Style struct {
 	Tokens int    `json:"tokens"`
 }
 
-// Task is what a piece of work has in context on average, going by the last commits.
-type Task struct {
-	Tokens  int        `json:"tokens"` // with the start
-	Commits int        `json:"commits"`
-	Rules   []TaskRule `json:"rules"`
-}
-
-// TaskRule is a file that tasks load.
-type TaskRule struct {
-	Path    string `json:"path"`
-	Tokens  int    `json:"tokens"`
-	Tasks   int    `json:"tasks"`   // that load it
-	Average int    `json:"average"` // what it adds to a task on average
-}
-
 // Listings are the lists of skills and agents that the model is sent.
 type Listings struct {
 	Skills Listing `json:"skills"` // with a 1M window; a smaller one leaves fewer descriptions in
@@ -122,40 +106,29 @@ type Agent struct {
 	Memory   int    `json:"memory"`
 }
 
-// Options say how a report is made.
-type Options struct {
-	Dir      string                // the launch folder, as a command typed where the user is would name it
-	Progress func(done, total int) // of slim's search through the files
-}
-
-// Build reports on a project.
-func Build(ctx context.Context, project *workspace.Workspace, listing lint.Lister, options Options) *Report {
-	r := &Report{Folder: filepath.ToSlash(options.Dir), home: filepath.ToSlash(project.Home)}
-	var ignored []string
-	var tasks []cost.Task
-	var asking errgroup.Group
-	asking.Go(func() error {
-		// The host loads a nested CLAUDE.local.md that git ignores. If this fails, so does the other listing.
-		ignored, _ = git.IgnoredEntries(ctx, project.Checkout)
-		return nil
-	})
-	asking.Go(func() (err error) {
-		tasks, err = cost.RecentTasks(ctx, project.Project)
-		return err
-	})
-
+// Build reports on a project. The folder is the launch folder, as a command typed where the user is would name it.
+// Progress is that of slim's search through the files.
+func Build(
+	ctx context.Context, project *workspace.Workspace, listing lint.Lister, folder string, progress func(done, total int),
+) *Report {
+	r := &Report{Folder: filepath.ToSlash(folder), home: filepath.ToSlash(project.Home)}
+	tasks, err := cost.RecentTasks(ctx, project.Project)
+	r.warn("The cost of a task leaves out the rules for its files", err)
+	// The host loads a nested CLAUDE.local.md that git ignores. If this fails, so does the other listing.
+	ignored, _ := git.IgnoredEntries(ctx, project.Checkout)
 	files, err := listing()
 	r.warn("Nested instructions may be missing", err)
 	shared, err := project.Shared(ctx, files)
 	r.warn("Files that git ignores count for the budget", err)
+
 	r.addStart(project, shared)
 	r.addListings(project)
-	r.Sections = largestSections(project.Project)
-	r.addRepairs(ctx, project, listing)
-	r.warn("The cost of a task leaves out the rules for its files", asking.Wait())
+	r.addAgents(project.Project)
 	r.addScoped(project.Project, slices.Concat(files, ignored))
-	r.addTask(project.Project, tasks)
-	r.addSlimming(ctx, slim.NewEditor(project, files), planner.Request{Tasks: tasks, Progress: options.Progress})
+	r.Task = cost.PerTask(project.Project, tasks)
+	r.Task.Tokens += r.Total
+	r.addRepairs(ctx, project, listing)
+	r.addSlimming(ctx, slim.NewEditor(project, files), planner.Request{Tasks: tasks, Progress: progress})
 	return r
 }
 
@@ -174,7 +147,12 @@ func (r *Report) addStart(project *workspace.Workspace, shared *rules.Project) {
 			row.faulty = true
 		}
 		r.Start.Files = append(r.Start.Files, row)
+		// Imported data has no sections, and of the memory index the host sends only the beginning.
+		if file.Kind != rules.Memory && strings.EqualFold(filepath.Ext(file.Name), ".md") {
+			r.Sections = append(r.Sections, divide(project.Project, file)...)
+		}
 	}
+	largestFirst(r.Sections, func(section Section) int { return section.Tokens })
 	largestFirst(r.Start.Files, func(file File) int { return file.Tokens })
 }
 
@@ -193,29 +171,30 @@ func (r *Report) addListings(project *workspace.Workspace) {
 	r.Map = Listing{Entries: len(request.Map.Rules), Tokens: request.Map.Tokens}
 	r.Frames = request.Frames
 	r.Style = Style{Name: request.Style.Name, Tokens: request.Style.Tokens}
-	skills := project.Skills()
-	for _, skill := range skills {
-		if skill.Kind == rules.Agent && skill.Listing != "" {
-			r.Agents = append(r.Agents, r.agent(project.Project, skill, skills))
-		}
-	}
-	largestFirst(r.Agents, func(agent Agent) int { return agent.Tokens })
 }
 
-func (r *Report) agent(project *rules.Project, skill *rules.Skill, skills []*rules.Skill) Agent {
-	agent := Agent{Name: skill.Name, Path: project.Show(skill.Path), Prompt: skill.Tokens}
-	agent.Memory = project.AgentMemory(skill)
-	for _, preloaded := range skill.Preloaded(skills) {
-		agent.Preloads += preloaded.Tokens
+func (r *Report) addAgents(project *rules.Project) {
+	skills := project.Skills()
+	for _, skill := range skills {
+		if skill.Kind != rules.Agent || skill.Listing == "" {
+			continue
+		}
+		agent := Agent{
+			Name: skill.Name, Path: project.Show(skill.Path), Prompt: skill.Tokens, Memory: project.AgentMemory(skill),
+		}
+		for _, preloaded := range skill.Preloaded(skills) {
+			agent.Preloads += preloaded.Tokens
+		}
+		agent.Tokens = agent.Prompt + agent.Preloads + agent.Memory + r.Map.Tokens
+		if !skill.OmitsStart {
+			agent.Tokens += r.Start.Tokens + r.Frames
+		}
+		if skill.UsesSkills {
+			agent.Tokens += r.Listings.Skills.Tokens
+		}
+		r.Agents = append(r.Agents, agent)
 	}
-	agent.Tokens = agent.Prompt + agent.Preloads + agent.Memory + r.Map.Tokens
-	if !skill.OmitsStart {
-		agent.Tokens += r.Start.Tokens + r.Frames
-	}
-	if skill.UsesSkills {
-		agent.Tokens += r.Listings.Skills.Tokens
-	}
-	return agent
+	largestFirst(r.Agents, func(agent Agent) int { return agent.Tokens })
 }
 
 func (r *Report) addScoped(project *rules.Project, files []string) {
@@ -233,17 +212,6 @@ func (r *Report) addScoped(project *rules.Project, files []string) {
 		r.Ceiling += file.Tokens
 	}
 	largestFirst(r.Scoped, func(scoped Scoped) int { return scoped.Tokens })
-}
-
-func (r *Report) addTask(project *rules.Project, tasks []cost.Task) {
-	added := cost.PerTask(project, tasks)
-	r.Task = Task{Tokens: r.Total + added.Tokens, Commits: len(tasks)}
-	for _, rule := range added.Rules {
-		r.Task.Rules = append(r.Task.Rules, TaskRule{
-			Path: project.Show(rule.Path), Tokens: rule.Tokens, Tasks: rule.Tasks,
-			Average: rule.Tasks * rule.Tokens / max(len(tasks), 1),
-		})
-	}
 }
 
 func largestFirst[T any](list []T, tokens func(T) int) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,6 +49,7 @@ func pasteSteps(t *testing.T, box *hosttest.Sandbox, args ...string) []report.St
 	t.Helper()
 	before := readReport(t, box, args...)
 	const mapLine = 35
+	const pointer = 60
 	tokens := before.Start.Tokens
 	for i, step := range before.Steps {
 		script := step.Command
@@ -56,16 +59,31 @@ func pasteSteps(t *testing.T, box *hosttest.Sandbox, args ...string) []report.St
 		box.Output(box.Command("sh", "-c", `binary=$1; rulekeeper() { "$binary" "$@"; }; `+script, "sh", hosttest.Binary(t)))
 		after := readReport(t, box, args...).Start.Tokens
 		// Each rule that an earlier step has scoped adds a line to the map that slim writes.
-		if saved := tokens - after; saved > step.Tokens || saved < step.Tokens-i*mapLine {
+		// A record that moves leaves a pointer behind.
+		slack := i * mapLine
+		if strings.Contains(step.Command, " move ") {
+			slack = pointer
+		}
+		if saved := tokens - after; saved > step.Tokens || saved < step.Tokens-slack {
 			t.Errorf("%s\npromises %d tokens and saves %d", step.Command, step.Tokens, saved)
 		}
 		tokens = after
 	}
-	if after := readReport(t, box, args...); len(before.Steps) == 1 &&
-		(after.Total != before.Slimmed.Total || after.Task.Tokens != before.Slimmed.Task) {
+	return before.Steps
+}
+
+func TestSlimSavesWhatTheReportSays(t *testing.T) {
+	box := hosttest.New(t, map[string]string{
+		"CLAUDE.md":        "# P\n\n## Inventory\n\n" + inventory(200) + "## API\n\n" + about("src/api"),
+		"src/api/index.ts": "export {};\n",
+	})
+	box.Commit()
+	before := readReport(t, box)
+	box.Rulekeeper("slim", "--apply")
+	after := readReport(t, box)
+	if after.Total >= before.Total || *before.Slimmed != (report.Slimmed{Total: after.Total, Task: after.Task.Tokens}) {
 		t.Errorf("slim promises %+v, and the start is now %d and a task %d", before.Slimmed, after.Total, after.Task.Tokens)
 	}
-	return before.Steps
 }
 
 func TestStepsWorkWhenPasted(t *testing.T) {
@@ -75,13 +93,13 @@ func TestStepsWorkWhenPasted(t *testing.T) {
 		want  []string // a part of each step's command
 	}{
 		"a record and scoped sections in one file": {map[string]string{
-			"CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(200) + "## API\n\n" + about("src/api") +
+			"CLAUDE.md": "# P\n\n" + advice(9) + "## Inventory\n\n" + inventory(200) + "## API\n\n" + about("src/api") +
 				"## Jobs\n\n" + about("src/jobs") + "## Mail\n\n" + about("src/mail"),
-		}, []string{" slim"}},
+		}, []string{" move CLAUDE.md", " slim"}},
 		"ignored scopes with awkward names, beside a record": {map[string]string{
 			".claude/rules/it's $mine 日本.md": ignored + advice(9),
 			".claude/rules/b.md":             ignored + advice(5), "CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(200),
-		}, []string{"mine", " fix .claude/rules/b.md", " slim"}},
+		}, []string{" move CLAUDE.md", "mine", " fix .claude/rules/b.md", " slim"}},
 		"a source outside the repository": {map[string]string{
 			"../home/.claude/CLAUDE.md": "# P\n\n## Inventory\n\n" + inventory(60),
 		}, nil},
@@ -106,6 +124,31 @@ func TestStepsWorkWhenPasted(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestStepsAreTheCommandsOfCheck(t *testing.T) {
+	box := hosttest.New(t, map[string]string{
+		"CLAUDE.md":                "# P\n\n## API\n\n" + about("src/api"),
+		".claude/rules/ui.md":      "---\nglobs: src/**\n---\n" + advice(9),
+		".claude/rules/push.md":    "---\nbefore: Bash(git push *)\n---\n" + advice(5),
+		".claude/rules/testing.md": "# Testing\n\n" + advice(3) + "## Inventory\n\n" + inventory(200),
+		".claude/rulekeeper.yaml":  "budget: {start: 1000}\n",
+		"src/api/index.ts":         "export {};\n",
+	})
+	box.Launch = box.Home
+	printed, _ := box.Command(hosttest.Binary(t), "-C", box.Project, "check").Output() // It fails on its findings.
+	var named, steps []string
+	for _, match := range regexp.MustCompile(`Run: (.*) \[`).FindAllStringSubmatch(string(printed), -1) {
+		named = append(named, match[1])
+	}
+	for _, step := range pasteSteps(t, box, box.Project) {
+		steps = append(steps, step.Command)
+	}
+	slices.Sort(named)
+	slices.Sort(steps)
+	if len(steps) != 4 || !slices.Equal(named, steps) {
+		t.Errorf("check names %q, and report %q", named, steps)
 	}
 }
 
@@ -142,7 +185,7 @@ func TestAStartThatCannotFitNamesItsTableFirst(t *testing.T) {
 	if !strings.Contains(text, "cannot fit a 200k window") || !strings.Contains(first, "Test inventory") {
 		t.Errorf("got\n%s", text)
 	}
-	if steps := pasteSteps(t, box); len(steps) != 1 || steps[0].Tokens < built.Sections[0].Tokens*9/10 {
+	if steps := pasteSteps(t, box); len(steps) != 2 || steps[0].Tokens < built.Sections[0].Tokens*9/10 {
 		t.Errorf("got the steps %v", steps)
 	}
 }

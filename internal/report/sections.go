@@ -1,7 +1,6 @@
 package report
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,22 +17,6 @@ type Section struct {
 	Record  string `json:"record,omitempty"` // the kind, if it says what exists or was done and not what to do
 
 	fileTokens int
-}
-
-func largestSections(project *rules.Project) []Section {
-	var sections []Section
-	for _, file := range project.Start {
-		if isMarkdown(file) {
-			sections = append(sections, divide(project, file)...)
-		}
-	}
-	largestFirst(sections, func(section Section) int { return section.Tokens })
-	return sections
-}
-
-// isMarkdown leaves out imported data, and the memory index, of which the host sends only the beginning.
-func isMarkdown(file *rules.File) bool {
-	return file.Kind != rules.Memory && strings.EqualFold(filepath.Ext(file.Name), ".md")
 }
 
 // divide cuts a file at the highest level of headings that divides it, and deeper where that sets a record apart.

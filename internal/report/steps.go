@@ -1,24 +1,31 @@
 package report
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"slices"
 
 	"rulekeeper/internal/checks"
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/cost"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/planner"
 	"rulekeeper/internal/workspace"
 )
 
-// Step is a command that makes the start cheaper. No two steps concern the same text.
+// Step is a command that makes the start cheaper.
 type Step struct {
-	Tokens  int    `json:"tokens"` // that leave the start files
+	Tokens  int    `json:"tokens"` // that leave the start files, after the steps before it
 	What    string `json:"what"`
 	Command string `json:"command"`
+
+	file *rules.File // This is nil for slim.
 }
 
 // Slimmed is the start and a task after slim --apply.
@@ -27,35 +34,56 @@ type Slimmed struct {
 	Task  int `json:"task"`
 }
 
-// addRepairs names the commands that check names for the start files whose scope the host ignores.
+// addRepairs takes from check the commands that take a start file, or its largest record, out of the start.
 func (r *Report) addRepairs(ctx context.Context, project *workspace.Workspace, listing lint.Lister) {
-	var faulty []string
-	for _, file := range r.Start.Files {
-		if file.faulty {
-			faulty = append(faulty, project.Abs(file.Path))
+	runner := checks.On(project.Project, project.Config)
+	runner.Checks = slices.DeleteFunc(runner.Checks, func(check lint.Check) bool {
+		return !slices.Contains([]string{headers.ScopeIgnored, "trigger-at-start", "record-in-rule"}, check.ID)
+	})
+	paths := []string{}
+	for _, file := range project.Start {
+		paths = append(paths, file.Path)
+	}
+	result, err := runner.Run(ctx, lint.Options{Paths: paths, Lister: listing, NoBaseline: true})
+	r.warn("Next steps may be missing", err)
+	best := map[string]Step{}
+	for _, finding := range diag.WithLaunchDir(result.Findings, r.Folder) {
+		if step := r.stepFor(project.Project, finding); step.Tokens > best[finding.Path].Tokens {
+			best[finding.Path] = step
 		}
 	}
-	if len(faulty) == 0 {
-		return
+	r.Steps = slices.SortedFunc(maps.Values(best), func(a, b Step) int {
+		return cmp.Or(b.Tokens-a.Tokens, cmp.Compare(a.Command, b.Command))
+	})
+}
+
+// stepFor returns a step without tokens if the finding has no command that would save any.
+func (r *Report) stepFor(project *rules.Project, finding diag.Finding) Step {
+	file := project.Find(finding.Path)
+	if file == nil || !file.AtStart {
+		return Step{}
 	}
-	options := lint.Options{Paths: faulty, Lister: listing, OnlyFixing: true, NoBaseline: true}
-	result, err := checks.On(project.Project, project.Config).Run(ctx, options)
-	r.warn("Repairs may be missing", err)
-	for _, finding := range result.Findings {
-		file := project.Find(finding.Path)
-		if finding.Check != headers.ScopeIgnored || !slices.Contains(faulty, file.Path) {
-			continue
+	path := project.Show(file.Path)
+	step := Step{Tokens: file.Tokens, Command: finding.CommandLine(), file: file}
+	switch {
+	case finding.Check == "record-in-rule":
+		at := slices.IndexFunc(r.Sections, func(s Section) bool { return s.Path == path && s.Line == finding.Line })
+		if at < 0 || !slices.Contains(finding.Command, "--to") {
+			return Step{}
 		}
-		faulty = slices.DeleteFunc(faulty, func(path string) bool { return path == file.Path })
-		step := Step{Tokens: file.Tokens, What: "repair a header whose scope Claude Code ignores.", Command: "fix "}
-		if len(finding.Edits) == 0 {
-			step.What = "repair a header by hand, as " + finding.Cause + "."
-			step.Command = "check "
-		}
-		step.Command = display.Program(r.Folder) + " " + step.Command + display.PathWord(project.Show(file.Path))
-		r.Steps = append(r.Steps, step)
+		step.Tokens = r.Sections[at].Tokens
+		step.What = fmt.Sprintf(`move the %s "%s" to a document.`, r.Sections[at].Record, r.Sections[at].Heading)
+	case file.ImportedBy != nil: // It would load at start whatever its header says.
+		return Step{}
+	case step.Command == "":
+		step.What = "repair a header by hand. " + finding.Cause + "."
+		step.Command = display.Program(r.Folder) + " check " + display.PathWord(path)
+	case finding.Check == headers.ScopeIgnored:
+		step.What = "repair a header whose scope Claude Code ignores."
+	default:
+		step.What = "keep a rule that has a trigger out of the start."
 	}
-	largestFirst(r.Steps, func(step Step) int { return step.Tokens })
+	return step
 }
 
 // addSlimming asks slim what it would do.
@@ -67,10 +95,19 @@ func (r *Report) addSlimming(ctx context.Context, editor *slim.Editor, request p
 	}
 	total := cost.Start(outcome.After, editor.Config.Budget.Map)
 	r.Slimmed = &Slimmed{Total: total, Task: total + cost.PerTask(outcome.After, request.Tasks).Tokens}
-	if len(outcome.Destinations) > 0 {
-		r.Steps = append(r.Steps, Step{
-			Tokens: r.Start.Tokens - outcome.After.StartTokens(), Command: display.Program(r.Folder) + " slim",
-			What: "move text to where it loads when it is needed. Add --apply once you have seen the plan.",
-		})
+	if len(outcome.Destinations) == 0 {
+		return
 	}
+	saved := r.Start.Tokens - outcome.After.StartTokens()
+	for _, step := range r.Steps { // What slim takes out of the same file is not counted twice.
+		taken := step.file.Tokens
+		if after := outcome.After.Find(step.file.Path); after != nil && after.AtStart {
+			taken -= after.Tokens
+		}
+		saved -= min(max(taken, 0), step.Tokens)
+	}
+	r.Steps = append(r.Steps, Step{
+		Tokens: max(saved, 0), Command: display.Program(r.Folder) + " slim",
+		What: "move text to where it loads when it is needed. Add --apply once you have seen the plan.",
+	})
 }

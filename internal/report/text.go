@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"rulekeeper/internal/display"
@@ -32,60 +31,40 @@ func (r *Report) Draw(page *display.Page) {
 		full = max(full, row.Value)
 	}
 	page.Heading("Every start loads "+display.Count(r.Total, "token"), "")
-	for _, window := range r.Windows {
-		window.draw(page, r.Total)
-	}
+	r.Windows[0].draw(page, "200k", r.Total)
+	r.Windows[1].draw(page, "1M", r.Total)
 	r.drawVerdict(page)
-	if len(files) > 0 {
-		page.Heading("Instruction files", display.Count(r.Start.Tokens, "token")+" in "+display.Count(len(files), "file"))
-		page.Chart(files, full, maxFiles, "file")
+	chart := func(title, remark string, rows []display.Row, limit int, noun string) {
+		if len(rows) > 0 {
+			page.Heading(title, remark)
+			page.Chart(rows, full, limit, noun)
+		}
 	}
-	if sections := r.sectionRows(page.Whole); len(sections) > 0 {
-		page.Heading("Their largest sections", "")
-		page.Chart(sections, full, maxSections, "section")
-	}
-	if len(lists) > 0 {
-		page.Heading("Lists and frames", display.Count(r.Total-r.Start.Tokens, "token"))
-		page.Chart(lists, full, len(lists), "list")
-	}
-	if len(scoped) > 0 {
-		ceiling := "ceiling " + display.Count(r.Ceiling, "token") + " if all load"
-		page.Heading("On demand", display.Count(len(scoped), "scoped rule")+"; "+ceiling)
-		page.Chart(scoped, full, maxScoped, "rule")
-	}
+	chart("Instruction files", display.Count(r.Start.Tokens, "token")+" in "+display.Count(len(files), "file"),
+		files, maxFiles, "file")
+	chart("Their largest sections", "", r.sectionRows(page.Whole), maxSections, "section")
+	chart("Lists and frames", display.Count(r.Total-r.Start.Tokens, "token"), lists, len(lists), "list")
+	ceiling := "; ceiling " + display.Count(r.Ceiling, "token") + " if all load"
+	chart("On demand", display.Count(len(scoped), "scoped rule")+ceiling, scoped, maxScoped, "rule")
 	r.drawTriggers(page)
-	r.drawTask(page, full)
+	average := "with the start, on average over " + display.Count(r.Task.Commits, "commit")
+	chart("A task loads "+display.Count(r.Task.Tokens, "token"), average, r.taskRows(), maxScoped, "rule")
 	r.drawAgents(page)
 	r.drawSteps(page)
 }
 
-func (w Window) name() string {
-	if w.Size%1_000_000 == 0 {
-		return strconv.Itoa(w.Size/1_000_000) + "M"
-	}
-	return strconv.Itoa(w.Size/1000) + "k"
-}
-
-func (w Window) draw(page *display.Page, total int) {
-	const cells = 10
+func (w Window) draw(page *display.Page, name string, total int) {
 	style := display.Green
 	if !w.Fits {
 		style = display.Red
 	} else if w.Tokens*3 > w.Available {
 		style = display.Yellow
 	}
-	share := fmt.Sprintf("of the %s free in a %s window", display.Number(w.Available), w.name())
+	share := fmt.Sprintf("of the %s free in a %s window", display.Number(w.Available), name)
 	if display.Percent(w.Tokens, w.Available) != display.Percent(total, w.Available) {
 		share += " (shorter skill list)"
 	}
-	percent := display.Figure(display.Percent(w.Tokens, w.Available))
-	if page.Markdown {
-		page.Prose("", style, percent+share+".")
-		return
-	}
-	bar := display.Bar(w.Tokens, w.Available, cells)
-	rest := display.Dim.Span(strings.Repeat("·", cells-display.Cells(bar)))
-	page.Spans(display.Plain.Span(percent), style.Span(bar), rest, display.Plain.Span(" "+share))
+	page.Gauge(w.Tokens, w.Available, style, share)
 }
 
 func (r *Report) drawVerdict(page *display.Page) {
@@ -187,34 +166,27 @@ func (r *Report) scopedRows() []display.Row {
 }
 
 func (r *Report) drawTriggers(page *display.Page) {
-	waiting := slices.DeleteFunc(slices.Clone(r.Scoped), func(rule Scoped) bool {
-		return len(rule.Before)+len(rule.Keywords) == 0
-	})
-	for i, rule := range waiting {
-		if i == 0 {
-			page.Heading("Triggers", display.Count(len(waiting), "rule"))
+	var lines []string
+	for _, rule := range r.Scoped {
+		if triggers := (trigger.Set{Before: rule.Before, Keywords: rule.Keywords}); !triggers.Empty() {
+			lines = append(lines, r.short(rule.Path)+": "+triggers.Describe())
 		}
-		if i == maxTriggered && !page.Whole {
-			page.Prose("  ", display.Dim, "and "+display.Number(len(waiting)-i)+" more (--all lists them)")
-			return
-		}
-		triggers := trigger.Set{Before: rule.Before, Keywords: rule.Keywords}
-		page.Prose("  ", display.Plain, r.short(rule.Path)+": "+triggers.Describe())
+	}
+	if len(lines) > 0 {
+		page.Heading("Triggers", display.Count(len(lines), "rule"))
+	}
+	for _, line := range page.Capped(lines, maxTriggered) {
+		page.Prose("  ", display.Plain, line)
 	}
 }
 
-func (r *Report) drawTask(page *display.Page, full int) {
-	if len(r.Task.Rules) == 0 {
-		return
-	}
-	page.Heading("A task loads "+display.Count(r.Task.Tokens, "token"),
-		"with the start, on average over "+display.Count(r.Task.Commits, "commit"))
+func (r *Report) taskRows() []display.Row {
 	var rows []display.Row
 	for _, rule := range r.Task.Rules {
 		note := "in " + display.Percent(rule.Tasks, max(r.Task.Commits, 1)) + " of tasks"
 		rows = append(rows, display.Row{Value: rule.Average, Name: r.short(rule.Path), Note: note})
 	}
-	page.Chart(rows, full, maxScoped, "rule")
+	return rows
 }
 
 func (r *Report) drawAgents(page *display.Page) {
@@ -247,11 +219,11 @@ func (r *Report) drawAgents(page *display.Page) {
 func (r *Report) drawSteps(page *display.Page) {
 	page.Heading("Next steps", "")
 	slim := display.Program(r.Folder) + " slim"
-	repairs := slices.DeleteFunc(slices.Clone(r.Steps), func(step Step) bool { return step.Command == slim })
+	repairs := slices.DeleteFunc(slices.Clone(r.Steps), func(step Step) bool { return step.file == nil })
 	for i, step := range repairs {
 		if i == maxRepairs && !page.Whole {
 			page.Prose("", display.Plain, "Save "+display.Number(saving(repairs[i:]))+" more with "+
-				display.Count(len(repairs)-i, "further header")+". "+display.Program(r.Folder)+" fix repairs all that it can.")
+				display.Count(len(repairs)-i, "further step")+" (--all lists them).")
 			break
 		}
 		page.Prose("", display.Plain, "Save "+display.Number(step.Tokens)+": "+step.What)

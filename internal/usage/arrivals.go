@@ -106,12 +106,7 @@ func (t *tally) deliver(sent events.Delivery, entry *events.Entry, conversation 
 func listTriggers(project *rules.Project) []Trigger {
 	var triggers []Trigger
 	for _, waiting := range project.WithTriggers() {
-		var path string
-		if waiting.File != nil {
-			path = waiting.File.Path
-		} else {
-			path = waiting.Skill.Path
-		}
+		path := waiting.AsFile().Path
 		for _, written := range slices.Concat(waiting.Triggers().Before, waiting.Triggers().Keywords) {
 			triggers = append(triggers, Trigger{Path: project.Show(path), Trigger: written, real: path})
 		}

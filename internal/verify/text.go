@@ -8,12 +8,12 @@ import (
 
 // Draw writes the comparison for people. It leaves out the Problem, which is for standard error.
 func (r *Report) Draw(page *display.Page) {
-	table := display.Table{Title: "Start files", Columns: []string{"rulekeeper", "Claude Code"}}
+	table := display.Table{Title: "Start files", Columns: []string{"rulekeeper", "Claude Code", ""}}
 	for _, file := range r.Files {
-		table.Rows = append(table.Rows, file.row(file.Path))
+		table.Add(file.Path, file.cells()...)
 	}
 	if r.Total != nil && len(r.Files) > 1 {
-		table.Rows = append(table.Rows, r.Total.row("All that both load"))
+		table.Add("All that both load", r.Total.cells()...)
 	}
 	page.Table(table)
 	if r.Verdict == Unavailable {
@@ -40,9 +40,9 @@ func (r *Report) Draw(page *display.Page) {
 	}
 }
 
-func (c Counts) row(name string) display.TableRow {
+func (c Counts) cells() []string {
 	faults := map[Status]string{OnlyHost: "not expected", OnlyOurs: "not loaded", Differs: "differs"}
-	return display.TableRow{Name: name, Cells: []string{number(c.Estimate), number(c.Host)}, Fault: faults[c.Status]}
+	return []string{number(c.Estimate), number(c.Host), faults[c.Status]}
 }
 
 func number(tokens int) string {
