@@ -69,7 +69,7 @@ func (p *Page) Prose(lead string, style Style, text string) {
 		p.markdownBlock(escapeMarkdown(strings.TrimSpace(lead + text)))
 		return
 	}
-	for _, line := range Wrap(Line(text), min(p.Width, maxLineCells)-Cells(lead)) {
+	for _, line := range wrap(Line(text), min(p.Width, maxLineCells)-Cells(lead)) {
 		p.Verbatim(lead, style, line)
 		lead = Pad("", Cells(lead))
 	}
@@ -92,7 +92,7 @@ func (p *Page) Linef(format string, args ...any) {
 // Spans writes one line whose parts differ in style.
 func (p *Page) Spans(spans ...Span) {
 	for _, span := range spans {
-		p.text.WriteString(p.Paint(span.Style, Line(span.Text)))
+		p.text.WriteString(p.paint(span.Style, Line(span.Text)))
 	}
 	p.text.WriteByte('\n')
 }

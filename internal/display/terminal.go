@@ -49,8 +49,8 @@ const (
 // Span returns text in this style.
 func (s Style) Span(text string) Span { return Span{Style: s, Text: text} }
 
-// Paint styles text, if the screen shows colour. Measure and pad text before painting it.
-func (s Screen) Paint(style Style, text string) string {
+// paint styles text, if the screen shows colour. Measure and pad text before painting it.
+func (s Screen) paint(style Style, text string) string {
 	if !s.colour || style == Plain || text == "" {
 		return text
 	}
@@ -98,8 +98,8 @@ func ClipPath(path string, width int) string {
 	return Clip(path[strings.LastIndexByte(path, '/')+1:], width)
 }
 
-// Wrap breaks text at spaces into lines of at most width cells. A longer word gets a line of its own.
-func Wrap(text string, width int) []string {
+// wrap breaks text at spaces into lines of at most width cells. A longer word gets a line of its own.
+func wrap(text string, width int) []string {
 	var lines []string
 	for word := range strings.FieldsSeq(text) {
 		if last := len(lines) - 1; last >= 0 && Cells(lines[last])+1+Cells(word) <= width {

@@ -79,7 +79,7 @@ func (e *Explainer) addTriggers(found *Instruction, path string, triggers trigge
 		found.Why += " The hook brings it in " + triggers.Describe() + "."
 	} else {
 		found.Faults = append(found.Faults, "Its triggers have no effect: they hold only for a skill in use, "+
-			"and for a rule with paths: that is known at start.")
+			"and for a rule that does not load at start. A nested rule folder must be tracked by git.")
 	}
 	for _, written := range triggers.Before {
 		if cause, _ := trigger.Fault(written); cause != "" {

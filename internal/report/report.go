@@ -201,10 +201,12 @@ func (r *Report) addScoped(project *rules.Project, files []string) {
 	r.Ceiling = r.Total
 	for _, file := range project.OnDemand(files) {
 		scoped := Scoped{Path: project.Show(file.Path), Tokens: file.Tokens}
-		if file.Scoped {
-			scoped.Patterns = file.Written
+		if file.IsRule() {
 			scoped.Before = file.Triggers.Before
 			scoped.Keywords = file.Triggers.Keywords
+		}
+		if file.Scoped {
+			scoped.Patterns = file.Written
 			scoped.OnRequest = file.OnRequest()
 			scoped.namesOnlyItself = file.NamesOnlyItself()
 		}

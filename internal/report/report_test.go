@@ -50,24 +50,22 @@ func pasteSteps(t *testing.T, box *hosttest.Sandbox, args ...string) []report.St
 	before := readReport(t, box, args...)
 	const mapLine = 35
 	const pointer = 60
-	tokens := before.Start.Tokens
+	promised := before.Start.Tokens
+	pointers := 0
 	for i, step := range before.Steps {
 		script := step.Command
 		if strings.HasSuffix(script, " slim") {
 			script += " --apply"
 		}
 		box.Output(box.Command("sh", "-c", `binary=$1; rulekeeper() { "$binary" "$@"; }; `+script, "sh", hosttest.Binary(t)))
-		after := readReport(t, box, args...).Start.Tokens
-		// Each rule that an earlier step has scoped adds a line to the map that slim writes.
-		// A record that moves leaves a pointer behind.
-		slack := i * mapLine
+		// Each rule that an earlier step has scoped adds a line to the map that slim writes, and a record leaves a pointer.
 		if strings.Contains(step.Command, " move ") {
-			slack = pointer
+			pointers += pointer
 		}
-		if saved := tokens - after; saved > step.Tokens || saved < step.Tokens-slack {
-			t.Errorf("%s\npromises %d tokens and saves %d", step.Command, step.Tokens, saved)
+		promised -= step.Tokens
+		if after := readReport(t, box, args...).Start.Tokens; after < promised || after > promised+pointers+i*mapLine {
+			t.Errorf("%s\nshould leave %d tokens and leaves %d", step.Command, promised, after)
 		}
-		tokens = after
 	}
 	return before.Steps
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"rulekeeper/internal/checks"
@@ -33,11 +34,11 @@ type Change struct {
 	After  int `json:"after"`
 }
 
-// ChangedFile is an instruction file whose size or way of loading has changed.
+// ChangedFile is an instruction file, a skill or an agent whose size or way of loading has changed.
 type ChangedFile struct {
 	Path string `json:"path"`
 	Change
-	WhenBefore string `json:"when_before"` // start, on-demand or never
+	WhenBefore string `json:"when_before"` // start, on-demand, on-use or never
 	WhenAfter  string `json:"when_after"`
 	Rescoped   bool   `json:"rescoped"` // It loads on demand as before, but for other files, calls or words.
 }
@@ -76,27 +77,56 @@ func Since(ctx context.Context, project *workspace.Workspace, listing lint.Liste
 	d.Start.After = cost.Start(after, project.Config.Budget.Map)
 	d.Task.Before = d.Start.Before + cost.PerTask(before, tasks).Tokens
 	d.Task.After = d.Start.After + cost.PerTask(after, tasks).Tokens
-	d.Files = changedFiles(project.Place, before.Everything(files).Files, after.Everything(files).Files)
+	d.Files = changedFiles(loadings(before, files), loadings(after, files))
 	return d, tree.Err()
 }
 
-func changedFiles(place rules.Place, before, after []*rules.File) []ChangedFile {
-	pairs := map[string][2]*rules.File{}
-	for side, files := range [][]*rules.File{before, after} {
-		for _, file := range files {
-			pair := pairs[file.Path]
-			pair[side] = file
-			pairs[file.Path] = pair
+// The times at which a file can load.
+const (
+	atStart  = "start"
+	onDemand = "on-demand"
+	onUse    = "on-use"
+	never    = "never"
+)
+
+// loading is what a file costs, and when.
+type loading struct {
+	tokens int
+	when   string
+	scope  string // This is only for comparing.
+}
+
+// loadings describes all that can load, by path. A skill or an agent counts with its entry in the list.
+func loadings(project *rules.Project, names []string) map[string]loading {
+	all := map[string]loading{}
+	scopeOf := func(d *rules.Document) string { return fmt.Sprintf("%q %q", d.Written, d.Triggers) }
+	for _, skill := range project.Skills() {
+		if skill.Status < rules.TurnedOff {
+			tokens := skill.Tokens + project.Tokenizer.Count(skill.Listing)
+			all[project.Show(skill.Path)] = loading{tokens: tokens, when: onUse, scope: scopeOf(skill.Document)}
 		}
 	}
+	for _, file := range project.OnDemand(names) {
+		all[project.Show(file.Path)] = loading{tokens: file.Tokens, when: onDemand, scope: scopeOf(file.Document)}
+	}
+	for _, file := range project.Start {
+		all[project.Show(file.Path)] = loading{tokens: file.Tokens, when: atStart}
+	}
+	return all
+}
+
+func changedFiles(before, after map[string]loading) []ChangedFile {
+	either := maps.Clone(before)
+	maps.Copy(either, after)
 	var changed []ChangedFile
-	for path, pair := range pairs {
-		file := ChangedFile{Path: place.Show(path)}
-		file.Before, file.WhenBefore = loading(pair[0])
-		file.After, file.WhenAfter = loading(pair[1])
-		file.Rescoped = file.WhenBefore == onDemand && file.WhenAfter == onDemand && scopeOf(pair[0]) != scopeOf(pair[1])
-		if file.Before != file.After || file.WhenBefore != file.WhenAfter || file.Rescoped {
-			changed = append(changed, file)
+	for path := range either {
+		was := cmp.Or(before[path], loading{when: never})
+		is := cmp.Or(after[path], loading{when: never})
+		if was != is {
+			changed = append(changed, ChangedFile{
+				Path: path, Change: Change{Before: was.tokens, After: is.tokens}, WhenBefore: was.when, WhenAfter: is.when,
+				Rescoped: was.when == is.when && was.scope != is.scope,
+			})
 		}
 	}
 	slices.SortFunc(changed, func(a, b ChangedFile) int {
@@ -104,25 +134,6 @@ func changedFiles(place rules.Place, before, after []*rules.File) []ChangedFile 
 	})
 	return changed
 }
-
-// The times at which a file can load.
-const (
-	atStart  = "start"
-	onDemand = "on-demand"
-	never    = "never"
-)
-
-func loading(file *rules.File) (tokens int, when string) {
-	switch {
-	case file == nil:
-		return 0, never
-	case file.AtStart:
-		return file.Tokens, atStart
-	}
-	return file.Tokens, onDemand
-}
-
-func scopeOf(file *rules.File) string { return fmt.Sprintf("%q %q", file.Written, file.Triggers) }
 
 // size returns by how many tokens the file changes what loads at one time, in either direction.
 func (f ChangedFile) size(when string) int {
@@ -164,12 +175,12 @@ func (c Change) cells() []string {
 }
 
 func (f ChangedFile) remark() string {
-	words := map[string]string{atStart: "at start", onDemand: "on demand", never: "no longer"}[f.WhenAfter]
+	words := map[string]string{atStart: "at start", onDemand: "on demand", onUse: "when used", never: "no longer"}
 	switch {
 	case f.Rescoped:
 		return "on another scope"
 	case f.WhenAfter == never || f.WhenAfter == f.WhenBefore:
-		return words
+		return words[f.WhenAfter]
 	}
-	return "now " + words
+	return "now " + words[f.WhenAfter]
 }
