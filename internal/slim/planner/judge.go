@@ -279,6 +279,10 @@ func (u unit) isReference() bool {
 }
 
 func (u unit) asReference() place {
+	isRow := func(block *node) bool { return block.kind == slim.Row }
+	if phrase.InventoryTitle.In(u.titleOf(u.node)) && u.share(isRow) >= 0.4 && u.tokens >= minProse {
+		return place{kind: inDocument, why: "it is a record, to be searched"}
+	}
 	return place{
 		kind:   onRequest,
 		before: frequent(evidence.Triggers(u.clues()), 2),

@@ -139,9 +139,14 @@ func (f *file) fileTopic() string {
 	return strings.TrimSuffix(path.Base(f.name), ".md")
 }
 
-// shorten returns a heading without its number, and without the remark that often follows it.
+// shorten returns a heading without its number and tags, and without the remark that often follows it.
 func shorten(title string) string {
-	if number, rest, ok := strings.Cut(title, " "); ok && !strings.ContainsFunc(number, unicode.IsLetter) {
+	for {
+		first, rest, ok := strings.Cut(title, " ")
+		isTag := strings.HasPrefix(first, "§") || strings.HasPrefix(first, "[") && strings.HasSuffix(first, "]")
+		if !ok || !isTag && strings.ContainsFunc(first, unicode.IsLetter) {
+			break
+		}
 		title = rest
 	}
 	for _, remark := range []string{" (", "（", " — ", " – ", " - ", " -- ", ": ", "：", " | ", "\n"} {

@@ -30,6 +30,7 @@ type node struct {
 const (
 	longStep = 400  // Numbered items that are shorter on average are steps, which mean nothing apart.
 	longItem = 2500 // A shorter item keeps the items that are nested in it.
+	hugeItem = 16000
 )
 
 // outline returns the tree of a file. It joins the pieces that belong together, and leaves out those that never move.
@@ -85,7 +86,9 @@ func (n *node) join(continues func(*node) bool) {
 	n.children = children
 	isShortItem := n.kind == slim.Item && n.Len() < longItem
 	isShortLead := n.kind == slim.Lead && (n.Len() < longStep || len(children) == 1 && children[0].isBlock())
-	if isShortItem || isShortLead {
+	// Every place that gets a child gets a copy of the head, so beneath a long one only great size divides.
+	hasLongHead := (n.kind == slim.Item || n.kind == slim.Lead) && n.head.Len() >= longStep && n.Len() < hugeItem
+	if isShortItem || isShortLead || hasLongHead {
 		n.children = nil
 		n.head = markdown.Range{}
 	}

@@ -200,6 +200,10 @@ func TestPlaces(t *testing.T) {
 			files: main("## Troubleshooting printers\n\nKEY\n" + story(30)),
 			want:  want{to: ".claude/rules/troubleshooting-printers.md", phrase: "troubleshooting printers"},
 		},
+		"a heading's number and remark are no name": {
+			files: main("## [HARD] §G.1 — Paper letters (`src/mail/`)\n\nKEY\n" + story(30)),
+			want:  want{to: ".claude/rules/paper-letters.md"},
+		},
 		"a taken name gains a word": {
 			files: files{
 				"CLAUDE.md":                top + "## Letters (`src/mail/`)\n\nKEY\n" + story(30),
@@ -228,6 +232,11 @@ func TestPlaces(t *testing.T) {
 		"a header that fix repairs": {
 			files: files{".claude/rules/money.md": "---\npaths:\n  - **/*.ts\n---\nKEY " + strings.Repeat(money, 9)},
 			want:  want{stays: staysBroken},
+		},
+		"a long introduction is not copied to two places": {
+			files: main("## Letters (`src/mail/`)\n" + story(30) + strings.Repeat("Letters come in kinds. ", 20) +
+				"These:\n\n- Ask first.\n- KEY " + strings.Repeat("paper ", 90) + "\n"),
+			want: want{stays: staysOrder},
 		},
 		"a label makes an order": {
 			files: main("## Troubleshooting\n" + story(40) + "**Retention policy.** Old folders are kept. KEY\n"),
