@@ -16,8 +16,8 @@ func (sh *shell) call(call *syntax.CallExpr, f flow) {
 	words := sh.expand(call.Args...)
 	if len(words) > 0 && words[0].known && sh.functions[words[0].text] != nil {
 		caller := sh.fork()
-		sh.setParams(words[1:])
-		sh.statement(sh.functions[words[0].text], f)
+		sh.params = words[1:]
+		sh.list(f, sh.functions[words[0].text])
 		sh.params = caller.params
 		sh.keepSharedVars(caller) // What the function set may have been local.
 		return
@@ -50,17 +50,12 @@ func (sh *shell) follow(c command) {
 	switch c.program() {
 	case "cd", "pushd", "popd":
 		sh.changeDir(c)
-	case "exit":
-		sh.exited = true
 	case "shift", "set":
 		sh.params = nil
-	case "read", "unset", "mapfile", "readarray", "getopts":
+	case "read", "unset", "mapfile", "readarray", "getopts", "printf":
 		for _, name := range c.words[1:] {
 			delete(sh.vars, name.text)
 		}
-	case "printf":
-		name, _ := c.options(optionSpec{valued: "v", inOrder: true}).value("-v")
-		delete(sh.vars, name.text)
 	case "eval":
 		if !strings.HasPrefix(joinWords(c.words[1:]), unknownPiece) {
 			sh.script(joinWords(c.words[1:]), c.flow)
@@ -71,7 +66,7 @@ func (sh *shell) follow(c command) {
 		// These mostly set up an environment, and leave the folder and HOME as they are.
 		sh.keepSharedVars(sh.newShell(sh.dir))
 	case "trap":
-		sh.fork().script(c.options(optionSpec{}).first(), c.maybe())
+		sh.fork().script(c.options(optionSpec{}).first(), c.flow)
 	case "find":
 		sh.findActions(c)
 	case "pwsh", "powershell":
@@ -79,9 +74,7 @@ func (sh *shell) follow(c command) {
 	case "bash", "sh", "zsh", "dash", "ksh":
 		sh.childShell(c)
 	default:
-		if among(c.program(), hasSubcommands) {
-			sh.dropOptions(c)
-		}
+		sh.dropOptions(c)
 		sh.unwrap(c)
 	}
 }

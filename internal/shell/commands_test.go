@@ -12,13 +12,15 @@ import (
 
 func TestCommands(t *testing.T) {
 	for line, want := range map[string]string{
-		`git add -A && git  'commit' -m "a b" >log 2>&1`: `git add -A; git commit -m "a b"`,
+		`git add -A && git  'commit' -m "a b" >log 2>&1`: `git add -A; git commit -m a␣b`,
 		`A=1 timeout 5 /bin/git -C x commit`: `A=1 timeout 5 /bin/git -C x commit; timeout 5 /bin/git -C x commit; ` +
 			`A=1 git -C x commit; /bin/git -C x commit; git -C x commit; A=1 git commit; /bin/git commit; git commit`,
 		`./scripts/x.sh a; bash y.sh b`:            `scripts/x.sh a; x.sh a; bash y.sh b; y.sh b`,
 		`rm -rf *.o "$x/a"; $y z; "git commit" -m`: "rm -rf *.o \uFFFC/a",
 		`gh -R o/r pr create; uv run pytest`:       `gh -R o/r pr create; gh pr create; uv run pytest; pytest`,
-		`a && exit; b; exit; c`:                    `a; exit; b; exit`,
+		`npm -w a test; make -j 4 b`:               `npm -w a test; npm test; make -j 4 b; make b`,
+		`docker compose -f a -p b up`:              `docker compose -f a -p b up; docker compose up`,
+		`for i in {1..5000}; do a; done; b`:        `a; b`,
 		`f() { a; }; command -v b`:                 `command -v b`,
 		`echo "unclosed; git commit`:               ``,
 	} {
@@ -39,7 +41,7 @@ var posix = grammar{
 		`true | xargs git commit NAME`, `find . -maxdepth 0 -exec git commit NAME \;`, `bash -ec 'git commit NAME'`,
 		`sh -c "git commit NAME $RANDOM"`, `eval git commit NAME`, `echo 'git commit NAME' | sh`, "git \\\n commit NAME",
 		"{ bash <<'E'\ngit commit NAME\nE\n}", "{ cat <<E\n$(git commit NAME)\nE\n}", "echo `git commit NAME`",
-		`x=$(git commit NAME)`,
+		`x=$(git commit NAME)`, `{ NAME() { git "$@"; }; NAME commit NAME; }`,
 		`cat <(git commit NAME)`, `( trap 'git commit NAME' EXIT )`, `>/dev/null git {commit,NAME}`,
 		"git commit NAME \"$(cat <<'E'\ngit commit x\nE\n)\"",
 

@@ -6,12 +6,6 @@ import (
 	"path/filepath"
 )
 
-func (e *collector) mkdir(c command) {
-	for _, dir := range c.options(optionSpec{valued: "gmo", long: "mode"}).operands {
-		e.addFolder(dir.pathFrom(c.dir))
-	}
-}
-
 func (e *collector) addFolder(dir string) {
 	for ; dir != "" && !e.folders[dir]; dir = filepath.Dir(dir) {
 		e.folders[dir] = true
@@ -21,8 +15,7 @@ func (e *collector) addFolder(dir string) {
 // copy follows cp, mv, ln and install, which share their forms.
 func (e *collector) copy(c command) {
 	args := c.options(optionSpec{valued: "gmoSt", long: "group mode owner suffix target-directory"})
-	if c.program() == "install" && args.has("-d --directory") {
-		e.mkdir(c)
+	if c.program() == "install" && args.has("-d --directory") { // It only makes folders.
 		return
 	}
 	sources := args.operands

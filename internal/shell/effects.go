@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -56,29 +55,22 @@ func (e *collector) add(c command) {
 	case "perl":
 		e.perl(c)
 	case "touch":
-		e.touch(c)
+		e.write(c, c.options(optionSpec{valued: "Adrt", long: "date reference time"}).operands, Copy, 0)
 	case "mkdir":
-		e.mkdir(c)
+		for _, dir := range c.options(optionSpec{valued: "m"}).operands {
+			e.addFolder(dir.pathFrom(c.dir))
+		}
 	case "cp", "mv", "ln", "install":
 		e.copy(c)
 	case "rm", "unlink":
 		e.remove(c, c.options(optionSpec{}).operands)
-	case "cat":
-		e.read(c, c.options(optionSpec{}).operands, true)
-	case "nl":
-		e.read(c, c.options(optionSpec{valued: "bdfhilnsvw"}).operands, true)
-	case "head", "tail":
-		args := c.options(optionSpec{valued: "cns", long: "bytes lines"})
-		lines, _ := args.value("-n --lines")
-		e.read(c, args.operands, c.program() == "tail" && lines.is("+1"))
-	case "grep", "egrep", "fgrep", "rg":
-		e.grep(c)
+	case "cat", "nl", "head", "tail", "grep", "rg", "awk":
+		e.read(c)
 	case "git":
 		e.git(c)
-	case "gh":
-		e.gh(c)
-	case "diff":
-		e.noteDiff(c, c.options(optionSpec{valued: "UxXI"}).has("-u -U --unified"))
+	case "gh", "glab", "diff":
+		e.noteDiff(c)
+		e.GitBringsFiles = e.GitBringsFiles || ghBringsFiles(c)
 	}
 }
 
@@ -108,26 +100,11 @@ func (e *collector) remove(c command, files []word) {
 	}
 }
 
-// read records the files that a program reads. all says that it prints every line of them.
-func (e *collector) read(c command, files []word, all bool) {
-	whole := all && !c.piped && !c.hidden && !c.uncertain
-	if len(files) == 0 || slices.ContainsFunc(files, word.isDash) {
-		e.addRead(Read{Path: c.input.path, Whole: whole})
+// read takes any operand for a file. One that is a pattern or a count leads nowhere, and does no harm.
+func (e *collector) read(c command) {
+	whole := among(c.program(), "cat nl") && !c.piped && !c.hidden
+	e.addRead(Read{Path: c.input.path, Whole: whole})
+	for _, file := range c.options(optionSpec{}).operands {
+		e.addRead(Read{Path: file.pathFrom(c.dir), Whole: whole})
 	}
-	for _, file := range files {
-		if !file.isDash() && !file.namesFolder() {
-			e.addRead(Read{Path: file.pathFrom(c.dir), Whole: whole})
-		}
-	}
-}
-
-func (e *collector) grep(c command) {
-	spec := optionSpec{
-		valued: "ABCDdefm",
-		long:   "after-context before-context context exclude exclude-dir file glob include max-count regexp type",
-	}
-	if c.program() == "rg" {
-		spec.valued += "EgjMrTt"
-	}
-	e.read(c, c.options(spec).filesAfterScript("-e -f --regexp --file --files"), false)
 }

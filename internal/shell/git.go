@@ -5,14 +5,10 @@ import (
 	"strings"
 )
 
-const (
-	patchOptions   = "-p -u -U --patch --unified --patch-with-stat"
-	summaryOptions = "-s --no-patch --quiet --stat --shortstat --numstat --name-only --name-status --raw --summary --check"
-)
-
-func (e *collector) noteDiff(c command, prints bool) {
-	if prints && !c.hidden && c.dir != "" && len(e.diffs) < maxFolders && !slices.Contains(e.diffs, c.dir) {
-		e.diffs = append(e.diffs, c.dir)
+// noteDiff leaves it to the output to show whether the command printed a diff.
+func (e *collector) noteDiff(c command) {
+	if !c.hidden && len(e.diffs.list) < maxFolders {
+		e.diffs.add(c.dir)
 	}
 }
 
@@ -22,7 +18,7 @@ func (e *collector) git(c command) {
 		return
 	}
 	c.words = c.words[1:]
-	args := c.options(optionSpec{attached: "GSU"})
+	args := c.options(optionSpec{})
 	switch verb := c.words[0].text; {
 	case args.has("--dry-run") || among(verb, "rm mv") && args.has("-n --cached"):
 	case verb == "rm":
@@ -32,35 +28,24 @@ func (e *collector) git(c command) {
 		e.copy(c)
 	default:
 		for _, operand := range args.operands {
-			_, name, isBlob := strings.Cut(operand.text, ":")
-			if isBlob && name != "" && among(verb, "show cat-file") && !c.hidden && c.dir != "" {
-				e.blobs = append(e.blobs, location{dir: c.dir, name: name})
+			if _, name, _ := strings.Cut(operand.text, ":"); among(verb, "show cat-file") && !c.hidden && c.dir != "" {
+				e.addBlob(c.dir, name)
 			}
 		}
 		if folder, _ := args.value("--relative"); folder.text != "" && c.dir != "" {
 			c.dir = folder.pathFrom(repositoryRoot(c.dir))
 		}
-		e.noteDiff(c, gitPrintsDiff(verb, args))
+		e.noteDiff(c)
 		e.GitBringsFiles = e.GitBringsFiles || gitBringsFiles(verb, args)
 	}
 }
 
-func gitPrintsDiff(verb string, args arguments) bool {
-	switch verb {
-	case "diff":
-		return args.has(patchOptions) || !args.has(summaryOptions)
-	case "show":
-		namesCommit := func(w word) bool { return !strings.Contains(w.text, ":") } // REV:PATH prints a file.
-		commits := len(args.operands) == 0 || slices.ContainsFunc(args.operands, namesCommit)
-		return commits && gitPrintsDiff("diff", args)
-	case "log", "diff-tree", "diff-index", "diff-files":
-		return args.has(patchOptions)
-	case "stash":
-		return among(args.first(), "show list") && args.has(patchOptions)
-	case "format-patch":
-		return args.has("--stdout")
+// addBlob takes the PATH of REV:PATH, which starts at the root unless it starts with a dot and a slash.
+func (e *collector) addBlob(dir, name string) {
+	if name != "" && !strings.HasPrefix(strings.TrimLeft(name, "."), "/") {
+		dir = repositoryRoot(dir)
 	}
-	return false
+	e.blobs = append(e.blobs, resolve(dir, name))
 }
 
 func gitBringsFiles(verb string, args arguments) bool {
@@ -81,17 +66,9 @@ func gitBringsFiles(verb string, args arguments) bool {
 	return false
 }
 
-func (e *collector) gh(c command) {
-	args := c.options(optionSpec{valued: "R", long: "repo"})
-	if len(args.operands) < 2 {
-		return
-	}
-	switch args.first() + " " + args.operands[1].text {
-	case "pr diff":
-		e.noteDiff(c, !args.has("--name-only"))
-	case "pr checkout", "repo sync", "repo clone":
-		e.GitBringsFiles = true
-	case "pr merge": // Deleting the branch checks out its base and pulls.
-		e.GitBringsFiles = e.GitBringsFiles || args.has("-d --delete-branch")
-	}
+// ghBringsFiles counts a merge too, because deleting the branch checks out its base and pulls.
+func ghBringsFiles(c command) bool {
+	args := c.options(optionSpec{})
+	return len(args.operands) > 1 && (among(args.operands[1].text, "checkout sync clone") ||
+		args.operands[1].is("merge") && args.has("-d --delete-branch"))
 }

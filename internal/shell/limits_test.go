@@ -19,9 +19,8 @@ func hostileCommands() map[string]string {
 		"braces":        "touch " + repeat("{a,b}", 50_000),
 		"nested braces": "touch " + repeat("{a,", 100_000) + repeat("}", 100_000),
 		"brace words":   "touch " + repeat("{a,b}", 40),
-		"sequence":      "touch {1..999999999}",
-		"loops":         repeat("for i in {1..99}; do ", 9) + "x" + repeat("; done", 9),
-		"doubling":      "a=aaaa; for i in {1..999}; do a=aaaa; " + repeat("a=$a$a;", 16) + " done",
+		"loops":         repeat("for i in {a,b,c}{a,b,c}; do ", 9) + "x" + repeat("; done", 9),
+		"doubling":      "a=aaaa; for i in {a,b,c}{a,b,c}{a,b,c}{a,b,c}{a,b,c}; do a=aaaa; " + repeat("a=$a$a;", 16) + " done",
 		"recursion":     "f() { f; f; }; f",
 		"eval":          `a='eval "$a"'; eval "$a"`,
 		"wrappers":      repeat("env ", 20_000) + "x",
@@ -47,10 +46,10 @@ func TestPowerShellPastTheLimits(t *testing.T) {
 
 func TestLargeCommandsAreWithinTheLimits(t *testing.T) {
 	for command, want := range map[string]int{
-		"cat > a <<'EOF'\n" + strings.Repeat("a line of text\n", 30_000) + "EOF": 1,
-		"echo '" + strings.Repeat("a line of text\n", 30_000) + "' > a":          1,
-		strings.Repeat("echo x >> a && ", 500) + "true":                          1,
-		"for i in {1..1000}; do echo $i > f$i; done":                             1000,
+		"cat > a <<'EOF'\n" + strings.Repeat("a line of text\n", 30_000) + "EOF":              1,
+		"echo '" + strings.Repeat("a line of text\n", 30_000) + "' > a":                       1,
+		strings.Repeat("echo x >> a && ", 500) + "true":                                       1,
+		"for i in " + strings.Repeat("{0,1,2,3,4,5,6,7,8,9}", 3) + "; do echo $i > f$i; done": 1000,
 	} {
 		if got := len(Bash.Analyze(command, testCwd, testHome).Writes); got != want {
 			t.Errorf("%.30s: got %d writes, want %d", command, got, want)

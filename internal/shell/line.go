@@ -12,7 +12,6 @@ import (
 const (
 	maxCommandBytes = 512 << 10
 	maxDepth        = 1000 // Statements lie within statements, and each && or | in a row is a level.
-	maxBraceWords   = 1024 // One word may expand to this many.
 	// maxWork bounds loops and function calls. A byte of text costs 1 and a syntax node nodeCost.
 	maxWork  = 4 << 20
 	nodeCost = 64
@@ -49,7 +48,6 @@ type flow struct {
 	input, output *stream
 	piped         bool // Its output goes through another command.
 	hidden        bool // Its output goes to a file or a variable.
-	uncertain     bool // It may not run.
 }
 
 // stream is a file, a pipe or a heredoc.
@@ -63,11 +61,6 @@ func (s *stream) drain() string {
 	text := string(s.text)
 	s.text = nil
 	return text
-}
-
-func (f flow) maybe() flow {
-	f.uncertain = true
-	return f
 }
 
 // program returns the name of what the command runs, or "" if that is unknown.
@@ -92,9 +85,7 @@ func (d Dialect) walk(text, cwd, home string) *line {
 	if l.work > maxWork {
 		return &line{changes: true}
 	}
-	if !sh.exited { // After an exit, the host gets no chance to ask where the shell is.
-		l.end = sh.dir
-	}
+	l.end = sh.dir
 	return l
 }
 
@@ -116,7 +107,7 @@ func (sh *shell) script(text string, f flow) []*syntax.Stmt {
 	}
 	for _, variant := range variants {
 		if file, err := syntax.NewParser(syntax.Variant(variant)).Parse(strings.NewReader(text), ""); err == nil {
-			sh.list(file.Stmts, f)
+			sh.list(f, file.Stmts...)
 			return file.Stmts
 		}
 	}

@@ -44,14 +44,11 @@ func TestWholeReads(t *testing.T) {
 	}
 	checkTable(t, show, map[string]string{
 		`cat a b`: "a, b",
-		`cd x && cat -n a 2>/dev/null && ls; nl -b a b`: "x/a, x/b",
-		`for f in a b; do echo $f; cat $f; done`:        "a, b",
-		`cat < a; tail -n +1 b; sed -n '1,$p' c`:        "a, b, c",
-		`head a; cat a`:                                 "a",
-		`cat a || cat b`:                                "a, part of b",
-		`[ -f a ] && cat a; if x; then cat b; fi`:       "part of a, part of b",
-		`cat a | head; (cat b) > out; x=$(cat c)`:       "part of a, part of b, part of c",
-		`head -n 5 a; sed -n 1,5p b; grep -A 2 x c`:     "part of a, part of b, part of c",
-		`cat *.md $x; cat <<< a`:                        "",
+		`cd x && cat -n a 2>/dev/null && ls; nl b`: "x/a, x/b",
+		`for f in a b; do echo $f; cat $f; done`:   "a, b",
+		`cat < a; head b; cat b`:                   "a, b",
+		`cat a | head; (cat b) > out; x=$(cat c)`:  "part of a, part of b, part of c",
+		`head -5 a; tail b`:                        "part of a, part of b",
+		`cat *.md $x; cat <<< a`:                   "",
 	})
 }

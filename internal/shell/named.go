@@ -50,12 +50,16 @@ func (e Effects) Named() []string {
 		for _, w := range c.words[1:] {
 			_, value, _ := strings.Cut(w.text, "=")
 			files = append(files, w.pathFrom(c.dir), resolve(c.dir, value))
+			if w.loose {
+				matches, _ := filepath.Glob(resolve(c.dir, w.text)) // What is no valid glob matches nothing.
+				named.add(matches[:min(len(matches), maxPaths)]...)
+			}
 		}
 		named.add(files...)
 		if c.program() == "patch" || c.program() == "git" && len(c.words) > 1 && among(c.words[1].text, "apply am") {
 			for _, file := range files {
 				patch, _ := fsys.ReadFile(file, maxCommandBytes) // Most operands are no file.
-				named.add(Effects{diffs: []string{c.dir}}.Shown(patch)...)
+				named.add(Effects{diffs: pathSet{list: []string{c.dir}}}.Shown(patch)...)
 			}
 		}
 	}

@@ -118,10 +118,10 @@ func (p *psReader) readCommand(c *command) {
 		}
 		switch operator := p.take(">>", "*>>", "2>>", "2>&1", "*>&1", ">", "*>", "2>", "&", "{"); operator {
 		case "":
-			c.words = append(c.words, p.readWord(c.flow))
+			c.words = append(c.words, p.readWord())
 		case "{":
 			block := psReader{shell: p.fork(), rest: p.rest}
-			block.statements(c.maybe())
+			block.statements(c.flow)
 			p.join(block.shell)
 			p.rest = strings.TrimLeft(block.rest, " ")
 			if strings.IndexFunc(p.rest[:min(1, len(p.rest))], unicode.IsLetter) == 0 {
@@ -130,12 +130,12 @@ func (p *psReader) readCommand(c *command) {
 		case "&", "2>&1", "*>&1":
 		default:
 			p.skipBlanks()
-			c.flow = p.open(withSlashes(p.readWord(c.flow)), strings.HasSuffix(operator, ">>"), operator[0] != '2', c.flow)
+			c.flow = p.open(withSlashes(p.readWord()), strings.HasSuffix(operator, ">>"), operator[0] != '2', c.flow)
 		}
 	}
 }
 
-func (p *psReader) readWord(f flow) word {
+func (p *psReader) readWord() word {
 	e := expansion{shell: p.shell, started: true}
 	if p.take("~/", `~\`) != "" {
 		e.addVariable("HOME")
@@ -149,16 +149,16 @@ func (p *psReader) readWord(f flow) word {
 			e.addText(text)
 		case `@"`, `"`:
 			for p.spend(nodeCost/8) && p.rest != "" && p.take(closer(token)) == "" {
-				p.readPiece(&e, "\n\"", f)
+				p.readPiece(&e, "\n\"")
 			}
 		case "@(", "@{", "(":
 			p.changes = p.changes || e.text.Len() > 0 // It calls a method.
-			p.readGroup(&e, f)
+			p.readGroup(&e)
 		case "@", "*", "?":
 			e.addText(token)
 			e.unknown = e.unknown || token != "@"
 		default:
-			p.readPiece(&e, " \t\r\n,;|&(){}'\"@*?", f)
+			p.readPiece(&e, " \t\r\n,;|&(){}'\"@*?")
 		}
 	}
 	e.endWord()
@@ -174,10 +174,10 @@ func closer(opener string) string {
 }
 
 // readPiece reads an escape, a variable, a subexpression, or text up to one of the characters in stop.
-func (p *psReader) readPiece(e *expansion, stop string, f flow) {
+func (p *psReader) readPiece(e *expansion, stop string) {
 	switch p.take("$(", "${", "$null", "$", "`") {
 	case "$(":
-		p.readGroup(e, f)
+		p.readGroup(e)
 	case "${":
 		e.addVariable(strings.ToUpper(p.takeUntil("}")))
 		p.take("}")
@@ -195,8 +195,8 @@ func (p *psReader) readPiece(e *expansion, stop string, f flow) {
 }
 
 // readGroup follows the commands in brackets. Their value is unknown, but holds the strings that they spell out.
-func (p *psReader) readGroup(e *expansion, f flow) {
-	inner := flow{input: &stream{}, output: &stream{}, hidden: true, uncertain: f.uncertain}
+func (p *psReader) readGroup(e *expansion) {
+	inner := flow{input: &stream{}, output: &stream{}, hidden: true}
 	p.statements(inner)
 	e.addUnknown(false)
 	e.addText(inner.output.drain())

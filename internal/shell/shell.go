@@ -33,9 +33,12 @@ func DialectOf(tool string) Dialect {
 	return Bash
 }
 
+// InnerSpace stands in Commands for white space within a word, so that quoted text is not taken for further words.
+const InnerSpace = "\u2423"
+
 // Commands returns each simple command that a line may run, as its expanded words with single spaces between them.
-// A wrapper is there as well as what it runs, and a program is there with and without its folder. A word that holds
-// white space stands in double quotes, and an unknown piece is U+FFFC.
+// A wrapper is there as well as what it runs, and a program is there with and without its folder. An unknown piece
+// is U+FFFC.
 func Commands(text string, dialect Dialect, cwd, home string) []string {
 	var commands []string
 	for _, c := range dialect.walk(text, resolve("", cwd), home).commands {
@@ -44,10 +47,7 @@ func Commands(text string, dialect Dialect, cwd, home string) []string {
 		}
 		var args strings.Builder
 		for _, w := range c.words[1:] {
-			if strings.ContainsAny(w.text, " \t\n") {
-				w.text = `"` + w.text + `"`
-			}
-			args.WriteString(" " + w.text)
+			args.WriteString(" " + strings.Join(strings.Fields(w.text), InnerSpace))
 		}
 		if c.variables != "" {
 			commands = append(commands, c.variables+c.program()+args.String())
@@ -67,14 +67,11 @@ type Effects struct {
 	ChangesDir     bool     // The shell may end in another folder than it began in.
 
 	text, home string
-	diffs      []string   // A diff is printed in these folders.
-	blobs      []location // git prints these files from a commit.
-	opaque     []command  // What these change is not known.
-	copied     []string   // These folders get the files of another.
+	diffs      pathSet   // A diff may be printed in these folders.
+	blobs      []string  // git prints these files from a commit.
+	opaque     []command // What these change is not known.
+	copied     []string  // These folders get the files of another.
 }
-
-// location is a name as seen from a folder.
-type location struct{ dir, name string }
 
 // WriteKind is the way in which a file is written.
 type WriteKind int
@@ -97,7 +94,7 @@ type Write struct {
 // Composed reports whether the model wrote the content, rather than capturing a program's output or copying a file.
 func (w Write) Composed() bool { return w.Size > 0 || w.Kind == InPlace }
 
-// Read is a file that the command line prints or searches.
+// Read is a file that the command line may print or search.
 type Read struct {
 	Path string
 	// Whole says that the entire file goes to the output, unfiltered. The host may still cut a long output.

@@ -14,14 +14,11 @@ import (
 // printed from a commit. The host loads no rule for them.
 func (e Effects) Shown(output string) []string {
 	var shown pathSet
-	for _, blob := range e.blobs {
-		if strings.HasPrefix(blob.name, "./") || strings.HasPrefix(blob.name, "../") {
-			shown.add(resolve(blob.dir, blob.name))
-		} else {
-			shown.add(resolve(repositoryRoot(blob.dir), blob.name))
+	shown.add(e.blobs...)
+	for _, dir := range e.diffs.list {
+		if !strings.Contains(output, "+++ ") {
+			break
 		}
-	}
-	for _, dir := range e.diffs {
 		// git names files from the root, but under diff.relative from the folder, as diff itself does.
 		dirs := []string{repositoryRoot(dir), dir}
 		for _, names := range diffNames(output) {

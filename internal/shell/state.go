@@ -13,14 +13,10 @@ type shell struct {
 	*line
 	dialect   Dialect
 	dir       string
-	oldDir    string
-	pushed    string            // Only the top of the stack of folders is known.
-	moves     int               // It counts changes of folder, also from one unknown folder to another.
+	pushed    []string          // It is the stack of pushd.
 	vars      map[string]string // A variable that is missing has an unknown value.
 	params    []word            // These are $1, $2 and so on.
 	functions map[string]*syntax.Stmt
-	customIFS bool
-	exited    bool
 }
 
 func (l *line) newShell(dir string) *shell {
@@ -40,18 +36,9 @@ func (sh *shell) fork() *shell {
 
 // join keeps what holds whether the command went the way of sh or of other.
 func (sh *shell) join(other *shell) {
-	switch {
-	case other.exited:
-		return
-	case sh.exited:
-		*sh = *other
-		return
-	}
-	sh.customIFS = sh.customIFS || other.customIFS
 	if sh.dir != other.dir {
 		sh.dir = ""
-		sh.oldDir = ""
-		sh.pushed = ""
+		sh.pushed = nil
 	}
 	if !slices.Equal(sh.params, other.params) {
 		sh.params = nil
@@ -67,8 +54,7 @@ func (sh *shell) keepSharedVars(other *shell) {
 }
 
 func (sh *shell) set(name string, value word) {
-	sh.customIFS = sh.customIFS || name == "IFS"
-	if value.known && len(value.text) <= maxCommandBytes {
+	if value.known {
 		sh.vars[name] = value.text
 	} else {
 		delete(sh.vars, name)
@@ -77,21 +63,15 @@ func (sh *shell) set(name string, value word) {
 
 func (sh *shell) get(name string) (value string, known bool) {
 	if n, err := strconv.Atoi(name); err == nil && 1 <= n && n <= len(sh.params) {
-		return sh.params[n-1].text, sh.params[n-1].known
+		// A word that may stand for several shifts those after it.
+		isShifted := slices.ContainsFunc(sh.params[:n], func(w word) bool { return w.loose })
+		return sh.params[n-1].text, sh.params[n-1].known && !isShifted
 	}
 	if name == "PWD" {
 		return sh.dir, sh.dir != ""
 	}
 	value, known = sh.vars[name]
 	return value, known
-}
-
-// setParams stops at a word that may stand for several, since it shifts those after it.
-func (sh *shell) setParams(args []word) {
-	if i := slices.IndexFunc(args, func(w word) bool { return w.loose }); i >= 0 {
-		args = args[:i]
-	}
-	sh.params = args
 }
 
 func (sh *shell) assign(assign *syntax.Assign) {
@@ -122,21 +102,20 @@ func (sh *shell) changeDir(c command) {
 	operands := c.options(optionSpec{}).operands
 	dir := ""
 	switch {
-	case c.program() == "popd":
-		dir = sh.pushed
-		sh.pushed = ""
+	case c.program() == "popd" && len(sh.pushed) > 0:
+		dir = sh.pushed[0]
+		sh.pushed = sh.pushed[1:]
 	case len(operands) == 0 && c.program() == "cd":
 		dir = resolve("", sh.vars["HOME"])
 	case len(operands) != 1:
 	case operands[0].isDash():
-		dir = sh.oldDir
+		dir = sh.vars["OLDPWD"]
 	default:
 		dir = operands[0].pathFrom(sh.dir)
 	}
 	if c.program() == "pushd" {
-		sh.pushed = sh.dir
+		sh.pushed = append([]string{sh.dir}, sh.pushed...)
 	}
-	sh.oldDir = sh.dir
+	sh.set("OLDPWD", word{text: sh.dir, known: sh.dir != ""})
 	sh.dir = dir
-	sh.moves++
 }

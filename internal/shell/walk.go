@@ -8,49 +8,29 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// list takes every command to succeed, except those that only ask a question or guard an exit.
-func (sh *shell) list(stmts []*syntax.Stmt, f flow) {
-	for _, stmt := range stmts {
-		chain, ok := stmt.Cmd.(*syntax.BinaryCmd)
-		if !ok || chain.Op != syntax.AndStmt {
-			sh.statement(stmt, f)
-			continue
-		}
-		skipped := sh.fork()
-		sh.statement(stmt, f)
-		if sh.exited || sh.asks(chain.X) {
-			sh.join(skipped)
-		}
-	}
-}
-
-// asks reports whether a chain of && holds a test, so that what follows it may well be skipped.
-func (sh *shell) asks(stmt *syntax.Stmt) bool {
-	if !sh.spend(1) {
-		return false
-	}
-	switch cmd := stmt.Cmd.(type) {
-	case *syntax.BinaryCmd:
-		return sh.asks(cmd.Y) || sh.asks(cmd.X)
-	case *syntax.TestClause, *syntax.ArithmCmd:
-		return true
-	case *syntax.CallExpr:
-		return stmt.Negated || len(cmd.Args) > 0 && among(cmd.Args[0].Lit(), "[ test grep false")
-	}
-	return stmt.Negated
-}
-
-func (sh *shell) statement(stmt *syntax.Stmt, f flow) {
+// list takes every command to succeed, so all that && joins is taken to run.
+func (sh *shell) list(f flow, stmts ...*syntax.Stmt) {
 	defer sh.descend()()
-	if sh.exited || !sh.spend(nodeCost) {
-		return
+	for _, stmt := range stmts {
+		if stmt == nil || !sh.spend(nodeCost) {
+			return
+		}
+		runner := sh
+		if stmt.Background || stmt.Disown {
+			runner = sh.fork()
+		}
+		runner.command(stmt.Cmd, runner.redirect(stmt.Redirs, f))
 	}
-	runner := sh
-	if stmt.Background || stmt.Disown {
-		runner = sh.fork()
-		f = f.maybe()
+}
+
+// either follows branches of which any one, or none, may run.
+func (sh *shell) either(f flow, branches ...[]*syntax.Stmt) {
+	before := sh.fork()
+	for _, stmts := range branches {
+		branch := before.fork()
+		branch.list(f, stmts...)
+		sh.join(branch)
 	}
-	runner.command(stmt.Cmd, runner.redirect(stmt.Redirs, f))
 }
 
 func (sh *shell) command(cmd syntax.Command, f flow) {
@@ -64,32 +44,34 @@ func (sh *shell) command(cmd syntax.Command, f flow) {
 	case *syntax.BinaryCmd:
 		sh.binary(cmd, f)
 	case *syntax.Block:
-		sh.list(cmd.Stmts, f)
+		sh.list(f, cmd.Stmts...)
 	case *syntax.Subshell:
-		sh.fork().list(cmd.Stmts, f)
+		sh.fork().list(f, cmd.Stmts...)
 	case *syntax.IfClause:
-		sh.ifClause(cmd, f)
+		var branches [][]*syntax.Stmt
+		for ; cmd != nil; cmd = cmd.Else {
+			branches = append(branches, slices.Concat(cmd.Cond, cmd.Then))
+		}
+		sh.either(f, branches...)
 	case *syntax.CaseClause:
 		sh.sideEffects(cmd.Word)
-		before := sh.fork()
+		var branches [][]*syntax.Stmt
 		for _, item := range cmd.Items {
-			branch := before.fork()
-			branch.list(item.Stmts, f.maybe())
-			sh.join(branch)
+			branches = append(branches, item.Stmts)
 		}
+		sh.either(f, branches...)
 	case *syntax.ForClause:
 		sh.forClause(cmd, f)
 	case *syntax.WhileClause:
-		sh.list(cmd.Cond, f)
-		sh.unknownRounds(cmd.Do, f)
+		sh.either(f, slices.Concat(cmd.Cond, cmd.Do))
 	case *syntax.RepeatClause:
-		sh.unknownRounds(cmd.Do, f)
+		sh.either(f, cmd.Do)
 	case *syntax.TryClause:
-		sh.list(slices.Concat(cmd.Try.Stmts, cmd.Always.Stmts), f)
+		sh.list(f, slices.Concat(cmd.Try.Stmts, cmd.Always.Stmts)...)
 	case *syntax.TimeClause:
-		if cmd.Stmt != nil {
-			sh.statement(cmd.Stmt, f)
-		}
+		sh.list(f, cmd.Stmt)
+	case *syntax.CoprocClause:
+		sh.fork().list(f, cmd.Stmt)
 	case *syntax.FuncDecl:
 		sh.define(cmd, f)
 	case *syntax.ArithmCmd, *syntax.LetClause, *syntax.TestClause:
@@ -106,51 +88,24 @@ func (sh *shell) define(decl *syntax.FuncDecl, f flow) {
 	case decl.Name != nil:
 		sh.functions[decl.Name.Value] = decl.Body
 	case decl.Names == nil: // zsh runs a function without a name at once.
-		sh.statement(decl.Body, f)
+		sh.list(f, decl.Body)
 	}
 }
 
 func (sh *shell) binary(cmd *syntax.BinaryCmd, f flow) {
 	switch cmd.Op {
 	case syntax.AndStmt:
-		sh.statement(cmd.X, f)
-		f.uncertain = f.uncertain || sh.asks(cmd.X)
-		sh.statement(cmd.Y, f)
+		sh.list(f, cmd.X, cmd.Y)
 	case syntax.OrStmt:
-		failed := sh.fork()
-		sh.statement(cmd.X, f)
-		failed.join(sh.fork())
-		start := failed.fork()
-		failed.statement(cmd.Y, f.maybe())
-		// In "cd x || true" nothing makes up for a failure, so the cd is expected to work.
-		if sh.asks(cmd.X) || failed.moves != start.moves || !maps.Equal(failed.vars, start.vars) {
-			sh.join(failed)
-		}
+		sh.list(f, cmd.X)
+		sh.either(f, []*syntax.Stmt{cmd.Y})
 	default:
 		left := f
 		left.piped = true
 		left.output = &stream{}
-		sh.fork().statement(cmd.X, left)
+		sh.fork().list(left, cmd.X)
 		f.input = left.output
-		sh.fork().statement(cmd.Y, f)
-	}
-}
-
-func (sh *shell) ifClause(clause *syntax.IfClause, f flow) {
-	var branches []*shell
-	for ; clause != nil && len(clause.Cond) > 0; clause = clause.Else {
-		branch := sh.fork()
-		branch.list(clause.Cond, f)
-		sh.join(branch.fork())
-		f = f.maybe()
-		branch.list(clause.Then, f)
-		branches = append(branches, branch)
-	}
-	if clause != nil {
-		sh.list(clause.Then, f)
-	}
-	for _, branch := range branches {
-		sh.join(branch)
+		sh.fork().list(f, cmd.Y)
 	}
 }
 
@@ -158,28 +113,21 @@ func (sh *shell) forClause(clause *syntax.ForClause, f flow) {
 	sh.sideEffects(clause.Loop)
 	loop, ok := clause.Loop.(*syntax.WordIter)
 	if !ok || loop.Name == nil {
-		sh.unknownRounds(clause.Do, f)
+		sh.either(f, clause.Do)
 		return
 	}
-	items := []word{{}}
-	if loop.Items != nil && !clause.Select {
-		items = sh.expand(loop.Items...)
+	items := sh.expand(loop.Items...)
+	if loop.Items == nil {
+		items = []word{{}}
 	}
 	for _, item := range items {
 		sh.set(loop.Name.Value, item)
 		if item.known {
-			sh.list(clause.Do, f)
+			sh.list(f, clause.Do...)
 		} else {
-			sh.unknownRounds(clause.Do, f)
+			sh.either(f, clause.Do)
 		}
 	}
-}
-
-// unknownRounds follows the first round of a loop that may run any number of times.
-func (sh *shell) unknownRounds(body []*syntax.Stmt, f flow) {
-	round := sh.fork()
-	round.list(body, f.maybe())
-	sh.join(round)
 }
 
 // sideEffects follows the commands and the assignments that are embedded in words and arithmetic.
@@ -188,10 +136,10 @@ func (sh *shell) sideEffects(root syntax.Node) {
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CmdSubst:
-			sh.fork().list(node.Stmts, captured)
+			sh.fork().list(captured, node.Stmts...)
 			return false
 		case *syntax.ProcSubst:
-			sh.fork().list(node.Stmts, captured)
+			sh.fork().list(captured, node.Stmts...)
 			return false
 		case *syntax.BinaryArithm, *syntax.UnaryArithm: // It may assign to any variable that holds a number.
 			maps.DeleteFunc(sh.vars, func(_, value string) bool { return strings.Trim(value, "-0123456789") == "" })

@@ -1,9 +1,7 @@
 package shell
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -44,20 +42,30 @@ func (w word) from(offset int) word {
 func (sh *shell) expand(words ...*syntax.Word) []word {
 	var args []word
 	for _, source := range words {
+		if sh.params != nil && isAllParams(source.Parts) {
+			args = append(args, sh.params...)
+			continue
+		}
 		size := int(source.End().Offset() - source.Pos().Offset())
 		if !sh.spend(size * (1 + countBraces(source))) { // The library goes over the word for each brace.
 			return nil
 		}
 		braced := *source // SplitBraces edits the word, and a loop comes here again.
 		syntax.SplitBraces(&braced)
-		for _, parts := range sh.expandBraces(braced.Parts) {
-			e := expansion{shell: sh, split: true}
-			e.addParts(parts)
-			e.endWord()
-			args = append(args, e.words...)
-		}
+		args = sh.appendExpanded(args, braced.Parts)
 	}
 	return args
+}
+
+// isAllParams reports whether a word is $@, with or without quotes.
+func isAllParams(parts []syntax.WordPart) bool {
+	if len(parts) != 1 {
+		return false
+	}
+	if quoted, ok := parts[0].(*syntax.DblQuoted); ok {
+		return isAllParams(quoted.Parts)
+	}
+	return plainName(parts[0]) == "@"
 }
 
 func countBraces(w *syntax.Word) int {
@@ -70,43 +78,23 @@ func countBraces(w *syntax.Word) int {
 	return count
 }
 
-func (l *line) expandBraces(parts []syntax.WordPart) [][]syntax.WordPart {
+// appendExpanded expands a word once for each choice in its braces. A sequence such as {1..9999} stays as unknown as
+// a glob, so that a loop over it is followed once.
+func (sh *shell) appendExpanded(args []word, parts []syntax.WordPart) []word {
 	for i, part := range parts {
-		brace, ok := part.(*syntax.BraceExp)
-		if !ok {
-			continue
-		}
-		var words [][]syntax.WordPart
-		for _, choice := range braceChoices(brace) {
-			if len(words) >= maxBraceWords || !l.spend(nodeCost*len(parts)) {
-				l.giveUp()
-				return nil
+		if brace, ok := part.(*syntax.BraceExp); ok && !brace.Sequence {
+			for _, choice := range brace.Elems {
+				if sh.spend(nodeCost * len(parts)) {
+					args = sh.appendExpanded(args, slices.Concat(parts[:i], choice.Parts, parts[i+1:]))
+				}
 			}
-			words = append(words, l.expandBraces(slices.Concat(parts[:i], choice.Parts, parts[i+1:]))...)
+			return args
 		}
-		return words
 	}
-	return [][]syntax.WordPart{parts}
-}
-
-// braceChoices resolves a sequence only if it is plain counting. Any other is as unknown as a glob.
-func braceChoices(brace *syntax.BraceExp) []*syntax.Word {
-	if !brace.Sequence {
-		return brace.Elems
-	}
-	plain := func(text string) *syntax.Word {
-		return &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: text}}}
-	}
-	first, _ := strconv.Atoi(brace.Elems[0].Lit())
-	last, _ := strconv.Atoi(brace.Elems[1].Lit())
-	if first > last || len(brace.Elems) > 2 || fmt.Sprint(first, last) != brace.Elems[0].Lit()+" "+brace.Elems[1].Lit() {
-		return []*syntax.Word{plain("*")}
-	}
-	var choices []*syntax.Word
-	for n := first; n <= last && len(choices) <= maxBraceWords; n++ {
-		choices = append(choices, plain(strconv.Itoa(n)))
-	}
-	return choices
+	e := expansion{shell: sh, split: true, words: args}
+	e.addParts(parts)
+	e.endWord()
+	return e.words
 }
 
 // expandUnsplit expands as in an assignment: without braces, globs or splitting.
@@ -250,12 +238,10 @@ func (e *expansion) addSubstitution(part syntax.WordPart, quoted bool) {
 	e.substituted = true
 	switch {
 	case !known:
-		param, _ := part.(*syntax.ParamExp)
-		list := param != nil && (param.Index != nil || param.Param != nil && param.Param.Value == "@")
-		e.addUnknown(!quoted || list)
+		e.addUnknown(!quoted || plainName(part) == "@")
 	case quoted, e.shell.dialect == Zsh && value != "": // zsh does not split a value.
 		e.addText(value)
-	case !e.shell.spend(len(value)) || e.shell.customIFS || strings.ContainsAny(value, "*?["):
+	case !e.shell.spend(len(value)) || e.shell.vars["IFS"] != "" || strings.ContainsAny(value, "*?["):
 		e.addUnknown(true)
 	default:
 		for i := range len(value) {
@@ -268,34 +254,37 @@ func (e *expansion) addSubstitution(part syntax.WordPart, quoted bool) {
 	}
 }
 
-// substitute resolves $name, ${name}, $(pwd), $(which name) and $(cat <<EOF).
+// substitute resolves a variable, and the few commands whose output is plain to see.
 func (sh *shell) substitute(part syntax.WordPart) (value string, known bool) {
-	switch part := part.(type) {
-	case *syntax.ParamExp:
-		modified := part.Excl || part.Length || part.Index != nil || part.Slice != nil || part.Repl != nil ||
-			part.Exp != nil || part.Names != 0 || part.Flags != nil || part.Modifiers != nil || part.Split != syntax.OptUnset
-		if part.Param != nil && !modified {
-			return sh.get(part.Param.Value)
-		}
-	case *syntax.CmdSubst:
-		if len(part.Stmts) != 1 {
-			break
-		}
-		var words []string
-		if call, ok := part.Stmts[0].Cmd.(*syntax.CallExpr); ok {
-			for _, arg := range call.Args {
-				words = append(words, arg.Lit())
-			}
-		}
-		redirects := part.Stmts[0].Redirs
-		switch call := strings.Join(words, " "); {
-		case call == "pwd" && redirects == nil:
-			return sh.get("PWD")
-		case call == "cat" && len(redirects) == 1 && redirects[0].Hdoc != nil:
-			return strings.TrimRight(sh.heredoc(redirects[0]), "\n"), true
-		case strings.HasPrefix(call, "which ") || strings.HasPrefix(call, "command -v "):
-			return unknownPiece + "/" + words[len(words)-1], true
+	inner, ok := part.(*syntax.CmdSubst)
+	if !ok || len(inner.Stmts) != 1 {
+		return sh.get(plainName(part))
+	}
+	var words []string
+	if call, ok := inner.Stmts[0].Cmd.(*syntax.CallExpr); ok {
+		for _, arg := range call.Args {
+			words = append(words, arg.Lit())
 		}
 	}
+	redirects := inner.Stmts[0].Redirs
+	switch call := strings.Join(words, " "); {
+	case call == "pwd":
+		return sh.get("PWD")
+	case call == "git rev-parse --show-toplevel" && sh.dir != "":
+		return repositoryRoot(sh.dir), true
+	case call == "cat" && len(redirects) == 1 && redirects[0].Hdoc != nil:
+		return strings.TrimRight(sh.heredoc(redirects[0]), "\n"), true
+	case strings.HasPrefix(call, "which ") || strings.HasPrefix(call, "command -v "):
+		return unknownPiece + "/" + words[len(words)-1], true
+	}
 	return "", false
+}
+
+// plainName returns the name in $name or ${name}, and "" for any other part of a word.
+func plainName(part syntax.WordPart) string {
+	param, ok := part.(*syntax.ParamExp)
+	if !ok || param.Param == nil || int(param.End().Offset()-param.Pos().Offset()) > len(param.Param.Value)+len("${}") {
+		return ""
+	}
+	return param.Param.Value
 }

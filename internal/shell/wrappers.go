@@ -28,10 +28,14 @@ var wrappers = [...]wrapper{
 	{names: "nice nohup exec watch setsid caffeinate", valued: "ant", long: "adjustment interval"},
 	{names: "ionice", valued: "cn"},
 	{names: "xargs", valued: "adEIJLnPs", long: "arg-file delimiter max-args max-procs"},
-	{names: "npx bunx pnpx uvx", valued: "p", long: "package from with"},
-	{names: "npm pnpm yarn bundle", verbs: "exec dlx"},
-	{names: "uv poetry pipenv pdm", verbs: "run", long: "with python group extra project env-file"},
-	{names: "python python3", verbs: "-m"},
+	{names: "npx bunx pnpx uvx corepack cross-env dotenv", valued: "ep", long: "package from with"},
+	{names: "npm pnpm yarn bun bundle mise asdf", verbs: "exec dlx x"},
+	{names: "direnv", verbs: "exec", skip: 1},
+	{
+		names: "uv poetry pipenv pipx pdm hatch conda pixi dotenvx doppler op", verbs: "run",
+		valued: "n", long: "with python group extra project package directory env-file name",
+	},
+	{names: "python python3 py", verbs: "-m"},
 }
 
 // unwrap follows the command that a wrapper runs.
@@ -84,15 +88,32 @@ func (sh *shell) findActions(c command) {
 	}
 }
 
-// hasSubcommands lists programs that take options of their own before a subcommand.
-const hasSubcommands = "git gh docker kubectl helm terraform npm pnpm yarn make cargo"
-
-// dropOptions treats such options as a wrapper, so that "git -C x commit" also yields "git commit" in x.
+// dropOptions treats the options before a subcommand as a wrapper, so that "git -C x commit" also yields "git commit"
+// in x.
 func (sh *shell) dropOptions(c command) {
-	args := c.options(optionSpec{
-		valued: "CcFHnR", inOrder: true,
-		long: "git-dir namespace work-tree config-env repo context kubeconfig prefix dir filter cwd",
-	})
+	const programs = "git gh glab docker podman docker-compose kubectl helm terraform tofu aws gcloud npm pnpm yarn " +
+		"bun make cargo go uv poetry"
+	if !among(c.program(), programs) || len(c.words) < 2 {
+		return
+	}
+	head := 1
+	if c.words[1].is("compose") {
+		head = 2
+	}
+	spec := optionSpec{
+		valued: "CcFfHnR", inOrder: true,
+		long: "git-dir namespace work-tree config-env repo context kubeconfig prefix dir directory filter cwd file " +
+			"workspace profile region project project-name env-file",
+	}
+	switch {
+	case c.program() == "npm":
+		spec.valued += "w"
+	case c.program() == "make":
+		spec.valued += "j"
+	case head == 2 || c.program() == "docker-compose":
+		spec.valued += "p"
+	}
+	args := parseOptions(c.words[head:], spec)
 	if len(args.options) == 0 || len(args.operands) == 0 {
 		return
 	}
@@ -105,7 +126,7 @@ func (sh *shell) dropOptions(c command) {
 			child.dir = ""
 		}
 	}
-	c.words = slices.Concat(c.words[:1], args.operands)
+	c.words = slices.Concat(c.words[:head], args.operands)
 	child.run(c)
 }
 
@@ -113,7 +134,6 @@ func (sh *shell) dropOptions(c command) {
 func (sh *shell) childShell(c command) {
 	args := c.options(optionSpec{valued: "oO", long: "rcfile init-file", inOrder: true})
 	child := sh.newShell(sh.dir)
-	child.keepSharedVars(sh)
 	if c.program() == "zsh" {
 		child.dialect = Zsh
 	}
@@ -121,7 +141,7 @@ func (sh *shell) childShell(c command) {
 	case args.has("-n"):
 	case args.has("-c"):
 		if len(args.operands) > 2 && !args.operands[1].loose {
-			child.setParams(args.operands[2:])
+			child.params = args.operands[2:]
 		}
 		child.script(args.first(), c.flow)
 	case len(args.operands) == 0 || args.has("-s"):

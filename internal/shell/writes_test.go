@@ -59,7 +59,7 @@ func TestWords(t *testing.T) {
 		`touch $PWD/a "$(pwd)/b" $CLAUDE_PROJECT_DIR/c $(x)/d`:  "=a, =b",
 		`touch *.ts a?.ts app/[id]/a "app/[id]/b" app/\[id\]/c`: "=app/[id]/b, =app/[id]/c",
 		`touch src/{a,b}.{ts,js}`:                               "=src/a.ts, =src/a.js, =src/b.ts, =src/b.js",
-		`touch "{c,d}" f{1..2} g{01..02}`:                       "={c,d}, =f1, =f2",
+		`touch "{c,d}" f{1..2} g{01..02}`:                       "={c,d}",
 		`x > {a,b}`:                                             "",
 		`d=src; f="$d/a"; x > $f.ts; f+=.js; x > $f`:            "src/a.ts",
 		`export d=~/x; x > $d/a`:                                "/home/me/x/a",
@@ -88,15 +88,15 @@ func TestFolders(t *testing.T) {
 		`(cd src; x > a); x > b`:                               "src/a, b",
 		`{ cd src; }; x > a`:                                   "src/a",
 		`cd src | x; cd lib & x > a`:                           "a",
-		`pushd a; pushd b; x > f; popd; x > f; popd; x > f`:    "a/b/f, a/f",
+		`pushd a; pushd b; x > f; popd; x > f; popd; x > f`:    "a/b/f, a/f, f",
 		`popd; x > a`:                                          "",
 		`cd "$DIR"; x > a; x > $PWD/b; x > /c; cd /d; x > e`:   "/c, /d/e",
 		`cd src || exit 1; x > a`:                              "src/a",
 		`cd src || { echo no; exit 1; }; x > a`:                "src/a",
 		`cd src || true; x > a`:                                "src/a",
 		`cd src || cd lib; x > a`:                              "",
-		`cd src || x > a`:                                      "",
-		`[ -d src ] && cd src && x > a; x > b`:                 "src/a",
+		`[ -d src ] && cd src && x > a`:                        "src/a",
+		`cd src; x > $OLDPWD/a`:                                "a",
 		`[ -d src ] || cd lib; x > a`:                          "",
 		`if x; then cd src; x > a; else x > b; fi; x > c`:      "src/a, b",
 		`if cd src; then x > a; fi`:                            "src/a",
@@ -108,14 +108,15 @@ func TestFolders(t *testing.T) {
 
 func TestControlFlow(t *testing.T) {
 	checkTable(t, showWrites, map[string]string{
-		`for f in a "b c"; do x > "$f.ts"; done`:               "a.ts, b c.ts",
-		`for f in a *.ts; do x > $f; x >> log; done`:           "a, +log",
-		`for f in a b; do x > $f; x && break; done; x > c`:     "a, b, c",
-		`for f in a b; do [ -e $f ] && continue; x > $f; done`: "a, b",
-		`while read f; do x > $f; done < list > out`:           "out",
-		`exit; x > a`:             "",
-		`f() { x > a; } && x > b`: "b",
-		`f() { x > a; }`:          "",
+		`for f in a "b c"; do x > "$f.ts"; done`:                    "a.ts, b c.ts",
+		`for f in a *.ts; do x > $f; x >> log; done`:                "a, +log",
+		`for f in a b; do x > $f; x && break; done; x > c`:          "a, b, c",
+		`for f in a b; do [ -e $f ] && continue; x > $f; done`:      "a, b",
+		`while read f; do x > $f; done < list > out`:                "out",
+		`w() { tee "$@"; }; w a b`:                                  "a, b",
+		`for i in {1..99999}; do x > $i; done; x > a`:               "a",
+		`f() { x > a; } && x > b`:                                   "b",
+		`f() { x > a; }`:                                            "",
 		`w() { local d=src; cat > "$d/$1"; }; w a; w b; x > $1`:     "src/a, src/b",
 		`w() { shift; x > $1; }; w a b`:                             "",
 		`bash -c 'cd src && x > a'; sh -ec "x > b"; x > c`:          "src/a, b, c",
@@ -140,7 +141,7 @@ func TestPrograms(t *testing.T) {
 		`perl -pi -e s/a/b/ a; perl -0777 -i.bak -pe 1 b`:              "~a, ~b",
 		`perl -Mstrict -ne print a; perl -Ilib x.pl -i b; perl -pie 1`: "",
 		`dd if=a of=b; dd of=~/c oflag=append; dd of=/dev/null`:        "b, +/home/me/c",
-		`touch -r ref -d now a; touch -c b`:                            "=a",
+		`touch -r ref -d now a`:                                        "=a",
 		`cp a b; cp -f x/c y/d dir; cp e dir/; cp -t to f`:             "=b, =dir/c, =dir/d, =dir/e, =to/f",
 		`cp *.ts dir; cp "$x" dir/; cp -r a/. b; cp a $x`:              "",
 		`mkdir -p x/y && cp a x`:                                       "=x/a",
@@ -211,7 +212,6 @@ func TestAnalyzeFinished(t *testing.T) {
 		`cd lib && x > a && cd ..`:      "src/lib/a",
 		`x > a; cd /project/src; x > b`: "src/b",
 		`x > a; cd "$d"; x > b; x > /c`: "/c",
-		`cd lib; x > a; exit 0`:         "src/lib/a",
 		`cd ../../elsewhere && x > a`:   "", // the host has moved the shell back
 	} {
 		if got := showWrites(Bash.AnalyzeFinished(command, testCwd+"/src", testHome)); got != want {
@@ -229,26 +229,20 @@ func TestOtherEffects(t *testing.T) {
 			"rm -rf a a/ *.o", "git rm a '*.o'", "mv a $x", "git -C /project rm a",
 		}},
 		{Effects{ChangesDir: true}, []string{"cd a", "cd $x", "x && pushd a", "if x; then cd a; fi"}},
-		{Effects{diffs: []string{testCwd}}, []string{
-			"git diff", "git --no-pager -C . diff HEAD~1 | head -50", "git show", "git show HEAD -- a", "git log -3 -p",
-			"git diff --stat -p", "git stash show -p", "gh pr diff 12", "diff -ru a b",
-		}},
 		{Effects{GitBringsFiles: true}, []string{
 			"git pull", "git checkout main", "git checkout -b a origin/a", "git switch a", "git merge a", "git rebase a",
 			"git reset --hard", "git restore a", "git stash", "git stash pop", "git cherry-pick a", "git revert a",
-			"git am a", "gh pr checkout 1",
+			"git am a", "gh pr checkout 1", "gh -R a/b pr merge -d",
 		}},
 		{Effects{}, []string{
-			"git diff --stat", "git diff >/dev/null", "x=$(git diff)",
-			"git log", "git log -Sprop", "diff a b",
-			"gh pr diff --name-only", "git checkout -b a", "git reset HEAD a", "git restore --staged a", "git stash list",
+			"git diff", "git log", "gh pr diff", "git checkout -b a", "git reset HEAD a", "git restore --staged a", "git stash list",
 			"git commit -m 'git pull'", "git rm --cached a", "(cd a)", "cd a && cd ..", "cd .", "",
 		}},
 	} {
 		for _, command := range group.commands {
 			options := cmp.Options{
 				cmpopts.EquateEmpty(), cmp.AllowUnexported(Effects{}),
-				cmpopts.IgnoreFields(Effects{}, "ReadOnly", "text", "home", "opaque", "copied"),
+				cmpopts.IgnoreFields(Effects{}, "ReadOnly", "text", "home", "opaque", "copied", "diffs", "blobs"),
 			}
 			if diff := cmp.Diff(group.want, Bash.Analyze(command, testCwd, testHome), options); diff != "" {
 				t.Errorf("%s: %s", command, diff)

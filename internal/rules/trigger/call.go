@@ -90,44 +90,51 @@ func (c Call) matches(argument string) bool {
 	}
 	key := mainInput(c.Tool)
 	name, wanted, isNamed := strings.Cut(argument, ":")
-	if isNamed && c.input.Get(gjson.Escape(name)).Exists() {
-		return matchStars(strings.TrimSpace(wanted), c.input.Get(gjson.Escape(name)).String())
+	// In Bash(timeout:*), timeout is the program, although the tool has an input of that name.
+	if value := c.input.Get(gjson.Escape(name)); isNamed && value.Exists() && (key != "command" || wanted != "*") {
+		return matchStars(strings.TrimSpace(wanted), value.String())
 	}
 	switch key {
 	case "command":
-		glob := plainCommand(argument)
-		return slices.ContainsFunc(c.commands(), func(command string) bool {
-			command = strings.TrimPrefix(strings.ReplaceAll(command, `"`, ""), "./")
-			ignoresCase := c.Tool == "PowerShell"
-			return matchCommand(glob, command) || ignoresCase && matchCommand(strings.ToLower(glob), strings.ToLower(command))
-		})
+		return c.matchesCommand(argument)
 	case "file_path", "notebook_path":
-		return c.matchesPath(argument, c.input.Get(key).Str)
+		return c.matchesPath(argument)
 	case "subagent_type":
 		return matchStars(argument, cmp.Or(c.input.Get(key).Str, "general-purpose"))
 	case "skill":
-		return matchCommand(argument, c.input.Get(key).Str)
+		return matchWords(argument, c.input.Get(key).Str)
 	case "url":
 		if address, err := url.Parse(c.input.Get(key).Str); err == nil && name == "domain" {
 			return matchStars(strings.ToLower(wanted), strings.ToLower(address.Hostname()))
 		}
 	}
-	matched := false
-	c.input.ForEach(func(_, value gjson.Result) bool {
-		matched = matchStars(argument, value.String())
-		return !matched
+	for _, value := range c.input.ForEach {
+		if matchStars(argument, value.String()) {
+			return true
+		}
+	}
+	return false
+}
+
+// matchesCommand takes a space in a pattern for the end of a word, so that "git * --force *" does not fire for a
+// commit message. Only a pattern with quotes, or with a star before a word, looks for words within an argument.
+func (c Call) matchesCommand(argument string) bool {
+	looksInside := strings.ContainsAny(argument, `"'`) || strings.Contains(strings.ReplaceAll(argument+" ", "* ", ""), "*")
+	glob := plainCommand(argument)
+	return slices.ContainsFunc(c.commands(), func(command string) bool {
+		if looksInside {
+			command = withoutQuotes(strings.ReplaceAll(command, shell.InnerSpace, " "))
+		}
+		if c.Tool == "PowerShell" {
+			return matchWords(fold(glob), fold(command))
+		}
+		return matchWords(glob, command)
 	})
-	return matched
 }
 
 // matchesPath reads a pattern as the host's permissions do: // starts at the root and ~/ at the home folder.
-func (c Call) matchesPath(glob, path string) bool {
-	if path == "" {
-		return false
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(c.dir, path)
-	}
+func (c Call) matchesPath(glob string) bool {
+	path := c.path()
 	base := c.dir
 	switch {
 	case strings.HasPrefix(glob, "//"):
@@ -139,9 +146,39 @@ func (c Call) matchesPath(glob, path string) bool {
 	case strings.HasPrefix(glob, "./"):
 		glob = glob[1:]
 	}
-	relative, inside := fsys.Within(base, filepath.Clean(path))
+	relative, inside := fsys.Within(base, path)
 	scope := pattern.NewScope(glob)
-	return inside && (len(scope.Patterns) == 0 || scope.Has(relative))
+	return path != "" && inside && (len(scope.Patterns) == 0 || scope.Has(relative))
+}
+
+// path returns the absolute path of the file that a file tool names, or "".
+func (c Call) path() string {
+	path := cmp.Or(c.input.Get("file_path").Str, c.input.Get("notebook_path").Str)
+	if path == "" {
+		return ""
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(c.dir, path)
+}
+
+// Paths returns the absolute paths that a call writes, or reads in a way that makes the host load their rules.
+func (c Call) Paths() []string {
+	if c.path() != "" {
+		return []string{c.path()}
+	}
+	var paths []string
+	effects := shell.DialectOf(c.Tool).Analyze(c.input.Get("command").Str, c.dir, c.home)
+	for _, write := range effects.Writes {
+		paths = append(paths, write.Path)
+	}
+	for _, read := range effects.Reads {
+		if read.Loads {
+			paths = append(paths, read.Path)
+		}
+	}
+	return paths
 }
 
 // Routine returns the calls that nearly every task makes.

@@ -19,6 +19,7 @@ func Fault(written string) (cause, better string) {
 	tool, argument, ok := parse(written)
 	name := strings.TrimSpace(tool)
 	isKnown := func(known string) bool { return matchStars(name, known) }
+	joint := strings.LastIndexAny(argument, "&|;")
 	switch {
 	case !strings.Contains(written, "(") && strings.Contains(written, " "):
 		return "is a command without its tool", "Bash(" + strings.TrimSuffix(written, " *") + " *)"
@@ -26,9 +27,8 @@ func Fault(written string) (cause, better string) {
 		return "is not Tool or Tool(pattern)", name
 	case !ok:
 		return "is not Tool or Tool(pattern)", name + "(" + argument + ")"
-	case runsCommand(tool) && (strings.Contains(argument, "&&") || strings.Contains(argument, " | ")):
-		last := argument[strings.LastIndexAny(argument, "&|")+1:]
-		return "joins commands, which are matched one by one", tool + "(" + strings.TrimSpace(last) + ")"
+	case runsCommand(tool) && joint >= 0 && !strings.ContainsAny(argument, `"'\`):
+		return "joins commands, which are matched one by one", tool + "(" + strings.TrimSpace(argument[joint+1:]) + ")"
 	case strings.HasPrefix(name, "mcp__") || strings.HasPrefix(name, "*"):
 		return "", ""
 	case slices.ContainsFunc(strings.Fields(hostTools), isKnown):

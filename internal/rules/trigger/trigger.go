@@ -5,6 +5,7 @@ package trigger
 import (
 	"path"
 	"strings"
+	"unicode"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/phrase"
@@ -41,6 +42,18 @@ func split(values []string) []string {
 // Empty reports whether there is no trigger.
 func (s Set) Empty() bool { return len(s.Before) == 0 && len(s.Keywords) == 0 }
 
+// Describe says when the triggers fire, as in: before Bash(git commit *); with a prompt that says "release".
+func (s Set) Describe() string {
+	var parts []string
+	if len(s.Before) > 0 {
+		parts = append(parts, "before "+strings.Join(s.Before, ", "))
+	}
+	if len(s.Keywords) > 0 {
+		parts = append(parts, `with a prompt that says "`+strings.Join(s.Keywords, `" or "`)+`"`)
+	}
+	return strings.Join(parts, "; ")
+}
+
 // Fields describes the stored form.
 func (s *Set) Fields(c *cache.Codec) {
 	cache.Slice(c, &s.Before, cache.String)
@@ -72,12 +85,17 @@ func (s Set) WaitsFor(name string) (string, bool) {
 type Text string
 
 // NewText drops the letter case and the line breaks of a text.
-func NewText(text string) Text { return Text(strings.Join(strings.Fields(strings.ToLower(text)), " ")) }
+func NewText(text string) Text { return Text(strings.Join(strings.Fields(fold(text)), " ")) }
+
+// fold drops the letter case. The way through upper case joins letters that have two small forms, such as σ and ς.
+func fold(text string) string {
+	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, text)
+}
 
 // MatchText returns the first keyword that a text holds as whole words.
 func (s Set) MatchText(text Text) (string, bool) {
 	for _, keyword := range s.Keywords {
-		if phrase.Index(string(text), strings.ToLower(keyword)) >= 0 {
+		if phrase.Index(string(text), fold(keyword)) >= 0 {
 			return keyword, true
 		}
 	}
@@ -111,10 +129,10 @@ func namesTool(written, called string) bool {
 	return begins && strings.HasPrefix(rest, "__") || matchStars(written, called)
 }
 
-// matchCommand matches one simple command. A final " *" or ":*" also stands for no arguments at all.
-func matchCommand(glob, command string) bool {
+// matchWords matches one simple command. A final " *" or ":*" also stands for no arguments at all.
+func matchWords(glob, command string) bool {
 	if prefix, ok := strings.CutSuffix(glob, ":*"); ok {
-		return matchCommand(prefix+" *", command) || matchStars(prefix+":*", command)
+		return matchWords(prefix+" *", command) || matchStars(prefix+":*", command)
 	}
 	bare, open := strings.CutSuffix(glob, " *")
 	return matchStars(glob, command) || open && matchStars(bare, command)
@@ -122,12 +140,16 @@ func matchCommand(glob, command string) bool {
 
 // plainCommand writes the command in a trigger as shell.Commands would: without quotes, and without its folder.
 func plainCommand(glob string) string {
-	glob = strings.ReplaceAll(strings.ReplaceAll(glob, `"`, ""), "'", "")
+	glob = withoutQuotes(glob)
 	program, _, _ := strings.Cut(glob, " ")
-	if folder, name := path.Split(program); name != "" && !strings.HasPrefix(name, "*") {
+	if folder, name := path.Split(program); name != "" && name[0] != '*' && !strings.Contains(program, "=") {
 		return glob[len(folder):]
 	}
 	return strings.TrimPrefix(glob, "./")
+}
+
+func withoutQuotes(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, `"`, ""), "'", "")
 }
 
 // matchStars matches a text in which each * of the glob stands for any characters.

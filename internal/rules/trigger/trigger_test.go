@@ -28,8 +28,13 @@ func TestCalls(t *testing.T) {
 		{"Bash(make)", []string{"Bash(make)"}, []string{"Bash(make all)"}},
 		{"Bash(./scripts/ship.sh *)", []string{"Bash(cd scripts && ./ship.sh x)"}, []string{"Bash(cat scripts/ship.sh)"}},
 		{"Bash(scripts/*)", []string{"Bash(./scripts/a.sh)", "Bash(bash scripts/a.sh x)"}, []string{"Bash(ls scripts/)"}},
-
-		{"Bash(scripts/*)", []string{"Bash(./scripts/a.sh)"}, []string{"Bash(ls scripts/a)"}},
+		{"Bash(git * --force *)", []string{"Bash(git push --force a)"}, []string{`Bash(git commit -m "no --force here")`}},
+		{"Bash(git * --force*)", []string{"Bash(git push --force-with-lease)"}, []string{`Bash(git commit -m "no --force")`}},
+		{"Bash(git * --force:*)", []string{"Bash(git push --force)"}, []string{`Bash(git commit -m "no --force")`}},
+		{"Bash(git commit *)", nil, []string{"Bash(git 'commit x')"}},
+		{"Bash(psql *DROP TABLE*)", []string{"Bash(psql -c 'DROP\n TABLE a')"}, []string{"Bash(echo psql DROP TABLE)"}},
+		{`Bash(git commit -m "fix: *")`, []string{"Bash(git commit -m 'fix: a b')"}, []string{"Bash(git commit -m a)"}},
+		{"Bash(DB=a/b make *)", []string{"Bash(DB=a/b make all)"}, []string{"Bash(make all)"}},
 		{`Bash(rm \*)`, []string{"Bash(rm '*')"}, []string{"Bash(rm a)"}},
 		{"PowerShell(Remove-Item *)", []string{"PowerShell(remove-item a)"}, []string{"Bash(Remove-Item a)"}},
 		{"Edit(src/**)", []string{"Edit(src/a.ts)", "Write(/p/src/b.ts)"}, []string{"Edit", "Edit(a.ts)", "Read(src/a)"}},
@@ -61,11 +66,20 @@ func TestCalls(t *testing.T) {
 	}
 }
 
+func TestAProgramNamedLikeAnInput(t *testing.T) {
+	call := NewCall("Bash", `{"command": "ls", "timeout": 5000}`, "/p", "/home")
+	for written, want := range map[string]bool{"Bash(timeout:*)": false, "Bash(timeout:5000)": true} {
+		if _, fired := NewSet([]string{written}, nil).MatchCall(call); fired != want {
+			t.Errorf("%s fires: %t", written, fired)
+		}
+	}
+}
+
 func TestKeywords(t *testing.T) {
-	set := NewSet(nil, []string{"release, Pull  Request", "デプロイ", "C++"})
+	set := NewSet(nil, []string{"release, Pull  Request", "デプロイ", "C++", "οδος"})
 	for text, want := range map[string]string{
 		"Prepare the RELEASE.": "release", "a pull\nrequest": "Pull Request", "本番にデプロイして": "デプロイ",
-		"in c++ only": "C++", "released": "", "prerelease": "", "pull the request": "",
+		"in c++ only": "C++", "ΟΔΟΣ": "οδος", "released": "", "prerelease": "", "pull the request": "",
 	} {
 		if got, _ := set.MatchText(NewText(text)); got != want {
 			t.Errorf("%q holds %q, want %q", text, got, want)
@@ -86,6 +100,7 @@ func TestFault(t *testing.T) {
 		"bash(git commit *)": "Bash(git commit *)", "Bsah(ls)": "Bash(ls)", "git commit": "Bash(git commit *)",
 		"Bash(git commit *": "Bash(git commit *)", "Bash (ls)": "Bash(ls)", "Bash()": "Bash",
 		"terraform": "Bash(terraform *)", "Bash(cd a && make *)": "Bash(make *)", "mcp_github": "mcp__SERVER__TOOL",
+		"Bash(cd a; make *)": "Bash(make *)", "Bash(a || b)": "Bash(b)", `Bash(grep "a | b" *)`: "",
 	} {
 		if cause, better := Fault(written); better != want || (cause == "") != (want == "") {
 			t.Errorf("%s %s: write %q, want %q", written, cause, better, want)
