@@ -31,7 +31,7 @@ func (g *generator) command(depth int) string {
 		return strings.NewReplacer("FILE", g.target(), "OTHER", g.target()).Replace(g.fill(
 			`echo x > FILE`, `echo x >> FILE`, `true 2>FILE >&2`, `true &> FILE`, `: >| FILE`, `echo x | tee -a FILE OTHER`,
 			"{ cat > FILE <<'EOF'\necho > NAME\nEOF\n}", `echo "x > NAME" > /dev/null`, `touch NAME{a,b{1,2},}`,
-			`echo x | dd of=FILE`, `touch FILE && cp FILE OTHER`, `mkdir NAME && touch NAME.c && cp NAME.c NAME`,
+			`echo x | dd of=FILE`, `touch FILE && cp FILE OTHER`, `mkdir NAME && touch NAME.c && cp NAME.c NAME/`,
 			`echo x > FILE && perl -pi -e s/x/y/ FILE`, `v=NAME`, `mkdir NAME && cd NAME`, `w='NAMEa NAMEb' && touch $w`,
 			`env A=1 touch FILE`, `bash -c 'mkdir NAME && cd NAME && echo > f'`, `x=$(echo > FILE)`,
 			`mkdir -p NAME && pushd NAME && touch FILE && popd`, `NAME() { echo > FILE; }`,

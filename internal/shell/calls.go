@@ -57,7 +57,7 @@ func (sh *shell) follow(c command) {
 			delete(sh.vars, name.text)
 		}
 	case "eval":
-		if !strings.HasPrefix(joinWords(c.words[1:]), unknownPiece) {
+		if !strings.HasPrefix(joinWords(c.words[1:]), UnknownPiece) {
 			sh.script(joinWords(c.words[1:]), c.flow)
 			return
 		}

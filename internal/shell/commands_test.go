@@ -18,7 +18,7 @@ func TestCommands(t *testing.T) {
 		`./scripts/x.sh a; bash y.sh b`:            `scripts/x.sh a; x.sh a; bash y.sh b; y.sh b`,
 		`rm -rf *.o "$x/a"; $y z; "git commit" -m`: "rm -rf *.o \uFFFC/a",
 		`gh -R o/r pr create; uv run pytest`:       `gh -R o/r pr create; gh pr create; uv run pytest; pytest`,
-		`npm -w a test; make -j 4 b`:               `npm -w a test; npm test; make -j 4 b; make b`,
+		`npm -w a test; make -j 4 b; make -j c`:    `npm -w a test; npm test; make -j 4 b; make b; make -j c; make c`,
 		`docker compose -f a -p b up`:              `docker compose -f a -p b up; docker compose up`,
 		`for i in {1..5000}; do a; done; b`:        `a; b`,
 		`f() { a; }; command -v b`:                 `command -v b`,

@@ -10,11 +10,10 @@ type collector struct {
 	Effects
 	writeAt, readAt map[string]int
 	removed         pathSet
-	folders         map[string]bool // The line has made these.
 }
 
 func (l *line) effects() Effects {
-	e := collector{writeAt: map[string]int{}, readAt: map[string]int{}, folders: map[string]bool{}}
+	e := collector{writeAt: map[string]int{}, readAt: map[string]int{}}
 	e.Effects = Effects{text: l.text, home: l.home, ReadOnly: !l.changes, ChangesDir: l.end != l.start}
 	for _, c := range l.commands {
 		if !c.wraps {
@@ -34,8 +33,8 @@ func (l *line) effects() Effects {
 }
 
 func (e *collector) add(c command) {
-	size := utf8.RuneCountInString(c.text) - strings.Count(c.text, unknownPiece)
-	if strings.Trim(c.text, " \n"+unknownPiece) == "" {
+	size := utf8.RuneCountInString(c.text) - strings.Count(c.text, UnknownPiece)
+	if strings.Trim(c.text, " \n"+UnknownPiece) == "" {
 		size = 0
 	}
 	e.addWrite(c.output.path, c.output.kind, size)
@@ -56,10 +55,6 @@ func (e *collector) add(c command) {
 		e.perl(c)
 	case "touch":
 		e.write(c, c.options(optionSpec{valued: "Adrt", long: "date reference time"}).operands, Copy, 0)
-	case "mkdir":
-		for _, dir := range c.options(optionSpec{valued: "m"}).operands {
-			e.addFolder(dir.pathFrom(c.dir))
-		}
 	case "cp", "mv", "ln", "install":
 		e.copy(c)
 	case "rm", "unlink":

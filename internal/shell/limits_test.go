@@ -20,8 +20,9 @@ func hostileCommands() map[string]string {
 		"nested braces": "touch " + repeat("{a,", 100_000) + repeat("}", 100_000),
 		"brace words":   "touch " + repeat("{a,b}", 40),
 		"loops":         repeat("for i in {a,b,c}{a,b,c}; do ", 9) + "x" + repeat("; done", 9),
-		"doubling":      "a=aaaa; for i in {a,b,c}{a,b,c}{a,b,c}{a,b,c}{a,b,c}; do a=aaaa; " + repeat("a=$a$a;", 16) + " done",
+		"doubling":      "for i in " + repeat("{a,b}", 8) + "; do a=aaaa; " + repeat("a=$a$a;", 16) + " done",
 		"recursion":     "f() { f; f; }; f",
+		"parameters":    `f() { f "$@" "$@"; }; f a`,
 		"eval":          `a='eval "$a"'; eval "$a"`,
 		"wrappers":      repeat("env ", 20_000) + "x",
 	}

@@ -68,11 +68,20 @@ func (c command) program() string {
 	if len(c.words) == 0 {
 		return ""
 	}
-	name := path.Base(c.words[0].text)
-	if strings.Contains(name, unknownPiece) {
+	return ProgramName(c.words[0].text)
+}
+
+// ProgramName drops a program's folder, its Windows extension and the version that npx takes after an @.
+func ProgramName(typed string) string {
+	_, name := path.Split(typed)
+	name, _, _ = strings.Cut(name, "@")
+	if extension := path.Ext(name); strings.EqualFold(extension, ".exe") || strings.EqualFold(extension, ".cmd") {
+		name = strings.TrimSuffix(name, extension)
+	}
+	if strings.Contains(name, UnknownPiece) {
 		return ""
 	}
-	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
+	return name
 }
 
 func (c command) options(spec optionSpec) arguments { return parseOptions(c.words[1:], spec) }

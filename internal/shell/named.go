@@ -37,7 +37,7 @@ func (s *pathSet) add(paths ...string) {
 // a script or another unknown program, and the files of a copied folder. Only the disk can tell which did change.
 func (e Effects) Named() []string {
 	var named pathSet
-	for _, folder := range e.copied[:min(len(e.copied), maxFolders)] {
+	for _, folder := range e.copied.list[:min(len(e.copied.list), maxFolders)] {
 		named.add(filesIn(folder)...)
 	}
 	var dirs pathSet

@@ -97,7 +97,7 @@ func (a arguments) filesAfterScript(scriptOptions string) []word {
 	if a.has(scriptOptions) {
 		return a.operands
 	}
-	if len(a.operands) == 0 || a.operands[0].loose && a.operands[0].hasPrefix(unknownPiece) {
+	if len(a.operands) == 0 || a.operands[0].loose && a.operands[0].hasPrefix(UnknownPiece) {
 		return nil // The script may be any of the operands.
 	}
 	return a.operands[1:]

@@ -14,7 +14,7 @@ func resolve(dir, name string) string {
 	if runtime.GOOS == "windows" {
 		name = fromGitBash(name)
 	}
-	if name == "" || len(dir)+len(name) > maxPathBytes || strings.ContainsAny(name, "\x00"+unknownPiece) {
+	if name == "" || len(dir)+len(name) > maxPathBytes || strings.ContainsAny(name, "\x00"+UnknownPiece) {
 		return ""
 	}
 	if !filepath.IsAbs(name) {

@@ -59,7 +59,7 @@ func (p *psReader) statements(f flow) {
 			c.piped = true
 		}
 		if c.implied && len(c.words) > 2 && c.words[2].hasPrefix("-") {
-			c.words = []word{c.words[0], literal(c.words[1].text + unknownPiece)} // An operator changes the value.
+			c.words = []word{c.words[0], literal(c.words[1].text + UnknownPiece)} // An operator changes the value.
 		}
 		if variable != "" {
 			c.hidden = true

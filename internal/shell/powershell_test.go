@@ -15,7 +15,7 @@ Set-Content -Encoding utf8 -Value "x y" -Path .\b.ts -NoNewline → b.ts!
 $Text = @'␤it's "␤'@; $f = 'a'; $text | Out-File "$f.ts" -Append; Add-Content -LiteralPath b $text → a.ts! b!
 @"␤$PID x␤"@ |␤ Set-Content a; @('x', 'y') | Tee-Object b; echo x | Out-String | Add-Content c → a! b! c!
 New-Item -ItemType Directory -Force src; Set-Location src; ni a; New-Item -Path . -Name b -Value x → src/a src/b!
-mkdir d; 'x' > a; Copy-Item a d; cpi -Destination b -Path a; Rename-Item d\a e; ri b → a! b d/a d/e
+mkdir d; 'x' > a; Copy-Item a d\; cpi -Destination b -Path a; Rename-Item d\a e; ri b → a! b d/a d/e
 Push-Location (New-Item -Type Directory d); 'x' > $HOME/NAME/a; Pop-Location; 'x' > b → a! b!
 if (-not (Test-Path a)) { New-Item -ItemType File a }; (Get-Date) -replace 'x', 'y' | Set-Content b → a b
 'Set-Content a x' # > b → `

@@ -8,7 +8,8 @@ import (
 // readOnlyPrograms change nothing, unless they have one of the arguments in changingArguments.
 const readOnlyPrograms = "cat nl head tail grep egrep fgrep rg ls tree find fd wc diff cmp comm stat file du df pwd " +
 	"which type echo printf print test [ : true false sleep date basename dirname realpath readlink sort uniq cut tr " +
-	"column jq sed awk cd pushd popd set export local read exit return break continue whoami uname printenv ps"
+	"column jq sed awk cd pushd popd set export local declare read exit return break continue whoami uname " +
+	"printenv ps"
 
 const changingArguments = "-delete -fprint -fprintf -fls --output --in-place inplace --exec"
 

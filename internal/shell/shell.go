@@ -37,8 +37,7 @@ func DialectOf(tool string) Dialect {
 const InnerSpace = "\u2423"
 
 // Commands returns each simple command that a line may run, as its expanded words with single spaces between them.
-// A wrapper is there as well as what it runs, and a program is there with and without its folder. An unknown piece
-// is U+FFFC.
+// A wrapper is there as well as what it runs, and a program is there with and without its folder.
 func Commands(text string, dialect Dialect, cwd, home string) []string {
 	var commands []string
 	for _, c := range dialect.walk(text, resolve("", cwd), home).commands {
@@ -70,7 +69,7 @@ type Effects struct {
 	diffs      pathSet   // A diff may be printed in these folders.
 	blobs      []string  // git prints these files from a commit.
 	opaque     []command // What these change is not known.
-	copied     []string  // These folders get the files of another.
+	copied     pathSet   // These folders get the files of another.
 }
 
 // WriteKind is the way in which a file is written.
@@ -104,8 +103,8 @@ type Read struct {
 	Loads bool
 }
 
-// Analyze returns the effects of a command line that starts in the folder cwd. It looks at the disk only to tell
-// whether the operands of a copy or a move are folders.
+// Analyze returns the effects of a command line that starts in the folder cwd. It looks at the disk only to find
+// the repository's root, and what a copy or a move has made.
 func (d Dialect) Analyze(text, cwd, home string) Effects {
 	return d.walk(text, resolve("", cwd), home).effects()
 }

@@ -73,6 +73,9 @@ func TestNamedHoldsWhatReallyChanged(t *testing.T) {
 		"cp old/* api":                                                              "api/f",
 		"mv old api/new":                                                            "api/new/f",
 		"mv old api/":                                                               "api/old/f",
+		"cp -r old/. api":                                                           "api/f",
+		"cp -r old api":                                                             "api/old/f",
+		"install -d api/d; install old/f api/d":                                     "api/d/f",
 		"mv old/f api":                                                              "api/f",
 	} {
 		dir, _ := filepath.EvalSymlinks(t.TempDir())

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -83,18 +84,24 @@ func (sh *shell) assign(assign *syntax.Assign) {
 }
 
 // declare handles export, local and their kin. An option such as -i or -n changes what the value means.
-func (sh *shell) declare(clause *syntax.DeclClause) {
+func (sh *shell) declare(clause *syntax.DeclClause, f flow) {
+	words := []word{literal(clause.Variant.Value)}
 	plain := true
 	for _, assign := range clause.Args {
-		switch {
-		case assign.Name == nil:
+		if assign.Name == nil {
 			plain = false
-		case plain && !assign.Naked:
-			sh.assign(assign)
-		case !assign.Naked || clause.Variant.Value != "export":
-			sh.set(assign.Name.Value, word{})
+			continue
 		}
+		name := assign.Name.Value
+		if !assign.Naked {
+			sh.assign(assign)
+		}
+		if !plain {
+			delete(sh.vars, name)
+		}
+		words = append(words, literal(name+"="+cmp.Or(sh.vars[name], UnknownPiece)))
 	}
+	sh.run(command{flow: f, words: words})
 }
 
 // changeDir follows cd, pushd and popd.

@@ -40,7 +40,7 @@ func (sh *shell) command(cmd syntax.Command, f flow) {
 		sh.call(cmd, f)
 	case *syntax.DeclClause:
 		sh.sideEffects(cmd)
-		sh.declare(cmd)
+		sh.declare(cmd, f)
 	case *syntax.BinaryCmd:
 		sh.binary(cmd, f)
 	case *syntax.Block:

@@ -16,10 +16,10 @@ type word struct {
 	substituted bool // Some of it came from a variable or a command.
 }
 
-// unknownPiece stands in a word's text for what a variable or a command puts there.
-const unknownPiece = "\uFFFC"
+// UnknownPiece stands in a word's text for what a variable or a command puts there.
+const UnknownPiece = "\uFFFC"
 
-func literal(text string) word { return word{text: text, known: !strings.Contains(text, unknownPiece)} }
+func literal(text string) word { return word{text: text, known: !strings.Contains(text, UnknownPiece)} }
 
 func joinWords(words []word) string {
 	texts := make([]string, len(words))
@@ -42,7 +42,7 @@ func (w word) from(offset int) word {
 func (sh *shell) expand(words ...*syntax.Word) []word {
 	var args []word
 	for _, source := range words {
-		if sh.params != nil && isAllParams(source.Parts) {
+		if sh.params != nil && isAllParams(source.Parts) && sh.spend(nodeCost*len(sh.params)) {
 			args = append(args, sh.params...)
 			continue
 		}
@@ -120,7 +120,7 @@ func (e *expansion) endWord() {
 	if e.started && e.shell.spend(nodeCost) || !e.split {
 		// In zsh, a colon after a variable may start a modifier.
 		modified := e.substituted && e.shell.dialect == Zsh && strings.Contains(e.text.String(), ":")
-		known := !e.unknown && !modified && !strings.Contains(e.text.String(), unknownPiece)
+		known := !e.unknown && !modified && !strings.Contains(e.text.String(), UnknownPiece)
 		e.words = append(e.words, word{text: e.text.String(), known: known, loose: e.loose, substituted: e.substituted})
 	}
 	*e = expansion{shell: e.shell, split: e.split, words: e.words}
@@ -134,7 +134,7 @@ func (e *expansion) addText(text string) {
 }
 
 func (e *expansion) addUnknown(loose bool) {
-	e.addText(unknownPiece)
+	e.addText(UnknownPiece)
 	e.loose = e.loose || loose
 }
 
@@ -275,7 +275,7 @@ func (sh *shell) substitute(part syntax.WordPart) (value string, known bool) {
 	case call == "cat" && len(redirects) == 1 && redirects[0].Hdoc != nil:
 		return strings.TrimRight(sh.heredoc(redirects[0]), "\n"), true
 	case strings.HasPrefix(call, "which ") || strings.HasPrefix(call, "command -v "):
-		return unknownPiece + "/" + words[len(words)-1], true
+		return UnknownPiece + "/" + words[len(words)-1], true
 	}
 	return "", false
 }

@@ -68,6 +68,10 @@ func (sh *shell) unwrap(c command) {
 	if name == "xargs" {
 		sh.dir = "" // Any operand may be a placeholder.
 	}
+	if among(name, "cmd watch") { // These hand their arguments to a shell.
+		sh.script(joinWords(c.words), c.flow)
+		return
+	}
 	sh.run(c)
 }
 
@@ -108,12 +112,13 @@ func (sh *shell) dropOptions(c command) {
 	switch {
 	case c.program() == "npm":
 		spec.valued += "w"
-	case c.program() == "make":
-		spec.valued += "j"
 	case head == 2 || c.program() == "docker-compose":
 		spec.valued += "p"
 	}
 	args := parseOptions(c.words[head:], spec)
+	if args.has("-j") && len(args.operands) > 1 && strings.Trim(args.first(), "0123456789"+UnknownPiece) == "" {
+		args.operands = args.operands[1:] // It is make's optional number of jobs.
+	}
 	if len(args.options) == 0 || len(args.operands) == 0 {
 		return
 	}

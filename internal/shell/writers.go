@@ -1,8 +1,12 @@
 package shell
 
 import (
+	"os"
+	"path"
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/fsys"
 )
 
 func (e *collector) write(c command, files []word, kind WriteKind, size int) {
@@ -60,3 +64,44 @@ func (e *collector) perl(c command) {
 		e.write(c, args.filesAfterScript("-e -E"), InPlace, 0)
 	}
 }
+
+// copy follows cp, mv, ln and install, which share their forms. Nothing waits for a copy, so it is judged by the disk
+// as the command has left it.
+func (e *collector) copy(c command) {
+	args := c.options(optionSpec{valued: "gmoSt", long: "group mode owner suffix target-directory"})
+	sources := args.operands
+	dest, intoFolder := args.value("-t --target-directory")
+	if !intoFolder && len(sources) > 0 {
+		dest = sources[len(sources)-1]
+		sources = sources[:len(sources)-1]
+	}
+	moves := c.program() == "mv"
+	for _, source := range sources {
+		to := dest.pathFrom(c.dir)
+		if inside := resolve(to, path.Base(source.text)); intoFolder || dest.namesFolder() || exists(inside) {
+			to = inside
+		}
+		switch {
+		case !source.known:
+			e.copied.add(dest.pathFrom(c.dir))
+		case !isFolder(to):
+			e.addWrite(to, Copy, 0)
+		case !moves:
+			e.copied.add(to)
+		case len(e.Writes) < maxPaths: // The times of a moved folder's files do not show the move.
+			for _, file := range filesIn(to) {
+				e.addWrite(file, Copy, 0)
+			}
+		}
+	}
+	if moves {
+		e.remove(c, sources)
+	}
+}
+
+func isFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+func exists(name string) bool { return fsys.Disk{}.Stat(name).Type != fsys.Missing }

@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -142,30 +140,12 @@ func TestPrograms(t *testing.T) {
 		`perl -Mstrict -ne print a; perl -Ilib x.pl -i b; perl -pie 1`: "",
 		`dd if=a of=b; dd of=~/c oflag=append; dd of=/dev/null`:        "b, +/home/me/c",
 		`touch -r ref -d now a`:                                        "=a",
-		`cp a b; cp -f x/c y/d dir; cp e dir/; cp -t to f`:             "=b, =dir/c, =dir/d, =dir/e, =to/f",
-		`cp *.ts dir; cp "$x" dir/; cp -r a/. b; cp a $x`:              "",
-		`mkdir -p x/y && cp a x`:                                       "=x/a",
+		`cp a b; cp -f x/c y/d dir/; cp e dir/; cp -t to f`:            "=b, =dir/c, =dir/d, =dir/e, =to/f",
+		`cp *.ts dir; cp "$x" dir/; cp a $x`:                           "",
 		`mv a b; ln -s ../c d; install -m 644 e f; git mv g h`:         "=b, =d, =f, =h",
-		`install -d a b; npm install c d`:                              "",
-		`cp a b && sed -i 1d b; touch c; x > c`:                        "=b, c",
+		`npm install c d`:                       "",
+		`cp a b && sed -i 1d b; touch c; x > c`: "=b, c",
 	})
-}
-
-func TestCopiesLookAtTheDisk(t *testing.T) {
-	dir := t.TempDir()
-	if err := os.MkdirAll(filepath.Join(dir, "src"), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	for command, want := range map[string][]Write{
-		"cp a src":      {{Path: filepath.Join(dir, "src", "a"), Kind: Copy}},
-		"cp -r src new": nil,
-		"mv src new":    nil,
-		"mv old src":    nil, // as seen after the folder was renamed
-	} {
-		if diff := cmp.Diff(want, Bash.Analyze(command, dir, "").Writes); diff != "" {
-			t.Errorf("%s: %s", command, diff)
-		}
-	}
 }
 
 func TestSize(t *testing.T) {
@@ -235,7 +215,8 @@ func TestOtherEffects(t *testing.T) {
 			"git am a", "gh pr checkout 1", "gh -R a/b pr merge -d",
 		}},
 		{Effects{}, []string{
-			"git diff", "git log", "gh pr diff", "git checkout -b a", "git reset HEAD a", "git restore --staged a", "git stash list",
+			"git diff", "git log", "gh pr diff",
+			"git checkout -b a", "git reset HEAD a", "git restore --staged a", "git stash list",
 			"git commit -m 'git pull'", "git rm --cached a", "(cd a)", "cd a && cd ..", "cd .", "",
 		}},
 	} {

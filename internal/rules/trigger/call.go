@@ -120,7 +120,7 @@ func (c Call) matches(argument string) bool {
 // commit message. Only a pattern with quotes, or with a star before a word, looks for words within an argument.
 func (c Call) matchesCommand(argument string) bool {
 	looksInside := strings.ContainsAny(argument, `"'`) || strings.Contains(strings.ReplaceAll(argument+" ", "* ", ""), "*")
-	glob := plainCommand(argument)
+	glob := plainCommand(argument, c.home)
 	return slices.ContainsFunc(c.commands(), func(command string) bool {
 		if looksInside {
 			command = withoutQuotes(strings.ReplaceAll(command, shell.InnerSpace, " "))

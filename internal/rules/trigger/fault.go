@@ -19,7 +19,13 @@ func Fault(written string) (cause, better string) {
 	tool, argument, ok := parse(written)
 	name := strings.TrimSpace(tool)
 	isKnown := func(known string) bool { return matchStars(name, known) }
-	joint := strings.LastIndexAny(argument, "&|;")
+	holds := func(operators ...string) bool {
+		isBare := func(operator string) bool {
+			before, _, found := strings.Cut(argument, operator)
+			return found && strings.Count(before, `"`)%2 == 0 && strings.Count(before, "'")%2 == 0
+		}
+		return runsCommand(tool) && slices.ContainsFunc(operators, isBare)
+	}
 	switch {
 	case !strings.Contains(written, "(") && strings.Contains(written, " "):
 		return "is a command without its tool", "Bash(" + strings.TrimSuffix(written, " *") + " *)"
@@ -27,11 +33,14 @@ func Fault(written string) (cause, better string) {
 		return "is not Tool or Tool(pattern)", name
 	case !ok:
 		return "is not Tool or Tool(pattern)", name + "(" + argument + ")"
-	case runsCommand(tool) && joint >= 0 && !strings.ContainsAny(argument, `"'\`):
-		return "joins commands, which are matched one by one", tool + "(" + strings.TrimSpace(argument[joint+1:]) + ")"
-	case strings.HasPrefix(name, "mcp__") || strings.HasPrefix(name, "*"):
-		return "", ""
-	case slices.ContainsFunc(strings.Fields(hostTools), isKnown):
+	case holds("&&", "||", " | ", "; "):
+		last := argument[strings.LastIndexAny(strings.ReplaceAll(argument, ">&", ">>"), "&|;")+1:]
+		return "joins commands, which are matched one by one", tool + "(" + strings.TrimSpace(last) + ")"
+	case holds(" > ", " >> ", " 2>"):
+		command, _, _ := strings.Cut(argument, ">")
+		return "has a redirection, which is no part of a command", tool + "(" + strings.TrimRight(command, " 2") + ")"
+	case strings.HasPrefix(name, "mcp__"), strings.HasPrefix(name, "*"),
+		slices.ContainsFunc(strings.Fields(hostTools), isKnown):
 		return "", ""
 	case strings.HasPrefix(strings.ToLower(name), "mcp"):
 		return "names no known tool", "mcp__SERVER__TOOL"

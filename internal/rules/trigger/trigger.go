@@ -3,12 +3,13 @@
 package trigger
 
 import (
-	"path"
+	"os"
 	"strings"
 	"unicode"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/shell"
 )
 
 // Set is the triggers of one rule or skill, as they are written.
@@ -138,12 +139,17 @@ func matchWords(glob, command string) bool {
 	return matchStars(glob, command) || open && matchStars(bare, command)
 }
 
-// plainCommand writes the command in a trigger as shell.Commands would: without quotes, and without its folder.
-func plainCommand(glob string) string {
+// plainCommand writes the command in a trigger as shell.Commands would: without quotes, with the home folder and
+// variables expanded, and with the program's bare name.
+func plainCommand(glob, home string) string {
 	glob = withoutQuotes(glob)
-	program, _, _ := strings.Cut(glob, " ")
-	if folder, name := path.Split(program); name != "" && name[0] != '*' && !strings.Contains(program, "=") {
-		return glob[len(folder):]
+	if strings.ContainsAny(glob, `~$\`) {
+		glob = strings.NewReplacer(" ~", " "+home, "$HOME", home, "${HOME}", home, `\(`, "(", `\)`, ")").Replace(glob)
+		glob = os.Expand(glob, func(string) string { return shell.UnknownPiece })
+	}
+	program, _, _ := strings.Cut(strings.TrimSuffix(glob, ":*"), " ")
+	if name := shell.ProgramName(program); name != "" && name[0] != '*' && !strings.Contains(program, "=") {
+		return name + glob[len(program):]
 	}
 	return strings.TrimPrefix(glob, "./")
 }

@@ -34,6 +34,12 @@ func TestCalls(t *testing.T) {
 		{"Bash(git commit *)", nil, []string{"Bash(git 'commit x')"}},
 		{"Bash(psql *DROP TABLE*)", []string{"Bash(psql -c 'DROP\n TABLE a')"}, []string{"Bash(echo psql DROP TABLE)"}},
 		{`Bash(git commit -m "fix: *")`, []string{"Bash(git commit -m 'fix: a b')"}, []string{"Bash(git commit -m a)"}},
+		{"Bash(rm -rf ~/*)", []string{"Bash(rm -rf ~/a)", `Bash(rm -rf "$HOME/a")`}, []string{"Bash(rm -rf a)"}},
+		{"Bash(psql $PROD_URL *)", []string{`Bash(psql "$PROD_URL" -l)`}, []string{"Bash(psql local -l)"}},
+		{"Bash(.venv/Scripts/python.exe:*)", []string{"Bash(.venv/Scripts/python.exe a)", "PowerShell(Python.EXE a)"}, nil},
+		{"Bash(export DB_URL=*)", []string{"Bash(export DB_URL=a; ls)"}, []string{"Bash(export A=a)"}},
+		{"Bash(prisma migrate *)", []string{"Bash(npx prisma@6 migrate dev)", `PowerShell(cmd /c "prisma migrate")`}, nil},
+		{`Bash(git commit -m "fix\(ui\)*")`, []string{"Bash(git commit -m 'fix(ui): a')"}, nil},
 		{"Bash(DB=a/b make *)", []string{"Bash(DB=a/b make all)"}, []string{"Bash(make all)"}},
 		{`Bash(rm \*)`, []string{"Bash(rm '*')"}, []string{"Bash(rm a)"}},
 		{"PowerShell(Remove-Item *)", []string{"PowerShell(remove-item a)"}, []string{"Bash(Remove-Item a)"}},
@@ -100,7 +106,9 @@ func TestFault(t *testing.T) {
 		"bash(git commit *)": "Bash(git commit *)", "Bsah(ls)": "Bash(ls)", "git commit": "Bash(git commit *)",
 		"Bash(git commit *": "Bash(git commit *)", "Bash (ls)": "Bash(ls)", "Bash()": "Bash",
 		"terraform": "Bash(terraform *)", "Bash(cd a && make *)": "Bash(make *)", "mcp_github": "mcp__SERVER__TOOL",
-		"Bash(cd a; make *)": "Bash(make *)", "Bash(a || b)": "Bash(b)", `Bash(grep "a | b" *)`: "",
+		"Bash(cd a; make *)": "Bash(make *)", "Bash(a || b)": "Bash(b)", `Bash(cd "a" && b)`: "Bash(b)",
+		"Bash(make * 2>&1)":    "Bash(make *)",
+		`Bash(grep "a | b" *)`: "",
 	} {
 		if cause, better := Fault(written); better != want || (cause == "") != (want == "") {
 			t.Errorf("%s %s: write %q, want %q", written, cause, better, want)
