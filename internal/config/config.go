@@ -96,7 +96,7 @@ type Guards struct {
 	SourceLines []SourceLines
 }
 
-// Origin is where a guard is configured. File is the path that Load was given.
+// Origin is where a guard is configured. File is the path that LoadFrom was given.
 type Origin struct {
 	File string
 	Line int

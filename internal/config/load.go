@@ -33,13 +33,8 @@ func Fault(path string, line int, message string) diag.Finding {
 	return diag.Finding{Check: "configuration", Level: diag.Error, Path: path, Line: line, Message: message}
 }
 
-// Load reads the files at paths over the defaults, later ones overriding earlier ones key by key.
+// LoadFrom reads the files at paths over the defaults, later ones overriding earlier ones key by key.
 // A missing file is fine. Whatever is valid is kept, even beside a fault.
-func Load(checkIDs []string, paths ...string) (Config, []diag.Finding) {
-	return LoadFrom(fsys.Disk{}, checkIDs, paths...)
-}
-
-// LoadFrom is Load for files that need not be on the disk.
 func LoadFrom(source fsys.Source, checkIDs []string, paths ...string) (Config, []diag.Finding) {
 	config := Default()
 	var findings []diag.Finding

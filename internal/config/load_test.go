@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/tokens"
 )
 
@@ -35,6 +36,10 @@ enforced-by:
   rules/Git.md: [block.sh]
 `
 
+func load(checkIDs []string, paths ...string) (Config, []diag.Finding) {
+	return LoadFrom(fsys.Disk{}, checkIDs, paths...)
+}
+
 func write(t testing.TB, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), FileName)
@@ -46,7 +51,7 @@ func write(t testing.TB, text string) string {
 
 func wantConfig(t *testing.T, want Config, paths ...string) {
 	t.Helper()
-	got, problems := Load(checkIDs, paths...)
+	got, problems := load(checkIDs, paths...)
 	if diff := cmp.Diff(want, got); diff != "" || problems != nil {
 		t.Errorf("problems %v, difference:\n%s", problems, diff)
 	}
@@ -111,7 +116,7 @@ func TestForFile(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
-	config, problems := Load(nil, write(t, `budget:
+	config, problems := load(nil, write(t, `budget:
   overrides:
     - {path: "rules/**", tokens: 100, lines: 10}
     - {path: rules/big.md, tokens: 200}
@@ -159,6 +164,6 @@ func TestMisnamed(t *testing.T) {
 func BenchmarkLoad(b *testing.B) {
 	path := write(b, everything)
 	for b.Loop() {
-		Load(checkIDs, path)
+		load(checkIDs, path)
 	}
 }

@@ -20,7 +20,7 @@ func TestSpecialFilesAreRefused(t *testing.T) {
 	for path, want := range map[string]string{
 		fifo: "not a regular file", os.DevNull: "not a regular file", folder: "not a regular file", loop: "symbolic links",
 	} {
-		config, problems := Load(nil, path)
+		config, problems := load(nil, path)
 		if len(problems) != 1 || !strings.Contains(problems[0].Message, want) || config.Gate != GateNotify {
 			t.Errorf("%s: %v, gate %s", path, problems, config.Gate)
 		}

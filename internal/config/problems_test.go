@@ -21,7 +21,7 @@ type mistake struct {
 
 func (m mistake) load(t *testing.T, prefix string) Config {
 	t.Helper()
-	config, problems := Load(checkIDs, write(t, prefix+m.text))
+	config, problems := load(checkIDs, write(t, prefix+m.text))
 	line := m.line + strings.Count(prefix, "\n")
 	if len(problems) != 1 || problems[0].Line != line || !strings.Contains(problems[0].Message, m.message) {
 		t.Errorf("%.80q: got %v, want one problem on line %d with %q", m.text, problems, line, m.message)
@@ -109,7 +109,7 @@ func TestUnparsableFileLeavesTheGateNotifying(t *testing.T) {
 	for mode, want := range map[string]Gate{"off": GateOff, "strict": GateNotify} {
 		other := write(t, "gate: "+mode)
 		for _, paths := range [][]string{{other, broken}, {broken, other}} {
-			if config, _ := Load(nil, paths...); config.Gate != want {
+			if config, _ := load(nil, paths...); config.Gate != want {
 				t.Errorf("beside gate: %s the gate is %s", mode, config.Gate)
 			}
 		}
@@ -166,7 +166,7 @@ func TestDamagedFilesGiveShortSafeMessagesAndUsableBudgets(t *testing.T) {
 			at := random.IntN(len(text) - 3)
 			text = text[:at] + damage[random.IntN(len(damage))] + text[at+random.IntN(3):]
 		}
-		config, problems := Load(checkIDs, write(t, text))
+		config, problems := load(checkIDs, write(t, text))
 		if b := config.Budget; min(b.Start, b.File, b.Skill, b.Map) < 1 {
 			t.Fatalf("%q gave %+v", text, b)
 		}
