@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"rulekeeper/internal/hosttest"
 	"rulekeeper/internal/hosttest/cases"
 )
@@ -87,5 +89,29 @@ func TestProjectEntryFindsTheNativeBinaryOfAPackage(t *testing.T) {
 		}
 		wantMainJob(t, box, hosttest.Current)
 		box.Rulekeeper("doctor")
+	}
+}
+
+func TestProjectEntryFindsThePackageOfTheRepositoryAbove(t *testing.T) {
+	t.Parallel()
+	box := newcomer(t)
+	box.Rulekeeper("install", "--project")
+	entry := gjson.Get(fileText(t, box.Path(".claude/settings.json")), "hooks.PostToolUse.0.hooks.0.command").Str
+	// Only the first of these is the top of a repository.
+	for _, top := range []string{"shop", "shop/packages", "loose"} {
+		program := box.Path(top + "/node_modules/rulekeeper-linux-x64/bin/rulekeeper")
+		cases.WriteFiles(t, filepath.Dir(program), map[string]string{"rulekeeper": "#!/bin/sh\nprintf " + top + "\n"})
+		must(t, os.Chmod(program, 0o700))
+	}
+	must(t, os.Mkdir(box.Path("shop/.git"), 0o700))
+	for launch, want := range map[string]string{
+		"shop/packages/app": "shop", "shop/.claude/worktrees/a": "shop", "loose/app": "",
+	} {
+		must(t, os.MkdirAll(box.Path(launch), 0o700))
+		command := box.Command("sh", "-c", entry)
+		command.Env = append(command.Env, "CLAUDE_PROJECT_DIR="+box.Path(launch), "PATH=/usr/bin:/bin")
+		if got := box.Output(command); got != want {
+			t.Errorf("from %s it ran %q, want %q", launch, got, want)
+		}
 	}
 }

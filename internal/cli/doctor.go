@@ -7,7 +7,6 @@ import (
 
 	"rulekeeper/internal/checks"
 	"rulekeeper/internal/doctor"
-	"rulekeeper/internal/install"
 	"rulekeeper/internal/rules"
 )
 
@@ -25,11 +24,7 @@ func doctorCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		self, err := install.Self()
-		if err != nil {
-			return err
-		}
-		report := doctor.Examine(place, doctor.Options{Self: self, Dir: filepath.ToSlash(in.dir), CheckIDs: checks.IDs()})
+		report := doctor.Examine(place, filepath.ToSlash(in.dir), checks.IDs())
 		err = out.print(report)
 		if err == nil && !report.Healthy {
 			return exitStatus(exitFindings)

@@ -34,17 +34,11 @@ type source struct {
 	entries []install.Entry
 }
 
-// Options say how doctor was started.
-type Options struct {
-	Self     string   // It is the running binary.
-	Dir      string   // It is the launch folder as the user named it.
-	CheckIDs []string // The configuration may name these.
-}
-
-// Examine diagnoses a launch at a place.
-func Examine(place rules.Place, options Options) Report {
-	e := examination{place: place, self: options.Self, program: display.Program(options.Dir)}
-	opened, err := workspace.Open(place, "", options.CheckIDs...)
+// Examine diagnoses a launch at a place, which the user named as dir. The configuration may name the checkIDs.
+func Examine(place rules.Place, dir string, checkIDs []string) Report {
+	self, _ := install.Self() // Without it, entries are known by their name alone.
+	e := examination{place: place, self: self, program: display.Program(dir)}
+	opened, err := workspace.Open(place, "", checkIDs...)
 	if err != nil {
 		e.problem("the hook is off in this project: %v.", err)
 	}

@@ -14,7 +14,7 @@ func TestAnOrganisationsPolicyOverridesTheProject(t *testing.T) {
 		place := rules.Place{Launch: t.TempDir(), ConfigDir: t.TempDir(), Managed: t.TempDir()}
 		cases.WriteFiles(t, place.Launch, map[string]string{".claude/settings.local.json": `{"` + key + `": false}`})
 		cases.WriteFiles(t, place.Managed, map[string]string{"managed-settings.json": `{"` + key + `": true}`})
-		problems := strings.Join(Examine(place, Options{}).Problems, "\n")
+		problems := strings.Join(Examine(place, ".", nil).Problems, "\n")
 		if !strings.Contains(problems, "managed-settings.json sets "+key) {
 			t.Errorf("%s: got %q", key, problems)
 		}

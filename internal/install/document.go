@@ -144,5 +144,3 @@ func (d *document) onOneLine() bool {
 	root := d.root()
 	return len(root.children()) > 0 && !strings.Contains(root.value.Raw, "\n")
 }
-
-func (d *document) line(offset int) int { return strings.Count(d.text[:offset], "\n") + 1 }

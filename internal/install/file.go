@@ -2,10 +2,14 @@
 package install
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/events"
@@ -14,11 +18,15 @@ import (
 
 // File is one file that may register hooks. It need not exist.
 type File struct {
-	path   string
-	self   string
-	before []byte
-	bom    string // The document leaves it out.
-	doc    document
+	path     string
+	self     string
+	before   []byte
+	bom      string // The document leaves it out.
+	wide     bool   // It is UTF-16, which Windows PowerShell writes and the host reads.
+	read     string // It is the text as it was read.
+	doc      document
+	first    *original // It is set by a first install.
+	vanishes bool      // An install made the file, and uninstall has left nothing in it.
 }
 
 // Open reads a file of the host's. self is the running binary, whose entries count as rulekeeper's whatever its name.
@@ -31,40 +39,72 @@ func Open(path, self string) (*File, error) {
 }
 
 func parse(path, self string, before []byte) (*File, error) {
-	text := fsys.TrimBOM(string(before))
-	s := &File{path: path, self: self, before: before, bom: string(before[:len(before)-len(text)])}
-	s.doc.text = text
+	s := &File{path: path, self: self, before: before, wide: bytes.HasPrefix(before, []byte("\xff\xfe"))}
+	text := string(before)
+	if s.wide {
+		text, _ = utf16().NewDecoder().String(text) // What is not valid does not come back the same, below.
+	}
+	s.read = fsys.TrimBOM(text)
+	s.bom = strings.TrimSuffix(text, s.read)
+	s.doc.text = s.read
+	if strings.Contains(text, "\x00") || !bytes.Equal(s.content(), before) {
+		return nil, s.errorAt(0, "the file is in an encoding that cannot be read; save it as UTF-8")
+	}
 	if s.blank() {
 		s.doc.text += "{}\n"
 	}
 	root := s.doc.root()
 	var syntax *json.SyntaxError
 	switch err := json.Unmarshal([]byte(s.doc.text[root.start:]), new(json.RawMessage)); {
-	case strings.Contains(s.doc.text, "\x00"):
-		return nil, s.errorAt(0, "the file is not UTF-8 (perhaps UTF-16); save it as UTF-8")
 	case errors.As(err, &syntax):
 		return nil, s.errorAt(root.start+max(int(syntax.Offset)-1, 0),
 			syntax.Error()+"; settings are strict JSON, without comments or trailing commas")
 	case !root.value.IsObject():
 		return nil, s.errorAt(root.start, "settings must be a JSON object")
 	}
-	if hooks, ok := root.member("hooks"); ok && !hooks.value.IsObject() {
-		return nil, s.errorAt(hooks.start, `"hooks" must be an object`)
-	}
-	for _, wanted := range events.Registrations() {
-		if groups, ok := root.member("hooks", string(wanted.Event)); ok && !groups.value.IsArray() {
-			return nil, s.errorAt(groups.start, fmt.Sprintf("%q must be a list", wanted.Event))
-		}
-	}
 	return s, nil
 }
 
-func (s *File) blank() bool {
-	return strings.Trim(string(s.before[len(s.bom):]), whitespace) == ""
+func utf16() encoding.Encoding { return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM) }
+
+// content returns the document in the file's own encoding.
+func (s *File) content() []byte {
+	text := s.bom + s.doc.text
+	if s.wide {
+		text, _ = utf16().NewEncoder().String(text) // Any text can be written in UTF-16.
+	}
+	return []byte(text)
 }
 
+// Change returns the edit as text, for a diff.
+func (s *File) Change() edit.Change {
+	change := edit.Change{Path: s.path}
+	if s.before != nil {
+		change.Before = []byte(s.bom + s.read)
+	}
+	if !s.vanishes && (s.before != nil || s.doc.text != "") {
+		change.After = []byte(s.bom + s.doc.text)
+	}
+	return change
+}
+
+// Save writes the edit.
+func (s *File) Save() error {
+	change := edit.Change{Path: s.path, Before: s.before}
+	if !s.vanishes {
+		change.After = s.content()
+	}
+	err := edit.Apply(change)
+	if err == nil && s.first != nil {
+		s.first.save(s.path)
+	}
+	return err
+}
+
+func (s *File) blank() bool { return strings.Trim(s.read, whitespace) == "" }
+
 func (s *File) errorAt(offset int, problem string) error {
-	return fmt.Errorf("%s:%d: %s", s.path, s.doc.line(offset), problem)
+	return fmt.Errorf("%s:%d: %s", s.path, strings.Count(s.doc.text[:offset], "\n")+1, problem)
 }
 
 // Entry is one of rulekeeper's handlers in a settings file.
@@ -82,7 +122,7 @@ func (s *File) Entries() []Entry {
 	hooks, _ := root.member("hooks")
 	for _, event := range hooks.children() {
 		used, _ := hooks.member(event.key)
-		if used.start != event.start {
+		if used.start != event.start || !event.value.IsArray() {
 			continue
 		}
 		for _, group := range event.children() {

@@ -17,7 +17,7 @@ type Handler struct {
 	Type    string   `json:"type"`
 	Command string   `json:"command"`
 	Args    []string `json:"args,omitempty"`
-	Timeout int      `json:"timeout,omitempty"`
+	Timeout float64  `json:"timeout,omitempty"`
 
 	// rulekeeper writes none of these.
 	Shell       string `json:"shell,omitempty"`
@@ -32,10 +32,12 @@ const timeoutSeconds = 10
 // portableCommand is valid both in sh and in PowerShell, where the host runs it on Windows without Git Bash. A
 // backslash escapes the quote only in sh, so PowerShell takes the first half for a comment, and sh the second.
 // Each half prefers the native binary of an npm package to its Node launcher. It reads the event even where
-// rulekeeper is missing, because the host reports a closed pipe as an error.
+// rulekeeper is missing, because the host reports a closed pipe as an error. For a workspace or a worktree, sh also
+// looks in a repository above, but only in the user's own: anyone can make /tmp/node_modules.
 const portableCommand = `echo "\" <#" >/dev/null; PATH="$PATH:$HOME/.local/bin"; r=$(command -v rulekeeper); ` +
 	`p=$CLAUDE_PROJECT_DIR; g=${r%/*}/../lib; ` +
-	`for d in "$p" "$p/node_modules/.pnpm" "$g" "$g/node_modules/rulekeeper"; do ` +
+	`t=$p; for u in ../../.. ../.. ..; do [ -O "$p/$u/.git" ] && t=$p/$u; done; ` +
+	`for d in "$p" "$p/node_modules/.pnpm" "$t" "$t/node_modules/.pnpm" "$g" "$g/node_modules/rulekeeper"; do ` +
 	`for n in "$d"/node_modules/rulekeeper-*/bin/rulekeeper*; do [ -x "$n" ] && "$n" hook 2>/dev/null && exit; done; ` +
 	`done; [ -n "$r" ] && exec "$r" hook; cat >/dev/null; exit ` +
 	`#> >$null; $env:PATH += [IO.Path]::PathSeparator + "$HOME/.local/bin"; ` +
@@ -51,11 +53,20 @@ const firstPortableCommand = `PATH="$PATH:$HOME/.local/bin"; ` +
 // ProjectCopy returns the binary in a project's node_modules that the handler prefers to any other, or "".
 func (h Handler) ProjectCopy(launch string) string {
 	const packages = "node_modules/{,.pnpm/node_modules/}rulekeeper-*/bin/rulekeeper*"
-	found, _ := doublestar.Glob(os.DirFS(launch), packages) // The pattern is valid.
-	if h.Command != portableCommand || len(found) == 0 {
-		return ""
+	for _, up := range []string{".", "..", "../..", "../../.."} {
+		dir := filepath.Join(launch, up)
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err != nil && up != "." {
+			continue
+		}
+		found, _ := doublestar.Glob(os.DirFS(dir), packages) // The pattern is valid.
+		if len(found) > 0 && h.Command == portableCommand {
+			return filepath.Join(dir, found[0])
+		}
+		if up != "." {
+			break
+		}
 	}
-	return filepath.Join(launch, found[0])
+	return ""
 }
 
 // Obstacle names the key that keeps the host from running the handler for every event or from heeding its answer.
@@ -67,6 +78,8 @@ func (h Handler) Obstacle() string {
 		return "asyncRewake"
 	case h.If != "":
 		return "if"
+	case h.Timeout > 0 && h.Timeout < 1:
+		return "timeout"
 	}
 	return ""
 }

@@ -25,7 +25,11 @@ func mustParse(t *testing.T, text string) *File {
 
 func registered(t *testing.T, text string, handler Handler) string {
 	t.Helper()
-	return string(mustParse(t, text).Install(handler).After)
+	file := mustParse(t, text)
+	if err := file.Install(handler); err != nil {
+		t.Fatal(err)
+	}
+	return string(file.content())
 }
 
 // randomSettings writes settings in one of the layouts that editors and people produce.
@@ -50,7 +54,9 @@ func randomSettings(random *rand.Rand) string {
 	if random.IntN(20) == 0 {
 		text = ""
 	}
-	return pick("", fsys.BOM, "\n") + strings.ReplaceAll(text+pick("", "\n", "\n\n"), "\n", pick("\n", "\r\n"))
+	text = strings.ReplaceAll(text+pick("", "\n", "\n\n"), "\n", pick("\n", "\r\n"))
+	wide, _ := utf16().NewEncoder().String(fsys.BOM + text)
+	return pick(text, fsys.BOM+text, "\n"+text, wide)
 }
 
 func TestInstallUpgradeAndUninstallKeepAllElse(t *testing.T) {
@@ -69,8 +75,8 @@ func TestInstallUpgradeAndUninstallKeepAllElse(t *testing.T) {
 			t.Fatalf("wrong entries after installing in %q:\n%s", original, upgraded)
 		}
 		file.unregister(mustParse(t, original).origin())
-		if file.bom+file.doc.text != original {
-			t.Fatalf("uninstall gave %q for %q", file.bom+file.doc.text, original)
+		if string(file.content()) != original {
+			t.Fatalf("uninstall gave %q for %q", file.content(), original)
 		}
 	}
 }
@@ -127,10 +133,15 @@ func TestErrorsNameTheLine(t *testing.T) {
 		"\n[]":                                   "settings.json:2: settings must be a JSON object",
 		"{\n\"hooks\": []}":                      `settings.json:2: "hooks" must be an object`,
 		"{\"hooks\": {\n\n\"PostToolUse\": {}}}": `settings.json:3: "PostToolUse" must be a list`,
-		"\xff\xfe{\x00}\x00":                     "save it as UTF-8",
+		"\xff\xfe{\x00}\x00\n":                   "save it as UTF-8",
+		"\xfe\xff\x00{\x00}":                     "save it as UTF-8",
 		strings.Repeat("[", 100_000):             "exceeded max depth",
 	} {
-		if _, err := parse("settings.json", "", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		file, err := parse("settings.json", "", []byte(text))
+		if err == nil {
+			err = file.Install(Handler{})
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %s", text, err, want)
 		}
 	}

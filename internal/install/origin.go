@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"rulekeeper/internal/cache"
 )
 
@@ -21,10 +23,10 @@ const wholeFile = "file"
 func (s *File) origin() original {
 	origin := original{Created: s.before == nil, Empty: map[string]string{}}
 	if s.before != nil && s.blank() {
-		origin.Empty[wholeFile] = string(s.before[len(s.bom):])
+		origin.Empty[wholeFile] = s.read
 	}
 	note := func(nesting ...node) {
-		if innermost := nesting[len(nesting)-1]; innermost.value.Exists() && len(innermost.children()) == 0 {
+		if innermost := nesting[len(nesting)-1]; innermost.value.Type == gjson.JSON && len(innermost.children()) == 0 {
 			origin.Empty[keyPath(nesting)] = innermost.value.Raw
 		}
 	}
@@ -33,9 +35,7 @@ func (s *File) origin() original {
 	note(root)
 	note(root, hooks)
 	for _, event := range hooks.children() {
-		if event.value.IsArray() {
-			note(root, hooks, event)
-		}
+		note(root, hooks, event)
 	}
 	return origin
 }

@@ -1,9 +1,11 @@
 package install
 
 import (
+	"fmt"
 	"slices"
 
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
 )
 
 // group is how settings tie handlers to the tools that they apply to.
@@ -12,8 +14,14 @@ type group struct {
 	Hooks   []Handler `json:"hooks"`
 }
 
-// register leaves exactly one entry with this handler for each event that rulekeeper needs.
-func (s *File) register(handler Handler) {
+// Install leaves exactly one entry with this handler for each event that rulekeeper needs. Save writes the result.
+func (s *File) Install(handler Handler) error {
+	if err := s.checkShape(); err != nil {
+		return err
+	}
+	if len(s.Entries()) == 0 {
+		s.first = new(s.origin())
+	}
 	wanted := events.Registrations()
 	for _, registration := range wanted {
 		entries := s.Entries()
@@ -28,6 +36,21 @@ func (s *File) register(handler Handler) {
 		return !slices.Contains(wanted, entry.Registration) ||
 			slices.ContainsFunc(earlier, func(e Entry) bool { return e.Registration == entry.Registration })
 	})
+	return nil
+}
+
+// checkShape refuses settings in which an entry has no place.
+func (s *File) checkShape() error {
+	hooks, ok := s.doc.root().member("hooks")
+	if ok && !hooks.value.IsObject() {
+		return s.errorAt(hooks.start, `"hooks" must be an object`)
+	}
+	for _, wanted := range events.Registrations() {
+		if groups, ok := hooks.member(string(wanted.Event)); ok && !groups.value.IsArray() {
+			return s.errorAt(groups.start, fmt.Sprintf("%q must be a list", wanted.Event))
+		}
+	}
+	return nil
 }
 
 func (s *File) add(event string, added group) {
@@ -41,12 +64,19 @@ func (s *File) add(event string, added group) {
 	}
 }
 
-// unregister removes every entry of rulekeeper, and what was there only to hold them.
+// Uninstall removes every entry of rulekeeper, and what was there only to hold them. Save writes the result.
+func (s *File) Uninstall() { s.unregister(loadOrigin(s.path)) }
+
 func (s *File) unregister(origin original) {
+	if len(s.Entries()) == 0 {
+		s.doc.text = s.read
+		return
+	}
 	s.removeWhere(origin, func(Entry, []Entry) bool { return true })
 	if blank, ok := origin.Empty[wholeFile]; ok && s.doc.text == blank+"{}\n" {
 		s.doc.text = blank
 	}
+	s.vanishes = origin.Created && s.doc.text == "{}\n" && fsys.Disk{}.Stat(s.path).Type == fsys.Regular
 }
 
 func (s *File) removeWhere(origin original, unwanted func(entry Entry, earlier []Entry) bool) {
