@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// MarginPercent is how far an accepted size may be exceeded, so that fixing a typo does not fail a build.
-const MarginPercent = 2
+// marginPercent is how far an accepted size may be exceeded, so that fixing a typo does not fail a build.
+const marginPercent = 2
 
 // Top is the Path of a finding about the repository's root folder.
 const Top = "./"
@@ -27,7 +27,7 @@ type Entry struct {
 }
 
 // Covers reports whether a finding of this size is still the accepted one. A nil entry covers none.
-func (e *Entry) Covers(size int) bool { return e != nil && size <= e.Size+e.Size*MarginPercent/100 }
+func (e *Entry) Covers(size int) bool { return e != nil && size <= e.Size+e.Size*marginPercent/100 }
 
 // Baseline is the accepted findings. Two findings that nothing tells apart have an entry each.
 type Baseline []Entry
@@ -71,13 +71,6 @@ func largestFirst(entries []Entry) []int {
 	return order
 }
 
-// Update is a baseline brought up to date, and how it differs.
-type Update struct {
-	Baseline Baseline
-	Tally
-	Refused int // The findings that are new or have grown.
-}
-
 // Tally counts the entries that an update changes.
 type Tally struct {
 	Added     int `json:"added"`
@@ -88,43 +81,35 @@ type Tally struct {
 
 // Update tightens the baseline to what was found, and loosens it only with acceptNew. An entry without a finding
 // goes if fixed says so: the run may not have looked for it.
-func (b Baseline) Update(found []Entry, acceptNew bool, fixed func(Entry) bool) Update {
-	var update Update
+func (b Baseline) Update(found []Entry, acceptNew bool, fixed func(Entry) bool) (updated Baseline, tally Tally) {
 	seen := make([]bool, len(b))
 	for i, match := range b.Match(found) {
 		finding := found[i]
-		covered := match >= 0 && b[match].Covers(finding.Size)
-		if !covered && !acceptNew {
-			update.Refused++
-		}
-		if match >= 0 && b[match].Path == finding.Path {
+		switch {
+		case match >= 0 && b[match].Path == finding.Path:
 			seen[match] = true
-			update.resize(b[match], finding.Size, acceptNew)
-		} else if !covered && acceptNew {
-			update.Added++
-			update.Baseline = append(update.Baseline, finding)
+			entry := b[match]
+			if finding.Size < entry.Size {
+				entry.Size = finding.Size
+				tally.Tightened++
+			} else if finding.Size > entry.Size && acceptNew {
+				entry.Size = finding.Size
+				tally.Raised++
+			}
+			updated = append(updated, entry)
+		case acceptNew && (match < 0 || !b[match].Covers(finding.Size)):
+			tally.Added++
+			updated = append(updated, finding)
 		}
 	}
 	for i, entry := range b {
 		switch {
 		case seen[i]:
 		case fixed(entry):
-			update.Removed++
+			tally.Removed++
 		default:
-			update.Baseline = append(update.Baseline, entry)
+			updated = append(updated, entry)
 		}
 	}
-	return update
-}
-
-func (u *Update) resize(entry Entry, size int, mayRaise bool) {
-	switch {
-	case size < entry.Size:
-		entry.Size = size
-		u.Tightened++
-	case size > entry.Size && mayRaise:
-		entry.Size = size
-		u.Raised++
-	}
-	u.Baseline = append(u.Baseline, entry)
+	return updated, tally
 }

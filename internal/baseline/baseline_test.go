@@ -51,6 +51,7 @@ func TestDamageIsNamed(t *testing.T) {
 		{`{"version": 1}`, damaged + `it needs a "version" and "findings"`},
 		{`{"findings": {}, "version": 3}`, ": this baseline has format version 3"},
 		{"{\"version\": 1,\n\"findings\": {}}", ":2" + damaged + "findings cannot be a JSON object"},
+		{`{"version": 2, "start": {".": 9}, "findings": []}`, damaged + `"start" has "."`},
 		{with(""), ":7" + damaged + "invalid character ']'"},
 		{with("<<<<<<< HEAD"), ":6: the baseline holds a merge conflict"},
 		{with("3"), ":6" + damaged + "findings cannot be a JSON number"},
@@ -94,16 +95,16 @@ func TestUpdateLoosensOnlyOnRequest(t *testing.T) {
 	always := func(Entry) bool { return true }
 	for range 3000 {
 		old, found, later := draw(), draw(), draw()
-		tight := old.Update(found, false, always)
-		if acceptsAll(tight.Baseline, later) && !acceptsAll(old, later) {
-			t.Fatalf("%v became %v, which lets %v in", old, tight.Baseline, later)
+		tight, _ := old.Update(found, false, always)
+		if acceptsAll(tight, later) && !acceptsAll(old, later) {
+			t.Fatalf("%v became %v, which lets %v in", old, tight, later)
 		}
-		if passes := acceptsAll(old, found); passes != (tight.Refused == 0) || passes != acceptsAll(tight.Baseline, found) {
-			t.Fatalf("%v became %+v for %v", old, tight, found)
+		if acceptsAll(old, found) != acceptsAll(tight, found) {
+			t.Fatalf("%v became %v for %v", old, tight, found)
 		}
-		loose := old.Update(found, true, always)
-		if !slices.Equal(File{Findings: loose.Baseline}.Encode(), File{Findings: found}.Encode()) {
-			t.Fatalf("accepting %v gave %v", found, loose.Baseline)
+		loose, _ := old.Update(found, true, always)
+		if !slices.Equal(File{Findings: loose}.Encode(), File{Findings: found}.Encode()) {
+			t.Fatalf("accepting %v gave %v", found, loose)
 		}
 	}
 }

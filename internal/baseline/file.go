@@ -25,7 +25,7 @@ func Parse(text, name string) (*File, error) {
 	placeOf := func(offset int) string { return fmt.Sprintf("%s:%d", name, 1+strings.Count(text[:offset], "\n")) }
 	if at := strings.Index("\n"+text, "\n<<<<<<<"); at >= 0 {
 		return nil, fmt.Errorf("%s: the baseline holds a merge conflict. "+
-			"Keep the entries of both sides, then run rulekeeper baseline", placeOf(at))
+			"Keep the findings of both sides and the larger start, then run rulekeeper baseline", placeOf(at))
 	}
 	var stored File
 	err := json.Unmarshal([]byte(text), &stored)
@@ -58,8 +58,13 @@ func (f File) validate() error {
 	if f.Version < 1 || f.Findings == nil {
 		return errors.New(`it needs a "version" and "findings"`)
 	}
+	// A path that is spelt in another way would match nothing, and nobody would be told.
+	for folder, tokens := range f.Start {
+		if name, ok := strings.CutSuffix(folder, "/"); !ok || tokens < 0 || !fs.ValidPath(name) {
+			return fmt.Errorf(`"start" has %q, and needs a folder such as "./" with no negative size`, folder)
+		}
+	}
 	for i, entry := range f.Findings {
-		// A path that is spelt in another way would match no finding, and nobody would be told.
 		if entry.Check == "" || entry.Size < 0 || !fs.ValidPath(strings.TrimSuffix(entry.Path, "/")) {
 			return fmt.Errorf(`entry %d needs a "check", a "path" from the repository's root and no negative "size"`, i+1)
 		}

@@ -32,20 +32,20 @@ func runAgentPreload(p *lint.Pass) {
 		}))
 		slices.SortStableFunc(preloaded, func(a, b *rules.Skill) int { return b.Tokens - a.Tokens })
 		total := 0
-		var largest []string
-		for i, skill := range preloaded {
+		var named []string
+		for _, skill := range preloaded {
 			total += skill.Tokens
-			if i < namedLargest {
-				largest = append(largest, fmt.Sprintf("%s (%s)", skill.Name, display.Number(skill.Tokens)))
-			}
+			named = append(named, fmt.Sprintf("%s (%s)", skill.Name, display.Number(skill.Tokens)))
 		}
 		if total <= p.Config.Budget.Skill {
 			continue
 		}
 		at := strings.Index(agent.Text(), "\nskills") + 1
-		p.Report(diag.Finding{Path: agent.Path, Range: diag.Range{Start: at, End: at}, Size: total, Message: fmt.Sprintf(
-			"skills: puts %s into every start of this agent, over the skill budget of %s. Largest: %s. "+
+		p.Report(diag.Finding{
+			Path: agent.Path, Range: diag.Range{Start: at, End: at}, Size: total, Subject: strings.Join(named, ", "),
+			Message: fmt.Sprintf("skills: puts %s into every start of this agent, over the skill budget of %s. Largest: %s. "+
 				"List only what each of its tasks needs, or move reference material out of those skills.",
-			display.Count(total, "token"), display.Number(p.Config.Budget.Skill), strings.Join(largest, ", "))})
+				display.Count(total, "token"), display.Number(p.Config.Budget.Skill), diag.FirstOf(named, namedLargest)),
+		})
 	}
 }

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"context"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -19,9 +20,9 @@ import (
 var agentsOff = lint.Check{
 	ID:    "agents-off",
 	Level: diag.Warning,
-	Trigger: "A `CLAUDE.md` or `CLAUDE.local.md` keeps an `AGENTS.md` from loading, at any depth. Not when its text " +
-		"reaches the model by an import, a link or a copy, or when it is written for other tools, and has a " +
-		"`CLAUDE.md` beside it.",
+	Trigger: "A `CLAUDE.md` or `CLAUDE.local.md` keeps an `AGENTS.md` from loading, at any depth. One whose text is " +
+		"sent anyway, by an import, a link or a copy, is left alone. So is one that is written for other tools and " +
+		"has a `CLAUDE.md` beside it.",
 	Advice: "Claude Code reads `AGENTS.md` only where there is no `CLAUDE.md`, and one at start turns off those in " +
 		"every folder. A sentence that says to read it loads nothing. Write `@AGENTS.md` in a `CLAUDE.md` " +
 		"beside it.",
@@ -45,50 +46,78 @@ func runAgentsOff(p *lint.Pass) {
 		p.Fail(err)
 		agents := rules.Parse(text, p.Tokenizer)
 		isBeside := cause.Base == home && cause.Kind == rules.ClaudeMD
-		if isBeside && (isForOtherTools(text) || linkAsText(p, cause.Path) != "") ||
+		if isBeside && (isForOtherTools(agents, cause) || linkAsText(p, cause.Path) != "") ||
 			linkAsText(p, path) != "" || isSentAnyway(agents, p.Around(path).Files) {
 			continue
 		}
-		holder := filepath.Join(home, "CLAUDE.md")
-		if cause.Base == home {
-			holder = cause.Name
+		finding := diag.Finding{Path: path}
+		holder := cause.Name
+		if cause.Base != home {
+			holder = filepath.Join(home, "CLAUDE.md")
+			finding.Subject = p.Show(cause.Name)
 		}
 		relative, _ := filepath.Rel(filepath.Dir(holder), path)
-		p.Report(diag.Finding{Path: path, Message: fmt.Sprintf(
+		finding.Message = fmt.Sprintf(
 			"Claude Code does not load this AGENTS.md (%s), because %s turns it off. Write @%s in %s.",
-			display.Count(agents.Tokens, "token"), p.Show(cause.Name), filepath.ToSlash(relative), p.Show(holder))})
+			display.Count(agents.Tokens, "token"), p.Show(cause.Name), filepath.ToSlash(relative), p.Show(holder))
+		p.Report(finding)
 	}
 }
 
-// agentsFiles lists the places of those that are selected, or that a selected file may turn off.
+// agentsFiles lists the places of those that the run knows of, or that would lie beside a selected file.
 func agentsFiles(p *lint.Pass) []string {
-	names := slices.Clone(p.SelectedNames())
-	for _, file := range p.Selected.Files {
-		if base := filepath.Base(file.Name); file.Owner != rules.Team || base != "CLAUDE.md" && base != "CLAUDE.local.md" {
-			continue
-		}
-		home, _ := fsys.Within(p.Root, file.Base)
-		names = append(names, path.Join(home, "AGENTS.md"), path.Join(home, ".claude", "AGENTS.md"))
-		if file.AtStart && !p.Selected.Whole() {
-			tracked, err := git.TrackedLike(p.Context, p.Repo(), "**/AGENTS.md")
-			p.Fail(err)
-			names = append(names, tracked...)
+	var names []string
+	for _, list := range [][]string{p.Listed(), p.SelectedNames()} {
+		for _, name := range list {
+			if path.Base(name) == "AGENTS.md" {
+				names = append(names, name)
+			}
 		}
 	}
-	names = slices.DeleteFunc(names, func(name string) bool {
-		if path.Base(name) != "AGENTS.md" {
-			return true
+	for _, file := range p.Selected.Files {
+		if home, inside := fsys.Within(p.Root, file.Base); inside && turnsAgentsOff(file) {
+			names = append(names, path.Join(home, "AGENTS.md"), path.Join(home, ".claude", "AGENTS.md"))
+			if file.AtStart && p.Listed() == nil { // SHIM
+				tracked, _ := git.TrackedLike(p.Context, p.Repo(), "**/AGENTS.md")
+				names = append(names, tracked...)
+			}
 		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
 		_, elements := cutAtClaude(name)
 		return len(elements) > 2 || isElsewhere(p, name) || isMaterial(p, name)
 	})
-	slices.Sort(names)
-	return slices.Compact(names)
 }
 
-// isForOtherTools reports whether a text knows of the CLAUDE.md beside it, or opens by naming other readers only.
-func isForOtherTools(text string) bool {
+func turnsAgentsOff(file *rules.File) bool {
+	name := filepath.Base(file.Name)
+	return file.Owner == rules.Team && (name == "CLAUDE.md" || name == "CLAUDE.local.md")
+}
+
+// Affected returns the files in other folders that may have stopped loading because there is a new one at a path.
+// That takes a run of git, which an edit of an existing file is spared.
+func Affected(ctx context.Context, project *rules.Project, newPath string) (paths []string) {
+	if file := project.Find(newPath); file == nil || !file.AtStart || !turnsAgentsOff(file) || project.GitDir == "" {
+		return nil
+	}
+	names, _ := git.Files(ctx, project.Checkout) // Without git's answer, only check finds them.
+	for _, name := range names {
+		if path.Base(name) == "AGENTS.md" {
+			paths = append(paths, filepath.Join(project.Root, name))
+		}
+	}
+	return paths
+}
+
+// isForOtherTools reports whether an AGENTS.md knows of the CLAUDE.md beside it, or opens by naming other readers only.
+// That says nothing if the CLAUDE.md is a mere pointer to it.
+func isForOtherTools(agents *rules.Document, claude *rules.File) bool {
 	const otherTools phrase.List = "codex,cursor,copilot,gemini,opencode,aider,windsurf,jules,warp"
+	if claude.Tokens*4 < agents.Tokens && strings.Contains(claude.Text(), "AGENTS.md") {
+		return false
+	}
+	text := agents.Text()
 	opening := text[:min(len(text), 400)]
 	return strings.Contains(text, "CLAUDE.md") || otherTools.In(opening) && !phrase.List("claude").In(opening)
 }
@@ -100,9 +129,8 @@ func isMaterial(p *lint.Pass, name string) bool {
 	if at := slices.IndexFunc(folders, phrase.List("test,tests").Has); at >= 0 && len(folders)-at > 3 {
 		return true
 	}
-	beside, _ := fsys.Disk{}.List(filepath.Join(p.Root, path.Dir(name)))
 	return phrase.List("agent*,prompt*,persona*,roles").In(path.Dir(path.Dir(name))) &&
-		!slices.ContainsFunc(beside, func(other string) bool { return !lint.IsMarkdown(other) })
+		!slices.ContainsFunc(siblings(p, name), func(other string) bool { return !lint.IsMarkdown(other) })
 }
 
 // isSentAnyway reports whether other files hold a text, or two fifths of it: twins that are kept by hand drift apart.

@@ -9,7 +9,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-// All returns the checks in the order of the reference.
+// All returns the checks in the order of the reference. They start in it too, so those that wait for git stand early.
 func All() lint.List {
 	return lint.List{
 		scopeIgnored,
@@ -20,6 +20,8 @@ func All() lint.List {
 		scopeMissing,
 		scopeNarrow,
 		importBroken,
+		stalePath,
+		staleCommand,
 		notLoaded,
 		agentsOff,
 		skillHeader,
@@ -38,8 +40,6 @@ func All() lint.List {
 		recordInRule,
 		growthDuty,
 		readWhole,
-		stalePath,
-		staleCommand,
 		headingGlued,
 		headingDuplicate,
 		fenceUnclosed,

@@ -17,8 +17,8 @@ var budgetFile = lint.Check{
 	Level: diag.Error,
 	Trigger: "An instruction file costs more than `budget.file`, or is over the tokens or lines that " +
 		"`budget.overrides` gives it.",
-	Advice: "The whole file is paid for each time it loads. `rulekeeper split FILE` proposes a place for each " +
-		"section, and `rulekeeper move` takes out one. Neither loses a byte.",
+	Advice: "The whole file is paid for each time it loads. `rulekeeper slim` finds better places for the text of " +
+		"the start files, and `rulekeeper split FILE` for that of any other file. Neither loses a word.",
 	Run: runBudgetFile,
 }
 

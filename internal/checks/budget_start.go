@@ -13,13 +13,13 @@ import (
 )
 
 // BudgetStart is the id of the check on the start files as a whole.
-const BudgetStart = "budget-start"
+const BudgetStart = "budget-start" // SHIM
 
 // namedLargest is how many of the largest parts a message names.
 const namedLargest = 3
 
 var budgetStart = lint.Check{
-	ID:    BudgetStart,
+	ID:    "budget-start",
 	Level: diag.Error,
 	Trigger: "The files that load at start cost more than `budget.start`. Only files that every clone has are " +
 		"counted.",

@@ -17,18 +17,18 @@ import (
 var mapDrift = lint.Check{
 	ID:    "map-drift",
 	Level: diag.Warning,
-	Trigger: "A map or read-first table in a start file misses a scoped rule, or names one that is gone. A list of " +
-		"fewer than half the scoped rules is not held to be complete, and further reading is no map. A rule " +
-		"that is missing from a list without scopes is advice.",
-	Advice: "A model that trusts the map does not look further. `rulekeeper map --write` keeps one that `fix`, " +
-		"`move` and `split` update.",
+	Trigger: "A start file lists the rules that have `paths:`, but misses one or names one that is gone. A list of " +
+		"fewer than half of them, or of further reading, is left alone. If the list gives no patterns, a missing " +
+		"rule is advice.",
+	Advice: "A model that trusts such a map does not look further. `rulekeeper map --write` writes one that " +
+		"rulekeeper's own edits keep up to date.",
 	Needs: lint.Text | lint.Neighbours,
 	Run:   runMapDrift,
 }
 
 func runMapDrift(p *lint.Pass) {
 	start := slices.DeleteFunc(slices.Clone(p.Selected.Files), func(file *rules.File) bool { return !file.AtStart })
-	tables := rulemap.TablesIn(p.Project, p.Scoped, start...)
+	tables := rulemap.Tables(p.Project, start)
 	for _, table := range tables {
 		for _, row := range table.Rows {
 			if row.Rule == nil && (table.Written || isSpeltLikeRules(row, table)) && !namesSomething(p, table.File, row.Name) {
@@ -55,7 +55,7 @@ func reportLeftOut(p *lint.Pass) int {
 	trusted := slices.DeleteFunc(slices.Clone(p.Start), func(file *rules.File) bool { return !p.Trusted(file.Path) })
 	var main rulemap.Table
 	listed := map[*rules.File]bool{}
-	for _, table := range rulemap.TablesIn(p.Project, p.Scoped, trusted...) {
+	for _, table := range rulemap.Tables(p.Project, trusted) {
 		if table.Written || !main.Written && len(table.Rows) > len(main.Rows) {
 			main = table
 		}
@@ -117,11 +117,9 @@ func namesSomething(p *lint.Pass, holder *rules.File, name string) bool {
 	for _, dir := range []string{".", ".claude", ".claude/rules"} {
 		paths = append(paths, filepath.Join(holder.Base, dir, name))
 	}
-	exists := func(path string) bool {
-		_, entry := p.Resolve(path)
-		return entry.Type != fsys.Missing
-	}
 	endsInName := func(file *rules.File) bool { return strings.HasSuffix(filepath.ToSlash(file.Name), "/"+name) }
-	return strings.ContainsAny(name, "{}$") || slices.ContainsFunc(paths, exists) ||
+	// What lies outside the repository may be there on another machine.
+	mayExist := func(path string) bool { return !p.InRepository(path) || exists(p, path) }
+	return strings.ContainsAny(name, "{}$") || slices.ContainsFunc(paths, mayExist) ||
 		slices.ContainsFunc(p.Files(), endsInName)
 }

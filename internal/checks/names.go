@@ -53,6 +53,9 @@ func looksLikeInstructions(name string) bool {
 		return false
 	}
 	_, elements := cutAtClaude(name)
+	if len(elements) > 3 && elements[1] == "skills" {
+		return spelt(path.Base(name), "SKILL.md", "SKILLS.md", elements[2]+".md") != "" // The rest are a skill's own files.
+	}
 	isText := path.Ext(name) == "" || strings.EqualFold(path.Ext(name), ".md")
 	return elements[0] == ".claude" && len(elements) == 1 ||
 		len(elements) > 1 && spelt(elements[1], claudeFolders...) != "" && isText
@@ -102,32 +105,48 @@ func isDocumentation(p *lint.Pass, name string) bool {
 	if fsys.Holds(dir, p.Launch) || strings.EqualFold(filepath.Base(dir), ".claude") {
 		return false
 	}
-	beside, _ := fsys.Disk{}.List(dir)
 	return slices.ContainsFunc(strings.Split(strings.ToLower(name), "/"), documentFolders.Has) ||
-		slices.ContainsFunc(beside, func(other string) bool {
-			return other != path.Base(name) && path.Ext(other) == ".md" &&
-				other == strings.ToLower(other) && other != "readme.md"
+		slices.ContainsFunc(siblings(p, name), func(other string) bool {
+			return path.Ext(other) == ".md" && other == strings.ToLower(other) && other != "readme.md"
 		})
 }
 
-// meantSkill returns the right place of a file that has a skill's header, and lies too high or too deep for one.
+// exists reports whether the run's view of the project has something at an absolute path. The disk may hold more, or
+// in a sparse checkout less, and must not change a verdict.
+func exists(p *lint.Pass, path string) bool {
+	real, _ := p.Resolve(path)
+	return p.Source().Stat(real).Type != fsys.Missing
+}
+
+// siblings returns the names of the other entries in a file's folder.
+func siblings(p *lint.Pass, name string) []string {
+	dir := filepath.Join(p.Root, path.Dir(name))
+	names, _ := p.Source().List(dir)
+	return slices.DeleteFunc(names, func(other string) bool {
+		return other == path.Base(name) || !exists(p, filepath.Join(dir, other))
+	})
+}
+
+// meantSkill returns the right place of a file that has a skill's header, but not a skill's name or place.
 func meantSkill(p *lint.Pass, name string) string {
 	home, elements := cutAtClaude(name)
 	if len(elements) < 3 || elements[1] != "skills" {
 		return ""
 	}
 	skills := path.Join(home, ".claude", "skills")
-	skill := strings.TrimSuffix(elements[2], ".md")
-	if len(elements) > 4 && path.Base(name) == "SKILL.md" {
-		skill = elements[len(elements)-2]
-	} else if len(elements) > 3 || skill == elements[2] || skill == strings.ToUpper(skill) {
+	stem := strings.TrimSuffix(path.Base(name), ".md")
+	skill := path.Base(path.Dir(name))
+	switch {
+	case len(elements) == 3 && stem != strings.ToUpper(stem):
+		skill = stem
+	case len(elements) == 3 || len(elements) > 4 && stem != "SKILL":
 		return ""
 	}
 	meant := path.Join(skills, skill, "SKILL.md")
 	// It may have a link or a twin in the right place, or be a part of another skill or of a plugin.
 	top := path.Join(skills, elements[2])
 	for _, other := range []string{meant, path.Join(top, "SKILL.md"), path.Join(top, ".claude-plugin")} {
-		if _, entry := p.Resolve(filepath.Join(p.Root, other)); entry.Type != fsys.Missing {
+		if exists(p, filepath.Join(p.Root, other)) {
 			return ""
 		}
 	}

@@ -26,53 +26,52 @@ var notLoaded = lint.Check{
 
 func runNotLoaded(p *lint.Pass) {
 	seen := map[string]bool{}
-	for _, name := range p.SelectedNames() {
-		if !looksLikeInstructions(name) || isElsewhere(p, name) {
-			continue
-		}
-		path := filepath.Join(p.Root, name)
-		if _, entry := p.Resolve(path); entry.Type != fsys.Regular {
-			continue
-		}
-		// A misspelt folder is one fault, however many files it holds.
-		cause, message := whyPassedOver(p, name)
-		if message != "" && !seen[cause] {
-			p.Report(diag.Finding{Path: path, Message: message})
-			seen[cause] = true
+	report := func(path, subject, message string) {
+		if message != "" && !seen[path] {
 			seen[path] = true
+			p.Report(diag.Finding{Path: path, Subject: subject, Message: message})
+		}
+	}
+	for _, name := range p.SelectedNames() {
+		if looksLikeInstructions(name) && !isElsewhere(p, name) {
+			// The files of a misspelt folder have the same message, and so become one finding.
+			message := whyPassedOver(p, name)
+			report(filepath.Join(p.Root, name), message, message)
 		}
 	}
 	for _, skip := range p.Selected.Skipped {
-		if skip.From != nil || skip.Kind == rules.Memory || seen[skip.Path] {
-			continue
-		}
-		seen[skip.Path] = true
-		if message := whySkipped(p, skip); message != "" {
-			p.Report(diag.Finding{Path: skip.Path, Message: message})
+		if skip.From == nil && skip.Kind != rules.Memory {
+			report(skip.Path, "", whySkipped(p, skip))
 		}
 	}
 }
 
 // whyPassedOver explains a file that the host does not even come upon, or takes for something else.
-func whyPassedOver(p *lint.Pass, name string) (cause, message string) {
+func whyPassedOver(p *lint.Pass, name string) string {
 	path := filepath.Join(p.Root, name)
+	if _, entry := p.Resolve(path); entry.Type != fsys.Regular {
+		return ""
+	}
 	if target := linkAsText(p, path); target != "" {
-		return name, fmt.Sprintf("This was a link to %s and is now a file that holds only that path, so Claude Code "+
+		return fmt.Sprintf("This was a link to %s and is now a file that holds only that path, so Claude Code "+
 			"never loads what it leads to. Make it a link again: git needs core.symlinks=true. A CLAUDE.md can hold "+
 			"an @ import instead.", target)
 	}
 	if file := p.Find(path); file != nil && (file.ImportedBy != nil || !strings.EqualFold(file.Name, path)) {
-		return "", ""
+		return ""
 	}
 	if wrong, right := misspelling(p, name); wrong != "" {
-		return wrong, fmt.Sprintf("On Linux, Claude Code does not find %s, because of its letter case. Rename it to %s.",
+		return fmt.Sprintf("On Linux, Claude Code does not find %s, because of its letter case. Rename it to %s.",
 			p.Show(filepath.Join(p.Root, wrong)), p.Show(filepath.Join(p.Root, right)))
 	}
 	if meant := meantSkill(p, name); meant != "" {
-		return name, fmt.Sprintf("Claude Code finds a skill only as .claude/skills/NAME/SKILL.md, so it never lists "+
+		return fmt.Sprintf("Claude Code finds a skill only as .claude/skills/NAME/SKILL.md, so it never lists "+
 			"this one. Move it to %s.", p.Show(filepath.Join(p.Root, meant)))
 	}
-	return "", ""
+	if strings.HasSuffix("/"+name, "/.claude/CLAUDE.local.md") && p.Find(path) == nil {
+		return "Claude Code does not look for CLAUDE.local.md inside .claude, so it never loads. Move it up one folder."
+	}
+	return ""
 }
 
 func whySkipped(p *lint.Pass, skip rules.Skip) string {

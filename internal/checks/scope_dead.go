@@ -21,8 +21,8 @@ import (
 var scopeDead = lint.Check{
 	ID:    "scope-dead",
 	Level: diag.Warning,
-	Trigger: "None of a rule's patterns matches a file in the repository. One idle pattern among live ones is advice. " +
-		"Not a pattern for files that git ignores, or for a submodule.",
+	Trigger: "None of a rule's patterns matches a file in the repository. If only some match none, that is advice. " +
+		"A pattern for a submodule, or for files that git ignores, is left alone.",
 	Advice: "Most often a folder was moved or renamed, and the rule has not loaded since. The finding suggests the " +
 		"nearest folder.",
 	Needs: lint.Text | lint.Listing,

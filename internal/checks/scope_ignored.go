@@ -10,9 +10,8 @@ var scopeIgnored = lint.Check{
 	ID:    headers.ScopeIgnored,
 	Level: diag.Error,
 	Trigger: "A rule has file patterns in its header, but Claude Code finds none and loads the rule at every start. " +
-		"An empty `paths:` is a warning. " +
-		"Not when the header says `alwaysApply: true` or a pattern means every file. A header over 32 KB is not " +
-		"examined.",
+		"An empty `paths:` is a warning. A header is left alone if it says `alwaysApply: true`, has a pattern for " +
+		"every file, or is over 32 KB.",
 	Advice: "Claude Code reads only `paths:`, in a header that starts on the first line, and drops the whole header " +
 		"without a word if one line of it is not valid YAML. `rulekeeper fix` repairs what has one reading. For " +
 		"another tool's key, such as `globs:`, it adds `paths:` and keeps that key.",
@@ -23,9 +22,6 @@ var scopeIgnored = lint.Check{
 // reportHeaderFaults reports what the header linter has for the running check.
 func reportHeaderFaults(p *lint.Pass) {
 	for _, file := range p.Selected.Files {
-		if !p.Trusted(file.Path) {
-			continue
-		}
 		for _, finding := range headers.Lint(p.Project, file) {
 			if finding.Edits != nil {
 				finding.Command = []string{"fix", p.Argument(file.Path)}

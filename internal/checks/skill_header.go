@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/frontmatter"
 )
@@ -17,8 +19,8 @@ import (
 var skillHeader = lint.Check{
 	ID:    "skill-header",
 	Level: diag.Warning,
-	Trigger: "Claude Code does not get the whole description of a skill, command or agent: the header is not read, a " +
-		"`#` ends the text early, or it is longer than 1,536 characters. An agent without `name` or " +
+	Trigger: "Claude Code does not read the header of a skill, command or agent, or not its whole description: a `#` " +
+		"or a `---` ends the text early, or it is longer than 1,536 characters. An agent without a valid `name` and " +
 		"`description` is skipped.",
 	Advice: "The model chooses a skill by its description alone. Without one it is shown the first line of the " +
 		"file, and the header's other keys are lost too. Start the file with `---`, close the header with " +
@@ -29,24 +31,11 @@ var skillHeader = lint.Check{
 
 func runSkillHeader(p *lint.Pass) {
 	for _, skill := range p.Selected.Skills {
-		header := frontmatter.Read(skill.Text())
-		line := descriptionLine(skill.Document)
-		finding := diag.Finding{Path: skill.Path, Line: line}
-		switch value := header.Field("description"); {
-		case line == 0:
-			continue
-		case header.Text("description") == "":
-			finding.Message = whyUnread(skill.Text(), "lists this "+skillNoun(skill)+" by its first line instead")
-		case value.Style == 0 && len(value.LineComment) > 1 && value.LineComment[1] != ' ':
-			finding.Message = fmt.Sprintf(`In YAML a # starts a comment, so Claude Code drops "%s" from the description. `+
-				"Put the description in quotes.", display.Shorten(value.LineComment, 40))
-		case skill.CutAt > 0:
-			finding.Message = fmt.Sprintf("Claude Code cuts this description after %s characters, so the model chooses "+
-				"without the rest. Say first when to use it, and move the detail to the body.", display.Number(skill.CutAt))
-		default:
-			continue
+		if line := keyLine(skill.Document); line > 0 {
+			if message := whyDescriptionIsLost(skill); message != "" {
+				p.Report(diag.Finding{Path: skill.Path, Line: line, Message: message})
+			}
 		}
-		p.Report(finding)
 	}
 	for _, name := range p.SelectedNames() {
 		if strings.Contains(name, ".claude/agents/") && path.Ext(name) == ".md" && !isElsewhere(p, name) {
@@ -55,54 +44,101 @@ func runSkillHeader(p *lint.Pass) {
 	}
 }
 
+func whyDescriptionIsLost(skill *rules.Skill) string {
+	header := skill.Header()
+	switch value := header.Field("description"); {
+	case header.Text("description") == "":
+		return whyUnread(skill.Document, "lists this "+skillNoun(skill)+" by its first line instead")
+	case endsEarly(skill.Document):
+		return whyUnread(skill.Document, "drops the rest of it")
+	case value.Style == 0 && len(value.LineComment) > 1 && value.LineComment[1] != ' ':
+		return fmt.Sprintf(`In YAML a # starts a comment, so Claude Code drops "%s" from the description. `+
+			"Put the description in quotes.", display.Shorten(value.LineComment, 40))
+	case skill.CutAt > 0:
+		return fmt.Sprintf("Claude Code cuts this description after %s characters, so the model chooses "+
+			"without the rest. Say first when to use it, and move the detail to the body.", display.Number(skill.CutAt))
+	}
+	return ""
+}
+
 func reportSkippedAgent(p *lint.Pass, path string) {
-	if _, entry := p.Resolve(path); entry.Type != fsys.Regular || !p.Trusted(path) || p.SkillAt(path) != nil {
+	isListed := func(skill *rules.Skill) bool { return skill.Path == path }
+	if _, entry := p.Resolve(path); entry.Type != fsys.Regular || slices.ContainsFunc(p.Selected.Skills, isListed) ||
+		!p.Trusted(path) || p.SkillAt(path) != nil {
 		return
 	}
 	text, _ := p.Read(path) // One that cannot be read has no header to judge.
-	header := frontmatter.Read(text)
-	line := descriptionLine(rules.Parse(text, p.Tokenizer))
-	switch hasName := header.Text("name") != ""; {
-	case hasName && header.Text("description") != "":
-		// The header is sound, and the host has some other reason.
-	case header.Text("description") != "":
-		p.Report(diag.Finding{Path: path, Message: "The header has no name:, so Claude Code skips this agent. Add one."})
-	case line > 0 || hasName:
-		p.Report(diag.Finding{Path: path, Line: line, Message: whyUnread(text, "skips this agent")})
+	agent := rules.Parse(text, p.Tokenizer)
+	name := agent.Header().Text("name")
+	switch line := keyLine(agent); {
+	case len(agent.Header().Strings("description")) == 0 || agent.Header().Text("description") == "":
+		if line > 0 || name != "" {
+			p.Report(diag.Finding{Path: path, Line: line, Message: whyUnread(agent, "skips this agent")})
+		}
+	case name == "" || name[0] == '-' || strings.Contains(name, ":"):
+		p.Report(diag.Finding{Path: path, Message: "The header has no name: that Claude Code accepts, so it skips this " +
+			"agent. Write one such as code-reviewer, without a colon."})
 	}
 }
 
-// descriptionLine returns the line near the top where the author wrote a description, wherever the host looks, or 0.
-func descriptionLine(document *rules.Document) int {
-	const nearTop = 12
+// keyLine returns the line near the top where the author wrote a description, wherever the host looks, or 0.
+// Where the host reads no header, another key of a skill counts too.
+func keyLine(document *rules.Document) int {
+	const (
+		nearTop               = 12
+		otherKeys phrase.List = "disable-model-invocation,user-invocable,allowed-tools,argument-hint"
+	)
 	offset := 0
-	for i, line := range strings.SplitAfter(document.Text(), "\n") {
-		key, _, found := strings.Cut(fsys.TrimBOM(line), ":")
+	text := document.Text()
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
 		inHeader := offset < document.BodyOffset
-		switch {
-		case i >= nearTop && !inHeader:
-			return 0
-		case found && inHeader && strings.EqualFold(strings.Trim(key, " \t\"'"), "description"),
-			found && key == "description" && !document.Markdown().InCodeBlock(offset):
-			return i + 1
+		if number > nearTop && !inHeader {
+			break
+		}
+		key, _, found := strings.Cut(fsys.TrimBOM(line), ":")
+		isKey := key == "description" || document.Header().Fields == nil && otherKeys.Has(key)
+		if found && (isKey && (inHeader || !document.Markdown().InCodeBlock(offset)) ||
+			inHeader && isTypo(strings.ToLower(strings.Trim(key, " \t\"'")), "description")) {
+			return number
 		}
 		offset += len(line)
 	}
 	return 0
 }
 
-func whyUnread(text, effect string) string {
-	header := frontmatter.Read(text)
+// endsEarly reports whether the host ends a header at dashes within a line, before the line that was meant to.
+func endsEarly(document *rules.Document) bool {
+	end := document.Header().End
+	text := document.Text()
+	if end == 0 || text[end-1] == '\n' {
+		return false
+	}
+	rest, _, closed := strings.Cut(text[end:], "\n"+frontmatter.Fence)
+	return closed && !strings.Contains(rest, "\n#")
+}
+
+func whyUnread(document *rules.Document, effect string) string {
 	cause := "The header has no description: with a text"
-	remedy := `Write description: "…", in lower case and not indented.`
-	switch {
+	remedy := `Write description: "…", spelt like that and not indented.`
+	switch text := document.Text(); {
 	case strings.HasPrefix(text, fsys.BOM+fsys.BOM):
 		cause = "The file starts with two byte order marks, which hide the header"
 		remedy = "Save it without them."
-	case header.End == 0:
+	case strings.Contains(text, "\r") && !strings.Contains(text, "\n"):
+		cause = "The lines end in a carriage return alone, which hides the header"
+		remedy = "Save the file with LF line endings."
+	case document.Header().End == 0:
 		cause = "The header is not between two --- lines at the very top"
 		remedy = "Make --- the file's first line, and close the header with another."
-	case header.Fields == nil:
+	case endsEarly(document):
+		cause = "A --- within the header ends it early"
+		remedy = "Write it without three dashes in a row."
+	case document.Header().Fields == nil:
 		cause = "The header is not valid YAML"
 		remedy = "Put its values in quotes, or indent a long one beneath description: |."
 	}

@@ -3,7 +3,6 @@ package checks
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
@@ -37,12 +36,12 @@ func runSkillList(p *lint.Pass) {
 		return
 	}
 	var names []string
-	for _, skill := range dropped[:min(len(dropped), namedLargest)] {
+	for _, skill := range dropped {
 		names = append(names, skill.Name)
 	}
 	longest := slices.MaxFunc(listed, func(a, b *rules.Skill) int { return len(a.Listing) - len(b.Listing) })
 	p.Report(diag.Finding{Path: longest.Path, Size: len(dropped), Message: fmt.Sprintf(
-		"The list of skills is full even with a 1M window, so Claude Code sends %s by name alone: %s%s. Shorten long "+
+		"The list of skills is full even with a 1M window, so Claude Code sends %s by name alone: %s. Shorten long "+
 			"descriptions like this one, or give disable-model-invocation: true to skills that only people call.",
-		display.Count(len(dropped), "skill"), strings.Join(names, ", "), display.AndMore(len(dropped)-len(names)))})
+		display.Count(len(dropped), "skill"), diag.FirstOf(names, namedLargest))})
 }

@@ -29,9 +29,13 @@ func unimporting(p *lint.Pass, file *rules.File) string {
 }
 
 // splitting returns no command for a file that is not the team's, as the plan would put its text where git picks it up.
+// slim takes every start file, but may pass over one that loads on demand.
 func splitting(p *lint.Pass, file *rules.File) []string {
 	if name, inside := fsys.Within(p.Root, file.Path); !inside || p.Ignored([]string{name})[name] {
 		return nil
+	}
+	if file.AtStart {
+		return []string{"slim"}
 	}
 	return []string{"split", p.Argument(file.Path)}
 }

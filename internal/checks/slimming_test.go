@@ -12,16 +12,16 @@ import (
 )
 
 func TestOnlyCommandsThatWorkAreOffered(t *testing.T) {
-	const split = "rulekeeper split CLAUDE.md;"
+	const slim = "rulekeeper slim;"
 	inventory := "## Tests\n\n| File | Covers |\n|---|---|\n" +
 		strings.Repeat("| `a.test.ts` | the parser and the printer |\n", 200)
 	for name, test := range map[string]struct{ file, text, ignore, want string }{
-		"shared": {"p/CLAUDE.md", inventory, "", split + "rulekeeper move CLAUDE.md --section Tests --to docs/tests.md;"},
+		"shared": {"p/CLAUDE.md", inventory, "", slim + "rulekeeper move CLAUDE.md --section Tests --to docs/tests.md;"},
 		"a repeated heading": {
 			"p/CLAUDE.md", "# A\n## Tests\nRun them.\n# B\n" + inventory + "### Conventions\nBe brief.\n", "",
-			split + "rulekeeper move CLAUDE.md --line 5 --without-subsections --to docs/tests.md;",
+			slim + "rulekeeper move CLAUDE.md --line 5 --without-subsections --to docs/tests.md;",
 		},
-		"ignored documents": {"p/CLAUDE.md", inventory, "docs/", "rulekeeper split CLAUDE.md;;"},
+		"ignored documents": {"p/CLAUDE.md", inventory, "docs/", slim + ";"},
 		"an ignored source": {"p/CLAUDE.local.md", inventory, "CLAUDE.local.md", ";;"},
 		"ignored local files": {
 			"p/CLAUDE.local.md", inventory, "*.local.md",

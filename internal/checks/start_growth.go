@@ -14,8 +14,8 @@ import (
 var startGrowth = lint.Check{
 	ID:    "start-growth",
 	Level: diag.Error,
-	Trigger: "The start files are within `budget.start`, but cost over 5% and over 500 tokens more than when " +
-		"`rulekeeper baseline` pinned them.",
+	Trigger: "The start files cost over 5% and over 500 tokens more than when `rulekeeper baseline` recorded them. " +
+		"If `budget-start` fails already, this check is silent.",
 	Advice: "Space that a clean-up has won is otherwise spent again, a little at a time. Scope the new rules, or move " +
 		"records out. If the growth is wanted, `rulekeeper baseline --accept-new` pins the new size.",
 	Needs:      lint.Neighbours,
@@ -38,7 +38,8 @@ func runStartGrowth(p *lint.Pass) {
 		return
 	}
 	most := p.Config.Budget.Start // Beyond it, budget-start speaks.
-	if level, set := p.Config.Checks[BudgetStart]; set && level < p.Check.Level {
+	level, set := p.Config.Checks[budgetStart.ID]
+	if set && level < p.Check.Level || p.StartTokens() > most && p.StartFilesThatAllow(budgetStart.ID) != nil {
 		most = math.MaxInt
 	}
 	reportStart(p, pinned+max(pinned*freeGrowthPercent/100, freeGrowthTokens)+1, most, func(total int) string {

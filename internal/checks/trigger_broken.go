@@ -1,24 +1,28 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"gopkg.in/yaml.v3"
 
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/trigger"
 )
 
 var triggerBroken = lint.Check{
 	ID:    "trigger-broken",
 	Level: diag.Warning,
-	Trigger: "A trigger under `before:` cannot be parsed or names no known tool, or a key that was meant as " +
-		"`before:` or `keywords:` is not read.",
+	Trigger: "A trigger under `before:` cannot be parsed or names no known tool, or a key or a value that was " +
+		"meant as a trigger is not read.",
 	Advice: "Such a trigger never fires and never blocks a call, so the rule does not arrive. Write `Tool` or " +
 		"`Tool(pattern)`, as in a permission rule: `Bash(git commit *)`. A skill has its triggers under " +
 		"`metadata:`.",
@@ -37,13 +41,22 @@ func runTriggerBroken(p *lint.Pass) {
 		}
 	}
 	for _, file := range p.Selected.Files {
-		if _, ignored := headers.IgnoredScope(p.Project, file); file.IsRule() && !ignored {
-			reportUnreadKey(p, file, "before", file.Triggers.Before)
-			reportUnreadKey(p, file, "keywords", file.Triggers.Keywords)
+		if _, ignored := headers.IgnoredScope(p.Project, file); !file.IsRule() || ignored {
+			continue
+		}
+		reportUnreadKeys(p, file.Path, file.Document, file.Header().Fields)
+		line := cmp.Or(headerLine(file.Document, "\nbefore:"), headerLine(file.Document, "\nkeywords:"))
+		if line > 0 && file.Header().Fields == nil {
+			p.Report(diag.Finding{Path: file.Path, Line: line + 1,
+				Message: "The header is not valid YAML, so none of its triggers fires. Put each value in quotes."})
 		}
 	}
 	for _, skill := range p.Selected.Skills {
-		if line := headerLine(skill.Document, "\nbefore:"); line > 0 && skill.Kind != rules.Agent {
+		if skill.Kind == rules.Agent {
+			continue
+		}
+		reportUnreadKeys(p, skill.Path, skill.Document, skill.Header().Field("metadata"))
+		if line := headerLine(skill.Document, "\nbefore:"); line > 0 {
 			p.Report(diag.Finding{Path: skill.Path, Line: line + 1, Key: "before",
 				Message: "A skill's triggers are read only under metadata:, so this one never fires. " +
 					"Indent it beneath that key."})
@@ -51,20 +64,26 @@ func runTriggerBroken(p *lint.Pass) {
 	}
 }
 
-// reportUnreadKey finds a key that is misspelt, or whose value YAML takes for something other than text.
-func reportUnreadKey(p *lint.Pass, rule *rules.File, key string, read []string) {
-	if len(read) > 0 {
+// reportUnreadKeys finds a key that is misspelt, or has a value that YAML takes for something other than text.
+func reportUnreadKeys(p *lint.Pass, path string, document *rules.Document, fields *yaml.Node) {
+	if fields == nil || fields.Kind != yaml.MappingNode {
 		return
 	}
-	for i, line := range strings.Split(headerOf(rule.Document), "\n") {
-		written, value, found := strings.Cut(line, ":")
-		if found && len(written) <= len(key)+1 && strings.TrimSpace(value) != "[]" &&
-			levenshtein.ComputeDistance(strings.ToLower(written), key) <= 1 {
-			p.Report(diag.Finding{Path: rule.Path, Line: i + 1, Key: key, Message: fmt.Sprintf(
-				`No trigger can be read from this %s:, so none fires. Write %s: ["…"], with each value in quotes.`,
-				written, key)})
+	for pair := range slices.Chunk(fields.Content, 2) {
+		written := pair[0].Value
+		for _, key := range []string{"before", "keywords"} {
+			isNear := len(written) <= len(key)+1 && levenshtein.ComputeDistance(strings.ToLower(written), key) <= 1
+			if isNear && (written != key || isNotText(pair[1])) {
+				p.Report(diag.Finding{Path: path, Line: headerLine(document, written+":"), Key: key, Message: fmt.Sprintf(
+					`A trigger in this %s: cannot be read, so it never fires. Write %s: ["…"], with each value in quotes.`,
+					written, key)})
+			}
 		}
 	}
+}
+
+func isNotText(value *yaml.Node) bool {
+	return value.Kind == yaml.MappingNode || !frontmatter.IsString(value) || slices.ContainsFunc(value.Content, isNotText)
 }
 
 // triggerHolders returns the selected rules and skills that have a trigger, by their paths.
@@ -85,13 +104,9 @@ func triggerHolders(p *lint.Pass) map[string]*rules.Document {
 
 // headerLine returns the line of the header where a text starts, or 0.
 func headerLine(document *rules.Document, text string) int {
-	before, _, found := strings.Cut(headerOf(document), text)
+	before, _, found := strings.Cut(strings.TrimSuffix(document.Text(), document.Body()), text)
 	if !found {
 		return 0
 	}
 	return 1 + strings.Count(before, "\n")
-}
-
-func headerOf(document *rules.Document) string {
-	return strings.TrimSuffix(document.Text(), document.Body())
 }

@@ -9,6 +9,7 @@ import (
 
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/checks"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/formats"
@@ -46,7 +47,7 @@ func baselineCommand(in *invocation) *cobra.Command {
 		err = out.print(baselineResult{
 			Path: project.Show(change.Path), Changed: !change.Idle(), Diff: edit.Diff(project.Launch, change),
 			Entries: len(accepted.File.Findings), Start: accepted.Start, Tally: accepted.Tally,
-			Findings: formats.Show(project.Place, in.dir, accepted.Findings),
+			Findings: formats.Show(project.Place, in.dir, diag.Fold(accepted.Findings, project.Show)),
 			dryRun:   *dryRun,
 		})
 		if err == nil && len(accepted.Findings) > 0 {

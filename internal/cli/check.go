@@ -71,7 +71,7 @@ func checkCommand(in *invocation) *cobra.Command {
 func openListed(ctx context.Context, dir string) (*workspace.Workspace, lint.Lister, error) {
 	// A run is short and keeps most of what it allocates, so collecting early only costs time. The limit is soft:
 	// past it the collector runs as often as it must.
-	debug.SetGCPercent(800)
+	debug.SetGCPercent(1600)
 	debug.SetMemoryLimit(200 << 20)
 	place, err := rules.Locate(dir)
 	if err != nil {
@@ -117,6 +117,7 @@ func (r checkResult) Draw(page *display.Page) { formats.Draw(page, r.Findings) }
 
 func printFindings(out *output, project *workspace.Workspace, result lint.Result) error {
 	in := out.in
+	result.Findings = diag.Fold(result.Findings, project.Show)
 	findings := diag.WithLaunchDir(result.Findings, in.dir)
 	for i, path := range result.LeftOut {
 		result.LeftOut[i] = project.Show(path)

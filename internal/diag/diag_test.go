@@ -1,6 +1,9 @@
 package diag
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestApply(t *testing.T) {
 	edit := func(start, end int, text string) Edit { return Edit{Range: Range{Start: start, End: end}, Text: text} }
@@ -25,5 +28,21 @@ func TestCommandBecomesTextLast(t *testing.T) {
 	}
 	if got := moved[1].CommandLine(); got != "" {
 		t.Errorf("a finding without a command has %q", got)
+	}
+}
+
+func TestOneCauseGivesOneFinding(t *testing.T) {
+	found := func(check, subject, path string) Finding {
+		return Finding{Check: check, Subject: subject, Path: path, Line: 2, Message: path + "."}
+	}
+	var got []string
+	for _, finding := range Fold([]Finding{
+		found("a", "x", "one"), found("a", "", "two"), found("a", "", "three"), found("b", "x", "four"),
+		found("a", "x", "five"), found("a", "y", "six"),
+	}, strings.ToUpper) {
+		got = append(got, finding.Message)
+	}
+	if want := "one. The same goes for FIVE:2. two. three. four. six."; strings.Join(got, " ") != want {
+		t.Errorf("the findings are %q", got)
 	}
 }

@@ -23,15 +23,11 @@ func Apply(text string, edits []Edit) string {
 	})
 	var out strings.Builder
 	done := 0
-	applied := map[Edit]bool{}
-	for _, edit := range sorted {
-		if edit.Start < done || applied[edit] {
-			continue
+	for _, edit := range slices.Compact(sorted) {
+		if edit.Start >= done {
+			out.WriteString(text[done:edit.Start] + edit.Text)
+			done = edit.End
 		}
-		applied[edit] = true
-		out.WriteString(text[done:edit.Start])
-		out.WriteString(edit.Text)
-		done = edit.End
 	}
 	return out.String() + text[done:]
 }

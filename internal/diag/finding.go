@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"rulekeeper/internal/display"
 )
@@ -23,6 +24,8 @@ type Finding struct {
 
 	// Key tells the findings of one check in one file apart, and stays the same when lines move.
 	Key string
+	// Subject is what is at fault, where one cause leads to findings in several places. Fold makes them one.
+	Subject string
 	// Size is the amount that is too large, for a fault that can grow and shrink.
 	Size int
 
@@ -64,4 +67,29 @@ func WithLaunchDir(findings []Finding, dir string) []Finding {
 		moved[i].launchDir = dir
 	}
 	return moved
+}
+
+// Fold keeps the first of the findings that share a check, a level and a subject, and makes it name the others' places.
+// It comes last, so that each of them can be suppressed and accepted by itself.
+func Fold(findings []Finding, show func(path string) string) (folded []Finding) {
+	first := map[string]int{}
+	others := map[int][]string{}
+	for _, finding := range findings {
+		cause := fmt.Sprintln(finding.Check, finding.Level, finding.Subject)
+		if at, ok := first[cause]; ok && finding.Subject != "" {
+			others[at] = append(others[at], fmt.Sprintf("%s:%d", show(finding.Path), finding.Line))
+			continue
+		}
+		first[cause] = len(folded)
+		folded = append(folded, finding)
+	}
+	for at, places := range others {
+		folded[at].Message += " The same goes for " + FirstOf(places, 10) + "."
+	}
+	return folded
+}
+
+// FirstOf lists some of the names for a message, and counts the rest.
+func FirstOf(names []string, most int) string {
+	return strings.Join(names[:min(len(names), most)], ", ") + display.AndMore(len(names)-most)
 }

@@ -71,9 +71,9 @@ func Summary(result lint.Result) string {
 	if result.Accepted > 0 {
 		summary += " The baseline accepts " + display.Count(result.Accepted, "finding") + "."
 	}
-	if named := result.LeftOut[:min(len(result.LeftOut), namedLeftOut)]; len(named) > 0 {
-		summary += "\n" + display.Line("Left out, because a fresh clone does not load them: "+strings.Join(named, ", ")+
-			display.AndMore(len(result.LeftOut)-len(named))+".")
+	if len(result.LeftOut) > 0 {
+		summary += "\nLeft out, because a fresh clone does not load them: " +
+			display.Line(diag.FirstOf(result.LeftOut, namedLeftOut)) + "."
 	}
 	return summary
 }

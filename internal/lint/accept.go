@@ -30,25 +30,28 @@ type Acceptance struct {
 
 // Accept works out the baseline for today's start, errors and warnings. A first baseline takes them all.
 func (r Runner) Accept(ctx context.Context, lister Lister, acceptNew bool) (Acceptance, error) {
-	p := r.survey(ctx, Options{Lister: lister, unpinned: acceptNew})
+	p := r.newListedPass(ctx, Options{Lister: lister})
+	p.unpinned = acceptNew
+	p.survey(Options{})
 	old := cmp.Or(p.baseline(), &baseline.File{})
 	isGone := func(folder string) bool {
 		_, there := p.Resolve(filepath.Join(p.Root, folder))
 		return there.Type == fsys.Missing
 	}
 	launch, _ := fsys.Within(p.Root, p.Launch)
-	update := old.Findings.Update(p.entries(p.reports), acceptNew || p.baseline() == nil, func(entry baseline.Entry) bool {
+	takesAll := acceptNew || p.baseline() == nil
+	entries, tally := old.Findings.Update(p.entries(p.reports), takesAll, func(entry baseline.Entry) bool {
 		return isGone(entry.From) || entry.From == launch && slices.Contains(p.ran.IDs(), entry.Check)
 	})
-	accepted := Acceptance{Tally: update.Tally, Start: p.StartTokens()}
+	accepted := Acceptance{Tally: tally, Start: p.StartTokens()}
 	if pinned, ok := p.PinnedStart(); ok {
 		accepted.Start = min(accepted.Start, pinned)
 	}
-	accepted.File = baseline.File{Start: map[string]int{}, Findings: update.Baseline}
+	accepted.File = baseline.File{Start: map[string]int{}, Findings: entries}
 	maps.Copy(accepted.File.Start, old.Start)
 	maps.DeleteFunc(accepted.File.Start, func(folder string, _ int) bool { return isGone(folder) })
 	accepted.File.Start[launchPath(p.Project)] = accepted.Start
-	if update.Refused > 0 {
+	if !takesAll {
 		accepted.Findings = p.finish()
 	}
 	return accepted, p.err()

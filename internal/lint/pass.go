@@ -19,8 +19,9 @@ type Pass struct {
 	Context  context.Context
 	Config   config.Config
 	Selected Selection
-	Checks   List  // Every check that there is.
-	Check    Check // The one that is running, at its configured level.
+	Checks   List       // Every check that there is.
+	Check    Check      // The one that is running, at its configured level.
+	Lowest   diag.Level // Findings below this level are dropped, so a check need not work them out.
 
 	reports  []report
 	ran      List

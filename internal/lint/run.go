@@ -31,8 +31,6 @@ type Options struct {
 	NoBaseline bool     // Keep the findings that the baseline accepts.
 	OnlyFixing bool     // Run only the checks that offer edits.
 	Lister     Lister   // The listing that is under way already, if any.
-
-	unpinned bool // The start is about to be pinned anew.
 }
 
 // Result is what Run found.
@@ -40,19 +38,27 @@ type Result struct {
 	Findings []diag.Finding // What suppressions and the baseline leave.
 	Accepted int            // The number of findings that the baseline took.
 	Files    int            // The number of instruction files, skills and agents that were checked.
-	LeftOut  []string       // The paths of this machine's start files that a whole run passed over.
+	LeftOut  []string       // This machine's start files that a whole run passed over, and a baseline that git ignores.
 }
 
 // Run checks a project as every clone has it, so that a laptop and CI agree. If the options name a file that only
 // this machine has, it checks the project as this machine has it.
 func (r Runner) Run(ctx context.Context, options Options) (Result, error) {
-	p := r.survey(ctx, options)
+	p := r.newListedPass(ctx, options)
+	hasPrivateBaseline := p.View == rules.Repository && p.isPrivate(baseline.Path(p.Root))
+	if options.NoBaseline || hasPrivateBaseline {
+		p.baseline = func() *baseline.File { return nil }
+	}
+	p.survey(options)
 	findings := p.finish()
 	result := Result{Findings: findings, Accepted: len(p.reports) - len(findings), Files: len(p.Selected.documents)}
 	for _, file := range r.Project.Start {
 		if p.Selected.Whole() && !p.Selected.Has(file) {
 			result.LeftOut = append(result.LeftOut, file.Path)
 		}
+	}
+	if hasPrivateBaseline {
+		result.LeftOut = slices.Insert(result.LeftOut, 0, baseline.Path(p.Root))
 	}
 	return result, p.err()
 }
@@ -79,9 +85,7 @@ func (r Runner) Standing(ctx context.Context) ([]diag.Finding, error) {
 	for i := range p.reports {
 		p.reports[i].describe = nil
 	}
-	findings := slices.DeleteFunc(p.finish(), func(finding diag.Finding) bool {
-		return p.Shared().Find(finding.Path) == nil
-	})
+	findings := slices.DeleteFunc(p.finish(), func(found diag.Finding) bool { return p.Shared().Find(found.Path) == nil })
 	return findings, p.err()
 }
 
@@ -100,13 +104,9 @@ func (r Runner) newPass(ctx context.Context) *Pass {
 	return p
 }
 
-// survey runs the checks that the options ask for, with the repository's listing at hand.
-func (r Runner) survey(ctx context.Context, options Options) *Pass {
+// newListedPass has the repository's listing at hand, and the view of the project that the options call for.
+func (r Runner) newListedPass(ctx context.Context, options Options) *Pass {
 	p := r.newPass(ctx)
-	if options.NoBaseline {
-		p.baseline = func() *baseline.File { return nil }
-	}
-	p.unpinned = options.unpinned
 	p.lister = options.Lister
 	if options.Lister == nil {
 		p.lister = StartListing(ctx, p.Checkout)
@@ -114,6 +114,11 @@ func (r Runner) survey(ctx context.Context, options Options) *Pass {
 	if !slices.ContainsFunc(options.Paths, p.isPrivate) {
 		p.Project = p.Shared()
 	}
+	return p
+}
+
+// survey runs the checks that the options ask for.
+func (p *Pass) survey(options Options) {
 	p.baseline() // A damaged baseline is an error even where nothing is found.
 	if options.Paths == nil {
 		p.selectAll(p.Skills())
@@ -122,19 +127,24 @@ func (r Runner) survey(ctx context.Context, options Options) *Pass {
 	}
 	if !options.OnlyFixing {
 		// The first checks need no Markdown, and leave the other cores to the parser.
-		go rules.InParallel(p.Selected.Files, func(file *rules.File) { file.Markdown() })
-		go rules.InParallel(p.Selected.Skills, func(skill *rules.Skill) { skill.Markdown() })
+		go ParseMarkdown(p.Selected.Files, p.Selected.Skills)
 	}
 	lowest := diag.Warning
 	if options.Advice || options.OnlyFixing {
 		lowest = diag.Advice
 	}
 	p.run(lowest, func(check Check) bool { return check.Fixes || !options.OnlyFixing })
-	return p
+}
+
+// ParseMarkdown parses on every core what the checks will ask for.
+func ParseMarkdown(files []*rules.File, skills []*rules.Skill) {
+	rules.InParallel(files, func(file *rules.File) { file.Markdown() })
+	rules.InParallel(skills, func(skill *rules.Skill) { skill.Markdown() })
 }
 
 // run leaves in p.reports what the wanted checks find, from a level up, and no comment allows.
 func (p *Pass) run(lowest diag.Level, wanted func(Check) bool) {
+	p.Lowest = lowest
 	var passes []*Pass
 	var running sync.WaitGroup
 	for _, check := range p.Checks {
@@ -146,7 +156,7 @@ func (p *Pass) run(lowest diag.Level, wanted func(Check) bool) {
 		}
 		if check.Needs&Verdicts != 0 {
 			running.Wait()
-			p.collect(passes, lowest)
+			p.collect(passes)
 			passes = nil
 		}
 		own := *p
@@ -160,10 +170,10 @@ func (p *Pass) run(lowest diag.Level, wanted func(Check) bool) {
 		}
 	}
 	running.Wait()
-	p.collect(passes, lowest)
+	p.collect(passes)
 }
 
-func (p *Pass) collect(passes []*Pass, lowest diag.Level) {
+func (p *Pass) collect(passes []*Pass) {
 	explained := map[mention]bool{}
 	for _, own := range passes {
 		for _, found := range own.reports {
@@ -174,7 +184,7 @@ func (p *Pass) collect(passes []*Pass, lowest diag.Level) {
 		p.ran = append(p.ran, own.Check)
 		for _, found := range own.reports {
 			givesWay := own.Check.Fallback && explained[mentionIn(found.Finding)]
-			if !own.suppressed(found.Finding) && found.Level >= lowest && !givesWay {
+			if !own.suppressed(found.Finding) && found.Level >= p.Lowest && !givesWay {
 				p.reports = append(p.reports, found)
 			}
 		}
@@ -192,8 +202,7 @@ func mentionIn(finding diag.Finding) mention {
 }
 
 // finish returns the findings that the baseline leaves, described in full.
-func (p *Pass) finish() []diag.Finding {
-	var findings []diag.Finding
+func (p *Pass) finish() (findings []diag.Finding) {
 	for i, entry := range p.matchBaseline(p.reports) {
 		found := p.reports[i]
 		if entry.Covers(found.Size) {

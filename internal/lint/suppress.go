@@ -27,12 +27,15 @@ type Suppression struct {
 
 // Suppressions returns those in the file at a resolved path. It is for a check that needs the Verdicts.
 func (p *Pass) Suppressions(path string) []*Suppression {
-	found, known := p.suppressions[path]
-	if !known {
-		for _, comment := range p.commentsToUs(path) {
-			found = append(found, parseSuppressions(comment)...)
-		}
-		p.suppressions[path] = found
+	if _, known := p.suppressions[path]; !known {
+		p.suppressions[path] = p.readSuppressions(path)
+	}
+	return p.suppressions[path]
+}
+
+func (p *Pass) readSuppressions(path string) (found []*Suppression) {
+	for _, comment := range p.commentsToUs(path) {
+		found = append(found, parseSuppressions(comment)...)
 	}
 	return found
 }
@@ -50,7 +53,7 @@ func (p *Pass) Unused(path string, suppression *Suppression) bool {
 func (p *Pass) suppressed(finding diag.Finding) bool {
 	holders := []string{finding.Path}
 	if p.Check.AboutStart {
-		holders = append(holders, p.startFilesThatAllow(finding.Check)...)
+		holders = append(holders, p.StartFilesThatAllow(finding.Check)...)
 	}
 	allowed := false
 	for _, path := range holders {
@@ -66,19 +69,16 @@ func (p *Pass) suppressed(finding diag.Finding) bool {
 
 func (s *Suppression) allows(id string) bool { return s.ID == id && s.Fault == "" }
 
-// startFilesThatAllow exists because the file that a finding about the start is reported on changes with every edit.
-func (p *Pass) startFilesThatAllow(id string) []string {
-	var holders []*rules.File
+// StartFilesThatAllow returns the paths of the shared files with a comment that allows a check about the start. Any of
+// them may hold it, because the file that such a finding is reported on changes with every edit.
+func (p *Pass) StartFilesThatAllow(id string) (paths []string) {
 	for _, file := range p.Start {
 		for ; file != nil; file = file.ImportedBy {
-			if slices.ContainsFunc(p.Suppressions(file.Path), func(s *Suppression) bool { return s.allows(id) }) {
-				holders = append(holders, file)
+			allows := func(s *Suppression) bool { return s.allows(id) }
+			if slices.ContainsFunc(p.readSuppressions(file.Path), allows) && len(p.SharedAmong([]*rules.File{file})) > 0 {
+				paths = append(paths, file.Path)
 			}
 		}
-	}
-	var paths []string
-	for _, file := range p.SharedAmong(holders) {
-		paths = append(paths, file.Path)
 	}
 	return paths
 }

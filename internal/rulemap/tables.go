@@ -27,15 +27,10 @@ type Row struct {
 	Rule *rules.File // nil when Name is no scoped rule
 }
 
-// Tables finds the maps in the start files.
-func Tables(project *rules.Project) []Table {
-	return TablesIn(project, project.Scoped, project.Start...)
-}
-
-// TablesIn finds the maps of these rules in some files.
-func TablesIn(project *rules.Project, scoped []*rules.File, files ...*rules.File) []Table {
+// Tables finds the maps in some of a project's files.
+func Tables(project *rules.Project, files []*rules.File) []Table {
 	finder := tableFinder{project: project, byName: map[string][]*rules.File{}}
-	for _, rule := range scoped {
+	for _, rule := range project.Scoped {
 		name := filepath.Base(rule.Name)
 		finder.byName[name] = append(finder.byName[name], rule)
 	}
@@ -106,6 +101,9 @@ func (f tableFinder) own(file *rules.File, rows []markdown.Range) (Table, bool) 
 	namesRule := false
 	for _, row := range rows {
 		line := text.Slice(row)
+		if !strings.Contains(line, ".md") {
+			continue
+		}
 		named := false
 		for _, name := range markdownNames(line) {
 			rule := f.ruleNamed(name)

@@ -60,10 +60,13 @@ func Lint(project *rules.Project, file *rules.File) []diag.Finding {
 		project.Memo().Put(key, version, "")
 		return nil
 	}
-	repaired := l.repaired()
+	var repair []diag.Edit
+	if repaired := l.repaired(); repaired != text {
+		repair = []diag.Edit{replace(0, len(text), repaired)}
+	}
 	for i := range findings {
 		if findings[i].Edits != nil {
-			findings[i].Edits = difference(text, repaired)
+			findings[i].Edits = repair
 		}
 	}
 	return findings
@@ -109,23 +112,6 @@ func (l *linter) repaired() string {
 		return now.text
 	}
 	return l.text
-}
-
-// difference returns the one edit that turns before into after, or none if they are equal.
-func difference(before, after string) []diag.Edit {
-	if before == after {
-		return nil
-	}
-	shorter := min(len(before), len(after))
-	head := 0
-	for head < shorter && before[head] == after[head] {
-		head++
-	}
-	tail := 0
-	for head+tail < shorter && before[len(before)-1-tail] == after[len(after)-1-tail] {
-		tail++
-	}
-	return []diag.Edit{replace(head, len(before)-tail, after[head:len(after)-tail])}
 }
 
 func replace(start, end int, text string) diag.Edit {
