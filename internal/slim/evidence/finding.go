@@ -10,9 +10,7 @@ import (
 
 // Finding is what the repository says about a text.
 type Finding struct {
-	// Strength adds up the weights of the distinct clues that lead to code.
-	Strength float64
-	// Mentions adds up their occurrences, less those of commands and of the agent's own tools and files, which show
+	// Mentions adds up the clues that lead to code, less commands and the agent's own tools and files, which show
 	// a text about how to work.
 	Mentions float64
 	Names    int      // how many of the clues are names that no human language has
@@ -21,6 +19,7 @@ type Finding struct {
 
 	repository *Repository
 	votes      []vote
+	strength   float64   // the weights of the distinct clues that lead to code
 	shares     []float64 // of the votes, for each file
 	agreement  float64   // near 1 if the title names a small folder that holds all of the votes
 }
@@ -32,6 +31,9 @@ const (
 	wordWeight     = 0.3 // a code span that might be any word, or a sample's language
 	commandWeight  = -0.5
 )
+
+// minStrength is more than one path or two names have, which may be a passing mention.
+const minStrength = 3
 
 type vote struct {
 	clue   string
@@ -62,7 +64,7 @@ func (r *Repository) Find(clues Clues, title string) Finding {
 	for _, language := range tally(clues.Languages) {
 		f.cast(language, r.ofLanguage(language.clue), wordWeight)
 	}
-	if len(f.votes) == 0 {
+	if f.strength < minStrength {
 		return f
 	}
 	slices.SortStableFunc(f.votes, func(a, b vote) int { return cmp.Compare(b.weight, a.weight) })
@@ -104,7 +106,7 @@ func (f *Finding) cast(c counted, files []int, weight float64) {
 	}
 	f.votes = append(f.votes, vote{clue: c.clue, files: files, weight: weight * math.Sqrt(c.count)})
 	if !IsScript(c.clue) && slices.ContainsFunc(files, func(id int) bool { return f.repository.files[id].isCode() }) {
-		f.Strength += weight
+		f.strength += weight
 		f.Mentions += weight * c.count
 	}
 }

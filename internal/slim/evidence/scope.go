@@ -58,7 +58,7 @@ func (r *Repository) areasFor(shares []float64, price prices) []Area {
 		maxAreas    = 6
 		lowestPrice = 0.1
 	)
-	for {
+	for len(shares) > 0 {
 		areas, _, _ := r.choose(r.root, shares, price)
 		var covered, all float64
 		held := map[Area]float64{}
@@ -82,6 +82,7 @@ func (r *Repository) areasFor(shares []float64, price prices) []Area {
 			return areas
 		}
 	}
+	return nil // The clues were too few to vote.
 }
 
 // choose returns the areas in a folder that are worth most, what they are worth, and the folder's share of the votes.

@@ -58,8 +58,6 @@ const (
 	minDensity = 1.2
 	// From here on there is no doubt, even if its title names a deed.
 	sureDensity = 2.5
-	// One path or two names may be a passing mention.
-	minStrength = 3
 	// With this many names a text is about one feature.
 	featureNames = 10
 	// A text that is orders to a larger part is no description.
@@ -80,7 +78,7 @@ func (p *planner) judge(u unit) place {
 		isAboutCode = (!u.isScoped || p.isOverlarge(u.file)) && density >= sureDensity && found.Names >= featureNames
 	}
 	var areas []evidence.Area
-	if isAboutCode && found.Strength >= minStrength {
+	if isAboutCode {
 		areas = u.areasOf(found)
 	}
 	isSure := len(areas) > 0 && density >= sureDensity
