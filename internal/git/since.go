@@ -1,61 +1,55 @@
 package git
 
 import (
+	"cmp"
 	"context"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"rulekeeper/internal/fsys"
 )
 
-// Earlier is the working tree as it was before some changes, as an fsys.Source. What has not changed is read from
-// the disk, so that a submodule, a filter or a sparse checkout makes no difference between then and now.
+// Earlier is the commit that the working tree started from, as an fsys.Source. What has not changed since is read
+// from the disk, so that a filter or a submodule makes no difference between then and now.
 type Earlier struct {
 	*Snapshot
-	Commit  string
-	Changed []string // as the function Changed lists them
+	Commit string
+	Names  []string // of its files
 
-	differs map[string]bool // the changed files and the folders above them, by absolute path
+	kept map[string]bool // the unchanged files, and the submodules, whose earlier files are not in this repository
 }
 
-// OpenEarlier returns the working tree without what has changed since the work left ref. The caller closes it.
+// OpenEarlier returns the commit at which the work left ref. The caller closes it.
 func OpenEarlier(ctx context.Context, checkout Checkout, ref string, limit int64) (*Earlier, error) {
 	commit, err := forkPoint(ctx, checkout, ref)
 	if err != nil {
 		return nil, err
 	}
-	earlier := &Earlier{Commit: commit, differs: map[string]bool{}}
-	if earlier.Changed, err = changedSince(ctx, checkout, commit); err != nil {
-		return nil, err
-	}
-	for _, name := range earlier.Changed {
-		for _, path := range fsys.Ancestors(filepath.Join(checkout.Root, name)) {
-			earlier.differs[path] = fsys.Holds(checkout.Root, path)
-		}
-	}
+	changed, changedErr := changedSince(ctx, checkout, commit)
 	entries, err := ask("ls-tree", "-r", "-z", commit).list(ctx, checkout)
-	if err != nil {
+	if err := cmp.Or(changedErr, err); err != nil {
 		return nil, err
 	}
-	if earlier.Snapshot, err = OpenSnapshot(ctx, checkout, limit); err != nil {
-		return nil, err
-	}
+	snapshot, err := OpenSnapshot(ctx, checkout, limit)
+	earlier := &Earlier{Snapshot: snapshot, Commit: commit, kept: map[string]bool{}}
 	for _, entry := range entries {
-		details, path, _ := strings.Cut(entry, "\t")
+		details, name, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(details) // They are the mode, the type and the id.
-		earlier.Apply([]Change{{Path: path, Mode: fields[0], ID: fields[2]}})
-		if fields[0] == submoduleMode { // Its earlier files are not in this repository, so today's stand for them.
-			delete(earlier.differs, filepath.Join(checkout.Root, path))
-		}
+		earlier.Apply([]Change{{Path: name, Mode: fields[0], ID: fields[2]}})
+		earlier.Names = append(earlier.Names, name)
+		_, differs := slices.BinarySearch(changed, name)
+		earlier.kept[name] = !differs || fields[0] == submoduleMode
 	}
-	return earlier, nil
+	return earlier, err
 }
 
 func (e *Earlier) source(path string) fsys.Source {
-	if e.differs[path] {
-		return e.Snapshot
+	for name, _ := fsys.Within(e.root, path); name != ""; name = parentOf(name) {
+		if e.kept[name] && (fsys.Disk{}).Stat(path).Type != fsys.Missing { // A sparse checkout may lack it.
+			return fsys.Disk{}
+		}
 	}
-	return fsys.Disk{}
+	return e.Snapshot
 }
 
 // Stat implements fsys.Source.

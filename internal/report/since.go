@@ -60,13 +60,8 @@ func Since(ctx context.Context, project *workspace.Workspace, listing lint.Liste
 	if project, err = project.WithSharedConfig(ctx, files, checks.IDs()); err != nil {
 		return nil, err
 	}
-	then, err := rules.Load(project.Place, rules.Options{Source: tree, Tokenizer: project.Tokenizer})
-	if err != nil {
-		return nil, err
-	}
-	// A file that the branch deleted was in every clone then, even if git would ignore it now.
-	files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(files, tree.Changed))))
-	before, beforeErr := then.Shared(ctx, files)
+	options := rules.Options{Source: tree, View: rules.Repository, Tokenizer: project.Tokenizer}
+	before, beforeErr := rules.Load(project.Place, options)
 	after, afterErr := project.Shared(ctx, files)
 	tasks, err := cost.RecentTasks(ctx, project.Project)
 	if err := cmp.Or(beforeErr, afterErr, err); err != nil {
@@ -77,7 +72,7 @@ func Since(ctx context.Context, project *workspace.Workspace, listing lint.Liste
 	d.Start.After = cost.Start(after, project.Config.Budget.Map)
 	d.Task.Before = d.Start.Before + cost.PerTask(before, tasks).Tokens
 	d.Task.After = d.Start.After + cost.PerTask(after, tasks).Tokens
-	d.Files = changedFiles(loadings(before, files), loadings(after, files))
+	d.Files = changedFiles(loadings(before, tree.Names), loadings(after, files))
 	return d, tree.Err()
 }
 
