@@ -35,13 +35,16 @@ func openForVerdict(ctx context.Context, dir string, named ...string) (*workspac
 			return opened, listing, err
 		}
 	}
+	if len(named) == 0 { // Git leaves a core idle meanwhile.
+		go func() { lint.ParseMarkdown(opened.Files(), opened.Skills()) }()
+	}
 	// What went wrong so far may lie in the user's own files. If not, it comes up again.
 	listed, err := listing()
 	if err != nil {
 		return nil, nil, err
 	}
-	opened, err = opened.WithSharedConfig(ctx, listed, checks.IDs())
-	return opened, listing, errors.Join(err, configFaults(opened))
+	team, err := opened.WithSharedConfig(ctx, listed, checks.IDs())
+	return team, listing, errors.Join(err, configFaults(team))
 }
 
 func configFaults(opened *workspace.Workspace) (err error) {
