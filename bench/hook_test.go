@@ -163,6 +163,10 @@ func timeEvents(b *testing.B, box *hosttest.Sandbox, empty string, all []scenari
 			beside(b, box, empty, func(scratch streams) time.Duration {
 				sessions++
 				if !s.cold {
+					if s.before != nil { // a fault that is there at the start is no news
+						box.WriteFiles(map[string]string{rulePath: ruleText("orders")})
+						time.Sleep(settle)
+					}
 					send(b, scratch, start("SessionStart"))
 				}
 				if s.before != nil {

@@ -150,7 +150,7 @@ func (h *handler) onDemandAt(path string) *rules.File {
 		return file
 	}
 	if skill := h.project.SkillAt(path); skill != nil && !skill.Triggers.Empty() {
-		return fileOf(skill)
+		return rules.Triggered{Skill: skill}.AsFile()
 	}
 	return nil
 }

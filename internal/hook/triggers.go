@@ -3,17 +3,12 @@ package hook
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"rulekeeper/internal/events"
-	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/trigger"
 	"rulekeeper/internal/session"
 )
-
-// maxPromptPaths bounds the paths in one prompt that are looked up. A pasted log holds thousands.
-const maxPromptPaths = 20
 
 // triggers sums up what the project's rules and skills wait for.
 func (h *handler) triggers() *session.Triggers {
@@ -82,16 +77,12 @@ func (h *handler) triggeredNeeds(all []rules.Triggered, kind session.TriggerKind
 
 // skillRule sends the text of a skill that the model cannot use by itself.
 func (h *handler) skillRule(skill *rules.Skill) session.Rule {
-	rule := h.rule(fileOf(skill))
+	rule := h.rule(rules.Triggered{Skill: skill}.AsFile())
 	isListed := skill.Status == rules.Listed || skill.Status == rules.NameOnly
 	if isListed && h.project.Agent(h.event.AgentType).UsesSkills {
 		rule.Skill = skill.Name
 	}
 	return rule
-}
-
-func fileOf(skill *rules.Skill) *rules.File {
-	return &rules.File{Document: skill.Document, Path: skill.Path, Name: skill.Path}
 }
 
 // skillSightings returns the skill with triggers that a call or a prompt uses.
@@ -113,41 +104,14 @@ func (h *handler) skillSightings() []session.Sighting {
 func (h *handler) promptNeeds() []session.Need {
 	needs := h.keywordNeeds(h.event.Text)
 	mentioned := map[string]bool{}
-	paths := 0
-	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`,;()<>，。、：", r) }
-	for word := range strings.FieldsFuncSeq(h.event.Text, isBreak) {
-		name, isMention := strings.CutPrefix(word, "@")
-		path, ok := h.pathIn(name)
-		if !ok {
-			continue
-		}
+	for path, isMention := range h.project.PathsIn(h.event.Text) {
 		mentioned[path] = mentioned[path] || isMention
 		for _, need := range h.needs(path, session.Likely) {
 			mentioned[need.Rule.Path] = mentioned[need.Rule.Path] || isMention
 			needs = append(needs, need)
 		}
-		paths++
-		if paths == maxPromptPaths {
-			break
-		}
 	}
 	return slices.DeleteFunc(needs, func(need session.Need) bool { return mentioned[need.Rule.Path] })
-}
-
-// pathIn takes a word for a path if it exists, or if it has a folder and an extension. "and/or" and "Node.js" are none.
-func (h *handler) pathIn(word string) (string, bool) {
-	name := strings.TrimRight(word, ".:!?")
-	if end := strings.IndexAny(name, ":#"); end > 1 { // a line's number follows, or it is a URL
-		name = name[:end]
-	}
-	slash := strings.LastIndexAny(name, `/\`)
-	dot := strings.LastIndex(name, ".")
-	if slash < 0 && dot < 0 || len(name) > maxPath || strings.Trim(name, "./") == "" {
-		return "", false
-	}
-	path := h.project.Abs(name)
-	_, entry := h.project.Resolve(path)
-	return path, entry.Type != fsys.Missing || slash > 0 && dot > slash
 }
 
 // isWaitedFor reports whether a call can matter to a context although it writes no file.
