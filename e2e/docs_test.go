@@ -102,3 +102,17 @@ func TestEveryCommandIsDocumented(t *testing.T) {
 		}
 	}
 }
+
+// The messages in docs/hooks.md are compared with a real conversation, so the README may show only those.
+func TestReadmeShowsRealMessages(t *testing.T) {
+	readme := fileText(t, cases.Checkout(t), "README.md")
+	blocks := regexp.MustCompile("(?s)```text (user|model)\n.*?\n```").FindAllString(readme, -1)
+	if len(blocks) < 2 {
+		t.Fatal("the README should show a warning and a hold")
+	}
+	for _, block := range blocks {
+		if !strings.Contains(fileText(t, cases.Checkout(t), "docs", "hooks.md"), block) {
+			t.Errorf("docs/hooks.md does not show this:\n%s", block)
+		}
+	}
+}
