@@ -55,15 +55,10 @@ func (h Handler) ProjectCopy(launch string) string {
 	const packages = "node_modules/{,.pnpm/node_modules/}rulekeeper-*/bin/rulekeeper*"
 	for _, up := range []string{".", "..", "../..", "../../.."} {
 		dir := filepath.Join(launch, up)
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err != nil && up != "." {
-			continue
-		}
+		_, err := os.Stat(filepath.Join(dir, ".git"))
 		found, _ := doublestar.Glob(os.DirFS(dir), packages) // The pattern is valid.
-		if len(found) > 0 && h.Command == portableCommand {
+		if h.Command == portableCommand && len(found) > 0 && (up == "." || err == nil) {
 			return filepath.Join(dir, found[0])
-		}
-		if up != "." {
-			break
 		}
 	}
 	return ""
@@ -161,7 +156,7 @@ func (h Handler) String() string {
 	return strings.Join(append([]string{h.Command}, h.Args...), " ")
 }
 
-// RunsLike reports whether two handlers start the same command.
-func (h Handler) RunsLike(other Handler) bool {
+// runsLike reports whether two handlers start the same command.
+func (h Handler) runsLike(other Handler) bool {
 	return h.Command == other.Command && h.Shell == other.Shell && slices.Equal(h.Args, other.Args)
 }

@@ -71,7 +71,7 @@ func TestInstallUpgradeAndUninstallKeepAllElse(t *testing.T) {
 		}
 		file := mustParse(t, upgraded)
 		entries := file.Entries()
-		if len(entries) != len(events.Registrations()) || !entries[0].Handler.RunsLike(moved) {
+		if len(entries) != len(events.Registrations()) || !entries[0].Handler.runsLike(moved) {
 			t.Fatalf("wrong entries after installing in %q:\n%s", original, upgraded)
 		}
 		file.unregister(mustParse(t, original).origin())

@@ -28,7 +28,7 @@ func (s *File) Install(handler Handler) error {
 		at := slices.IndexFunc(entries, func(e Entry) bool { return e.Registration == registration })
 		if at < 0 {
 			s.add(string(registration.Event), group{Matcher: registration.Matcher, Hooks: []Handler{handler}})
-		} else if found := entries[at]; !found.Handler.RunsLike(handler) || found.Handler.Obstacle() != "" {
+		} else if found := entries[at]; !found.Handler.runsLike(handler) || found.Handler.Obstacle() != "" {
 			s.doc.replace(found.nesting[len(found.nesting)-1], handler)
 		}
 	}
