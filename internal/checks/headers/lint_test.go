@@ -95,6 +95,24 @@ func TestFaults(t *testing.T) {
 	}
 }
 
+func TestClosingAHeaderTakesNoTextIntoIt(t *testing.T) {
+	for _, c := range []struct{ top, fields, body string }{
+		{top: "---\n", fields: "paths:\n  - \"src/**\"\n", body: "\nNote: keep it small\n\nMore.\n"},
+		{top: "---\n", fields: "paths:\n  - \"src/**\"\n", body: "\nnote: keep it small\n"},
+		{top: "---\n", fields: "paths:\n  - \"src/**\"\n", body: "\n# API\n\n- Never log secrets\n"},
+		{top: "---\n", fields: "paths:\n  - \"src/**\"\n", body: "\n# Tools\n\n  - eslint\n"},
+		{top: "---\n", fields: "paths:\n  - \"src/**\"\n", body: "\n- `src/**` is generated\n"},
+		{top: "---\n", fields: "paths: \"src/**\"\n", body: "# API\nStyle: tabs\nMore.\n"},
+		{top: "---\n", fields: "# why\nName: x\n\npaths:\n- \"a/**\"\n\n- \"my b/**\"\nowner: data\n", body: "\nText.\n"},
+		{fields: "paths:\n- \"src/**\"\n", body: "- Always validate input\nMore.\n"},
+		{top: "\n---\n", fields: "paths: \"src/**\"\n", body: "\n# API\n\nStyle: tabs\n\n---\nMore.\n"},
+	} {
+		if _, repaired := lint(t, c.top+c.fields+c.body); repaired != "---\n"+c.fields+"---\n"+c.body {
+			t.Errorf("%q became %q", c.top+c.fields+c.body, repaired)
+		}
+	}
+}
+
 func TestSoundHeadersHaveNoFault(t *testing.T) {
 	for _, fields := range []string{
 		"description: Use paths: src/** to scope", "description: |\n  paths: src/**", "scope: project",

@@ -101,13 +101,15 @@ func (h *rawHeader) read(lines []line, scoped bool) {
 		lines = lines[first+1:]
 	}
 	end := slices.IndexFunc(lines, line.isFence)
-	prose := slices.IndexFunc(lines, line.isProse)
-	if end < 0 && prose < 0 && len(h.text) > maxRawSize {
+	body := startOfBody(lines)
+	if end < 0 && body == len(lines) && len(h.text) > maxRawSize {
 		return
 	}
-	// A fence that follows a gap and prose is a rule in the body.
-	if end < 0 || !scoped && prose >= 0 && prose < end && slices.ContainsFunc(lines[:end], isBlank) {
-		end = endOfFields(lines, prose)
+	if end < 0 || !scoped && body < end && isBodyText(lines[:end]) {
+		end = body
+		for end > 0 && lines[end-1].isFiller() {
+			end--
+		}
 		h.close = line{start: h.open.next, next: h.open.next}
 		if end > 0 {
 			h.close = line{start: lines[end-1].next, next: lines[end-1].next}
@@ -125,16 +127,31 @@ func (h *rawHeader) read(lines []line, scoped bool) {
 
 func isBlank(l line) bool { return l.content() == "" }
 
-// endOfFields returns how many lines belong to a header that nothing closes. prose is the first that cannot, or -1.
-func endOfFields(lines []line, prose int) int {
-	end := len(lines)
-	if prose >= 0 {
-		end = prose
+// startOfBody returns how many lines belong to a header that nothing closes. Past the scope, a line in doubt is left to
+// the body: what a repair takes into the header is no longer sent.
+func startOfBody(lines []line) int {
+	pastScope := false
+	for i, l := range lines {
+		name, _ := cutKey(l.text)
+		value, isItem := strings.CutPrefix(withoutComment(l.content()), "- ")
+		afterGap := i > 0 && lines[i-1].isFiller()
+		space := strings.LastIndexByte(value, ' ')
+		isSentence := isItem && space >= 0 && quotedLength(value) != len(value) && (afterGap || !isGlob(value[space+1:]))
+		isLabel := name != "" && !isItem && l.indent() == 0 && rankOf(name) == otherKey && (afterGap || name[0] < 'a')
+		if l.isProse() || pastScope && (isLabel || isSentence || isItem && afterGap && !isPathLike(value)) {
+			return i
+		}
+		pastScope = pastScope || rankOf(name) > otherKey
 	}
-	for end > 0 && lines[end-1].isFiller() {
-		end--
-	}
-	return end
+	return len(lines)
+}
+
+// isBodyText reports whether the lines before a fence run on into the body, so that the fence is a rule in it.
+func isBodyText(lines []line) bool {
+	isHeading := func(l line) bool { return strings.HasPrefix(l.text, "# ") }
+	gap := slices.IndexFunc(lines, isBlank)
+	return gap >= 0 && (slices.ContainsFunc(lines, line.isProse) ||
+		isBlank(lines[len(lines)-1]) && slices.ContainsFunc(lines[gap:], isHeading))
 }
 
 func (h *rawHeader) isInPlace() bool { return !h.second && h.open.text != "" && h.open.start == h.top }
