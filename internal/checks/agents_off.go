@@ -77,10 +77,6 @@ func agentsFiles(p *lint.Pass) []string {
 	for _, file := range p.Selected.Files {
 		if home, inside := fsys.Within(p.Root, file.Base); inside && turnsAgentsOff(file) {
 			names = append(names, path.Join(home, "AGENTS.md"), path.Join(home, ".claude", "AGENTS.md"))
-			if file.AtStart && p.Listed() == nil { // SHIM
-				tracked, _ := git.TrackedLike(p.Context, p.Repo(), "**/AGENTS.md")
-				names = append(names, tracked...)
-			}
 		}
 	}
 	slices.Sort(names)

@@ -12,9 +12,6 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-// BudgetStart is the id of the check on the start files as a whole.
-const BudgetStart = "budget-start" // SHIM
-
 // namedLargest is how many of the largest parts a message names.
 const namedLargest = 3
 

@@ -215,6 +215,11 @@ func (w Watch) newOrWorse(ctx context.Context, changes map[string]change) ([]dia
 		return nil, nil
 	}
 	paths := slices.Sorted(maps.Keys(changes))
+	for path, found := range changes {
+		if found.text == (span{}) && found.Before == "" {
+			paths = append(paths, checks.Affected(ctx, w.Project.Project, path)...)
+		}
+	}
 	runner := checks.On(w.Project.Project, w.Project.Config)
 	findings, err := runner.Changed(ctx, paths)
 	if len(findings) == 0 {
@@ -233,14 +238,15 @@ func (w Watch) newOrWorse(ctx context.Context, changes map[string]change) ([]dia
 			earlier[w.afterRenames(keyOf(finding), changes)] = finding
 		}
 	}
-	return slices.DeleteFunc(findings, func(finding diag.Finding) bool {
+	findings = slices.DeleteFunc(findings, func(finding diag.Finding) bool {
 		old, existed := earlier[keyOf(finding)]
 		if !existed {
 			return finding.Size > 0 && changes[finding.Path].InPlace && slices.Contains(absent, finding.Path)
 		}
 		grew := finding.Size > old.Size && finding.Size*100 >= w.sizes[keyOf(finding)]*(100+regrowth)
 		return !grew && finding.Level <= old.Level
-	}), err
+	})
+	return diag.Fold(findings, w.Project.Show), err
 }
 
 // earlierTexts takes a file whose earlier text is not known for a new one.
@@ -274,7 +280,7 @@ func (w Watch) afterRenames(key string, changes map[string]change) string {
 
 // keyOf identifies a finding, whatever its line. The start's size may be reported on any start file.
 func keyOf(finding diag.Finding) string {
-	if finding.Check == checks.BudgetStart {
+	if check, _ := checks.All().Find(finding.Check); check.AboutStart {
 		return finding.Check
 	}
 	return finding.Check + "\x00" + finding.Path + "\x00" + finding.Key
