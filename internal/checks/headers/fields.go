@@ -3,6 +3,7 @@ package headers
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules/frontmatter"
@@ -36,12 +37,13 @@ func rankOf(name string) rank {
 		return pathsKey
 	}
 	switch plainName(name) {
-	case "paths":
+	case "paths", "pathes", "pahts", "patsh", "ptahs", "pathss", "pths", "pats":
 		return nearKey
 	case "globs", "glob", "applyto", "filematchpattern":
 		return toolKey
-	case "path", "pathes", "appliesto", "files", "file", "filepaths", "filepatterns", "pathpatterns", "patterns",
-		"pattern", "include", "includes", "match", "scope", "directories", "folders":
+	case "path", "appliesto", "files", "file", "filepaths", "filepath", "fileglobs", "filematch", "filepatterns",
+		"filepattern", "pathpatterns", "pathpattern", "pathglobs", "globpatterns", "globpattern", "patterns", "pattern",
+		"include", "includes", "match", "matches", "scope", "scopes", "autoattach", "directories", "folders":
 		return vagueKey
 	}
 	return otherKey
@@ -60,9 +62,9 @@ func cutKey(text string) (name string, value int) {
 		length++
 	}
 	after := strings.TrimLeft(rest[length:], `"' `)
-	switch {
-	case length > 0 && (strings.HasPrefix(after, ":") || strings.HasPrefix(after, "=")):
-		return rest[:length], len(text) - len(after) + 1
+	switch colon, size := utf8.DecodeRuneInString(after); {
+	case length > 0 && strings.ContainsRune(":=：", colon):
+		return rest[:length], len(text) - len(after) + size
 	case rest[:length] == "paths" && (after == "" || after[0] == '['): // its colon was forgotten
 		return "paths", len(text) - len(after)
 	}

@@ -65,7 +65,7 @@ func (f *field) readItems(lines []line) {
 // skipMarks drops what stands before a value: spaces, commas, a bullet, a tag, an anchor or the style of a block.
 func skipMarks(text string) string {
 	for {
-		text = strings.TrimLeftFunc(text, func(r rune) bool { return jstext.IsSpace(r) || r == ',' || r == '-' })
+		text = strings.TrimLeftFunc(text, func(r rune) bool { return jstext.IsSpace(r) || strings.ContainsRune(",-–•", r) })
 		word, rest, _ := strings.Cut(text, " ")
 		hasMore := withoutComment(" "+rest) != ""
 		switch {

@@ -61,6 +61,10 @@ func TestFaults(t *testing.T) {
 		{"paths:\n  - \"a/**\n  - \"b/**\"", ScopeIgnored, 3, "lacks a quote", "paths:\n  - \"a/**\"\n  - \"b/**\""},
 		{"applyTo: 'a/*.py'", ScopeIgnored, 2, "applyTo:", "applyTo: 'a/*.py'\npaths:\n  - \"a/*.py\""},
 		{"globs:\n  - *.ts", ScopeIgnored, 2, "globs:", "globs:\n  - \"*.ts\"\npaths:\n  - \"*.ts\""},
+		{`pahts: ["a/*"]`, ScopeIgnored, 2, "pahts:", `paths: ["a/*"]`},
+		{"fileMatch: 'a/*.py'", ScopeIgnored, 2, "fileMatch:", "fileMatch: 'a/*.py'\npaths:\n  - \"a/*.py\""},
+		{`paths： ["a/*"]`, ScopeIgnored, 2, "has a scope", "paths:\n  - \"a/*\""},
+		{"paths:\n  • a/*", ScopeNever, 2, "has a scope", "paths:\n  - \"a/*\""},
 		{`PATHS: ["a/*"]`, ScopeIgnored, 2, "PATHS:", `paths: ["a/*"]`},
 		{"globs: a/**\napplyTo: b/**", ScopeIgnored, 3, "applyTo:", left},
 		{"paths:\n  include: [\"a/**\"]\n  exclude: [\"a/b/**\"]", ScopeIgnored, 2, "has a scope", left},
@@ -126,6 +130,16 @@ func TestSoundHeadersHaveNoFault(t *testing.T) {
 		if got, _ := lint(t, fenced(fields)); got != nil {
 			t.Errorf("%q: got %+v", fields, got)
 		}
+	}
+}
+
+func TestHeadersThatWerePasted(t *testing.T) {
+	sound := fenced(`paths: "a/**"`)
+	if _, repaired := lint(t, "\u200b"+sound); repaired != sound {
+		t.Errorf("an invisible character leaves %q", repaired)
+	}
+	if got, _ := lint(t, "```markdown\n"+sound+"```\n"); len(got) != 1 || got[0].Level != diag.Warning {
+		t.Errorf("a code fence gives %+v", got)
 	}
 }
 

@@ -39,7 +39,7 @@ func (l line) isFiller() bool { return l.content() == "" || l.content()[0] == '#
 // isFence also knows what editors and other formats make of three dashes.
 func (l line) isFence() bool {
 	content := l.content()
-	dashes := len(content) > 1 && strings.Trim(content, "-–— ") == ""
+	dashes := len(content) > 1 && strings.Trim(content, "-–— \u200b") == ""
 	return l.indent() < 4 && (dashes || content == "+++" || strings.HasPrefix(content, frontmatter.Fence))
 }
 
@@ -159,9 +159,10 @@ func (h *rawHeader) isInPlace() bool { return !h.second && h.open.text != "" && 
 // above returns the text between the top and the header.
 func (h *rawHeader) above() string { return h.text[h.top : h.open.start+h.open.indent()] }
 
-// isInCodeFence reports whether the file was copied with the fence in which some editors show instructions.
+// isInCodeFence reports whether the file was copied with the fence in which an editor or a chat showed it.
 func (h *rawHeader) isInCodeFence() bool {
-	return strings.HasPrefix(h.above(), "```") && strings.Trim(h.above(), "`\r\n") == "instructions"
+	language := strings.Trim(h.above(), "`\r\n")
+	return strings.HasPrefix(h.above(), "```") && slices.Contains([]string{"instructions", "markdown", "md"}, language)
 }
 
 // looksMisplaced tells a header that is out of place from an example, or from "Files: src/**" between two rules.

@@ -70,7 +70,7 @@ func (l *linter) fenceFault() (diag.Finding, bool) {
 		return l.fault(mark, "the opening --- ends in a carriage return alone", "Use LF line endings.", edit), true
 	case l.open.content() != fence:
 		found := l.fault(mark, "the header does not open with ---", "Put exactly --- on the first line.")
-		if strings.Trim(l.open.text, "-–—+ ") == "" {
+		if strings.Trim(l.open.text, "-–—+ \u200b") == "" {
 			found.Edits = []diag.Edit{replace(mark, l.open.next, fence+l.ending())}
 		}
 		return found, true
