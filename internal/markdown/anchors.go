@@ -11,7 +11,7 @@ func (d *Document) Anchors() []string {
 	anchors := make([]string, len(d.Sections))
 	seen := map[string]int{}
 	for i, section := range d.Sections {
-		anchor := Anchor(section.Title)
+		anchor := strings.Map(inAnchor, section.Title)
 		anchors[i] = anchor
 		if seen[anchor] > 0 {
 			anchors[i] += "-" + strconv.Itoa(seen[anchor])
@@ -21,15 +21,12 @@ func (d *Document) Anchors() []string {
 	return anchors
 }
 
-// Anchor returns the name in a link of the first section with a title.
-func Anchor(title string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == ' ':
-			return '-'
-		case r == '-' || r == '_' || unicode.In(r, unicode.L, unicode.M, unicode.Nd):
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, title)
+func inAnchor(r rune) rune {
+	switch {
+	case r == ' ':
+		return '-'
+	case r == '-' || r == '_' || unicode.In(r, unicode.L, unicode.M, unicode.Nd):
+		return unicode.ToLower(r)
+	}
+	return -1
 }

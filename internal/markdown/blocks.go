@@ -43,11 +43,6 @@ func ParseBlocks(text string, bodyOffset int) *BlockTree {
 	context.Set(grammar.stateKey, b)
 	b.root = grammar.blocks.Parse(b.source, parser.WithContext(context))
 	b.definitions = context.LinkDefinitions()
-	for node, lines := range b.leaves() {
-		if block, ok := b.commentBlock(node, lines); ok {
-			b.CommentBlocks = append(b.CommentBlocks, block)
-		}
-	}
 	return b
 }
 
@@ -86,11 +81,12 @@ type CommentBlock struct {
 // Rest returns the parts of the block that are not comments.
 func (c CommentBlock) Rest() []Range { return c.without(c.Comments) }
 
-func (b *BlockTree) commentBlock(node ast.Node, lines []text.Segment) (CommentBlock, bool) {
-	if html, ok := node.(*ast.HTMLBlock); !ok || html.HTMLBlockKind != ast.HTMLBlockKind2 {
+func (b *BlockTree) commentBlock(node ast.Node) (CommentBlock, bool) {
+	html, ok := node.(*ast.HTMLBlock)
+	if !ok || html.HTMLBlockKind != ast.HTMLBlockKind2 {
 		return CommentBlock{}, false
 	}
-	block := CommentBlock{Range: b.span(lines), Nested: node.Parent() != b.root}
+	block := CommentBlock{Range: b.span(html.Value.Segments()), Nested: node.Parent().Kind() != ast.KindDocument}
 	block.Comments, _ = commentsIn(b.Text, block.Range)
 	return block, strings.Contains(b.Slice(block.Range), commentClose)
 }
@@ -113,7 +109,7 @@ func (b *BlockTree) TextAround(offsets []int) []Text {
 			continue
 		}
 		var around Text
-		if block, ok := b.commentBlock(node, lines); ok {
+		if block, ok := b.commentBlock(node); ok {
 			around.Runs = block.Rest()
 		} else if node.Kind() != ast.KindHTMLBlock {
 			for piece := range slices.Chunk(lines, maxParagraphLines) {

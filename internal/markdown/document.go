@@ -62,7 +62,7 @@ type Fence struct {
 type Table struct {
 	Range
 	Header Range
-	Rows   []Range // without header and delimiter row; Document.Cells splits one
+	Rows   []Range // without header and delimiter row
 }
 
 // List is a bulleted or numbered list, in whole lines. An item includes what is nested in it.
@@ -73,23 +73,11 @@ type List struct {
 	Nested  bool // inside another list
 }
 
-// LinkKind says how a link is written.
-type LinkKind int
-
-// The ways to write a link's destination.
-const (
-	InlineLink LinkKind = iota // [text](destination)
-	Image                      // ![text](destination)
-	Definition                 // [label]: destination
-	HTMLLink                   // href="destination" or src="destination"
-)
-
-// Link is a place where a destination is written.
+// Link is a place where a destination is written: in a link, an image, a definition, or href or src.
 type Link struct {
 	Range         // the destination as written, without angle brackets or quotes
 	Target string // the destination with Markdown's escapes resolved; still percent-encoded
-	Kind   LinkKind
-	Lines  Range // of a Definition: all of it
+	Lines  Range  // of a definition, [label]: destination, all of it
 }
 
 // Use is a link or image that takes its destination from a definition: [text][label].

@@ -38,7 +38,7 @@ func buildGrammar() {
 			parser.NewATXHeadingParser(),
 			fenceWatch{BlockParser: parser.NewFencedCodeBlockParser()},
 			depthLimit{BlockParser: parser.NewBlockquoteParser()},
-			parser.NewHTMLBlockParser(),
+			commentWatch{BlockParser: parser.NewHTMLBlockParser()},
 			parser.NewParagraphParser(),
 		)...),
 		parser.WithParagraphTransformers(inOrder[parser.ParagraphTransformer](paragraphSplitter{})...),
@@ -88,6 +88,16 @@ func (p fenceWatch) Continue(node ast.Node, reader text.Reader, context parser.C
 		blocksOf(context).fenceClosers[node] = line.Start
 	}
 	return state
+}
+
+// commentWatch notes the comments that are blocks.
+type commentWatch struct{ parser.BlockParser }
+
+func (p commentWatch) Close(node ast.Node, reader text.Reader, context parser.Context) {
+	p.BlockParser.Close(node, reader, context)
+	if block, ok := blocksOf(context).commentBlock(node); ok {
+		blocksOf(context).CommentBlocks = append(blocksOf(context).CommentBlocks, block)
+	}
 }
 
 // paragraphSplitter finds link definitions, and cuts up a paragraph that is too long. It also replaces one that ends

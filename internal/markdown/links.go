@@ -17,9 +17,9 @@ func (b *builder) addInlines(parent ast.Node) {
 	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
 		switch node := child.(type) {
 		case *ast.Link:
-			b.addLinkOrUse(node, InlineLink, node.Destination, node.Reference != nil)
+			b.addLinkOrUse(node, node.Destination, node.Reference != nil)
 		case *ast.Image:
-			b.addLinkOrUse(node, Image, node.Destination, node.Reference != nil)
+			b.addLinkOrUse(node, node.Destination, node.Reference != nil)
 		case *ast.RawHTML:
 			if lines := node.Value.Indices(); len(lines) > 0 {
 				b.addHTML(b.rangeOf(lines[0].Start, lines[len(lines)-1].Stop))
@@ -29,21 +29,19 @@ func (b *builder) addInlines(parent ast.Node) {
 	}
 }
 
-func (b *builder) addLinkOrUse(node ast.Node, kind LinkKind, destination text.SingleLineValue, isUse bool) {
+func (b *builder) addLinkOrUse(node ast.Node, destination text.SingleLineValue, isUse bool) {
 	if !isUse {
-		b.addLink(Link{Kind: kind}, destination)
+		b.addLink(destination, Range{})
 	} else if !destination.IsEmpty() {
 		b.Uses = append(b.Uses, Use{Offset: b.base + node.Pos(), Definition: b.base + destination.Index().Start})
 	}
 }
 
-func (b *builder) addLink(link Link, destination text.SingleLineValue) {
-	if destination.IsEmpty() {
-		return
+func (b *builder) addLink(destination text.SingleLineValue, lines Range) {
+	if !destination.IsEmpty() {
+		written := b.rangeOf(destination.Index().Start, destination.Index().Stop)
+		b.Links = append(b.Links, Link{Range: written, Target: destination.Value(b.source), Lines: lines})
 	}
-	link.Range = b.rangeOf(destination.Index().Start, destination.Index().Stop)
-	link.Target = destination.Value(b.source)
-	b.Links = append(b.Links, link)
 }
 
 // addHTML finds the comments and the quoted href and src attributes of raw HTML. It returns the parts outside comments.
@@ -60,7 +58,7 @@ func (b *builder) addHTML(html Range) []Range {
 			for ; found; _, rest, found = strings.Cut(rest, opener) {
 				if length := strings.IndexByte(rest, opener[len(opener)-1]); length > 0 {
 					written := Range{Start: part.End - len(rest), End: part.End - len(rest) + length}
-					b.Links = append(b.Links, Link{Range: written, Target: rest[:length], Kind: HTMLLink})
+					b.Links = append(b.Links, Link{Range: written, Target: rest[:length]})
 				}
 			}
 		}

@@ -51,14 +51,15 @@ func (blocks *BlockTree) Document() *Document {
 	return b.Document
 }
 
-// lineOf returns the line of an offset in the tree.
-func (b *builder) lineOf(position int) Range {
-	start := bytes.LastIndexByte(b.source[:position], '\n') + 1
-	length := bytes.IndexByte(b.source[position:], '\n')
-	if length < 0 {
-		return b.rangeOf(start, len(b.source))
-	}
-	return b.rangeOf(start, position+length+1)
+// lineStart returns where the line of one of the tree's offsets begins in the text.
+func (b *builder) lineStart(position int) int {
+	return b.base + bytes.LastIndexByte(b.source[:position], '\n') + 1
+}
+
+// lineEnd returns where the line of an offset in the text ends, after its line ending.
+func (b *builder) lineEnd(offset int) int {
+	_, after, _ := strings.Cut(b.Text[offset:], "\n")
+	return len(b.Text) - len(after)
 }
 
 // position is an offset in a block's first line. goldmark has no Pos for some paragraphs.
@@ -71,15 +72,14 @@ func position(node ast.Node) int {
 
 // extent returns a block's lines. The tree has no ends, so a block reaches to the next one, less blank lines.
 func (b *builder) extent(node ast.Node, end int) Range {
-	lines := b.lineOf(position(node))
+	start := b.lineStart(position(node))
 	if next := node.NextSibling(); next != nil {
-		end = b.lineOf(position(next)).Start
+		end = max(start, b.lineStart(position(next)))
 	}
-	if end > lines.End {
-		filled := len(strings.TrimRight(b.Text[lines.End:end], " \t\r\n"))
-		lines.End = b.lineOf(lines.End + filled - 1 - b.base).End
+	for end > start && b.Text[end-1] <= ' ' {
+		end--
 	}
-	return lines
+	return Range{Start: start, End: b.lineEnd(max(start, end))}
 }
 
 func (b *builder) addBlocks(parent ast.Node, end int, inList bool) {
@@ -100,7 +100,7 @@ func (b *builder) addBlocks(parent ast.Node, end int, inList bool) {
 				b.Passages = slices.AppendSeq(b.Passages, b.Lines(part))
 			}
 		case *ast.LinkReferenceDefinition:
-			b.addLink(Link{Kind: Definition, Lines: b.extent(node, end)}, node.Destination)
+			b.addLink(node.Destination, b.extent(node, end))
 		case *ast.List:
 			list := List{Range: b.extent(node, end), Ordered: node.IsOrdered(), Nested: inList}
 			for item := range node.Children() {
@@ -141,14 +141,14 @@ func (b *builder) addParagraph(lines []text.Segment) {
 	}
 }
 
-// addPassage leaves the second phase to the lines that can hold a link or a tag, which are few.
+// addPassage leaves the second phase to the lines that can hold a link or a comment, which are few.
 func (b *builder) addPassage(lines []text.Segment) {
 	passage := b.span(lines)
 	b.Passages = append(b.Passages, passage)
 	b.addCodeSpans(passage)
 	written := b.Slice(passage)
-	if strings.Contains(written, "](") || strings.Contains(written, "<") ||
-		len(b.definitions) > 0 && strings.Contains(written, "[") {
+	has := func(mark string) bool { return strings.Contains(written, mark) }
+	if has("](") || has("<") && (has(commentOpen) || has("=")) || len(b.definitions) > 0 && has("[") {
 		b.add(lines)
 	}
 }
@@ -202,9 +202,9 @@ func (b *builder) addHeading(heading *ast.Heading) {
 	if strings.ContainsAny(title, "*_`[<&\\\n") {
 		b.markedUp[len(b.Sections)] = b.titles.add(source)
 	}
-	lines := b.lineOf(heading.Pos())
+	lines := Range{Start: b.lineStart(heading.Pos()), End: b.lineEnd(b.base + heading.Pos())}
 	if heading.HeadingKind == ast.HeadingKindSetext {
-		lines.End = b.LineAt(b.lineOf(source[len(source)-1].Start).End).End
+		lines.End = b.lineEnd(b.lineEnd(b.base + source[len(source)-1].Start))
 	}
 	b.Sections = append(b.Sections, Section{
 		Range:     Range{Start: lines.Start, End: len(b.Text)},
@@ -234,7 +234,7 @@ func (b *builder) nestSections() {
 }
 
 func (b *builder) addFence(block *ast.CodeBlock) {
-	opening := b.lineOf(block.Pos())
+	opening := Range{Start: b.lineStart(block.Pos()), End: b.lineEnd(b.base + block.Pos())}
 	rest := b.Text[b.base+block.Pos() : opening.End]
 	fence := Fence{
 		Content: Range{Start: opening.End, End: opening.End},
@@ -246,7 +246,7 @@ func (b *builder) addFence(block *ast.CodeBlock) {
 	}
 	fence.Range = Range{Start: opening.Start, End: fence.Content.End}
 	if closer, ok := b.fenceClosers[block]; ok {
-		fence.End = b.lineOf(closer).End
+		fence.End = b.lineEnd(b.base + closer)
 		fence.Closed = true
 	}
 	b.Fences = append(b.Fences, fence)

@@ -89,12 +89,12 @@ func TestParse(t *testing.T) {
 				return fmt.Sprint(f.Marker, "|", f.Info, "|", f.Closed, "|", d.Slice(f.Content), "|", d.Slice(f.Range))
 			}), "```|sh|true|# not a heading\n|```sh\n# not a heading\n```\n", "~~~~||false|open\n~~~\n|~~~~\nopen\n~~~\n")
 			want(texts(d.Tables, func(table Table) string {
-				return fmt.Sprintf("%q %d %q", d.Cells(table.Header), len(table.Rows), d.Cells(table.Rows[0]))
-			}), "[\"A\" \"B \\\\| C\"] 2 [\"`stray\" \"x\"]")
+				return fmt.Sprintf("%d %d %d", d.Line(table.Header.Start), len(table.Rows), d.Line(table.Rows[0].Start))
+			}), "27 2 29")
 			want(texts(d.Lists, func(l List) string { return fmt.Sprint(l.Nested, len(l.Items), d.Slice(l.Items[0])) }),
 				"false 2- # listed\n  - inner\n", "true 1  - inner\n")
-			want(texts(d.Links, func(l Link) string { return fmt.Sprint(l.Kind, "|", d.Slice(l.Range), "|", l.Target) }),
-				"0|a.md|a.md", "1|i m.png|i m.png", "0|b.md#c|b.md#c", "3|p.png|p.png", `2|../d\_e.md|../d_e.md`)
+			want(texts(d.Links, func(l Link) string { return d.Slice(l.Range) + "|" + l.Target }),
+				"a.md|a.md", "i m.png|i m.png", "b.md#c|b.md#c", "p.png|p.png", `../d\_e.md|../d_e.md`)
 			want(texts(d.Uses, func(u Use) string { return fmt.Sprint(d.Line(u.Offset), d.Line(u.Definition)) }), "37 39")
 			want(texts(d.CodeSpans, func(s CodeSpan) string { return d.Slice(s.Range) + s.Code }),
 				"`a`a", "``b ` c``b ` c", "`top`top", "`y`y")

@@ -22,7 +22,6 @@ type Record struct {
 	Range       // the section with its subsections if they belong to the record, else its Own range
 	Section int // index in Sections, or -1 for the preamble
 	Kind    RecordKind
-	Entries int // its rows, items, paragraphs or subsections
 }
 
 // A title is only a hint, as "Changelog" may head the rules for writing one. It lowers the number of entries needed.
@@ -85,9 +84,9 @@ func (d *Document) judgeWithSubsections(index int) Record {
 	isLong := count >= minDated && !d.instructs(children)
 	switch {
 	case dated && fills && (isLong || count >= minEntriesTitled && hint != ""):
-		return Record{Range: section.Range, Kind: datedKind(hint), Entries: count}
-	case hint != "" && hint != Inventory && fills && isLong && d.share(children, speaksOfThePast) >= 0.7:
-		return Record{Range: section.Range, Kind: hint, Entries: count}
+		return Record{Range: section.Range, Kind: datedKind(hint)}
+	case hint != "" && hint != Inventory && fills && isLong && d.mostly(children, speaksOfThePast):
+		return Record{Range: section.Range, Kind: hint}
 	case hint != "" && tabulated:
 		return d.judge(section.Range, section.BodyStart, section.Title)
 	}
@@ -135,7 +134,7 @@ func (d *Document) judge(whole Range, bodyStart int, title string) Record {
 		}
 	}
 	if len(tree.entries) >= minRows && tree.fills(body) {
-		return Record{Range: whole, Kind: Inventory, Entries: len(tree.entries)}
+		return Record{Range: whole, Kind: Inventory}
 	}
 	if len(fences) == 0 {
 		for _, block := range Within(d.Blocks, body) {
@@ -144,7 +143,7 @@ func (d *Document) judge(whole Range, bodyStart int, title string) Record {
 	}
 	for _, candidate := range []series{rows, items, paragraphs} {
 		if len(candidate.entries) >= minEntriesTitled && candidate.fills(body) {
-			return Record{Range: whole, Kind: d.kindOf(candidate, titleKind(title)), Entries: len(candidate.entries)}
+			return Record{Range: whole, Kind: d.kindOf(candidate, titleKind(title))}
 		}
 	}
 	return Record{}
@@ -152,11 +151,12 @@ func (d *Document) judge(whole Range, bodyStart int, title string) Record {
 
 func (d *Document) kindOf(s series, hint RecordKind) RecordKind {
 	count := len(s.entries)
-	mostly := func(test func(string) bool) bool { return d.share(s, test) >= 0.7 }
+	isChronicle := hint != "" && hint != Inventory
+	mostly := func(test func(string) bool) bool { return d.mostly(s, test) }
 	switch {
 	case hint == Inventory && count >= minListedTitled && mostly(namesFile):
 		return Inventory
-	case hint != "" && hint != Inventory && mostly(leadsWithDateOrVersion):
+	case isChronicle && mostly(leadsWithDateOrVersion):
 		return hint
 	case hint == "" && count < minDated:
 		return ""
@@ -165,8 +165,7 @@ func (d *Document) kindOf(s series, hint RecordKind) RecordKind {
 	switch {
 	case count >= minDated && mostly(leadsWithDate):
 		kind = datedKind(hint)
-	case hint != "" && hint != Inventory && mostly(tellsThePast),
-		hint != "" && s.isTable && count >= minListedTitled+minEntriesTitled:
+	case isChronicle && mostly(tellsThePast), hint != "" && s.isTable && count >= minListedTitled+minEntriesTitled:
 		kind = hint
 	case count >= minFiles && !s.isTable && mostly(opensInThePast):
 		kind = History
@@ -181,25 +180,25 @@ func (d *Document) kindOf(s series, hint RecordKind) RecordKind {
 }
 
 func datedKind(hint RecordKind) RecordKind {
-	if slices.Contains([]RecordKind{History, Changelog}, hint) {
+	if hint == History || hint == Changelog {
 		return hint
 	}
 	return Log
 }
 
-func (d *Document) instructs(s series) bool {
-	return d.share(s, phrase.Directive.In) > 0.35
-}
+func (d *Document) instructs(s series) bool { return d.reaches(36, s, phrase.Directive.In) }
 
-// share tests an even sample of the entries, so that a huge table costs the hook no more than a long one.
-func (d *Document) share(s series, test func(string) bool) float64 {
-	const sample = 100
-	tested := min(len(s.entries), sample)
-	passed := 0
-	for i := range tested {
-		if test(d.Slice(s.entries[i*len(s.entries)/tested])) {
-			passed++
+func (d *Document) mostly(s series, test func(string) bool) bool { return d.reaches(70, s, test) }
+
+// reaches reports whether a percentage of the entries pass a test. It takes an even sample, so that a huge table
+// costs the hook no more than a long one.
+func (d *Document) reaches(percent int, s series, test func(string) bool) bool {
+	sample := min(len(s.entries), 100)
+	possible := sample
+	for i := 0; i < sample && possible*100 >= sample*percent; i++ {
+		if !test(d.Slice(s.entries[i*len(s.entries)/sample])) {
+			possible--
 		}
 	}
-	return float64(passed) / float64(tested)
+	return possible*100 >= sample*percent
 }

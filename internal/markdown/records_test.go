@@ -18,38 +18,38 @@ func TestRecords(t *testing.T) {
 	const files = "| File | Covers |\n|---|---|\n"
 	testRows := repeat(30, "| `src/a%d.test.ts` | the parser |\n")
 	for name, c := range map[string]struct{ text, want string }{
-		"table of files": {"## Tests\n" + files + testRows, "inventory Tests 30"},
-		"no heading":     {files + testRows, "inventory  30"},
+		"table of files": {"## Tests\n" + files + testRows, "inventory Tests"},
+		"no heading":     {files + testRows, "inventory "},
 		"one part of a rule": {
 			"# Testing\nRun them.\n## Style\nBe brief.\n## Suites\n" + files + testRows,
-			"inventory Suites 30",
+			"inventory Suites",
 		},
 		"inventory in parts": {
 			"## Inventory\n### Unit\n" + files + testRows + "### Browser\n" + files + testRows,
-			"inventory Inventory 60",
+			"inventory Inventory",
 		},
 		"rules beside inventory": {
 			"# Inventory\n## Conventions\nBe brief.\n## Unit\n" + files + testRows,
-			"inventory Unit 30",
+			"inventory Unit",
 		},
-		"dated items": {"## Notes\n" + repeat(9, "- **2026-01-%d**: moved the queue\n"), "log Notes 9"},
+		"dated items": {"## Notes\n" + repeat(9, "- **2026-01-%d**: moved the queue\n"), "log Notes"},
 		"dated paragraphs": {
 			"## History\n" + repeat(4, "March %d, 2026: we moved the queue.\n\n"),
-			"history History 4",
+			"history History",
 		},
-		"dated subsections": {"## Sessions\n" + repeat(9, "### 2026-01-%d\nMoved the queue.\n"), "log Sessions 9"},
-		"versions":          {"## Changelog\n" + repeat(3, "### v1.%d\n- A faster queue\n"), "changelog Changelog 3"},
-		"past tense":        {"## Recent changes\n" + repeat(5, "- Added queue %d\n"), "changelog Recent changes 5"},
-		"untitled past":     {"## Work\n" + repeat(30, "- Fixed queue %d\n"), "history Work 30"},
-		"tree of files":     {"## Layout\n```\n" + repeat(90, "├── a%d.ts\n") + "```\n", "inventory Layout 90"},
+		"dated subsections": {"## Sessions\n" + repeat(9, "### 2026-01-%d\nMoved the queue.\n"), "log Sessions"},
+		"versions":          {"## Changelog\n" + repeat(3, "### v1.%d\n- A faster queue\n"), "changelog Changelog"},
+		"past tense":        {"## Recent changes\n" + repeat(5, "- Added queue %d\n"), "changelog Recent changes"},
+		"untitled past":     {"## Work\n" + repeat(30, "- Fixed queue %d\n"), "history Work"},
+		"tree of files":     {"## Layout\n```\n" + repeat(90, "├── a%d.ts\n") + "```\n", "inventory Layout"},
 		"files in the last cell": {
 			"## Tests\n" + files + repeat(30, "| the big parser | a%d.ts |\n"),
-			"inventory Tests 30",
+			"inventory Tests",
 		},
-		"log of lessons": {"## Lessons log\n" + repeat(9, "- 2026-01-%d: the queue broke\n"), "log Lessons log 9"},
+		"log of lessons": {"## Lessons log\n" + repeat(9, "- 2026-01-%d: the queue broke\n"), "log Lessons log"},
 		"stories": {
 			"## Bug history\n" + repeat(9, "### Bug %d\nThe queue was full.\n"),
-			"history Bug history 9",
+			"history Bug history",
 		},
 
 		"the written map":    {"## Last\n<!-- rulekeeper: map begin -->\n" + repeat(30, "- `a%d.md`: api\n"), ""},
@@ -68,7 +68,7 @@ func TestRecords(t *testing.T) {
 			if r.Section >= 0 {
 				title = d.Sections[r.Section].Title
 			}
-			return fmt.Sprintf("%s %s %d", r.Kind, title, r.Entries)
+			return string(r.Kind) + " " + title
 		}), "; ")
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/text"
@@ -10,7 +11,7 @@ import (
 func tableStart(lines []text.Segment, source []byte) int {
 	for i := 1; i < len(lines); i++ {
 		delimiter := lines[i].Str(source)
-		if isDelimiterRow(delimiter) && len(splitCells(delimiter)) == len(splitCells(lines[i-1].Str(source))) {
+		if isDelimiterRow(delimiter) && len(cells(delimiter)) == len(cells(lines[i-1].Str(source))) {
 			return i - 1
 		}
 	}
@@ -20,7 +21,7 @@ func tableStart(lines []text.Segment, source []byte) int {
 func (b *builder) addTable(lines []text.Segment) {
 	rows := make([]Range, len(lines))
 	for i, line := range lines {
-		rows[i] = Range{Start: b.base + line.Start, End: b.lineOf(line.Start).End}
+		rows[i] = Range{Start: b.base + line.Start, End: b.lineEnd(b.base + line.Start)}
 		b.addPassage(lines[i : i+1])
 	}
 	whole := Range{Start: b.LineAt(rows[0].Start).Start, End: rows[len(rows)-1].End}
@@ -28,33 +29,14 @@ func (b *builder) addTable(lines []text.Segment) {
 }
 
 func isDelimiterRow(line string) bool {
-	if strings.TrimLeft(line, "|:- \t\r\n") != "" || !strings.Contains(line, "|") {
-		return false
-	}
-	for _, cell := range splitCells(line) {
-		dashes := strings.TrimSuffix(strings.TrimPrefix(cell, ":"), ":")
-		if dashes == "" || strings.Trim(dashes, "-") != "" {
-			return false
-		}
-	}
-	return true
+	return strings.TrimLeft(line, "|:- \t\r\n") == "" && strings.Contains(line, "|") &&
+		!slices.ContainsFunc(cells(line), func(cell string) bool {
+			dashes := strings.Trim(cell, ": \t")
+			return dashes == "" || strings.Trim(dashes, "-") != ""
+		})
 }
 
-// Cells splits a table's header or row into its cells, trimmed but with their markup.
-func (d *Document) Cells(row Range) []string { return splitCells(d.Slice(row)) }
-
-func splitCells(row string) []string {
-	row = strings.TrimPrefix(strings.TrimSpace(row), "|")
-	var cells []string
-	start := 0
-	for i := range len(row) {
-		if row[i] == '|' && (i == 0 || row[i-1] != '\\') {
-			cells = append(cells, strings.TrimSpace(row[start:i]))
-			start = i + 1
-		}
-	}
-	if start < len(row) || cells == nil {
-		cells = append(cells, strings.TrimSpace(row[start:]))
-	}
-	return cells
+func cells(row string) []string {
+	row = strings.ReplaceAll(strings.TrimSpace(row), `\|`, " ")
+	return strings.Split(strings.TrimSuffix(strings.TrimPrefix(row, "|"), "|"), "|")
 }

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -9,6 +10,7 @@ import (
 )
 
 func titleKind(title string) RecordKind {
+	title = strings.ToLower(title)
 	switch {
 	case phrase.ChangelogTitle.In(title):
 		return Changelog
@@ -45,12 +47,7 @@ func hasShape(text string, shapes ...string) bool {
 		}
 		return r
 	}, text)
-	for _, shape := range shapes {
-		if strings.Contains(text, shape) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(shapes, func(shape string) bool { return strings.Contains(text, shape) })
 }
 
 func hasDate(text string) bool {

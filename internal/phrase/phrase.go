@@ -40,12 +40,9 @@ func (l List) Find(lower string) (start, end int) {
 
 // Has reports whether a word is on the list, just as it is written.
 func (l List) Has(word string) bool {
-	for each := range strings.SplitSeq(string(l), ",") {
-		if each == word {
-			return true
-		}
-	}
-	return false
+	list := string(l)
+	return !strings.Contains(word, ",") && (strings.Contains(list, ","+word+",") || list == word ||
+		strings.HasPrefix(list, word+",") || strings.HasSuffix(list, ","+word))
 }
 
 // Index finds a phrase that is not part of a longer word. One that ends in * may go on.
