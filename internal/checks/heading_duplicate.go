@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync"
@@ -26,17 +27,20 @@ func runHeadingDuplicate(p *lint.Pass) {
 		parent, level int
 		title         string
 	}
+	firstLine := map[sibling]int{} // It is -1 once the heading is reported.
 	for _, s := range markdownSubjects(p) {
 		d := s.Markdown()
 		broken := sync.OnceValues(func() (markdown.Fence, string) { return brokenFence(d) })
-		lines := map[sibling][]int{}
+		clear(firstLine)
 		for _, section := range d.Sections {
 			title := strings.ToLower(strings.TrimSuffix(section.Title, ":"))
 			same := sibling{parent: section.Parent, level: section.Level, title: title}
-			lines[same] = append(lines[same], section.Line)
-			if len(lines[same]) != 2 || title == "" {
+			first := firstLine[same]
+			if first <= 0 || title == "" {
+				firstLine[same] = cmp.Or(first, section.Line)
 				continue
 			}
+			firstLine[same] = -1
 			// After a broken fence, the headings of examples count as the file's own.
 			if fence, fault := broken(); fault != "" && section.Start > fence.Start {
 				break
@@ -49,7 +53,7 @@ func runHeadingDuplicate(p *lint.Pass) {
 				Path: s.path, Line: section.Line, Key: key,
 				Message: fmt.Sprintf(`"%s" already stands on line %d under the same parent, so the model gets two `+
 					"sections of one name. Merge them, or rename one.",
-					display.Shorten(section.Title, maxHeading), lines[same][0]),
+					display.Shorten(section.Title, maxHeading), first),
 			})
 		}
 	}

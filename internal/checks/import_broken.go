@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
@@ -27,30 +25,24 @@ var importBroken = lint.Check{
 }
 
 func runImportBroken(p *lint.Pass) {
-	var broken []rules.Skip
-	var missing []string
+	misspelt := map[string][]int{}
 	for _, file := range p.Selected.Files {
-		// Claude Code takes quotes in a prompt, but in a file it sees no import at all.
-		text := file.Text()
-		for _, rest, found := strings.Cut(text, `@"`); found; _, rest, found = strings.Cut(rest, `@"`) {
-			if at := len(text) - len(rest) - len(`@"`); file.Markdown().InProse(at) {
-				reportMisspelt(p, file, rules.Import{Offset: at, Line: file.Markdown().Line(at)})
-			}
+		if !isSample(p, file) {
+			misspelt[file.Path] = reportMisspelt(p, file)
 		}
 	}
+	var broken []rules.Skip
+	var missing []string
 	seen := map[[2]string]bool{}
 	for _, skip := range p.Selected.Skipped {
 		if skip.From == nil || !p.Selected.Has(skip.From) || isSample(p, skip.From) {
 			continue
 		}
 		pair := [2]string{skip.From.Path, skip.Path}
-		if seen[pair] {
+		if seen[pair] || slices.Contains(misspelt[skip.From.Path], skip.Import.Offset) || !namesFile(p, skip) {
 			continue
 		}
 		seen[pair] = true
-		if skip.Reason == rules.NotFound && reportMisspelt(p, skip.From, skip.Import) || !namesFile(p, skip) {
-			continue
-		}
 		broken = append(broken, skip)
 		if skip.Reason == rules.NotFound && p.InRepository(skip.Path) {
 			missing = append(missing, skip.Path)
@@ -63,56 +55,6 @@ func runImportBroken(p *lint.Pass) {
 			p.Report(diag.Finding{Path: skip.From.Path, Line: skip.Import.Line, Key: skip.Import.Target, Message: message})
 		}
 	}
-}
-
-// reportMisspelt reports an import that was meant for files that exist, but is not written as the host needs.
-func reportMisspelt(p *lint.Pass, from *rules.File, by rules.Import) bool {
-	const maxWords = 8
-	text := from.Text()
-	at := min(by.Offset, len(text))
-	line, _, _ := strings.Cut(text[at:min(at+500, len(text))], "\n")
-	words := strings.Fields(strings.TrimPrefix(line, "@"))
-	if len(words) == 0 {
-		return false
-	}
-	typeOf := func(target string) fsys.EntryType {
-		_, entry := p.Resolve(p.ImportPath(from, rules.Import{Target: target}))
-		if entry.Type == fsys.Folder && strings.HasPrefix(target, "/") {
-			return fsys.Missing // @/lib is an alias, although every machine has that folder.
-		}
-		return entry.Type
-	}
-	report := func(written, why string) bool {
-		p.Report(diag.Finding{Path: from.Path, Line: by.Line, Key: written, Message: "@" + written + " " + why})
-		return true
-	}
-	for count := 1; count <= min(len(words), maxWords); count++ {
-		written := strings.TrimRight(strings.Join(words[:count], " "), ".,;:!?)]*")
-		meant := strings.NewReplacer(`"`, "", `\ `, " ", `\`, "/", "%20", " ").Replace(written)
-		if right := strings.ReplaceAll(meant, " ", `\ `); right != written && typeOf(meant) == fsys.Regular {
-			return report(written, "loads nothing, because Claude Code ends an import at a space or a backslash, "+
-				"and takes no quotes. Write @"+right+".")
-		}
-	}
-	// Within a sentence, @app/* is an alias, @types is a scope, and a folder of sources is only being named.
-	written := strings.TrimRight(words[0], ".,;:!?)]")
-	alone := len(words) == 1 && strings.Trim(text[strings.LastIndexByte(text[:at], '\n')+1:at], "-* \t"+fsys.BOM) == ""
-	folder, glob := doublestar.SplitPattern(written)
-	switch {
-	case typeOf(written) == fsys.Folder && (alone || strings.Contains(written, "/") && holdsProse(p, from, written)):
-		return report(written, "is a folder, and Claude Code imports only files. "+
-			"Import each file by its name, or drop the @ to only name the folder.")
-	case strings.ContainsAny(strings.TrimRight(glob, "*"), "*{") && isProseExtension(filepath.Ext(glob)),
-		alone && strings.HasSuffix(written, "/"+glob) && strings.Trim(glob, "*/") == "" && typeOf(folder) == fsys.Folder:
-		return report(written, "is a glob, and Claude Code expands none. "+
-			"Import each file by its name, or put the files in .claude/rules, where all of them load.")
-	}
-	return false
-}
-
-func holdsProse(p *lint.Pass, from *rules.File, folder string) bool {
-	names, _ := fsys.Disk{}.List(p.ImportPath(from, rules.Import{Target: folder}))
-	return slices.ContainsFunc(names, func(name string) bool { return isProseExtension(filepath.Ext(name)) })
 }
 
 // namesFile tells an import from a package, a person, a decorator or a placeholder.
@@ -133,12 +75,13 @@ func namesFile(p *lint.Pass, skip rules.Skip) bool {
 		return true
 	case !nested:
 		return extension == ".json"
+	case importedType(p, skip.From, target+".md") == fsys.Regular:
+		return true
 	case first == "" || len(extension) < 2 || strings.Trim(extension[1:], "abcdefghijklmnopqrstuvwxyz") != "":
 		return false
 	}
-	_, here := p.Resolve(p.ImportPath(skip.From, rules.Import{Target: first + "/"}))
 	_, atBase := p.Resolve(filepath.Join(skip.From.Base, first))
-	return here.Type == fsys.Folder || atBase.Type == fsys.Folder
+	return importedType(p, skip.From, first) == fsys.Folder || atBase.Type == fsys.Folder
 }
 
 func isProseExtension(extension string) bool {

@@ -155,9 +155,9 @@ func reportEnormousRow(p *lint.Pass, file *rules.File) {
 			}
 		}
 	}
-	// A scoped rule that is little more than the row has been slimmed as far as a move can.
+	// A scoped rule that is mostly the row has been slimmed as far as a move can.
 	level := p.Check.Level
-	if !file.AtStart && most*10 >= file.Tokens*7 && file.Tokens <= p.Config.Budget.File {
+	if !file.AtStart && most*2 > file.Tokens && file.Tokens <= p.Config.Budget.File {
 		level = diag.Advice
 	}
 	if total > 0 {

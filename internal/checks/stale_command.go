@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -20,9 +21,9 @@ var staleCommand = lint.Check{
 	ID:    "stale-command",
 	Level: diag.Warning,
 	Trigger: "A command in backticks or in a shell fence runs a script (npm, pnpm, yarn or bun) that no `package.json` " +
-		"in the repository has, or a target that no makefile has. Examples are left alone. It is advice in a text " +
-		"that may be written for any project: a skill, an agent, or a file with no manifest beside it and " +
-		"mostly unknown commands.",
+		"in the repository has, or a target that no makefile has. Examples, and commands run in a folder that the " +
+		"repository lacks, are left alone. It is advice in a text that may be written for any project: a skill, an " +
+		"agent, or a file with no manifest beside it and mostly unknown commands.",
 	Advice: "The model runs the command, sees it fail, and then guesses or skips the step. Write the name that it has " +
 		"now.",
 	Needs: lint.Text | lint.Listing,
@@ -43,13 +44,13 @@ func runStaleCommand(p *lint.Pass) {
 				known = targets
 				what = "a target that no makefile"
 			}
-			if seen[command.Written] || len(known()) == 0 {
+			if seen[command.Written] || known() == nil {
 				continue
 			}
 			seen[command.Written] = true
 			isIt := func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, command.Name) }
 			if !slices.ContainsFunc(known(), isIt) && !mentions.IsHypothetical(d, command.Range) &&
-				!mentions.IsAboutThePast(d, command.Start) {
+				!mentions.IsAboutThePast(d, command.Start) && mayBeHere(p, command.Folder) {
 				gone = append(gone, diag.Finding{
 					Path: s.path, Line: d.Line(command.Start), Key: command.Written,
 					Message: "`" + command.Written + "` runs " + what + " in this repository has, so it will fail. " +
@@ -66,6 +67,13 @@ func runStaleCommand(p *lint.Pass) {
 	}
 }
 
+// mayBeHere reports whether the repository has a folder of the name that a command changes to.
+func mayBeHere(p *lint.Pass, folder string) bool {
+	name := path.Base(folder)
+	return name == "." || name == ".." || name == filepath.Base(p.Root) ||
+		slices.ContainsFunc(p.Listed(), func(file string) bool { return strings.Contains("/"+file, "/"+name+"/") })
+}
+
 func hasManifest(p *lint.Pass, dir string) bool {
 	return slices.ContainsFunc([]string{"package.json", "Makefile"}, func(name string) bool {
 		_, entry := p.Resolve(filepath.Join(dir, name))
@@ -74,13 +82,15 @@ func hasManifest(p *lint.Pass, dir string) bool {
 }
 
 // packageScripts returns the scripts of all packages, since a text seldom says in which folder a command runs.
+// It returns nil if no package has a list of scripts.
 func packageScripts(p *lint.Pass) []string {
 	var scripts []string
 	for _, name := range p.Listed() {
-		if path.Base(name) == "package.json" {
-			for script := range gjson.Get(readListed(p, name), "scripts").Map() {
-				scripts = append(scripts, script)
-			}
+		if name != "package.json" && !strings.HasSuffix(name, "/package.json") {
+			continue
+		}
+		if list := gjson.Get(readListed(p, name), "scripts"); list.IsObject() {
+			scripts = slices.AppendSeq(append(scripts, "env"), maps.Keys(list.Map())) // npm brings that one itself.
 		}
 	}
 	return scripts
@@ -126,8 +136,9 @@ func makeTargets(p *lint.Pass) []string {
 }
 
 func isMakefile(name string) bool {
-	base := strings.ToLower(path.Base(name))
-	return strings.Contains(base, "makefile") || strings.HasSuffix(base, ".mk") || strings.HasSuffix(base, ".make")
+	base := path.Base(name)
+	return strings.Contains(base, "Makefile") || strings.Contains(base, "makefile") ||
+		strings.HasSuffix(base, ".mk") || strings.HasSuffix(base, ".make")
 }
 
 // readListed returns the text of a listed file, or none if it cannot or may not be read.

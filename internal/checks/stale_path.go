@@ -45,6 +45,7 @@ type suspect struct {
 	mentions.Path
 	in    subject
 	meant string // This is where it would be, relative to Root.
+	moved string // This is where it most likely is now, if anywhere.
 }
 
 // pathFinder looks for the paths that texts name, and asks the disk about each once.
@@ -57,28 +58,38 @@ type pathFinder struct {
 func runStalePath(p *lint.Pass) {
 	finder := pathFinder{Pass: p, types: map[string]fsys.EntryType{}, anchors: map[string]*mentions.Anchors{}}
 	var suspects []suspect
-	var names []string
 	for _, s := range ownSubjects(p) {
-		for _, found := range finder.suspectsIn(s) {
-			suspects = append(suspects, found)
-			names = append(names, found.meant)
-		}
+		suspects = append(suspects, finder.suspectsIn(s)...)
 	}
 	if len(suspects) == 0 {
 		return
 	}
-	ignored := p.Ignored(names)
-	namesakes := p.Ask("namesakes:", names, findNamesakes)
+	namesakes := p.Ask("namesakes:", meantBy(suspects), findNamesakes)
+	var stale []suspect
 	for _, s := range suspects {
 		others := strings.Split(namesakes[s.meant], "\n")
 		// A path may be short for a longer one, as src/index.ts is in a package of a monorepo.
 		isShort := !s.IsLink && slices.ContainsFunc(others, func(other string) bool {
 			return strings.HasSuffix(other, "/"+strings.Trim(s.Target, "/"))
 		})
-		if !p.Failed() && !ignored[s.meant] && others[0] != inSubmodule && !isShort {
-			reportStale(p, s, mentions.MovedTo(path.Clean(s.meant), others))
+		s.moved = mentions.MovedTo(path.Clean(s.meant), others)
+		if others[0] != inSubmodule && !isShort && levelOf(p, s) >= p.Lowest {
+			stale = append(stale, s)
 		}
 	}
+	ignored := p.Ignored(meantBy(stale)) // This may start git, so it comes last.
+	for _, s := range stale {
+		if !p.Failed() && !ignored[s.meant] {
+			reportStale(p, s)
+		}
+	}
+}
+
+func meantBy(suspects []suspect) (names []string) {
+	for _, s := range suspects {
+		names = append(names, s.meant)
+	}
+	return names
 }
 
 const inSubmodule = "/"
@@ -95,42 +106,41 @@ func findNamesakes(files, names []string) map[string]string {
 	return answers
 }
 
-func reportStale(p *lint.Pass, s suspect, moved string) {
-	d := s.in.Markdown()
-	finding := diag.Finding{Path: s.in.path, Line: d.Line(s.Start), Key: s.Target}
+func reportStale(p *lint.Pass, s suspect) {
 	what := "The path " + s.Target + " names nothing in this repository"
 	if s.IsLink {
 		what = "The link to " + s.Target + " leads nowhere"
 	}
 	way := "Write the path that it has now"
-	if now := filepath.Join(p.Root, moved); moved != "" && now != s.in.path {
+	if now := filepath.Join(p.Root, s.moved); s.moved != "" && now != s.in.path {
 		if relative, err := filepath.Rel(filepath.Dir(s.in.path), now); err == nil && s.IsLink {
-			moved = filepath.ToSlash(relative)
+			s.moved = filepath.ToSlash(relative)
 		}
-		way += ", which may be " + moved
+		way += ", which may be " + s.moved
 	}
-	finding.Message = what + ", so the model will look for it in vain. " + way + "."
-	if !s.IsLink && isDoubtful(p, s, moved) {
-		finding.Level = diag.Advice
-	}
-	p.Report(finding)
+	p.Report(diag.Finding{
+		Path: s.in.path, Line: s.in.Markdown().Line(s.Start), Key: s.Target, Subject: s.meant, Level: levelOf(p, s),
+		Message: what + ", so the model will look for it in vain. " + way + ".",
+	})
 }
 
-// isDoubtful reports whether a path in backticks is of a kind that is too often harmless for a warning.
-func isDoubtful(p *lint.Pass, s suspect, moved string) bool {
+// levelOf returns advice for a path in backticks of a kind that is too often harmless for a warning.
+func levelOf(p *lint.Pass, s suspect) diag.Level {
 	d := s.in.Markdown()
 	switch {
-	case mentions.IsPointedTo(d, s.Range):
-		return false
+	case s.IsLink || mentions.IsPointedTo(d, s.Range):
 	case s.in.skill != nil:
 		// Skills and agents are often written for any project, and full of sample output.
-		return !fsys.Holds(filepath.Dir(s.in.path), filepath.Join(p.Root, s.meant))
-	case mentions.OpensEntry(d, s.Range) || path.Base(moved) == path.Base(s.meant):
-		return false
+		if !fsys.Holds(filepath.Dir(s.in.path), filepath.Join(p.Root, s.meant)) {
+			return diag.Advice
+		}
+	case mentions.OpensEntry(d, s.Range) || path.Base(s.moved) == path.Base(s.meant):
+	case documentEndings.Has(path.Ext(s.Target)) && !mentions.IsLocated(d, s.Range): // Notes are written when needed.
+		return diag.Advice
+	case mentions.IsQualified(d, s.Range) || !mentions.IsEnglish(d, s.Start):
+		return diag.Advice
 	}
-	// Notes and data are often written only when they are needed.
-	isNote := documentEndings.Has(path.Ext(s.Target)) && !mentions.IsLocated(d, s.Range)
-	return isNote || mentions.IsQualified(d, s.Range) || !mentions.IsEnglish(d, s.Start)
+	return p.Check.Level
 }
 
 // suspectsIn returns the mentions of what is not there, and reports the links to headings that are not.
@@ -154,7 +164,7 @@ func (f pathFinder) suspectsIn(s subject) []suspect {
 		case !missing && meant != "" && m.Fragment != "" && !settled[m.Target+"#"+m.Fragment]:
 			settled[m.Target+"#"+m.Fragment] = true
 			f.checkHeading(s, m, meant)
-		case !missing || mentions.IsPlaceholder(m.Target) || mentions.IsGenerated(m.Target):
+		case !missing || mentions.IsPlaceholder(f.missingPart(meant)) || mentions.IsGenerated(m.Target):
 		case !m.IsLink && (!f.isDefinite(s, m, meant, dir) || f.isOfAnotherLayout(meant)) || f.hasStandIn(meant):
 		case !m.IsLink && mentions.IsHypothetical(d, m.Range):
 			settled[m.Target] = true // Once a text has said to create a file, it may go on to use it.
@@ -174,7 +184,7 @@ func (f pathFinder) suspectsIn(s subject) []suspect {
 
 // checkHeading reports a link whose fragment names no heading of a Markdown file, which is given relative to Root.
 func (f pathFinder) checkHeading(s subject, m mentions.Path, name string) {
-	if !strings.EqualFold(path.Ext(name), ".md") {
+	if !lint.IsMarkdown(name) {
 		return
 	}
 	if f.anchors[name] == nil {
@@ -185,7 +195,8 @@ func (f pathFinder) checkHeading(s subject, m mentions.Path, name string) {
 		}
 	}
 	target := f.anchors[name]
-	if !target.Lacks(m.Fragment) || mentions.IsPlaceholder(m.Fragment) {
+	if !target.Lacks(m.Fragment) || mentions.IsPlaceholder(m.Fragment) ||
+		!m.IsLink && (!mentions.IsLiteral(m.Fragment, "") || mentions.IsHypothetical(s.Markdown(), m.Range)) {
 		return
 	}
 	way := "Write the heading that the text has now"
@@ -194,7 +205,7 @@ func (f pathFinder) checkHeading(s subject, m mentions.Path, name string) {
 	}
 	written := m.Target + "#" + m.Fragment
 	f.Report(diag.Finding{
-		Path: s.path, Line: s.Markdown().Line(m.Start), Key: written,
+		Path: s.path, Line: s.Markdown().Line(m.Start), Key: written, Subject: name + "#" + m.Fragment,
 		Message: "The link to " + written + " names a heading that is not there, so the model will search for it " +
 			"in vain. " + way + ".",
 	})
@@ -268,6 +279,15 @@ func (f pathFinder) find(m mentions.Path, bases []string) (meant string, missing
 	}
 	// A link from the root without an extension is a page of a site.
 	return meant, meant != "" && (!rooted || path.Ext(target) != "")
+}
+
+// missingPart returns a name without the folders that exist, whose names are no placeholders.
+func (f pathFinder) missingPart(meant string) string {
+	dir := path.Dir(meant)
+	for dir != "." && f.typeOf(dir) != fsys.Folder {
+		dir = path.Dir(dir)
+	}
+	return strings.TrimPrefix(meant, dir+"/")
 }
 
 // hasStandIn reports whether a file beside it is what a name stands for: the name with an extension, the numbered

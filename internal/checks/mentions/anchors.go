@@ -40,8 +40,8 @@ func (a *Anchors) Lacks(fragment string) bool {
 	wanted := lettersOf(strings.TrimPrefix(fragment, "user-content-"))
 	isLine := strings.HasPrefix(fragment, "L") && strings.Trim(wanted, "lc0123456789") == ""
 	isNamed := func(written string) bool { return strings.Contains(a.text, written) }
-	return len(a.ofSections) > 0 && !a.letters[wanted] && !isLine &&
-		!isNamed(`"`+fragment+`"`) && !isNamed("'"+fragment+"'") && !isNamed("{#"+fragment)
+	return len(a.ofSections) > 0 && !a.letters[wanted] && !isLine && !isNamed(`"`+fragment+`"`) &&
+		!isNamed("'"+fragment+"'") && !isNamed("="+fragment+">") && !isNamed("{#"+fragment)
 }
 
 // RenamedTo returns the one anchor that holds a fragment's letters, or is held by them, less any numbering.

@@ -23,7 +23,7 @@ const (
 type Path struct {
 	markdown.Range        // This is the code span, or the link's destination.
 	Target         string // It has slashes, and no line number or fragment.
-	Fragment       string // It is a link's, and Target is empty if that stays in the text.
+	Fragment       string // It follows the #. Target is empty for a link that stays in the text.
 	IsLink         bool
 }
 
@@ -33,7 +33,8 @@ func Paths(d *markdown.Document) []Path {
 	for _, span := range d.CodeSpans {
 		// The text of a link is judged by where the link leads.
 		if target, ok := spanPath(span.Code); ok && !strings.HasPrefix(d.Text[span.End:], "](") {
-			found = append(found, Path{Range: span.Range, Target: target})
+			_, fragment, _ := strings.Cut(span.Code, ".md#")
+			found = append(found, Path{Range: span.Range, Target: target, Fragment: fragment})
 		}
 	}
 	for _, link := range d.Links {
@@ -53,7 +54,7 @@ func linkPath(written string) (string, bool) {
 	target, err := url.PathUnescape(withoutLineNumber(written))
 	// Without a slash or an extension it is a placeholder or a page of a site: [title](url).
 	isAddress := strings.HasPrefix(target, "//") || strings.HasPrefix(target, "www.")
-	return target, err == nil && strings.ContainsAny(target, "./") && !isAddress && IsLiteral(target, " ()")
+	return target, err == nil && strings.ContainsAny(target, "./") && !isAddress && IsLiteral(target, " ()',&")
 }
 
 // spanPath returns the relative path that a code span consists of, or the script that it runs.

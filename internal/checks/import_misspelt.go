@@ -1,0 +1,93 @@
+package checks
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"rulekeeper/internal/diag"
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
+	"rulekeeper/internal/rules"
+)
+
+// reportMisspelt reports the imports that were meant for files that exist, but are not written as Claude Code needs.
+// It returns their offsets.
+func reportMisspelt(p *lint.Pass, from *rules.File) (offsets []int) {
+	text := from.Text()
+	imports := slices.Clone(from.Imports)
+	// Claude Code takes quotes in a prompt, but in a file it sees no import at all.
+	for _, rest, found := strings.Cut(text, "@"); found; _, rest, found = strings.Cut(rest, "@") {
+		at := len(text) - len(rest) - len("@")
+		if rest != "" && strings.Contains(`"'<`, rest[:1]) && from.Markdown().InProse(at) {
+			imports = append(imports, rules.Import{Offset: at, Line: from.Markdown().Line(at)})
+		}
+	}
+	seen := map[string]bool{}
+	for _, by := range imports {
+		if importedType(p, from, by.Target) == fsys.Regular {
+			continue
+		}
+		written, why := whyMisspelt(p, from, min(by.Offset, len(text)))
+		if why == "" {
+			continue
+		}
+		offsets = append(offsets, by.Offset)
+		if !seen[written] {
+			seen[written] = true
+			p.Report(diag.Finding{Path: from.Path, Line: by.Line, Key: written, Message: "@" + written + " " + why})
+		}
+	}
+	return offsets
+}
+
+// whyMisspelt returns what is written after the @ at an offset, and what is wrong with that, or nothing.
+func whyMisspelt(p *lint.Pass, from *rules.File, at int) (written, why string) {
+	const maxWords = 8
+	text := from.Text()
+	line, _, _ := strings.Cut(text[at:min(at+500, len(text))], "\n")
+	words := strings.Fields(strings.TrimPrefix(line, "@"))
+	if len(words) == 0 {
+		return "", ""
+	}
+	for count := 1; count <= min(len(words), maxWords); count++ {
+		written = strings.TrimRight(strings.Join(words[:count], " "), ".,;:!?)]*")
+		meant := strings.ReplaceAll(strings.Trim(written, `"'<>`), "%20", " ")
+		meant = strings.ReplaceAll(strings.ReplaceAll(meant, `\ `, " "), `\`, "/")
+		right := strings.ReplaceAll(meant, " ", `\ `)
+		if right != written && importedType(p, from, meant) == fsys.Regular {
+			return written, "loads nothing, because Claude Code ends an import at a space or a backslash, " +
+				"and takes no quotes. Write @" + right + "."
+		}
+	}
+	// Within a sentence, @app/* is an alias, @types is a scope, and a folder of sources is only being named.
+	written = strings.TrimRight(words[0], ".,;:!?)]")
+	alone := len(words) == 1 && strings.Trim(text[strings.LastIndexByte(text[:at], '\n')+1:at], "-* \t"+fsys.BOM) == ""
+	folder, glob := doublestar.SplitPattern(written)
+	switch {
+	case importedType(p, from, written) == fsys.Folder &&
+		(alone || strings.Contains(written, "/") && holdsProse(p, from, written)):
+		return written, "is a folder, and Claude Code imports only files. " +
+			"Import each file by its name, or drop the @ to only name the folder."
+	case strings.ContainsAny(strings.TrimRight(glob, "*"), "*{") && isProseExtension(filepath.Ext(glob)),
+		alone && glob != written && strings.Contains(glob, "*") && importedType(p, from, folder) == fsys.Folder:
+		return written, "is a glob, and Claude Code expands none. " +
+			"Import each file by its name, or put the files in .claude/rules, where all of them load."
+	}
+	return "", ""
+}
+
+func importedType(p *lint.Pass, from *rules.File, target string) fsys.EntryType {
+	_, entry := p.Resolve(p.ImportPath(from, rules.Import{Target: target}))
+	if entry.Type == fsys.Folder && strings.HasPrefix(target, "/") {
+		return fsys.Missing // @/lib is an alias, although every machine has that folder.
+	}
+	return entry.Type
+}
+
+func holdsProse(p *lint.Pass, from *rules.File, folder string) bool {
+	names, _ := fsys.Disk{}.List(p.ImportPath(from, rules.Import{Target: folder}))
+	return slices.ContainsFunc(names, func(name string) bool { return isProseExtension(filepath.Ext(name)) })
+}
