@@ -2,10 +2,8 @@ package slim
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"rulekeeper/internal/edit"
 )
@@ -37,45 +35,4 @@ func (p *placement) backUp() ([]edit.Change, error) {
 
 func (s *Source) backupPath() string {
 	return filepath.Join(s.Root, backupFolder, filepath.Base(s.Path)+"."+s.Checksum()+".bak")
-}
-
-// findArrived finds the pieces that an earlier run wrote before it was killed, so that they are not appended twice.
-// That run left a backup of this very text, and wrote all that a destination gains from it or nothing.
-func (p *placement) findArrived() {
-	for _, to := range p.destinations {
-		present := map[string]pieceID{}
-		for i := range to.Pieces {
-			present[to.id(i).fingerprint()] = to.id(i)
-		}
-		for _, from := range to.From {
-			if _, entry := p.Resolve(from.backupPath()); entry.Size > 0 {
-				p.matchArrived(from, to, present)
-			}
-		}
-	}
-}
-
-func (p *placement) matchArrived(from *Source, to *Destination, present map[string]pieceID) {
-	found := map[pieceID]pieceID{}
-	for i := range from.Pieces {
-		if id := from.id(i); p.targets[id] == to {
-			copied, ok := present[id.fingerprint()]
-			if !ok {
-				return
-			}
-			found[id] = copied
-		}
-	}
-	maps.Copy(p.arrived, found)
-}
-
-// fingerprint returns a piece's wording with that of its ancestors, less a title, which a destination may lack.
-func (id pieceID) fingerprint() string {
-	key := id.wording(nil)
-	for id = id.parent(); id.index >= 0; id = id.parent() {
-		if id.piece().Kind != Heading || id.sectionOf(id.index).Level > 1 {
-			key += "\x00" + id.wording(nil)
-		}
-	}
-	return strings.ReplaceAll(key, "@", "")
 }

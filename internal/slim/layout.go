@@ -129,7 +129,7 @@ func (s *Source) pointer(to *Destination, whole bool) string {
 // writeMoved writes a piece that leaves its file, after those of its ancestors that its destination lacks.
 func (l *layout) writeMoved(id pieceID) {
 	to := l.targets[id]
-	if _, arrived := l.arrived[id]; to == nil || arrived {
+	if to == nil {
 		return
 	}
 	home := l.drafts[to.Source]

@@ -27,9 +27,6 @@ func (l *layout) findAnchors() map[anchor]anchor {
 		for i, name := range source.Markdown.Anchors() {
 			id := source.id(source.pieceAt(source.Markdown.Sections[i].Start))
 			home := l.homeOf(id)
-			if earlier, ok := l.arrived[id]; ok {
-				id = earlier
-			}
 			if section := home.after.Markdown.SectionAt(home.starts[id]); section >= 0 && name != "" {
 				anchors[anchor{file: source, name: name}] = anchor{file: home.source, name: newNames[home][section]}
 			}

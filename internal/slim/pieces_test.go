@@ -130,7 +130,6 @@ func TestTheProofRefusesAFaultyLayout(t *testing.T) {
 			home := l.drafts[p.destinations[0].Source]
 			home.after = e.parse(home.source.Path, strings.Replace(home.String(), c.old, c.new, 1), nil)
 			home.written = home.written[1:] // This is the note, which some faults replace.
-			l.arrived[home.source.id(0)] = pieceID{}
 			if c.old == "" {
 				home.written = home.written[:len(home.written)-1]
 			}

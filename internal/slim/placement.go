@@ -23,7 +23,6 @@ type placement struct {
 	byFile       map[*Source]*Destination
 	targets      map[pieceID]*Destination // of the pieces that leave their file
 	remains      map[pieceID]bool         // the pieces that their own file keeps, if only as context
-	arrived      map[pieceID]pieceID      // the copies that an interrupted run made
 	unimported   map[string]bool          // the paths that are no longer imported
 
 	shared      []string            // the destinations that git will not ignore, relative to the root
@@ -39,7 +38,6 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 		byFile:      map[*Source]*Destination{},
 		targets:     map[pieceID]*Destination{},
 		remains:     map[pieceID]bool{},
-		arrived:     map[pieceID]pieceID{},
 		unimported:  map[string]bool{},
 		ignoreLines: map[string][]string{},
 	}

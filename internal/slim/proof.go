@@ -2,7 +2,6 @@ package slim
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 // prove checks the new texts as they are read afresh. Every piece must be in one of them, the same but for its links,
 // and under the same headings, lead and table header as before.
 func (l *layout) prove() error {
-	landed := slices.Collect(maps.Keys(l.arrived))
+	found := map[pieceID]bool{}
 	for _, source := range l.files {
 		home := l.drafts[source]
 		if home.after.Markdown.Partial {
@@ -30,14 +29,10 @@ func (l *layout) prove() error {
 				return err
 			}
 			origins[is.index] = at.pieceID
-			landed = append(landed, at.pieceID)
-		}
-	}
-	// What stands above a piece was compared with it, and may be a heading that the destination had already.
-	found := map[pieceID]bool{}
-	for _, id := range landed {
-		for ; id.index >= 0; id = id.parent() {
-			found[id] = true
+			// What stands above a piece was compared with it, and may be a heading that the destination had already.
+			for id := at.pieceID; id.index >= 0; id = id.parent() {
+				found[id] = true
+			}
 		}
 	}
 	for _, source := range l.files {

@@ -158,33 +158,17 @@ func TestEachSectionLandsExactlyOnce(t *testing.T) {
 	})
 }
 
-// Each write is atomic, so a kill leaves some first changes made. Here the command is run again after every one.
-func TestAKillLosesNothingAndARerunRepeatsNothing(t *testing.T) {
+// Each write is atomic, so a kill leaves some first changes made.
+func TestAKillLosesNothing(t *testing.T) {
 	eachGenerated(t, 60, func(t *testing.T, g generated, root string) {
-		for written, done := 1, len(g.moves) == 0; !done; written++ {
-			changes := changesOf(g.prepare(t, root))
-			count := min(written, 3) // the two files of the backup come first each time
-			apply(t, changes[:count])
-			done = count == len(changes)
+		for written, change := range changesOf(g.prepare(t, root)) {
+			apply(t, []edit.Change{change})
 			for i, section := range g.sections {
 				if whole, _ := g.copies(root, i); whole == 0 {
-					t.Fatalf("%q is lost after %d writes", section, written)
+					t.Fatalf("%q is lost after %d writes", section, written+1)
 				}
-			}
-			if written > 10 {
-				t.Fatal("reruns make no progress")
 			}
 		}
 		g.wantEachOnce(t, root)
 	})
-}
-
-func TestARerunRecognisesSectionsWhoseAnchorsMoved(t *testing.T) {
-	g := generated{moves: []move{{part: 2, Place: Place{Path: "b.md"}}}}
-	root := newRoot(t, map[string]string{"CLAUDE.md": "# A\nSee [B](#b).\n# B\n[Up](#b)\n"})
-	whole := g.prepare(t, root)
-	apply(t, append(whole.Backups, whole.Edits[0]))
-	if rest := g.prepare(t, root).Edits; len(rest) != 1 || string(rest[0].After) != string(whole.Edits[1].After) {
-		t.Errorf("the rerun would make\n%s", edit.Diff(root, rest...))
-	}
 }

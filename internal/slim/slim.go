@@ -75,7 +75,6 @@ func (e *Editor) Prepare(ctx context.Context, plan Plan) (*Outcome, error) {
 	if err := p.findReferrers(ctx); err != nil {
 		return nil, err
 	}
-	p.findArrived()
 	final := p.layOut()
 	if err := final.prove(); err != nil {
 		return nil, fmt.Errorf("nothing was changed: %w", err)
