@@ -80,10 +80,14 @@ func (q query) line(ctx context.Context, checkout Checkout) (string, error) {
 // list returns the items of an answer that ends each with a NUL.
 func (q query) list(ctx context.Context, checkout Checkout) ([]string, error) {
 	out, err := q.output(ctx, checkout)
-	if out == "" {
-		return nil, err
+	return items(out), err
+}
+
+func items(answer string) []string {
+	if answer == "" {
+		return nil
 	}
-	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00"), nil
+	return strings.Split(strings.TrimSuffix(answer, "\x00"), "\x00")
 }
 
 // failure returns git's complaint as the error, if it made one.

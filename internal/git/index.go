@@ -24,7 +24,7 @@ func TrackedLike(ctx context.Context, repo Repo, globs ...string) ([]string, err
 		}
 		repo.Memo.Put(key, version, names)
 	}
-	return strings.FieldsFunc(names, func(r rune) bool { return r == 0 }), nil
+	return items(names), nil
 }
 
 // LeftOut returns the files that a sparse checkout keeps off the disk, or nil if the checkout is whole.
