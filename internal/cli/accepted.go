@@ -9,73 +9,187 @@ import (
 
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/checks"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
 )
 
-// followAccepted returns the edits of a plan, with what keeps a finding accepted that moves with its text: an entry
-// in the baseline, or the comment that allowed it in its source. Otherwise check would fail on old text in a new place.
-func followAccepted(ctx context.Context, editor *slim.Editor, outcome *slim.Outcome) ([]edit.Change, error) {
-	edits := slices.Clone(outcome.Edits)
-	accepted := &baseline.File{}
-	if text, err := editor.Read(baseline.Path(editor.Root)); err == nil {
-		if accepted, err = baseline.Parse(text, editor.Show(baseline.Path(editor.Root))); err != nil {
+// acceptance lets what accepts a finding follow its text. Otherwise check would fail on old text in a new place.
+type acceptance struct {
+	*slim.Editor
+	edits   []edit.Change
+	files   []string                  // of the repository afterwards
+	origins map[string][]*slim.Source // where the text of each file comes from, by its path from the root
+}
+
+// followAccepted returns the edits of a plan, with those to the baseline and to the comments that allow a check.
+func followAccepted(ctx context.Context, editor *slim.Editor, how run) ([]edit.Change, error) {
+	outcome := how.outcome
+	a := acceptance{Editor: editor, edits: slices.Clone(outcome.Edits), origins: map[string][]*slim.Source{}}
+	listed, _ := editor.Listing()
+	a.files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(listed, outcome.Shared))))
+	hasComments := false
+	for _, to := range outcome.Destinations {
+		// The planner scopes a rule about a language also where that has no file yet. A person may have mistyped.
+		if how.proposed && editor.MatchesNothing(outcome.After.Find(to.Path)) {
+			a.allow(to.Path, "scope-dead", "the repository has no such file yet")
+		}
+		for _, from := range to.From {
+			a.origins[a.name(to.Path)] = append(a.origins[a.name(to.Path)], from)
+			a.origins[a.name(from.Path)] = append(a.origins[a.name(from.Path)], from)
+			hasComments = hasComments || slices.ContainsFunc(from.Allows(), func(comment rules.Allow) bool {
+				return !strings.HasPrefix(comment.Text, "map ")
+			})
+		}
+	}
+	if hasComments {
+		if err := a.dropUnusedComments(ctx); err != nil {
+			return nil, err
+		}
+		if err := a.copyComments(ctx); err != nil {
 			return nil, err
 		}
 	}
-	known := len(accepted.Findings)
-	files, _ := editor.Listing()
-	files = slices.Clone(files)
-	var paths []string
-	for _, to := range outcome.Destinations {
-		name, _ := fsys.Within(editor.Root, to.Path)
-		files = append(files, name)
-		if known > 0 || slices.ContainsFunc(to.From, func(from *slim.Source) bool { return from.Allowing("allow") != "" }) {
-			paths = append(paths, to.Path)
-		}
-	}
-	if len(paths) == 0 {
-		return edits, nil
-	}
-	slices.Sort(files)
-	lister := func() ([]string, error) { return files, nil }
-	result, err := checks.On(outcome.After, editor.Config).Run(ctx, lint.Options{Paths: paths, Lister: lister})
+	err := a.moveEntries(ctx)
+	return a.edits, err
+}
+
+func (a *acceptance) name(path string) string {
+	name, _ := fsys.Within(a.Root, path)
+	return name
+}
+
+// comesFrom reports whether a file has text that stood in another, or is that file.
+func (a *acceptance) comesFrom(name, old string) bool {
+	return name == old || slices.ContainsFunc(a.origins[name], func(s *slim.Source) bool { return a.name(s.Path) == old })
+}
+
+// findings returns what check would find after some edits, without the baseline.
+func (a *acceptance) findings(ctx context.Context, edits []edit.Change) ([]diag.Finding, error) {
+	project, err := a.After(edits)
 	if err != nil {
 		return nil, err
 	}
-	for _, finding := range result.Findings {
-		to := slices.IndexFunc(outcome.Destinations, func(to *slim.Destination) bool { return to.Path == finding.Path })
-		at := slices.IndexFunc(edits, func(change edit.Change) bool { return change.Path == finding.Path })
-		if to < 0 || at < 0 {
-			continue
-		}
-		for _, from := range outcome.Destinations[to].From {
-			name, _ := fsys.Within(editor.Root, from.Path)
-			// A move adjusts the folders in a link, which may be a finding's key.
-			old := slices.IndexFunc(accepted.Findings[:known], func(entry baseline.Entry) bool {
-				return entry.Check == finding.Check && entry.Path == name && path.Base(entry.Key) == path.Base(finding.Key)
-			})
-			if old >= 0 {
-				entry := accepted.Findings[old]
-				entry.Path, _ = fsys.Within(editor.Root, finding.Path)
-				entry.Key = finding.Key
-				entry.Size = finding.Size
-				accepted.Findings = append(accepted.Findings, entry)
-				break
+	lister := func() ([]string, error) { return a.files, nil }
+	result, err := checks.On(project, a.Config).Run(ctx, lint.Options{Lister: lister, NoBaseline: true})
+	return result.Findings, err
+}
+
+// dropUnusedComments takes out each comment that has been parted from its finding.
+func (a *acceptance) dropUnusedComments(ctx context.Context) error {
+	before, err := a.findings(ctx, nil)
+	if err != nil {
+		return err
+	}
+	after, err := a.findings(ctx, a.edits)
+	for i, change := range a.edits {
+		text := string(change.After)
+		parsed := rules.Parse(text, a.Tokenizer).Markdown()
+		for _, comment := range slices.Backward(parsed.Comments) {
+			isUnused := func(is diag.Finding) bool {
+				return is.Check == "suppression" && is.Path == change.Path && is.Line == parsed.Line(comment.Start) &&
+					!slices.ContainsFunc(before, func(was diag.Finding) bool { return was.Check == is.Check && was.Key == is.Key })
 			}
-			_, reason, allowed := strings.Cut(from.Allowing(finding.Check), "because")
-			comment := fmt.Sprintf("<!-- rulekeeper: allow %s because%s -->", finding.Check, reason)
-			if text := string(edits[at].After); allowed && !strings.Contains(text, comment) {
-				ending := edit.LineEnding(text)
-				edits[at].After = []byte(text + ending + comment + ending)
+			if slices.ContainsFunc(after, isUnused) {
+				text = withoutComment(text[:comment.Start], text[comment.End:])
+			}
+		}
+		a.edits[i].After = []byte(text)
+	}
+	return err
+}
+
+// withoutComment joins the text around a comment. It keeps a blank line where only the comment parted two blocks.
+func withoutComment(head, tail string) string {
+	if fsys.TrimBOM(head) == "" || strings.HasSuffix(strings.ReplaceAll(head, "\r", ""), "\n\n") {
+		tail = strings.TrimLeft(tail, "\r\n")
+	}
+	return head + tail
+}
+
+// copyComments allows each finding that a comment allowed in the file that its text comes from.
+func (a *acceptance) copyComments(ctx context.Context) error {
+	findings, err := a.findings(ctx, a.edits)
+	for _, finding := range findings {
+		if reason := reasonToAllow(finding.Check, a.origins[a.name(finding.Path)]); reason != "" {
+			a.allow(finding.Path, finding.Check, reason)
+		}
+	}
+	return err
+}
+
+// allow ends a file that is being edited with a comment that allows a check.
+func (a *acceptance) allow(path, check, reason string) {
+	comment := fmt.Sprintf("<!-- rulekeeper: allow %s because %s -->", check, reason)
+	for i, change := range a.edits {
+		if text := string(change.After); change.Path == path && !strings.Contains(text, comment) {
+			ending := edit.LineEnding(text)
+			a.edits[i].After = []byte(strings.TrimRight(text, "\r\n") + ending + ending + comment + ending)
+		}
+	}
+}
+
+func reasonToAllow(check string, sources []*slim.Source) string {
+	for _, source := range sources {
+		for _, comment := range source.Allows() {
+			if ids, reason, _ := strings.Cut(comment.Text, "because"); strings.Contains(strings.ToLower(ids), check) {
+				return strings.TrimSpace(strings.TrimLeft(reason, ":,"))
 			}
 		}
 	}
-	if len(accepted.Findings) == known {
-		return edits, nil
+	return ""
+}
+
+// moveEntries gives each finding the entry that the baseline had for it in its old place.
+func (a *acceptance) moveEntries(ctx context.Context) error {
+	text, err := edit.Read(baseline.Path(a.Root))
+	if text == nil {
+		return err
 	}
-	change, err := baselineChange(editor.Root, *accepted)
-	return append(edits, change), err
+	stored, err := baseline.Parse(string(text), a.Show(baseline.Path(a.Root)))
+	if err != nil {
+		return err
+	}
+	findings, err := a.findings(ctx, a.edits)
+	if err != nil {
+		return err
+	}
+	var found, moved baseline.Baseline
+	for _, finding := range findings {
+		found = append(found, checks.All().Entry(a.Project, finding))
+	}
+	matches := stored.Findings.Match(found)
+	followed := map[int]bool{}
+	for i, is := range found {
+		old := slices.IndexFunc(stored.Findings, func(was baseline.Entry) bool { return a.hasMoved(was, is) })
+		if matches[i] < 0 && old >= 0 {
+			followed[old] = true
+			moved = append(moved, is)
+		}
+	}
+	if len(moved) == 0 {
+		return nil
+	}
+	for i, entry := range stored.Findings {
+		if !followed[i] || slices.Contains(matches, i) {
+			moved = append(moved, entry)
+		}
+	}
+	stored.Findings = moved
+	change, err := baselineChange(a.Root, *stored)
+	a.edits = append(a.edits, change)
+	return err
+}
+
+// hasMoved reports whether a finding is an accepted one in a new place. A key may be a link, whose folders a move
+// adjusts, or the other one of two files.
+func (a *acceptance) hasMoved(was, is baseline.Entry) bool {
+	if was.Check != is.Check || !was.Covers(is.Size) || was.Path == is.Path && was.Key == is.Key {
+		return false
+	}
+	sameKey := path.Base(was.Key) == path.Base(is.Key) || a.comesFrom(is.Key, was.Key)
+	return a.comesFrom(is.Path, was.Path) && sameKey || a.comesFrom(is.Path, was.Key) && a.comesFrom(is.Key, was.Path)
 }

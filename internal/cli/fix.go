@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -81,14 +80,11 @@ func (in *invocation) fix(ctx context.Context, args []string, dryRun bool) (*fix
 	}
 	fixes = slices.DeleteFunc(fixes, func(fix lint.Fix) bool {
 		_, entry := project.Resolve(fix.Path)
-		return isElsewhere(fix.Path) || entry.Type == fsys.Missing // A sparse checkout has left it out.
+		isLeftOut := entry.Type == fsys.Missing // A sparse checkout has left it out.
+		return isElsewhere(fix.Path) || isLeftOut || !project.KeepsText(fix.Before, fix.After)
 	})
 	var changes []edit.Change
 	for _, fix := range fixes {
-		if !project.KeepsText(fix.Before, fix.After) {
-			return nil, fmt.Errorf("the repair of %s would keep some of its text from the model, so nothing was changed; "+
-				"mend its header by hand", project.Show(fix.Path))
-		}
 		changes = append(changes, edit.Change{Path: fix.Path, Before: []byte(fix.Before), After: []byte(fix.After)})
 	}
 	changes, after, err := project.Finish(ctx, slim.Edit{Changes: changes})
@@ -115,11 +111,10 @@ func (in *invocation) fix(ctx context.Context, args []string, dryRun bool) (*fix
 			fixed.Causes = append(fixed.Causes, finding.Cause)
 		}
 		was := project.Find(fix.Path)
-		if is := after.Find(fix.Path); was != nil && is != nil && is.Scoped && !is.AtStart {
-			fixed.MatchesNothing = is.Owner == rules.Team && !is.NamesOnlyItself() && !project.CoversAFile(is)
-			if was.AtStart {
-				fixed.Saved = was.Tokens
-			}
+		is := after.Find(fix.Path)
+		fixed.MatchesNothing = project.MatchesNothing(is)
+		if was != nil && was.AtStart && is != nil && !is.AtStart {
+			fixed.Saved = was.Tokens
 		}
 		result.Fixed = append(result.Fixed, fixed)
 	}

@@ -22,8 +22,9 @@ type run struct {
 	target     int
 
 	// These are set for a plan that was just proposed.
-	tasks   []cost.Task
-	outcome *slim.Outcome
+	proposed bool
+	tasks    []cost.Task
+	outcome  *slim.Outcome
 }
 
 func (r run) writes() bool { return r.apply && !r.dry }
@@ -68,7 +69,7 @@ type outcome struct {
 
 // carryOut is the one way in which a plan is applied or shown.
 func carryOut(ctx context.Context, out *output, editor *slim.Editor, plan *planner.Plan, how run) (err error) {
-	if how.outcome == nil {
+	if !how.proposed {
 		if how.outcome, err = plan.Prepare(ctx, editor); err != nil {
 			return err
 		}
@@ -82,7 +83,7 @@ func carryOut(ctx context.Context, out *output, editor *slim.Editor, plan *plann
 	}
 	result.refused = how.needsReach && plan.IsWhole() && len(result.Unreached) > 0
 	if backups := how.outcome.Backups; len(backups) > 0 && (how.dry || how.apply && !result.refused) {
-		edits, err := followAccepted(ctx, editor, how.outcome)
+		edits, err := followAccepted(ctx, editor, how)
 		if err == nil && !how.dry {
 			err = edit.Apply(slices.Concat(backups, edits)...)
 		}

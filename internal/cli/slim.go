@@ -119,6 +119,7 @@ func (in *invocation) propose(
 	defer status.clear()
 	request := planner.Request{Files: files, Tasks: how.tasks, Target: how.target, Progress: status.searched}
 	plan, outcome, err := planner.Preview(ctx, editor, request)
+	how.proposed = true
 	how.outcome = outcome
 	return plan, err
 }

@@ -3,11 +3,13 @@ package slim
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
-	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/pattern"
 	"rulekeeper/internal/rules/trigger"
 )
@@ -27,7 +29,7 @@ type Destination struct {
 	ByName bool
 
 	asked   Place
-	first   pieceID // the first piece that it gains
+	first   pieceID // the piece that its new text begins with
 	inPlace bool    // it is a rule that only gains a header
 	keys    []key   // what its header gains
 }
@@ -53,40 +55,54 @@ func (to *Destination) ask(place Place) error {
 	return nil
 }
 
-// decideLoading asks the rule model what each destination would be if it had text, and gives it a header.
+// decideLoading gives each destination its header. To see what the host would take it for, it loads the project with
+// the paths that were asked for and some text in each, and without the imports that end.
 func (p *placement) decideLoading() error {
 	texts := map[string]string{}
-	for _, to := range p.destinations {
-		if to.File == nil {
-			texts[to.Path] = "text"
+	for _, source := range p.files {
+		all := markdown.Range{End: len(source.Markdown.Text)}
+		if to := p.byFile[source]; to != nil && (to.File == nil || len(to.asked.Paths) > 0) {
+			texts[to.Path] = withKeys("text", listKey("paths", to.asked.Paths), "\n")
+		} else if signs := p.lostImports(source, all, source); len(signs) > 0 {
+			texts[source.Path] = replace(source.Markdown.Text, all, signs)
 		}
 	}
-	filled, err := p.trial(texts)
+	trial, err := p.With(texts)
 	if err != nil {
 		return err
 	}
 	for _, to := range p.destinations {
-		file := filled.Find(to.name)
-		_, namedLikeOne := rules.HomeOf(to.name)
-		switch skill := filled.SkillAt(to.name); {
-		case file == nil && namedLikeOne:
-			err = fmt.Errorf("%s would not load in a launch from here, so the model would lose the text; "+
-				"choose a file in .claude/rules/, or name its folder with -C", p.Show(to.name))
-		case file == nil && skill != nil && skill.Kind != rules.Agent:
-			err = to.makeSkill(skill)
-		case !to.Triggers.Empty() && (file == nil || file.Kind != rules.Rule):
-			err = fmt.Errorf("before and keywords only work in a rule or a skill, and %s is neither; "+
-				"choose a file in .claude/rules/", p.Show(to.name))
-		case file == nil:
-			to.Document = true
-		case to.Markdown.Text != "" && !to.inPlace:
-			err = to.keepScope(file)
-		case file.IsRule():
-			to.giveScope(file, p.whole)
-		}
-		if err != nil {
+		if err := to.spellPatterns(trial); err != nil {
 			return err
 		}
+		if err := to.decideLoading(trial, p.whole); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (to *Destination) decideLoading(trial *rules.Project, whole bool) error {
+	file := trial.Find(to.name)
+	skill := trial.SkillAt(to.name)
+	_, namedLikeOne := rules.HomeOf(to.name)
+	switch {
+	case file == nil && namedLikeOne:
+		return fmt.Errorf("%s would not load in a launch from here, so the model would lose the text; "+
+			"choose a file in .claude/rules/, or name its folder with -C", to.Show(to.name))
+	case file == nil && skill != nil && skill.Kind != rules.Agent:
+		return to.makeSkill(skill)
+	case file == nil && !to.exists && strings.EqualFold(filepath.Base(to.name), "SKILL.md"):
+		return fmt.Errorf("Claude Code would find no skill in %s; choose .claude/skills/NAME/SKILL.md", to.Show(to.name))
+	case !to.Triggers.Empty() && (file == nil || file.Kind != rules.Rule):
+		return fmt.Errorf("before and keywords only work in a rule or a skill, and %s is neither; "+
+			"choose a file in .claude/rules/", to.Show(to.name))
+	case file == nil:
+		to.Document = true
+	case to.Markdown.Text != "" && !to.inPlace:
+		return to.keepScope(cmp.Or(to.File, file))
+	case file.IsRule():
+		to.giveScope(file, whole)
 	}
 	return nil
 }
@@ -135,13 +151,23 @@ func (to *Destination) giveScope(rule *rules.File, whole bool) {
 	if to.ByName {
 		to.Patterns = []string{Literal(relativePath(rule.Base, to.name))}
 	}
-	// The map goes by the first heading, unless that is only one from above the text.
+	to.keys = append(textKey("description", to.description()), listKey("paths", to.Patterns)...)
+	to.addTriggers()
+}
+
+// description returns what a rule's header must say for the map to name its topic. The map falls back on a heading in
+// the first line, which need not be repeated, and a description that someone wrote is not replaced.
+func (to *Destination) description() string {
+	chain := to.first.contexts(to.first.index)[0]
 	topic := to.asked.Topic
-	if chain := to.first.contexts(to.first.index)[0]; topic == "" && len(chain) > 1 && len(to.Patterns) > 0 {
+	if topic == "" && len(chain) > 0 && len(to.Patterns) > 0 && !to.inPlace {
 		topic = chain[len(chain)-1].title
 	}
-	to.keys = append(textKey("description", topic), listKey("paths", to.Patterns)...)
-	to.addTriggers()
+	isHeading := len(chain) > 0 && strings.HasPrefix(chain[0].text(), "#") && strings.EqualFold(chain[0].title, topic)
+	if isHeading || to.document.Header().Text("description") != "" {
+		return ""
+	}
+	return topic
 }
 
 // addTriggers has the header hold the triggers that were asked for, beside its own.
@@ -156,7 +182,7 @@ func (to *Destination) addTriggers() {
 	}
 }
 
-func (s *Source) triggers() trigger.Set { return frontmatter.Read(s.Markdown.Text).Triggers() }
+func (s *Source) triggers() trigger.Set { return s.document.Header().Triggers() }
 
 func joined(set, more trigger.Set) trigger.Set {
 	return trigger.Set{

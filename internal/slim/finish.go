@@ -26,7 +26,7 @@ type Edit struct {
 // each file can be written and that all others load at start as before. It also returns the project as it will be.
 func (e *Editor) Finish(ctx context.Context, pending Edit) ([]edit.Change, *rules.Project, error) {
 	changes := slices.Clone(pending.Changes)
-	after, err := e.applied(changes)
+	after, err := e.After(changes)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -41,7 +41,7 @@ func (e *Editor) Finish(ctx context.Context, pending Edit) ([]edit.Change, *rule
 		} else {
 			changes = append(changes, change)
 		}
-		if after, err = e.applied(changes); err != nil {
+		if after, err = e.After(changes); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -61,7 +61,8 @@ func (e *Editor) Finish(ctx context.Context, pending Edit) ([]edit.Change, *rule
 	return changes, after, nil
 }
 
-func (e *Editor) applied(changes []edit.Change) (*rules.Project, error) {
+// After returns the project as some changes would leave it.
+func (e *Editor) After(changes []edit.Change) (*rules.Project, error) {
 	texts := map[string]string{}
 	for _, change := range changes {
 		texts[change.Path] = string(change.After)
@@ -81,13 +82,29 @@ func (e *Editor) checkWritable(change edit.Change) error {
 	return edit.Writable(change.Path)
 }
 
-// KeepsText reports whether the model is still sent all the text of a rule whose header was repaired.
-// Only what looks like a line of a header may be gone, since the host sends a header that it does not recognise.
+// KeepsText reports whether a repair takes nothing but a header out of what the model is sent. The host sends a header
+// that it does not recognise. What the author has put between two fences, up to a blank line, is surely part of it.
+// Any other line must be one that a reader could not take for Markdown, as they would "Note: x", "# API" or "- Do y".
 func (e *Editor) KeepsText(before, after string) bool {
-	headerLine := regexp.MustCompile(`^(\s|#|-|\.\.\.|\+\+\+|[\]}\x60]|["']?[\w-]+["']?\s*[:=]|$)`)
+	fence := regexp.MustCompile(`^\s*([-–—+. ]{2,}|---.*)\s*$`)
+	field := regexp.MustCompile(`^(\s|[\]}]|["']?([a-z][\w-]*|(?i:paths?|globs?|applyTo))["']?\s*[:=]` +
+		`|-\s*(["'].*|\S*[/*.]\S+(,.*)?)\s*$)`)
 	sent := rules.Parse(after, e.Tokenizer).Sent()
-	for line := range strings.Lines(rules.Parse(before, e.Tokenizer).Sent()) {
-		if !strings.Contains(sent, strings.TrimSpace(line)) && !headerLine.MatchString(line) {
+	// The text after the header is the same in both, so what differs lies before it.
+	was := strings.Split(rules.Parse(before, e.Tokenizer).Sent(), "\n")
+	is := strings.Split(sent, "\n")
+	for len(was) > 0 && len(is) > 0 && strings.TrimSpace(was[len(was)-1]) == strings.TrimSpace(is[len(is)-1]) {
+		was = was[:len(was)-1]
+		is = is[:len(is)-1]
+	}
+	fenced := false
+	for i, line := range was {
+		switch {
+		case fence.MatchString(line):
+			fenced = slices.ContainsFunc(was[i+1:], fence.MatchString)
+		case strings.TrimSpace(line) == "":
+			fenced = false
+		case !fenced && !field.MatchString(line) && !strings.Contains(strings.Join(is, "\n"), strings.TrimSpace(line)):
 			return false
 		}
 	}

@@ -82,14 +82,3 @@ func (p *placement) lostImports(from *Source, within markdown.Range, home *Sourc
 	}
 	return signs
 }
-
-// trial returns the project with some texts replaced, and without the imports that end.
-func (p *placement) trial(texts map[string]string) (*rules.Project, error) {
-	for _, source := range p.files {
-		all := markdown.Range{End: len(source.Markdown.Text)}
-		if signs := p.lostImports(source, all, source); len(signs) > 0 && texts[source.Path] == "" {
-			texts[source.Path] = replace(source.Markdown.Text, all, signs)
-		}
-	}
-	return p.With(texts)
-}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 )
 
@@ -62,9 +63,10 @@ func (l *layout) relink(from *Source, link markdown.Link, home *Source) string {
 		file = written[:at]
 	}
 	suffix := written[len(file):]
-	if first, _, _ := strings.Cut(file, "/"); strings.Contains(first, ":") || strings.IndexAny(file, `/~${\`) == 0 {
-		return written // It is a URL, an absolute path or a variable.
+	if first, _, _ := strings.Cut(file, "/"); strings.Contains(first, ":") || strings.IndexAny(file, `~${\`) == 0 {
+		return written // It is a URL, a path in the home folder or a variable.
 	}
+	fromRoot := strings.HasPrefix(file, "/")
 	was := from.anchorOf(file, suffix)
 	if is, ok := l.anchors[was]; ok && (is != was || home != from) {
 		if is.name != was.name {
@@ -76,10 +78,12 @@ func (l *layout) relink(from *Source, link markdown.Link, home *Source) string {
 		return spelledPath(home, is.file.Path) + suffix
 	}
 	switch {
-	case home == from || file != "" && filepath.Dir(home.Path) == filepath.Dir(from.Path):
+	case home == from || fromRoot || file != "" && filepath.Dir(home.Path) == filepath.Dir(from.Path):
 		return written
 	case file == "":
 		return spelledPath(home, from.Path) + suffix
+	case !strings.ContainsAny(file, "./") && from.lacksNeighbour(file):
+		return written // It is a placeholder, as in [text](url).
 	case strings.HasSuffix(file, "/"):
 		suffix = "/" + suffix
 	}
@@ -88,13 +92,23 @@ func (l *layout) relink(from *Source, link markdown.Link, home *Source) string {
 	return relativePath(spellForLink(filepath.Dir(home.Path)), target) + suffix
 }
 
+func (s *Source) lacksNeighbour(link string) bool {
+	name, _ := url.PathUnescape(link)
+	_, entry := s.Resolve(filepath.Join(filepath.Dir(s.Path), name))
+	return entry.Type == fsys.Missing
+}
+
 // anchorOf returns the heading that a link names. Its file is nil unless that has been opened.
 func (s *Source) anchorOf(file, fragment string) anchor {
 	name, _ := url.PathUnescape(strings.TrimPrefix(fragment, "#"))
 	found := anchor{file: s, name: strings.ToLower(name)}
 	if file != "" && name != "" {
 		file, _ = url.PathUnescape(file)
-		target, _ := s.Resolve(filepath.Join(filepath.Dir(s.Path), file))
+		folder := filepath.Dir(s.Path)
+		if strings.HasPrefix(file, "/") {
+			folder = s.Root
+		}
+		target, _ := s.Resolve(filepath.Join(folder, file))
 		found.file = s.sources[target]
 	}
 	return found

@@ -16,10 +16,9 @@ func (o *Outcome) Notes() []string {
 		if to.Document {
 			continue
 		}
-		switch file := o.After.Find(to.name); {
-		case file.AtStart:
+		if file := o.After.Find(to.name); file.AtStart {
 			note("%s loads at every start too, so this saves nothing there.", to.Show(to.name))
-		case file.Scoped && file.Owner != rules.User && !to.ByName && !to.CoversAFile(file):
+		} else if to.MatchesNothing(file) {
 			note("No file matches the paths of %s yet, so for now it never loads.", to.Show(to.name))
 		}
 		for _, from := range to.From {
@@ -48,10 +47,13 @@ func (o *Outcome) Notes() []string {
 	return notes
 }
 
-// CoversAFile reports whether a rule loads for any file of the repository.
-func (e *Editor) CoversAFile(rule *rules.File) bool {
-	for range e.fileList().Covered(rule) {
-		return true
+// MatchesNothing reports whether a rule of the team has paths that no file of the repository matches.
+func (e *Editor) MatchesNothing(rule *rules.File) bool {
+	if rule == nil || !rule.Scoped || rule.Owner == rules.User || rule.NamesOnlyItself() {
+		return false
 	}
-	return false
+	for range e.fileList().Covered(rule) {
+		return false
+	}
+	return true
 }

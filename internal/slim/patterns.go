@@ -11,31 +11,14 @@ import (
 	"rulekeeper/internal/rules/pattern"
 )
 
-// spellPatterns writes the globs that were asked for so that the host reads them as meant.
-// It has the rule model repair them in a trial rule at each destination.
-func (p *placement) spellPatterns() error {
-	texts := map[string]string{}
-	for _, to := range p.destinations {
-		if len(to.asked.Paths) > 0 {
-			texts[to.Path] = withKeys("text", listKey("paths", to.asked.Paths), "\n")
-		}
-	}
-	if len(texts) == 0 {
-		return nil
-	}
-	trial, err := p.trial(texts)
-	for _, to := range p.destinations {
-		if err == nil && len(to.asked.Paths) > 0 {
-			err = to.spellPatterns(trial)
-		}
-	}
-	return err
-}
-
+// spellPatterns writes the globs that were asked for so that the host reads them as meant. It repairs them in a
+// trial rule, as fix would.
 func (to *Destination) spellPatterns(trial *rules.Project) error {
 	name := to.Show(to.name)
 	rule := trial.Find(to.name)
 	switch {
+	case len(to.asked.Paths) == 0:
+		return nil
 	case rule != nil && rule.Kind == rules.Rule:
 	case rule != nil && rule.ImportedBy != nil:
 		return fmt.Errorf("%s imports %s, so paths would have no effect there; "+

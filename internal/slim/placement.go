@@ -1,7 +1,6 @@
 package slim
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -46,6 +45,13 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 			return nil, err
 		}
 	}
+	for _, source := range slices.Backward(p.origins) {
+		for i := range slices.Backward(source.Pieces) {
+			if to := p.targets[source.id(i)]; to != nil {
+				to.first = source.id(i)
+			}
+		}
+	}
 	for _, to := range p.destinations {
 		if to.first.Source == nil {
 			return nil, fmt.Errorf("nothing of that can move to %s: imports and the written map stay, "+
@@ -62,9 +68,6 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 		p.include(to.Source)
 	}
 	p.endImports()
-	if err := p.spellPatterns(); err != nil {
-		return nil, err
-	}
 	if err := p.decideLoading(); err != nil {
 		return nil, err
 	}
@@ -129,7 +132,6 @@ func (p *placement) add(step Step) error {
 				id.place(), step.To.Path)
 		}
 		p.targets[id] = to
-		to.first = cmp.Or(to.first, id)
 	}
 	to.Sections += max(len(markdown.Within(from.Markdown.Sections, step.Range)), 1)
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/lint"
 )
 
 // Referrer is a line of another file that names a section in its old place.
@@ -60,7 +61,7 @@ func (p *placement) findReferrers(ctx context.Context) error {
 	}
 	p.referrers = slices.Compact(slices.Sorted(slices.Values(p.referrers)))
 	for _, path := range p.referrers {
-		if filepath.Ext(path) != ".md" {
+		if !lint.IsMarkdown(path) {
 			continue
 		}
 		text, _ := p.Read(path)

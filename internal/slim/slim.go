@@ -46,6 +46,7 @@ type Outcome struct {
 	Destinations []*Destination
 	Repaired     []string // the other files whose links follow a moved section
 	IgnoreLines  []string // what .gitignore gains
+	Shared       []string // the destinations that git will not ignore, relative to the root
 	After        *rules.Project
 
 	placement *placement
@@ -83,7 +84,7 @@ func (e *Editor) Prepare(ctx context.Context, plan Plan) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcome := &Outcome{Backups: backups, Destinations: p.destinations, placement: p}
+	outcome := &Outcome{Backups: backups, Destinations: p.destinations, Shared: p.shared, placement: p}
 	pending := Edit{Changes: append(ignores, edits...), Shared: p.shared}
 	pending.WriteMap, pending.MapHolder = p.mapHolder()
 	if outcome.Edits, outcome.After, err = e.Finish(ctx, pending); err != nil {

@@ -195,15 +195,8 @@ func (s *Source) Checksum() string { return fmt.Sprintf("%016x", s.document.Hash
 // Cost returns the tokens that the model is sent for a range of the body.
 func (s *Source) Cost(r markdown.Range) int { return s.Tokenizer.Count(s.document.SentOf(r)) }
 
-// Allowing returns the text of a comment to rulekeeper that holds a word, such as the id of a check, or "".
-func (s *Source) Allowing(word string) string {
-	for _, comment := range s.document.Allows {
-		if strings.Contains(comment.Text, word) {
-			return comment.Text
-		}
-	}
-	return ""
-}
+// Allows returns the comments to rulekeeper in the file.
+func (s *Source) Allows() []rules.Allow { return s.document.Allows }
 
 // fromBase returns a path as the model would pass it to a tool.
 func (s *Source) fromBase(path string) string {
