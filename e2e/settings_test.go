@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -52,6 +53,48 @@ func TestAnotherProfileLoadsAsModelled(t *testing.T) {
 	for _, launch := range []string{filepath.Join(box.Home, "code"), box.Home} {
 		box.Launch = launch
 		agreeOnStart(t, box, filepath.Join(box.Home, "second"), "CLAUDE_CODE_PROJECT_DIR_NAME=work")
+	}
+}
+
+func TestAnotherProfileInALinkedHomeFolderLoadsAsModelled(t *testing.T) {
+	box := hosttest.New(t, map[string]string{
+		"../home/.claude/CLAUDE.md": "The other profile.\n",
+		"../home/code/CLAUDE.md":    "The project.\n",
+	})
+	box.Launch = filepath.Join(box.Home, "code")
+	must(t, os.Symlink(box.Home, box.Home+"-link"))
+	box.Home += "-link"
+	agreeOnStart(t, box, filepath.Join(box.Home, "second"))
+}
+
+func TestAPermissionRuleHasNoBracesAndNoCommas(t *testing.T) {
+	box := hosttest.New(t, map[string]string{
+		".claude/settings.json": `{"permissions": {"deny": ["Read({a,b}.md)", "Read(c.md,d.md)", "Read(e/**)"]}}`,
+		"CLAUDE.md":             "@a.md @d.md @x/e/f.md\n",
+		"a.md":                  "A.\n",
+		"d.md":                  "D.\n",
+		"x/e/f.md":              "F.\n",
+	})
+	agreeOnStart(t, box, box.ConfigDir())
+}
+
+func TestAWorktreeWithoutSkillsGetsThoseOfTheMainCheckout(t *testing.T) {
+	box := hosttest.New(t, map[string]string{".claude/commands/xshared.md": "Committed.\n"})
+	box.Commit()
+	box.Output(box.Command("git", "worktree", "add", "--quiet", "../tree"))
+	box.WriteFiles(map[string]string{
+		".claude/commands/xnew.md":      "Not committed.\n",
+		".claude/skills/xmain/SKILL.md": "Not committed.\n",
+		".claude/agents/agent.md":       withHeader("name: xagent\ndescription: D", "Prompt."),
+
+		"../home/.claude/settings.json": `{"permissions": {"deny": ["Agent"]}}`,
+	})
+	box.Launch = box.Path("../tree")
+	project, skills := loadSkills(t, box)
+	modelled := slices.Concat(project.AgentListing(skills).Lines, project.SkillListing(skills, rules.Window1M).Lines)
+	sent := box.Run(hosttest.Current, hosttest.Script{}).Main[0].Text
+	if diff := cmp.Diff(ownLines(sent), modelled); diff != "" || len(modelled) != 2 {
+		t.Errorf("%q, -host +rulekeeper:\n%s", modelled, diff)
 	}
 }
 
@@ -148,7 +191,8 @@ func TestFramesAndStylesCostWhatTheHostSends(t *testing.T) {
 	box.Commit()
 	bare += project.Tokenizer.Count("1234567 Add the project")
 	for style := range strings.FieldsSeq("Teach Learning") {
-		box.WriteFiles(map[string]string{"../home/.claude/settings.json": `{"outputStyle": "` + style + `"}`})
+		settings := `{"language": "polish", "outputStyle": "` + style + `"}`
+		box.WriteFiles(map[string]string{"../home/.claude/settings.json": settings})
 		project, _ = loadSkills(t, box)
 		modelled := project.StartTokens() + project.Frames() + project.OutputStyle().Tokens
 		if sent := cost() - bare; 100*modelled < 97*sent || 100*modelled > 103*sent {

@@ -32,11 +32,11 @@ type Folder string
 // Default returns the user's folder, which need not exist yet.
 func Default() Folder {
 	// Go heeds this variable on Linux only, but doctor relies on it everywhere.
-	if dir := os.Getenv("XDG_CACHE_HOME"); filepath.IsAbs(dir) {
-		return Folder(filepath.Join(dir, "rulekeeper"))
+	dir := os.Getenv("XDG_CACHE_HOME")
+	if !filepath.IsAbs(dir) {
+		dir, _ = os.UserCacheDir()
 	}
-	dir, err := os.UserCacheDir()
-	if err != nil {
+	if dir == "" {
 		return ""
 	}
 	return Folder(filepath.Join(dir, "rulekeeper"))

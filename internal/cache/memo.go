@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"sync"
@@ -24,6 +25,7 @@ type Memo struct {
 	folder  Folder
 	path    string
 	program fsys.Version
+	annex   *Memo
 }
 
 type entry struct {
@@ -42,6 +44,16 @@ func (f Folder) Memo(key string) *Memo {
 		memo.entries = stored.entries
 	}
 	return memo
+}
+
+// Annex returns a second memo for what is large and seldom needed. It is read at its first use, and saved with m.
+func (m *Memo) Annex() *Memo {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.annex == nil {
+		m.annex = m.folder.Memo(m.path)
+	}
+	return m.annex
 }
 
 func programVersion() fsys.Version {
@@ -107,11 +119,15 @@ func (m *Memo) Remember(key string, version fsys.Version, compute func() string)
 func (m *Memo) Save() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	var err error
+	if m.annex != nil {
+		err = m.annex.Save()
+	}
 	if !m.changed || m.folder == "" || m.program == fsys.Unsettled {
-		return nil
+		return err
 	}
 	if len(m.entries) > m.used+maxIdle {
 		maps.DeleteFunc(m.entries, func(_ uint64, e entry) bool { return !e.used })
 	}
-	return m.folder.Write(m.path, Encode(m.fields))
+	return errors.Join(err, m.folder.Write(m.path, Encode(m.fields)))
 }

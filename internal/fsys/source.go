@@ -4,7 +4,7 @@ import (
 	"os"
 )
 
-// Source is a tree of files under absolute paths: the disk, or a commit.
+// Source is a tree of files under absolute paths: the disk, or a commit. It is safe for concurrent use.
 type Source interface {
 	// Stat describes path itself, not what a link there leads to.
 	Stat(path string) Entry

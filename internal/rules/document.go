@@ -3,13 +3,13 @@ package rules
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf16"
 
 	"github.com/cespare/xxhash/v2"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules/frontmatter"
@@ -32,39 +32,37 @@ type Document struct {
 	Hash       uint64 // of the whole file
 
 	// These describe the text that the model is sent.
-	Tokens       int
-	Chars        int // in UTF-16 units, as the host counts
-	TextHash     uint64
-	fingerprints string
+	Tokens   int
+	Chars    int // in UTF-16 units, as the host counts
+	TextHash uint64
 
 	content content
 }
 
 // content is a file's text and its parse. Each part is made once, when it is first asked for.
 type content struct {
-	read func() (string, error) // nil if the text is at hand
+	store *store // nil for a text that is not a project's file
+	path  string
 
-	textOnce, headerOnce, blocksOnce, markdownOnce sync.Once
-	text                                           string
-	header                                         frontmatter.Header
-	blocks                                         *markdown.BlockTree
-	markdown                                       *markdown.Document
+	text, fingerprints lazy[string]
+	header             lazy[frontmatter.Header]
+	blocks             lazy[*markdown.BlockTree]
+	markdown           lazy[*markdown.Document]
 }
 
 // Text returns the whole file. A Document from the memo reads it when first asked, and has none if that fails.
 func (d *Document) Text() string {
-	c := &d.content
-	if c.read != nil {
-		c.textOnce.Do(func() { c.text, _ = c.read() })
-	}
-	return c.text
+	return d.content.text.get(func() (text string) {
+		if d.content.store != nil {
+			text, _ = d.content.store.read(d.content.path)
+		}
+		return text
+	})
 }
 
 // Header returns the frontmatter as the host reads it.
 func (d *Document) Header() frontmatter.Header {
-	c := &d.content
-	c.headerOnce.Do(func() { c.header = frontmatter.Read(d.Text()) })
-	return c.header
+	return d.content.header.get(func() frontmatter.Header { return frontmatter.Read(d.Text()) })
 }
 
 // Body returns the text after the frontmatter.
@@ -77,16 +75,24 @@ func (d *Document) bodyRange() markdown.Range {
 }
 
 func (d *Document) blocks() *markdown.BlockTree {
-	c := &d.content
-	c.blocksOnce.Do(func() { c.blocks = markdown.ParseBlocks(d.Text(), d.bodyRange().Start) })
-	return c.blocks
+	return d.content.blocks.get(func() *markdown.BlockTree { return markdown.ParseBlocks(d.Text(), d.bodyRange().Start) })
 }
 
 // Markdown returns the structure of the body, with the offsets and lines of the whole file.
 func (d *Document) Markdown() *markdown.Document {
+	return d.content.markdown.get(func() *markdown.Document { return d.blocks().Document() })
+}
+
+// fingerprints are larger than all else that is remembered, and are needed only when a rule changes.
+func (d *Document) fingerprints() string {
 	c := &d.content
-	c.markdownOnce.Do(func() { c.markdown = d.blocks().Document() })
-	return c.markdown
+	return c.fingerprints.get(func() string {
+		compute := func() string { return fingerprint(d.Sent(), d.Lines) }
+		if c.store == nil {
+			return compute()
+		}
+		return c.store.memo.Annex().Remember(c.path, fsys.VersionOfText("").With(d.Hash), compute)
+	})
 }
 
 // Parse reads the text of an instruction file.
@@ -99,7 +105,6 @@ func Parse(text string, tokenizer tokens.Tokenizer) *Document {
 	sent := d.Sent()
 	d.Topic = topic(sent, d.Header())
 	d.measure(sent, tokenizer)
-	d.fingerprints = fingerprint(sent, d.Lines)
 	return d
 }
 
@@ -135,7 +140,8 @@ func parseMemory(text string, tokenizer tokens.Tokenizer) *Document {
 }
 
 func unmeasured(text string) *Document {
-	d := &Document{content: content{text: text}}
+	d := &Document{}
+	d.content.text.get(func() string { return text })
 	d.BodyOffset = d.Header().BodyOffset
 	return d
 }
@@ -176,7 +182,6 @@ func (d *Document) fields(c *cache.Codec) {
 	})
 	d.Triggers.Fields(c)
 	cache.String(c, &d.Topic)
-	cache.String(c, &d.fingerprints)
 	for _, n := range [...]*int{&d.BodyOffset, &d.Lines, &d.Tokens, &d.Chars} {
 		cache.Number(c, n)
 	}

@@ -26,8 +26,9 @@ func (f Fingerprint) Chars() int { return int(f[0]) | int(f[1])<<8 }
 // Fingerprints yields one Fingerprint for each sent line that is not short.
 func (d *Document) Fingerprints() iter.Seq2[int, Fingerprint] {
 	return func(yield func(int, Fingerprint) bool) {
-		for i := range len(d.fingerprints) / fingerprintSize {
-			if !yield(i, Fingerprint(d.fingerprints[i*fingerprintSize:][:fingerprintSize])) {
+		all := d.fingerprints()
+		for i := range len(all) / fingerprintSize {
+			if !yield(i, Fingerprint(all[i*fingerprintSize:][:fingerprintSize])) {
 				return
 			}
 		}

@@ -49,11 +49,8 @@ func (p *Project) skillRoots(kinds ...SkillKind) []skillRoot {
 		if p.ConfigDir != "" && p.Settings.Uses(settings.User) {
 			roots = append(roots, skillRoot{path: fsys.Child(p.ConfigDir, kind.folder()), kind: kind, owner: User})
 		}
-		for _, dir := range slices.Backward(fsys.Ancestors(p.Launch)) {
-			if dir == p.Home || p.GitDir != "" && !p.InRepository(dir) || !p.Settings.Uses(settings.Project) {
-				break
-			}
-			roots = append(roots, skillRoot{path: filepath.Join(dir, ".claude", kind.folder()), kind: kind})
+		for _, dir := range p.projectSkillFolders(kind) {
+			roots = append(roots, skillRoot{path: dir, kind: kind})
 		}
 	}
 	plugins := p.Settings.Plugins()
@@ -70,6 +67,25 @@ func (p *Project) skillRoots(kinds ...SkillKind) []skillRoot {
 		}
 	}
 	return roots
+}
+
+// projectSkillFolders lists the project's folders for a kind. A worktree without one gets the main checkout's.
+func (p *Project) projectSkillFolders(kind SkillKind) []string {
+	if !p.Settings.Uses(settings.Project) {
+		return nil
+	}
+	folderIn := func(dir string) string { return filepath.Join(dir, ".claude", kind.folder()) }
+	var folders []string
+	for _, dir := range slices.Backward(fsys.Ancestors(p.Launch)) {
+		if dir == p.Home || p.GitDir != "" && !p.InRepository(dir) {
+			break
+		}
+		folders = append(folders, folderIn(dir))
+	}
+	if p.Main != p.Root && p.visible.Resolve(folderIn(p.Root)).Type != fsys.Folder {
+		folders = append(folders, folderIn(p.Main))
+	}
+	return folders
 }
 
 // locator finds the files of skills, each once, and reads none.

@@ -34,6 +34,14 @@ func TestEncodingsAndSizes(t *testing.T) {
 	rulestest.Agree(t, c, c.LayOut(t))
 }
 
+func TestSettingsOfAnyDepthAreOnlyDropped(t *testing.T) {
+	root := t.TempDir()
+	cases.WriteFiles(t, root, map[string]string{".claude/settings.json": `{"a":` + strings.Repeat("[", 30<<20)})
+	if files := (rules.Place{Launch: root}).ReadSettings().Files; len(files) != 1 || files[0].Fault == "" {
+		t.Errorf("got %+v", files)
+	}
+}
+
 func TestAutoMemory(t *testing.T) {
 	for _, test := range []struct {
 		name, settings, disable string

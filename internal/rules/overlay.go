@@ -21,7 +21,7 @@ func (p *Project) With(texts map[string]string, absent ...string) (*Project, err
 		real, _ := p.Resolve(path)
 		removed = append(removed, real)
 	}
-	return p.reload(p.storeWith(top, removed...), p.View, p.isIgnored)
+	return load(p.Place, p.Checkout, p.storeWith(top, removed...), p.View, p.isIgnored)
 }
 
 // storeWith returns a store of the project's files with others laid over them, and without the absent ones.

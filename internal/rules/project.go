@@ -2,11 +2,9 @@
 package rules
 
 import (
-	"encoding/binary"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -18,7 +16,7 @@ import (
 )
 
 // Project is what the host loads for one launch folder. It is a value: no query changes what another returns, and
-// nothing that it hands out may be changed. It is safe for concurrent use if its Source is.
+// nothing that it hands out may be changed. It is safe for concurrent use.
 type Project struct {
 	Place
 	git.Checkout
@@ -35,15 +33,15 @@ type Project struct {
 	visible   fsys.Tree // the files that the View has
 	claude    *File     // the project's CLAUDE.md at start that keeps every AGENTS.md from loading, if any
 	cameUpon  []string  // every file and link that the start looked at, loaded or not
-	nested    *onceMap[Set]
-	skills    func() []*Skill
-	agents    func() []*Skill
-	triggered func() []Triggered
+
+	nested         onceMap[Set]
+	skills, agents lazy[[]*Skill]
+	triggered      lazy[[]Triggered]
 }
 
 // Options choose what a Project is read from. The zero value reads the disk as this user, and remembers nothing.
 type Options struct {
-	Source    fsys.Source // Load asks it from one goroutine only
+	Source    fsys.Source
 	View      View
 	Memo      *cache.Memo // must only ever be used with one Tokenizer
 	Tokenizer tokens.Tokenizer
@@ -53,30 +51,14 @@ type Options struct {
 // It asks git nothing, so for the Repository view of a working tree use Shared.
 func Load(place Place, options Options) (*Project, error) {
 	store := newStore(place, options)
-	p := &Project{Place: place, Checkout: git.FindCheckout(store.tree, place.Launch), Tokenizer: options.Tokenizer}
-	return p.reload(store, options.View, func(string) bool { return false })
+	return load(place, git.FindCheckout(store.tree, place.Launch), store, options.View, func(string) bool { return false })
 }
 
-// reload loads the same place from another store, or in another view.
-func (p *Project) reload(store *store, view View, isIgnored func(name string) bool) (*Project, error) {
-	other := &Project{
-		Place:     p.Place,
-		Checkout:  p.Checkout,
-		Tokenizer: p.Tokenizer,
-		View:      view,
-		store:     store,
-		isIgnored: isIgnored,
-	}
-	return other, other.load()
-}
-
-func (p *Project) load() error {
+func load(place Place, checkout git.Checkout, store *store, view View, isIgnored func(string) bool) (*Project, error) {
+	p := &Project{Place: place, Checkout: checkout, Tokenizer: store.tokenizer, View: view, store: store}
+	p.isIgnored = isIgnored
 	p.visible = p.visibleTree()
-	p.nested = &onceMap[Set]{}
-	p.skills = sync.OnceValue(p.findSkills)
-	p.agents = sync.OnceValue(p.findAgents)
-	p.triggered = sync.OnceValue(p.findTriggered)
-	p.Settings = settings.Read(p.settingsSources(p.Checkout, p.View), p.visible, p.store.memo)
+	p.Settings = settings.Read(p.settingsSources(p.Checkout, view), p.visible, store.memo)
 
 	s := p.newScan(true)
 	p.claude = s.start()
@@ -89,7 +71,7 @@ func (p *Project) load() error {
 			p.Scoped = append(p.Scoped, file)
 		}
 	}
-	return s.err
+	return p, s.err
 }
 
 // StartTokens is the cost of all the start files.
@@ -109,18 +91,15 @@ func (p *Project) Version() fsys.Version { return VersionOf(p.Files()) }
 
 // VersionOf differs whenever one of the files does, in its names, its text or the way it loads.
 func VersionOf(files []*File) fsys.Version {
-	digest := xxhash.New()
+	version := fsys.VersionOfText("")
 	for _, file := range files {
-		var numbers [9]byte
-		binary.LittleEndian.PutUint64(numbers[:], file.Hash)
+		names := xxhash.Sum64String(file.Name) + 2*xxhash.Sum64String(file.Path)
 		if file.AtStart {
-			numbers[8] = 1
+			names++
 		}
-		_, _ = digest.WriteString(file.Name)
-		_, _ = digest.WriteString(file.Path)
-		_, _ = digest.Write(numbers[:])
+		version = version.With(names, file.Hash)
 	}
-	return fsys.VersionOfText("").With(digest.Sum64())
+	return version
 }
 
 // Read returns the text of any file as it is stored, whatever the View.

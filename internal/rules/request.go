@@ -23,9 +23,12 @@ func (p *Project) tokensOf(text size) int {
 func (p *Project) HostPrompt() int { return p.tokensOf(size{newer: 17_400, older: 21_000}) }
 
 // Frames returns the tokens that come with the start files: a lead-in, a line with each file's path, a mark before
-// each line of the auto-memory, and the instructions in an organisation's settings.
+// each line of the auto-memory, and what the settings say: an organisation's instructions, and the language.
 func (p *Project) Frames() int {
 	total := p.Tokenizer.Count(p.Settings.ManagedText())
+	if p.Settings.Language() != "" {
+		total += p.tokensOf(size{newer: 152, older: 112})
+	}
 	leadIn := 0
 	for _, file := range p.Start {
 		// The root is counted apart, so that two checkouts whose roots cost the same have the same frames.

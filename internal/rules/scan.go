@@ -53,7 +53,7 @@ func (c candidate) isAbsent() bool { return c.Type == fsys.Missing && !c.IsLink 
 // single takes a file with a fixed name, wherever a link leads. It returns the resolved path, or "" if none is there.
 func (s *scan) single(name string, from origin) string {
 	c := s.candidate(name, from)
-	if c.isAbsent() {
+	if c.isAbsent() || c.Type == fsys.Folder && !c.IsLink {
 		return ""
 	}
 	s.take(c)
@@ -194,7 +194,7 @@ func (s *scan) excludedBy(c candidate) string {
 		return "claudeMdExcludes"
 	case c.Owner == Team && s.Settings.DeniesReading(c.Real):
 		return "permissions.deny"
-	case c.Owner == Team && c.Base == s.Home && c.from == nil && s.isOtherProfile(c.name):
+	case c.Owner == Team && c.from == nil && s.isOtherProfile(c.Base, c.name):
 		return "CLAUDE_CONFIG_DIR"
 	}
 	return ""
@@ -202,9 +202,11 @@ func (s *scan) excludedBy(c candidate) string {
 
 // isOtherProfile reports whether a path lies in ~/.claude while the user has chosen another folder. The host then
 // does not take that for the home folder's instructions, unless the home folder is itself the project.
-func (p *Project) isOtherProfile(path string) bool {
-	usual := fsys.Child(p.Home, ".claude")
-	return p.ConfigDir != usual && fsys.Holds(usual, path) && p.Home != p.Root && p.Home != p.Launch
+func (p *Project) isOtherProfile(base, path string) bool {
+	if p.Home == "" || base == p.Root || base == p.Launch || p.ConfigDir == fsys.Child(p.Home, ".claude") {
+		return false
+	}
+	return base == p.store.tree.Resolve(p.Home).Real && fsys.Holds(fsys.Child(base, ".claude"), path)
 }
 
 func (s *scan) exclude(c candidate, setting string) {

@@ -20,13 +20,13 @@ func (p *Project) readSkill(s *Skill) {
 	if err != nil {
 		return
 	}
-	document := parseSkill(text, p.Tokenizer)
+	document := p.store.parse(&p.store.skills, s.Path, text, parseSkill)
 	header := document.Header()
 	if s.Kind == Agent {
 		if s.readAgentHeader(header) {
 			s.Document = document
 		}
-		if p.Settings.Denies("Agent("+s.Name+")") || p.Settings.Denies("Task("+s.Name+")") {
+		if p.Settings.Denies("Agent", s.Name) || p.Settings.Denies("Task", s.Name) {
 			s.unlist(TurnedOff)
 		}
 		return

@@ -63,7 +63,7 @@ type Abilities struct {
 // of the host's own of that name.
 func (p *Project) Agent(name string) Abilities {
 	if name != "" {
-		for _, agent := range p.agents() {
+		for _, agent := range p.agents.get(func() []*Skill { return p.recallSkills(p.readSkills, Agent) }) {
 			if agent.Name == name && agent.Status == Listed {
 				return agent.Abilities
 			}
@@ -73,13 +73,13 @@ func (p *Project) Agent(name string) Abilities {
 }
 
 // Skills lists the skills, commands and agents of the user, the project and the plugins, in the host's order.
-func (p *Project) Skills() []*Skill { return slices.Clone(p.skills()) }
-
-func (p *Project) findSkills() []*Skill {
-	return p.readSkills(p.newLocator().all(p.skillRoots(SkillFolder, Command, Agent)))
+func (p *Project) Skills() []*Skill {
+	return slices.Clone(p.skills.get(func() []*Skill { return p.readSkills(p.locateSkills()) }))
 }
 
-func (p *Project) findAgents() []*Skill { return p.recallSkills(p.readSkills, Agent) }
+func (p *Project) locateSkills() []*Skill {
+	return p.newLocator().all(p.skillRoots(SkillFolder, Command, Agent))
+}
 
 func (p *Project) readSkills(found []*Skill) []*Skill {
 	InParallel(found, p.readSkill)
@@ -95,7 +95,10 @@ func (p *Project) recallSkills(read func(found []*Skill) []*Skill, kinds ...Skil
 	fields := func(c *cache.Codec) { cache.Slice(c, &skills, skillFields) }
 	p.recall(kinds[0].folder(), roots, fields, func(found []*Skill) { skills = read(found) })
 	for _, skill := range skills {
-		skill.content.read = func() (string, error) { return p.Read(skill.Path) }
+		if skill.content.store == nil { // It came from the memo.
+			skill.content.store = p.store
+			skill.content.path = skill.Path
+		}
 	}
 	return skills
 }

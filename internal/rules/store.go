@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,21 +16,18 @@ import (
 
 // store reads and parses each file once, for all the views of a project.
 type store struct {
-	tree      fsys.Tree
-	memo      *cache.Memo
-	tokenizer tokens.Tokenizer
-	texts     onceMap[readResult]
-	documents onceMap[*Document]
-	index     struct {
-		once  sync.Once
-		names []string
-		err   error
-	}
+	tree          fsys.Tree
+	memo          *cache.Memo
+	tokenizer     tokens.Tokenizer
+	texts         onceMap[result[string]]
+	documents     onceMap[*Document]     // by path
+	files, skills onceMap[*Document]     // by text, so that the copies of a file share one parse
+	index         lazy[result[[]string]] // the files that git tracks and tracked asks about
 }
 
-type readResult struct {
-	text string
-	err  error
+type result[T any] struct {
+	value T
+	err   error
 }
 
 func newStore(place Place, options Options) *store {
@@ -43,11 +41,11 @@ func newStore(place Place, options Options) *store {
 }
 
 func (s *store) read(path string) (string, error) {
-	result := s.texts.get(path, func() readResult {
-		text, err := s.tree.Source.Read(path, MaxFileSize)
-		return readResult{text: text, err: err}
+	text := s.texts.get(path, func() (text result[string]) {
+		text.value, text.err = s.tree.Source.Read(path, MaxFileSize)
+		return text
 	})
-	return result.text, result.err
+	return text.value, text.err
 }
 
 // list returns the names in a folder.
@@ -72,7 +70,7 @@ func (s *store) document(file fsys.Node, kind Kind) *Document {
 	path := file.Real
 	return s.documents.get(path, func() *Document {
 		if data, ok := s.memo.Get(path, file.Version); ok {
-			document := &Document{content: content{read: func() (string, error) { return s.read(path) }}}
+			document := &Document{content: content{store: s, path: path}}
 			if cache.Decode(data, document.fields) {
 				return document
 			}
@@ -81,12 +79,24 @@ func (s *store) document(file fsys.Node, kind Kind) *Document {
 		if err != nil {
 			return nil
 		}
-		parse := Parse
+		var document *Document
 		if kind == Memory {
-			parse = parseMemory
+			document = parseMemory(text, s.tokenizer)
+		} else {
+			document = s.parse(&s.files, path, text, Parse)
 		}
-		document := parse(text, s.tokenizer)
 		s.memo.Put(path, file.Version, cache.Encode(document.fields))
+		return document
+	})
+}
+
+type parser func(text string, tokenizer tokens.Tokenizer) *Document
+
+func (s *store) parse(known *onceMap[*Document], path, text string, as parser) *Document {
+	return known.get(text, func() *Document {
+		document := as(text, s.tokenizer)
+		document.content.store = s
+		document.content.path = path
 		return document
 	})
 }
@@ -97,7 +107,6 @@ func (s *store) parseAhead(tree fsys.Tree, names []string) {
 	for _, name := range names {
 		file := tree.Resolve(name)
 		if _, remembered := s.memo.Get(file.Real, file.Version); !remembered && file.Type == fsys.Regular {
-			_, _ = s.read(file.Real) // A Source need not be safe for concurrent use.
 			missing = append(missing, file)
 		}
 	}
@@ -109,15 +118,18 @@ func (s *store) parseAhead(tree fsys.Tree, names []string) {
 // InParallel works on the items on every core. A panic reaches the caller, where the hook can recover from it.
 func InParallel[T any](items []T, work func(T)) {
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, item := range items {
+	var taken atomic.Int64
+	// A goroutine for each item would grow a new stack to the parser's depth each time.
+	for range min(runtime.GOMAXPROCS(0), len(items)) {
 		group.Go(func() (err error) {
 			defer func() {
 				if cause := recover(); cause != nil {
 					err = fmt.Errorf("%v", cause)
 				}
 			}()
-			work(item)
+			for next := taken.Add(1); int(next) <= len(items); next = taken.Add(1) {
+				work(items[next-1])
+			}
 			return nil
 		})
 	}
@@ -126,28 +138,33 @@ func InParallel[T any](items []T, work func(T)) {
 	}
 }
 
-// onceMap keeps the first value that is computed for each key. It is safe for concurrent use.
+// lazy is a value that is computed at its first use. Unlike sync.OnceValue, it costs nothing until then.
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+}
+
+func (l *lazy[T]) get(compute func() T) T {
+	l.once.Do(func() { l.value = compute() })
+	return l.value
+}
+
+// onceMap computes the value for each key once. It is safe for concurrent use.
 type onceMap[V any] struct {
 	mu     sync.Mutex
-	values map[string]V
+	values map[string]*lazy[V]
 }
 
 func (m *onceMap[V]) get(key string, compute func() V) V {
 	m.mu.Lock()
-	value, known := m.values[key]
-	m.mu.Unlock()
-	if known {
-		return value
-	}
-	value = compute()
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if first, known := m.values[key]; known {
-		return first
-	}
 	if m.values == nil {
-		m.values = map[string]V{}
+		m.values = map[string]*lazy[V]{}
 	}
-	m.values[key] = value
-	return value
+	value := m.values[key]
+	if value == nil {
+		value = &lazy[V]{}
+		m.values[key] = value
+	}
+	m.mu.Unlock()
+	return value.get(compute)
 }

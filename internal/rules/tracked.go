@@ -22,12 +22,12 @@ const (
 
 // tracked lists the files in git's index that are named like instructions or local settings.
 func (p *Project) tracked(ctx context.Context) ([]string, error) {
-	index := &p.store.index
-	index.once.Do(func() {
-		index.names, index.err = git.TrackedLike(ctx, p.Repo(), "**/CLAUDE*.md", "**/AGENTS.md", "**/.claude/rules",
+	names := p.store.index.get(func() (names result[[]string]) {
+		names.value, names.err = git.TrackedLike(ctx, p.Repo(), "**/CLAUDE*.md", "**/AGENTS.md", "**/.claude/rules",
 			"**/.claude/rules/**", "**/settings.local.json")
+		return names
 	})
-	return index.names, index.err
+	return names.value, names.err
 }
 
 // ruleHomes lists the folders beneath the launch folder that have a tracked rule folder, and notes them in the memo.

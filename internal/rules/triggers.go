@@ -32,7 +32,7 @@ func (t Triggered) Triggers() trigger.Set {
 
 // WithTriggers lists the rules that load on demand, and the skills and commands in use, that have triggers.
 // Of the nested rule folders it knows those that git tracks.
-func (p *Project) WithTriggers() []Triggered { return slices.Clone(p.triggered()) }
+func (p *Project) WithTriggers() []Triggered { return slices.Clone(p.triggered.get(p.findTriggered)) }
 
 func (p *Project) findTriggered() []Triggered {
 	var all []Triggered
@@ -93,7 +93,7 @@ func (p *Project) LoadsForCall(call trigger.Call) []Triggered {
 
 // LoadsForPrompt lists what a prompt, or a brief to a subagent, brings in by its words.
 func (p *Project) LoadsForPrompt(prompt string) []Triggered {
-	if len(p.triggered()) == 0 {
+	if len(p.triggered.get(p.findTriggered)) == 0 {
 		return nil
 	}
 	text := trigger.NewText(prompt)
@@ -107,7 +107,7 @@ func (p *Project) WaitingFor(tool string) []Triggered {
 
 func (p *Project) matchTriggers(match func(trigger.Set) (string, bool)) []Triggered {
 	var found []Triggered
-	for _, one := range p.triggered() {
+	for _, one := range p.triggered.get(p.findTriggered) {
 		if written, ok := match(one.Triggers()); ok {
 			one.Trigger = written
 			found = append(found, one)

@@ -18,9 +18,7 @@ func (p *Project) Trusted(path string) bool {
 	if file := p.Find(real); file != nil {
 		return !file.isChosenByProject()
 	}
-	return slices.ContainsFunc(p.newLocator().all(p.skillRoots(SkillFolder, Command, Agent)), func(skill *Skill) bool {
-		return skill.Owner == User && skill.Path == real
-	})
+	return slices.ContainsFunc(p.locateSkills(), func(s *Skill) bool { return s.Owner == User && s.Path == real })
 }
 
 // TrustedSettings is Trusted for a file of settings, which is read before there is a Project.

@@ -40,10 +40,10 @@ func (p *Project) Shared(ctx context.Context, listed []string) (*Project, error)
 		leftOut, ignores.err = git.LeftOut(ctx, p.Checkout, MaxFileSize)
 	}
 	if leftOut == nil || ignores.err != nil {
-		shared, err := p.reload(p.store, Repository, ignores.has)
+		shared, err := load(p.Place, p.Checkout, p.store, Repository, ignores.has)
 		return shared, cmp.Or(err, ignores.err)
 	}
-	shared, err := p.reload(p.storeWith(leftOut), Repository, ignores.has)
+	shared, err := load(p.Place, p.Checkout, p.storeWith(leftOut), Repository, ignores.has)
 	return shared, cmp.Or(err, ignores.err, leftOut.Err())
 }
 

@@ -1,11 +1,14 @@
 package rules
 
 import (
+	"maps"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -129,6 +132,28 @@ func TestTrusted(t *testing.T) {
 
 func TestTheMemoKeepsEveryFieldOfADocument(t *testing.T) {
 	cachetest.RoundTrip(t, (*Document).fields, "content")
+}
+
+func TestFingerprintsFollowTheTextAndAreRemembered(t *testing.T) {
+	place := loadCase(t, cases.Case{Files: map[string]string{"p/CLAUDE.md": "x\n"}}).Place
+	folder := cache.Folder(t.TempDir())
+	for lines := 1; lines <= 2; lines++ {
+		text := strings.Repeat("A line that is long enough to count.\n", lines)
+		cases.WriteFiles(t, place.Launch, map[string]string{"CLAUDE.md": text})
+		time.Sleep(30 * time.Millisecond) // Nothing is remembered of a file that has only just changed.
+		for _, remembered := range []bool{false, true} {
+			project, _ := Load(place, Options{Memo: folder.Memo("")})
+			if got := len(maps.Collect(project.Start[0].Fingerprints())); got != lines {
+				t.Errorf("%d lines have %d fingerprints", lines, got)
+			}
+			if wasRead := len(project.store.texts.values) > 0; wasRead == remembered {
+				t.Errorf("remembered: %v, read: %v", remembered, wasRead)
+			}
+			if err := project.Memo().Save(); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
 }
 
 func TestNoQueryChangesTheProject(t *testing.T) {

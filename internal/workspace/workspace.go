@@ -23,7 +23,7 @@ type Workspace struct {
 // Open reads the project at a place. The configuration may name the checks in checkIDs.
 // What it parses is remembered in the cache folder once Memo().Save is called.
 func Open(place rules.Place, folder cache.Folder, checkIDs ...string) (*Workspace, error) {
-	settings, problems := Configure(place, checkIDs)
+	settings, problems := configure(place, fsys.Disk{}, checkIDs)
 	memo := folder.Memo(settings.Tokenizer.String() + place.Launch)
 	project, err := rules.Load(place, rules.Options{Memo: memo, Tokenizer: settings.Tokenizer})
 	return &Workspace{Project: project, Config: settings, Problems: problems}, err
@@ -45,11 +45,7 @@ func (w *Workspace) WithSharedConfig(ctx context.Context, listed []string, check
 	return team, err
 }
 
-// Configure reads the configuration alone. A problem quotes its file, so only trusted files are read.
-func Configure(place rules.Place, checkIDs []string) (config.Config, []diag.Finding) {
-	return configure(place, fsys.Disk{}, checkIDs)
-}
-
+// configure reads the configuration. A problem quotes its file, so only trusted files are read.
 func configure(place rules.Place, source fsys.Source, checkIDs []string) (config.Config, []diag.Finding) {
 	var paths []string
 	var refused []diag.Finding

@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -43,6 +44,11 @@ func NewScope(items ...string) Scope {
 		scope.Patterns = nil
 	}
 	return scope
+}
+
+// NewLine reads the pattern of a permission rule, in which commas and braces are plain text.
+func NewLine(line string) Scope {
+	return Scope{Written: []string{line}, Patterns: []Pattern{compile(cmp.Or(strings.TrimSuffix(line, "/**"), "**"), 0)}}
 }
 
 // SplitAtCommas splits at the commas outside braces.

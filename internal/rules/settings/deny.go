@@ -21,10 +21,10 @@ type denial struct {
 func (s *Settings) readDenials() []denial {
 	var denials []denial
 	for _, file := range s.Files {
-		for _, rule := range file.values["permissions.deny"].Array() {
+		for _, rule := range file.denied {
 			glob, isRead := strings.CutPrefix(rule.Str, "Read(")
 			glob, closed := strings.CutSuffix(glob, ")")
-			if !isRead || !closed {
+			if !isRead || !closed || glob == "" {
 				continue
 			}
 			base := s.sources.Launch
@@ -38,22 +38,19 @@ func (s *Settings) readDenials() []denial {
 			case strings.HasPrefix(glob, "/") && file.Scope != Project && file.Scope != Local:
 				base = filepath.Dir(file.Path)
 			}
-			glob = strings.TrimPrefix(glob, "./")
-			if glob == "**" || glob == "/**" { // In a rule's header these mean no scope at all.
-				glob = "*"
-			}
-			denials = append(denials, denial{base: base, scope: pattern.NewScope(glob)})
+			denials = append(denials, denial{base: base, scope: pattern.NewLine(strings.TrimPrefix(glob, "./"))})
 		}
 	}
 	return denials
 }
 
-// Denies reports whether permissions.deny has a rule, such as Skill or Agent(reviewer).
-func (s *Settings) Denies(rule string) bool {
+// Denies reports whether permissions.deny forbids a whole tool, or its use for a subject, as in Agent(reviewer).
+func (s *Settings) Denies(tool, subject string) bool {
 	return slices.ContainsFunc(s.Files, func(file File) bool {
-		denied := file.values["permissions.deny"]
-		return strings.Contains(denied.Raw, `"`+rule+`"`) &&
-			slices.ContainsFunc(denied.Array(), func(entry gjson.Result) bool { return entry.Str == rule })
+		return slices.ContainsFunc(file.denied, func(rule gjson.Result) bool {
+			rest, ok := strings.CutPrefix(rule.Str, tool)
+			return ok && (rest == "" || rest == "(*)" || rest == "("+subject+")")
+		})
 	})
 }
 

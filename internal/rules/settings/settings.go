@@ -3,6 +3,7 @@ package settings
 
 import (
 	"cmp"
+	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -77,12 +78,13 @@ type File struct {
 
 	digest string
 	values map[string]gjson.Result
+	denied []gjson.Result // permissions.deny
 }
 
 // keptKeys are the keys that rulekeeper asks about. The rest may hold secrets, and stays out of the cache.
 const keptKeys = "claudeMdExcludes claudeMd autoMemoryEnabled autoMemoryDirectory permissions.deny outputStyle" +
 	" skillOverrides skillListingMaxDescChars skillListingBudgetFraction disableBundledSkills enabledPlugins" +
-	" disableAllHooks allowManagedHooksOnly " + instructionFiles + " " + oldInstructionFiles + keptVariables
+	" language disableAllHooks allowManagedHooksOnly " + instructionFiles + " " + oldInstructionFiles + keptVariables
 
 // Read reads the settings.
 func Read(sources Sources, tree fsys.Tree, memo *cache.Memo) *Settings {
@@ -118,7 +120,7 @@ func Read(sources Sources, tree fsys.Tree, memo *cache.Memo) *Settings {
 	s.Switches = s.readSwitches()
 	s.excludes = s.readExcludes()
 	s.denials = s.readDenials()
-	s.readOff = s.Denies("Read")
+	s.readOff = s.Denies("Read", "")
 	return s
 }
 
@@ -210,7 +212,8 @@ func newFile(scope Scope, path, digest string) File {
 	case digest[0] != '{':
 		return File{Scope: scope, Path: path, Fault: digest}
 	}
-	return File{Scope: scope, Path: path, digest: digest, values: gjson.Parse(digest).Map()}
+	values := gjson.Parse(digest).Map()
+	return File{Scope: scope, Path: path, digest: digest, values: values, denied: values["permissions.deny"].Array()}
 }
 
 // extract returns what pick takes from a valid JSON file, and remembers it until the file changes.
@@ -224,7 +227,7 @@ func (s *Settings) extract(question string, file fsys.Node, pick func(whole gjso
 			text, _ = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().String(text)
 		}
 		text = cmp.Or(strings.TrimSpace(fsys.TrimBOM(text)), "{}")
-		if err != nil || !gjson.Valid(text) {
+		if err != nil || !json.Valid([]byte(text)) { // gjson.Valid has no limit on nesting, and can exhaust the stack.
 			return ""
 		}
 		return pick(gjson.Parse(text))

@@ -55,7 +55,7 @@ func (s *Settings) readSwitches() Switches {
 		on.AllOffBy = on.InstructionsOffBy
 	}
 	_, noSlashCommands := s.option("--disable-slash-commands")
-	on.SkillsOff = noSlashCommands || s.Denies("Skill")
+	on.SkillsOff = noSlashCommands || s.Denies("Skill", "")
 	on.OnDemandOff = s.isOn(disableAttachments, false)
 	on.MemoryOff = s.isOn(disableMemory, s.value("autoMemoryEnabled").Type == gjson.False)
 	on.BundledOff = s.isOn(disableBundled, false) || s.value("disableBundledSkills").Bool()
@@ -104,6 +104,9 @@ func (s *Settings) ManagedText() string { return s.value("claudeMd").Str }
 
 // OutputStyle returns the name of the chosen output style, or "".
 func (s *Settings) OutputStyle() string { return s.value("outputStyle").Str }
+
+// Language returns the language that the model is told to answer in, or "".
+func (s *Settings) Language() string { return s.value("language").Str }
 
 // SkillOverride returns what skillOverrides says of a skill, or "".
 func (s *Settings) SkillOverride(name string) string { return s.value("skillOverrides", name).Str }
