@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Codec writes or reads a value through one description of its fields, so the two directions cannot drift apart.
@@ -13,14 +14,17 @@ type Codec struct {
 	reading bool
 	damaged bool
 	in      string
-	out     []byte
+	out     strings.Builder
 }
 
 // Encode returns the bytes of the fields that describe visits.
-func Encode(describe func(*Codec)) string {
+func Encode(describe func(*Codec)) string { return encode(0, describe) }
+
+func encode(expectedSize int, describe func(*Codec)) string {
 	var c Codec
+	c.out.Grow(expectedSize)
 	describe(&c)
-	return string(c.out)
+	return c.out.String()
 }
 
 // Decode fills the fields that describe visits, and reports whether data held exactly those.
@@ -33,7 +37,8 @@ func Decode(data string, describe func(*Codec)) bool {
 // Number visits an integer of any kind.
 func Number[N ~int | ~int64 | ~uint8 | ~uint64](c *Codec, n *N) {
 	if !c.reading {
-		c.out = binary.AppendUvarint(c.out, uint64(*n))
+		var room [binary.MaxVarintLen64]byte
+		c.out.Write(binary.AppendUvarint(room[:0], uint64(*n)))
 		return
 	}
 	value, size := binary.Uvarint([]byte(c.in[:min(len(c.in), binary.MaxVarintLen64)]))
@@ -61,7 +66,7 @@ func Bool(c *Codec, flag *bool) {
 func String(c *Codec, s *string) {
 	size := c.length(len(*s))
 	if !c.reading {
-		c.out = append(c.out, *s...)
+		c.out.WriteString(*s)
 		return
 	}
 	*s = c.in[:size]

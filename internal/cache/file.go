@@ -87,15 +87,16 @@ func (f Folder) Read(path string) (string, bool) {
 
 // Write stores data in place, guarded by a checksum. Renaming or truncating would make ext4 flush to the disk.
 func (f Folder) Write(path, data string) error {
-	content := binary.LittleEndian.AppendUint64(make([]byte, 0, headerSize+len(data)), uint64(len(data)))
-	content = append(binary.LittleEndian.AppendUint64(content, xxhash.Sum64String(data)), data...)
+	header := binary.LittleEndian.AppendUint64(nil, uint64(len(data)))
+	header = binary.LittleEndian.AppendUint64(header, xxhash.Sum64String(data))
 	return f.Create(func() error {
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|fsys.NoWait, 0o600)
 		if err != nil {
 			return err
 		}
-		_, err = file.Write(content)
-		return errors.Join(err, file.Close())
+		_, headerErr := file.Write(header)
+		_, err = file.WriteString(data)
+		return errors.Join(headerErr, err, file.Close())
 	})
 }
 

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"encoding/binary"
 	"errors"
 	"maps"
 	"os"
@@ -129,5 +130,9 @@ func (m *Memo) Save() error {
 	if len(m.entries) > m.used+maxIdle {
 		maps.DeleteFunc(m.entries, func(_ uint64, e entry) bool { return !e.used })
 	}
-	return errors.Join(err, m.folder.Write(m.path, Encode(m.fields)))
+	size := 0
+	for _, e := range m.entries {
+		size += len(e.data) + 3*binary.MaxVarintLen64
+	}
+	return errors.Join(err, m.folder.Write(m.path, encode(size, m.fields)))
 }

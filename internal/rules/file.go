@@ -102,6 +102,8 @@ func (p *Project) Why(file *File) string {
 		return "auto memory"
 	case file.Owner == Managed:
 		return "managed policy"
+	case file.Kind == Rule && len(file.Written) > 0:
+		return "its paths: match all"
 	case file.Kind == Rule && file.Owner == User:
 		return "your rule, no paths:"
 	case file.Kind == Rule:

@@ -156,8 +156,8 @@ func (l *locator) files(path string, kind SkillKind, depth int) []string {
 	holdsSkill := kind == Command && slices.Contains(names, skillFile)
 	var paths []string
 	for _, name := range names {
-		hidden := name == "node_modules" && kind != SkillFolder || holdsSkill && name != skillFile && filepath.Ext(name) == ".md"
-		if !hidden {
+		besideSkill := holdsSkill && name != skillFile && strings.HasSuffix(name, ".md")
+		if !besideSkill && (name != "node_modules" || kind == SkillFolder) {
 			paths = append(paths, l.files(fsys.Child(path, name), kind, depth+1)...)
 		}
 	}
