@@ -14,6 +14,7 @@ import (
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -45,7 +46,8 @@ type Result struct {
 // this machine has, it checks the project as this machine has it.
 func (r Runner) Run(ctx context.Context, options Options) (Result, error) {
 	p := r.newListedPass(ctx, options)
-	hasPrivateBaseline := p.View == rules.Repository && p.isPrivate(baseline.Path(p.Root))
+	real, stored := p.Resolve(baseline.Path(p.Root))
+	hasPrivateBaseline := stored.Type == fsys.Regular && p.InRepository(real) && p.Source().Stat(real).Type == fsys.Missing
 	if options.NoBaseline || hasPrivateBaseline {
 		p.baseline = func() *baseline.File { return nil }
 	}
