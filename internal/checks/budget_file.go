@@ -9,6 +9,7 @@ import (
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 )
 
@@ -16,7 +17,7 @@ var budgetFile = lint.Check{
 	ID:    "budget-file",
 	Level: diag.Error,
 	Trigger: "An instruction file costs more than `budget.file`, or is over the tokens or lines that " +
-		"`budget.overrides` gives it.",
+		"`budget.overrides` gives it. One that is over its tokens only by the map that rulekeeper wrote passes.",
 	Advice: "The whole file is paid for each time it loads. `rulekeeper slim` finds better places for the text of " +
 		"the start files, and `rulekeeper split FILE` for that of any other file. Neither loses a word.",
 	Run: runBudgetFile,
@@ -28,13 +29,22 @@ func runBudgetFile(p *lint.Pass) {
 			continue // The host caps it, and truncated says so.
 		}
 		tokens, lines := budgetOf(p, file.Path, p.Config.Budget)
-		if file.Tokens > tokens {
+		if file.Tokens > tokens && file.Tokens-mapTokens(p, file) > tokens {
 			reportOversized(p, file, "token", file.Tokens, tokens)
 		}
 		if lines > 0 && file.Lines > lines {
 			reportOversized(p, file, "line", file.Lines, lines)
 		}
 	}
+}
+
+// mapTokens returns what a written map takes of a file, as far as the map's own budget answers for it.
+func mapTokens(p *lint.Pass, file *rules.File) int {
+	if len(file.Allows) == 0 {
+		return 0 // It has no markers, and a start must not read the text to learn that.
+	}
+	span, _ := rulemap.WrittenSpan(file.Markdown())
+	return min(p.Tokenizer.Count(file.SentOf(span)), p.Config.Budget.Map)
 }
 
 // budgetOf matches the overrides against the whole path, and in the repository against the path from its root too.

@@ -98,9 +98,9 @@ func TestWhatTheHookIsTold(t *testing.T) {
 		// Git would fail on this configuration, so no error means that it was not started.
 		"a baseline spares git": {
 			files: map[string]string{
-				"p/AGENTS.md": overBudget, baselineName: strings.ReplaceAll(accepting(50), "CLAUDE", "AGENTS"), "git-config": "[",
+				"p/CLAUDE.md": overBudget, baselineName: accepting(50), "git-config": "[",
 			},
-			changed: "p/AGENTS.md",
+			changed: "p/CLAUDE.md",
 		},
 		"an outgrown baseline": {
 			files:   map[string]string{"p/CLAUDE.md": overBudget, baselineName: accepting(16)},
@@ -112,9 +112,9 @@ func TestWhatTheHookIsTold(t *testing.T) {
 		},
 		"a start within its pin needs no git": {
 			files: map[string]string{
-				"p/AGENTS.md": "Be brief.\n", baselineName: `{"version":2,"start":{"./":0},"findings":[]}`, "git-config": "[",
+				"p/CLAUDE.md": "Be brief.\n", baselineName: `{"version":2,"start":{"./":0},"findings":[]}`, "git-config": "[",
 			},
-			changed: "p/AGENTS.md",
+			changed: "p/CLAUDE.md",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -3,7 +3,6 @@ package checks
 import (
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
@@ -30,26 +29,27 @@ var scopeDead = lint.Check{
 }
 
 func runScopeDead(p *lint.Pass) {
-	var dead []*rules.File
-	var samples []string
+	var suspects []diag.Finding
+	var samples [][]string
 	for _, rule := range soundlyScoped(p) {
 		idle := p.FileList().Idle(rule)
-		including := slices.DeleteFunc(slices.Clone(rule.Written), func(pattern string) bool { return pattern[0] == '!' })
-		if len(idle) > 0 && len(idle) == len(including) {
-			dead = append(dead, rule)
-			samples = append(samples, rule.Samples()...)
+		isLive := func(pattern string) bool { return pattern[0] != '!' && !slices.Contains(idle, pattern) }
+		if len(idle) > 0 && !slices.ContainsFunc(rule.Written, isLive) {
+			suspects = append(suspects, deadRule(p, rule, idle))
+			samples = append(samples, rule.Samples())
 			continue
 		}
 		for _, pattern := range idle {
-			if !isOffList(p, rule, pattern) {
-				reportIdle(p, rule, pattern)
+			if p.Lowest == diag.Advice || needsEscapes(p, rule, pattern) {
+				suspects = append(suspects, idlePattern(p, rule, pattern))
+				samples = append(samples, rule.WithScope(pattern).Samples())
 			}
 		}
 	}
-	hidden := p.Hidden(samples)
-	for _, rule := range dead {
-		if !slices.ContainsFunc(rule.Samples(), func(sample string) bool { return hidden[sample] }) {
-			reportDead(p, rule)
+	hidden := p.Hidden(slices.Concat(samples...))
+	for i, finding := range suspects {
+		if !slices.ContainsFunc(samples[i], func(sample string) bool { return hidden[sample] }) {
+			p.Report(finding)
 		}
 	}
 }
@@ -65,19 +65,6 @@ func soundlyScoped(p *lint.Pass) []*rules.File {
 	})
 }
 
-// isOffList reports whether a pattern starts with something that exists, but that git does not look into.
-// Mere advice is not worth a run of git: what is on the disk and not in the list is ignored.
-func isOffList(p *lint.Pass, rule *rules.File, pattern string) bool {
-	base, _ := fsys.Within(p.Root, rule.Base)
-	name, _, _ := strings.Cut(strings.TrimPrefix(pattern, "/"), "/")
-	if !filepath.IsLocal(name) || strings.ContainsAny(name, "*{") {
-		return false
-	}
-	name = path.Join(base, name)
-	_, entry := p.Resolve(filepath.Join(p.Root, name))
-	return entry.Type != fsys.Missing && len(listedBeneath(p, name+"/")) == 0
-}
-
 // listedBeneath returns the repository's files in a folder, whose name ends in a slash.
 func listedBeneath(p *lint.Pass, dir string) []string {
 	first, _ := slices.BinarySearch(p.Listed(), dir)
@@ -85,27 +72,25 @@ func listedBeneath(p *lint.Pass, dir string) []string {
 	return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i], dir) })]
 }
 
-func reportIdle(p *lint.Pass, rule *rules.File, pattern string) {
-	finding := diag.Finding{Path: rule.Path, Key: pattern, Level: diag.Advice}
+func idlePattern(p *lint.Pass, rule *rules.File, pattern string) diag.Finding {
+	line := headers.PatternLine(rule.Text(), pattern)
+	finding := diag.Finding{Path: rule.Path, Line: line, Key: pattern, Level: diag.Advice}
 	if needsEscapes(p, rule, pattern) {
 		finding.Level = diag.Warning
 	}
-	p.ReportLazily(finding, func(finding *diag.Finding) {
-		finding.Line = headers.PatternLine(rule.Text(), pattern)
-		finding.Message = fmt.Sprintf("%s matches no file in the repository, so it adds nothing to this rule's scope. %s",
-			display.Shorten(pattern, 100), adviceOnPattern(p, rule, pattern))
-	})
+	finding.Message = fmt.Sprintf("%s matches no file in the repository, so it adds nothing to this rule's scope. %s",
+		display.Shorten(pattern, 100), adviceOnPattern(p, rule, pattern))
+	return finding
 }
 
-func reportDead(p *lint.Pass, rule *rules.File) {
-	patterns := p.FileList().Idle(rule)
+func deadRule(p *lint.Pass, rule *rules.File, patterns []string) diag.Finding {
 	cause := display.Shorten(patterns[0], 100) + " matches no file in the repository"
 	if len(patterns) > 1 {
 		cause += ", nor does any other pattern here"
 	}
-	p.Report(diag.Finding{Path: rule.Path, Line: headers.PatternLine(rule.Text(), patterns[0]), Message: fmt.Sprintf(
+	return diag.Finding{Path: rule.Path, Line: headers.PatternLine(rule.Text(), patterns[0]), Message: fmt.Sprintf(
 		"%s, so Claude Code does not load this rule (%s). %s",
-		cause, display.Count(rule.Tokens, "token"), adviceOnPattern(p, rule, patterns[0]))})
+		cause, display.Count(rule.Tokens, "token"), adviceOnPattern(p, rule, patterns[0]))}
 }
 
 func wouldMatch(p *lint.Pass, rule *rules.File, pattern string) bool {
