@@ -84,7 +84,7 @@ func misspelling(p *lint.Pass, name string) (wrong, right string) {
 			meant = ".claude"
 		case i == 1 && !isFile:
 			meant = spelt(element, claudeFolders...)
-		case i <= 1 && !isDocumentation(p, name):
+		case i <= 1 && !slices.Contains(instructionNames, element) && !isDocumentation(p, name):
 			meant = spelt(element, instructionNames...)
 		case i == 3 && isFile && elements[1] == "skills":
 			meant = spelt(element, "SKILL.md")
