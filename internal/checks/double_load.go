@@ -15,8 +15,8 @@ import (
 var doubleLoad = lint.Check{
 	ID:    "double-load",
 	Level: diag.Warning,
-	Trigger: "The same file, most of one, or a passage of 400 characters or more, reaches one context twice, as from a " +
-		"nested `CLAUDE.md` and a rule. Not when the two never load for the same file.",
+	Trigger: "Claude Code sends the same text twice, as from a nested `CLAUDE.md` and a rule: a whole file, most of " +
+		"one, or a passage of 400 characters or more. Two files that never load together are left alone.",
 	Advice: "It is paid for twice, and the copies drift apart. Keep it in the file that loads wherever it is needed.",
 	Needs:  lint.Text | lint.Neighbours,
 	Run:    runDoubleLoad,
@@ -54,12 +54,8 @@ func runDoubleLoad(p *lint.Pass) {
 
 // isDouble reports whether two files with text in common are a fault that the run reports on.
 func isDouble(p *lint.Pass, a, b *rules.File) bool {
-	for _, file := range []*rules.File{a, b} {
-		if !p.Trusted(file.Path) || isSample(p, file) {
-			return false
-		}
-	}
-	return (p.Selected.Has(a) || p.Selected.Has(b)) && loadTogether(p, a, b)
+	counts := func(file *rules.File) bool { return p.Trusted(file.Path) && !isSample(p, file) }
+	return counts(a) && counts(b) && (p.Selected.Has(a) || p.Selected.Has(b)) && loadTogether(p, a, b)
 }
 
 func loadTogether(p *lint.Pass, a, b *rules.File) bool {

@@ -26,6 +26,9 @@ func runHeadingGlued(p *lint.Pass) {
 	for _, s := range markdownSubjects(p) {
 		d := s.Markdown()
 		for _, passage := range d.Passages {
+			if !strings.Contains(d.Slice(passage), "#") {
+				continue
+			}
 			for line := range d.Lines(passage) {
 				at := gluedHeading(d.Slice(line))
 				if at < 0 || !d.InProse(line.Start+at) {
@@ -44,8 +47,11 @@ func runHeadingGlued(p *lint.Pass) {
 
 // gluedHeading returns the offset of a heading that ends a line of other text, or -1.
 func gluedHeading(line string) int {
-	end := lastHashAndSpace(line)
-	if end < 0 {
+	end := strings.LastIndex(line, "# ") + 1
+	for end > 1 && strings.Contains("CF", line[end-2:end-1]) { // A title may well say C# or F#.
+		end = strings.LastIndex(line[:end], "# ") + 1
+	}
+	if end == 0 {
 		return -1
 	}
 	before := strings.TrimRight(line[:end], "#")
@@ -69,22 +75,6 @@ func gluedHeading(line string) int {
 		return len(before)
 	}
 	return -1
-}
-
-// lastHashAndSpace returns the offset of the space in a line's last "# ", or -1.
-func lastHashAndSpace(line string) int {
-	last := -1
-	for at := 0; ; {
-		found := strings.Index(line[at:], "# ")
-		if found < 0 {
-			return last
-		}
-		at += found + 1
-		// A title may well say C# or F#.
-		if at < 2 || !strings.ContainsRune("CF", rune(line[at-2])) {
-			last = at
-		}
-	}
 }
 
 func mayBeTitle(text string) bool {

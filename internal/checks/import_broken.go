@@ -15,11 +15,11 @@ import (
 var importBroken = lint.Check{
 	ID:    "import-broken",
 	Level: diag.Warning,
-	Trigger: "An import of a document that is missing, too deep or, from a project's file, outside it; of a folder or " +
-		"a glob; or of a path with a space, quotes or backslashes. Never `@scope/package`, `@name` or a file that git " +
-		"ignores.",
-	Advice: "Claude Code skips it without a word. An import names one file, relative to the file that holds it, and " +
-		"four hops are followed. A space in its path needs a backslash before it.",
+	Trigger: "An `@` import loads nothing. Its file is missing, too many imports deep or outside the project, it names " +
+		"a folder or a glob, or its path has a space, quotes or backslashes. `@scope/package`, `@name` and a file that git " +
+		"ignores are left alone.",
+	Advice: "Claude Code skips such an import without a word. An import names one file, relative to the file that " +
+		"holds it, and a chain of imports ends after four. A space in the path needs a backslash before it.",
 	Needs: lint.Text | lint.Neighbours,
 	Run:   runImportBroken,
 }

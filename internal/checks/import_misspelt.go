@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,7 +58,7 @@ func whyMisspelt(p *lint.Pass, from *rules.File, at int) (written, why string) {
 		meant := strings.ReplaceAll(strings.Trim(written, `"'<>`), "%20", " ")
 		meant = strings.ReplaceAll(strings.ReplaceAll(meant, `\ `, " "), `\`, "/")
 		right := strings.ReplaceAll(meant, " ", `\ `)
-		if right != written && importedType(p, from, meant) == fsys.Regular {
+		if right != written && (count == 1 || path.Ext(meant) != "") && importedType(p, from, meant) == fsys.Regular {
 			return written, "loads nothing, because Claude Code ends an import at a space or a backslash, " +
 				"and takes no quotes. Write @" + right + "."
 		}

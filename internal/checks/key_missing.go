@@ -14,8 +14,9 @@ import (
 var keyMissing = lint.Check{
 	ID:    "key-missing",
 	Level: diag.Error,
-	Trigger: "`[→ key]` or `[→ a, b]` cites a key that no `<!-- key: key -->` in the decisions file defines " +
-		"(`decisions:`, by default `docs/decisions.md`). Active once that file defines a key.",
+	Trigger: "A rule cites a decision with `[→ key]` or `[→ a, b]`, but no `<!-- key: key -->` in the decisions file " +
+		"defines that key. That file is `docs/decisions.md` unless the setting `decisions` names another. The check is " +
+		"silent until it defines a key.",
 	Advice: "A key lets a rule stay short while its reasons stand in a file that does not load. A search for a " +
 		"missing key finds nothing. Correct the key, or define it beside its decision.",
 	Needs: lint.Text,

@@ -18,9 +18,9 @@ import (
 var recordInRule = lint.Check{
 	ID:    "record-in-rule",
 	Level: diag.Warning,
-	Trigger: "An instruction file of 2,000 tokens or more is at least 40% inventory, log or history, or holds 5,000 " +
-		"tokens of them, or one table row has 600 tokens. A table of conventions or of known gaps is a rule. " +
-		"Such a row is advice where it is most of a scoped rule.",
+	Trigger: "Records (inventories, logs or histories) make up 40% of an instruction file of 2,000 tokens or more, or " +
+		"5,000 tokens of any. A table of conventions or of known gaps is no record. One table row of 600 tokens counts " +
+		"too, and is only advice where it is most of a scoped rule.",
 	Advice: "A record says what exists or what was done. It only grows, and a task needs a line of it at most. " +
 		"`rulekeeper move` puts it in a document, and leaves a pointer that says to search it.",
 	Needs: lint.Text,
@@ -109,7 +109,7 @@ func movingRecord(p *lint.Pass, file *rules.File, record markdown.Record) []stri
 	return slices.Concat([]string{"move", p.Argument(file.Path)}, which, []string{"--to", p.Argument(p.Abs(to))})
 }
 
-// documentFor names a document for a record that git ignores just if it ignores the file, or gives "".
+// documentFor names a document for a record that git ignores just if it ignores the file, or returns "".
 func documentFor(p *lint.Pass, file *rules.File, title string, kind markdown.RecordKind) string {
 	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !isWordRune(r) })
 	name := cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), string(kind))

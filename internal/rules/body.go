@@ -19,7 +19,7 @@ type Allow struct {
 
 // findAllows reads the comments addressed to rulekeeper that form a block of their own.
 func (d *Document) findAllows() []Allow {
-	if !strings.Contains(d.Body(), allowPrefix) {
+	if !strings.Contains(d.Body(), "<!--") || !strings.Contains(d.Body(), allowPrefix) {
 		return nil
 	}
 	var allows []Allow

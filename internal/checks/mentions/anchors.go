@@ -8,17 +8,19 @@ import (
 	"rulekeeper/internal/markdown"
 )
 
+// Among more sections than this, a guess at one is worth less than its time.
+const maxSections = 500
+
 // Anchors are the places in a text that a link can lead to. Sites spell the anchors of headings in different ways, and
 // the model reads none of them, so only letters and digits count.
 type Anchors struct {
 	ofSections []string
 	letters    map[string]bool
-	text       string
 }
 
 // AnchorsOf finds the anchors of a text.
 func AnchorsOf(d *markdown.Document) *Anchors {
-	a := &Anchors{ofSections: d.Anchors(), letters: map[string]bool{"": true, "top": true, "readme": true}, text: d.Text}
+	a := &Anchors{ofSections: d.Anchors(), letters: map[string]bool{"": true, "top": true, "readme": true}}
 	for _, anchor := range a.ofSections {
 		a.letters[lettersOf(anchor)] = true
 	}
@@ -32,6 +34,13 @@ func AnchorsOf(d *markdown.Document) *Anchors {
 			a.letters[lettersOf(title)] = true
 		}
 	}
+	// An anchor may also be written out, in a tag or after a title.
+	for _, opener := range [...]string{"id=", "name=", "{#"} {
+		for _, rest := range strings.Split(d.Text, opener)[1:] {
+			rest = strings.TrimLeft(rest, `"'`)
+			a.letters[lettersOf(rest[:strings.IndexAny(rest+">", "\"'>}\n")])] = true
+		}
+	}
 	return a
 }
 
@@ -39,14 +48,15 @@ func AnchorsOf(d *markdown.Document) *Anchors {
 func (a *Anchors) Lacks(fragment string) bool {
 	wanted := lettersOf(strings.TrimPrefix(fragment, "user-content-"))
 	isLine := strings.HasPrefix(fragment, "L") && strings.Trim(wanted, "lc0123456789") == ""
-	isNamed := func(written string) bool { return strings.Contains(a.text, written) }
-	return len(a.ofSections) > 0 && !a.letters[wanted] && !isLine && !isNamed(`"`+fragment+`"`) &&
-		!isNamed("'"+fragment+"'") && !isNamed("="+fragment+">") && !isNamed("{#"+fragment)
+	return len(a.ofSections) > 0 && !a.letters[wanted] && !isLine
 }
 
 // RenamedTo returns the one anchor that holds a fragment's letters, or is held by them, less any numbering.
 func (a *Anchors) RenamedTo(fragment string) string {
 	const digits = "0123456789"
+	if len(a.ofSections) > maxSections {
+		return ""
+	}
 	wanted := strings.TrimLeft(lettersOf(fragment), digits)
 	anchors := slices.DeleteFunc(slices.Clone(a.ofSections), func(anchor string) bool {
 		letters := strings.TrimLeft(lettersOf(anchor), digits)

@@ -13,7 +13,7 @@ const (
 	runners     phrase.List = "npm,pnpm,yarn,bun,make"
 	// These words, and the one after each of folderFlags and packageFlags, say nothing about what is run.
 	asides       phrase.List = "$,>,sudo,time,-s,--silent,-r,--recursive,--parallel,-B,-k"
-	folderFlags  phrase.List = "cd,pushd,-C,--prefix,--cwd,--dir"
+	folderFlags  phrase.List = "cd,-C,--prefix,--cwd,--dir"
 	packageFlags phrase.List = "--filter,-F,--workspace,workspace"
 	// Without "run", pnpm and yarn also take their own commands and any installed program.
 	usualScripts phrase.List = "build,dev,lint,test,typecheck,type-check,format,start"
@@ -54,7 +54,8 @@ type commandReader struct {
 }
 
 func (r *commandReader) read(at markdown.Range, line string) {
-	if !strings.Contains(line, " ") || strings.Contains(line, "--if-present") {
+	has := func(word string) bool { return strings.Contains(line, word) }
+	if !slices.ContainsFunc([]string{"npm ", "yarn ", "bun ", "make ", "cd "}, has) || has("--if-present") {
 		return
 	}
 	line, _, _ = strings.Cut(line, "#")

@@ -53,25 +53,22 @@ func OpensEntry(d *markdown.Document, span markdown.Range) bool {
 	return before == "" || strings.HasSuffix(before, "|")
 }
 
-// IsQualified reports whether a code span stands in parentheses, or an aside or a condition follows it.
-func IsQualified(d *markdown.Document, span markdown.Range) bool {
-	_, after := wordsAround(d, span)
+// IsInPassing reports whether a code span has an aside or a condition around it, or stands among words that the
+// vocabulary does not know. A note, which is often written only when it is needed, must also be said to be there.
+func IsInPassing(d *markdown.Document, span markdown.Range, isNote bool) bool {
+	before, after := wordsAround(d, span)
 	rest := strings.Join(after, " ")
-	return strings.HasSuffix(d.Text[:span.Start], "(") || strings.Contains(rest, "(") || phrase.Condition.In(rest)
+	above := d.Text[:span.Start]
+	isLocated := phrase.Location.Has(lastWord(before)) || strings.HasSuffix(strings.TrimRight(above, "* "), ":")
+	isQualified := strings.HasSuffix(above, "(") || strings.Contains(rest, "(") || phrase.Condition.In(rest)
+	return isNote && !isLocated || isQualified || !isEnglish(d, span.Start)
 }
 
-// IsLocated reports whether the word before a code span says that something is there, or labels it.
-func IsLocated(d *markdown.Document, span markdown.Range) bool {
-	before, _ := wordsAround(d, span)
-	return phrase.Location.Has(lastWord(before)) || strings.HasSuffix(strings.TrimRight(d.Text[:span.Start], "* "), ":")
-}
-
-// IsEnglish guesses from its letters whether the text around an offset is in the language of the vocabulary.
-func IsEnglish(d *markdown.Document, offset int) bool {
+// isEnglish guesses from the letters around an offset.
+func isEnglish(d *markdown.Document, offset int) bool {
 	const reach = 2000
 	others := 0
-	around := d.Text[max(offset-reach, 0):min(offset+reach, len(d.Text))]
-	for _, r := range around {
+	for _, r := range d.Text[max(offset-reach, 0):min(offset+reach, len(d.Text))] {
 		if r > unicode.MaxASCII && unicode.IsLetter(r) {
 			others++
 		}
