@@ -21,16 +21,21 @@ func (p *placement) backUp() ([]edit.Change, error) {
 		}
 	}
 	for i, change := range changes {
-		if real, _ := p.Resolve(change.Path); real != change.Path {
-			return nil, fmt.Errorf("cannot keep a backup: %s is a link, or lies in one; remove the link", p.Show(change.Path))
-		}
-		before, err := edit.Read(change.Path)
+		before, err := p.readUnlinked(change.Path)
 		if err != nil {
 			return nil, fmt.Errorf("cannot keep a backup: %w; rename or remove %s", err, filepath.Dir(change.Path))
 		}
 		changes[i].Before = before
 	}
 	return changes, nil
+}
+
+// readUnlinked reads a file that the user has not named. A clone could aim a link there at any other file.
+func (e *Editor) readUnlinked(path string) ([]byte, error) {
+	if real, _ := e.Resolve(path); real != path {
+		return nil, fmt.Errorf("%s is a link, or lies in one", e.Show(path))
+	}
+	return edit.Read(path)
 }
 
 func (s *Source) backupPath() string {

@@ -46,12 +46,13 @@ func (s *Source) onlyImports(lines markdown.Range) bool {
 // endImports stops the import of a rule that gains a scope, which would load at start all the same, and of a file
 // that has no text left. Each such import loses its @, and so still names the file.
 func (p *placement) endImports() {
+	keepsText := map[*Source]bool{}
+	for id := range p.remains {
+		keepsText[id.Source] = true
+	}
 	for _, source := range p.origins {
 		to := p.byFile[source]
-		isEmptied := to == nil && len(source.imports) == 0 && !source.isMain() &&
-			!slices.ContainsFunc(source.Pieces, func(piece Piece) bool {
-				return p.remains[source.id(source.pieceAt(piece.Start))]
-			})
+		isEmptied := to == nil && len(source.imports) == 0 && !source.isMain() && !keepsText[source]
 		if !isEmptied && (to == nil || !to.inPlace) {
 			continue
 		}
@@ -70,6 +71,12 @@ func (p *placement) endImports() {
 			}
 		}
 	}
+}
+
+// lastingImports returns the imports in a piece that do not end. They stay in its file, wherever the piece goes.
+func (p *placement) lastingImports(id pieceID) []importSign {
+	signs := slices.Clone(markdown.Within(id.imports, id.piece().Range))
+	return slices.DeleteFunc(signs, func(sign importSign) bool { return p.unimported[sign.target] })
 }
 
 // lostImports returns the signs that a range of a source loses in a file. Nothing is imported into another file.

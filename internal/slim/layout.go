@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"rulekeeper/internal/edit"
-	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 )
 
@@ -41,15 +40,15 @@ func (p *placement) layOutWith(anchors map[anchor]anchor) *layout {
 		home := l.drafts[source]
 		home.flush(&home.definitions)
 		if len(home.written) == 0 && len(home.added) == 0 && len(source.Pieces) > 0 {
-			home.paragraph(l.farewell(source))
+			home.paragraph(l.emptiedText(source))
 		}
 		home.after = source.parse(source.Path, home.String(), source.File)
 	}
 	return l
 }
 
-// farewell returns the text of a file that has none left. If the host still loads it, that is a comment, which is free.
-func (l *layout) farewell(source *Source) string {
+// emptiedText returns what stands in a file that has lost all its text. In a rule it is a comment, which is free.
+func (l *layout) emptiedText(source *Source) string {
 	var names []string
 	for _, to := range l.destinations {
 		if l.feeds(source, to.Source) {
@@ -98,12 +97,12 @@ func (l *layout) writeOwn(source *Source) {
 				home.open = source.headingsAbove(i)
 			}
 		} else {
-			for _, sign := range markdown.Within(source.imports, piece.Range) {
+			for _, sign := range l.lastingImports(id) {
 				home.isNew(sign.written)
 				home.notes = append(home.notes, sign.written)
 			}
 		}
-		if l.needsPointer(id) && !l.unimported[source.Path] {
+		if l.needsPointer(id) {
 			heading := source.headingOf(i)
 			to := l.targets[id]
 			if home.isNew(fmt.Sprint(heading, to.Path)) {

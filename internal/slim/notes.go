@@ -1,6 +1,7 @@
 package slim
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 
@@ -32,9 +33,9 @@ func (o *Outcome) Notes() []string {
 		}
 	}
 	for _, from := range o.placement.origins {
-		for _, sign := range from.imports {
-			piece := from.pieceAt(sign.Start)
-			if o.placement.targets[from.id(piece)] != nil || o.placement.targets[from.id(from.headingOf(piece))] != nil {
+		for i := range from.Pieces {
+			moves := cmp.Or(o.placement.targets[from.id(i)], o.placement.targets[from.id(from.headingOf(i))]) != nil
+			if moves && len(o.placement.lastingImports(from.id(i))) > 0 {
 				note("Imports stay in %s.", from.Name())
 			}
 		}

@@ -71,16 +71,19 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 	if err := p.decideLoading(); err != nil {
 		return nil, err
 	}
-	for id := range p.targets {
-		if p.needsPointer(id) && !p.unimported[id.Path] {
-			p.keep(id.id(id.headingOf(id.index)))
+	// A heading stays above what stands in for a piece.
+	for _, source := range p.origins {
+		for i := range source.Pieces {
+			if p.needsPointer(source.id(i)) || len(p.lastingImports(source.id(i))) > 0 {
+				p.keep(source.id(source.headingOf(i)))
+			}
 		}
 	}
 	return p, nil
 }
 
 // include makes a file a part of the plan. It keeps each piece that no step moves, but a parent only above a child
-// that stays. The project's title stays, and so does the heading above an import.
+// that stays. The project's title stays.
 func (p *placement) include(source *Source) {
 	if slices.Contains(p.files, source) {
 		return
@@ -89,8 +92,6 @@ func (p *placement) include(source *Source) {
 	for i, piece := range source.Pieces {
 		if p.targets[source.id(i)] == nil && (piece.Next == i+1 || source.namesProject(i)) {
 			p.keep(source.id(i))
-		} else if len(markdown.Within(source.imports, piece.Range)) > 0 {
-			p.keep(source.id(source.headingOf(i)))
 		}
 	}
 }
@@ -105,7 +106,8 @@ func (p *placement) keep(id pieceID) {
 // needsPointer reports whether a piece goes to a document, and does not just follow the heading above it.
 func (p *placement) needsPointer(id pieceID) bool {
 	to := p.targets[id]
-	return to != nil && to.Document && p.targets[id.id(id.headingOf(id.piece().Parent))] != to
+	followsHeading := p.targets[id.id(id.headingOf(id.piece().Parent))] == to
+	return to != nil && to.Document && !followsHeading && !p.unimported[id.Path]
 }
 
 func (p *placement) add(step Step) error {

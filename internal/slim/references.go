@@ -1,6 +1,7 @@
 package slim
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,16 +33,11 @@ func (s *Source) findFootnotes() {
 	d := s.Markdown
 	definitions := map[string]markdown.Range{}
 	var uses []markdown.Range
-	for at := 0; ; at++ {
-		next := strings.Index(d.Text[at:], "[^")
-		if next < 0 {
-			break
-		}
-		at += next
-		length := strings.IndexAny(d.Text[at+1:], "[] \t\r\n") + 2
-		label := markdown.Range{Start: at, End: at + length}
+	for _, match := range regexp.MustCompile(`\[\^[^\[\]\s]+\]`).FindAllStringIndex(d.Text, -1) {
+		at := match[0]
+		label := markdown.Range{Start: at, End: match[1]}
 		switch {
-		case !strings.HasSuffix(d.Slice(label), "]") || !d.InProse(at):
+		case !d.InProse(at):
 		case at == d.LineAt(at).Start && strings.HasPrefix(d.Text[label.End:], ":"):
 			definitions[strings.ToLower(d.Slice(label))] = s.footnoteAt(at)
 		default:

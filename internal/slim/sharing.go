@@ -1,7 +1,6 @@
 package slim
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -96,9 +95,9 @@ func (p *placement) ignoreChanges() ([]edit.Change, error) {
 	var changes []edit.Change
 	for _, name := range slices.Sorted(maps.Keys(p.ignoreLines)) {
 		file := filepath.Join(p.Root, name)
-		before, err := edit.Read(file)
-		if real, _ := p.Resolve(file); err != nil || real != file {
-			return nil, cmp.Or(err, fmt.Errorf("%s is a link, which git does not follow; make it a file", name))
+		before, err := p.readUnlinked(file)
+		if err != nil {
+			return nil, err
 		}
 		ending := edit.LineEnding(string(before))
 		text := string(before)
