@@ -42,6 +42,27 @@ func TestSettingsOfAnyDepthAreOnlyDropped(t *testing.T) {
 	}
 }
 
+func TestWhatClaudeCodeIgnoresInTheUsersFolder(t *testing.T) {
+	root := t.TempDir()
+	copyFor := func(project string) string {
+		return `[{"installPath": "` + root + `/copy", "projectPath": "` + root + project + `"}]`
+	}
+	cases.WriteFiles(t, root, map[string]string{
+		"MEMORY.md":             "Not the auto-memory.\n",
+		".claude/settings.json": `{"autoMemoryDirectory": "~/", "enabledPlugins": {"here@m": true, "other@m": true}}`,
+		".claude/plugins/installed_plugins.json": `{"plugins": {"here@m": ` + copyFor("/p") + `, "other@m": ` +
+			copyFor("/q") + `}}`,
+	})
+	place := rules.Place{Launch: filepath.Join(root, "p"), Home: root, ConfigDir: filepath.Join(root, ".claude")}
+	project, _ := rules.Load(place, rules.Options{})
+	if plugins := project.Settings.Plugins(); len(plugins) != 1 || plugins[0].Name != "here" {
+		t.Errorf("the plugins are %+v", plugins)
+	}
+	if len(project.Start) > 0 {
+		t.Errorf("%s loads", project.Start[0].Path)
+	}
+}
+
 func TestAutoMemory(t *testing.T) {
 	for _, test := range []struct {
 		name, settings, disable string

@@ -50,10 +50,10 @@ func (p *Project) isAboveWorktree(dir string) bool {
 	return fsys.Holds(p.Main, dir) && !p.InRepository(dir)
 }
 
-// memoryFolder returns the folder of the auto-memory. The host ignores a relative one in the settings.
+// memoryFolder returns the folder of the auto-memory. The host ignores a relative one, and ~/ alone.
 func (p *Project) memoryFolder() string {
-	if path := p.ExpandHome(p.Settings.MemoryFolder()); filepath.IsAbs(path) {
-		return filepath.Clean(path)
+	if written := p.Settings.MemoryFolder(); written != "~/" && filepath.IsAbs(p.ExpandHome(written)) {
+		return filepath.Clean(p.ExpandHome(written))
 	}
 	return filepath.Join(p.SessionsFolder(p.Main), "memory")
 }

@@ -64,8 +64,10 @@ func (s *Settings) readPlugin(id string) Installed {
 	plugin := Installed{ID: id}
 	home := filepath.Join(s.sources.ConfigDir, "plugins")
 	copies := s.readJSON(home, "installed_plugins.json", "plugins."+gjson.Escape(id)+".#.{installPath,projectPath}")
-	for i, installed := range copies.Array() {
-		if i == 0 || installed.Get("projectPath").Str == s.sources.Main {
+	for _, installed := range copies.Array() {
+		// A copy that was installed for another project does not load. One for this project beats the user's.
+		project := installed.Get("projectPath").Str
+		if project == "" && plugin.Dir == "" || project == s.sources.Main || project == s.sources.Launch {
 			plugin.Dir = installed.Get("installPath").Str
 		}
 	}
