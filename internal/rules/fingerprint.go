@@ -18,17 +18,19 @@ const (
 
 // Fingerprint stands for a line that the model is sent. Files are compared by these, which the memo keeps, so that
 // the hook need not read every rule when one changes.
-type Fingerprint string
+type Fingerprint uint64
 
 // Chars returns the length of the line, with its ending.
-func (f Fingerprint) Chars() int { return int(f[0]) | int(f[1])<<8 }
+func (f Fingerprint) Chars() int { return int(f & math.MaxUint16) }
 
 // Fingerprints yields one Fingerprint for each sent line that is not short.
 func (d *Document) Fingerprints() iter.Seq2[int, Fingerprint] {
 	return func(yield func(int, Fingerprint) bool) {
 		all := d.fingerprints()
 		for i := range len(all) / fingerprintSize {
-			if !yield(i, Fingerprint(all[i*fingerprintSize:][:fingerprintSize])) {
+			var bytes [8]byte
+			copy(bytes[:fingerprintSize], all[i*fingerprintSize:])
+			if !yield(i, Fingerprint(binary.LittleEndian.Uint64(bytes[:]))) {
 				return
 			}
 		}

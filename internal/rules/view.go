@@ -47,6 +47,13 @@ func (p *Project) Shared(ctx context.Context, listed []string) (*Project, error)
 	return shared, cmp.Or(err, ignores.err, leftOut.Err())
 }
 
+// PrepareShared asks git what Shared will need besides the listing, for a caller who is still waiting for that.
+func (p *Project) PrepareShared(ctx context.Context) {
+	if slices.ContainsFunc(p.namesInRepository(), isLocal) {
+		_, _ = p.tracked(ctx) // The answer is kept.
+	}
+}
+
 // namesInRepository lists the files that loading came upon, as git names them.
 func (p *Project) namesInRepository() []string {
 	files := slices.Clone(p.cameUpon)
@@ -100,11 +107,15 @@ func (l *ignoreList) listingTells(name string) bool {
 
 // has counts a local file as ignored unless it is committed.
 func (l *ignoreList) has(name string) bool {
-	if base := path.Base(name); base != "CLAUDE.local.md" && base != "settings.local.json" {
+	if !isLocal(name) {
 		return l.isIgnored(name)
 	}
 	tracked, _ := l.project.tracked(l.ctx) // Without an answer it is private, as it nearly always is.
 	return !slices.Contains(tracked, name)
+}
+
+func isLocal(name string) bool {
+	return path.Base(name) == "CLAUDE.local.md" || path.Base(name) == "settings.local.json"
 }
 
 func (l *ignoreList) isIgnored(name string) bool {
