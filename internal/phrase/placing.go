@@ -41,6 +41,9 @@ const (
 	Scoping List = "holds for,applies to,apply to,code in,files in,files under,everything in,everything under," +
 		"working in,working on,gilt für,gelten für,s'applique*,se aplica*,dotyczy,対象,適用,适用,적용"
 	Excepting List = "not,outside,except,unless,also,nicht,außer,以外"
+	// Placing opens such a section too, with a path after it.
+	Placing       List = "`,in `,under `,inside `,within `"
+	OverviewTitle List = "overview,about,what is,introduction,purpose,überblick,übersicht,概要,概述,简介,개요"
 	// CommandTitle heads text on the commands that it shows.
 	CommandTitle List = "build*,test,tests,testing,lint*,command*,コマンド,命令,befehle"
 	// AgentTalk is the words of a text on how an agent works, and not on the project's files.
@@ -54,6 +57,7 @@ const (
 	Committing List = "commit,commits,committing,コミット,提交,커밋,коммит*,changelog,更新日志,変更履歴"
 	Pushing    List = "push,pushes,pushing,pushen,プッシュ,推送,푸시"
 	Proposing  List = "pr,prs,pull request*,プルリク"
+	Filing     List = "issue tracker,triage"
 	Merging    List = "merge,merges,merging,マージ,合并"
 	Branching  List = "branch,branches,branching,ブランチ,分支,브랜치"
 	Releasing  List = "release,releases,releasing,リリース,发布,릴리스"

@@ -73,9 +73,13 @@ func (p *planner) mustStay(u unit) string {
 	if !u.isMain || u.isScoped || u.isTop(u.node) {
 		return ""
 	}
+	limit := maxOverview
+	if phrase.OverviewTitle.In(u.node.title) {
+		limit *= 2
+	}
 	const bytesPerToken = 10 // at most, so that a late section needs no count
 	above := markdown.Range{Start: u.root.Start, End: u.node.End}
-	if u.isTop(u.node.parent) && above.Len() < maxOverview*bytesPerToken && u.Cost(above) <= maxOverview &&
+	if u.isTop(u.node.parent) && above.Len() < limit*bytesPerToken && u.Cost(above) <= limit &&
 		len(p.subject(u).areas) == 0 {
 		return staysOverview
 	}

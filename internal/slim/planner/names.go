@@ -42,7 +42,9 @@ func (w *writer) destination(g *group, topics []string) string {
 	isPart := first.isRule && g.kind != inDocument
 	if isPart {
 		stem = strings.TrimSuffix(path.Base(first.name), ".md")
-		topics = slices.DeleteFunc(slices.Clone(topics), func(topic string) bool { return topic == first.fileTopic() })
+		if topics[0] == first.fileTopic() {
+			topics = slices.Concat([]string{"details"}, topics[1:])
+		}
 	}
 	names := []string{stem}
 	for _, topic := range slices.Concat(topics, []string{"details", "rest"}) {

@@ -29,6 +29,7 @@ func callsOfDeeds(text string) []string {
 		{words: phrase.Branching, calls: branching},
 		{words: "git", calls: append([]string{"Bash(git add *)"}, branching...)},
 		{words: phrase.Releasing, calls: []string{"Bash(git tag *)", "Bash(gh release *)"}},
+		{words: phrase.Filing, calls: []string{"Bash(gh issue *)"}},
 		{words: phrase.Subagent, calls: []string{"Agent"}},
 	}
 	var calls []string

@@ -124,6 +124,10 @@ func TestPlaces(t *testing.T) {
 			files: main("## Letters\n\nThis applies to `src/mail/`. KEY\n" + story(30)),
 			want:  want{to: ".claude/rules/letters.md", loads: "src/mail/d.ts", skips: "src/web/a.ts"},
 		},
+		"a short first section on a folder is no overview": {
+			files: main("## Letters\n\nIn `src/mail/`, letters are signed. KEY\n" + story(10)),
+			want:  want{to: ".claude/rules/letters.md", loads: "src/mail/d.ts"},
+		},
 		"what comes before a push waits for it too": {
 			files: main("## Letters (`src/mail/`)\n\nRun the spell checker before pushing. KEY\n" + story(30)),
 			want:  want{to: ".claude/rules/letters.md", before: pushCall},
@@ -268,6 +272,10 @@ func TestPlaces(t *testing.T) {
 		},
 		"the overview": {
 			files: main("## Money\n\nKEY " + strings.Repeat(money, 8)),
+			want:  want{stays: staysOverview},
+		},
+		"a longer one that is called so": {
+			files: main("## Overview\n\nKEY " + strings.Repeat(money, 14)),
 			want:  want{stays: staysOverview},
 		},
 		"a generator's block": {
