@@ -48,7 +48,7 @@ func runHeadingGlued(p *lint.Pass) {
 // gluedHeading returns the offset of a heading that ends a line of other text, or -1.
 func gluedHeading(line string) int {
 	end := strings.LastIndex(line, "# ") + 1
-	for end > 1 && strings.Contains("CF", line[end-2:end-1]) { // A title may well say C# or F#.
+	for end > 1 && (line[end-2] == 'C' || line[end-2] == 'F') { // A title may well say C# or F#.
 		end = strings.LastIndex(line[:end], "# ") + 1
 	}
 	if end == 0 {

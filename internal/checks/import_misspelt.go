@@ -22,7 +22,7 @@ func reportMisspelt(p *lint.Pass, from *rules.File) (offsets []int) {
 	// Claude Code takes quotes in a prompt, but in a file it sees no import at all.
 	for _, rest, found := strings.Cut(text, "@"); found; _, rest, found = strings.Cut(rest, "@") {
 		at := len(text) - len(rest) - len("@")
-		if rest != "" && strings.Contains(`"'<`, rest[:1]) && from.Markdown().InProse(at) {
+		if rest != "" && strings.ContainsAny(rest[:1], `"'<`) && from.Markdown().InProse(at) {
 			imports = append(imports, rules.Import{Offset: at, Line: from.Markdown().Line(at)})
 		}
 	}

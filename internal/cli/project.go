@@ -38,6 +38,7 @@ func openForVerdict(ctx context.Context, dir string, named ...string) (*workspac
 	if len(named) == 0 { // Git leaves a core idle meanwhile.
 		go func() { lint.ParseMarkdown(opened.Files(), opened.Skills()) }()
 	}
+	opened.PrepareShared(ctx)
 	// What went wrong so far may lie in the user's own files. If not, it comes up again.
 	listed, err := listing()
 	if err != nil {
