@@ -20,6 +20,7 @@ import (
 // acceptance lets what accepts a finding follow its text. Otherwise check would fail on old text in a new place.
 type acceptance struct {
 	*slim.Editor
+	how     run
 	edits   []edit.Change
 	files   []string                  // of the repository afterwards
 	origins map[string][]*slim.Source // where the text of each file comes from, by its path from the root
@@ -28,15 +29,11 @@ type acceptance struct {
 // followAccepted returns the edits of a plan, with those to the baseline and to the comments that allow a check.
 func followAccepted(ctx context.Context, editor *slim.Editor, how run) ([]edit.Change, error) {
 	outcome := how.outcome
-	a := acceptance{Editor: editor, edits: slices.Clone(outcome.Edits), origins: map[string][]*slim.Source{}}
+	a := acceptance{Editor: editor, how: how, edits: slices.Clone(outcome.Edits), origins: map[string][]*slim.Source{}}
 	listed, _ := editor.Listing()
 	a.files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(listed, outcome.Shared))))
 	hasComments := false
 	for _, to := range outcome.Destinations {
-		// The planner scopes a rule about a language also where that has no file yet. A person may have mistyped.
-		if how.proposed && editor.MatchesNothing(outcome.After.Find(to.Path)) {
-			a.allow(to.Path, "scope-dead", "the repository has no such file yet")
-		}
 		for _, from := range to.From {
 			a.origins[a.name(to.Path)] = append(a.origins[a.name(to.Path)], from)
 			a.origins[a.name(from.Path)] = append(a.origins[a.name(from.Path)], from)
@@ -49,9 +46,9 @@ func followAccepted(ctx context.Context, editor *slim.Editor, how run) ([]edit.C
 		if err := a.dropUnusedComments(ctx); err != nil {
 			return nil, err
 		}
-		if err := a.copyComments(ctx); err != nil {
-			return nil, err
-		}
+	}
+	if err := a.addComments(ctx); err != nil {
+		return nil, err
 	}
 	err := a.moveEntries(ctx)
 	return a.edits, err
@@ -110,40 +107,50 @@ func withoutComment(head, tail string) string {
 	return head + tail
 }
 
-// copyComments allows each finding that a comment allowed in the file that its text comes from.
-func (a *acceptance) copyComments(ctx context.Context) error {
+// addComments ends a file with a comment for each check that there is a reason to allow.
+func (a *acceptance) addComments(ctx context.Context) error {
 	findings, err := a.findings(ctx, a.edits)
 	for _, finding := range findings {
-		if reason := reasonToAllow(finding.Check, a.origins[a.name(finding.Path)]); reason != "" {
-			a.allow(finding.Path, finding.Check, reason)
+		at := slices.IndexFunc(a.edits, func(change edit.Change) bool { return change.Path == finding.Path })
+		reason := a.reasonToAllow(finding)
+		if at < 0 || reason == "" {
+			continue
+		}
+		text := string(a.edits[at].After)
+		comment := fmt.Sprintf("<!-- rulekeeper: allow %s because %s -->", finding.Check, reason)
+		if ending := edit.LineEnding(text); !strings.Contains(text, comment) {
+			a.edits[at].After = []byte(strings.TrimRight(text, "\r\n") + ending + ending + comment + ending)
 		}
 	}
 	return err
 }
 
-// allow ends a file that is being edited with a comment that allows a check.
-func (a *acceptance) allow(path, check, reason string) {
-	comment := fmt.Sprintf("<!-- rulekeeper: allow %s because %s -->", check, reason)
-	for i, change := range a.edits {
-		if text := string(change.After); change.Path == path && !strings.Contains(text, comment) {
-			ending := edit.LineEnding(text)
-			a.edits[i].After = []byte(strings.TrimRight(text, "\r\n") + ending + ending + comment + ending)
-		}
-	}
-}
-
-func reasonToAllow(check string, sources []*slim.Source) string {
-	for _, source := range sources {
+// reasonToAllow returns the reason that a comment gave in the file that the text comes from, or that the planner had.
+// What a person's own plan causes is left for check to report.
+func (a *acceptance) reasonToAllow(finding diag.Finding) string {
+	for _, source := range a.origins[a.name(finding.Path)] {
 		for _, comment := range source.Allows() {
-			if ids, reason, _ := strings.Cut(comment.Text, "because"); strings.Contains(strings.ToLower(ids), check) {
+			ids, reason, _ := strings.Cut(comment.Text, "because")
+			if strings.Contains(strings.ToLower(ids), finding.Check) {
 				return strings.TrimSpace(strings.TrimLeft(reason, ":,"))
 			}
 		}
 	}
+	gains := func(name string) bool {
+		return a.how.proposed && slices.ContainsFunc(a.how.outcome.Destinations, func(to *slim.Destination) bool {
+			return a.name(to.Path) == name
+		})
+	}
+	switch name := a.name(finding.Path); {
+	case finding.Check == "scope-dead" && gains(name):
+		return "the repository has no such file yet"
+	case finding.Check == "double-load" && gains(name) && gains(finding.Key) && a.Find(finding.Path) == nil:
+		return "each part of a divided text needs its introduction"
+	}
 	return ""
 }
 
-// moveEntries gives each finding the entry that the baseline had for it in its old place.
+// moveEntries has each entry of the baseline follow its finding.
 func (a *acceptance) moveEntries(ctx context.Context) error {
 	text, err := edit.Read(baseline.Path(a.Root))
 	if text == nil {
