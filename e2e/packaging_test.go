@@ -102,7 +102,7 @@ func TestPlugin(t *testing.T) {
 		})
 
 		result := box.Run(version, hosttest.Script{Prompts: []string{"/rulekeeper:slim"}})
-		if !strings.Contains(result.Main[0].Text, "Run `rulekeeper report`") {
+		if !strings.Contains(result.Main[0].Text, "Run `rulekeeper fix --dry-run`") {
 			t.Errorf("the skill did not load:\n%s", result.Main[0].Text)
 		}
 		if said := strings.Join(result.SystemMessages(), "\n"); !strings.Contains(said, "needs the rulekeeper binary") {
