@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -84,7 +85,6 @@ func (h *handler) start(ctx context.Context) session.Start {
 		AgentType: h.event.AgentType,
 		Bare:      project.Agent(h.event.AgentType).OmitsStart,
 		Fork:      h.event.IsFork(),
-		Map:       rulemap.Remembered(ctx, project.Project, project.Config.Budget.Map),
 		Label: func(path string) string {
 			if file := h.onDemandAt(path); file != nil {
 				return project.Show(file.Name)
@@ -95,13 +95,24 @@ func (h *handler) start(ctx context.Context) session.Start {
 	for _, file := range project.Start {
 		start.Files = append(start.Files, file.Path)
 	}
-	if h.event.Name == events.SessionStart && h.event.Source != events.AfterCompact {
-		project.FindMisnamed()
-		standing, err := watch.Standing(ctx, project)
-		h.fail(err)
-		start.Errors = slices.DeleteFunc([]string{standing, h.triggerGap()}, func(text string) bool { return text == "" })
-		h.fail(h.folder.Prune())
+	buildMap := func() { start.Map = rulemap.Remembered(ctx, project.Project, project.Config.Budget.Map) }
+	if h.event.Name != events.SessionStart || h.event.Source == events.AfterCompact {
+		buildMap()
+		return start
 	}
+	var standing, gap string
+	var err error
+	// Each half looks at many files, and at a first start each waits for git.
+	rules.InParallel([]func(){
+		func() { standing, err = watch.Standing(ctx, project) },
+		func() {
+			buildMap()
+			gap = h.triggerGap()
+		},
+	}, func(work func()) { work() })
+	project.FindMisnamed()
+	start.Errors = slices.DeleteFunc([]string{standing, gap}, func(text string) bool { return text == "" })
+	h.fail(errors.Join(err, h.folder.Prune()))
 	return start
 }
 
