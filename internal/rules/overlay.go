@@ -26,13 +26,14 @@ func (p *Project) With(texts map[string]string, absent ...string) (*Project, err
 
 // storeWith returns a store of the project's files with others laid over them, and without the absent ones.
 func (p *Project) storeWith(top fsys.Source, absent ...string) *store {
-	source := overlay{Source: p.store.tree.Source, top: top, absent: absent}
+	source := overlay{Source: p.store.tree.Source, below: p.store, top: top, absent: absent}
 	return newStore(p.Place, Options{Source: source, Memo: p.Memo(), Tokenizer: p.Tokenizer})
 }
 
 // overlay lays one Source over another. The folders of the upper one have no version, so no listing is remembered.
 type overlay struct {
 	fsys.Source
+	below  *store // what is known of the lower one already
 	top    fsys.Source
 	absent []string
 }
@@ -51,6 +52,9 @@ func (o overlay) Stat(path string) fsys.Entry {
 	entry := o.top.Stat(path)
 	switch entry.Type {
 	case fsys.Missing:
+		if known := o.below.tree.Known(path); known != nil && known.Real == path && !known.IsLink {
+			return known.Entry
+		}
 		return o.Source.Stat(path)
 	case fsys.Folder:
 		entry.Version = fsys.Unsettled

@@ -68,6 +68,9 @@ func (s *store) list(dir fsys.Node) ([]string, error) {
 // document returns a file's parsed text, or nil if it cannot be read.
 func (s *store) document(file fsys.Node, kind Kind) *Document {
 	path := file.Real
+	if laid, ok := s.tree.Source.(overlay); ok && laid.top.Stat(path).Type == fsys.Missing {
+		return laid.below.document(file, kind)
+	}
 	return s.documents.get(path, func() *Document {
 		if data, ok := s.memo.Get(path, file.Version); ok {
 			document := &Document{content: content{store: s, path: path}}
