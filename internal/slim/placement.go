@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,6 +47,7 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 		}
 	}
 	for _, source := range slices.Backward(p.origins) {
+		p.keepTagsTogether(source)
 		for i := range slices.Backward(source.Pieces) {
 			if to := p.targets[source.id(i)]; to != nil {
 				to.first = source.id(i)
@@ -80,6 +82,37 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 		}
 	}
 	return p, nil
+}
+
+// keepTagsTogether leaves both tags of a pair such as <details> and </details> in their file, unless they go to one
+// place. Without its closing tag, the opening one would take in all the text after it.
+func (p *placement) keepTagsTogether(source *Source) {
+	d := source.Markdown
+	tag := regexp.MustCompile(`(?m)^<(/?)([A-Za-z][\w-]*)(?: [^<>]*)?>[ \t\r]*$`)
+	open := map[string][]pieceID{}
+	for _, match := range tag.FindAllStringSubmatchIndex(d.Text, -1) {
+		id := source.id(source.pieceAt(match[0]))
+		name := d.Text[match[4]:match[5]]
+		switch last := len(open[name]) - 1; {
+		case !d.InProse(match[0]):
+		case match[2] == match[3]:
+			open[name] = append(open[name], id)
+		case last >= 0:
+			if opening := open[name][last]; p.placeOf(opening) != p.placeOf(id) {
+				delete(p.targets, opening)
+				delete(p.targets, id)
+			}
+			open[name] = open[name][:last]
+		}
+	}
+}
+
+// placeOf returns where a piece goes, or nil if it stays. A lead goes with what it introduces.
+func (p *placement) placeOf(id pieceID) *Destination {
+	for id.piece().Next > id.index+1 && !id.piece().Movable() {
+		id.index++
+	}
+	return p.targets[id]
 }
 
 // include makes a file a part of the plan. It keeps each piece that no step moves, but a parent only above a child
