@@ -20,7 +20,8 @@ func BenchmarkCommand(b *testing.B) {
 	eachProject(b, func(b *testing.B, box *hosttest.Sandbox) {
 		box.Rulekeeper("install")
 		for _, line := range []string{
-			"report", "explain " + coveredPath, "check", "baseline --dry-run", "map", "fix --dry-run", "split CLAUDE.md",
+			"report", "explain " + coveredPath, "check", "baseline --dry-run", "map", "fix --dry-run", "slim",
+			"split CLAUDE.md",
 			"move " + rulePath + " --line 7 --to docs/moved.md --dry-run",
 			"history", "usage", "install --dry-run", "uninstall --dry-run", "doctor",
 		} {

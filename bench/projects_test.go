@@ -66,16 +66,8 @@ func eachProject(b *testing.B, run func(*testing.B, *hosttest.Sandbox)) {
 	}{{"large", 1}, {"huge", 10}} {
 		b.Run(size.name, func(b *testing.B) {
 			projects := sharedProjects(b)
-			run(
-				b,
-				prepare(
-					b,
-					multiplied(
-						projects[slices.IndexFunc(projects, func(c cases.Case) bool { return c.Name == largest })],
-						size.copies,
-					),
-				),
-			)
+			at := slices.IndexFunc(projects, func(c cases.Case) bool { return c.Name == largest })
+			run(b, prepare(b, multiplied(projects[at], size.copies)))
 		})
 	}
 }

@@ -71,7 +71,7 @@ func each(calls ...hosttest.Call) []hosttest.Turn {
 	return turns
 }
 
-// told gives all that the requests added to the conversation.
+// told returns all that the requests added to the conversation.
 func told(requests []hosttest.Request) string {
 	var text strings.Builder
 	for _, request := range requests {

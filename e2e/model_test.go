@@ -34,7 +34,7 @@ func TestGeneratedTrees(t *testing.T) {
 	}
 }
 
-// observeInOneProcess gives the answers of hosttest.Observe in a fraction of the time, with /clear between the reads.
+// observeInOneProcess returns the answers of hosttest.Observe in a fraction of the time, with /clear between the reads.
 func observeInOneProcess(t *testing.T, c *cases.Case, root string) {
 	t.Helper()
 	paths := slices.Sorted(maps.Keys(c.Touch))

@@ -190,7 +190,7 @@ func (g *generator) exclude(paths []string) {
 	}
 }
 
-// relative gives the way from one file to another.
+// relative returns the way from one file to another.
 func relative(from, to string) string {
 	way, _ := filepath.Rel(path.Dir(from), to)
 	return way

@@ -42,20 +42,13 @@ func TestWindowsBuild(t *testing.T) {
 	s.Output(build)
 	must(t, wine("wine", "wineboot", "--init").Run())
 	defer func() { must(t, wine("wineserver", "--wait").Run()) }()
-	shim := s.Command(
-		compiler,
-		"-shared",
-		"-o",
-		filepath.Join(prefix, "drive_c/windows/system32/bcryptprimitives.dll"),
-		"-xc",
-		"-",
-		"-ladvapi32",
-	)
+	library := filepath.Join(prefix, "drive_c/windows/system32/bcryptprimitives.dll")
+	shim := s.Command(compiler, "-shared", "-o", library, "-xc", "-", "-ladvapi32")
 	shim.Stdin = strings.NewReader(processPrng)
 	s.Output(shim)
-	cases.WriteFiles(t, filepath.Join(prefix, "drive_c", "My Shop"), map[string]string{
+	project := filepath.Join(prefix, "drive_c", "My Shop")
+	cases.WriteFiles(t, project, map[string]string{
 		".claude/rules/src.md": scopedRule("src/*.ts", srcRule), "db/CLAUDE.md": "Never edit a migration.\r\n",
-		".claude/rules/ui.md": strings.ReplaceAll(unquotedRule, "\n", "\r\n"),
 	})
 
 	for _, c := range []struct {
@@ -73,6 +66,10 @@ func TestWindowsBuild(t *testing.T) {
 			".claude/rules/ui.md:3: error",
 		},
 	} {
+		if c.event["hook_event_name"] == "PostToolUse" {
+			broken := strings.ReplaceAll(unquotedRule, "\n", "\r\n")
+			cases.WriteFiles(t, project, map[string]string{".claude/rules/ui.md": broken})
+		}
 		c.event["cwd"] = `C:\My Shop`
 		wantCount(t, s.feed(wine("wine", binary, "hook"), s.encode(c.event)).Get("hookSpecificOutput").Raw, c.want, 1)
 	}
