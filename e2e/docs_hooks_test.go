@@ -2,8 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,9 +13,7 @@ import (
 
 // TestTheHookPageShowsARealConversation looks for each marked block of the page in what the model or the user saw.
 func TestTheHookPageShowsARealConversation(t *testing.T) {
-	data, err := os.ReadFile(filepath.Join(cases.Checkout(t), "docs", "hooks.md"))
-	must(t, err)
-	page := string(data)
+	page := fileText(t, cases.Checkout(t), "docs", "triggers.md") + fileText(t, cases.Checkout(t), "docs", "hooks.md")
 	blocks := func(kind string) []string {
 		var texts []string
 		for _, found := range regexp.MustCompile("(?s)```"+kind+"\n(.*?)\n```").FindAllStringSubmatch(page, -1) {

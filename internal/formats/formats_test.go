@@ -162,13 +162,17 @@ func TestReferenceIsCurrent(t *testing.T) {
 	}
 }
 
-// reference documents every check in Markdown.
+// reference lists every check in Markdown, with the first sentence of what it finds.
 func reference() string {
-	var table, sections strings.Builder
-	table.WriteString("| Check | Level | Runs in |\n| --- | --- | --- |\n")
+	var table strings.Builder
+	table.WriteString("| Check | Level | Finds |\n| --- | --- | --- |\n")
 	for _, check := range checks.All() {
-		fmt.Fprintf(&table, "| [`%s`](#%[1]s) | %s | %s |\n", check.ID, check.Level, runsIn(check))
-		fmt.Fprintf(&sections, "\n### %s\n\n%s\n\n%s\n", check.ID, check.Trigger, check.Advice)
+		summary, _, _ := strings.Cut(check.Trigger, ". ")
+		mark := ""
+		if !strings.Contains(runsIn(check), "hook") {
+			mark = " †"
+		}
+		fmt.Fprintf(&table, "| `%s`%s | %s | %s |\n", check.ID, mark, check.Level, strings.TrimSuffix(summary, "."))
 	}
-	return table.String() + sections.String()
+	return table.String()
 }
