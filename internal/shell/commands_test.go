@@ -22,7 +22,17 @@ func TestCommands(t *testing.T) {
 		`docker compose -f a -p b up`:              `docker compose -f a -p b up; docker compose up`,
 		`for i in {1..5000}; do a; done; b`:        `a; b`,
 		`f() { a; }; command -v b`:                 `command -v b`,
-		`echo "unclosed; git commit`:               ``,
+
+		"git commit\necho )\ngit push":            `git commit`,
+		"git commit -F - <<'E'\nx\n  E":           `git commit -F -`,
+		"a <<E && git commit\ngit push":           `a; git commit`,
+		`${DC:-docker compose} up`:                `docker compose up`,
+		`g=a; ${g:-b}; g=; ${g:-c}; ${g-d} e`:     `a; c; e`,
+		`python3.12 -u -m a; coverage run -m b`:   `python3.12 -u -m a; a; coverage run -m b; b`,
+		`aws-vault exec p -- a; nix develop -c b`: `aws-vault exec p -- a; a; nix develop -c b; b`,
+		`pnpm prisma migrate; yarn install; yarn`: `pnpm prisma migrate; prisma migrate; yarn install; yarn`,
+		`cargo +nightly fmt`:                      `cargo +nightly fmt; cargo fmt`,
+		`echo "unclosed; git commit`:              ``,
 	} {
 		if got := strings.Join(Commands(line, Bash, testCwd, testHome), "; "); got != want {
 			t.Errorf("%s\n got: %s\nwant: %s", line, got, want)
@@ -37,6 +47,7 @@ var posix = grammar{
 	leaves: []string{
 		`git commit NAME`, `g\it 'commit' "NAME"`, `A=1 B="x y" git commit NAME`, `git -C . -c a=b --no-pager commit NAME`,
 		`"$HOME/git" commit NAME`, `./git commit NAME`, `$(which git) commit NAME`, `g=git && $g commit NAME`,
+		`${GIT:-git} commit NAME`, `g="${GIT-git}" && "$g" commit NAME`, `g=echo && ${g:-git} commit NAME`,
 		`timeout -k 1 5 git commit NAME`, `env -u X A=1 nice -n 1 git commit NAME`, `command git commit NAME`,
 		`true | xargs git commit NAME`, `find . -maxdepth 0 -exec git commit NAME \;`, `bash -ec 'git commit NAME'`,
 		`sh -c "git commit NAME $RANDOM"`, `eval git commit NAME`, `echo 'git commit NAME' | sh`, "git \\\n commit NAME",

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -114,14 +116,38 @@ func (sh *shell) script(text string, f flow) []*syntax.Stmt {
 	if sh.dialect == Zsh {
 		slices.Reverse(variants)
 	}
+	var longest []*syntax.Stmt
 	for _, variant := range variants {
-		if file, err := syntax.NewParser(syntax.Variant(variant)).Parse(strings.NewReader(text), ""); err == nil {
-			sh.list(f, file.Stmts...)
-			return file.Stmts
+		stmts, err := parse(text, variant)
+		// The shell ends a heredoc at the end of the script, whereas the library wants its delimiter.
+		if _, delimiter, isOpen := strings.Cut(fmt.Sprint(err), "unclosed here-document "); isOpen {
+			stmts, err = parse(text+"\n"+strings.Trim(delimiter, "`\"'"), variant)
+		}
+		if err == nil {
+			sh.list(f, stmts...)
+			return stmts
+		}
+		if strings.Contains(err.Error(), "nesting is deeper") {
+			sh.giveUp()
+		}
+		if len(stmts) > len(longest) {
+			longest = stmts
 		}
 	}
+	sh.list(f, longest...) // The shell runs a script up to its first fault.
 	sh.changes = true
 	return nil
+}
+
+// parse returns the statements that come before any error.
+func parse(text string, variant syntax.LangVariant) (stmts []*syntax.Stmt, fault error) {
+	for stmt, err := range syntax.NewParser(syntax.Variant(variant)).StmtsSeq(strings.NewReader(text)) {
+		fault = cmp.Or(fault, err)
+		if fault == nil {
+			stmts = append(stmts, stmt)
+		}
+	}
+	return stmts, fault
 }
 
 // descend counts one more level of nesting, until the function that it returns is called.

@@ -52,6 +52,10 @@ func Commands(text string, dialect Dialect, cwd, home string) []string {
 			commands = append(commands, c.variables+c.program()+args.String())
 		}
 		commands = append(commands, strings.TrimPrefix(c.words[0].text, "./")+args.String(), c.program()+args.String())
+		// These take a package's program for a subcommand. Some of their own are named like other programs.
+		if among(c.program(), "pnpm yarn") && len(c.words) > 1 && !among(c.words[1].text, "exec env install ls rm test") {
+			commands = append(commands, args.String()[1:])
+		}
 	}
 	return slices.Compact(commands)
 }
@@ -135,8 +139,11 @@ func (d Dialect) startDir(text, end, home string) string {
 	kept := strings.Count(reached, unnamed)
 	down := reached[strings.LastIndex(reached, unnamed)+1:]
 	shared, ok := strings.CutSuffix(end, down)
-	if kept == 0 || kept > levels || !ok {
+	switch {
+	case kept == 0 || kept > levels:
 		return root + strings.Repeat(level, levels)
+	case !ok: // The line cannot have ended there, so the host has set the folder back, as it does for a subagent.
+		return end
 	}
 	return shared + strings.Repeat(level, levels-kept) + "/"
 }

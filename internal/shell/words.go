@@ -256,6 +256,14 @@ func (e *expansion) addSubstitution(part syntax.WordPart, quoted bool) {
 
 // substitute resolves a variable, and the few commands whose output is plain to see.
 func (sh *shell) substitute(part syntax.WordPart) (value string, known bool) {
+	if param, ok := part.(*syntax.ParamExp); ok && hasDefault(param) {
+		// A variable that the line does not set is seldom set at all, or it would need no default.
+		if value, known := sh.get(param.Param.Value); known && (value != "" || param.Exp.Op.String()[0] != ':') {
+			return value, true
+		}
+		fallback := sh.expandUnsplit(param.Exp.Word)
+		return fallback.text, fallback.known
+	}
 	inner, ok := part.(*syntax.CmdSubst)
 	if !ok || len(inner.Stmts) != 1 {
 		return sh.get(plainName(part))
@@ -278,6 +286,11 @@ func (sh *shell) substitute(part syntax.WordPart) (value string, known bool) {
 		return UnknownPiece + "/" + words[len(words)-1], true
 	}
 	return "", false
+}
+
+// hasDefault reports whether a parameter is written as ${name:-word} or in a like form.
+func hasDefault(param *syntax.ParamExp) bool {
+	return param.Param != nil && param.Exp != nil && param.Exp.Word != nil && among(param.Exp.Op.String(), "- :- = :=")
 }
 
 // plainName returns the name in $name or ${name}, and "" for any other part of a word.

@@ -28,24 +28,28 @@ var wrappers = [...]wrapper{
 	{names: "nice nohup exec watch setsid caffeinate", valued: "ant", long: "adjustment interval"},
 	{names: "ionice", valued: "cn"},
 	{names: "xargs", valued: "adEIJLnPs", long: "arg-file delimiter max-args max-procs"},
-	{names: "npx bunx pnpx uvx corepack cross-env dotenv", valued: "ep", long: "package from with"},
+	{names: "npx bunx pnpx uvx corepack cross-env dotenv xvfb-run", valued: "ep", long: "package from with"},
 	{names: "npm pnpm yarn bun bundle mise asdf", verbs: "exec dlx x"},
-	{names: "direnv", verbs: "exec", skip: 1},
+	{names: "direnv aws-vault", verbs: "exec", skip: 1},
+	{names: "nix", verbs: "develop"},
 	{
-		names: "uv poetry pipenv pipx pdm hatch conda pixi dotenvx doppler op", verbs: "run",
+		names: "uv poetry pipenv pipx pdm hatch conda pixi dotenvx doppler op coverage", verbs: "run",
 		valued: "n", long: "with python group extra project package directory env-file name",
 	},
-	{names: "python python3 py", verbs: "-m"},
+	{names: "python py", verbs: "-m"},
 }
 
 // unwrap follows the command that a wrapper runs.
 func (sh *shell) unwrap(c command) {
-	name := c.program()
+	name := strings.TrimRight(c.program(), ".0123456789") // Python has its version in its name.
 	at := slices.IndexFunc(wrappers[:], func(w wrapper) bool { return among(name, w.names) })
 	if at < 0 || len(c.words) < 2 {
 		return
 	}
 	w := wrappers[at]
+	for w.verbs == "-m" && len(c.words) > 2 && among(c.words[1].text, "-u -B -E -I -O -s") {
+		c.words = c.words[1:]
+	}
 	if among(c.words[1].text, w.verbs) {
 		c.words = c.words[1:]
 	} else if w.verbs != "" {
@@ -56,7 +60,7 @@ func (sh *shell) unwrap(c command) {
 		return
 	}
 	c.words = args.operands[w.skip:]
-	for len(c.words) > 0 && strings.Contains(c.words[0].text, "=") {
+	for len(c.words) > 0 && (strings.Contains(c.words[0].text, "=") || c.words[0].is("--")) {
 		c.words = c.words[1:]
 	}
 	if at > 0 { // Only the first row runs its command in the same shell.
@@ -99,6 +103,9 @@ func (sh *shell) dropOptions(c command) {
 		"bun make cargo go uv poetry"
 	if !among(c.program(), programs) || len(c.words) < 2 {
 		return
+	}
+	if c.words[1].hasPrefix("+") { // It is cargo's toolchain.
+		c.words = slices.Concat(c.words[:1], []word{literal("--toolchain")}, c.words[2:])
 	}
 	head := 1
 	if c.words[1].is("compose") {

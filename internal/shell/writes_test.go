@@ -192,7 +192,8 @@ func TestAnalyzeFinished(t *testing.T) {
 		`cd lib && x > a && cd ..`:      "src/lib/a",
 		`x > a; cd /project/src; x > b`: "src/b",
 		`x > a; cd "$d"; x > b; x > /c`: "/c",
-		`cd ../../elsewhere && x > a`:   "", // the host has moved the shell back
+		`cd ../../elsewhere && x > a`:   "/elsewhere/a", // the host has moved the shell back
+		`cd lib && x > a`:               "src/lib/a",
 	} {
 		if got := showWrites(Bash.AnalyzeFinished(command, testCwd+"/src", testHome)); got != want {
 			t.Errorf("%s\n got: %s\nwant: %s", command, got, want)
