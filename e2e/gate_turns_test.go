@@ -176,3 +176,37 @@ func TestNoticeAfterGitShowsAFile(t *testing.T) {
 		})
 	}
 }
+
+func TestNoticeForAFolderThatIsMovedAfterACd(t *testing.T) {
+	result := hooked(t, map[string]string{"drafts/a.ts": "x\n"}).Run(hosttest.Current,
+		hosttest.Script{Turns: each(hosttest.Bash("cd src && mv ../drafts new"))})
+	wantCount(t, result.Main[1].New, "you wrote src/new/a.ts "+noticeMark, 1)
+}
+
+func TestAHeldCommandIsMadeAgainInTheSameFolder(t *testing.T) {
+	box := hooked(t, nil)
+	write := hosttest.Bash("echo x > src/a.ts")
+	box.Run(hosttest.Current, hosttest.Script{
+		Turns: []hosttest.Turn{hosttest.Do(write, hosttest.Bash("cd src")), hosttest.Do(write)},
+	})
+	if !box.Exists("src/a.ts") {
+		t.Error("the file was not written")
+	}
+}
+
+func TestARuleThatIsPrintedInPieces(t *testing.T) {
+	const rule = ".claude/rules/src.md"
+	for second, holds := range map[string]int{"tail -n +9 ": 0, "tail -n +10 ": 1} {
+		t.Run(second, func(t *testing.T) {
+			t.Parallel()
+			box := hooked(t, map[string]string{
+				rule: "---\npaths: [src/**]\n---\n# Source\n\n```\none\n```\ntwo\n```\nthree\n```\n",
+			})
+			result := box.Run(hosttest.Current, hosttest.Script{Turns: each(
+				hosttest.Bash("sed -n 1,6p "+rule), hosttest.Bash("cat -n "+rule+" | sed -n 7,8p"),
+				hosttest.Bash(second+rule), hosttest.Write(box.Path("src/a.ts"), "x"),
+			)})
+			wantCount(t, result.Main[4].New, holdMark, holds)
+		})
+	}
+}

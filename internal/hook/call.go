@@ -38,7 +38,6 @@ type write struct {
 func readCall(event *events.Event, began time.Time) call {
 	home, _ := os.UserHomeDir()
 	var c call
-	var named []string
 	switch action := event.Action(); action {
 	case events.Inert, events.Reads:
 		c.ReadOnly = true
@@ -52,39 +51,30 @@ func readCall(event *events.Event, began time.Time) call {
 			c.writes = []write{w}
 		}
 	case events.Runs:
-		c = readCommand(event, home, began)
-		if event.IsAfterCall() {
-			named = c.Named()
+		dialect := shell.DialectOf(event.Tool())
+		c = callOf(dialect.Analyze(event.Command(), event.Cwd, home), event, began)
+		// After a success the event's cwd has followed the command's cd, unless the host has set it back.
+		if event.Name == events.PostToolUse && c.ChangesDir {
+			undone := callOf(dialect.AnalyzeFinished(event.Command(), event.Cwd, home), event, began)
+			if len(c.writes) == 0 || len(undone.writes) > 0 {
+				return undone
+			}
 		}
 	case events.Unknown:
 		if event.IsAfterCall() && event.IsMCP() {
-			named = shell.NamedIn(event.InputText(), event.Cwd, home)
-		}
-	}
-	for _, path := range named {
-		isListed := func(w write) bool { return w.Path == path }
-		if isWrittenSince(path, began) && !slices.ContainsFunc(c.writes, isListed) {
-			c.writes = append(c.writes, write{Target: watch.Target{Path: path, InPlace: true}})
+			c.addChanged(shell.NamedIn(event.InputText(), event.Cwd, home), began)
 		}
 	}
 	return c
 }
 
-func readCommand(event *events.Event, home string, began time.Time) call {
-	dialect := shell.DialectOf(event.Tool())
-	wasWritten := func(w shell.Write) bool { return isWrittenSince(w.Path, began) }
-	c := call{Effects: dialect.Analyze(event.Command(), event.Cwd, home)}
-	// After a success the event's cwd has followed the command's cd, unless the host has set it back.
-	if event.Name == events.PostToolUse && c.ChangesDir {
-		undone := dialect.AnalyzeFinished(event.Command(), event.Cwd, home)
-		if len(c.Writes) == 0 || slices.ContainsFunc(undone.Writes, wasWritten) {
-			c.Effects = undone
-		}
-	}
-	for _, w := range c.Writes {
-		// A finished command may not have reached the branch that writes.
+// callOf keeps only the writes that the disk shows once a command has run, since it may not have reached them all.
+func callOf(effects shell.Effects, event *events.Event, began time.Time) call {
+	c := call{Effects: effects}
+	for _, w := range effects.Writes {
 		// The files of a folder that was moved keep their times.
-		if !event.IsAfterCall() || wasWritten(w) || w.Kind == shell.Copy && !event.Failed() {
+		wasCopied := w.Kind == shell.Copy && !event.Failed() && fsys.Disk{}.Stat(w.Path).Type != fsys.Missing
+		if !event.IsAfterCall() || wasCopied || isWrittenSince(w.Path, began) {
 			c.writes = append(c.writes, write{
 				Target:   watch.Target{Path: w.Path, InPlace: w.Kind == shell.InPlace},
 				composed: w.Composed(),
@@ -94,7 +84,20 @@ func readCommand(event *events.Event, home string, began time.Time) call {
 			})
 		}
 	}
+	if event.IsAfterCall() {
+		c.addChanged(effects.Named(), began)
+	}
 	return c
+}
+
+// addChanged adds those of the files that a call only named which changed while it ran.
+func (c *call) addChanged(named []string, began time.Time) {
+	for _, path := range named {
+		isListed := func(w write) bool { return w.Path == path }
+		if isWrittenSince(path, began) && !slices.ContainsFunc(c.writes, isListed) {
+			c.writes = append(c.writes, write{Target: watch.Target{Path: path, InPlace: true}})
+		}
+	}
 }
 
 // isWrittenSince allows for a file system whose clock ticks slowly, or that stores whole seconds.
@@ -119,7 +122,7 @@ func filePath(event *events.Event) string {
 }
 
 // targets lists every file that the call names as changed.
-func (c call) targets() []watch.Target {
+func (c *call) targets() []watch.Target {
 	var targets []watch.Target
 	for _, path := range c.Removes {
 		targets = append(targets, watch.Target{Path: path})

@@ -54,7 +54,8 @@ func (h *handler) describe(ctx context.Context) session.Event {
 
 func (h *handler) describeCall(event *session.Event) {
 	event.Input = fsys.VersionOfText(h.event.Tool() + h.event.Input())
-	event.ReadOnly = h.call.ReadOnly && h.event.Tool() != "SendMessage" || h.event.Skill() != ""
+	// After a cd, a held command would be made again in another folder.
+	event.ReadOnly = h.call.ReadOnly && !h.call.ChangesDir && h.event.Tool() != "SendMessage" || h.event.Skill() != ""
 	event.HostAttaches = h.event.LoadsRulesOnWrite && h.event.Action() != events.Runs
 	event.Planning = h.event.Planning
 	event.Brief = h.brief()

@@ -61,6 +61,9 @@ func (h *handler) sightingsOfOutput() []session.Sighting {
 			if takenForRead {
 				seen = append(seen, h.sighting(file, session.Opened))
 			}
+			if shown && !isPrinted(file, output) {
+				seen = append(seen, h.printedPiece(file, output)...)
+			}
 		}
 		if takenForRead && h.event.LoadsRulesOnWrite {
 			seen = append(seen, h.attachedFor(read.Path)...)
@@ -81,6 +84,37 @@ func (h *handler) sightingsOfOutput() []session.Sighting {
 func isPrinted(rule *rules.File, output string) bool {
 	word, _, _ := strings.Cut(rule.Topic, " ")
 	return rule.Chars <= len(output) && strings.Contains(output, word) && holdsLines(output, rule.Sent())
+}
+
+// printedPiece returns the longest run of a rule's lines that an output holds in order, if there is one.
+func (h *handler) printedPiece(rule *rules.File, output string) []session.Sighting {
+	var longest events.Excerpt
+	var size, longestSize int // in bytes, since blank lines and fences fit anywhere
+	first := 1
+	rest := output
+	for i, line := range strings.Split(fsys.TrimBOM(rule.Text()), "\n") {
+		line = strings.TrimSpace(line)
+		if !strings.Contains(rest, line) {
+			first = i + 1
+			size = 0
+			rest = output
+		}
+		_, after, found := strings.Cut(rest, line)
+		if !found {
+			first = i + 2
+			continue
+		}
+		rest = after
+		size += len(line)
+		if size >= longestSize {
+			longest = events.Excerpt{First: first, Last: i + 1}
+			longestSize = size
+		}
+	}
+	if longestSize == 0 {
+		return nil
+	}
+	return []session.Sighting{{Rule: h.rule(rule), Kind: session.Printed, Lines: widen(longest, rule)}}
 }
 
 // holdsLines reports whether an output holds each line of a text, in order.

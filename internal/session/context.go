@@ -118,11 +118,14 @@ func (c *context) see(sighting Sighting, now moment) {
 				e.awaitsHost = true
 			}
 		case Opened:
-			e.open(sighting.Lines)
-			if e.readTo >= sighting.Rule.Lines {
+			e.open()
+			e.read(sighting, now)
+		case Printed:
+			if sighting.Lines.Last == 0 {
 				e.advance(arriving, now)
 			}
-		case Printed, Invoked:
+			e.read(sighting, now)
+		case Invoked:
 			e.advance(arriving, now)
 		case Authored:
 			e.advance(present, now)
@@ -130,16 +133,23 @@ func (c *context) see(sighting Sighting, now moment) {
 	})
 }
 
-// open records that the model was shown some lines of a rule, or none. Reads that join up make one.
-func (e *entry) open(shown events.Excerpt) {
+// open records that the host takes the model to have read a rule.
+func (e *entry) open() {
 	// The host decides at the end of the turn, so this also stops a load that another call has just set off.
 	if e.status == arriving && e.awaitsHost {
 		e.status = absent
 	}
 	e.openedByModel = true
 	e.awaitsHost = false
-	if shown.First <= e.readTo+1 {
-		e.readTo = max(e.readTo, shown.Last)
+}
+
+// read records that the model was shown some lines of a rule, or none. Pieces that join up make one.
+func (e *entry) read(shown Sighting, now moment) {
+	if shown.Lines.First <= e.readTo+1 {
+		e.readTo = max(e.readTo, shown.Lines.Last)
+	}
+	if e.readTo >= shown.Rule.Lines {
+		e.advance(arriving, now)
 	}
 }
 

@@ -128,7 +128,7 @@ type Need struct {
 type Sighting struct {
 	Rule  Rule
 	Kind  SightingKind
-	Lines events.Excerpt // what an Opened rule showed
+	Lines events.Excerpt // what was shown of a rule that was Opened, or Printed in part
 }
 
 // SightingKind says what became of a rule in a call.
@@ -138,7 +138,7 @@ type SightingKind uint8
 const (
 	Attached SightingKind = iota // the call touched a file for which the host loads the rule
 	Opened                       // it touched the rule itself, which the host then never loads
-	Printed                      // its output holds all of the rule
+	Printed                      // its output holds the rule, or some Lines of it
 	Invoked                      // it used the rule as a skill
 	Authored                     // the model wrote every word of the rule
 )

@@ -127,12 +127,12 @@ func (p *player) sendEvent(verb, argument string) bool {
 		p.call(Event{Name: events.PostToolUse, Needs: needs(ShownFile)})
 	case "read":
 		after(Attached, events.Excerpt{})
-	case "open":
+	case "open", "piece":
 		var lines events.Excerpt
 		if _, err := fmt.Sscanf(argument, "%d-%d", &lines.First, &lines.Last); err != nil {
 			p.t.Fatal(err)
 		}
-		after(Opened, lines)
+		after(map[string]SightingKind{"open": Opened, "piece": Printed}[verb], lines)
 	case "print":
 		after(Printed, events.Excerpt{})
 	case "author":
