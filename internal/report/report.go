@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/checks"
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/cost"
 	"rulekeeper/internal/git"
@@ -118,10 +119,13 @@ func Build(
 	ignored, _ := git.IgnoredEntries(ctx, project.Checkout)
 	files, err := listing()
 	r.warn("Nested instructions may be missing", err)
-	shared, err := project.Shared(ctx, files)
-	r.warn("Files that git ignores count for the budget", err)
+	// The verdict on the budget is check's, whatever the user's own configuration says.
+	team, configErr := project.WithSharedConfig(ctx, files, checks.IDs())
+	shared, err := team.Shared(ctx, files)
+	r.warn("Files that git ignores count for the budget", cmp.Or(err, configErr))
 
-	r.addStart(project, shared)
+	r.Start = Start{Tokens: project.StartTokens(), Shared: shared.StartTokens(), Budget: team.Config.Budget.Start}
+	r.addStart(project)
 	r.addListings(project)
 	r.addAgents(project.Project)
 	r.addScoped(project.Project, slices.Concat(files, ignored))
@@ -138,8 +142,7 @@ func (r *Report) warn(consequence string, err error) {
 	}
 }
 
-func (r *Report) addStart(project *workspace.Workspace, shared *rules.Project) {
-	r.Start = Start{Tokens: project.StartTokens(), Shared: shared.StartTokens(), Budget: project.Config.Budget.Start}
+func (r *Report) addStart(project *workspace.Workspace) {
 	for _, file := range project.Start {
 		row := File{Path: project.Show(file.Path), Tokens: file.Tokens, Why: project.Why(file)}
 		if _, ignored := headers.IgnoredScope(project.Project, file); ignored && file.ImportedBy == nil {
