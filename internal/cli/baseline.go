@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/formats"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
 )
 
 func baselineCommand(in *invocation) *cobra.Command {
@@ -44,11 +46,17 @@ func baselineCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		place := project.Show(change.Path)
+		if !filepath.IsAbs(place) {
+			place = filepath.ToSlash(filepath.Join(in.dir, place))
+		}
+		name, _ := fsys.Within(project.Root, change.Path)
+		ignored, _ := git.IgnoredSet(command.Context(), project.Repo(), []string{name}) // It only adds a hint.
 		err = out.print(baselineResult{
 			Path: project.Show(change.Path), Changed: !change.Idle(), Diff: edit.Diff(project.Launch, change),
 			Entries: len(accepted.File.Findings), Start: accepted.Start, Tally: accepted.Tally,
 			Findings: formats.Show(project.Place, in.dir, diag.Fold(accepted.Findings, project.Show)),
-			dryRun:   *dryRun,
+			dryRun:   *dryRun, ignored: ignored[name], place: place,
 		})
 		if err == nil && len(accepted.Findings) > 0 {
 			return exitStatus(exitFindings)
@@ -76,7 +84,9 @@ type baselineResult struct {
 	baseline.Tally
 	Findings []formats.Finding `json:"findings"`
 
-	dryRun bool
+	dryRun  bool
+	ignored bool
+	place   string // the path from where the command was typed
 }
 
 func (r baselineResult) Draw(page *display.Page) {
@@ -102,8 +112,14 @@ func (r baselineResult) Draw(page *display.Page) {
 	case r.dryRun:
 		page.Raw(r.Diff)
 		page.Linef("Nothing was written. After this change, %s.", state)
+	case r.ignored:
+		page.Linef("%s.", state)
 	default:
 		page.Linef("%s. Commit it.", state)
+	}
+	if r.ignored {
+		page.Linef("Git ignores this file, so check does not honour it until you run: git add -f %s",
+			display.PathWord(r.place))
 	}
 	if len(r.Findings) > 0 {
 		page.Linef("Not accepted, as new or grown: %s. To accept, run: %s",
