@@ -69,5 +69,5 @@ func On(project *rules.Project, settings config.Config) lint.Runner {
 func Concerns(project *rules.Project, settings config.Config, path string) bool {
 	name, inside := fsys.Within(project.Root, path)
 	return inside && (isGuarded(settings, name) || looksLikeInstructions(name)) ||
-		project.Find(path) != nil || project.SkillAt(path) != nil
+		project.Find(path) != nil || project.SkillAt(path) != nil || isOwnAgent(project, path)
 }

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/frontmatter"
 )
 
@@ -31,6 +33,24 @@ func spelt(name string, names ...string) string {
 	return ""
 }
 
+// folderFor returns the one among claudeFolders that a name stands for, in any letter case or in the singular, or "".
+func folderFor(name string) string {
+	return cmp.Or(spelt(name, claudeFolders...), spelt(name+"s", claudeFolders...))
+}
+
+// nearlyNamed returns the instruction file that a file's name is a common slip for, or "".
+func nearlyNamed(name string) string {
+	switch strings.ToLower(name) {
+	case "agent.md", ".agents.md", "agents.md.txt", "agents.md.md":
+		return "AGENTS.md"
+	case "cluade.md", "calude.md", "claud.md", ".claude.md", "claude.txt", "claude.md.txt", "claude.md.md":
+		return "CLAUDE.md"
+	case "claude-local.md", "claude_local.md", ".claude.local.md", "claude.md.local":
+		return "CLAUDE.local.md"
+	}
+	return ""
+}
+
 // cutAtClaude splits a slash path into the folder that it gives instructions for, and its elements from .claude on.
 // Without a .claude in any letter case, that is only the file's name.
 func cutAtClaude(name string) (home string, elements []string) {
@@ -46,19 +66,19 @@ func cutAtClaude(name string) (home string, elements []string) {
 
 // looksLikeInstructions goes by a name alone, in any letter case.
 func looksLikeInstructions(name string) bool {
-	if spelt(path.Base(name), instructionNames...) != "" {
+	if spelt(path.Base(name), instructionNames...) != "" || nearlyNamed(path.Base(name)) != "" {
 		return true
 	}
 	if !strings.Contains(name, "laude") && !strings.Contains(name, "LAUDE") {
 		return false
 	}
 	_, elements := cutAtClaude(name)
-	if len(elements) > 3 && elements[1] == "skills" {
+	if len(elements) > 3 && folderFor(elements[1]) == "skills" {
 		return spelt(path.Base(name), "SKILL.md", "SKILLS.md", elements[2]+".md") != "" // The rest are a skill's own files.
 	}
 	isText := path.Ext(name) == "" || strings.EqualFold(path.Ext(name), ".md")
 	return elements[0] == ".claude" && len(elements) == 1 ||
-		len(elements) > 1 && spelt(elements[1], claudeFolders...) != "" && isText
+		len(elements) > 1 && folderFor(elements[1]) != "" && isText
 }
 
 // isElsewhere reports whether a file is for another launch folder, or is some other project's or tool's.
@@ -74,7 +94,7 @@ func isElsewhere(p *lint.Pass, name string) bool {
 	})
 }
 
-// misspelling returns the first folder or file in a name whose letter case keeps the host from finding it.
+// misspelling returns the first folder or file in a name whose spelling keeps the host from finding it.
 func misspelling(p *lint.Pass, name string) (wrong, right string) {
 	home, elements := cutAtClaude(name)
 	for i, element := range elements {
@@ -83,7 +103,9 @@ func misspelling(p *lint.Pass, name string) (wrong, right string) {
 		case i == 0 && !isFile:
 			meant = ".claude"
 		case i == 1 && !isFile:
-			meant = spelt(element, claudeFolders...)
+			meant = folderFor(element)
+		case i == 0 && nearlyNamed(element) != "" && lacksInstructions(p, home, nearlyNamed(element)):
+			meant = nearlyNamed(element)
 		case i <= 1 && !slices.Contains(instructionNames, element) && !isDocumentation(p, name):
 			meant = spelt(element, instructionNames...)
 		case i == 3 && isFile && elements[1] == "skills":
@@ -97,6 +119,16 @@ func misspelling(p *lint.Pass, name string) (wrong, right string) {
 		}
 	}
 	return "", ""
+}
+
+// lacksInstructions reports whether a folder's instructions would load at start, and it has none like the meant file.
+// Deeper down, or beside a file that loads, a name such as AGENT.md is another tool's.
+func lacksInstructions(p *lint.Pass, home, meant string) bool {
+	dir := filepath.Join(p.Root, home)
+	return fsys.Holds(dir, p.Launch) && !slices.ContainsFunc(p.Start, func(file *rules.File) bool {
+		return file.Base == dir && file.Owner == rules.Team && !file.IsRule() &&
+			(meant != "CLAUDE.local.md" || filepath.Base(file.Name) == meant)
+	})
 }
 
 // isDocumentation tells a page about Claude or about agents by its folder, or by the other pages in that.
@@ -137,6 +169,8 @@ func meantSkill(p *lint.Pass, name string) string {
 	stem := strings.TrimSuffix(path.Base(name), ".md")
 	skill := path.Base(path.Dir(name))
 	switch {
+	case len(elements) == 3 && stem == "SKILL":
+		skill = "NAME"
 	case len(elements) == 3 && stem != strings.ToUpper(stem):
 		skill = stem
 	case len(elements) == 3 || len(elements) > 4 && stem != "SKILL":
@@ -165,8 +199,8 @@ func linkAsText(p *lint.Pass, file string) string {
 	text, _ := p.Read(file)
 	target := strings.TrimSpace(text)
 	real, entry := p.Resolve(filepath.Join(filepath.Dir(file), target))
-	// A link is named like its target: both are Markdown, or it stands for a folder.
-	isAlike := entry.Type == fsys.Regular && lint.IsMarkdown(target) ||
+	// A link is named like its target: that is Markdown or a file such as .cursorrules, or it stands for a folder.
+	isAlike := entry.Type == fsys.Regular && (lint.IsMarkdown(target) || strings.HasSuffix(target, "rules")) ||
 		entry.Type == fsys.Folder && !lint.IsMarkdown(file)
 	if target == "" || real == file || !isAlike {
 		return ""

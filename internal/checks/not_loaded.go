@@ -15,8 +15,9 @@ import (
 var notLoaded = lint.Check{
 	ID:    "not-loaded",
 	Level: diag.Warning,
-	Trigger: "Instructions or a skill that Claude Code skips: a wrong extension, letter case or place, a link that is " +
-		"broken, leads outside or was checked out as text, or a file over 4 MiB.",
+	Trigger: "Instructions or a skill that Claude Code skips: a wrong name, letter case or place, a link that is " +
+		"broken, leads outside or was checked out as text, or a file over 4 MiB. `check` also reports a " +
+		"`.claude/settings.json` that Claude Code drops.",
 	Advice: "The file looks right, but the model never sees it. Names must be spelt exactly: `CLAUDE.md`, `AGENTS.md`, " +
 		"`.claude/rules/NAME.md`, `.claude/skills/NAME/SKILL.md`. A wrong letter case works on macOS and Windows, and " +
 		"fails on Linux. Where git may not make links, as on Windows by default, it writes a link's target into a file.",
@@ -44,6 +45,12 @@ func runNotLoaded(p *lint.Pass) {
 			report(skip.Path, "", whySkipped(p, skip))
 		}
 	}
+	for _, file := range p.Settings.Files {
+		if file.Fault != "" && p.Selected.Whole() && p.InRepository(file.Path) {
+			report(file.Path, "", "Claude Code drops this whole file, with its hooks, permissions and excludes, because "+
+				file.Fault+". Correct that.")
+		}
+	}
 }
 
 // whyPassedOver explains a file that the host does not even come upon, or takes for something else.
@@ -61,8 +68,11 @@ func whyPassedOver(p *lint.Pass, name string) string {
 		return ""
 	}
 	if wrong, right := misspelling(p, name); wrong != "" {
-		return fmt.Sprintf("On Linux, Claude Code does not find %s, because of its letter case. Rename it to %s.",
-			p.Show(filepath.Join(p.Root, wrong)), p.Show(filepath.Join(p.Root, right)))
+		format := "Claude Code does not look for the name %s, so it never loads. Rename it to %s."
+		if strings.EqualFold(wrong, right) {
+			format = "On Linux, Claude Code does not find %s, because of its letter case. Rename it to %s."
+		}
+		return fmt.Sprintf(format, p.Show(filepath.Join(p.Root, wrong)), p.Show(filepath.Join(p.Root, right)))
 	}
 	if meant := meantSkill(p, name); meant != "" {
 		return fmt.Sprintf("Claude Code finds a skill only as .claude/skills/NAME/SKILL.md, so it never lists "+

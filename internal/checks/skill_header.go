@@ -42,6 +42,17 @@ func runSkillHeader(p *lint.Pass) {
 			reportSkippedAgent(p, filepath.Join(p.Root, name))
 		}
 	}
+	for _, named := range p.Selected.Paths {
+		if isOwnAgent(p.Project, named) {
+			reportSkippedAgent(p, named)
+		}
+	}
+}
+
+// isOwnAgent reports whether a path is where the user keeps an agent for all projects.
+func isOwnAgent(project *rules.Project, file string) bool {
+	return filepath.Ext(file) == ".md" && !project.InRepository(file) &&
+		fsys.Holds(filepath.Join(project.ConfigDir, "agents"), file)
 }
 
 func whyDescriptionIsLost(skill *rules.Skill) string {
@@ -51,7 +62,7 @@ func whyDescriptionIsLost(skill *rules.Skill) string {
 		return whyUnread(skill.Document, "lists this "+skillNoun(skill)+" by its first line instead")
 	case endsEarly(skill.Document):
 		return whyUnread(skill.Document, "drops the rest of it")
-	case value.Style == 0 && len(value.LineComment) > 1 && value.LineComment[1] != ' ':
+	case value.Style == 0 && isMeantAsText(value.LineComment):
 		return fmt.Sprintf(`In YAML a # starts a comment, so Claude Code drops "%s" from the description. `+
 			"Put the description in quotes.", display.Shorten(value.LineComment, 40))
 	case skill.CutAt > 0:
@@ -59,6 +70,11 @@ func whyDescriptionIsLost(skill *rules.Skill) string {
 			"without the rest. Say first when to use it, and move the detail to the body.", display.Number(skill.CutAt))
 	}
 	return ""
+}
+
+// isMeantAsText tells "#tag" and "# 12" from a remark.
+func isMeantAsText(comment string) bool {
+	return len(comment) > 1 && comment[1] != ' ' || strings.IndexAny(comment, "0123456789") == len("# ")
 }
 
 func reportSkippedAgent(p *lint.Pass, path string) {
@@ -93,12 +109,19 @@ func keyLine(document *rules.Document) int {
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
+	// A header in JSON or TOML, on one line or in a code fence has its keys anywhere, up to its first gap.
+	inAttempt := document.Header().Fields == nil && slices.ContainsFunc([]string{"---", "+++", "{", "```yaml"},
+		func(mark string) bool { return strings.HasPrefix(fsys.TrimBOM(text), mark) })
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
 		inHeader := offset < document.BodyOffset
 		if number > nearTop && !inHeader {
 			break
+		}
+		inAttempt = inAttempt && strings.TrimSpace(line) != ""
+		if inAttempt && strings.Contains(line, "description") {
+			return number
 		}
 		key, _, found := strings.Cut(fsys.TrimBOM(line), ":")
 		isKey := key == "description" || document.Header().Fields == nil && otherKeys.Has(key)

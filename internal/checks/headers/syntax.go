@@ -26,6 +26,12 @@ func (l *linter) whyIgnored() []diag.Finding {
 		found.Level = diag.Warning // it may be meant
 		return []diag.Finding{found}
 	}
+	if offset, glob := l.strayScope(); glob != "" {
+		remedy := "Start the file with three lines: ---, paths: [" + cite(Quote(glob)) + "] and ---."
+		found := l.fault(offset, "the patterns are not under paths: in a YAML header", remedy)
+		found.Level = diag.Warning // it may be a remark
+		return []diag.Finding{found}
+	}
 	if !l.wantsScope() {
 		return nil
 	}

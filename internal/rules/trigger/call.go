@@ -185,7 +185,7 @@ func (c Call) Paths() []string {
 func Routine(dir, home string) []Call {
 	var calls []Call
 	for _, written := range [...]string{
-		"Read", "Edit", "Write", "Bash(ls)", "Bash(git status)", "Bash(git diff)", "Bash(git commit -m x)",
+		"Read(any)", "Edit", "Write", "Bash(ls)", "Bash(git status)", "Bash(git diff)", "Bash(git commit -m x)",
 	} {
 		call, _ := ParseCall(written, dir, home)
 		calls = append(calls, call)

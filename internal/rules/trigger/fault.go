@@ -44,6 +44,8 @@ func Fault(written string) (cause, better string) {
 		return "", ""
 	case strings.HasPrefix(strings.ToLower(name), "mcp"):
 		return "names no known tool", "mcp__SERVER__TOOL"
+	case slices.Contains(strings.Fields("shell sh zsh cmd command exec run terminal"), strings.ToLower(name)):
+		return "names no known tool", "Bash" + written[len(tool):]
 	}
 	distance := func(known string) int {
 		return levenshtein.ComputeDistance(strings.ToLower(name[:min(len(name), 40)]), strings.ToLower(known))
