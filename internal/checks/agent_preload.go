@@ -8,6 +8,7 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 )
 
@@ -30,7 +31,7 @@ func runAgentPreload(p *lint.Pass) {
 		preloaded := agent.Preloaded(slices.DeleteFunc(p.Skills(), func(skill *rules.Skill) bool {
 			return agent.Owner == rules.Team && (skill.Owner != rules.Team || !p.InRepository(skill.Path))
 		}))
-		slices.SortStableFunc(preloaded, func(a, b *rules.Skill) int { return b.Tokens - a.Tokens })
+		order.Sort(preloaded, func(a, b *rules.Skill) int { return b.Tokens - a.Tokens })
 		total := 0
 		var named []string
 		for _, skill := range preloaded {

@@ -9,6 +9,7 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 )
 
@@ -85,5 +86,5 @@ func startFinding(p *lint.Pass, start []*rules.File) diag.Finding {
 }
 
 func largestFirst(files []*rules.File) []*rules.File {
-	return slices.SortedStableFunc(slices.Values(files), func(a, b *rules.File) int { return b.Tokens - a.Tokens })
+	return order.Sorted(slices.Values(files), func(a, b *rules.File) int { return b.Tokens - a.Tokens })
 }

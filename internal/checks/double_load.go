@@ -9,6 +9,7 @@ import (
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 )
 
@@ -165,7 +166,7 @@ func (x *lineIndex) add(file *rules.File) []*overlap {
 		}
 	}
 	x.files = append(x.files, file)
-	slices.SortStableFunc(found, func(a, b *overlap) int { return b.size - a.size })
+	order.Sort(found, func(a, b *overlap) int { return b.size - a.size })
 	return found
 }
 

@@ -14,6 +14,7 @@ import (
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 )
 
@@ -143,7 +144,7 @@ func nearFolders(p *lint.Pass, rule *rules.File, named string) []string {
 			near = append(near, folder)
 		}
 	}
-	slices.SortStableFunc(near, func(a, b string) int {
+	order.Sort(near, func(a, b string) int {
 		return levenshtein.ComputeDistance(a, named) - levenshtein.ComputeDistance(b, named)
 	})
 	return near

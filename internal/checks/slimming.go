@@ -10,6 +10,7 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 )
 
@@ -57,7 +58,7 @@ func largestSections(p *lint.Pass, document *rules.Document) string {
 			break
 		}
 		parts = children
-		slices.SortStableFunc(parts, func(a, b markdown.Section) int { return cmp.Compare(b.Len(), a.Len()) })
+		order.Sort(parts, func(a, b markdown.Section) int { return cmp.Compare(b.Len(), a.Len()) })
 		// A title that spans the file tells nothing.
 		if parts[0].Level > 1 && len(parts) > 1 || parts[0].Len()*10 < len(document.Body())*8 {
 			break
@@ -72,7 +73,7 @@ func largestSections(p *lint.Pass, document *rules.Document) string {
 	for _, part := range parts {
 		costs[part] = p.Tokenizer.Count(document.SentOf(part.Range))
 	}
-	slices.SortStableFunc(parts, func(a, b markdown.Section) int { return cmp.Compare(costs[b], costs[a]) })
+	order.Sort(parts, func(a, b markdown.Section) int { return cmp.Compare(costs[b], costs[a]) })
 	var named []string
 	for _, part := range parts {
 		named = append(named, fmt.Sprintf(`"%s" (%s)`, display.Shorten(part.Title, 50), display.Number(costs[part])))

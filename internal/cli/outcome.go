@@ -10,6 +10,7 @@ import (
 	"rulekeeper/internal/cost"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/planner"
@@ -143,7 +144,7 @@ func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
 		}
 		result.Destinations = append(result.Destinations, shown)
 	}
-	slices.SortStableFunc(result.Destinations, func(a, b destination) int { return b.Tokens - a.Tokens })
+	order.Sort(result.Destinations, func(a, b destination) int { return b.Tokens - a.Tokens })
 	return result
 }
 

@@ -6,11 +6,11 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/trigger"
@@ -133,7 +133,7 @@ func PerTask(project *rules.Project, tasks []Task) Average {
 		}
 	}
 	average.Tokens = (sum + len(tasks)/2) / len(tasks)
-	average.Rules = slices.SortedFunc(maps.Values(paid), func(a, b Rule) int {
+	average.Rules = order.Sorted(maps.Values(paid), func(a, b Rule) int {
 		return cmp.Or(b.Tasks*b.Tokens-a.Tasks*a.Tokens, cmp.Compare(a.Path, b.Path))
 	})
 	return average

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/order"
 )
 
 // Range is the bytes from Start up to End of a file.
@@ -18,7 +20,7 @@ type Edit struct {
 // Apply returns text after the edits, whose ranges all refer to text as it is given. An edit that several findings
 // carry is applied once, and of two that overlap only the first in the text is.
 func Apply(text string, edits []Edit) string {
-	sorted := slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int {
+	sorted := order.Sorted(slices.Values(edits), func(a, b Edit) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
 	})
 	var out strings.Builder

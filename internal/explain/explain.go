@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/trigger"
 )
@@ -80,7 +81,7 @@ func (e *Explainer) Explain(questions []Question) (Answer, error) {
 		if err != nil {
 			return Answer{}, err
 		}
-		slices.SortFunc(target.Loads, func(a, b Load) int { return cmp.Or(b.Tokens-a.Tokens, cmp.Compare(a.Path, b.Path)) })
+		order.Sort(target.Loads, func(a, b Load) int { return cmp.Or(b.Tokens-a.Tokens, cmp.Compare(a.Path, b.Path)) })
 		for _, load := range target.Loads {
 			target.Tokens += load.Tokens
 			if !counted[load.Path] {

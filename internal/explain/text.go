@@ -3,10 +3,10 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/order"
 )
 
 const maxNames = 8
@@ -26,7 +26,7 @@ func (a Answer) Draw(page *display.Page) {
 		}
 		groups[index[key]] = append(groups[index[key]], target)
 	}
-	slices.SortStableFunc(groups, func(a, b []Target) int { return b[0].Tokens - a[0].Tokens })
+	order.Sort(groups, func(a, b []Target) int { return b[0].Tokens - a[0].Tokens })
 	for _, group := range groups {
 		drawGroup(page, group)
 	}

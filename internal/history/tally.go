@@ -2,10 +2,10 @@ package history
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 )
 
@@ -144,7 +144,7 @@ func (t *tally) finish() *History {
 	for _, file := range t.files {
 		t.Files = append(t.Files, *file)
 	}
-	slices.SortFunc(t.Files, func(a, b File) int { return cmp.Or(b.Added-a.Added, cmp.Compare(a.Path, b.Path)) })
+	order.Sort(t.Files, func(a, b File) int { return cmp.Or(b.Added-a.Added, cmp.Compare(a.Path, b.Path)) })
 	last, err := time.Parse(monthLayout, t.lastMonth)
 	if len(t.Points) == 0 || err != nil {
 		return &t.History

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/order"
 )
 
 const (
@@ -65,7 +66,7 @@ func (h *History) drawCommits(page *display.Page) {
 	if len(points) == 0 {
 		return
 	}
-	slices.SortStableFunc(points, func(a, b Point) int { return b.Change - a.Change })
+	order.Sort(points, func(a, b Point) int { return b.Change - a.Change })
 	var rows []display.Row
 	for _, point := range points {
 		name := short(point.Commit) + " " + point.Date

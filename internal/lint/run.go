@@ -15,6 +15,7 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 )
 
@@ -219,7 +220,7 @@ func (p *Pass) finish() (findings []diag.Finding) {
 		}
 		findings = append(findings, found.Finding)
 	}
-	slices.SortStableFunc(findings, func(a, b diag.Finding) int {
+	order.Sort(findings, func(a, b diag.Finding) int {
 		return cmp.Or(cmp.Compare(b.Level, a.Level), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 	})
 	return findings

@@ -4,6 +4,8 @@ package markdown
 import (
 	"slices"
 	"sort"
+
+	"rulekeeper/internal/order"
 )
 
 // Document is a parsed text. Every slice is in the order of the text.
@@ -119,6 +121,6 @@ func (d *Document) Prose() []Range {
 	for _, span := range d.CodeSpans {
 		holes = append(holes, span.Range)
 	}
-	slices.SortFunc(holes, byStart)
+	order.Sort(holes, byStart)
 	return Range{Start: d.Preamble.Start, End: len(d.Text)}.without(holes)
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/text"
+
+	"rulekeeper/internal/order"
 )
 
 // builder fills a Document from the tree of the blocks.
@@ -46,8 +48,8 @@ func (blocks *BlockTree) Document() *Document {
 	}
 	b.nestSections()
 	b.Partial = b.tooDeep || b.gaveUp
-	slices.SortFunc(b.Links, func(x, y Link) int { return cmp.Compare(x.Start, y.Start) })
-	slices.SortFunc(b.Comments, byStart)
+	order.Sort(b.Links, func(x, y Link) int { return cmp.Compare(x.Start, y.Start) })
+	order.Sort(b.Comments, byStart)
 	return b.Document
 }
 

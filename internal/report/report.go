@@ -13,6 +13,7 @@ import (
 	"rulekeeper/internal/cost"
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/planner"
@@ -220,5 +221,5 @@ func (r *Report) addScoped(project *rules.Project, files []string) {
 }
 
 func largestFirst[T any](list []T, tokens func(T) int) {
-	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(tokens(b), tokens(a)) })
+	order.Sort(list, func(a, b T) int { return cmp.Compare(tokens(b), tokens(a)) })
 }

@@ -5,13 +5,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 
 	"rulekeeper/internal/checks"
 	"rulekeeper/internal/cost"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
 )
@@ -124,7 +124,7 @@ func changedFiles(before, after map[string]loading) []ChangedFile {
 			})
 		}
 	}
-	slices.SortFunc(changed, func(a, b ChangedFile) int {
+	order.Sort(changed, func(a, b ChangedFile) int {
 		return cmp.Or(b.size(atStart)-a.size(atStart), b.size(onDemand)-a.size(onDemand), cmp.Compare(a.Path, b.Path))
 	})
 	return changed

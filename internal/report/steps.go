@@ -13,6 +13,7 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/planner"
@@ -52,7 +53,7 @@ func (r *Report) addRepairs(ctx context.Context, project *workspace.Workspace, l
 			best[finding.Path] = step
 		}
 	}
-	r.Steps = slices.SortedFunc(maps.Values(best), func(a, b Step) int {
+	r.Steps = order.Sorted(maps.Values(best), func(a, b Step) int {
 		return cmp.Or(b.Tokens-a.Tokens, cmp.Compare(a.Command, b.Command))
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 )
 
@@ -80,7 +81,7 @@ func fit(project *rules.Project, scoped []*rules.File, budget int, markdown bool
 		return Map{}
 	}
 	scoped = slices.Clone(scoped)
-	slices.SortStableFunc(scoped, func(a, b *rules.File) int {
+	order.Sort(scoped, func(a, b *rules.File) int {
 		return strings.Compare(filepath.Dir(a.Name), filepath.Dir(b.Name))
 	})
 	built := Map{Rules: scoped}

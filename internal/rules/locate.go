@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules/settings"
 )
 
@@ -110,7 +111,7 @@ func (l *locator) all(roots []skillRoot) []*Skill {
 		for end < len(found) && isOwnCommand(found[end]) {
 			end++
 		}
-		slices.SortStableFunc(found[first:end], func(a, b *Skill) int { return cmp.Compare(a.Name, b.Name) })
+		order.Sort(found[first:end], func(a, b *Skill) int { return cmp.Compare(a.Name, b.Name) })
 	}
 	return found
 }

@@ -11,6 +11,7 @@ import (
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/order"
 )
 
 // The hook never walks the repository. It learns from git's index which folders have instructions of their own.
@@ -88,7 +89,7 @@ func (p *Project) NestedNames(ctx context.Context) ([]string, error) {
 		}
 	}
 	depth := func(name string) int { return strings.Count(strings.TrimSuffix(name, ".claude/rules/"), "/") }
-	slices.SortFunc(names, func(a, b string) int { return cmp.Or(depth(a)-depth(b), cmp.Compare(a, b)) })
+	order.Sort(names, func(a, b string) int { return cmp.Or(depth(a)-depth(b), cmp.Compare(a, b)) })
 	return names, err
 }
 

@@ -2,11 +2,11 @@ package slim
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/order"
 )
 
 // pieceID names a piece among those of all files.
@@ -109,7 +109,7 @@ type replacement struct {
 
 // replace returns text[within] with the replacements made. Of two that overlap, the first counts.
 func replace(text string, within markdown.Range, replacements []replacement) string {
-	slices.SortStableFunc(replacements, func(a, b replacement) int { return cmp.Compare(a.Start, b.Start) })
+	order.Sort(replacements, func(a, b replacement) int { return cmp.Compare(a.Start, b.Start) })
 	var result strings.Builder
 	at := within.Start
 	for _, r := range replacements {

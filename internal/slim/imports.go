@@ -6,6 +6,7 @@ import (
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 )
 
@@ -31,7 +32,7 @@ func (s *Source) findImports() {
 			})
 		}
 	}
-	slices.SortFunc(s.imports, func(a, b importSign) int { return a.Start - b.Start })
+	order.Sort(s.imports, func(a, b importSign) int { return a.Start - b.Start })
 	s.imports = slices.Compact(s.imports)
 }
 

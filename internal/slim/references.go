@@ -2,10 +2,10 @@ package slim
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/order"
 )
 
 // reference is a use of a label that is defined elsewhere in the file: [text][label], or a footnote.
@@ -25,7 +25,7 @@ func (s *Source) findReferences() {
 		s.references = append(s.references, reference{Range: at, definition: lines, meaning: link.Range})
 	}
 	s.findFootnotes()
-	slices.SortStableFunc(s.references, func(a, b reference) int { return a.Start - b.Start })
+	order.Sort(s.references, func(a, b reference) int { return a.Start - b.Start })
 }
 
 // findFootnotes reads [^label], which CommonMark takes for plain text.

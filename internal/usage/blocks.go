@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 )
 
@@ -96,5 +97,5 @@ func (b *Blocks) finish() {
 			b.Rules[i].Per1000Tokens = math.Round(float64(rule.Blocks)*1000/float64(rule.Tokens)*100) / 100
 		}
 	}
-	slices.SortFunc(b.Rules, func(x, y Enforced) int { return cmp.Or(y.Blocks-x.Blocks, cmp.Compare(x.Path, y.Path)) })
+	order.Sort(b.Rules, func(x, y Enforced) int { return cmp.Or(y.Blocks-x.Blocks, cmp.Compare(x.Path, y.Path)) })
 }

@@ -8,6 +8,7 @@ import (
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 )
 
@@ -24,7 +25,7 @@ func findCheckouts(ctx context.Context, project *rules.Project) (checkouts, erro
 	}
 	linked, err := git.Worktrees(ctx, project.Checkout)
 	// The longest comes first, because one may lie in another.
-	found.linked = slices.SortedFunc(slices.Values(linked), func(a, b string) int { return len(b) - len(a) })
+	found.linked = order.Sorted(slices.Values(linked), func(a, b string) int { return len(b) - len(a) })
 	return found, err
 }
 

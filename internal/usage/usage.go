@@ -12,6 +12,7 @@ import (
 	"rulekeeper/internal/cost"
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
 )
@@ -120,7 +121,7 @@ func Measure(ctx context.Context, project *workspace.Workspace, since time.Time)
 		return nil, err
 	}
 	t.blocks.finish()
-	slices.SortStableFunc(t.triggers, func(a, b Trigger) int { return b.Fired - a.Fired })
+	order.Sort(t.triggers, func(a, b Trigger) int { return b.Fired - a.Fired })
 	return &Report{
 		Since: since, Transcripts: t.read, Conversations: t.distinct(t.conversations),
 		FirstTurn: t.firstTurn(project.Config.Budget.Map), Scoped: t.scoped(project.OnDemand(paths)),
@@ -172,7 +173,7 @@ func (t *tally) scoped(onDemand []*rules.File) []Rule {
 			scoped = append(scoped, *rule)
 		}
 	}
-	slices.SortFunc(scoped, func(a, b Rule) int {
+	order.Sort(scoped, func(a, b Rule) int {
 		return cmp.Or(b.arrivals()-a.arrivals(), b.Tokens-a.Tokens, cmp.Compare(a.Path, b.Path))
 	})
 	return scoped

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/tokens"
 )
@@ -137,7 +138,7 @@ func compare(project *rules.Project, answer events.Context) *Report {
 			report.Files = append(report.Files, File{Path: project.Show(ours.Name), Counts: counts})
 		}
 	}
-	slices.SortFunc(report.Files, func(a, b File) int {
+	order.Sort(report.Files, func(a, b File) int {
 		return cmp.Or(max(b.Host, b.Estimate)-max(a.Host, a.Estimate), cmp.Compare(a.Path, b.Path))
 	})
 	report.Total.judge(totalPercent, totalSlack)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/phrase"
 )
 
@@ -43,7 +44,7 @@ func Commands(d *markdown.Document) []Command {
 			}
 		}
 	}
-	slices.SortStableFunc(r.found, func(a, b Command) int { return a.Start - b.Start })
+	order.Sort(r.found, func(a, b Command) int { return a.Start - b.Start })
 	return r.found
 }
 

@@ -4,11 +4,11 @@ package mentions
 import (
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 	"unicode"
 
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/phrase"
 )
 
@@ -44,7 +44,7 @@ func Paths(d *markdown.Document) []Path {
 			found = append(found, Path{Range: link.Range, Target: target, Fragment: fragment, IsLink: true})
 		}
 	}
-	slices.SortFunc(found, func(a, b Path) int { return a.Start - b.Start })
+	order.Sort(found, func(a, b Path) int { return a.Start - b.Start })
 	return found
 }
 
