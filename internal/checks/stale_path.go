@@ -67,7 +67,7 @@ func runStalePath(p *lint.Pass) {
 			stale = append(stale, s)
 		}
 	}
-	ignored := p.Ignored(meantBy(stale)) // This may start git, so it comes last.
+	ignored := p.IgnoredInEveryClone(meantBy(stale)) // This may start git, so it comes last.
 	for _, s := range stale {
 		if !p.Failed() && !ignored[s.meant] {
 			reportStale(p, s)

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rulekeeper/internal/fsys"
@@ -15,11 +16,22 @@ import (
 // IgnoredSet returns those of the paths that git ignores. They are relative to the root, use slashes, pass through
 // no link and need not exist. A tracked file is never ignored. It starts git only for a path that is new to the memo.
 func IgnoredSet(ctx context.Context, repo Repo, paths []string) (map[string]bool, error) {
+	return ignoredSet(ctx, repo, paths, false)
+}
+
+// IgnoredInEveryClone is IgnoredSet by the .gitignore files alone, without the user's lists and .git/info/exclude.
+func IgnoredInEveryClone(ctx context.Context, repo Repo, paths []string) (map[string]bool, error) {
+	return ignoredSet(ctx, repo, paths, true)
+}
+
+func ignoredSet(ctx context.Context, repo Repo, paths []string, shared bool) (map[string]bool, error) {
 	if len(paths) == 0 || repo.GitDir == "" {
 		return nil, nil
 	}
-	match := func(unknown []string) (map[string]string, error) { return matchIgnored(ctx, repo.Checkout, unknown) }
-	matched, err := recall(repo, "ignored:", paths, patternVersions(ctx, repo), match)
+	match := func(unknown []string) (map[string]string, error) {
+		return matchIgnored(ctx, repo.Checkout, unknown, shared)
+	}
+	matched, err := recall(repo, "ignored "+strconv.FormatBool(shared)+":", paths, patternVersions(ctx, repo), match)
 	ignored := map[string]bool{}
 	var present []string
 	for name := range matched {
@@ -36,20 +48,26 @@ func IgnoredSet(ctx context.Context, repo Repo, paths []string) (map[string]bool
 }
 
 // matchIgnored picks the paths that an ignore pattern matches, tracked or not.
-func matchIgnored(ctx context.Context, checkout Checkout, paths []string) (map[string]string, error) {
+func matchIgnored(ctx context.Context, checkout Checkout, paths []string, shared bool) (map[string]string, error) {
 	if len(paths) == 0 || !usable(checkout) {
 		return nil, nil
 	}
 	// With the index, check-ignore gives up at a path in a submodule. The ./ keeps a name from being read as magic.
-	check := ask("check-ignore", "-z", "--stdin", "--no-index")
+	check := ask("check-ignore", "-z", "--stdin", "--no-index", "--verbose")
+	if shared {
+		check.options = []string{"-c", "core.excludesFile="}
+	}
 	check.stdin = "./" + strings.Join(paths, "\x00./")
 	matched, err := check.list(ctx, checkout)
 	if foundNothing(err) {
 		return nil, nil
 	}
 	answers := map[string]string{}
-	for _, name := range matched {
-		answers[strings.TrimPrefix(name, "./")] = "yes"
+	// A match has four fields: the list, the line, the pattern and the path.
+	for ; len(matched) >= 4; matched = matched[4:] {
+		if !strings.HasPrefix(matched[2], "!") && (!shared || path.Base(matched[0]) == ".gitignore") {
+			answers[strings.TrimPrefix(matched[3], "./")] = "yes"
+		}
 	}
 	return answers, err
 }

@@ -36,10 +36,19 @@ func (p *Pass) Listed() []string {
 // FileList is Listed, made ready for patterns.
 func (p *Pass) FileList() *rules.FileList { return p.fileList() }
 
-// Ignored tells which names, relative to Root, git ignores.
-func (p *Pass) Ignored(names []string) map[string]bool {
+// Ignored tells which names, relative to Root, git ignores on this machine.
+func (p *Pass) Ignored(names []string) map[string]bool { return p.askIgnored(git.IgnoredSet, names) }
+
+// IgnoredInEveryClone is Ignored without the lists that only this machine has, which must not excuse a missing file.
+func (p *Pass) IgnoredInEveryClone(names []string) map[string]bool {
+	return p.askIgnored(git.IgnoredInEveryClone, names)
+}
+
+func (p *Pass) askIgnored(
+	ask func(context.Context, git.Repo, []string) (map[string]bool, error), names []string,
+) map[string]bool {
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return IsListed(p.Listed(), name) })
-	ignored, err := git.IgnoredSet(p.Context, p.Repo(), names)
+	ignored, err := ask(p.Context, p.Repo(), names)
 	p.Fail(err)
 	return ignored
 }
@@ -70,7 +79,7 @@ func (p *Pass) Hidden(paths []string) map[string]bool {
 			names = append(names, name)
 		}
 	}
-	for name, ignored := range p.Ignored(names) {
+	for name, ignored := range p.IgnoredInEveryClone(names) {
 		hidden[filepath.Join(p.Root, name)] = ignored
 	}
 	return hidden
