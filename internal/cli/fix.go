@@ -148,7 +148,7 @@ func (r *fixResult) Draw(page *display.Page) {
 		page.Linef("%s the map in %s", wording(r.DryRun, "Updated", "Would update"), r.mapFile)
 	}
 	if saved := r.Start.Before - r.Start.After; saved > 0 {
-		page.Linef("That %s %s at every start: from %s to %s.", wording(r.DryRun, "saves", "would save"),
+		page.Linef("That %s %s at every start. Start files: %s → %s tokens.", wording(r.DryRun, "saves", "would save"),
 			display.Count(saved, "token"), display.Number(r.Start.Before), display.Number(r.Start.After))
 	}
 	if len(r.Findings) > 0 {

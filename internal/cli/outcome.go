@@ -218,7 +218,7 @@ func (o *outcome) drawMoves(page *display.Page) {
 		page.Linef("%s %s (%s) to %s%s", wording(!o.Applied, "Moved", "Would move"),
 			display.Count(to.Sections, "section"), display.Count(to.Tokens, "token"), to.Path, loads)
 	}
-	page.Linef("Start: %s → %s", display.Number(o.Start.Before), display.Count(o.Start.After, "token"))
+	page.Linef("Start files: %s → %s", display.Number(o.Start.Before), display.Count(o.Start.After, "token"))
 	if o.Map.Before != o.Map.After {
 		page.Linef("Rule map: %s → %s", display.Number(o.Map.Before), display.Count(o.Map.After, "token"))
 	}

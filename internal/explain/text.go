@@ -31,7 +31,7 @@ func (a Answer) Draw(page *display.Page) {
 		drawGroup(page, group)
 	}
 	if a.Tokens > 0 {
-		const sum = "In all, %s on top of the %s that load at start."
+		const sum = "In all, %s on top of the %s of the start files."
 		page.Heading(fmt.Sprintf(sum, display.Count(a.Tokens, "token"), display.Number(a.Start)), "")
 	}
 }
