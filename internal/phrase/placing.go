@@ -4,10 +4,11 @@ package phrase
 // keeps it loaded.
 const (
 	Forbidding List = "never,do not,don't,don’t,must not,may not,shall not,should not,avoid,forbidden,prohibited," +
-		"not allowed,❌,⛔,🚫,niemals,nie,verboten,darf nicht,jamais,interdit,nunca,prohibido,proibido,vietato,nigdy," +
+		"not allowed,no merg*,❌,⛔,🚫,niemals,nie,verboten,darf nicht,jamais,interdit,nunca,prohibido,proibido," +
+		"vietato,nigdy," +
 		"никогда,нельзя,запрещ*,禁止,ないこと,ないで,てはいけ,てはなら,不要,不得,不许,不能,严禁,금지,하지 마,하지 않"
 	Obliging List = "must,always,shall,should,mandatory,make sure,ensure,be sure,need to,have to,is required," +
-		"are required,every time you,each time you," +
+		"are required,every time you,each time you,and ask," +
 		"important,critical,[hard],[ ],⚠,muss,müssen,immer,wichtig,pflicht,doit,doivent,toujours,debe*," +
 		"siempre,deve,devem,sempre,musi,zawsze,należy,всегда,долж*,обязательно,必ず,必須,こと。,ください,べき,必须," +
 		"务必,一律,应当,반드시,해야,필수"
@@ -15,7 +16,7 @@ const (
 	Recalling List = "had never,has never,have never,was never,were never,had always,was always,were always"
 	// Imperative words make an order of a sentence that they open.
 	Imperative List = "use,run,add,keep,fix,write,ask,stop,prefer,check,read,update,create,follow,verify,call,put," +
-		"treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave,only,no," +
+		"suggest,treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave,only,no," +
 		"before,after,when,whenever,if,be,review,wrap,validate,implement,define,place,prefix"
 	// Conduct concerns the conversation, which comes before any file or call.
 	Conduct List = "ask,asking,approval,consent,explicit permission,without permission,confirm with,tell the user," +
@@ -25,8 +26,13 @@ const (
 	EveryTask List = "every change,each change,any change,all changes,code change*,every task,each task,any task," +
 		"every feature,every bug*,jeder änderung,jeder code-änderung,chaque modification,cada cambio,すべての変更," +
 		"全ての変更,每次修改,每次改动,모든 변경"
+	// TestDemand asks for tests, which must be known while the code is written.
+	TestDemand List = "tdd,test-driven,test-first,test first,tests first,failing test,must have test*," +
+		"must have a test,needs a test,must be tested,every change,every feature,every bug*,every new,new code,new feature*"
 	// ToCome opens a sentence that holds for files that do not exist yet.
 	ToCome List = "new,a new,any new,every new,each new,all new,adding,when adding,neue*,nouve*,nuev*,新規,新增,新しい"
+	// AnyNew says so anywhere in an order.
+	AnyNew List = "any new,every new,each new,all new"
 	// OrderColumn heads a column of a table that tells what to do.
 	OrderColumn List = "when,if,trigger*,signal*,before,rule,do,don't,action,instead,requirement*,gate,bad,good," +
 		"wrong,wann,条件"
@@ -46,6 +52,8 @@ const (
 	OverviewTitle List = "overview,about,what is,introduction,purpose,überblick,übersicht,概要,概述,简介,개요"
 	// CommandTitle heads text on the commands that it shows.
 	CommandTitle List = "build*,test,tests,testing,lint*,command*,コマンド,命令,befehle"
+	TestTitle    List = "test,tests,testing"
+	ViewTitle    List = "ui,component,components"
 	// AgentTalk is the words of a text on how an agent works, and not on the project's files.
 	AgentTalk List = "orchestrator,subagent,subagents,session,sessions,turn,turns,prompt,agent,agents,user"
 	// AlwaysLoaded is how a rule says that it is meant to load at every start.
@@ -55,12 +63,16 @@ const (
 // The deeds that a call announces.
 const (
 	Committing List = "commit,commits,committing,コミット,提交,커밋,коммит*,changelog,更新日志,変更履歴"
-	Pushing    List = "push,pushes,pushing,pushen,プッシュ,推送,푸시"
-	Proposing  List = "pr,prs,pull request*,プルリク"
-	Filing     List = "issue tracker,triage"
-	Merging    List = "merge,merges,merging,マージ,合并"
-	Branching  List = "branch,branches,branching,ブランチ,分支,브랜치"
-	Releasing  List = "release,releases,releasing,リリース,发布,릴리스"
+	// AtCommit makes an order due at every commit. Other orders name a commit in passing.
+	AtCommit List = "before commit*,before a commit,before you commit,every commit,each commit,any commit," +
+		"commit message*,when committing,コミット,提交,커밋,коммит*"
+	Pushing   List = "push,pushes,pushing,pushen,プッシュ,推送,푸시"
+	Proposing List = "pr,prs,pull request*,プルリク"
+	Filing    List = "issue tracker,triage,github issue*,follow-up issue*,an issue,closing issues"
+	Merging   List = "merge,merges,merging,マージ,合并"
+	Branching List = "branch,branches,branching,ブランチ,分支,브랜치"
+	Spawning  List = "spawn*"
+	Releasing List = "release,releases,releasing,リリース,发布,릴리스"
 )
 
 // The words that do not tell one topic from another.

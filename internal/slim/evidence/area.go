@@ -5,12 +5,15 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/slim"
 )
 
 // Area is a part of the repository: all beneath a folder, or the files in it with certain names.
 type Area struct {
 	Folder string // "." for the root
 	Name   string // a file's name, perhaps with one *, or "" for any
+	Word   string // instead of a name, this anywhere in the path beneath the folder; in lower case
 	Flat   bool   // without subfolders
 }
 
@@ -26,6 +29,9 @@ func (a Area) Contains(file string) bool {
 	if a.Flat && strings.Contains(rest, "/") {
 		return false
 	}
+	if a.Word != "" {
+		return strings.Contains(strings.ToLower(rest), a.Word)
+	}
 	name := rest[strings.LastIndexByte(rest, '/')+1:]
 	start, ending, isPattern := strings.Cut(a.Name, "*")
 	return a.Name == "" || name == a.Name || isPattern && strings.HasPrefix(name, start) && strings.HasSuffix(name, ending)
@@ -33,16 +39,18 @@ func (a Area) Contains(file string) bool {
 
 // Covers reports whether all of another area lies in this one.
 func (a Area) Covers(other Area) bool {
-	return (other.Flat || !a.Flat) && a.Contains(path.Join(other.Folder, cmp.Or(other.Name, "*")))
+	return (other.Flat || !a.Flat) && a.Contains(path.Join(other.Folder, cmp.Or(other.Word, other.Name, "*")))
 }
 
-// Glob returns the area as a rule's pattern. The host cannot escape a comma, a brace or a wildcard, so those become ?.
+// Glob returns the area as a rule's pattern.
 func (a Area) Glob() string {
-	literal := strings.NewReplacer(",", "?", "{", "?", "}", "?", "*", "?", `\`, "?", "[", `\[`, "]", `\]`,
-		"#", "?", "!", "?").Replace
+	literal := slim.Literal
 	name := literal(a.Name)
 	if start, ending, isPattern := strings.Cut(a.Name, "*"); isPattern {
 		name = literal(start) + "*" + literal(ending)
+	}
+	if a.Word != "" {
+		name = "*" + a.Word + "*" // The host ignores case, and matches folders too.
 	}
 	if a.Flat {
 		return path.Join(literal(a.Folder), cmp.Or(name, "*"))
@@ -63,4 +71,19 @@ func Union(areas []Area, more ...Area) []Area {
 		}
 	}
 	return all
+}
+
+// Widen replaces many files of one folder by the folder, where the next one of their kind will be written.
+func Widen(areas []Area) []Area {
+	const several = 10
+	named := map[string]int{}
+	for _, area := range areas {
+		if area.Flat && area.Name != "" && area.Folder != "." {
+			named[area.Folder]++
+		}
+		if named[area.Folder] == several {
+			areas = Union(areas, Area{Folder: area.Folder, Flat: true})
+		}
+	}
+	return areas
 }

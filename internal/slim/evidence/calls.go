@@ -12,10 +12,10 @@ const (
 	// These programs take a subcommand, which says what a call does.
 	programs = "git gh glab npm npx pnpm yarn bun deno make just task cargo go uv uvx pip poetry docker kubectl helm " +
 		"terraform dotnet mvn gradle meson cmake bundle rails composer mix aws gcloud az vercel wrangler supabase nx"
-	plainPrograms = "pytest ruff mypy tsc eslint vitest jest python python3 node bash sh rm ssh scp psql curl sudo"
+	plainPrograms = "pytest ruff mypy tsc eslint vitest jest python python3 node bash sh rm rsync ssh scp psql curl sudo"
 	// Any task makes these calls, or they only look, so they announce nothing.
 	idleCalls = "cd,ls,cat,echo,grep,rg,find,head,tail,export,source,sed,awk,jq,mkdir,cp,mv,if,for,fi,done,do,then," +
-		"else,while,set,test,wc,python,python3,node,bash,sh,curl,sudo,git status,git diff,git log,git show," +
+		"case,esac,else,while,set,test,wc,python,python3,node,bash,sh,curl,sudo,git status,git diff,git log,git show," +
 		"git rev-parse,git grep,git ls-files"
 	everydayWords = "build,test*,lint*,install,dev,check,format,fmt,typecheck,pytest,ruff,mypy,tsc,compile,setup,vet"
 	hostTools     = "AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree WebFetch WebSearch " +
@@ -62,6 +62,14 @@ func Triggers(clues Clues) []string {
 		}
 	}
 	return triggers
+}
+
+// Remote returns the triggers for the commands among some clues that act on another machine, as a deployment's do.
+func Remote(clues Clues) []string {
+	return slices.DeleteFunc(Triggers(clues), func(call string) bool {
+		program, _, _ := strings.Cut(strings.TrimPrefix(call, "Bash("), " ")
+		return !among("rsync ssh scp kubectl helm terraform aws gcloud az vercel wrangler", program)
+	})
 }
 
 // callOf returns the words of a command that say what it does, or nothing if it announces no deed.

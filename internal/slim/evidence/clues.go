@@ -78,7 +78,7 @@ func (c *Clues) readWords(text string, isCode bool) {
 	for word := range strings.FieldsFuncSeq(text, endsPath) {
 		word = strings.TrimRight(word, ".:!?,")
 		if !isCode {
-			word = strings.Trim(word, "*_")
+			word = strings.TrimRight(strings.TrimLeft(word, "*_"), "*_.:!?,") // A stop may lie within the emphasis.
 		}
 		// A URL, a route or a slash command is no path.
 		if strings.Contains(word, "://") || strings.LastIndexByte(word, '/') == 0 && !strings.Contains(word, ".") {

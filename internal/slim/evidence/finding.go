@@ -75,7 +75,7 @@ func (r *Repository) Find(clues Clues, title string) Finding {
 	// Whoever changes a test reads the code too, so tests count less unless the text is about them.
 	for id := range f.shares {
 		if r.files[id].isTest && !strings.Contains(strings.ToLower(title), "test") {
-			f.shares[id] /= 2
+			f.shares[id] /= 4
 		}
 	}
 	f.addTitle(title)
@@ -104,7 +104,13 @@ func (f *Finding) cast(c counted, files []int, weight float64) {
 	if len(files) == 0 {
 		return
 	}
-	f.votes = append(f.votes, vote{clue: c.clue, files: files, weight: weight * math.Sqrt(c.count)})
+	say := weight * math.Sqrt(c.count)
+	if weight == wordWeight {
+		// A word that is all over the code would only spread the scope.
+		const steepness = 10
+		say *= math.Pow(max(1-f.repository.weightOf(files), 0), steepness)
+	}
+	f.votes = append(f.votes, vote{clue: c.clue, files: files, weight: say})
 	if !IsScript(c.clue) && slices.ContainsFunc(files, func(id int) bool { return f.repository.files[id].isCode() }) {
 		f.strength += weight
 		f.Mentions += weight * c.count
@@ -123,7 +129,7 @@ func (r *Repository) share(votes []vote) []float64 {
 	shares := make([]float64, len(r.files))
 	var total, inTests float64
 	for _, v := range votes {
-		sum := 0.0
+		sum := math.SmallestNonzeroFloat64
 		for _, id := range v.files {
 			sum += relevance[id]
 		}

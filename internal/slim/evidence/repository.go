@@ -16,6 +16,7 @@ type Repository struct {
 	folders map[string]*folder
 	byName  map[string][]string  // the files and folders with a last name
 	byWord  map[string][]*folder // the folders with a word in their last name
+	byStart map[string][]int     // the files with a name such as post_entry before the extension
 	tasks   [][]string
 	holders map[string][]int // the files that hold a name, as Search found them
 	located map[string][]int
@@ -49,6 +50,7 @@ func NewRepository(names []string, tasks [][]string) *Repository {
 		root:    &folder{path: "."},
 		byName:  map[string][]string{},
 		byWord:  map[string][]*folder{},
+		byStart: map[string][]int{},
 		tasks:   tasks,
 		holders: map[string][]int{},
 		located: map[string][]int{},
@@ -63,8 +65,10 @@ func NewRepository(names []string, tasks [][]string) *Repository {
 		home.own = append(home.own, len(r.files))
 		r.index[name] = len(r.files)
 		r.byName[path.Base(name)] = append(r.byName[path.Base(name)], name)
-		isTest := strings.Contains(name, "test") || strings.Contains(name, "Test") || strings.Contains(name, ".spec.")
-		r.files = append(r.files, file{path: name, isTest: isTest, isProse: isDocument(name)})
+		if start, _, _ := strings.Cut(path.Base(name), "."); isCompound(start) {
+			r.byStart[start] = append(r.byStart[start], len(r.files))
+		}
+		r.files = append(r.files, file{path: name, isTest: isTest(name), isProse: isDocument(name)})
 	}
 	r.findProseFolders()
 	r.imagineTasks()

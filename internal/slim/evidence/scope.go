@@ -25,6 +25,11 @@ func (f Finding) Wide() []Area {
 	return f.repository.areasFor(f.shares, prices{size: 0.2, pattern: 0.06, covered: 0.9})
 }
 
+// Core returns where most of the clues lie, for a description, which nobody breaks by not knowing it.
+func (f Finding) Core() []Area {
+	return f.repository.areasFor(f.shares, prices{size: 2, pattern: 0.03, covered: 0.6})
+}
+
 // Home returns where the code lies that a text describes: where its rare clues occur outside tests. It returns nothing
 // unless those are many.
 func (f Finding) Home(byFile bool) []Area {

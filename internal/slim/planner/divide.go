@@ -134,6 +134,9 @@ func (p *planner) placeOf(u unit, outer place) place {
 	if own.kind == withFiles && outer.kind == withFiles && u.tokens < 2*minOwnPlace && u.share(hasOrders) > 0 {
 		own.areas = evidence.Union(outer.areas, own.areas...)
 	}
+	if p.isBroadReference(u, own) {
+		return u.asReference()
+	}
 	const seldom = 0.3
 	fewOrders := u.share(hasOrders) <= maxOrderShare
 	switch {
@@ -156,6 +159,14 @@ func (p *planner) placeOf(u unit, outer place) place {
 		return u.asReference()
 	}
 	return place{}
+}
+
+// isBroadReference reports whether a unit only describes, and so much of the code that most tasks would load it.
+// A sample of code may be an order without the words.
+func (p *planner) isBroadReference(u unit, at place) bool {
+	const often = 0.45
+	return at.kind == withFiles && !at.isSubject && !u.isRule && !u.node.isEntry() && p.chance(at) > often &&
+		u.ordering() <= maxOrdering && u.isReference() && len(u.clues().Languages) == 0
 }
 
 func (u unit) holdsRecord() bool { return len(markdown.Within(u.records, u.node.Range)) > 0 }
@@ -204,12 +215,27 @@ func (p *planner) settle(u unit, at place) []piece {
 		}
 	}
 	u.stay(staysOrder)
-	safe := u.only(func(block *node) bool { return !slices.ContainsFunc(block.orders, at.misses) })
+	safe := p.movable(u, at)
 	if at = p.confine(u, p.secure(safe, at)); safe.tokens > 0 && at.kind != nowhere {
 		safe.stay(staysSmall)
 		pieces = append(pieces, piece{unit: safe, place: at})
 	}
 	return pieces
+}
+
+// movable returns the blocks of a unit that may go to a place. The others stay, for the orders in them.
+func (p *planner) movable(u unit, at place) unit {
+	safe := u.only(func(block *node) bool { return !slices.ContainsFunc(block.orders, at.misses) })
+	if at.kind == beforeCalls {
+		return safe.only(func(block *node) bool { return !hasOrders(block) || u.speaksOfDeed(block.section()) })
+	}
+	// Every task commits, so one order on that would make all the rest load always.
+	const leastSaving = 150 // tokens
+	rest := safe.only(func(block *node) bool { return !slices.ContainsFunc(block.orders, order.forbidsCommit) })
+	if !u.isScoped && float64(rest.tokens)*(1-p.chance(at)) > leastSaving {
+		return rest
+	}
+	return safe
 }
 
 // confine returns the place for text that leaves a scoped rule. It must lie in that scope, and load much less often.

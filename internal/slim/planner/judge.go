@@ -83,6 +83,11 @@ func (p *planner) judge(u unit) place {
 	}
 	isSure := len(areas) > 0 && density >= sureDensity
 	deed := p.deedPlace(title)
+	// Code has its branches and merges too. A text on the deed shows its command.
+	isShown := func(call string) bool { return slices.Contains(deed.before, call) }
+	if isSure && len(deed.areas) == 0 && !slices.ContainsFunc(evidence.Triggers(clues), isShown) {
+		deed = place{}
+	}
 	languages := evidence.LanguageAreas(title)
 	const shortTitle = 3 // words
 
@@ -107,7 +112,7 @@ func (p *planner) judge(u unit) place {
 		at.areas = evidence.Union(languages, areas...)
 	case len(areas) > 0:
 		at.why = "the repository has `" + strings.Join(found.Best, "` and `") + "` there"
-		at.areas = evidence.Union(areas, at.areas...)
+		at.areas = evidence.Union(p.ofKind(u, areas), at.areas...)
 		if !isSure {
 			at.doubt = "Does this govern these files, or only mention them?"
 		}
@@ -118,6 +123,18 @@ func (p *planner) judge(u unit) place {
 	}
 	at.kind = withFiles
 	return at
+}
+
+// ofKind corrects the scope of a text on tests or components. The code that it names is what those use.
+func (p *planner) ofKind(u unit, areas []evidence.Area) []evidence.Area {
+	title := u.titleOf(u.node)
+	switch {
+	case phrase.TestTitle.In(title) && !phrase.TestDemand.In(u.doc.Slice(u.node.Range)):
+		return p.repository.Tests(areas)
+	case phrase.ViewTitle.In(title) && u.isRule && u.isTop(u.node):
+		return evidence.Union(areas, p.repository.Views()...)
+	}
+	return areas
 }
 
 // density returns the mentions of the code in 100 tokens. A project that builds tools for agents has the names of its
@@ -151,6 +168,8 @@ func (u unit) areasOf(found evidence.Finding) []evidence.Area {
 	} else if home := found.Home(ordering <= maxOrdering || isFeature); len(home) > 0 &&
 		(u.node.isBlock() || u.tokens <= wholeSection) {
 		areas = home
+	} else if ordering <= maxOrdering {
+		areas = found.Core()
 	}
 	tops := map[string]bool{}
 	for _, area := range areas {

@@ -55,6 +55,34 @@ type order struct {
 	paths     []string
 }
 
+func (o order) forbidsCommit() bool { return slices.Contains(o.forbidden, commitCall) }
+
+// callsOfRareDeeds returns the calls of the deeds in a sentence that few tasks do, so that a trigger costs little.
+func callsOfRareDeeds(words string, clues evidence.Clues) []string {
+	if len(clues.Names) > 1 && !phrase.List("no merg*,merge to main,merge into main").In(words) {
+		return nil // Code is merged and released too.
+	}
+	return slices.DeleteFunc(callsOfDeeds(words), func(call string) bool {
+		return strings.HasPrefix(call, "Bash(git ") && call != "Bash(git merge *)" || call == "Bash(gh release *)"
+	})
+}
+
+// speaksOfDeed reports whether a section has a deed or a command of its own, and is not on conduct.
+// A recurring heading goes by the one above it.
+func (f *file) speaksOfDeed(section *node) bool {
+	if f.titles[section.title] > 1 {
+		section = section.parent
+	}
+	if f.isTop(section) || len(callsOfDeeds(section.title)) > 0 {
+		return true
+	}
+	u := f.unitAt(section)
+	isConduct := func(block *node) bool {
+		return slices.ContainsFunc(block.orders, func(o order) bool { return o.isConduct })
+	}
+	return u.share(isConduct) == 0 && (len(callsOfDeeds(f.doc.Slice(section.Range))) > 0 || len(u.clues().Commands) > 0)
+}
+
 // ordersIn finds the orders in a range. With all, every sentence is one.
 func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 	var orders []order
@@ -69,7 +97,7 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 			continue
 		}
 		clues := evidence.Read(doc, sentence)
-		found := order{Range: sentence, paths: clues.Paths, isForNewFiles: isForNewFiles}
+		found := order{Range: sentence, paths: clues.Paths, isForNewFiles: isForNewFiles || phrase.AnyNew.In(words)}
 		if forbids {
 			found.forbidden = evidence.Triggers(clues)
 		}
@@ -87,11 +115,17 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 				found.forbidden = union(found.forbidden, []string{pushCall})
 			}
 		}
+		if forbids || opensWith(words, "no,before") {
+			found.forbidden = union(found.forbidden, callsOfRareDeeds(words, clues))
+		}
 		// Beside a name from the code, such words are about the code.
 		if len(clues.Names) == 0 {
 			found.isGeneral = len(clues.Paths) == 0
 			found.isConduct = phrase.Conduct.In(words) || found.isGeneral && phrase.EveryTask.In(words)
 			found.occasions = callsOfDeeds(strings.ReplaceAll(words, "branch", "")) // Most deeds name a branch.
+			if !phrase.AtCommit.In(words) {
+				found.occasions = slices.DeleteFunc(found.occasions, func(call string) bool { return call == commitCall })
+			}
 		}
 		orders = append(orders, found)
 	}

@@ -37,8 +37,10 @@ type planner struct {
 func Sources(editor *slim.Editor, tasks [][]string) []*slim.Source {
 	var sources []*slim.Source
 	for _, loaded := range editor.Files() {
-		isOwn := loaded.Owner == rules.Team && loaded.Kind != rules.Memory && filepath.Ext(loaded.Path) == ".md"
-		if !isOwn || !loaded.AtStart && !isCostly(editor, loaded, tasks) {
+		// The user's own files are planned only from their own folder, never in passing.
+		isOwn := loaded.Owner == rules.Team || loaded.Owner == rules.User && editor.Launch == editor.ConfigDir
+		isText := loaded.Kind != rules.Memory && filepath.Ext(loaded.Path) == ".md"
+		if !isOwn || !isText || !loaded.AtStart && !isCostly(editor, loaded, tasks) {
 			continue
 		}
 		// A file that cannot be edited, such as one outside the project, is left out of the plan.

@@ -98,6 +98,7 @@ type want struct {
 	to, stays      string
 	loads, skips   string // files, with spaces between them
 	before, phrase string
+	notBefore      string
 }
 
 func TestPlaces(t *testing.T) {
@@ -224,7 +225,70 @@ func TestPlaces(t *testing.T) {
 				story(100) + "## Rest\n" + story(400)},
 			want: want{to: ".claude/rules/all-letters.md", loads: "src/mail/a.ts", skips: "src/web/a.ts"},
 		},
+		"a file that an order's text names without its extension": {
+			files: files{
+				"CLAUDE.md":          top + "## Letters (`src/mail/`)\n\nSee `sign_key`. Never sign twice. KEY\n" + story(30),
+				"tools/sign_key.cpp": "x",
+			},
+			want: want{to: ".claude/rules/letters.md", loads: "tools/sign_key.hpp", skips: "src/web/a.ts"},
+		},
+		"an order names a part by its abbreviation, and the secrets' file": {
+			files: files{
+				"CLAUDE.md":    top + "## Letters (`src/mail/`)\n\nThe CLI must not read `.env`. KEY\n" + story(30),
+				"src/cli/a.ts": "x",
+			},
+			want: want{to: ".claude/rules/letters.md", loads: "src/cli/new.ts .env.local", skips: "src/web/a.ts"},
+		},
+		"a ban on merging waits for the merge too": {
+			files: main("## Letters (`src/mail/`)\n\nWhile one is lost, no merge to main. KEY\n" + story(30)),
+			want:  want{to: ".claude/rules/letters.md", before: "Bash(git merge *)"},
+		},
+		"a brief waits for the agent": {
+			files: main("## Letters (`src/mail/`)\n\nWhen spawning an agent, name the sender. KEY\n" + story(30)),
+			want:  want{to: ".claude/rules/letters.md", before: "Agent"},
+		},
+		"orders beside a deployment wait for its command": {
+			files: main("## Letters (`src/mail/`)\n\nKeep drafts out. KEY\n\n```sh\nrsync -a . to:\n```\n" + story(30)),
+			want:  want{to: ".claude/rules/letters.md", before: "Bash(rsync *)"},
+		},
+		"a rule on tests is for the tests": {
+			files: files{".claude/rules/testing.md": "# Testing\n\nKEY " + strings.Repeat(money, 9)},
+			want:  want{to: ".claude/rules/testing.md", loads: "src/web/a.test.ts My.Tests/a.cs", skips: "src/money/a.ts"},
+		},
+		"a rule that asks for tests is for the code": {
+			files: files{".claude/rules/testing.md": "# Testing\n\nWe do TDD. KEY " + strings.Repeat(money, 9)},
+			want:  want{to: ".claude/rules/testing.md", loads: "src/money/a.ts"},
+		},
+		"a rule on components is for those that use them": {
+			files: files{".claude/rules/components.md": "KEY " + strings.Repeat(money, 9), "src/web/page.tsx": "x"},
+			want:  want{to: ".claude/rules/components.md", loads: "src/money/a.ts src/web/page.tsx"},
+		},
+		"a reference on most of the code waits for its topic": {
+			files: main("## Data flow\n\n| Step | KEY |\n| --- | --- |\n" + strings.Repeat(
+				"| `postEntry`, `openLedger`, `tools/` | `sendLetter`, `queueLetter`, `src/web/` |\n", 30)),
+			want: want{to: ".claude/rules/data-flow.md", phrase: "data flow", skips: "src/money/a.ts"},
+		},
+		"code has its own branches": {
+			files: main("## Branch of the ledger\n\nKEY " + strings.Repeat(money, 20)),
+			want:  want{to: ".claude/rules/branch-ledger.md", loads: "src/money/a.ts", notBefore: commitCall},
+		},
+		"one order on commits does not load its section for every task": {
+			files: main("## Letters (`src/mail/`)\n\nKEY\n" + story(30) + "Never commit a letter.\n"),
+			want:  want{to: ".claude/rules/letters.md", notBefore: commitCall},
+		},
+		"a commit that is named in passing is no trigger": {
+			files: main("## Releases\n\nAlways tag the last commit. KEY\n" + story(30)),
+			want:  want{to: ".claude/rules/releases.md", notBefore: commitCall},
+		},
 
+		"an order takes no deed from the heading above its own": {
+			files: main("## Commits\n" + story(30) + "### Scope\n\nDo what the brief says. KEY\n"),
+			want:  want{stays: staysOrder},
+		},
+		"an order for every task, in bold": {
+			files: main("## Letters (`src/mail/`)\n" + story(30) + "KEY\n**Every change must have a letter.**\n"),
+			want:  want{stays: staysOrder},
+		},
 		"an order in a record": {
 			files: main("## Module list\n\nNEVER delete one of these. KEY\n\n" + rows(100)),
 			want:  want{stays: staysOrder},
@@ -308,6 +372,7 @@ func TestPlaces(t *testing.T) {
 				slices.ContainsFunc(strings.Fields(c.want.loads), isMissed) ||
 				slices.ContainsFunc(strings.Fields(c.want.skips), scope.Has) ||
 				c.want.before != "" && !slices.Contains(got.Before, c.want.before) ||
+				slices.Contains(got.Before, c.want.notBefore) ||
 				c.want.phrase != "" && !slices.Contains(got.Keywords, c.want.phrase) {
 				t.Errorf("got %+v\nwant %+v", got, c.want)
 			}
