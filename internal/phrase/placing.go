@@ -50,6 +50,8 @@ const (
 	// Placing opens such a section too, with a path after it.
 	Placing       List = "`,in `,under `,inside `,within `"
 	OverviewTitle List = "overview,about,what is,introduction,purpose,überblick,übersicht,概要,概述,简介,개요"
+	// ProcedureTitle makes steps of a numbered list, however long they are.
+	ProcedureTitle List = "adding,creating,how to,steps,procedure,recipe,workflow"
 	// CommandTitle heads text on the commands that it shows.
 	CommandTitle List = "build*,test,tests,testing,lint*,command*,コマンド,命令,befehle"
 	TestTitle    List = "test,tests,testing"

@@ -126,6 +126,8 @@ func (p *planner) placeOf(u unit, outer place) place {
 		return outer // Each place would get a copy of the item's own text.
 	case outer.kind == withFiles && u.isRule && !u.isScoped && !hasSubject:
 		return outer // The rule is on one topic, and is divided only for its size.
+	case outer.kind != nowhere && u.node.parent.hasSteps():
+		return outer // The steps are divided only for their size.
 	case outer.kind != nowhere && isSection && u.titles[u.node.title] > 1:
 		return outer // A heading that recurs, such as "Example", means nothing apart from the one above it.
 	}

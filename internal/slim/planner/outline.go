@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/evidence"
 )
@@ -58,7 +59,9 @@ func outline(source *slim.Source) *node {
 	}
 	laterSteps := map[int]bool{}
 	for _, list := range doc.Lists {
-		if list.Ordered && list.Len() < longStep*len(list.Items) {
+		at := doc.SectionAt(list.Start)
+		isProcedure := at >= 0 && phrase.ProcedureTitle.In(doc.Sections[at].Title) && list.Len() < hugeItem
+		if list.Ordered && (isProcedure || list.Len() < longStep*len(list.Items)) {
 			for _, item := range list.Items[1:] {
 				laterSteps[item.Start] = true
 			}

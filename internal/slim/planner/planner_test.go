@@ -268,8 +268,13 @@ func TestPlaces(t *testing.T) {
 				"| `postEntry`, `openLedger`, `tools/` | `sendLetter`, `queueLetter`, `src/web/` |\n", 30)),
 			want: want{to: ".claude/rules/data-flow.md", phrase: "data flow", skips: "src/money/a.ts"},
 		},
+		"the long steps of a procedure share their place": {
+			files: main("## Adding a shop\n\n1." + item("money", money+"   ")[1:] + "2." + item("mail", "KEY")[1:] +
+				"3." + item("web", strings.Repeat("`postEntry` ", 25))[1:]),
+			want: want{to: ".claude/rules/adding-shop.md", loads: "src/mail/a.ts src/money/a.ts"},
+		},
 		"code has its own branches": {
-			files: main("## Branch of the ledger\n\nKEY " + strings.Repeat(money, 20)),
+			files: main("## About\n" + story(25) + "## Branch of the ledger\n\nKEY " + strings.Repeat(money, 10)),
 			want:  want{to: ".claude/rules/branch-ledger.md", loads: "src/money/a.ts", notBefore: commitCall},
 		},
 		"one order on commits does not load its section for every task": {
