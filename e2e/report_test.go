@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rulekeeper/internal/hosttest"
+	"rulekeeper/internal/hosttest/cases"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/tokens"
 )
@@ -62,6 +64,33 @@ func TestReportCountsTheFirstRequest(t *testing.T) {
 			total := int(gjson.Get(box.Rulekeeper("report", "--format", "json"), "total").Int())
 			t.Logf("report says %d, and the request grew by %d", total, real)
 			if real < 2000 || total*100 < real*97 || total*100 > real*103 {
+				t.Error("that is more than 3% apart")
+			}
+		})
+	}
+}
+
+func TestReportCountsTheSharedProjects(t *testing.T) {
+	t.Parallel()
+	first := func(box *hosttest.Sandbox) int {
+		return tokens.New.Count(box.Run(hosttest.Current, hosttest.Script{}).Main[0].Text)
+	}
+	for _, project := range cases.Load(t, cases.Shared(t, "host", "projects.jsonl.gz")) {
+		t.Run(filepath.Base(project.Name), func(t *testing.T) {
+			// A project's settings could name programs for Claude Code to run.
+			maps.DeleteFunc(project.Files, func(name, _ string) bool { return strings.HasSuffix(name, ".json") })
+			project.Tree = nil
+			box := hosttest.Open(t, project.LayOut(t))
+			box.Output(box.Command("git", "add", "-Af"))
+			box.Commit()
+			empty := hosttest.New(t, nil)
+			empty.Commit()
+			bare := first(empty)
+			box.Rulekeeper("install")
+			real := first(box) - bare
+			total := int(gjson.Get(box.Rulekeeper("report", "--format", "json"), "total").Int())
+			t.Logf("report says %d, and the request grew by %d", total, real)
+			if total*100 < real*97 || total*100 > real*103 {
 				t.Error("that is more than 3% apart")
 			}
 		})

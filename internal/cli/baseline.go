@@ -104,7 +104,7 @@ func (r baselineResult) Draw(page *display.Page) {
 	if changes != nil {
 		state += " (" + strings.Join(changes, ", ") + ")"
 	}
-	state += " and pins the start at " + display.Count(r.Start, "token")
+	state += " and pins the start files at " + display.Count(r.Start, "token")
 	formats.Draw(page, r.Findings)
 	switch {
 	case !r.Changed:
