@@ -16,11 +16,11 @@ const (
 	Recalling List = "had never,has never,have never,was never,were never,had always,was always,were always"
 	// Imperative words make an order of a sentence that they open.
 	Imperative List = "use,run,add,keep,fix,write,ask,stop,prefer,check,read,update,create,follow,verify,call,put," +
-		"suggest,treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave,only,no," +
+		"search,suggest,treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave,only,no," +
 		"before,after,when,whenever,if,be,review,wrap,validate,implement,define,place,prefix"
 	// Conduct concerns the conversation, which comes before any file or call.
 	Conduct List = "ask,asking,approval,consent,explicit permission,without permission,confirm with,tell the user," +
-		"stop and,before starting,before you start,fragen,erlaubnis,demander,demandez," +
+		"stop and,before starting,before you start,before reading,fragen,erlaubnis,demander,demandez," +
 		"pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
 	// EveryTask makes an order hold whichever files are touched.
 	EveryTask List = "every change,each change,any change,all changes,code change*,every task,each task,any task," +

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
 )
 
@@ -59,6 +60,23 @@ func Triggers(clues Clues) []string {
 	for _, name := range clues.Names {
 		if tool := toolOf(name); tool != "" {
 			triggers = append(triggers, tool)
+		}
+	}
+	return triggers
+}
+
+// OwnCalls returns the triggers for the code spans in a range that call a program which the document shows elsewhere.
+func OwnCalls(doc *markdown.Document, within markdown.Range) []string {
+	var triggers []string
+	for _, span := range markdown.Within(doc.CodeSpans, within) {
+		words := strings.Fields(span.Code)
+		if len(words) < 2 || isCommand(span.Code) || !isPlainWord(words[1]) || callOf(words) == "" {
+			continue
+		}
+		if slices.ContainsFunc(doc.Fences, func(fence markdown.Fence) bool {
+			return among("sh bash", fence.Info) && strings.Contains("\n"+doc.Slice(fence.Content), "\n"+words[0]+" ")
+		}) {
+			triggers = append(triggers, "Bash("+words[0]+" "+words[1]+" *)")
 		}
 	}
 	return triggers

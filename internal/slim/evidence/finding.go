@@ -18,6 +18,7 @@ type Finding struct {
 	Best     []string // the clues that say most
 
 	repository *Repository
+	isRule     bool
 	votes      []vote
 	strength   float64   // the weights of the distinct clues that lead to code
 	shares     []float64 // of the votes, for each file
@@ -42,8 +43,9 @@ type vote struct {
 }
 
 // Find returns what a text is about. Each name and path has one vote, shared among the files where it occurs.
-func (r *Repository) Find(clues Clues, title string) Finding {
-	f := Finding{repository: r, Mentions: commandWeight * float64(len(clues.Commands))}
+// A rule may govern more than it names, so there tests and common words count for more.
+func (r *Repository) Find(clues Clues, title string, isRule bool) Finding {
+	f := Finding{repository: r, isRule: isRule, Mentions: commandWeight * float64(len(clues.Commands))}
 	for _, name := range tally(clues.Names) {
 		switch {
 		case toolOf(name.clue) != "":
@@ -73,9 +75,13 @@ func (r *Repository) Find(clues Clues, title string) Finding {
 	}
 	f.shares = r.share(f.votes)
 	// Whoever changes a test reads the code too, so tests count less unless the text is about them.
+	inTests := 0.25
+	if isRule {
+		inTests = 0.5
+	}
 	for id := range f.shares {
 		if r.files[id].isTest && !strings.Contains(strings.ToLower(title), "test") {
-			f.shares[id] /= 4
+			f.shares[id] *= inTests
 		}
 	}
 	f.addTitle(title)
@@ -105,7 +111,7 @@ func (f *Finding) cast(c counted, files []int, weight float64) {
 		return
 	}
 	say := weight * math.Sqrt(c.count)
-	if weight == wordWeight {
+	if weight == wordWeight && !f.isRule {
 		// A word that is all over the code would only spread the scope.
 		const steepness = 10
 		say *= math.Pow(max(1-f.repository.weightOf(files), 0), steepness)

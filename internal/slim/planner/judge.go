@@ -68,7 +68,7 @@ const (
 func (p *planner) judge(u unit) place {
 	title := u.titleOf(u.node)
 	clues := u.clues()
-	found := p.repository.Find(clues, u.titleOf(u.node.section()))
+	found := p.repository.Find(clues, u.titleOf(u.node.section()), u.isRule)
 	density := u.density(found)
 	isTop := u.isTop(u.node)
 	fitsTitle := isTop && found.TitleFit >= 0.3 || u.node.isSection() && found.TitleFit >= 0.7
@@ -131,6 +131,8 @@ func (p *planner) ofKind(u unit, areas []evidence.Area) []evidence.Area {
 	switch {
 	case phrase.TestTitle.In(title) && !phrase.TestDemand.In(u.doc.Slice(u.node.Range)):
 		return p.repository.Tests(areas)
+	case phrase.TestTitle.In(title):
+		return evidence.Union(areas, p.repository.Tests(areas)...)
 	case phrase.ViewTitle.In(title) && u.isRule && u.isTop(u.node):
 		return evidence.Union(areas, p.repository.Views()...)
 	}

@@ -99,7 +99,7 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 		clues := evidence.Read(doc, sentence)
 		found := order{Range: sentence, paths: clues.Paths, isForNewFiles: isForNewFiles || phrase.AnyNew.In(words)}
 		if forbids {
-			found.forbidden = evidence.Triggers(clues)
+			found.forbidden = union(evidence.Triggers(clues), evidence.OwnCalls(doc, sentence))
 		}
 		if forbids && len(found.forbidden) == 0 {
 			deeds := afterProhibitions(words)

@@ -257,7 +257,11 @@ func TestPlaces(t *testing.T) {
 		},
 		"a rule that asks for tests is for the code": {
 			files: files{".claude/rules/testing.md": "# Testing\n\nWe do TDD. KEY " + strings.Repeat(money, 9)},
-			want:  want{to: ".claude/rules/testing.md", loads: "src/money/a.ts"},
+			want:  want{to: ".claude/rules/testing.md", loads: "src/money/a.ts web/a.test.ts"},
+		},
+		"a ban on the project's own program": {
+			files: main("## Letters (`src/mail/`)\n\nNever run `shop wipe`. KEY\n\n```sh\nshop send\n```\n" + story(30)),
+			want:  want{to: ".claude/rules/letters.md", before: "Bash(shop wipe *)"},
 		},
 		"a rule on components is for those that use them": {
 			files: files{".claude/rules/components.md": "KEY " + strings.Repeat(money, 9), "src/web/page.tsx": "x"},
