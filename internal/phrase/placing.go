@@ -16,8 +16,8 @@ const (
 	Recalling List = "had never,has never,have never,was never,were never,had always,was always,were always"
 	// Imperative words make an order of a sentence that they open.
 	Imperative List = "use,run,add,keep,fix,write,ask,stop,prefer,check,read,update,create,follow,verify,call,put," +
-		"search,suggest,treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave,only,no," +
-		"before,after,when,whenever,if,be,review,wrap,validate,implement,define,place,prefix"
+		"search,suggest,treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave," +
+		"only,no,before,after,when,whenever,if,be,review,wrap,validate,implement,define,place,prefix"
 	// Conduct concerns the conversation, which comes before any file or call.
 	Conduct List = "ask,asking,approval,consent,explicit permission,without permission,confirm with,tell the user," +
 		"stop and,before starting,before you start,before reading,fragen,erlaubnis,demander,demandez," +
