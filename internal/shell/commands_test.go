@@ -23,6 +23,7 @@ func TestCommands(t *testing.T) {
 		`for i in {1..5000}; do a; done; b`:        `a; b`,
 		`f() { a; }; command -v b`:                 `command -v b`,
 
+		"git commit; echo )":                      ``,
 		"git commit\necho )\ngit push":            `git commit`,
 		"git commit -F - <<'E'\nx\n  E":           `git commit -F -`,
 		"a <<E && git commit\ngit push":           `a; git commit`,

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -139,13 +140,17 @@ func (sh *shell) script(text string, f flow) []*syntax.Stmt {
 	return nil
 }
 
-// parse returns the statements that come before any error.
+// parse returns the statements that the shell runs before any error.
 func parse(text string, variant syntax.LangVariant) (stmts []*syntax.Stmt, fault error) {
 	for stmt, err := range syntax.NewParser(syntax.Variant(variant)).StmtsSeq(strings.NewReader(text)) {
 		fault = cmp.Or(fault, err)
 		if fault == nil {
 			stmts = append(stmts, stmt)
 		}
+	}
+	// The shell reads a whole line before it runs any of it.
+	if failure, ok := errors.AsType[syntax.ParseError](fault); ok {
+		stmts = slices.DeleteFunc(stmts, func(stmt *syntax.Stmt) bool { return stmt.End().Line() >= failure.Pos.Line() })
 	}
 	return stmts, fault
 }
