@@ -34,7 +34,7 @@ func isCommand(code string) bool {
 
 func startsLikeProgram(line string) bool {
 	program, _, _ := strings.Cut(strings.TrimPrefix(line, "./"), " ")
-	return isPlainWord(program)
+	return isPlainWord(program) && !strings.Contains(program, ":") // That would be a key, a label or an address.
 }
 
 func isPlainWord(word string) bool {

@@ -59,7 +59,10 @@ func (p *planner) gather(groups []*group, pieces []piece) []*group {
 		} else if first.node.isSection() && !g.isLookedUp() {
 			least = minSection
 		}
-		return g.tokens < least && !first.needsOnlyHeader()
+		if first.needsOnlyHeader() {
+			return isSlimmed && g.tokens < minSection
+		}
+		return g.tokens < least
 	})
 	for _, g := range groups {
 		for _, member := range g.pieces {
