@@ -10,6 +10,7 @@ import (
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/rules"
 )
 
 // Referrer is a line of another file that names a section in its old place.
@@ -78,41 +79,67 @@ func (p *placement) findReferrers(ctx context.Context) error {
 
 // Referrers returns the lines that still name a moved section in its old place.
 func (o *Outcome) Referrers() []Referrer {
+	paths := o.placement.referrers
+	found := make([][]Referrer, len(paths))
+	rules.InParallel(paths, func(path string) {
+		i, _ := slices.BinarySearch(paths, path)
+		found[i] = o.referrersIn(path)
+	})
+	return slices.Concat(found...)
+}
+
+func (o *Outcome) referrersIn(path string) []Referrer {
 	var found []Referrer
-	for _, path := range o.placement.referrers {
-		text, _ := o.After.Read(path) // Nobody can follow a reference in an unreadable file either.
-		number := 0
-		for line := range strings.Lines(strings.ToLower(text)) {
-			number++
-			if !strings.Contains(line, ".md") && !strings.Contains(line, "section") && !strings.Contains(line, "§") {
-				continue
-			}
-			line = strings.ReplaceAll(line, "`", "")
-			for _, m := range o.placement.mentions {
-				if m.from.Path != path && m.isIn(line) {
-					m.Path = o.After.Show(path)
-					m.Line = number
-					found = append(found, m.Referrer)
-					break
-				}
-			}
+	text, _ := o.After.Read(path) // Nobody can follow a reference in an unreadable file either.
+	number := 0
+	for line := range strings.Lines(strings.ToLower(text)) {
+		number++
+		if !strings.Contains(line, ".md") && !namesSection(line) {
+			continue
+		}
+		if m := firstIn(strings.ReplaceAll(line, "`", ""), path, o.placement.mentions); m != nil {
+			referrer := m.Referrer
+			referrer.Path = o.After.Show(path)
+			referrer.Line = number
+			found = append(found, referrer)
 		}
 	}
 	return found
 }
 
-// isIn reports whether a line names the section. A title of one word must be marked as one, beside the file's name.
-func (m mention) isIn(line string) bool {
-	namesFile := strings.Contains(line, m.file)
+func namesSection(line string) bool {
+	return strings.Contains(line, "section") || strings.Contains(line, "§")
+}
+
+// firstIn returns the first mention in a line of the file at path, or nil.
+func firstIn(line, path string, mentions []mention) *mention {
+	saysSection := line[0] != '#' && namesSection(line)
+	namesFile := false
+	for i := range mentions {
+		m := &mentions[i]
+		if i == 0 || m.file != mentions[i-1].file { // The mentions of one file stand together.
+			namesFile = strings.Contains(line, m.file)
+		}
+		if (namesFile || saysSection) && m.from.Path != path && m.isIn(line, namesFile) {
+			return m
+		}
+	}
+	return nil
+}
+
+// isIn reports whether a line that speaks of a file or a section names this one.
+// A title of one word must be marked as one, beside the file's name.
+func (m *mention) isIn(line string, namesFile bool) bool {
 	switch {
 	case namesFile && strings.Contains(line, m.file+m.anchor):
 		return true
+	case !strings.Contains(line, m.title):
+		return false
 	case strings.Contains(line, m.anchor+")"):
 		return false // This link has been repaired.
 	case !strings.Contains(m.title, " "):
 		return namesFile && slices.ContainsFunc([]string{`"%s"`, "“%s”", "§ %s", "§%s", "%s section", "→ %s"},
 			func(form string) bool { return strings.Contains(line, fmt.Sprintf(form, m.title)) })
 	}
-	saysSection := line[0] != '#' && (strings.Contains(line, "section") || strings.Contains(line, "§"))
-	return (namesFile || saysSection) && strings.Contains(line, m.title)
+	return true
 }
