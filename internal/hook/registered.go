@@ -48,10 +48,14 @@ func readEntries(paths []string) string {
 
 // triggerGap returns a sentence on the triggers that cannot work with what is registered, or "".
 func (h *handler) triggerGap() string {
-	if len(h.project.WithTriggers()) == 0 || h.project.Config.Gate == config.GateOff || len(h.registered()) == 0 {
+	if len(h.project.WithTriggers()) == 0 || h.project.Config.Gate == config.GateOff {
 		return ""
 	}
-	if gap := install.TriggerGap(h.project.Project, h.registered()); gap != "" {
+	registered := h.registered()
+	if len(registered) == 0 {
+		return ""
+	}
+	if gap := install.TriggerGap(h.project.Project, registered); gap != "" {
 		return gap + " Run `rulekeeper install`."
 	}
 	return ""
