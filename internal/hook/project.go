@@ -80,7 +80,7 @@ func (h *handler) inCheckout(path string) string {
 
 // inProject follows a link that leads into the project from outside, as /tmp does on macOS.
 func (h *handler) inProject(path string) string {
-	if _, inside := fsys.Within(h.project.Launch, path); !inside {
+	if !fsys.Holds(h.project.Launch, path) {
 		path, _ = h.project.Resolve(path)
 	}
 	return path
