@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/phrase"
 )
 
 // cmdlet is a PowerShell command, and the POSIX command that has the same effect on files.
@@ -43,10 +45,10 @@ const inertPowerShell = "get test select where foreach measure format sort group
 func (sh *shell) runCmdlet(c command) {
 	typed := strings.ToLower(c.words[0].text)
 	at := slices.IndexFunc(cmdlets[:], func(k cmdlet) bool {
-		return strings.EqualFold(k.name, typed) || among(typed, k.aliases)
+		return strings.EqualFold(k.name, typed) || phrase.Among(typed, k.aliases)
 	})
 	verb, _, _ := strings.Cut(typed, "-")
-	if c.implied || at < 0 && !among(verb, inertPowerShell) {
+	if c.implied || at < 0 && !phrase.Among(verb, inertPowerShell) {
 		c.words[0] = withSlashes(c.words[0])
 		sh.run(c)
 		return

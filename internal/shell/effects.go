@@ -3,6 +3,8 @@ package shell
 import (
 	"strings"
 	"unicode/utf8"
+
+	"rulekeeper/internal/phrase"
 )
 
 // collector gathers the effects of a line's commands. Its maps hold each path's place in the lists.
@@ -40,7 +42,7 @@ func (e *collector) add(c command) {
 	e.addWrite(c.output.path, c.output.kind, size)
 	if len(c.words) > 0 && !c.isReadOnly() {
 		e.ReadOnly = false
-		if !among(c.program(), "tee mkdir rm touch") {
+		if !phrase.Among(c.program(), "tee mkdir rm touch") {
 			e.opaque = append(e.opaque, c)
 		}
 	}
@@ -97,7 +99,7 @@ func (e *collector) remove(c command, files []word) {
 
 // read takes any operand for a file. One that is a pattern or a count leads nowhere, and does no harm.
 func (e *collector) read(c command) {
-	whole := among(c.program(), "cat nl") && !c.piped && !c.hidden
+	whole := phrase.Among(c.program(), "cat nl") && !c.piped && !c.hidden
 	e.addRead(Read{Path: c.input.path, Whole: whole})
 	for _, file := range c.options(optionSpec{}).operands {
 		e.addRead(Read{Path: file.pathFrom(c.dir), Whole: whole})

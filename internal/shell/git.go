@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/phrase"
 )
 
 // noteDiff leaves it to the output to show whether the command printed a diff.
@@ -20,7 +22,7 @@ func (e *collector) git(c command) {
 	c.words = c.words[1:]
 	args := c.options(optionSpec{})
 	switch verb := c.words[0].text; {
-	case args.has("--dry-run") || among(verb, "rm mv") && args.has("-n --cached"):
+	case args.has("--dry-run") || phrase.Among(verb, "rm mv") && args.has("-n --cached"):
 	case verb == "rm":
 		// git expands a quoted glob itself.
 		e.remove(c, slices.DeleteFunc(args.operands, func(w word) bool { return strings.ContainsAny(w.text, "*?:") }))
@@ -28,7 +30,7 @@ func (e *collector) git(c command) {
 		e.copy(c)
 	default:
 		for _, operand := range args.operands {
-			if _, name, _ := strings.Cut(operand.text, ":"); among(verb, "show cat-file") && !c.hidden && c.dir != "" {
+			if _, name, _ := strings.Cut(operand.text, ":"); phrase.Among(verb, "show cat-file") && !c.hidden && c.dir != "" {
 				e.addBlob(c.dir, name)
 			}
 		}
@@ -59,9 +61,9 @@ func gitBringsFiles(verb string, args arguments) bool {
 	case "restore":
 		return args.has("-W --worktree") || !args.has("-S --staged")
 	case "stash":
-		return !among(args.first(), "list show drop clear")
+		return !phrase.Among(args.first(), "list show drop clear")
 	case "submodule", "subtree", "worktree":
-		return among(args.first(), "add update pull merge")
+		return phrase.Among(args.first(), "add update pull merge")
 	}
 	return false
 }
@@ -69,6 +71,6 @@ func gitBringsFiles(verb string, args arguments) bool {
 // ghBringsFiles counts a merge too, because deleting the branch checks out its base and pulls.
 func ghBringsFiles(c command) bool {
 	args := c.options(optionSpec{})
-	return len(args.operands) > 1 && (among(args.operands[1].text, "checkout sync clone") ||
+	return len(args.operands) > 1 && (phrase.Among(args.operands[1].text, "checkout sync clone") ||
 		args.operands[1].is("merge") && args.has("-d --delete-branch"))
 }

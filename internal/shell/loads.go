@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"rulekeeper/internal/phrase"
 )
 
 // hostReads returns the files that the host takes a command to have read. It accepts a few exact forms, and only
@@ -24,7 +26,7 @@ func (l *line) hostReads() []string {
 		if call == nil || step.Background {
 			return nil
 		}
-		if call == step.Cmd && among(call.Args[0].Lit(), "echo printf true") {
+		if call == step.Cmd && phrase.Among(call.Args[0].Lit(), "echo printf true") {
 			continue
 		}
 		files := hostReadOperands(words[call], len(steps) == 1)
@@ -94,7 +96,7 @@ var readForms = [...]readForm{
 // hostReadOperands returns the arguments that are left when all that the host accepts before a file is taken away.
 func hostReadOperands(words []word, alone bool) []word {
 	at := slices.IndexFunc(readForms[:], func(f readForm) bool {
-		return len(words) > 0 && among(words[0].text, f.programs)
+		return len(words) > 0 && phrase.Among(words[0].text, f.programs)
 	})
 	if at < 0 {
 		return nil
@@ -106,9 +108,9 @@ func hostReadOperands(words []word, alone bool) []word {
 		switch w := words[i]; {
 		case !w.hasPrefix("-"):
 			rest = append(rest, w)
-		case i+1 < len(words) && among(w.text+"_"+shape(words[i+1]), form.options):
+		case i+1 < len(words) && phrase.Among(w.text+"_"+shape(words[i+1]), form.options):
 			i++
-		case among(w.text, form.options), among(shape(w), form.options):
+		case phrase.Among(w.text, form.options), phrase.Among(shape(w), form.options):
 		case w.isDash() || strings.Trim(w.text[1:], form.letters) != "":
 			return nil
 		}
@@ -117,7 +119,7 @@ func hostReadOperands(words []word, alone bool) []word {
 		return rest
 	}
 	quiet := parseOptions(words, optionSpec{}).has("-n --quiet --silent")
-	if form.first == "pattern" && alone || form.first == "lines" && quiet && among(shape(rest[0]), "Np N,Np") {
+	if form.first == "pattern" && alone || form.first == "lines" && quiet && phrase.Among(shape(rest[0]), "Np N,Np") {
 		return rest[1:]
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/phrase"
 )
 
 // These bound the paths that are guessed from text, and the folders that they are tried from.
@@ -56,7 +57,7 @@ func (e Effects) Named() []string {
 			}
 		}
 		named.add(files...)
-		if c.program() == "patch" || c.program() == "git" && len(c.words) > 1 && among(c.words[1].text, "apply am") {
+		if c.program() == "patch" || c.program() == "git" && len(c.words) > 1 && phrase.Among(c.words[1].text, "apply am") {
 			for _, file := range files {
 				patch, _ := fsys.ReadFile(file, maxCommandBytes) // Most operands are no file.
 				named.add(Effects{diffs: pathSet{list: []string{c.dir}}}.Shown(patch)...)

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/phrase"
 )
 
 // optionSpec describes a program's options as far as is needed to tell them from its operands.
@@ -43,7 +45,7 @@ func parseOptions(args []word, spec optionSpec) arguments {
 			opt := option{name: name}
 			if attached {
 				opt.value = arg.from(len(name) + 1)
-			} else if among(name[2:], spec.long) {
+			} else if phrase.Among(name[2:], spec.long) {
 				opt.value = next()
 			}
 			parsed.options = append(parsed.options, opt)
@@ -79,7 +81,7 @@ func (a *arguments) addShort(cluster word, spec optionSpec, next func() word) {
 // value returns the value of the last option that is among names.
 func (a arguments) value(names string) (value word, found bool) {
 	for _, opt := range slices.Backward(a.options) {
-		if among(opt.name, names) {
+		if phrase.Among(opt.name, names) {
 			return opt.value, true
 		}
 	}
@@ -101,16 +103,6 @@ func (a arguments) filesAfterScript(scriptOptions string) []word {
 		return nil // The script may be any of the operands.
 	}
 	return a.operands[1:]
-}
-
-// among reports whether name is in a list that is separated by spaces.
-func among(name, list string) bool {
-	for item := range strings.FieldsSeq(list) {
-		if item == name {
-			return true
-		}
-	}
-	return false
 }
 
 // first returns the first operand, which is often a subcommand.

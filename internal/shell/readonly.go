@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/phrase"
 )
 
 // readOnlyPrograms change nothing, unless they have one of the arguments in changingArguments.
@@ -19,7 +21,7 @@ const readOnlyGit = "status log diff show blame grep ls-files ls-tree rev-parse 
 // isReadOnly reports whether the command surely changes nothing by itself. Its redirections are judged apart.
 func (c command) isReadOnly() bool {
 	args := c.options(optionSpec{})
-	if slices.ContainsFunc(c.words, func(w word) bool { return among(w.text, changingArguments) }) ||
+	if slices.ContainsFunc(c.words, func(w word) bool { return phrase.Among(w.text, changingArguments) }) ||
 		args.has(changingArguments) {
 		return false
 	}
@@ -29,10 +31,11 @@ func (c command) isReadOnly() bool {
 	}
 	switch c.program() {
 	case "git":
-		lists := among(args.first(), "branch tag remote") && second == "" && !args.has("-u --unset-upstream")
-		return lists || among(args.first(), readOnlyGit) || among(args.first(), "stash worktree") && second == "list"
+		lists := phrase.Among(args.first(), "branch tag remote") && second == "" && !args.has("-u --unset-upstream")
+		return lists || phrase.Among(args.first(), readOnlyGit) ||
+			phrase.Among(args.first(), "stash worktree") && second == "list"
 	case "gh":
-		return among(second, "view list diff status checks")
+		return phrase.Among(second, "view list diff status checks")
 	case "sed", "sort", "tree", "fd":
 		return !args.has("-i -I -o -x -X")
 	case "uniq":
@@ -40,5 +43,5 @@ func (c command) isReadOnly() bool {
 	case "awk":
 		return !strings.ContainsAny(joinWords(c.words), ">|") && !strings.Contains(joinWords(c.words), "system")
 	}
-	return among(c.program(), readOnlyPrograms)
+	return phrase.Among(c.program(), readOnlyPrograms)
 }

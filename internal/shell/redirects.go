@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"rulekeeper/internal/phrase"
 )
 
 // redirect yields the files that a statement's redirections open, and returns the flow that they leave.
@@ -62,14 +64,14 @@ const filters = "cat tee dd sed gsed awk tr sort uniq head tail grep cut fold fm
 // composedText returns the text of the model's that a command prints, from its words or its input.
 func composedText(c command) string {
 	switch {
-	case among(c.program(), "echo printf print"):
+	case phrase.Among(c.program(), "echo printf print"):
 		words := c.words[1:]
 		// Options, and a format that only passes its arguments on, are no text.
-		for len(words) > 0 && among(words[0].text, `-n -e -r -- %s %s\n %b`) {
+		for len(words) > 0 && phrase.Among(words[0].text, `-n -e -r -- %s %s\n %b`) {
 			words = words[1:]
 		}
 		return joinWords(words)
-	case among(c.program(), filters):
+	case phrase.Among(c.program(), filters):
 		return c.input.drain()
 	}
 	return ""

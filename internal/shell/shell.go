@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/phrase"
 )
 
 // Dialect is the language of a command line.
@@ -53,7 +55,8 @@ func Commands(text string, dialect Dialect, cwd, home string) []string {
 		}
 		commands = append(commands, strings.TrimPrefix(c.words[0].text, "./")+args.String(), c.program()+args.String())
 		// These take a package's program for a subcommand. Some of their own are named like other programs.
-		if among(c.program(), "pnpm yarn") && len(c.words) > 1 && !among(c.words[1].text, "exec env install ls rm test") {
+		if phrase.Among(c.program(), "pnpm yarn") && len(c.words) > 1 &&
+			!phrase.Among(c.words[1].text, "exec env install ls rm test") {
 			commands = append(commands, args.String()[1:])
 		}
 	}

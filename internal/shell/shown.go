@@ -1,13 +1,13 @@
 package shell
 
 import (
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/phrase"
 )
 
 // Shown returns the files of which the line's output holds another version: those in a diff, and those that git
@@ -37,8 +37,8 @@ func locate(names, dirs []string) []string {
 	for _, name := range names {
 		var found []string
 		for _, dir := range dirs {
-			if _, err := os.Lstat(resolve(dir, name)); err == nil {
-				found = append(found, resolve(dir, name))
+			if candidate := resolve(dir, name); exists(candidate) {
+				found = append(found, candidate)
 			}
 		}
 		if found != nil {
@@ -87,7 +87,7 @@ func withoutPrefixes(before, after string) []string {
 	if len(names) > 1 && before != after {
 		// Both sides end with the real name, unless the file is new or renamed.
 		shared := slices.IndexFunc(names, func(name string) bool { return strings.HasSuffix(before, "/"+name) })
-		if among(after[:2], "a/ b/ c/ i/ o/ w/ 2/") {
+		if phrase.Among(after[:2], "a/ b/ c/ i/ o/ w/ 2/") {
 			shared = 1
 		}
 		if shared > 0 && !strings.HasPrefix(before, "/") || shared == 1 && before == "/dev/null" {

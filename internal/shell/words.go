@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"rulekeeper/internal/phrase"
 )
 
 // word is an argument after expansion. The library's expand package would do this too, but it cannot say "unknown",
@@ -290,7 +292,8 @@ func (sh *shell) substitute(part syntax.WordPart) (value string, known bool) {
 
 // hasDefault reports whether a parameter is written as ${name:-word} or in a like form.
 func hasDefault(param *syntax.ParamExp) bool {
-	return param.Param != nil && param.Exp != nil && param.Exp.Word != nil && among(param.Exp.Op.String(), "- :- = :=")
+	return param.Param != nil && param.Exp != nil && param.Exp.Word != nil &&
+		phrase.Among(param.Exp.Op.String(), "- :- = :=")
 }
 
 // plainName returns the name in $name or ${name}, and "" for any other part of a word.

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/phrase"
 )
 
 // wrapper describes a program that runs the rest of its arguments.
@@ -42,15 +44,15 @@ var wrappers = [...]wrapper{
 // unwrap follows the command that a wrapper runs.
 func (sh *shell) unwrap(c command) {
 	name := strings.TrimRight(c.program(), ".0123456789") // Python has its version in its name.
-	at := slices.IndexFunc(wrappers[:], func(w wrapper) bool { return among(name, w.names) })
+	at := slices.IndexFunc(wrappers[:], func(w wrapper) bool { return phrase.Among(name, w.names) })
 	if at < 0 || len(c.words) < 2 {
 		return
 	}
 	w := wrappers[at]
-	for w.verbs == "-m" && len(c.words) > 2 && among(c.words[1].text, "-u -B -E -I -O -s") {
+	for w.verbs == "-m" && len(c.words) > 2 && phrase.Among(c.words[1].text, "-u -B -E -I -O -s") {
 		c.words = c.words[1:]
 	}
-	if among(c.words[1].text, w.verbs) {
+	if phrase.Among(c.words[1].text, w.verbs) {
 		c.words = c.words[1:]
 	} else if w.verbs != "" {
 		return
@@ -72,7 +74,7 @@ func (sh *shell) unwrap(c command) {
 	if name == "xargs" {
 		sh.dir = "" // Any operand may be a placeholder.
 	}
-	if among(name, "cmd watch") { // These hand their arguments to a shell.
+	if phrase.Among(name, "cmd watch") { // These hand their arguments to a shell.
 		sh.script(joinWords(c.words), c.flow)
 		return
 	}
@@ -84,7 +86,7 @@ func (sh *shell) findActions(c command) {
 	words := c.words
 	for i, w := range words {
 		end := slices.IndexFunc(words[i:], func(w word) bool { return w.is(";") || w.is("+") })
-		if end > 0 && among(w.text, "-exec -execdir -ok -okdir") {
+		if end > 0 && phrase.Among(w.text, "-exec -execdir -ok -okdir") {
 			action := sh.fork()
 			action.dir = "" // Any operand may be a placeholder.
 			c.words = words[i+1 : i+end]
@@ -101,7 +103,7 @@ func (sh *shell) findActions(c command) {
 func (sh *shell) dropOptions(c command) {
 	const programs = "git gh glab docker podman docker-compose kubectl helm terraform tofu aws gcloud npm pnpm yarn " +
 		"bun make cargo go uv poetry"
-	if !among(c.program(), programs) || len(c.words) < 2 {
+	if !phrase.Among(c.program(), programs) || len(c.words) < 2 {
 		return
 	}
 	if c.words[1].hasPrefix("+") { // It is cargo's toolchain.
@@ -166,7 +168,7 @@ func (sh *shell) childShell(c command) {
 
 // childPowerShell follows the script after -Command.
 func (sh *shell) childPowerShell(c command) {
-	at := slices.IndexFunc(c.words, func(w word) bool { return among(strings.ToLower(w.text), "-c -command") })
+	at := slices.IndexFunc(c.words, func(w word) bool { return phrase.Among(strings.ToLower(w.text), "-c -command") })
 	if at > 0 {
 		child := sh.newShell(sh.dir)
 		child.dialect = PowerShell

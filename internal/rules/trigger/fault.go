@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"rulekeeper/internal/phrase"
 )
 
 // hostTools are the tools that the host has, or had in the oldest version that is tested.
@@ -44,7 +46,7 @@ func Fault(written string) (cause, better string) {
 		return "", ""
 	case strings.HasPrefix(strings.ToLower(name), "mcp"):
 		return "names no known tool", "mcp__SERVER__TOOL"
-	case slices.Contains(strings.Fields("shell sh zsh cmd command exec run terminal"), strings.ToLower(name)):
+	case phrase.Among(strings.ToLower(name), "shell sh zsh cmd command exec run terminal"):
 		return "names no known tool", "Bash" + written[len(tool):]
 	}
 	distance := func(known string) int {

@@ -23,13 +23,10 @@ const (
 		"SendMessage TaskCreate TodoWrite ScheduleWakeup CronCreate NotebookEdit"
 )
 
-// among reports whether a list of words holds one.
-func among(list, word string) bool { return word != "" && strings.Contains(" "+list+" ", " "+word+" ") }
-
 func isCommand(code string) bool {
 	program, rest, _ := strings.Cut(code, " ")
 	isScript := strings.HasPrefix(program, "./") && (rest != "" || strings.HasSuffix(program, ".sh"))
-	return isScript || rest != "" && (among(programs, program) || among(plainPrograms, program))
+	return isScript || rest != "" && (phrase.Among(program, programs) || phrase.Among(program, plainPrograms))
 }
 
 func startsLikeProgram(line string) bool {
@@ -74,7 +71,7 @@ func OwnCalls(doc *markdown.Document, within markdown.Range) []string {
 			continue
 		}
 		if slices.ContainsFunc(doc.Fences, func(fence markdown.Fence) bool {
-			return among("sh bash", fence.Info) && strings.Contains("\n"+doc.Slice(fence.Content), "\n"+words[0]+" ")
+			return phrase.Among(fence.Info, "sh bash") && strings.Contains("\n"+doc.Slice(fence.Content), "\n"+words[0]+" ")
 		}) {
 			triggers = append(triggers, "Bash("+words[0]+" "+words[1]+" *)")
 		}
@@ -86,7 +83,7 @@ func OwnCalls(doc *markdown.Document, within markdown.Range) []string {
 func Remote(clues Clues) []string {
 	return slices.DeleteFunc(Triggers(clues), func(call string) bool {
 		program, _, _ := strings.Cut(strings.TrimPrefix(call, "Bash("), " ")
-		return !among("rsync ssh scp kubectl helm terraform aws gcloud az vercel wrangler", program)
+		return !phrase.Among(program, "rsync ssh scp kubectl helm terraform aws gcloud az vercel wrangler")
 	})
 }
 
@@ -99,7 +96,7 @@ func callOf(words []string) string {
 		return ""
 	}
 	length := 1
-	if among(programs, words[0]) {
+	if phrase.Among(words[0], programs) {
 		length = 2
 	}
 	if len(words) > 2 && length == 2 && (words[0] == "gh" || words[1] == "run") && isPlainWord(words[2]) {
@@ -124,7 +121,7 @@ func toolOf(name string) string {
 	if name == "subagent_type" {
 		return "Agent"
 	}
-	if among(hostTools, name) {
+	if phrase.Among(name, hostTools) {
 		return name
 	}
 	return ""

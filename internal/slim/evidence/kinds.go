@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"rulekeeper/internal/phrase"
 )
 
 func isTest(name string) bool {
@@ -65,7 +67,7 @@ func (r *Repository) Parts(text string) []Area {
 		if word == "CI" && r.folders[".github/workflows"] != nil {
 			areas = append(areas, Area{Folder: ".github/workflows"})
 		}
-		if !among("CLI UI API SDK MCP TUI GUI", word) {
+		if !phrase.Among(word, "CLI UI API SDK MCP TUI GUI") {
 			continue
 		}
 		for _, name := range r.byName[strings.ToLower(word)] {

@@ -3,6 +3,8 @@ package evidence
 import (
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/phrase"
 )
 
 // languages has an entry for each: the names that headings and code fences call it by, and its files' extensions.
@@ -14,7 +16,7 @@ const languages = "typescript ts tsx: ts tsx, javascript js jsx: js jsx mjs, rea
 func extensionsOf(language string) []string {
 	for entry := range strings.SplitSeq(languages, ",") {
 		names, extensions, _ := strings.Cut(entry, ":")
-		if among(names, language) {
+		if phrase.Among(language, names) {
 			return strings.Fields(extensions)
 		}
 	}

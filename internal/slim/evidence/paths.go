@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/phrase"
 )
 
 // Locate returns the files that a path, a glob or a file's name in a text stands for.
@@ -81,7 +83,7 @@ func (r *Repository) governed(written string) []int {
 // IsScript reports whether a path in a text is that of a script, which is named to be run from anywhere.
 func IsScript(written string) bool {
 	folder, name := path.Split(strings.TrimPrefix(written, "./"))
-	return path.Ext(name) == ".sh" || name != "" && among("scripts/ bin/", folder)
+	return path.Ext(name) == ".sh" || name != "" && phrase.Among(folder, "scripts/ bin/")
 }
 
 // Named returns the area of the one file or folder that a path in a text stands for.
@@ -95,7 +97,7 @@ func (r *Repository) Named(written string) (Area, bool) {
 	}
 	// A manifest that is named without a folder is the one of every package.
 	const manifests = ".json .yaml .yml .toml .xml .build .gradle .mod"
-	if !strings.ContainsAny(written, "/*{<:") && among(manifests, path.Ext(written)) {
+	if !strings.ContainsAny(written, "/*{<:") && phrase.Among(path.Ext(written), manifests) {
 		return Area{Folder: ".", Name: written}, true
 	}
 	if id, ok := r.index[written]; ok {
@@ -136,7 +138,7 @@ func (r *Repository) Called(area Area) string {
 		return strings.TrimSuffix(name, "*")
 	}
 	names := slices.DeleteFunc(strings.Split(area.Folder, "/"), func(name string) bool {
-		return among(". src lib libs app apps main internal pkg packages include bin", name)
+		return phrase.Among(name, ". src lib libs app apps main internal pkg packages include bin")
 	})
 	const common = 3
 	if len(names) > 1 && len(r.byName[names[len(names)-1]]) >= common {

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/phrase"
 )
 
 // Repository knows where names and paths occur, and which files tasks touch. A file is its index in files.
@@ -162,7 +164,7 @@ func isInstruction(name string) bool {
 
 func isDocument(name string) bool {
 	const extensions = ".md .mdx .mdc .txt .rst .adoc .lock .log .patch .diff .snap .csv .jsonl .svg .png .jpg .gif .pdf"
-	return among(extensions, path.Ext(name))
+	return phrase.Among(path.Ext(name), extensions)
 }
 
 // imagineTasks makes up for a short history with tasks that each change one file of the code.

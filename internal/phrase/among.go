@@ -1,0 +1,13 @@
+package phrase
+
+import "strings"
+
+// Among reports whether name is in a list that is separated by spaces.
+func Among(name, list string) bool {
+	for item := range strings.FieldsSeq(list) {
+		if item == name {
+			return true
+		}
+	}
+	return false
+}
