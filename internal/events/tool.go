@@ -31,7 +31,7 @@ func (e *Event) Action() Action {
 		return Writes
 	case "Edit", "MultiEdit", "NotebookEdit":
 		return Edits
-	case "Bash", "PowerShell":
+	case "Bash", "PowerShell", "Monitor":
 		return Runs
 	case "", "Grep", "Glob", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TodoWrite", "AskUserQuestion",
 		"SendMessage", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "EnterPlanMode", "ExitPlanMode":

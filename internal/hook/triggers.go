@@ -41,7 +41,7 @@ func (h *handler) callNeeds() []session.Need {
 	if !h.isWaitedFor {
 		return nil
 	}
-	call := trigger.NewCall(h.event.Tool(), h.event.Input(), h.worktree.Launch, h.project.Home)
+	call := trigger.NewCall(h.event.Tool(), h.event.Input(), h.call.Effects, h.worktree.Launch, h.project.Home)
 	needs := h.triggeredNeeds(h.project.LoadsForCall(call), session.Call)
 	for _, tool := range h.event.LoadedTools() {
 		needs = append(needs, h.triggeredNeeds(h.project.WaitingFor(tool), session.Likely)...)

@@ -35,7 +35,7 @@ func TestCommands(t *testing.T) {
 		`cargo +nightly fmt`:                      `cargo +nightly fmt; cargo fmt`,
 		`echo "unclosed; git commit`:              ``,
 	} {
-		if got := strings.Join(Commands(line, Bash, testCwd, testHome), "; "); got != want {
+		if got := strings.Join(Bash.Analyze(line, testCwd, testHome).Commands(), "; "); got != want {
 			t.Errorf("%s\n got: %s\nwant: %s", line, got, want)
 		}
 	}
@@ -160,7 +160,7 @@ while :; do case $1 in -C|-c) shift 2;; -*) shift;; *) break;; esac; done
 				run(t, c.dialect, dir, line)
 				log, _ := os.ReadFile(filepath.Join(dir, "commits"))
 				var listed []string
-				for _, command := range Commands(line, c.dialect, dir, dir) {
+				for _, command := range c.dialect.Analyze(line, dir, dir).Commands() {
 					if rest, ok := strings.CutPrefix(command, "git commit "); ok {
 						listed = append(listed, strings.Fields(rest)[0])
 					}

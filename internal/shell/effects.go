@@ -16,7 +16,7 @@ type collector struct {
 
 func (l *line) effects() Effects {
 	e := collector{writeAt: map[string]int{}, readAt: map[string]int{}}
-	e.Effects = Effects{text: l.text, home: l.home, ReadOnly: !l.changes, ChangesDir: l.end != l.start}
+	e.Effects = Effects{text: l.text, home: l.home, commands: l.commands, ReadOnly: !l.changes, ChangesDir: l.end != l.start}
 	for _, c := range l.commands {
 		if !c.wraps {
 			e.add(c)

@@ -80,7 +80,7 @@ func FuzzAnalyze(f *testing.F) {
 			}
 		}
 		PowerShell.Analyze(text, testCwd, testHome)
-		Commands(text, Zsh, testCwd, testHome)
+		Zsh.Analyze(text, testCwd, testHome).Commands()
 		diffNames(text)
 	})
 }

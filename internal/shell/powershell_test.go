@@ -57,7 +57,7 @@ func TestPowerShellReadsAndAliases(t *testing.T) {
 	if !slices.Equal(effects.Reads, want) || !effects.ReadOnly {
 		t.Errorf("got %+v", effects)
 	}
-	if got := Commands(`del -Recurse a`, PowerShell, testCwd, testHome); !slices.Contains(got, "Remove-Item -Recurse a") {
+	if got := PowerShell.Analyze(`del -Recurse a`, testCwd, testHome).Commands(); !slices.Contains(got, "Remove-Item -Recurse a") {
 		t.Errorf("got %q", got)
 	}
 	for _, line := range []string{`[IO.File]::Delete('a')`, `$x.Save()`, `Stop-Process 1`, `ls | % { ri $_ }`, `ls > $x`} {

@@ -40,9 +40,9 @@ const InnerSpace = "\u2423"
 
 // Commands returns each simple command that a line may run, as its expanded words with single spaces between them.
 // A wrapper is there as well as what it runs, and a program is there with and without its folder.
-func Commands(text string, dialect Dialect, cwd, home string) []string {
+func (e Effects) Commands() []string {
 	var commands []string
-	for _, c := range dialect.walk(text, resolve("", cwd), home).commands {
+	for _, c := range e.commands {
 		if c.program() == "" || c.implied || strings.Contains(c.program(), " ") {
 			continue
 		}
@@ -73,6 +73,7 @@ type Effects struct {
 	ChangesDir     bool     // The shell may end in another folder than it began in.
 
 	text, home string
+	commands   []command
 	diffs      pathSet   // A diff may be printed in these folders.
 	blobs      []string  // git prints these files from a commit.
 	opaque     []command // What these change is not known.

@@ -224,7 +224,7 @@ func TestOtherEffects(t *testing.T) {
 		for _, command := range group.commands {
 			options := cmp.Options{
 				cmpopts.EquateEmpty(), cmp.AllowUnexported(Effects{}),
-				cmpopts.IgnoreFields(Effects{}, "ReadOnly", "text", "home", "opaque", "copied", "diffs", "blobs"),
+				cmpopts.IgnoreFields(Effects{}, "ReadOnly", "text", "home", "commands", "opaque", "copied", "diffs", "blobs"),
 			}
 			if diff := cmp.Diff(group.want, Bash.Analyze(command, testCwd, testHome), options); diff != "" {
 				t.Errorf("%s: %s", command, diff)

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -23,16 +22,14 @@ type Call struct {
 
 	input     gjson.Result
 	dir, home string
-	commands  func() []string // Most calls meet no trigger that needs them.
+	line      shell.Effects
+	commands  []string
 }
 
-// NewCall takes a tool's input as JSON. dir is the launch folder, which the paths in a trigger are relative to.
-func NewCall(tool, input, dir, home string) Call {
-	call := Call{Tool: tool, input: gjson.Parse(input), dir: dir, home: home}
-	call.commands = sync.OnceValue(func() []string {
-		return shell.Commands(call.input.Get("command").Str, shell.DialectOf(tool), dir, home)
-	})
-	return call
+// NewCall takes a tool's input as JSON, and what its command line does if it has one. dir is the launch folder, which
+// the paths in a trigger are relative to.
+func NewCall(tool, input string, line shell.Effects, dir, home string) Call {
+	return Call{Tool: tool, input: gjson.Parse(input), dir: dir, home: home, line: line, commands: line.Commands()}
 }
 
 // ParseCall reads a call as users type it: Bash(git commit -m x), Edit(src/a.ts) or a tool's name alone.
@@ -53,7 +50,8 @@ func ParseCall(written, dir, home string) (Call, error) {
 		input[cmp.Or(mainInput(tool), "input")] = argument
 	}
 	encoded, err := json.Marshal(input)
-	return NewCall(tool, string(encoded), dir, home), err
+	line := shell.DialectOf(tool).Analyze(input["command"], dir, home)
+	return NewCall(tool, string(encoded), line, dir, home), err
 }
 
 func runsCommand(tool string) bool {
@@ -121,7 +119,7 @@ func (c Call) matches(argument string) bool {
 func (c Call) matchesCommand(argument string) bool {
 	looksInside := strings.ContainsAny(argument, `"'`) || strings.Contains(strings.ReplaceAll(argument+" ", "* ", ""), "*")
 	glob := plainCommand(argument, c.home)
-	return slices.ContainsFunc(c.commands(), func(command string) bool {
+	return slices.ContainsFunc(c.commands, func(command string) bool {
 		if looksInside {
 			command = withoutQuotes(strings.ReplaceAll(command, shell.InnerSpace, " "))
 		}
@@ -169,11 +167,10 @@ func (c Call) Paths() []string {
 		return []string{c.path()}
 	}
 	var paths []string
-	effects := shell.DialectOf(c.Tool).Analyze(c.input.Get("command").Str, c.dir, c.home)
-	for _, write := range effects.Writes {
+	for _, write := range c.line.Writes {
 		paths = append(paths, write.Path)
 	}
-	for _, read := range effects.Reads {
+	for _, read := range c.line.Reads {
 		if read.Loads {
 			paths = append(paths, read.Path)
 		}

@@ -139,7 +139,7 @@ func matchWords(glob, command string) bool {
 	return matchStars(glob, command) || open && matchStars(bare, command)
 }
 
-// plainCommand writes the command in a trigger as shell.Commands would: without quotes, with the home folder and
+// plainCommand writes the command in a trigger as Effects.Commands would: without quotes, with the home folder and
 // variables expanded, and with the program's bare name.
 func plainCommand(glob, home string) string {
 	glob = withoutQuotes(glob)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"rulekeeper/internal/cache/cachetest"
+	"rulekeeper/internal/shell"
 )
 
 func TestCalls(t *testing.T) {
@@ -73,7 +74,7 @@ func TestCalls(t *testing.T) {
 }
 
 func TestAProgramNamedLikeAnInput(t *testing.T) {
-	call := NewCall("Bash", `{"command": "ls", "timeout": 5000}`, "/p", "/home")
+	call := NewCall("Bash", `{"command": "ls", "timeout": 5000}`, shell.Bash.Analyze("ls", "/p", "/home"), "/p", "/home")
 	for written, want := range map[string]bool{"Bash(timeout:*)": false, "Bash(timeout:5000)": true} {
 		if _, fired := NewSet([]string{written}, nil).MatchCall(call); fired != want {
 			t.Errorf("%s fires: %t", written, fired)
