@@ -4,14 +4,14 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/diff"
 
 	"rulekeeper/internal/display"
 )
 
 // Diff shows the changes as a unified diff that is safe for a terminal. Paths inside base are relative to it.
 func Diff(base string, changes ...Change) string {
-	var diff strings.Builder
+	var all strings.Builder
 	for _, change := range changes {
 		from := change.Path
 		to := change.Path
@@ -25,9 +25,11 @@ func Diff(base string, changes ...Change) string {
 		if change.After == nil {
 			to = "/dev/null"
 		}
-		diff.WriteString(udiff.Unified(display.Line(from), display.Line(to), string(change.Before), string(change.After)))
+		unified := diff.Diff(display.Line(from), change.Before, display.Line(to), change.After)
+		_, withoutCommand, _ := strings.Cut(string(unified), "\n")
+		all.WriteString(withoutCommand)
 	}
-	return display.Lines(diff.String())
+	return display.Lines(all.String())
 }
 
 // LineEnding returns the ending that most lines of text have: "\r\n" or "\n".
