@@ -26,36 +26,71 @@ const (
 
 // Request is what can be read from the disk of the first request, apart from the host's own share.
 type Request struct {
-	Files  int
-	Frames int
-	Style  rules.Style
-	Skills rules.Listing
-	Agents rules.Listing
-	Map    rulemap.Map
+	Listings Listings `json:"listings"`
+	Map      Listing  `json:"map"`
+	Frames   int      `json:"frames"`
+	Style    Style    `json:"output_style"`
+	Total    int      `json:"total"` // all of the above, and the start files
+}
+
+// Listings are the lists of skills and agents that the model is sent.
+type Listings struct {
+	Skills Listing `json:"skills"` // A smaller window leaves fewer descriptions in.
+	Agents Listing `json:"agents"`
+}
+
+// Listing is the cost of one list.
+type Listing struct {
+	Entries   int `json:"entries"`
+	Tokens    int `json:"tokens"`
+	NamesOnly int `json:"names_only,omitempty"`
+}
+
+// Style is the output style. Without one its name is empty.
+type Style struct {
+	Name   string `json:"name"`
+	Tokens int    `json:"tokens"`
 }
 
 // FirstRequest returns what a project adds to the first request, for a size of the window.
 func FirstRequest(project *rules.Project, mapBudget, window int) Request {
-	skills := project.Skills()
-	request := Request{
-		Files: project.StartTokens(), Frames: project.Frames(), Style: project.OutputStyle(),
-		Skills: project.SkillListing(skills, window), Agents: project.AgentListing(skills),
-		Map: rulemap.Build(project, mapBudget),
+	summary := func(listing rules.Listing) Listing {
+		return Listing{Entries: len(listing.Lines), Tokens: listing.Tokens, NamesOnly: len(listing.Dropped)}
 	}
-	if request.Map.Tokens > 0 {
-		request.Frames += project.Tokenizer.Count("SessionStart hook additional context: ")
+	all := project.Skills()
+	skills := summary(project.SkillListing(all, window))
+	agents := summary(project.AgentListing(all))
+	ruleMap := rulemap.Build(project, mapBudget)
+	style := project.OutputStyle()
+	frames := project.Frames()
+	if ruleMap.Tokens > 0 {
+		frames += project.Tokenizer.Count("SessionStart hook additional context: ")
 	}
-	return request
-}
-
-// Tokens returns the sum of the parts.
-func (r Request) Tokens() int {
-	return r.Files + r.Frames + r.Style.Tokens + r.Skills.Tokens + r.Agents.Tokens + r.Map.Tokens
+	return Request{
+		Listings: Listings{Skills: skills, Agents: agents},
+		Map:      Listing{Entries: len(ruleMap.Rules), Tokens: ruleMap.Tokens},
+		Frames:   frames,
+		Style:    Style{Name: style.Name, Tokens: style.Tokens},
+		Total:    project.StartTokens() + skills.Tokens + agents.Tokens + ruleMap.Tokens + frames + style.Tokens,
+	}
 }
 
 // Start returns the tokens of the first request with a 1M window, which is report's total.
 func Start(project *rules.Project, mapBudget int) int {
-	return FirstRequest(project, mapBudget, rules.Window1M).Tokens()
+	return FirstRequest(project, mapBudget, rules.Window1M).Total
+}
+
+// Change is a number of tokens before and after.
+type Change struct {
+	Before int `json:"before"`
+	After  int `json:"after"`
+}
+
+// Compare returns the start of two versions of a project, and the cost of a task with its start.
+func Compare(before, after *rules.Project, mapBudget int, tasks []Task) (start, task Change) {
+	start = Change{Before: Start(before, mapBudget), After: Start(after, mapBudget)}
+	task = Change{Before: start.Before + PerTask(before, tasks).Tokens, After: start.After + PerTask(after, tasks).Tokens}
+	return start, task
 }
 
 // Task is the absolute paths of the files that one commit changed.

@@ -1,12 +1,26 @@
 package display
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 const (
 	numberCells = 9 // This holds 9,999,999.
 	barCells    = 10
 	noteCells   = 20 // A long name leaves this much to the notes.
 )
+
+// Chart is a block of rows with bars, the largest first.
+type Chart struct {
+	Title  string
+	Remark string
+	Rows   []Row
+	Full   int // This value takes the whole width. By default it is that of the first row.
+	// With a Limit, further rows are summed up as "N more Nouns".
+	Limit int
+	Noun  string
+}
 
 // Row is one line of a chart.
 type Row struct {
@@ -17,15 +31,23 @@ type Row struct {
 	isSum bool
 }
 
-// Chart draws up to limit rows, with bars on which full takes the whole width, and sums up the rest as "N more nouns".
-func (p *Page) Chart(rows []Row, full, limit int, noun string) {
-	if !p.Whole && len(rows) > limit+1 {
-		rest := Row{Name: Count(len(rows)-limit, "more "+noun), isSum: true}
-		for _, row := range rows[limit:] {
-			rest.Value += row.Value
-		}
-		rows = append(rows[:limit:limit], rest)
+// Add appends a row.
+func (c *Chart) Add(row Row) { c.Rows = append(c.Rows, row) }
+
+// Chart draws a chart, unless it has no rows.
+func (p *Page) Chart(chart Chart) {
+	if len(chart.Rows) == 0 {
+		return
 	}
+	rows, rest := Cap(p, chart.Rows, cmp.Or(chart.Limit, len(chart.Rows)))
+	if rest != nil {
+		sum := Row{Name: Count(len(rest), "more "+chart.Noun), isSum: true}
+		for _, row := range rest {
+			sum.Value += row.Value
+		}
+		rows = append(rows, sum)
+	}
+	p.Heading(chart.Title, chart.Remark)
 	if p.Markdown {
 		table := Table{Columns: []string{"tokens", ""}}
 		for _, row := range rows {
@@ -57,7 +79,7 @@ func (p *Page) Chart(rows []Row, full, limit int, noun string) {
 		if row.Warn {
 			note.Style = Yellow
 		}
-		bar := Cyan.Span(Pad(Bar(row.Value, full, barCells), barCells))
+		bar := Cyan.Span(Pad(Bar(row.Value, cmp.Or(chart.Full, rows[0].Value), barCells), barCells))
 		p.Spans(Plain.Span(Figure(Number(row.Value))), bar, Plain.Span(" "+name), note)
 	}
 }

@@ -32,12 +32,22 @@ func (p *Page) String() string { return p.text.String() }
 // Command returns the command line with these arguments that works on the launch folder.
 func (p *Page) Command(arguments string) string { return Program(p.Dir) + " " + arguments }
 
+// Cap divides a list into the items that a page shows and the rest. A single item is never left out, since the line
+// that counts it would take as much room.
+func Cap[T any](page *Page, items []T, limit int) (shown, rest []T) {
+	if page.Whole || len(items) <= limit+1 {
+		return items, nil
+	}
+	return items[:limit:limit], items[limit:]
+}
+
 // Capped returns the first lines of a long list, and then one that counts the rest.
 func (p *Page) Capped(lines []string, limit int) []string {
-	if p.Whole || len(lines) <= limit+1 {
-		return lines
+	shown, rest := Cap(p, lines, limit)
+	if rest != nil {
+		shown = append(shown, "and "+Number(len(rest))+" more (--all lists them)")
 	}
-	return append(lines[:limit:limit], "and "+Number(len(lines)-limit)+" more (--all lists them)")
+	return shown
 }
 
 // Blank writes an empty line, unless the page is empty or already ends with one.

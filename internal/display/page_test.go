@@ -16,7 +16,7 @@ func TestAPageLetsNoControlCharacterThrough(t *testing.T) {
 	page.Verbatim(hostile, Red, hostile)
 	page.Linef("%s", hostile)
 	page.Block("  ", hostile+"\n"+hostile)
-	page.Chart([]Row{{Value: 1, Name: hostile, Note: hostile}}, 1, 1, "row")
+	page.Chart(Chart{Title: hostile, Rows: []Row{{Value: 1, Name: hostile, Note: hostile}}})
 	table := Table{Title: hostile, Columns: []string{hostile}}
 	table.Add(hostile, hostile)
 	page.Table(table)

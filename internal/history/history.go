@@ -34,7 +34,7 @@ func Read(ctx context.Context, project *rules.Project, progress func(commits int
 	follower := &follower{
 		Snapshot: tree, project: project, aside: map[string]bool{}, texts: map[uint64]bool{}, reached: map[string]bool{},
 	}
-	tally := newTally(shallow)
+	tally := &tally{History: History{Shallow: shallow}, files: map[string]*File{}, months: map[string]int{}}
 	var queue []git.Commit
 	measureAllBut := func(ahead int) error {
 		for ; len(queue) > ahead; queue = queue[1:] {
@@ -46,7 +46,7 @@ func Read(ctx context.Context, project *rules.Project, progress func(commits int
 			if loaded != nil {
 				tally.measure(commit, loaded, before)
 			}
-			tally.pass(commit)
+			tally.count(commit)
 			progress(tally.Commits, commit.Date)
 		}
 		return nil

@@ -44,7 +44,7 @@ type File struct {
 	Commits int    `json:"commits"` // that increased it
 	Tokens  int    `json:"tokens"`  // at HEAD; 0 if it no longer loads at start
 
-	text uint64
+	textHash uint64
 }
 
 // tally builds a History commit by commit.
@@ -53,10 +53,6 @@ type tally struct {
 	files     map[string]*File // all that ever loaded, by absolute path
 	months    map[string]int
 	lastMonth string
-}
-
-func newTally(shallow bool) *tally {
-	return &tally{History: History{Shallow: shallow}, files: map[string]*File{}, months: map[string]int{}}
 }
 
 // measure takes in a load after a commit. Of the files that it lacks, only those among before have left the start.
@@ -78,7 +74,7 @@ func (t *tally) measure(c git.Commit, project *rules.Project, before []string) {
 			file.Path = project.Show(start.Path)
 			t.files[start.Path] = file
 		}
-		file.text = start.TextHash
+		file.textHash = start.TextHash
 		sizes[file] = start.Tokens
 	}
 	for _, file := range gone {
@@ -118,9 +114,9 @@ func (t *tally) resize(c git.Commit, sizes map[*File]int) {
 func (t *tally) isBoundary() bool { return t.Shallow && t.Commits == 0 }
 
 // renamed takes over the record of a file that has just gone and had the same text, or else starts a new one.
-func (t *tally) renamed(gone map[string]*File, text uint64) *File {
+func (t *tally) renamed(gone map[string]*File, textHash uint64) *File {
 	for path, file := range gone {
-		if file.text == text {
+		if file.textHash == textHash {
 			delete(gone, path)
 			delete(t.files, path)
 			return file
@@ -129,8 +125,8 @@ func (t *tally) renamed(gone map[string]*File, text uint64) *File {
 	return &File{}
 }
 
-// pass counts a commit, measured or not.
-func (t *tally) pass(c git.Commit) {
+// count takes note of a commit, measured or not.
+func (t *tally) count(c git.Commit) {
 	if t.isBoundary() && len(t.Points) > 0 {
 		t.Points[0].Change = 0
 		t.Points[0].Path = ""

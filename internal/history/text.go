@@ -1,7 +1,6 @@
 package history
 
 import (
-	"slices"
 	"strings"
 
 	"rulekeeper/internal/display"
@@ -62,34 +61,26 @@ func (h *History) drawMonths(page *display.Page) {
 }
 
 func (h *History) drawCommits(page *display.Page) {
-	points := slices.DeleteFunc(slices.Clone(h.Points), func(point Point) bool { return point.Change <= 0 })
-	if len(points) == 0 {
-		return
+	chart := display.Chart{Title: "The commits that added most", Limit: maxRanked, Noun: "commit"}
+	for _, point := range h.Points {
+		if point.Change > 0 {
+			chart.Add(display.Row{Value: point.Change, Name: short(point.Commit) + " " + point.Date, Note: point.Subject})
+		}
 	}
-	order.Sort(points, func(a, b Point) int { return b.Change - a.Change })
-	var rows []display.Row
-	for _, point := range points {
-		name := short(point.Commit) + " " + point.Date
-		rows = append(rows, display.Row{Value: point.Change, Name: name, Note: point.Subject})
-	}
-	page.Heading("The commits that added most", "")
-	page.Chart(rows, rows[0].Value, maxRanked, "commit")
+	order.Sort(chart.Rows, func(a, b display.Row) int { return b.Value - a.Value })
+	page.Chart(chart)
 }
 
 func (h *History) drawFiles(page *display.Page) {
-	var rows []display.Row
+	chart := display.Chart{Title: "The files that added most", Limit: maxRanked, Noun: "file"}
 	for _, file := range h.Files {
 		now := "now " + display.Number(file.Tokens)
 		if file.Tokens == 0 {
 			now = "no longer at start"
 		}
 		if file.Added > 0 {
-			note := display.Count(file.Commits, "commit") + ", " + now
-			rows = append(rows, display.Row{Value: file.Added, Name: file.Path, Note: note})
+			chart.Add(display.Row{Value: file.Added, Name: file.Path, Note: display.Count(file.Commits, "commit") + ", " + now})
 		}
 	}
-	if len(rows) > 0 {
-		page.Heading("The files that added most", "")
-		page.Chart(rows, rows[0].Value, maxRanked, "file")
-	}
+	page.Chart(chart)
 }

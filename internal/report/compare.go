@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/order"
 )
 
 // Comparison is the reports of several launch folders, in the order given.
@@ -13,8 +14,7 @@ type Comparison struct {
 
 // Draw sets the folders side by side, one to a row so that any number fits, the dearest first.
 func (c Comparison) Draw(page *display.Page) {
-	projects := slices.Clone(c.Projects)
-	largestFirst(projects, func(r *Report) int { return r.Total })
+	projects := order.Sorted(slices.Values(c.Projects), func(a, b *Report) int { return b.Total - a.Total })
 	table := display.Table{Title: "Folder", Columns: []string{"Files", "Lists", "Start", "Of 200k", "Ceiling", "Savings"}}
 	for _, r := range projects {
 		small := r.Windows[0]

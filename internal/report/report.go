@@ -22,22 +22,18 @@ import (
 
 // Report is the cost of one launch folder. Every list has its largest entry first.
 type Report struct {
-	Folder   string       `json:"folder"`
-	Start    Start        `json:"start"`
-	Sections []Section    `json:"sections"`
-	Listings Listings     `json:"listings"`
-	Map      Listing      `json:"map"`
-	Frames   int          `json:"frames"`
-	Style    Style        `json:"output_style"`
-	Total    int          `json:"total"` // all of the above, other than the sections
-	Task     cost.Average `json:"task"`  // with the start
-	Windows  []Window     `json:"windows"`
-	Agents   []Agent      `json:"agents"`
-	Scoped   []Scoped     `json:"scoped"`
-	Ceiling  int          `json:"ceiling"` // the total if every scoped rule loads too
-	Steps    []Step       `json:"steps"`
-	Slimmed  *Slimmed     `json:"slimmed"`  // nil if slim has failed
-	Warnings []string     `json:"warnings"` // what could not be looked at
+	Folder       string       `json:"folder"`
+	Start        Start        `json:"start"`
+	Sections     []Section    `json:"sections"`
+	cost.Request              // with a 1M window
+	Task         cost.Average `json:"task"` // with the start
+	Windows      []Window     `json:"windows"`
+	Agents       []Agent      `json:"agents"`
+	Scoped       []Scoped     `json:"scoped"`
+	Ceiling      int          `json:"ceiling"` // the total if every scoped rule loads too
+	Steps        []Step       `json:"steps"`
+	Slimmed      *Slimmed     `json:"slimmed"`  // nil if slim has failed
+	Warnings     []string     `json:"warnings"` // what could not be looked at
 
 	home string
 }
@@ -55,9 +51,10 @@ type File struct {
 	Path   string `json:"path"`
 	Tokens int    `json:"tokens"`
 	Why    string `json:"why"`
-
-	faulty bool
 }
+
+// scopeIgnored is the one Why that names a fault.
+const scopeIgnored = "its scope is ignored"
 
 // Scoped is a file that loads on demand.
 type Scoped struct {
@@ -69,25 +66,6 @@ type Scoped struct {
 	OnRequest bool     `json:"on_request"`
 
 	namesOnlyItself bool
-}
-
-// Style is the output style. Without one its name is empty.
-type Style struct {
-	Name   string `json:"name"`
-	Tokens int    `json:"tokens"`
-}
-
-// Listings are the lists of skills and agents that the model is sent.
-type Listings struct {
-	Skills Listing `json:"skills"` // with a 1M window; a smaller one leaves fewer descriptions in
-	Agents Listing `json:"agents"`
-}
-
-// Listing is the cost of one list.
-type Listing struct {
-	Entries   int `json:"entries"`
-	Tokens    int `json:"tokens"`
-	NamesOnly int `json:"names_only,omitempty"`
 }
 
 // Window is how much of a context window a start takes.
@@ -127,7 +105,7 @@ func Build(
 
 	r.Start = Start{Tokens: project.StartTokens(), Shared: shared.StartTokens(), Budget: team.Config.Budget.Start}
 	r.addStart(project)
-	r.addListings(project)
+	r.addWindows(project)
 	r.addAgents(project.Project)
 	r.addScoped(project.Project, slices.Concat(files, ignored))
 	r.Task = cost.PerTask(project.Project, tasks)
@@ -147,8 +125,7 @@ func (r *Report) addStart(project *workspace.Workspace) {
 	for _, file := range project.Start {
 		row := File{Path: project.Show(file.Path), Tokens: file.Tokens, Why: project.Why(file)}
 		if _, ignored := headers.IgnoredScope(project.Project, file); ignored && file.ImportedBy == nil {
-			row.Why = "its scope is ignored"
-			row.faulty = true
+			row.Why = scopeIgnored
 		}
 		r.Start.Files = append(r.Start.Files, row)
 		// Imported data has no sections, and of the memory index the host sends only the beginning.
@@ -156,25 +133,16 @@ func (r *Report) addStart(project *workspace.Workspace) {
 			r.Sections = append(r.Sections, divide(project.Project, file)...)
 		}
 	}
-	largestFirst(r.Sections, func(section Section) int { return section.Tokens })
-	largestFirst(r.Start.Files, func(file File) int { return file.Tokens })
+	order.Sort(r.Sections, func(a, b Section) int { return b.Tokens - a.Tokens })
+	order.Sort(r.Start.Files, func(a, b File) int { return b.Tokens - a.Tokens })
 }
 
-func (r *Report) addListings(project *workspace.Workspace) {
-	var request cost.Request
+func (r *Report) addWindows(project *workspace.Workspace) {
 	for _, size := range []int{rules.Window200k, rules.Window1M} {
-		request = cost.FirstRequest(project.Project, project.Config.Budget.Map, size)
-		r.Total = request.Tokens()
+		r.Request = cost.FirstRequest(project.Project, project.Config.Budget.Map, size)
 		available := size - project.HostPrompt() - rules.CompactionReserve
 		r.Windows = append(r.Windows, Window{Size: size, Available: available, Tokens: r.Total, Fits: r.Total <= available})
 	}
-	summary := func(listing rules.Listing) Listing {
-		return Listing{Entries: len(listing.Lines), Tokens: listing.Tokens, NamesOnly: len(listing.Dropped)}
-	}
-	r.Listings = Listings{Skills: summary(request.Skills), Agents: summary(request.Agents)}
-	r.Map = Listing{Entries: len(request.Map.Rules), Tokens: request.Map.Tokens}
-	r.Frames = request.Frames
-	r.Style = Style{Name: request.Style.Name, Tokens: request.Style.Tokens}
 }
 
 func (r *Report) addAgents(project *rules.Project) {
@@ -198,7 +166,7 @@ func (r *Report) addAgents(project *rules.Project) {
 		}
 		r.Agents = append(r.Agents, agent)
 	}
-	largestFirst(r.Agents, func(agent Agent) int { return agent.Tokens })
+	order.Sort(r.Agents, func(a, b Agent) int { return b.Tokens - a.Tokens })
 }
 
 func (r *Report) addScoped(project *rules.Project, files []string) {
@@ -217,9 +185,5 @@ func (r *Report) addScoped(project *rules.Project, files []string) {
 		r.Scoped = append(r.Scoped, scoped)
 		r.Ceiling += file.Tokens
 	}
-	largestFirst(r.Scoped, func(scoped Scoped) int { return scoped.Tokens })
-}
-
-func largestFirst[T any](list []T, tokens func(T) int) {
-	order.Sort(list, func(a, b T) int { return cmp.Compare(tokens(b), tokens(a)) })
+	order.Sort(r.Scoped, func(a, b Scoped) int { return b.Tokens - a.Tokens })
 }

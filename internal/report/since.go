@@ -22,22 +22,16 @@ const maxChangedFiles = 50
 type Difference struct {
 	Since   string        `json:"since"`
 	Commit  string        `json:"commit"` // where the branch left Since
-	Start   Change        `json:"start"`
-	Task    Change        `json:"task"`
+	Start   cost.Change   `json:"start"`
+	Task    cost.Change   `json:"task"`
 	Commits int           `json:"commits"` // that were replayed as tasks
 	Files   []ChangedFile `json:"files"`   // the largest change to the start first
-}
-
-// Change is a number of tokens before and after.
-type Change struct {
-	Before int `json:"before"`
-	After  int `json:"after"`
 }
 
 // ChangedFile is an instruction file, a skill or an agent whose size or way of loading has changed.
 type ChangedFile struct {
 	Path string `json:"path"`
-	Change
+	cost.Change
 	WhenBefore string `json:"when_before"` // start, on-demand, on-use or never
 	WhenAfter  string `json:"when_after"`
 	Rescoped   bool   `json:"rescoped"` // It loads on demand as before, but for other files, calls or words.
@@ -68,10 +62,7 @@ func Since(ctx context.Context, project *workspace.Workspace, listing lint.Liste
 		return nil, err
 	}
 	d := &Difference{Since: ref, Commit: tree.Commit, Commits: len(tasks)}
-	d.Start.Before = cost.Start(before, project.Config.Budget.Map)
-	d.Start.After = cost.Start(after, project.Config.Budget.Map)
-	d.Task.Before = d.Start.Before + cost.PerTask(before, tasks).Tokens
-	d.Task.After = d.Start.After + cost.PerTask(after, tasks).Tokens
+	d.Start, d.Task = cost.Compare(before, after, project.Config.Budget.Map, tasks)
 	d.Files = changedFiles(loadings(before, tree.Names), loadings(after, files))
 	return d, tree.Err()
 }
@@ -119,8 +110,8 @@ func changedFiles(before, after map[string]loading) []ChangedFile {
 		is := cmp.Or(after[path], loading{when: never})
 		if was != is {
 			changed = append(changed, ChangedFile{
-				Path: path, Change: Change{Before: was.tokens, After: is.tokens}, WhenBefore: was.when, WhenAfter: is.when,
-				Rescoped: was.when == is.when && was.scope != is.scope,
+				Path: path, Change: cost.Change{Before: was.tokens, After: is.tokens},
+				WhenBefore: was.when, WhenAfter: is.when, Rescoped: was.when == is.when && was.scope != is.scope,
 			})
 		}
 	}
@@ -150,22 +141,22 @@ func (d *Difference) Draw(page *display.Page) {
 		return
 	}
 	sums := display.Table{Title: "Tokens", Columns: []string{"before", "after", "change"}}
-	sums.Add("Every start", d.Start.cells()...)
-	sums.Add("A task, over "+display.Count(d.Commits, "commit"), d.Task.cells()...)
+	sums.Add("Every start", cells(d.Start)...)
+	sums.Add("A task, over "+display.Count(d.Commits, "commit"), cells(d.Task)...)
 	page.Table(sums)
 
 	files := display.Table{Title: "Files", Columns: []string{"before", "after", "change", "loads"}}
-	for i, file := range d.Files {
-		if i == maxChangedFiles && !page.Whole {
-			files.Add(display.Count(len(d.Files)-i, "more file") + " (--all lists them)")
-			break
-		}
-		files.Add(file.Path, append(file.cells(), file.remark())...)
+	shown, rest := display.Cap(page, d.Files, maxChangedFiles)
+	for _, file := range shown {
+		files.Add(file.Path, append(cells(file.Change), file.remark())...)
+	}
+	if rest != nil {
+		files.Add(display.Count(len(rest), "more file") + " (--all lists them)")
 	}
 	page.Table(files)
 }
 
-func (c Change) cells() []string {
+func cells(c cost.Change) []string {
 	return []string{display.Number(c.Before), display.Number(c.After), display.Signed(c.After - c.Before)}
 }
 

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/cost"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules/trigger"
 )
 
@@ -21,35 +23,29 @@ const (
 	maxAgents    = 2
 )
 
-// Draw writes the report for people. All bars of tokens share one scale.
+// sectionCells is the room for a section's heading, and for the name of its file.
+const sectionCells = 26
+
+// Draw writes the report for people.
 func (r *Report) Draw(page *display.Page) {
-	files := r.fileRows()
-	lists := r.listRows()
-	scoped := r.scopedRows()
-	full := 0
-	for _, row := range slices.Concat(files, lists, scoped) {
-		full = max(full, row.Value)
-	}
 	page.Heading("Every start loads "+display.Count(r.Total, "token"), "")
 	r.Windows[0].draw(page, "200k", r.Total)
 	r.Windows[1].draw(page, "1M", r.Total)
 	r.drawVerdict(page)
-	chart := func(title, remark string, rows []display.Row, limit int, noun string) {
-		if len(rows) > 0 {
-			page.Heading(title, remark)
-			page.Chart(rows, full, limit, noun)
+	charts := []display.Chart{r.fileChart(), r.sectionChart(page), r.listChart(), r.scopedChart()}
+	full := 0 // The bars share one scale.
+	for _, chart := range charts {
+		if len(chart.Rows) > 0 {
+			full = max(full, chart.Rows[0].Value)
 		}
 	}
-	chart("Instruction files", display.Count(r.Start.Tokens, "token")+" in "+display.Count(len(files), "file"),
-		files, maxFiles, "file")
-	chart("Their largest sections", "", r.sectionRows(page.Whole), maxSections, "section")
-	chart("Lists and frames", display.Count(r.Total-r.Start.Tokens, "token"), lists, len(lists), "list")
-	ceiling := "; ceiling " + display.Count(r.Ceiling, "token") + " if all load"
-	chart("On demand", display.Count(len(scoped), "scoped rule")+ceiling, scoped, maxScoped, "rule")
+	for _, chart := range charts {
+		chart.Full = full
+		page.Chart(chart)
+	}
 	r.drawTriggers(page)
-	average := "with the start, on average over " + display.Count(r.Task.Commits, "commit")
-	chart("A task loads "+display.Count(r.Task.Tokens, "token"), average, r.taskRows(), maxScoped, "rule")
-	r.drawAgents(page)
+	page.Chart(r.taskChart(full))
+	page.Chart(r.agentChart(page))
 	r.drawSteps(page)
 }
 
@@ -77,7 +73,8 @@ func (r *Report) drawVerdict(page *display.Page) {
 	if r.Start.Shared != r.Start.Tokens {
 		counted = "The project's own files"
 	}
-	switch budget := display.Number(r.Start.Budget); {
+	budget := display.Number(r.Start.Budget)
+	switch {
 	case len(r.Start.Files) == 0:
 		page.Prose("", display.Plain, "No instruction file loads at start.")
 	case r.Start.Shared > r.Start.Budget:
@@ -101,58 +98,56 @@ func (r *Report) short(name string) string {
 	return name
 }
 
-func (r *Report) fileRows() []display.Row {
-	var rows []display.Row
+func (r *Report) fileChart() display.Chart {
+	remark := display.Count(r.Start.Tokens, "token") + " in " + display.Count(len(r.Start.Files), "file")
+	chart := display.Chart{Title: "Instruction files", Remark: remark, Limit: maxFiles, Noun: "file"}
 	for _, file := range r.Start.Files {
-		rows = append(rows, display.Row{Value: file.Tokens, Name: r.short(file.Path), Note: file.Why, Warn: file.faulty})
+		chart.Add(display.Row{Value: file.Tokens, Name: r.short(file.Path), Note: file.Why, Warn: file.Why == scopeIgnored})
 	}
-	return rows
+	return chart
 }
 
-func (r *Report) sectionRows(all bool) []display.Row {
-	var rows []display.Row
-	for _, section := range r.Sections {
-		if len(rows) == maxSections && !all {
-			break
+func (r *Report) sectionChart(page *display.Page) display.Chart {
+	chart := display.Chart{Title: "Their largest sections"}
+	shown, _ := display.Cap(page, r.Sections, maxSections)
+	for _, section := range shown {
+		name := cmp.Or(section.Heading, "(no heading)")
+		file := r.short(section.Path)
+		if !page.Whole {
+			name = display.Clip(name, sectionCells)
+			file = display.Clip(path.Base(file), sectionCells)
 		}
-		row := display.Row{Value: section.Tokens, Name: cmp.Or(section.Heading, "(no heading)"), Warn: section.Record != ""}
-		row.Note = fmt.Sprintf("%s:%d", display.ClipPath(path.Base(section.Path), 26), section.Line)
-		if all {
-			row.Note = fmt.Sprintf("%s:%d", r.short(section.Path), section.Line)
-		} else {
-			row.Name = display.Clip(row.Name, 26)
+		note := fmt.Sprintf("%s:%d", file, section.Line)
+		if section.Record != "" {
+			note = fmt.Sprintf("%s, %s of %s", section.Record, display.Percent(section.Tokens, section.fileTokens), note)
 		}
-		if row.Warn {
-			row.Note = fmt.Sprintf("%s, %s of %s", section.Record, display.Percent(section.Tokens, section.fileTokens), row.Note)
-		}
-		rows = append(rows, row)
+		chart.Add(display.Row{Value: section.Tokens, Name: name, Note: note, Warn: section.Record != ""})
 	}
-	return rows
+	return chart
 }
 
-func (r *Report) listRows() []display.Row {
-	var rows []display.Row
-	add := func(listing Listing, name, note string) {
+func (r *Report) listChart() display.Chart {
+	chart := display.Chart{Title: "Lists and frames", Remark: display.Count(r.Total-r.Start.Tokens, "token")}
+	add := func(listing cost.Listing, name, note string) {
+		if listing.NamesOnly > 0 {
+			note = "no room to describe " + display.Number(listing.NamesOnly)
+		}
 		if listing.Tokens > 0 {
-			rows = append(rows, display.Row{Value: listing.Tokens, Name: name, Note: note, Warn: listing.NamesOnly > 0})
+			chart.Add(display.Row{Value: listing.Tokens, Name: name, Note: note, Warn: listing.NamesOnly > 0})
 		}
 	}
-	skills := r.Listings.Skills
-	note := "names and descriptions"
-	if skills.NamesOnly > 0 {
-		note = "no room to describe " + display.Number(skills.NamesOnly)
-	}
-	add(skills, display.Count(skills.Entries, "skill"), note)
+	add(r.Listings.Skills, display.Count(r.Listings.Skills.Entries, "skill"), "names and descriptions")
 	add(r.Listings.Agents, display.Count(r.Listings.Agents.Entries, "agent"), "names, descriptions and tools")
 	add(r.Map, "map of "+display.Count(r.Map.Entries, "rule"), "sent by rulekeeper's hook")
-	add(Listing{Tokens: r.Frames}, "frames", "the lines that introduce each file")
-	add(Listing{Tokens: r.Style.Tokens}, "output style", r.Style.Name)
-	largestFirst(rows, func(row display.Row) int { return row.Value })
-	return rows
+	add(cost.Listing{Tokens: r.Frames}, "frames", "the lines that introduce each file")
+	add(cost.Listing{Tokens: r.Style.Tokens}, "output style", r.Style.Name)
+	order.Sort(chart.Rows, func(a, b display.Row) int { return b.Value - a.Value })
+	return chart
 }
 
-func (r *Report) scopedRows() []display.Row {
-	var rows []display.Row
+func (r *Report) scopedChart() display.Chart {
+	remark := display.Count(len(r.Scoped), "scoped rule") + "; ceiling " + display.Count(r.Ceiling, "token")
+	chart := display.Chart{Title: "On demand", Remark: remark + " if all load", Limit: maxScoped, Noun: "rule"}
 	for _, rule := range r.Scoped {
 		note := cmp.Or(strings.Join(rule.Patterns, ", "), "its folder")
 		if rule.OnRequest {
@@ -160,9 +155,9 @@ func (r *Report) scopedRows() []display.Row {
 		} else if rule.namesOnlyItself {
 			note = "its triggers"
 		}
-		rows = append(rows, display.Row{Value: rule.Tokens, Name: r.short(rule.Path), Note: note})
+		chart.Add(display.Row{Value: rule.Tokens, Name: r.short(rule.Path), Note: note})
 	}
-	return rows
+	return chart
 }
 
 func (r *Report) drawTriggers(page *display.Page) {
@@ -180,24 +175,24 @@ func (r *Report) drawTriggers(page *display.Page) {
 	}
 }
 
-func (r *Report) taskRows() []display.Row {
-	var rows []display.Row
+func (r *Report) taskChart(full int) display.Chart {
+	chart := display.Chart{Title: "A task loads " + display.Count(r.Task.Tokens, "token"), Limit: maxScoped, Noun: "rule"}
+	chart.Remark = "with the start, on average over " + display.Count(r.Task.Commits, "commit")
+	chart.Full = full
 	for _, rule := range r.Task.Rules {
 		note := "in " + display.Percent(rule.Tasks, max(r.Task.Commits, 1)) + " of tasks"
-		rows = append(rows, display.Row{Value: rule.Average, Name: r.short(rule.Path), Note: note})
+		chart.Add(display.Row{Value: rule.Average, Name: r.short(rule.Path), Note: note})
 	}
-	return rows
+	return chart
 }
 
-func (r *Report) drawAgents(page *display.Page) {
-	if len(r.Agents) == 0 {
-		return
+func (r *Report) agentChart(page *display.Page) display.Chart {
+	chart := display.Chart{Title: "Agents' starts", Remark: "each in a window of its own"}
+	shown, rest := display.Cap(page, r.Agents, maxAgents)
+	if rest != nil {
+		chart.Remark = fmt.Sprintf("the largest %d of %d, %s", len(shown), len(r.Agents), chart.Remark)
 	}
-	var rows []display.Row
-	for _, agent := range r.Agents {
-		if len(rows) == maxAgents && !page.Whole {
-			break
-		}
+	for _, agent := range shown {
 		note := "own prompt " + display.Number(agent.Prompt)
 		if agent.Preloads > 0 {
 			note += ", skills " + display.Number(agent.Preloads)
@@ -205,14 +200,9 @@ func (r *Report) drawAgents(page *display.Page) {
 		if agent.Memory > 0 {
 			note += ", memory " + display.Number(agent.Memory)
 		}
-		rows = append(rows, display.Row{Value: agent.Tokens, Name: agent.Name, Note: note})
+		chart.Add(display.Row{Value: agent.Tokens, Name: agent.Name, Note: note})
 	}
-	remark := "each in a window of its own"
-	if len(rows) < len(r.Agents) {
-		remark = fmt.Sprintf("the largest %d of %d, %s", len(rows), len(r.Agents), remark)
-	}
-	page.Heading("Agents' starts", remark)
-	page.Chart(rows, rows[0].Value, len(rows), "agent")
+	return chart
 }
 
 // drawSteps always ends with what slim would save.
@@ -220,14 +210,14 @@ func (r *Report) drawSteps(page *display.Page) {
 	page.Heading("Next steps", "")
 	slim := display.Program(r.Folder) + " slim"
 	repairs := slices.DeleteFunc(slices.Clone(r.Steps), func(step Step) bool { return step.file == nil })
-	for i, step := range repairs {
-		if i == maxRepairs && !page.Whole {
-			page.Prose("", display.Plain, "Save "+display.Number(saving(repairs[i:]))+" more with "+
-				display.Count(len(repairs)-i, "further step")+" (--all lists them).")
-			break
-		}
+	shown, rest := display.Cap(page, repairs, maxRepairs)
+	for _, step := range shown {
 		page.Prose("", display.Plain, "Save "+display.Number(step.Tokens)+": "+step.What)
 		page.Verbatim("  ", display.Green, step.Command)
+	}
+	if rest != nil {
+		page.Prose("", display.Plain, "Save "+display.Number(saving(rest))+" more with "+
+			display.Count(len(rest), "further step")+" (--all lists them).")
 	}
 	switch {
 	case r.Slimmed == nil:
