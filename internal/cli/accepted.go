@@ -141,7 +141,8 @@ func (a *acceptance) reasonToAllow(finding diag.Finding) string {
 			return a.name(to.Path) == name
 		})
 	}
-	switch name := a.name(finding.Path); {
+	name := a.name(finding.Path)
+	switch {
 	case finding.Check == "scope-dead" && gains(name):
 		return "the repository has no such file yet"
 	case finding.Check == "double-load" && gains(name) && gains(finding.Key) && a.Find(finding.Path) == nil:

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,53 +41,40 @@ func baselineCommand(in *invocation) *cobra.Command {
 			return err
 		}
 		change, err := baselineChange(project.Root, accepted.File)
-		if err == nil && !*dryRun {
-			err = edit.Apply(change)
-		}
 		if err != nil {
 			return err
 		}
-		place := project.Show(change.Path)
-		if !filepath.IsAbs(place) {
-			place = filepath.ToSlash(filepath.Join(in.dir, place))
+		edited, err := editFile(project.Place, change, *dryRun)
+		if err != nil {
+			return err
 		}
 		name, _ := fsys.Within(project.Root, change.Path)
 		ignored, _ := git.IgnoredSet(command.Context(), project.Repo(), []string{name}) // It only adds a hint.
-		err = out.print(baselineResult{
-			Path: project.Show(change.Path), Changed: !change.Idle(), Diff: edit.Diff(project.Launch, change),
-			Entries: len(accepted.File.Findings), Start: accepted.Start, Tally: accepted.Tally,
+		return out.printVerdict(baselineResult{
+			editedFile: edited, Entries: len(accepted.File.Findings), Start: accepted.Start, Tally: accepted.Tally,
 			Findings: formats.Show(project.Place, in.dir, diag.Fold(accepted.Findings, project.Show)),
-			dryRun:   *dryRun, ignored: ignored[name], place: place,
-		})
-		if err == nil && len(accepted.Findings) > 0 {
-			return exitStatus(exitFindings)
-		}
-		return err
+			ignored:  ignored[name],
+		}, len(accepted.Findings) > 0)
 	}
 	return command
 }
 
 // baselineChange keeps the line endings and the byte order mark that the file has.
 func baselineChange(root string, accepted baseline.File) (edit.Change, error) {
-	path := baseline.Path(root)
-	before, err := edit.Read(path)
+	before, err := edit.Read(baseline.Path(root))
 	after := bytes.ReplaceAll(accepted.Encode(), []byte("\n"), []byte(edit.LineEnding(string(before))))
 	mark := before[:len(before)-len(fsys.TrimBOM(before))]
-	return edit.Change{Path: path, Before: before, After: slices.Concat(mark, after)}, err
+	return edit.Change{Path: baseline.Path(root), Before: before, After: slices.Concat(mark, after)}, err
 }
 
 type baselineResult struct {
-	Path    string `json:"path"`
-	Changed bool   `json:"changed"`
-	Diff    string `json:"diff"`
-	Entries int    `json:"entries"`
-	Start   int    `json:"start"`
+	editedFile
+	Entries int `json:"entries"`
+	Start   int `json:"start"`
 	baseline.Tally
 	Findings []formats.Finding `json:"findings"`
 
-	dryRun  bool
 	ignored bool
-	place   string // the path from where the command was typed
 }
 
 func (r baselineResult) Draw(page *display.Page) {
@@ -118,8 +106,11 @@ func (r baselineResult) Draw(page *display.Page) {
 		page.Linef("%s. Commit it.", state)
 	}
 	if r.ignored {
-		page.Linef("Git ignores this file, so check does not honour it until you run: git add -f %s",
-			display.PathWord(r.place))
+		typed := r.Path
+		if !filepath.IsAbs(typed) {
+			typed = path.Join(page.Dir, typed)
+		}
+		page.Linef("Git ignores this file, so check does not honour it until you run: git add -f %s", display.PathWord(typed))
 	}
 	if len(r.Findings) > 0 {
 		page.Linef("Not accepted, as new or grown: %s. To accept, run: %s",

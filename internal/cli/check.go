@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -20,7 +19,6 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/lint"
-	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
 )
 
@@ -65,21 +63,6 @@ func checkCommand(in *invocation) *cobra.Command {
 		return err
 	}
 	return command
-}
-
-// openListed opens the project while git lists its files.
-func openListed(ctx context.Context, dir string) (*workspace.Workspace, lint.Lister, error) {
-	// A run is short and keeps most of what it allocates, so collecting early only costs time. The limit is soft:
-	// past it the collector runs as often as it must.
-	debug.SetGCPercent(1600)
-	debug.SetMemoryLimit(200 << 20)
-	place, err := rules.Locate(dir)
-	if err != nil {
-		return nil, nil, err
-	}
-	listing := lint.StartListing(ctx, place.FindCheckout())
-	project, err := open(dir)
-	return project, listing, err
 }
 
 // checkedPaths returns the paths to confine a run to, or nil when the arguments concern the whole project.

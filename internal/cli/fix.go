@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rulekeeper/internal/checks"
+	"rulekeeper/internal/cost"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
@@ -32,10 +33,7 @@ func fixCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := out.print(result); err != nil || len(result.Findings) == 0 {
-			return err
-		}
-		return exitStatus(exitFindings)
+		return out.printVerdict(result, len(result.Findings) > 0)
 	}
 	return command
 }
@@ -44,7 +42,7 @@ type fixResult struct {
 	Fixed    []fixedFile       `json:"fixed"`
 	Findings []formats.Finding `json:"findings"`
 	DryRun   bool              `json:"dry_run"`
-	Start    beforeAndAfter    `json:"start"`
+	Start    cost.Change       `json:"start"`
 	Diff     string            `json:"diff"`
 
 	mapFile string // is set if the written map changes in a file of its own
@@ -64,12 +62,11 @@ func (in *invocation) fix(ctx context.Context, args []string, dryRun bool) (*fix
 	if err != nil {
 		return nil, err
 	}
-	listing := project.Listing
 	paths, err := checkedPaths(ctx, project.Workspace, args)
 	if err != nil {
 		return nil, err
 	}
-	fixes, err := checks.On(project.Project, project.Config).Fixes(ctx, paths, listing)
+	fixes, err := checks.On(project.Project, project.Config).Fixes(ctx, paths, project.Listing)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +88,8 @@ func (in *invocation) fix(ctx context.Context, args []string, dryRun bool) (*fix
 	if err != nil {
 		return nil, err
 	}
-	left, err := checks.On(after, project.Config).Run(ctx, lint.Options{Paths: paths, Lister: listing, OnlyFixing: true})
+	options := lint.Options{Paths: paths, Lister: project.Listing, OnlyFixing: true}
+	left, err := checks.On(after, project.Config).Run(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +100,7 @@ func (in *invocation) fix(ctx context.Context, args []string, dryRun bool) (*fix
 	result := &fixResult{
 		Findings: formats.Show(project.Place, in.dir, left.Findings),
 		DryRun:   dryRun,
-		Start:    beforeAndAfter{Before: project.StartTokens(), After: after.StartTokens()},
+		Start:    cost.Change{Before: project.StartTokens(), After: after.StartTokens()},
 		Diff:     edit.Diff(project.Launch, changes...),
 	}
 	for _, fix := range fixes {

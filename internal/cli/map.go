@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"rulekeeper/internal/display"
-	"rulekeeper/internal/edit"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/workspace"
@@ -39,27 +38,19 @@ func mapCommand(in *invocation) *cobra.Command {
 			return err
 		}
 		changes, _, err := project.Finish(command.Context(), slim.Edit{WriteMap: true})
-		if err == nil && !*dryRun {
-			err = edit.Apply(changes...)
-		}
 		if err != nil {
 			return err
 		}
-		change := changes[0]
-		return out.print(writtenMap{
-			Path: project.Show(change.Path), Changed: !change.Idle(), Diff: edit.Diff(project.Launch, change), dryRun: *dryRun,
-		})
+		edited, err := editFile(project.Place, changes[0], *dryRun)
+		if err != nil {
+			return err
+		}
+		return out.print(writtenMap(edited))
 	}
 	return command
 }
 
-type writtenMap struct {
-	Path    string `json:"path"`
-	Changed bool   `json:"changed"`
-	Diff    string `json:"diff"`
-
-	dryRun bool
-}
+type writtenMap editedFile
 
 func (m writtenMap) Draw(page *display.Page) {
 	switch {

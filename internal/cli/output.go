@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/edit"
+	"rulekeeper/internal/rules"
 )
 
 // result is what a command prints. Its fields are the JSON, and Draw is the form for people.
@@ -60,6 +62,34 @@ func (o *output) print(r result) error {
 		page.Markdown = o.format == "markdown"
 		r.Draw(page)
 	})
+}
+
+// printVerdict prints a result, and exits with exitFindings if the command has found a fault.
+func (o *output) printVerdict(r result, faulty bool) error {
+	if err := o.print(r); err != nil || !faulty {
+		return err
+	}
+	return exitStatus(exitFindings)
+}
+
+// editedFile is the result of a command that edits one file.
+type editedFile struct {
+	Path    string `json:"path"`
+	Changed bool   `json:"changed"`
+	Diff    string `json:"diff"`
+
+	dryRun bool
+}
+
+// editFile makes a change, unless this is a dry run.
+func editFile(place rules.Place, change edit.Change, dryRun bool) (editedFile, error) {
+	edited := editedFile{
+		Path: place.Show(change.Path), Changed: !change.Idle(), Diff: edit.Diff(place.Launch, change), dryRun: dryRun,
+	}
+	if dryRun {
+		return edited, nil
+	}
+	return edited, edit.Apply(change)
 }
 
 // printPage writes what draw puts on a page to standard output.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 
 	"rulekeeper/internal/checks"
 	"rulekeeper/internal/fsys"
@@ -20,6 +21,21 @@ func open(dir string) (*workspace.Workspace, error) {
 	opened, err := workspace.Open(place, "", checks.IDs()...)
 	opened.FindMisnamed()
 	return opened, errors.Join(err, configFaults(opened))
+}
+
+// openListed opens the project while git lists its files.
+func openListed(ctx context.Context, dir string) (*workspace.Workspace, lint.Lister, error) {
+	// A run is short and keeps most of what it allocates, so collecting early only costs time. The limit is soft:
+	// past it the collector runs as often as it must.
+	debug.SetGCPercent(1600)
+	debug.SetMemoryLimit(200 << 20)
+	place, err := rules.Locate(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	listing := lint.StartListing(ctx, place.FindCheckout())
+	project, err := open(dir)
+	return project, listing, err
 }
 
 // openForVerdict is openListed with the configuration of the repository alone, so that every clone is judged alike.

@@ -105,7 +105,8 @@ func newRoot(in *invocation) *cobra.Command {
 		usageCommand(in), verifyCommand(in))
 	addGroup(root, "Guard", checkCommand(in), baselineCommand(in))
 	addGroup(root, "Slim", append(slimCommands(in), mapCommand(in))...)
-	addGroup(root, "Set up", append(setupCommands(in), hookCommand(in))...)
+	addGroup(root, "Set up", settingsCommand(in, "install", "Register the hook in Claude Code's settings"),
+		settingsCommand(in, "uninstall", "Remove the hook from Claude Code's settings"), doctorCommand(in), hookCommand(in))
 	refuseUnknownTopics(root)
 	return root
 }

@@ -9,20 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rulekeeper/internal/checks"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/doctor"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/install"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/settings"
 )
-
-func setupCommands(in *invocation) []*cobra.Command {
-	return []*cobra.Command{
-		settingsCommand(in, "install", "Register the hook in Claude Code's settings"),
-		settingsCommand(in, "uninstall", "Remove the hook from Claude Code's settings"),
-		doctorCommand(in),
-	}
-}
 
 func settingsCommand(in *invocation, name, short string) *cobra.Command {
 	command := &cobra.Command{
@@ -90,4 +84,24 @@ func editSettings(in *invocation, scope settings.Scope, registers, dryRun bool) 
 			page.Linef(done, place.Show(change.Path))
 		}
 	})
+}
+
+func doctorCommand(in *invocation) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check that the hook is registered and runs",
+		Long: "Check that the hook is registered, then send a real event through the registered command\n" +
+			"on a scratch project and show the warning that comes back. Exits with 1 if something is wrong.",
+		Args: cobra.NoArgs,
+	}
+	out := in.output(command)
+	command.RunE = func(*cobra.Command, []string) error {
+		place, err := rules.Locate(in.dir)
+		if err != nil {
+			return err
+		}
+		report := doctor.Examine(place, filepath.ToSlash(in.dir), checks.IDs())
+		return out.printVerdict(report, !report.Healthy)
+	}
+	return command
 }

@@ -14,12 +14,6 @@ import (
 	"rulekeeper/internal/verify"
 )
 
-const (
-	exitDisagrees   = 3
-	exitNoFit       = 4
-	exitUnavailable = 5
-)
-
 func verifyCommand(in *invocation) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "verify",
@@ -46,18 +40,14 @@ func verifyCommand(in *invocation) *cobra.Command {
 		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 		report := verify.Run(ctx, project.Project, host)
 		stop()
-		switch err := out.print(report); {
-		case err != nil:
+		if err := out.print(report); err != nil {
 			return err
-		case report.Verdict == verify.Disagrees:
-			return exitStatus(exitDisagrees)
-		case report.Verdict == verify.NoFit:
-			return exitStatus(exitNoFit)
-		case report.Verdict == verify.Unavailable:
-			fmt.Fprintln(in.stderr, "rulekeeper:", display.Line(report.Problem))
-			return exitStatus(exitUnavailable)
 		}
-		return nil
+		if report.Problem != "" {
+			fmt.Fprintln(in.stderr, "rulekeeper:", display.Line(report.Problem))
+		}
+		statuses := map[verify.Verdict]exitStatus{verify.Disagrees: 3, verify.NoFit: 4, verify.Unavailable: 5}
+		return statuses[report.Verdict]
 	}
 	return command
 }

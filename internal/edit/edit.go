@@ -70,7 +70,7 @@ func Apply(changes ...Change) error {
 		return err
 	}
 	defer release()
-	changes, err = verify(changes)
+	changes, err = compareWithDisk(changes)
 	if err != nil {
 		return err
 	}
@@ -100,8 +100,8 @@ func lock() (folder cache.Folder, release func(), err error) {
 	return "", nil, fmt.Errorf("cannot lock out other runs of rulekeeper, so nothing was changed: %w", err)
 }
 
-// verify checks the changes against the disk and returns them with their real paths and modes.
-func verify(changes []Change) ([]Change, error) {
+// compareWithDisk returns the changes that are not idle, with their real paths and modes.
+func compareWithDisk(changes []Change) ([]Change, error) {
 	var verified []Change
 	existing := map[string]fs.FileInfo{}
 	for _, change := range changes {

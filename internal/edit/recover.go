@@ -58,7 +58,8 @@ func Recover(root string) error {
 func reversal(changes []Change) []Change {
 	var undo []Change
 	for _, change := range slices.Backward(changes) {
-		switch current, err := Read(change.Path); {
+		current, err := Read(change.Path)
+		switch {
 		case err == nil && sameContent(current, change.After):
 			undo = append(undo, Change{Path: change.Path, Before: change.After, After: change.Before, Mode: change.Mode})
 		case err != nil || !sameContent(current, change.Before):

@@ -17,7 +17,8 @@ func when(project *rules.Project, file *rules.File) string {
 	if file.Base != project.Launch {
 		base = project.Show(file.Base) + "/"
 	}
-	switch _, ignored := headers.IgnoredScope(project, file); {
+	_, ignored := headers.IgnoredScope(project, file)
+	switch {
 	case file.OnRequest():
 		return "It is on request: nothing loads it, and the map tells the model when to read it."
 	case file.NamesOnlyItself():

@@ -87,7 +87,8 @@ func (d *document) replace(old node, value any) {
 // remove takes back exactly what add puts in.
 func (d *document) remove(container, child node) {
 	children := container.children()
-	switch i := slices.IndexFunc(children, func(n node) bool { return n.start == child.start }); {
+	i := slices.IndexFunc(children, func(n node) bool { return n.start == child.start })
+	switch {
 	case i > 0:
 		d.splice(children[i-1].end, child.end, "")
 	case len(children) > 1:

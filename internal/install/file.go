@@ -39,72 +39,72 @@ func Open(path, self string) (*File, error) {
 }
 
 func parse(path, self string, before []byte) (*File, error) {
-	s := &File{path: path, self: self, before: before, wide: bytes.HasPrefix(before, []byte("\xff\xfe"))}
+	f := &File{path: path, self: self, before: before, wide: bytes.HasPrefix(before, []byte("\xff\xfe"))}
 	text := string(before)
-	if s.wide {
+	if f.wide {
 		text, _ = utf16().NewDecoder().String(text) // What is not valid does not come back the same, below.
 	}
-	s.read = fsys.TrimBOM(text)
-	s.bom = strings.TrimSuffix(text, s.read)
-	s.doc.text = s.read
-	if strings.Contains(text, "\x00") || !bytes.Equal(s.content(), before) {
-		return nil, s.errorAt(0, "the file is in an encoding that cannot be read; save it as UTF-8")
+	f.read = fsys.TrimBOM(text)
+	f.bom = strings.TrimSuffix(text, f.read)
+	f.doc.text = f.read
+	if strings.Contains(text, "\x00") || !bytes.Equal(f.content(), before) {
+		return nil, f.errorAt(0, "the file is in an encoding that cannot be read; save it as UTF-8")
 	}
-	if s.blank() {
-		s.doc.text += "{}\n"
+	if f.blank() {
+		f.doc.text += "{}\n"
 	}
-	root := s.doc.root()
+	root := f.doc.root()
 	var syntax *json.SyntaxError
-	switch err := json.Unmarshal([]byte(s.doc.text[root.start:]), new(json.RawMessage)); {
+	switch err := json.Unmarshal([]byte(f.doc.text[root.start:]), new(json.RawMessage)); {
 	case errors.As(err, &syntax):
-		return nil, s.errorAt(root.start+max(int(syntax.Offset)-1, 0),
+		return nil, f.errorAt(root.start+max(int(syntax.Offset)-1, 0),
 			syntax.Error()+"; settings are strict JSON, without comments or trailing commas")
 	case !root.value.IsObject():
-		return nil, s.errorAt(root.start, "settings must be a JSON object")
+		return nil, f.errorAt(root.start, "settings must be a JSON object")
 	}
-	return s, nil
+	return f, nil
 }
 
 func utf16() encoding.Encoding { return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM) }
 
 // content returns the document in the file's own encoding.
-func (s *File) content() []byte {
-	text := s.bom + s.doc.text
-	if s.wide {
+func (f *File) content() []byte {
+	text := f.bom + f.doc.text
+	if f.wide {
 		text, _ = utf16().NewEncoder().String(text) // Any text can be written in UTF-16.
 	}
 	return []byte(text)
 }
 
 // Change returns the edit as text, for a diff.
-func (s *File) Change() edit.Change {
-	change := edit.Change{Path: s.path}
-	if s.before != nil {
-		change.Before = []byte(s.bom + s.read)
+func (f *File) Change() edit.Change {
+	change := edit.Change{Path: f.path}
+	if f.before != nil {
+		change.Before = []byte(f.bom + f.read)
 	}
-	if !s.vanishes && (s.before != nil || s.doc.text != "") {
-		change.After = []byte(s.bom + s.doc.text)
+	if !f.vanishes && (f.before != nil || f.doc.text != "") {
+		change.After = []byte(f.bom + f.doc.text)
 	}
 	return change
 }
 
 // Save writes the edit.
-func (s *File) Save() error {
-	change := edit.Change{Path: s.path, Before: s.before}
-	if !s.vanishes {
-		change.After = s.content()
+func (f *File) Save() error {
+	change := edit.Change{Path: f.path, Before: f.before}
+	if !f.vanishes {
+		change.After = f.content()
 	}
 	err := edit.Apply(change)
-	if err == nil && s.first != nil {
-		s.first.save(s.path)
+	if err == nil && f.first != nil {
+		f.first.save(f.path)
 	}
 	return err
 }
 
-func (s *File) blank() bool { return strings.Trim(s.read, whitespace) == "" }
+func (f *File) blank() bool { return strings.Trim(f.read, whitespace) == "" }
 
-func (s *File) errorAt(offset int, problem string) error {
-	return fmt.Errorf("%s:%d: %s", s.path, strings.Count(s.doc.text[:offset], "\n")+1, problem)
+func (f *File) errorAt(offset int, problem string) error {
+	return fmt.Errorf("%s:%d: %s", f.path, strings.Count(f.doc.text[:offset], "\n")+1, problem)
 }
 
 // Entry is one of rulekeeper's handlers in a settings file.
@@ -116,9 +116,9 @@ type Entry struct {
 }
 
 // Entries lists rulekeeper's handlers, for whichever events.
-func (s *File) Entries() []Entry {
+func (f *File) Entries() []Entry {
 	var entries []Entry
-	root := s.doc.root()
+	root := f.doc.root()
 	hooks, _ := root.member("hooks")
 	for _, event := range hooks.children() {
 		used, _ := hooks.member(event.key)
@@ -134,7 +134,7 @@ func (s *File) Entries() []Entry {
 			for _, candidate := range handlers.children() {
 				var handler Handler
 				_ = json.Unmarshal([]byte(candidate.value.Raw), &handler) // A field of another type stays empty.
-				if handler.isOurs(s.self) {
+				if handler.isOurs(f.self) {
 					nesting := []node{root, hooks, event, group, handlers, candidate}
 					entries = append(entries, Entry{Registration: registration, Handler: handler, nesting: nesting})
 				}

@@ -20,17 +20,17 @@ type original struct {
 const wholeFile = "file"
 
 // origin describes the settings as they are now.
-func (s *File) origin() original {
-	origin := original{Created: s.before == nil, Empty: map[string]string{}}
-	if s.before != nil && s.blank() {
-		origin.Empty[wholeFile] = s.read
+func (f *File) origin() original {
+	origin := original{Created: f.before == nil, Empty: map[string]string{}}
+	if f.before != nil && f.blank() {
+		origin.Empty[wholeFile] = f.read
 	}
 	note := func(nesting ...node) {
 		if innermost := nesting[len(nesting)-1]; innermost.value.Type == gjson.JSON && len(innermost.children()) == 0 {
 			origin.Empty[keyPath(nesting)] = innermost.value.Raw
 		}
 	}
-	root := s.doc.root()
+	root := f.doc.root()
 	hooks, _ := root.member("hooks")
 	note(root)
 	note(root, hooks)

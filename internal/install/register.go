@@ -15,24 +15,24 @@ type group struct {
 }
 
 // Install leaves exactly one entry with this handler for each event that rulekeeper needs. Save writes the result.
-func (s *File) Install(handler Handler) error {
-	if err := s.checkShape(); err != nil {
+func (f *File) Install(handler Handler) error {
+	if err := f.checkShape(); err != nil {
 		return err
 	}
-	if len(s.Entries()) == 0 {
-		s.first = new(s.origin())
+	if len(f.Entries()) == 0 {
+		f.first = new(f.origin())
 	}
 	wanted := events.Registrations()
 	for _, registration := range wanted {
-		entries := s.Entries()
+		entries := f.Entries()
 		at := slices.IndexFunc(entries, func(e Entry) bool { return e.Registration == registration })
 		if at < 0 {
-			s.add(string(registration.Event), group{Matcher: registration.Matcher, Hooks: []Handler{handler}})
+			f.add(string(registration.Event), group{Matcher: registration.Matcher, Hooks: []Handler{handler}})
 		} else if found := entries[at]; !found.Handler.runsLike(handler) || found.Handler.Obstacle() != "" {
-			s.doc.replace(found.nesting[len(found.nesting)-1], handler)
+			f.doc.replace(found.nesting[len(found.nesting)-1], handler)
 		}
 	}
-	s.removeWhere(original{}, func(entry Entry, earlier []Entry) bool {
+	f.removeWhere(original{}, func(entry Entry, earlier []Entry) bool {
 		return !slices.Contains(wanted, entry.Registration) ||
 			slices.ContainsFunc(earlier, func(e Entry) bool { return e.Registration == entry.Registration })
 	})
@@ -40,51 +40,51 @@ func (s *File) Install(handler Handler) error {
 }
 
 // checkShape refuses settings in which an entry has no place.
-func (s *File) checkShape() error {
-	hooks, ok := s.doc.root().member("hooks")
+func (f *File) checkShape() error {
+	hooks, ok := f.doc.root().member("hooks")
 	if ok && !hooks.value.IsObject() {
-		return s.errorAt(hooks.start, `"hooks" must be an object`)
+		return f.errorAt(hooks.start, `"hooks" must be an object`)
 	}
 	for _, wanted := range events.Registrations() {
 		if groups, ok := hooks.member(string(wanted.Event)); ok && !groups.value.IsArray() {
-			return s.errorAt(groups.start, fmt.Sprintf("%q must be a list", wanted.Event))
+			return f.errorAt(groups.start, fmt.Sprintf("%q must be a list", wanted.Event))
 		}
 	}
 	return nil
 }
 
-func (s *File) add(event string, added group) {
-	root := s.doc.root()
+func (f *File) add(event string, added group) {
+	root := f.doc.root()
 	if groups, ok := root.member("hooks", event); ok {
-		s.doc.add(groups, "", added)
+		f.doc.add(groups, "", added)
 	} else if hooks, ok := root.member("hooks"); ok {
-		s.doc.add(hooks, event, []group{added})
+		f.doc.add(hooks, event, []group{added})
 	} else {
-		s.doc.add(root, "hooks", map[string][]group{event: {added}})
+		f.doc.add(root, "hooks", map[string][]group{event: {added}})
 	}
 }
 
 // Uninstall removes every entry of rulekeeper, and what was there only to hold them. Save writes the result.
-func (s *File) Uninstall() { s.unregister(loadOrigin(s.path)) }
+func (f *File) Uninstall() { f.unregister(loadOrigin(f.path)) }
 
-func (s *File) unregister(origin original) {
-	if len(s.Entries()) == 0 {
-		s.doc.text = s.read
+func (f *File) unregister(origin original) {
+	if len(f.Entries()) == 0 {
+		f.doc.text = f.read
 		return
 	}
-	s.removeWhere(origin, func(Entry, []Entry) bool { return true })
-	if blank, ok := origin.Empty[wholeFile]; ok && s.doc.text == blank+"{}\n" {
-		s.doc.text = blank
+	f.removeWhere(origin, func(Entry, []Entry) bool { return true })
+	if blank, ok := origin.Empty[wholeFile]; ok && f.doc.text == blank+"{}\n" {
+		f.doc.text = blank
 	}
-	s.vanishes = origin.Created && s.doc.text == "{}\n" && fsys.Disk{}.Stat(s.path).Type == fsys.Regular
+	f.vanishes = origin.Created && f.doc.text == "{}\n" && fsys.Disk{}.Stat(f.path).Type == fsys.Regular
 }
 
-func (s *File) removeWhere(origin original, unwanted func(entry Entry, earlier []Entry) bool) {
-	entries := s.Entries()
+func (f *File) removeWhere(origin original, unwanted func(entry Entry, earlier []Entry) bool) {
+	entries := f.Entries()
 	for i := len(entries) - 1; i >= 0; i-- {
 		if unwanted(entries[i], entries[:i]) {
-			s.remove(entries[i].nesting, origin)
-			entries = s.Entries()
+			f.remove(entries[i].nesting, origin)
+			entries = f.Entries()
 		}
 	}
 }
@@ -93,16 +93,16 @@ func (s *File) removeWhere(origin original, unwanted func(entry Entry, earlier [
 const groupDepth = 4
 
 // remove takes out the innermost node, with each container that it leaves empty and that install made.
-func (s *File) remove(nesting []node, origin original) {
+func (f *File) remove(nesting []node, origin original) {
 	container := nesting[len(nesting)-2]
 	alone := len(container.children()) == 1 || len(nesting) == groupDepth+1 // A matcher alone means nothing.
 	empty, wasEmpty := origin.Empty[keyPath(nesting[:len(nesting)-1])]
 	switch {
 	case alone && wasEmpty:
-		s.doc.splice(container.start, container.end, empty)
+		f.doc.splice(container.start, container.end, empty)
 	case alone && len(nesting) > 2:
-		s.remove(nesting[:len(nesting)-1], origin)
+		f.remove(nesting[:len(nesting)-1], origin)
 	default:
-		s.doc.remove(container, nesting[len(nesting)-1])
+		f.doc.remove(container, nesting[len(nesting)-1])
 	}
 }

@@ -94,10 +94,10 @@ func (t *tally) deliver(sent events.Delivery, entry *events.Entry, conversation 
 		t.arrive(path, entry, conversation).Sent++
 	}
 	real, _ := t.Resolve(t.original(path))
-	for i, trigger := range t.triggers {
+	for i, trigger := range t.report.Triggers {
 		if trigger.real == real && trigger.Trigger == sent.Trigger {
-			t.triggers[i].Fired++
-			t.triggers[i].Last = later(trigger.Last, entry.Time)
+			t.report.Triggers[i].Fired++
+			t.report.Triggers[i].Last = later(trigger.Last, entry.Time)
 		}
 	}
 }

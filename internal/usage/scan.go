@@ -58,38 +58,38 @@ func (t *tally) scanFolder(ctx context.Context, dir string) {
 }
 
 // scanFile reads one transcript of a session, and returns what is then known of that.
-func (t *tally) scanFile(path, folder string, of session) session {
+func (t *tally) scanFile(path, folder string, known session) session {
 	file, size, err := fsys.Open(path)
 	if err != nil {
 		t.skip(err)
-		return of
+		return known
 	}
 	defer file.Close()
-	if info, err := file.Stat(); of.foreign || err == nil && info.ModTime().Before(t.since) {
-		return of
+	if info, err := file.Stat(); known.foreign || err == nil && info.ModTime().Before(t.report.Since) {
+		return known
 	}
 	progress := progress{held: map[string]bool{}}
 	damaged, err := t.archive.Read(file, func(entry *events.Entry) bool {
-		if !of.judged {
-			of = session{judged: true, foreign: !t.owns(folder, entry.Cwd), conversation: keyOf(entry, path)}
+		if !known.judged {
+			known = session{judged: true, foreign: !t.owns(folder, entry.Cwd), conversation: keyOf(entry, path)}
 		}
-		if !of.foreign {
-			t.add(entry, of.conversation, &progress)
+		if !known.foreign {
+			t.add(entry, known.conversation, &progress)
 		}
-		return !of.foreign
+		return !known.foreign
 	})
 	t.skip(err)
-	if !of.foreign {
-		t.read.Files++
-		t.read.Bytes += size
-		t.read.DamagedLines += damaged
+	if !known.foreign {
+		t.report.Transcripts.Files++
+		t.report.Transcripts.Bytes += size
+		t.report.Transcripts.DamagedLines += damaged
 	}
-	return of
+	return known
 }
 
 // skip notes what could not be read. The host deletes old transcripts at any time.
 func (t *tally) skip(err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		t.read.Unreadable = append(t.read.Unreadable, err.Error())
+		t.report.Transcripts.Unreadable = append(t.report.Transcripts.Unreadable, err.Error())
 	}
 }

@@ -19,18 +19,15 @@ func keyOf(entry *events.Entry, fallback string) key {
 // tally adds up entries. It keeps a key for each line that it counts, and none of their text.
 type tally struct {
 	checkouts
-	since   time.Time
+	report  Report
 	archive *events.Archive
 
-	read          Transcripts
-	counted       map[key]struct{}
+	counted       map[key]bool
 	conversations map[key]bool
 	origins       map[key]key // A fork that is made after a compaction begins with that.
-	starts        []Start
+	starts        []int
 	subagents     []int
 	rules         map[string]*Rule // by the resolved path of the original file
-	triggers      []Trigger
-	blocks        *Blocks
 }
 
 // progress is what one transcript has shown so far.
@@ -54,11 +51,11 @@ func (t *tally) add(entry *events.Entry, conversation key, progress *progress) {
 	first := entry.Input > 0 && !progress.started
 	progress.started = progress.started || first || entry.Compacted
 	loaded, inferred := t.loads(entry, progress)
-	if entry.Time.Before(t.since) {
+	if entry.Time.Before(t.report.Since) {
 		return
 	}
 	t.conversations[conversation] = true
-	t.read.span(entry.Time)
+	t.report.Transcripts.span(entry.Time)
 	read := t.filesRead(entry)
 	if !first && len(entry.Blocks)+len(entry.Sent)+len(read)+len(loaded) == 0 || t.repeats(entry) {
 		return
@@ -66,13 +63,16 @@ func (t *tally) add(entry *events.Entry, conversation key, progress *progress) {
 	if first && entry.Subagent {
 		t.subagents = append(t.subagents, entry.Input)
 	} else if first {
-		t.starts = append(t.starts, Start{Time: entry.Time, Tokens: entry.Input, Instructions: progress.instructions})
+		t.starts = append(t.starts, entry.Input)
+		if latest := t.report.FirstTurn.Latest; latest == nil || entry.Time.After(latest.Time) {
+			t.report.FirstTurn.Latest = &Start{Time: entry.Time, Tokens: entry.Input, Instructions: progress.instructions}
+		}
 	}
 	for _, path := range loaded {
 		t.arrive(path, entry, conversation).Loads++
 	}
 	if inferred {
-		t.read.InferredLoads += len(loaded)
+		t.report.Transcripts.InferredLoads += len(loaded)
 	}
 	for _, path := range read {
 		t.arrive(path, entry, conversation).Reads++
@@ -81,15 +81,15 @@ func (t *tally) add(entry *events.Entry, conversation key, progress *progress) {
 		t.deliver(sent, entry, conversation)
 	}
 	for _, block := range entry.Blocks {
-		t.blocks.add(block)
+		t.report.Blocks.add(block)
 	}
 }
 
 // repeats reports whether a copy of this line was counted before.
 func (t *tally) repeats(entry *events.Entry) bool {
 	id := keyOf(entry, "")
-	_, seen := t.counted[id]
-	t.counted[id] = struct{}{}
+	seen := t.counted[id]
+	t.counted[id] = true
 	return seen && entry.UUID != ""
 }
 

@@ -109,24 +109,27 @@ func Measure(ctx context.Context, project *workspace.Workspace, since time.Time)
 	checkouts, worktreesErr := findCheckouts(ctx, project.Project)
 	store := filepath.Dir(project.SessionsFolder(project.Launch))
 	t := &tally{
-		checkouts: checkouts, since: since, read: Transcripts{Folder: store},
-		counted: map[key]struct{}{}, conversations: map[key]bool{}, origins: map[key]key{},
-		rules: map[string]*Rule{}, archive: events.NewArchive(), triggers: listTriggers(project.Project),
-		blocks: newBlocks(project.Project, project.Config.EnforcedBy),
+		checkouts: checkouts, archive: events.NewArchive(), rules: map[string]*Rule{},
+		counted: map[key]bool{}, conversations: map[key]bool{}, origins: map[key]key{},
+		report: Report{
+			Since: since, Transcripts: Transcripts{Folder: store},
+			Triggers: listTriggers(project.Project), Blocks: newBlocks(project.Project, project.Config.EnforcedBy),
+		},
 	}
 	if err := cmp.Or(filesErr, worktreesErr); err != nil {
-		t.read.Unreadable = append(t.read.Unreadable, "git's worktrees or the nested instructions: "+err.Error())
+		t.skip(errors.New("git's worktrees or the nested instructions: " + err.Error()))
 	}
 	if err := t.scan(ctx, store); err != nil {
 		return nil, err
 	}
-	t.blocks.finish()
-	order.Sort(t.triggers, func(a, b Trigger) int { return b.Fired - a.Fired })
-	return &Report{
-		Since: since, Transcripts: t.read, Conversations: t.distinct(t.conversations),
-		FirstTurn: t.firstTurn(project.Config.Budget.Map), Scoped: t.scoped(project.OnDemand(paths)),
-		Triggers: t.triggers, Blocks: t.blocks,
-	}, nil
+	t.report.Blocks.finish()
+	order.Sort(t.report.Triggers, func(a, b Trigger) int { return b.Fired - a.Fired })
+	t.report.Conversations = t.distinct(t.conversations)
+	t.report.FirstTurn.Measured = spread(t.starts)
+	t.report.FirstTurn.Subagents = spread(t.subagents)
+	t.report.FirstTurn.Estimate = estimate(project)
+	t.report.Scoped = t.scoped(project.OnDemand(paths))
+	return &t.report, nil
 }
 
 func (t *Transcripts) span(moment time.Time) {
@@ -136,20 +139,11 @@ func (t *Transcripts) span(moment time.Time) {
 	t.To = later(t.To, moment)
 }
 
-func (t *tally) firstTurn(mapBudget int) FirstTurn {
-	estimate := Estimate{Instructions: t.StartTokens(), Host: t.HostPrompt()}
-	estimate.Tokens = cost.Start(t.Project, mapBudget) + estimate.Host
-	estimate.Listings = estimate.Tokens - estimate.Host - estimate.Instructions
-	turn := FirstTurn{Estimate: estimate, Subagents: spread(t.subagents)}
-	var sizes []int
-	for i, start := range t.starts {
-		sizes = append(sizes, start.Tokens)
-		if turn.Latest == nil || start.Time.After(turn.Latest.Time) {
-			turn.Latest = &t.starts[i]
-		}
-	}
-	turn.Measured = spread(sizes)
-	return turn
+func estimate(project *workspace.Workspace) Estimate {
+	start := cost.Start(project.Project, project.Config.Budget.Map)
+	files := project.StartTokens()
+	host := project.HostPrompt()
+	return Estimate{Tokens: start + host, Instructions: files, Listings: start - files, Host: host}
 }
 
 func spread(sizes []int) Spread {

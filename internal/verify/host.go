@@ -72,7 +72,8 @@ func (h Host) run(ctx context.Context, program, launch string) (output, log stri
 	command.Stdout = &stdout
 	command.Stderr = &stderr
 	command.WaitDelay = time.Second // A process that the host leaves behind may keep the pipes open.
-	switch err = command.Run(); {
+	err = command.Run()
+	switch {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
 		log, _ = fsys.ReadFile(logFile, maxLog) // Without a log, the answer alone is judged.
 		return stdout.String(), log, nil
