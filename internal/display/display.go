@@ -15,20 +15,21 @@ func Line(text string) string { return escape(text, "") }
 func Lines(text string) string { return escape(strings.ReplaceAll(text, "\r\n", "\n"), "\n\t") }
 
 func escape(text, kept string) string {
+	text = strings.ToValidUTF8(text, "\ufffd")
 	var safe strings.Builder
-	safe.Grow(len(text))
-	for _, r := range text {
-		if isCommand(r) && !strings.ContainsRune(kept, r) {
-			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			safe.WriteRune(r)
+	written := 0
+	for at, r := range text {
+		isPlainASCII := ' ' <= r && r <= '~'
+		if !isPlainASCII && isControl(r) && !strings.ContainsRune(kept, r) {
+			safe.WriteString(text[written:at] + strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			written = at + utf8.RuneLen(r)
 		}
 	}
-	return safe.String()
+	return safe.String() + text[written:]
 }
 
-func isCommand(r rune) bool {
-	return unicode.IsControl(r) || r >= utf8.RuneSelf && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+func isControl(r rune) bool {
+	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // Number writes n with thousands separators: 4,210.

@@ -25,6 +25,16 @@ func TestAPageLetsNoControlCharacterThrough(t *testing.T) {
 	}
 }
 
+func TestEscapesKeepTheTextAroundThem(t *testing.T) {
+	const text = "é\x1b\u2028日\xff\t\x7f\r\nz"
+	if got, want := Line(text), `é\x1b\u2028日`+"\ufffd"+`\t\x7f\r\nz`; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got, want := Lines(text), `é\x1b\u2028日`+"\ufffd\t"+`\x7f`+"\nz"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestATableAlignsFiguresAndClipsNames(t *testing.T) {
 	table := Table{Title: "Rules", Columns: []string{"tokens", "n", ""}}
 	table.Add(".claude/rules/team/backend/handlers.md", "1,200", "13")
