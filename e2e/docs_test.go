@@ -103,6 +103,28 @@ func TestEveryCommandIsDocumented(t *testing.T) {
 	}
 }
 
+func TestEveryJSONFieldIsDocumented(t *testing.T) {
+	page := fileText(t, cases.Checkout(t), "docs", "json.md")
+	box := exampleCopy(t, "project")
+	box.Rulekeeper("install")
+	for _, line := range []string{
+		"report", "report --since HEAD", "explain src .claude/rules/api.md", "history", "usage", "doctor", "check",
+		"verify --claude ./none", "baseline --dry-run", "fix --dry-run", "map", "map --write --dry-run",
+	} {
+		// A finding's status does not matter here.
+		output, _ := box.Command(hosttest.Binary(t), strings.Fields(line+" --format json")...).Output()
+		fields := regexp.MustCompile(`(?m)^ +"(\w+)": `).FindAllSubmatch(output, -1)
+		if len(fields) == 0 {
+			t.Errorf("%s printed no JSON: %s", line, output)
+		}
+		for _, field := range fields {
+			if !strings.Contains(page, "`"+string(field[1])+"`") {
+				t.Errorf("docs/json.md lacks %s, which %s prints", field[1], line)
+			}
+		}
+	}
+}
+
 // The messages in docs/hooks.md are compared with a real conversation, so the README may show only those.
 func TestReadmeShowsRealMessages(t *testing.T) {
 	readme := fileText(t, cases.Checkout(t), "README.md")
