@@ -107,12 +107,5 @@ func (p *Page) Spans(spans ...Span) {
 	p.text.WriteByte('\n')
 }
 
-// Block writes text with its own line breaks and tabs, each line after the lead.
-func (p *Page) Block(lead, text string) {
-	for line := range strings.Lines(Lines(text)) {
-		p.text.WriteString(lead + strings.TrimSuffix(line, "\n") + "\n")
-	}
-}
-
 // Raw writes text that is safe already and must stay as it is, such as a diff.
 func (p *Page) Raw(text string) { p.text.WriteString(text) }

@@ -15,7 +15,6 @@ func TestAPageLetsNoControlCharacterThrough(t *testing.T) {
 	page.Prose(hostile, Red, hostile)
 	page.Verbatim(hostile, Red, hostile)
 	page.Linef("%s", hostile)
-	page.Block("  ", hostile+"\n"+hostile)
 	page.Chart(Chart{Title: hostile, Rows: []Row{{Value: 1, Name: hostile, Note: hostile}}})
 	table := Table{Title: hostile, Columns: []string{hostile}}
 	table.Add(hostile, hostile)

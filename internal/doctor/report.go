@@ -37,7 +37,9 @@ func (r Report) Draw(page *display.Page) {
 		if found.Warning != "" && !shown {
 			shown = true
 			page.Linef("As a test, it was told of a broken rule in a scratch project. It warned:")
-			page.Block("  ", strings.TrimSpace(found.Warning))
+			for line := range strings.SplitSeq(strings.TrimSpace(found.Warning), "\n") {
+				page.Linef("  %s", line)
+			}
 			page.Blank()
 		}
 	}
