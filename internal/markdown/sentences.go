@@ -6,15 +6,20 @@ import (
 	"unicode"
 )
 
+// longestSentence cuts prose without full stops, since the time to read a sentence may grow with its square.
+const longestSentence = 2000 // bytes
+
 // Sentences yields the sentences of a passage, without the space between them.
 func (d *Document) Sentences(passage Range) iter.Seq[Range] {
 	return func(yield func(Range) bool) {
 		for rest := strings.TrimSpace(d.Slice(passage)); rest != ""; {
+			passage.Start += strings.IndexFunc(d.Slice(passage), func(r rune) bool { return !unicode.IsSpace(r) })
 			length := 1
-			for length < len(rest) && !endsSentence(rest[:length], rest[length:]) {
-				length++
+			for ; length < len(rest); length++ {
+				if endsSentence(rest[:length], rest[length:]) && !holds(d.CodeSpans, passage.Start+length) {
+					break
+				}
 			}
-			passage.Start += strings.Index(d.Slice(passage), rest[:length])
 			if !yield(Range{Start: passage.Start, End: passage.Start + length}) {
 				return
 			}
@@ -25,15 +30,20 @@ func (d *Document) Sentences(passage Range) iter.Seq[Range] {
 }
 
 func endsSentence(before, after string) bool {
-	switch end := len(before) - 1; before[end] {
-	case '.', '!', '?':
-		return after[0] <= ' ' && (end < 2 || before[end-2] != '.') // "e.g." ends none.
-	case '\n':
-		// Instructions are often written one to a line, with a capital and no full stop.
-		next := strings.TrimLeft(after, " \t>")
-		return len(next) > 1 && unicode.IsUpper(rune(next[0])) && 'a' <= next[1] && next[1] <= 'z'
+	switch {
+	case after[0] > ' ':
+		return strings.HasSuffix(before, "。")
+	case len(before) > longestSentence:
+		return true
 	}
-	return strings.HasSuffix(before, "。")
+	before = strings.TrimRight(before, "*_") // The stop may lie within the emphasis.
+	if end := len(before) - 1; end >= 0 && strings.IndexByte(".!?", before[end]) >= 0 {
+		return end < 2 || before[end-2] != '.' // "e.g." ends none.
+	}
+	// Instructions are often written one to a line, with a capital and no full stop.
+	next := strings.TrimLeft(after[1:], " \t>")
+	return strings.HasSuffix(before, "。") ||
+		after[0] == '\n' && len(next) > 1 && unicode.IsUpper(rune(next[0])) && unicode.IsLower(rune(next[1]))
 }
 
 // Introduces reports whether a text leads into what follows it, as a heading does, or a line that ends in a colon.

@@ -185,13 +185,7 @@ func withoutCode(doc *markdown.Document, within markdown.Range) string {
 func sentences(doc *markdown.Document, within markdown.Range) []markdown.Range {
 	var found []markdown.Range
 	for _, passage := range markdown.Within(doc.Passages, within) {
-		start := passage.Start
-		for at := passage.Start + 1; at <= passage.End; at++ {
-			if at == passage.End || endsSentence(doc.Text[start:at]) && doc.InProse(at-1) {
-				found = append(found, markdown.Range{Start: start, End: at})
-				start = at
-			}
-		}
+		found = slices.AppendSeq(found, doc.Sentences(passage))
 	}
 	for _, fence := range markdown.Within(doc.Fences, within) {
 		if phrase.List(",text,txt").Has(fence.Info) || phrase.List("❌,bad,wrong,never").In(doc.Slice(fence.Content)) {
@@ -199,18 +193,6 @@ func sentences(doc *markdown.Document, within markdown.Range) []markdown.Range {
 		}
 	}
 	return found
-}
-
-func endsSentence(text string) bool {
-	const longest = 2000 // Prose without full stops is cut too, as the time for a sentence grows with its square.
-	if last := text[len(text)-1]; last != ' ' && last != '\n' {
-		return strings.HasSuffix(text, "。")
-	}
-	if len(text) > longest {
-		return true
-	}
-	text = strings.TrimRight(text, " \r\n*_")
-	return strings.HasSuffix(text, ".") && !strings.HasSuffix(text, ".g.") || strings.HasSuffix(text, "!")
 }
 
 // union returns the items of both lists, each once.
