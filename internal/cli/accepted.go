@@ -187,7 +187,7 @@ func (a *acceptance) moveEntries(ctx context.Context) error {
 		}
 	}
 	stored.Findings = moved
-	change, err := baselineChange(a.Root, *stored)
+	change, err := baselineChange(a.Project, *stored)
 	a.edits = append(a.edits, change)
 	return err
 }

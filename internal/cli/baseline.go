@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"rulekeeper/internal/formats"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/rules"
 )
 
 func baselineCommand(in *invocation) *cobra.Command {
@@ -40,7 +42,7 @@ func baselineCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		change, err := baselineChange(project.Root, accepted.File)
+		change, err := baselineChange(project.Project, accepted.File)
 		if err != nil {
 			return err
 		}
@@ -60,11 +62,15 @@ func baselineCommand(in *invocation) *cobra.Command {
 }
 
 // baselineChange keeps the line endings and the byte order mark that the file has.
-func baselineChange(root string, accepted baseline.File) (edit.Change, error) {
-	before, err := edit.Read(baseline.Path(root))
+func baselineChange(project *rules.Project, accepted baseline.File) (edit.Change, error) {
+	file := baseline.Path(project.Root)
+	if !project.Trusted(file) {
+		return edit.Change{}, fmt.Errorf("%s: a link leads outside the repository, so it is not written", project.Show(file))
+	}
+	before, err := edit.Read(file)
 	after := bytes.ReplaceAll(accepted.Encode(), []byte("\n"), []byte(edit.LineEnding(string(before))))
 	mark := before[:len(before)-len(fsys.TrimBOM(before))]
-	return edit.Change{Path: baseline.Path(root), Before: before, After: slices.Concat(mark, after)}, err
+	return edit.Change{Path: file, Before: before, After: slices.Concat(mark, after)}, err
 }
 
 type baselineResult struct {
