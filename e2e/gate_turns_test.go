@@ -150,6 +150,9 @@ func TestWhatTheModelDoesNotComposeIsNoticedAndNotHeld(t *testing.T) {
 		"git apply a.patch":           1,
 		"sh make.sh a.txt src/old.ts": 0,
 		"touch src/a.ts":              0,
+
+		"mv missing src || true":        0,
+		"cp missing src/old.ts || true": 0,
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()

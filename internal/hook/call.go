@@ -2,6 +2,7 @@ package hook
 
 import (
 	"os"
+	"runtime"
 	"slices"
 	"time"
 
@@ -72,9 +73,11 @@ func readCall(event *events.Event, began time.Time) call {
 func callOf(effects shell.Effects, event *events.Event, began time.Time) call {
 	c := call{Effects: effects}
 	for _, w := range effects.Writes {
-		// The files of a folder that was moved keep their times.
-		wasCopied := w.Kind == shell.Copy && !event.Failed() && fsys.Disk{}.Stat(w.Path).Type != fsys.Missing
-		if !event.IsAfterCall() || wasCopied || isWrittenSince(w.Path, began) {
+		// Windows keeps no time that shows a copy or a move.
+		isTrusted := runtime.GOOS == "windows" && w.Kind == shell.Copy && !event.Failed()
+		wasCopied := isTrusted && fsys.Disk{}.Stat(w.Path).Type != fsys.Missing
+		wasMoved := w.Folder != "" && changedSince(fsys.Disk{}.Stat(w.Folder), began)
+		if !event.IsAfterCall() || wasCopied || wasMoved || isWrittenSince(w.Path, began) {
 			c.writes = append(c.writes, write{
 				Target:   watch.Target{Path: w.Path, InPlace: w.Kind == shell.InPlace},
 				composed: w.Composed(),
@@ -100,14 +103,18 @@ func (c *call) addChanged(named []string, began time.Time) {
 	}
 }
 
-// isWrittenSince allows for a file system whose clock ticks slowly, or that stores whole seconds.
 func isWrittenSince(path string, began time.Time) bool {
 	entry := fsys.Disk{}.Stat(path)
+	return (entry.Type == fsys.Regular || entry.Type == fsys.Link) && changedSince(entry, began)
+}
+
+// changedSince allows for a file system whose clock ticks slowly, or that stores whole seconds.
+func changedSince(entry fsys.Entry, began time.Time) bool {
 	margin := tick
 	if entry.Changed%int64(time.Second) == 0 {
 		margin = 2 * time.Second
 	}
-	return (entry.Type == fsys.Regular || entry.Type == fsys.Link) && entry.Changed >= began.Add(-margin).UnixNano()
+	return entry.Changed >= began.Add(-margin).UnixNano()
 }
 
 // filePath returns the absolute path of the file that a tool names.

@@ -129,5 +129,5 @@ func withSlashes(w word) word {
 }
 
 func joinPath(dir, name word) word {
-	return word{text: dir.text + "/" + name.text, known: dir.known && name.known}
+	return word{text: dir.text + "/" + name.text, loose: dir.loose || name.loose}
 }

@@ -33,6 +33,11 @@ func TestCommands(t *testing.T) {
 		`aws-vault exec p -- a; nix develop -c b`: `aws-vault exec p -- a; a; nix develop -c b; b`,
 		`pnpm prisma migrate; yarn install; yarn`: `pnpm prisma migrate; prisma migrate; yarn install; yarn`,
 		`cargo +nightly fmt`:                      `cargo +nightly fmt; cargo fmt`,
+		`c=(a "b c"); c+=(d); "${c[@]}"; $c`:      `a b␣c d; a`,
+		`su - u -c 'a; b'; fish -c c`:             `su - u -c a;␣b; a; b; fish -c c; c`,
+		`git submodule foreach -q 'a && b'`:       `git submodule foreach -q a␣&&␣b; a; b`,
+		`git submodule foreach a 'x; b'`:          `git submodule foreach a x;␣b; a x;␣b`,
+		`git submodule add a`:                     `git submodule add a`,
 		`echo "unclosed; git commit`:              ``,
 	} {
 		if got := strings.Join(Bash.Analyze(line, testCwd, testHome).Commands(), "; "); got != want {
@@ -56,7 +61,12 @@ var posix = grammar{
 		`x=$(git commit NAME)`, `{ NAME() { git "$@"; }; NAME commit NAME; }`,
 		`cat <(git commit NAME)`, `( trap 'git commit NAME' EXIT )`, `>/dev/null git {commit,NAME}`,
 		"git commit NAME \"$(cat <<'E'\ngit commit x\nE\n)\"",
+		`{ c=(git commit); c+=(NAME); "${c[@]}"; }`, `{ o=(); git "${o[@]}" commit NAME; }`,
+		`{ declare -a c=(commit "NAME"); git ${c[@]}; }`, `{ s="git commit NAME $RANDOM"; eval "$s"; }`,
+		`( export e='git commit NAME'; bash -c '$e' )`, `e='git commit' bash -c 'env bash -c "\$e NAME"'`,
+		`env c=commit sh -c 'git $c NAME'`,
 
+		`{ NAME='git commit NAME'; bash -c '$NAME'; }`, `{ c=(echo git commit NAME); "${c[@]}"; }`,
 		`echo git commit NAME`, `echo "a; git commit NAME"`, `echo '$(git commit NAME)'`, `echo \; git commit NAME`,
 		"{ true # ; git commit NAME\n}", "{ cat <<E\ngit commit NAME\nE\n}", "{ cat <<'E'\n$(git commit NAME)\nE\n}",
 		`cat <<< 'git commit NAME'`, `git log --grep 'git commit NAME'`, `git log commit NAME`, `git commit-tree NAME`,

@@ -1,9 +1,12 @@
 package shell
 
 import (
+	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/phrase"
 )
 
@@ -11,16 +14,15 @@ import (
 type collector struct {
 	Effects
 	writeAt, readAt map[string]int
-	removed         pathSet
 }
 
 func (l *line) effects() Effects {
 	e := collector{writeAt: map[string]int{}, readAt: map[string]int{}}
-	e.Effects = Effects{text: l.text, home: l.home, commands: l.commands, ReadOnly: !l.changes, ChangesDir: l.end != l.start}
-	for _, c := range l.commands {
-		if !c.wraps {
-			e.add(c)
-		}
+	e.Effects = Effects{text: l.text, home: l.home, commands: l.commands}
+	e.ReadOnly = !l.changes
+	e.ChangesDir = l.end != l.start
+	for _, c := range e.innermost() {
+		e.add(c)
 	}
 	for _, path := range l.hostReads() {
 		e.addRead(Read{Path: path, Loads: true})
@@ -30,8 +32,13 @@ func (l *line) effects() Effects {
 	for i := range e.Writes {
 		e.Writes[i].Size = min(e.Writes[i].Size, length)
 	}
-	e.Removes = e.removed.list
+	e.Removes = distinct(e.Removes)
 	return e.Effects
+}
+
+// innermost returns the commands that do something themselves, without the wrappers around them.
+func (e Effects) innermost() []command {
+	return slices.DeleteFunc(slices.Clone(e.commands), func(c command) bool { return c.wraps })
 }
 
 func (e *collector) add(c command) {
@@ -39,45 +46,36 @@ func (e *collector) add(c command) {
 	if strings.Trim(c.text, " \n"+UnknownPiece) == "" {
 		size = 0
 	}
-	e.addWrite(c.output.path, c.output.kind, size)
-	if len(c.words) > 0 && !c.isReadOnly() {
-		e.ReadOnly = false
-		if !phrase.Among(c.program(), "tee mkdir rm touch") {
-			e.opaque = append(e.opaque, c)
+	e.addWrite(Write{Path: c.output.path, Kind: c.output.kind, Size: size})
+	e.ReadOnly = e.ReadOnly && c.isReadOnly()
+	e.GitBringsFiles = e.GitBringsFiles || c.bringsFiles()
+	files, kind := c.writtenOperands()
+	for _, file := range files {
+		if !file.namesFolder() {
+			e.addWrite(Write{Path: file.pathFrom(c.dir), Kind: kind, Size: size})
 		}
 	}
 	switch c.program() {
-	case "tee":
-		e.tee(c, size)
-	case "dd":
-		e.dd(c, size)
-	case "sed", "gsed":
-		e.sed(c)
-	case "perl":
-		e.perl(c)
-	case "touch":
-		e.write(c, c.options(optionSpec{valued: "Adrt", long: "date reference time"}).operands, Copy, 0)
 	case "cp", "mv", "ln", "install":
 		e.copy(c)
 	case "rm", "unlink":
 		e.remove(c, c.options(optionSpec{}).operands)
-	case "cat", "nl", "head", "tail", "grep", "rg", "awk":
-		e.read(c)
+	case "cat", "nl", "head", "tail", "grep", "rg", "awk", "sed", "gsed":
+		if kind != InPlace {
+			e.read(c)
+		}
 	case "git":
 		e.git(c)
-	case "gh", "glab", "diff":
-		e.noteDiff(c)
-		e.GitBringsFiles = e.GitBringsFiles || ghBringsFiles(c)
 	}
 }
 
-func (e *collector) addWrite(path string, kind WriteKind, size int) {
-	if at, ok := e.writeAt[path]; ok {
-		e.Writes[at].Kind = min(e.Writes[at].Kind, kind)
-		e.Writes[at].Size += size
-	} else if path != "" {
-		e.writeAt[path] = len(e.Writes)
-		e.Writes = append(e.Writes, Write{Path: path, Kind: kind, Size: size})
+func (e *collector) addWrite(write Write) {
+	if at, ok := e.writeAt[write.Path]; ok {
+		e.Writes[at].Kind = min(e.Writes[at].Kind, write.Kind)
+		e.Writes[at].Size += write.Size
+	} else if write.Path != "" {
+		e.writeAt[write.Path] = len(e.Writes)
+		e.Writes = append(e.Writes, write)
 	}
 }
 
@@ -91,9 +89,83 @@ func (e *collector) addRead(read Read) {
 	}
 }
 
+// writtenOperands returns the files that a program writes because its arguments name them.
+func (c command) writtenOperands() ([]word, WriteKind) {
+	switch c.program() {
+	case "tee":
+		args := c.options(optionSpec{})
+		return args.operands, appendsIf(args.has("-a --append"))
+	case "dd":
+		if at := slices.IndexFunc(c.words, func(w word) bool { return w.hasPrefix("of=") }); at >= 0 {
+			return []word{c.words[at].from(len("of="))}, appendsIf(strings.Contains(joinWords(c.words), "oflag=append"))
+		}
+	case "touch":
+		return c.options(optionSpec{valued: "Adrt", long: "date reference time"}).operands, Copy
+	case "sed", "gsed":
+		spec := optionSpec{valued: "efl", attached: "iI", long: "expression file line-length"}
+		if args := parseOptions(withoutBackupSuffix(c.words[1:]), spec); args.has("-i -I --in-place") {
+			return args.filesAfterScript("-e -f --expression --file"), InPlace
+		}
+	case "perl":
+		if args := c.options(optionSpec{valued: "eEI", attached: "iCdDFmMVx", inOrder: true}); args.has("-i") {
+			return args.filesAfterScript("-e -E"), InPlace
+		}
+	}
+	return nil, Replace
+}
+
+func appendsIf(appends bool) WriteKind {
+	if appends {
+		return Append
+	}
+	return Replace
+}
+
+// withoutBackupSuffix drops the argument that follows -i in BSD's spelling. GNU sed would take it for the script or a
+// file, but neither is empty, and no script starts with a dot.
+func withoutBackupSuffix(args []word) []word {
+	return slices.DeleteFunc(slices.Clone(args), func(w word) bool {
+		return w.text == "" || len(args) > 2 && args[0].text == "-i" && w == args[1] && w.hasPrefix(".")
+	})
+}
+
+// copy follows cp, mv, ln and install, which share their forms. Nothing waits for a copy, so it is judged by the disk
+// as the command has left it.
+func (e *collector) copy(c command) {
+	args := c.options(optionSpec{valued: "gmoSt", long: "group mode owner suffix target-directory"})
+	sources := args.operands
+	dest, intoFolder := args.value("-t --target-directory")
+	if !intoFolder && len(sources) > 0 {
+		dest = sources[len(sources)-1]
+		sources = sources[:len(sources)-1]
+	}
+	moves := c.program() == "mv"
+	for _, source := range sources {
+		to := dest.pathFrom(c.dir)
+		if inside := resolve(to, path.Base(source.text)); intoFolder || dest.namesFolder() || exists(inside) {
+			to = inside
+		}
+		switch {
+		case !source.known():
+			e.copied = append(e.copied, dest.pathFrom(c.dir))
+		case fsys.Disk{}.Stat(to).Type != fsys.Folder:
+			e.addWrite(Write{Path: to, Kind: Copy})
+		case !moves:
+			e.copied = append(e.copied, to)
+		case len(e.Writes) < maxPaths:
+			for _, file := range filesIn(to) {
+				e.addWrite(Write{Path: file, Kind: Copy, Folder: to})
+			}
+		}
+	}
+	if moves {
+		e.remove(c, sources)
+	}
+}
+
 func (e *collector) remove(c command, files []word) {
 	for _, file := range files {
-		e.removed.add(file.pathFrom(c.dir))
+		e.Removes = append(e.Removes, file.pathFrom(c.dir))
 	}
 }
 
@@ -103,5 +175,20 @@ func (e *collector) read(c command) {
 	e.addRead(Read{Path: c.input.path, Whole: whole})
 	for _, file := range c.options(optionSpec{}).operands {
 		e.addRead(Read{Path: file.pathFrom(c.dir), Whole: whole})
+	}
+}
+
+// git follows git rm and git mv. Their verb is the second word, since the walk has dropped git's own options.
+func (e *collector) git(c command) {
+	c.words = c.words[1:]
+	if !phrase.Among(c.program(), "rm mv") {
+		return
+	}
+	switch args := c.options(optionSpec{}); {
+	case args.has("-n --dry-run --cached"):
+	case c.program() == "mv":
+		e.copy(c)
+	default: // git expands a quoted glob itself.
+		e.remove(c, slices.DeleteFunc(args.operands, func(w word) bool { return strings.ContainsAny(w.text, "*?:") }))
 	}
 }

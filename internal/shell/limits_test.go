@@ -81,7 +81,7 @@ func FuzzAnalyze(f *testing.F) {
 		}
 		PowerShell.Analyze(text, testCwd, testHome)
 		Zsh.Analyze(text, testCwd, testHome).Commands()
-		diffNames(text)
+		filesInDiff(text, testCwd)
 	})
 }
 

@@ -39,8 +39,7 @@ type command struct {
 	flow
 	words     []word
 	dir       string
-	source    *syntax.CallExpr
-	variables string // These assignments stand before it.
+	variables []word // These assignments stand before it.
 	text      string // It prints this text of the model's.
 	wraps     bool   // All that it does is done by the commands that follow it.
 	implied   bool   // It is not in the line, but stands for a piece of PowerShell.
@@ -87,12 +86,17 @@ func ProgramName(typed string) string {
 	return name
 }
 
+// with returns the command that another one runs.
+func (c command) with(words []word) command {
+	c.words = words
+	return c
+}
+
 func (c command) options(spec optionSpec) arguments { return parseOptions(c.words[1:], spec) }
 
 func (d Dialect) walk(text, cwd, home string) *line {
 	l := &line{text: text, start: cwd, end: cwd, home: resolve("", home)}
-	sh := l.newShell(cwd)
-	sh.dialect = d
+	sh := l.newShell(d, cwd)
 	l.statements = sh.script(text, flow{input: &stream{}, output: &stream{}})
 	if l.work > maxWork {
 		return &line{changes: true}

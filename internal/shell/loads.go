@@ -15,10 +15,7 @@ func (l *line) hostReads() []string {
 	if strings.ContainsAny(l.text, "|<>") { // They count even inside quotes.
 		return nil
 	}
-	words := map[*syntax.CallExpr][]word{}
-	for _, c := range slices.Backward(l.commands) {
-		words[c.source] = c.words
-	}
+	host := shell{line: l} // It has no variables, since the host expands none.
 	steps := appendSteps(nil, l.statements...)
 	var paths []string
 	for _, step := range steps {
@@ -29,13 +26,11 @@ func (l *line) hostReads() []string {
 		if call == step.Cmd && phrase.Among(call.Args[0].Lit(), "echo printf true") {
 			continue
 		}
-		files := hostReadOperands(words[call], len(steps) == 1)
+		files := hostReadOperands(host.expand(call.Args...), len(steps) == 1)
 		if len(files) != 1 {
 			return nil
 		}
-		if !files[0].substituted { // The host expands no variable in the file's name.
-			paths = append(paths, files[0].pathFrom(l.start))
-		}
+		paths = append(paths, files[0].pathFrom(l.start))
 	}
 	return paths
 }
@@ -111,7 +106,7 @@ func hostReadOperands(words []word, alone bool) []word {
 		case i+1 < len(words) && phrase.Among(w.text+"_"+shape(words[i+1]), form.options):
 			i++
 		case phrase.Among(w.text, form.options), phrase.Among(shape(w), form.options):
-		case w.isDash() || strings.Trim(w.text[1:], form.letters) != "":
+		case w.text == "-" || strings.Trim(w.text[1:], form.letters) != "":
 			return nil
 		}
 	}

@@ -3,6 +3,7 @@ package shell
 import (
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -16,58 +17,58 @@ const (
 	maxFolders = 8
 )
 
-// pathSet keeps paths in order and without duplicates.
-type pathSet struct {
-	list []string
-	seen map[string]bool
+// distinct returns the known paths in their order, each once.
+func distinct(paths []string) []string {
+	seen := map[string]bool{"": true}
+	return slices.DeleteFunc(paths, func(path string) bool {
+		isRepeat := seen[path]
+		seen[path] = true
+		return isRepeat
+	})
 }
 
-func (s *pathSet) add(paths ...string) {
-	if s.seen == nil {
-		s.seen = map[string]bool{"": true}
-	}
-	for _, path := range paths {
-		if !s.seen[path] {
-			s.seen[path] = true
-			s.list = append(s.list, path)
-		}
-	}
+func firstOf(paths []string, limit int) []string {
+	paths = distinct(paths)
+	return paths[:min(len(paths), limit)]
 }
 
 // Named returns what the finished line may have changed besides Writes: all that could be a path in a line that runs
 // a script or another unknown program, and the files of a copied folder. Only the disk can tell which did change.
 func (e Effects) Named() []string {
-	var named pathSet
-	for _, folder := range e.copied.list[:min(len(e.copied.list), maxFolders)] {
-		named.add(filesIn(folder)...)
+	var named, dirs []string
+	for _, folder := range firstOf(slices.Clone(e.copied), maxFolders) {
+		named = append(named, filesIn(folder)...)
 	}
-	var dirs pathSet
-	for _, c := range e.opaque {
-		if c.dir == "" {
-			continue
-		}
-		dirs.add(c.dir)
-		files := []string{c.input.path}
-		for _, w := range c.words[1:] {
-			_, value, _ := strings.Cut(w.text, "=")
-			files = append(files, w.pathFrom(c.dir), resolve(c.dir, value))
-			if w.loose {
-				matches, _ := filepath.Glob(resolve(c.dir, w.text)) // What is no valid glob matches nothing.
-				named.add(matches[:min(len(matches), maxPaths)]...)
-			}
-		}
-		named.add(files...)
-		if c.program() == "patch" || c.program() == "git" && len(c.words) > 1 && phrase.Among(c.words[1].text, "apply am") {
-			for _, file := range files {
-				patch, _ := fsys.ReadFile(file, maxCommandBytes) // Most operands are no file.
-				named.add(Effects{diffs: pathSet{list: []string{c.dir}}}.Shown(patch)...)
-			}
+	for _, c := range e.innermost() {
+		if c.dir != "" && !c.isReadOnly() && !phrase.Among(c.program(), "tee mkdir rm touch") {
+			dirs = append(dirs, c.dir)
+			named = append(named, c.named()...)
 		}
 	}
-	for _, dir := range dirs.list[:min(len(dirs.list), maxFolders)] {
-		named.add(NamedIn(e.text, dir, e.home)...)
+	for _, dir := range firstOf(dirs, maxFolders) {
+		named = append(named, NamedIn(e.text, dir, e.home)...)
 	}
-	return named.list
+	return distinct(named)
+}
+
+// named returns the files that a command's arguments may stand for, and those that its patches change.
+func (c command) named() []string {
+	files := []string{c.input.path}
+	for _, w := range c.words[1:] {
+		_, value, _ := strings.Cut(w.text, "=")
+		files = append(files, w.pathFrom(c.dir), resolve(c.dir, value))
+		if w.loose {
+			matches, _ := filepath.Glob(resolve(c.dir, w.text)) // What is no valid glob matches nothing.
+			files = append(files, firstOf(matches, maxPaths)...)
+		}
+	}
+	if c.program() == "patch" || c.program() == "git" && phrase.Among(c.options(optionSpec{}).operand(0), "apply am") {
+		for _, file := range files {
+			patch, _ := fsys.ReadFile(file, maxCommandBytes) // Most operands are no file.
+			files = append(files, filesInDiff(patch, c.dir)...)
+		}
+	}
+	return files
 }
 
 // filesIn returns the first files beneath a folder.
@@ -88,35 +89,29 @@ func filesIn(folder string) []string {
 
 // NamedIn returns all that could be a path in a text of any language, as seen from dir.
 func NamedIn(text, dir, home string) []string {
-	var named pathSet
-	add := func(name string) {
-		if rest, ok := strings.CutPrefix(name, "~/"); ok {
-			name = home + "/" + rest
-		}
-		name = strings.ReplaceAll(name, `\`, "/")
-		first, rest, _ := strings.Cut(name, "/")
-		if len(named.list) >= maxPaths {
-			return
-		}
-		named.add(resolve(dir, name))
-		if first == "b" || first == "" || first[0] == '$' { // It is a patch's prefix, or a variable for the folder.
-			named.add(resolve(dir, rest))
-		}
-	}
 	// A script may join a path from its pieces.
 	text += "\n" + strings.NewReplacer(`', '`, "/", `", "`, "/", `','`, "/", `","`, "/",
 		`' / '`, "/", `" / "`, "/", `') / '`, "/", `") / "`, "/").Replace(text)
 	isQuote := func(r rune) bool { return strings.ContainsRune("\"'`\r\n", r) }
 	isBreak := func(r rune) bool { return isQuote(r) || unicode.IsSpace(r) || strings.ContainsRune("(){}<>,;=|&", r) }
+	var names []string
 	// The likeliest come first, so that a long script does not crowd them out.
-	for _, mark := range []string{`/\`, "."} {
-		for _, ends := range []func(rune) bool{isQuote, isBreak} {
-			for name := range strings.FieldsFuncSeq(text, ends) {
-				if strings.ContainsAny(name, mark) && !strings.ContainsAny(name, "=;<>") {
-					add(name)
-				}
+	for _, sign := range []string{`/\`, "."} {
+		for _, name := range append(strings.FieldsFunc(text, isQuote), strings.FieldsFunc(text, isBreak)...) {
+			if strings.ContainsAny(name, sign) && !strings.ContainsAny(name, "=;<>") {
+				names = append(names, strings.ReplaceAll(name, `\`, "/"))
 			}
 		}
 	}
-	return named.list
+	var paths []string
+	for _, name := range firstOf(names, maxPaths) {
+		paths = append(paths, resolve(dir, name))
+		switch first, rest, _ := strings.Cut(name, "/"); {
+		case first == "~":
+			paths = append(paths, resolve(home, rest))
+		case first == "b" || first == "" || first[0] == '$': // It is a patch's prefix, or a variable for the folder.
+			paths = append(paths, resolve(dir, rest))
+		}
+	}
+	return distinct(paths)
 }

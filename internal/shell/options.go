@@ -37,7 +37,7 @@ func parseOptions(args []word, spec optionSpec) arguments {
 	for len(args) > 0 {
 		arg := next()
 		switch {
-		case arg.is("--"):
+		case arg.text == "--":
 			parsed.operands = append(parsed.operands, args...)
 			return parsed
 		case arg.hasPrefix("--"):
@@ -49,7 +49,7 @@ func parseOptions(args []word, spec optionSpec) arguments {
 				opt.value = next()
 			}
 			parsed.options = append(parsed.options, opt)
-		case arg.hasPrefix("-") && !arg.isDash():
+		case arg.hasPrefix("-") && arg.text != "-":
 			parsed.addShort(arg, spec, next)
 		case spec.inOrder:
 			parsed.operands = append([]word{arg}, args...)
@@ -70,7 +70,7 @@ func (a *arguments) addShort(cluster word, spec optionSpec, next func() word) {
 			continue
 		}
 		value := cluster.from(i + 1)
-		if valued && value.is("") {
+		if valued && value.text == "" {
 			value = next()
 		}
 		a.options = append(a.options, option{name: "-" + letter, value: value})
@@ -105,10 +105,10 @@ func (a arguments) filesAfterScript(scriptOptions string) []word {
 	return a.operands[1:]
 }
 
-// first returns the first operand, which is often a subcommand.
-func (a arguments) first() string {
-	if len(a.operands) == 0 {
+// operand returns the text of an operand, or "" if there are not that many. The first is often a subcommand.
+func (a arguments) operand(i int) string {
+	if i >= len(a.operands) {
 		return ""
 	}
-	return a.operands[0].text
+	return a.operands[i].text
 }

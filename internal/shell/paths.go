@@ -4,6 +4,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
 )
 
 const maxPathBytes = 4096
@@ -47,14 +50,20 @@ func fromGitBash(name string) string {
 
 // pathFrom resolves the word as an operand of a command that runs in dir.
 func (w word) pathFrom(dir string) string {
-	if !w.known {
+	if w.loose {
 		return ""
 	}
 	return resolve(dir, w.text)
 }
 
+func exists(path string) bool { return fsys.Disk{}.Stat(path).Type != fsys.Missing }
+
+func repositoryRoot(dir string) string {
+	return git.FindCheckout(fsys.NewTree(fsys.Disk{}, fsys.Ancestors(dir)[0]), dir).Root
+}
+
 // namesFolder reports whether only a folder can be spelled so.
 func (w word) namesFolder() bool {
 	last := w.text[strings.LastIndexByte(w.text, '/')+1:]
-	return w.known && (last == "" || last == "." || last == "..")
+	return w.known() && (last == "" || last == "." || last == "..")
 }

@@ -63,7 +63,7 @@ func (p *psReader) statements(f flow) {
 		}
 		if variable != "" {
 			c.hidden = true
-			p.set(variable, word{})
+			delete(p.vars, variable)
 			if len(c.words) == 2 && c.implied && !c.piped {
 				p.vars[variable] = c.words[1].text
 				continue
@@ -90,7 +90,7 @@ func (p *psReader) assignment() string {
 			return name
 		}
 		if p.take("+=") != "" {
-			p.set(name, word{})
+			delete(p.vars, name)
 		}
 	}
 	p.rest = start
@@ -136,33 +136,30 @@ func (p *psReader) readCommand(c *command) {
 }
 
 func (p *psReader) readWord() word {
-	e := expansion{shell: p.shell, started: true}
+	var marked strings.Builder
 	if p.take("~/", `~\`) != "" {
-		e.addVariable("HOME")
-		e.addText("/")
+		marked.WriteString(p.get("HOME") + "/")
 	}
 	for p.spend(nodeCost/8) && p.rest != "" && strings.IndexAny(p.rest[:1], " \t\r\n,;|&){}") != 0 {
-		switch token := p.take("@'", `@"`, "'", `"`, "@(", "@{", "(", "@", "*", "?"); token {
+		switch token := p.take("@'", `@"`, "'", `"`, "@(", "@{", "(", "*", "?"); token {
 		case "@'", "'":
 			text, rest, _ := strings.Cut(p.rest, closer(token))
 			p.rest = rest
-			e.addText(text)
+			marked.WriteString(text)
 		case `@"`, `"`:
 			for p.spend(nodeCost/8) && p.rest != "" && p.take(closer(token)) == "" {
-				p.readPiece(&e, "\n\"")
+				marked.WriteString(p.readPiece("\n\""))
 			}
 		case "@(", "@{", "(":
-			p.changes = p.changes || e.text.Len() > 0 // It calls a method.
-			p.readGroup(&e)
-		case "@", "*", "?":
-			e.addText(token)
-			e.unknown = e.unknown || token != "@"
+			p.changes = p.changes || marked.Len() > 0 // It calls a method.
+			marked.WriteString(p.readGroup())
+		case "*", "?":
+			marked.WriteString(looseMark + token)
 		default:
-			p.readPiece(&e, " \t\r\n,;|&(){}'\"@*?")
+			marked.WriteString(p.readPiece(" \t\r\n,;|&(){}'\"@*?"))
 		}
 	}
-	e.endWord()
-	return e.words[0]
+	return word{text: unmark(marked.String()), loose: strings.Contains(marked.String(), looseMark)}
 }
 
 // closer returns what ends a string. A here-string ends only at the start of a line.
@@ -174,30 +171,29 @@ func closer(opener string) string {
 }
 
 // readPiece reads an escape, a variable, a subexpression, or text up to one of the characters in stop.
-func (p *psReader) readPiece(e *expansion, stop string) {
+func (p *psReader) readPiece(stop string) string {
 	switch p.take("$(", "${", "$null", "$", "`") {
 	case "$(":
-		p.readGroup(e)
+		return p.readGroup()
 	case "${":
-		e.addVariable(strings.ToUpper(p.takeUntil("}")))
+		name := strings.ToUpper(p.takeUntil("}"))
 		p.take("}")
+		return p.get(name)
 	case "$null":
-		e.addText("/dev/null")
+		return "/dev/null"
 	case "$":
 		name := p.takeName()
 		if strings.Contains(stop, " ") && p.take(".") != "" { // Outside quotes, a dot leads to a member.
 			name += "." + p.takeName()
 		}
-		e.addVariable(name)
-	default:
-		e.addText(p.take(p.rest[:min(1, len(p.rest))]) + p.takeUntil(stop+"$`"))
+		return p.get(name)
 	}
+	return p.take(p.rest[:min(1, len(p.rest))]) + p.takeUntil(stop+"$`")
 }
 
 // readGroup follows the commands in brackets. Their value is unknown, but holds the strings that they spell out.
-func (p *psReader) readGroup(e *expansion) {
+func (p *psReader) readGroup() string {
 	inner := flow{input: &stream{}, output: &stream{}, hidden: true}
 	p.statements(inner)
-	e.addUnknown(false)
-	e.addText(inner.output.drain())
+	return UnknownPiece + inner.output.drain()
 }

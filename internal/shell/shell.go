@@ -50,8 +50,8 @@ func (e Effects) Commands() []string {
 		for _, w := range c.words[1:] {
 			args.WriteString(" " + strings.Join(strings.Fields(w.text), InnerSpace))
 		}
-		if c.variables != "" {
-			commands = append(commands, c.variables+c.program()+args.String())
+		if c.variables != nil {
+			commands = append(commands, joinWords(c.variables)+" "+c.program()+args.String())
 		}
 		commands = append(commands, strings.TrimPrefix(c.words[0].text, "./")+args.String(), c.program()+args.String())
 		// These take a package's program for a subcommand. Some of their own are named like other programs.
@@ -74,10 +74,7 @@ type Effects struct {
 
 	text, home string
 	commands   []command
-	diffs      pathSet   // A diff may be printed in these folders.
-	blobs      []string  // git prints these files from a commit.
-	opaque     []command // What these change is not known.
-	copied     pathSet   // These folders get the files of another.
+	copied     []string // These folders get the files of another.
 }
 
 // WriteKind is the way in which a file is written.
@@ -96,6 +93,8 @@ type Write struct {
 	Path string
 	Kind WriteKind
 	Size int // It counts the characters of heredocs, echo and printf that reach the file.
+	// Folder is set if the file was moved with a folder. Only the folder's time then shows the move.
+	Folder string
 }
 
 // Composed reports whether the model wrote the content, rather than capturing a program's output or copying a file.

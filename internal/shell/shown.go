@@ -1,65 +1,61 @@
 package shell
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
-	"rulekeeper/internal/fsys"
-	"rulekeeper/internal/git"
 	"rulekeeper/internal/phrase"
 )
 
 // Shown returns the files of which the line's output holds another version: those in a diff, and those that git
 // printed from a commit. The host loads no rule for them.
 func (e Effects) Shown(output string) []string {
-	var shown pathSet
-	shown.add(e.blobs...)
-	for _, dir := range e.diffs.list {
-		if !strings.Contains(output, "+++ ") {
-			break
+	var shown, dirs []string
+	for _, c := range e.innermost() {
+		if c.hidden || c.dir == "" || !phrase.Among(c.program(), "git gh glab diff") {
+			continue
 		}
-		// git names files from the root, but under diff.relative from the folder, as diff itself does.
-		dirs := []string{repositoryRoot(dir), dir}
-		for _, names := range diffNames(output) {
-			shown.add(locate(names, dirs)...)
-		}
-	}
-	return shown.list
-}
-
-func repositoryRoot(dir string) string {
-	return git.FindCheckout(fsys.NewTree(fsys.Disk{}, fsys.Ancestors(dir)[0]), dir).Root
-}
-
-// locate returns the files that the first fitting name leads to. A diff may also show a file that is not checked out.
-func locate(names, dirs []string) []string {
-	for _, name := range names {
-		var found []string
-		for _, dir := range dirs {
-			if candidate := resolve(dir, name); exists(candidate) {
-				found = append(found, candidate)
+		args := c.options(optionSpec{})
+		for _, operand := range args.operands {
+			if _, name, found := strings.Cut(operand.text, ":"); found && phrase.Among(args.operand(0), "show cat-file") {
+				shown = append(shown, blobPath(c.dir, name))
 			}
 		}
-		if found != nil {
-			return found
+		if folder, _ := args.value("--relative"); folder.text != "" {
+			c.dir = folder.pathFrom(repositoryRoot(c.dir))
 		}
+		dirs = append(dirs, c.dir) // Only the output shows whether the command printed a diff.
 	}
-	return []string{resolve(dirs[0], names[0])}
+	for _, dir := range firstOf(dirs, maxFolders) {
+		shown = append(shown, filesInDiff(output, dir)...)
+	}
+	return distinct(shown)
 }
 
-// diffNames returns, for each file whose new lines a unified diff shows, what its name may be, likeliest first.
-func diffNames(output string) [][]string {
-	var files [][]string
+// blobPath resolves the PATH of REV:PATH, which starts at the root unless it starts with a dot and a slash.
+func blobPath(dir, name string) string {
+	if !strings.HasPrefix(strings.TrimLeft(name, "."), "/") {
+		dir = repositoryRoot(dir)
+	}
+	return resolve(dir, name)
+}
+
+// filesInDiff returns the files whose new lines a unified diff shows.
+func filesInDiff(diff, dir string) []string {
+	if !strings.Contains(diff, "+++ ") {
+		return nil
+	}
+	root := repositoryRoot(dir)
+	var files []string
 	var before, after string
-	for line := range strings.Lines(output) {
+	for line := range strings.Lines(diff) {
 		if strings.HasPrefix(line, "\x1b[") {
 			_, line, _ = strings.Cut(line, "m") // The line starts with a colour.
 		}
 		line = strings.TrimLeft(line, "| ") // git log --graph draws its lines there.
 		isHeader := strings.HasPrefix(before, "--- ") && strings.HasPrefix(after, "+++ ") && strings.HasPrefix(line, "@@")
 		if isHeader && markedName(after) != "/dev/null" && len(files) < maxPaths {
-			files = append(files, withoutPrefixes(markedName(before), markedName(after)))
+			files = append(files, locate(markedName(before), markedName(after), root, dir))
 		}
 		before = after
 		after = line
@@ -76,23 +72,25 @@ func markedName(line string) string {
 	return name
 }
 
-// withoutPrefixes returns a name with up to three folders taken off, since git's prefixes can be set to anything.
-func withoutPrefixes(before, after string) []string {
-	names := []string{after}
+// locate returns the file that a diff's two names stand for. git names it from the root, but under diff.relative from
+// the folder, as diff itself does. Its prefixes can be set to anything, so up to three folders are taken off.
+func locate(before, after, root, dir string) string {
+	var names []string
+	if prefix, name, _ := strings.Cut(after, "/"); before != after && phrase.Among(prefix, "a b c i o w 2") {
+		names = append(names, name)
+	}
+	names = append(names, after)
 	for at, r := range after {
 		if (r == '/' || r == ':') && len(names) <= 3 {
 			names = append(names, after[at+1:])
 		}
 	}
-	if len(names) > 1 && before != after {
-		// Both sides end with the real name, unless the file is new or renamed.
-		shared := slices.IndexFunc(names, func(name string) bool { return strings.HasSuffix(before, "/"+name) })
-		if phrase.Among(after[:2], "a/ b/ c/ i/ o/ w/ 2/") {
-			shared = 1
-		}
-		if shared > 0 && !strings.HasPrefix(before, "/") || shared == 1 && before == "/dev/null" {
-			return slices.Insert(names, 0, names[shared])
+	for _, name := range names {
+		for _, base := range []string{root, dir} {
+			if path := resolve(base, name); exists(path) {
+				return path
+			}
 		}
 	}
-	return names
+	return resolve(root, names[0]) // A diff may show a file that is not checked out.
 }

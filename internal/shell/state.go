@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -12,18 +13,35 @@ import (
 // shell is what is known of one shell process at one point of the command.
 type shell struct {
 	*line
-	dialect   Dialect
-	dir       string
-	pushed    []string          // It is the stack of pushd.
-	vars      map[string]string // A variable that is missing has an unknown value.
-	params    []word            // These are $1, $2 and so on.
+	dialect Dialect
+	dir     string
+	pushed  []string // It is the stack of pushd.
+	// vars holds each value as a marked text, with an argument for each item of an array. @ is the array of $1, $2
+	// and so on. A variable that is missing has an unknown value.
+	vars      map[string]string
+	exported  []string
 	functions map[string]*syntax.Stmt
 }
 
-func (l *line) newShell(dir string) *shell {
-	sh := &shell{line: l, dir: dir, vars: map[string]string{}, functions: map[string]*syntax.Stmt{}}
-	sh.set("HOME", word{text: l.home, known: l.home != ""})
-	return sh
+func (l *line) newShell(dialect Dialect, dir string) *shell {
+	vars := map[string]string{"HOME": cmp.Or(l.home, UnknownPiece)}
+	return &shell{line: l, dialect: dialect, dir: dir, vars: vars, functions: map[string]*syntax.Stmt{}}
+}
+
+// child returns a shell that a command starts. It inherits only the environment.
+func (sh *shell) child(dialect Dialect, c command) *shell {
+	child := sh.newShell(dialect, sh.dir)
+	sh.spend(nodeCost * len(sh.exported))
+	for _, name := range sh.exported {
+		child.vars[name] = sh.get(name)
+	}
+	child.exported = slices.Clone(sh.exported)
+	for _, variable := range c.variables {
+		name, value, _ := strings.Cut(variable.text, "=")
+		child.vars[name] = value
+		child.exported = append(child.exported, name)
+	}
+	return child
 }
 
 // fork returns a copy, for a subshell or for a branch that may not be taken.
@@ -41,9 +59,6 @@ func (sh *shell) join(other *shell) {
 		sh.dir = ""
 		sh.pushed = nil
 	}
-	if !slices.Equal(sh.params, other.params) {
-		sh.params = nil
-	}
 	sh.keepSharedVars(other)
 }
 
@@ -54,52 +69,74 @@ func (sh *shell) keepSharedVars(other *shell) {
 	})
 }
 
-func (sh *shell) set(name string, value word) {
-	if value.known {
-		sh.vars[name] = value.text
-	} else {
-		delete(sh.vars, name)
+// items returns an array as a marked text.
+func (sh *shell) items(name string) string {
+	if value, ok := sh.vars[name]; ok && sh.spend(len(value)) {
+		return value
 	}
+	return looseMark + UnknownPiece
 }
 
-func (sh *shell) get(name string) (value string, known bool) {
-	if n, err := strconv.Atoi(name); err == nil && 1 <= n && n <= len(sh.params) {
-		// A word that may stand for several shifts those after it.
-		isShifted := slices.ContainsFunc(sh.params[:n], func(w word) bool { return w.loose })
-		return sh.params[n-1].text, sh.params[n-1].known && !isShifted
-	}
+// get returns the value of a variable. That of an array is its first item.
+func (sh *shell) get(name string) string {
 	if name == "PWD" {
-		return sh.dir, sh.dir != ""
+		return cmp.Or(sh.dir, UnknownPiece)
 	}
-	value, known = sh.vars[name]
-	return value, known
+	position, err := strconv.Atoi(name)
+	if err != nil {
+		first, _, _ := strings.Cut(sh.items(name), breakMark)
+		return unmark(first)
+	}
+	// A word that may stand for several shifts those after it.
+	params := split(sh.items("@"))
+	isLoose := func(w word) bool { return w.loose }
+	if position < 1 || position > len(params) || slices.ContainsFunc(params[:position], isLoose) {
+		return UnknownPiece
+	}
+	return params[position-1].text
 }
 
 func (sh *shell) assign(assign *syntax.Assign) {
-	value := word{known: assign.Index == nil && assign.Array == nil && !assign.Append}
-	if value.known && assign.Value != nil {
-		value = sh.expandUnsplit(assign.Value)
+	name := assign.Name.Value
+	switch {
+	case assign.Array != nil:
+		var items []word
+		if assign.Append {
+			items = split(sh.items(name))
+		}
+		for _, item := range assign.Array.Elems {
+			if item.Value != nil {
+				items = append(items, sh.expand(item.Value)...)
+			}
+		}
+		sh.vars[name] = mark(items)
+	case assign.Index != nil || assign.Append:
+		delete(sh.vars, name)
+	default:
+		sh.vars[name] = sh.expandValue(assign.Value)
 	}
-	sh.set(assign.Name.Value, value)
 }
 
-// declare handles export, local and their kin. An option such as -i or -n changes what the value means.
+// declare handles export, local and their kin.
 func (sh *shell) declare(clause *syntax.DeclClause, f flow) {
 	words := []word{literal(clause.Variant.Value)}
-	plain := true
+	options := ""
 	for _, assign := range clause.Args {
 		if assign.Name == nil {
-			plain = false
+			options += sh.expandValue(assign.Value)
 			continue
 		}
 		name := assign.Name.Value
 		if !assign.Naked {
 			sh.assign(assign)
 		}
-		if !plain {
+		if strings.Trim(options, "-agrx") != "" { // Any other, such as -i or -n, changes what the value means.
 			delete(sh.vars, name)
 		}
-		words = append(words, literal(name+"="+cmp.Or(sh.vars[name], UnknownPiece)))
+		if clause.Variant.Value == "export" || strings.Contains(options, "x") {
+			sh.exported = append(sh.exported, name)
+		}
+		words = append(words, literal(name+"="+sh.get(name)))
 	}
 	sh.run(command{flow: f, words: words})
 }
@@ -113,16 +150,16 @@ func (sh *shell) changeDir(c command) {
 		dir = sh.pushed[0]
 		sh.pushed = sh.pushed[1:]
 	case len(operands) == 0 && c.program() == "cd":
-		dir = resolve("", sh.vars["HOME"])
+		dir = resolve("", sh.get("HOME"))
 	case len(operands) != 1:
-	case operands[0].isDash():
-		dir = sh.vars["OLDPWD"]
+	case operands[0].text == "-":
+		dir = resolve("", sh.get("OLDPWD"))
 	default:
 		dir = operands[0].pathFrom(sh.dir)
 	}
 	if c.program() == "pushd" {
 		sh.pushed = append([]string{sh.dir}, sh.pushed...)
 	}
-	sh.set("OLDPWD", word{text: sh.dir, known: sh.dir != ""})
+	sh.vars["OLDPWD"] = sh.get("PWD")
 	sh.dir = dir
 }

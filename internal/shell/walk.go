@@ -118,13 +118,14 @@ func (sh *shell) forClause(clause *syntax.ForClause, f flow) {
 	}
 	items := sh.expand(loop.Items...)
 	if loop.Items == nil {
-		items = []word{{}}
+		items = split(sh.items("@"))
 	}
 	for _, item := range items {
-		sh.set(loop.Name.Value, item)
-		if item.known {
+		if item.known() {
+			sh.vars[loop.Name.Value] = item.text
 			sh.list(f, clause.Do...)
 		} else {
+			delete(sh.vars, loop.Name.Value)
 			sh.either(f, clause.Do)
 		}
 	}

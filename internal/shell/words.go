@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,19 +10,21 @@ import (
 	"rulekeeper/internal/phrase"
 )
 
-// word is an argument after expansion. The library's expand package would do this too, but it cannot say "unknown",
-// and it links in os/user.
-type word struct {
-	text        string
-	known       bool
-	loose       bool // It may stand for any number of arguments, as a glob or an unquoted unknown does.
-	substituted bool // Some of it came from a variable or a command.
-}
-
 // UnknownPiece stands in a word's text for what a variable or a command puts there.
 const UnknownPiece = "\uFFFC"
 
-func literal(text string) word { return word{text: text, known: !strings.Contains(text, UnknownPiece)} }
+// word is an argument after expansion. The library's expand package would make these too, but it cannot say
+// "unknown", and it compiles regular expressions at start.
+type word struct {
+	text  string
+	loose bool // It may stand for any number of arguments, as a glob or an unquoted unknown does.
+}
+
+func literal(text string) word { return word{text: text} }
+
+func (w word) known() bool                  { return !w.loose && !strings.Contains(w.text, UnknownPiece) }
+func (w word) hasPrefix(prefix string) bool { return strings.HasPrefix(w.text, prefix) }
+func (w word) from(offset int) word         { return word{text: w.text[offset:], loose: w.loose} }
 
 func joinWords(words []word) string {
 	texts := make([]string, len(words))
@@ -31,26 +34,59 @@ func joinWords(words []word) string {
 	return strings.Join(texts, " ")
 }
 
-func (w word) is(text string) bool          { return w.known && w.text == text }
-func (w word) isDash() bool                 { return w.is("-") }
-func (w word) hasPrefix(prefix string) bool { return strings.HasPrefix(w.text, prefix) }
+// A word is expanded to one text, and then split. Until then, marks in the text keep what its quotes said.
+const (
+	breakMark = "\uFDD0" // One argument ends here, and the next begins.
+	quoteMark = "\uFDD1" // There is an argument here, even if it is empty.
+	looseMark = "\uFDD2" // This argument is loose.
+)
 
-func (w word) from(offset int) word {
-	w.text = w.text[offset:]
-	return w
+// split returns the arguments in a marked text.
+func split(marked string) []word {
+	var words []word
+	for field := range strings.SplitSeq(marked, breakMark) {
+		if field != "" {
+			words = append(words, word{text: unmark(field), loose: strings.Contains(field, looseMark)})
+		}
+	}
+	return words
 }
+
+// mark undoes split.
+func mark(words []word) string {
+	fields := make([]string, len(words))
+	for i, w := range words {
+		fields[i] = quoteMark + w.text
+		if w.loose {
+			fields[i] += looseMark
+		}
+	}
+	return strings.Join(fields, breakMark)
+}
+
+func unmark(marked string) string {
+	text := strings.ReplaceAll(marked, breakMark, " ")
+	return strings.ReplaceAll(strings.ReplaceAll(text, quoteMark, ""), looseMark, "")
+}
+
+// place is where the parts of a word stand.
+type place int
+
+const (
+	inArgument   place = iota
+	inAssignment       // A value is not split.
+	inQuotes           // Besides, a tilde or a star is plain text, and so are most backslashes.
+)
 
 // expand returns the arguments that bash makes of words.
 func (sh *shell) expand(words ...*syntax.Word) []word {
 	var args []word
 	for _, source := range words {
-		if sh.params != nil && isAllParams(source.Parts) && sh.spend(nodeCost*len(sh.params)) {
-			args = append(args, sh.params...)
-			continue
-		}
-		size := int(source.End().Offset() - source.Pos().Offset())
-		if !sh.spend(size * (1 + countBraces(source))) { // The library goes over the word for each brace.
-			return nil
+		for _, part := range source.Parts {
+			// The library goes over the word for each brace.
+			if lit, ok := part.(*syntax.Lit); ok && !sh.spend(size(source)*strings.Count(lit.Value, "{")) {
+				return nil
+			}
 		}
 		braced := *source // SplitBraces edits the word, and a loop comes here again.
 		syntax.SplitBraces(&braced)
@@ -59,26 +95,7 @@ func (sh *shell) expand(words ...*syntax.Word) []word {
 	return args
 }
 
-// isAllParams reports whether a word is $@, with or without quotes.
-func isAllParams(parts []syntax.WordPart) bool {
-	if len(parts) != 1 {
-		return false
-	}
-	if quoted, ok := parts[0].(*syntax.DblQuoted); ok {
-		return isAllParams(quoted.Parts)
-	}
-	return plainName(parts[0]) == "@"
-}
-
-func countBraces(w *syntax.Word) int {
-	count := 0
-	for _, part := range w.Parts {
-		if lit, ok := part.(*syntax.Lit); ok {
-			count += strings.Count(lit.Value, "{")
-		}
-	}
-	return count
-}
+func size(node syntax.Node) int { return int(node.End().Offset() - node.Pos().Offset()) }
 
 // appendExpanded expands a word once for each choice in its braces. A sequence such as {1..9999} stays as unknown as
 // a glob, so that a loop over it is followed once.
@@ -93,214 +110,169 @@ func (sh *shell) appendExpanded(args []word, parts []syntax.WordPart) []word {
 			return args
 		}
 	}
-	e := expansion{shell: sh, split: true, words: args}
-	e.addParts(parts)
-	e.endWord()
-	return e.words
+	words := split(sh.expandParts(parts, inArgument))
+	sh.spend(nodeCost * len(words))
+	return append(args, words...)
 }
 
-// expandUnsplit expands as in an assignment: without braces, globs or splitting.
-func (sh *shell) expandUnsplit(source *syntax.Word) word {
-	e := expansion{shell: sh, started: true}
-	e.addParts(source.Parts)
-	e.endWord()
-	return e.words[0]
-}
-
-// expansion builds the arguments that come from one word.
-type expansion struct {
-	shell *shell
-	split bool
-	words []word
-
-	text                     strings.Builder
-	started, unknown, loose  bool
-	openBracket, substituted bool
-}
-
-func (e *expansion) endWord() {
-	if e.started && e.shell.spend(nodeCost) || !e.split {
-		// In zsh, a colon after a variable may start a modifier.
-		modified := e.substituted && e.shell.dialect == Zsh && strings.Contains(e.text.String(), ":")
-		known := !e.unknown && !modified && !strings.Contains(e.text.String(), UnknownPiece)
-		e.words = append(e.words, word{text: e.text.String(), known: known, loose: e.loose, substituted: e.substituted})
+// expandValue expands as in an assignment: without braces, globs or splitting.
+func (sh *shell) expandValue(source *syntax.Word) string {
+	if source == nil {
+		return ""
 	}
-	*e = expansion{shell: e.shell, split: e.split, words: e.words}
-}
-
-func (e *expansion) addText(text string) {
-	e.started = true
-	if e.shell.spend(len(text)) {
-		e.text.WriteString(text)
-	}
-}
-
-func (e *expansion) addUnknown(loose bool) {
-	e.addText(UnknownPiece)
-	e.loose = e.loose || loose
-}
-
-func (e *expansion) addVariable(name string) {
-	if value, known := e.shell.get(name); known {
-		e.addText(value)
-	} else {
-		e.addUnknown(false)
-	}
-}
-
-func (e *expansion) addParts(parts []syntax.WordPart) {
-	for i, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text := part.Value
-			if i == 0 {
-				text = e.addTilde(text, len(parts) == 1)
-			}
-			e.addUnquoted(text)
-		case *syntax.SglQuoted:
-			if part.Dollar && strings.Contains(part.Value, `\`) {
-				e.addUnknown(false)
-			}
-			e.addText(part.Value)
-		case *syntax.DblQuoted:
-			e.addQuoted(part.Parts)
-		default:
-			e.addSubstitution(part, !e.split)
-		}
-	}
-}
-
-// addTilde expands the ~ that text may start with, and returns the rest.
-func (e *expansion) addTilde(text string, wholeWord bool) string {
-	// Bash also expands it in an argument that looks like an assignment, such as dd's of=~/x.
-	if name, value, ok := strings.Cut(text, "="); ok && e.split && syntax.ValidName(name) {
-		e.addText(name + "=")
-		text = value
-	}
-	rest, ok := strings.CutPrefix(text, "~")
-	if !ok {
-		return text
-	}
-	home, known := e.shell.get("HOME")
-	if known && (rest == "" && wholeWord || strings.HasPrefix(rest, "/")) {
-		e.addText(home)
-	} else {
-		e.addUnknown(false)
-	}
-	return rest
-}
-
-func (e *expansion) addUnquoted(text string) {
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\' && i+1 < len(text):
-			i++
-		case c == '[':
-			e.openBracket = true
-		case e.split && (c == '*' || c == '?' || c == ']' && e.openBracket):
-			e.unknown = true
-			e.loose = true
-		}
-		e.addText(text[i : i+1])
-	}
-}
-
-func (e *expansion) addQuoted(parts []syntax.WordPart) {
-	e.started = true
-	for _, part := range parts {
-		lit, ok := part.(*syntax.Lit)
-		switch {
-		case !ok:
-			e.addSubstitution(part, true)
-		case strings.Contains(lit.Value, `\`):
-			e.addText(strings.NewReplacer(`\"`, `"`, `\$`, "$", "\\`", "`", `\\`, `\`).Replace(lit.Value))
-		default:
-			e.addText(lit.Value)
-		}
-	}
+	return unmark(sh.expandParts(source.Parts, inAssignment))
 }
 
 // heredoc returns the text that a heredoc or a here-string feeds in.
 func (sh *shell) heredoc(r *syntax.Redirect) string {
 	switch {
 	case r.Op == syntax.WordHdoc:
-		return sh.expandUnsplit(r.Word).text
+		return sh.expandValue(r.Word)
 	case r.Hdoc == nil:
 		return ""
 	case r.Word.Lit() == "" || strings.Contains(r.Word.Lit(), `\`): // The delimiter is quoted.
 		return r.Hdoc.Lit()
 	}
-	e := expansion{shell: sh}
-	e.addQuoted(r.Hdoc.Parts)
-	return e.text.String()
+	return unmark(sh.expandParts(r.Hdoc.Parts, inQuotes))
 }
 
-func (e *expansion) addSubstitution(part syntax.WordPart, quoted bool) {
-	value, known := e.shell.substitute(part)
-	e.substituted = true
-	switch {
-	case !known:
-		e.addUnknown(!quoted || plainName(part) == "@")
-	case quoted, e.shell.dialect == Zsh && value != "": // zsh does not split a value.
-		e.addText(value)
-	case !e.shell.spend(len(value)) || e.shell.vars["IFS"] != "" || strings.ContainsAny(value, "*?["):
-		e.addUnknown(true)
-	default:
-		for i := range len(value) {
-			if strings.IndexByte(" \t\n", value[i]) >= 0 {
-				e.endWord()
-			} else {
-				e.addText(value[i : i+1])
+// expandParts returns a marked text.
+func (sh *shell) expandParts(parts []syntax.WordPart, at place) string {
+	if len(parts) == 0 && at == inQuotes {
+		return quoteMark
+	}
+	var marked strings.Builder
+	isAfterVariable := false
+	for i, part := range parts {
+		var text string
+		switch part := part.(type) {
+		case *syntax.Lit:
+			text = sh.expandLiteral(part.Value, i, len(parts), at)
+			if isAfterVariable && sh.dialect == Zsh && strings.HasPrefix(text, ":") { // It may start a modifier.
+				text = UnknownPiece + text
+			}
+		case *syntax.SglQuoted:
+			text = quoteMark + part.Value
+			if part.Dollar && strings.Contains(text, `\`) {
+				text = UnknownPiece + text
+			}
+		case *syntax.DblQuoted:
+			text = sh.expandParts(part.Parts, inQuotes)
+		default:
+			text = sh.substitute(part)
+			if at == inArgument {
+				text = sh.splitValue(text)
 			}
 		}
+		if sh.spend(len(text)) {
+			marked.WriteString(text)
+		}
+		_, isAfterVariable = part.(*syntax.ParamExp)
 	}
+	return marked.String()
 }
 
-// substitute resolves a variable, and the few commands whose output is plain to see.
-func (sh *shell) substitute(part syntax.WordPart) (value string, known bool) {
-	if param, ok := part.(*syntax.ParamExp); ok && hasDefault(param) {
-		// A variable that the line does not set is seldom set at all, or it would need no default.
-		if value, known := sh.get(param.Param.Value); known && (value != "" || param.Exp.Op.String()[0] != ':') {
-			return value, true
+// expandLiteral expands the plain text that is part number i of a word's count.
+func (sh *shell) expandLiteral(text string, i, count int, at place) string {
+	if at == inQuotes && !strings.Contains(text, `\`) {
+		return text
+	} else if at == inQuotes {
+		return strings.NewReplacer(`\"`, `"`, `\$`, "$", "\\`", "`", `\\`, `\`).Replace(text)
+	}
+	// Bash also expands a tilde in an argument that looks like an assignment, such as dd's of=~/x.
+	name, rest, found := strings.Cut(text, "~")
+	if i > 0 || !found || name != "" && !(at == inArgument && strings.HasSuffix(name, "=")) {
+		return unescape(text)
+	}
+	home := UnknownPiece
+	if rest == "" && count == 1 || strings.HasPrefix(rest, "/") {
+		home = cmp.Or(sh.vars["HOME"], sh.home, UnknownPiece)
+	}
+	return name + home + unescape(rest)
+}
+
+// unescape drops the backslashes of unquoted text, and marks a glob as loose.
+func unescape(text string) string {
+	var marked strings.Builder
+	bracket := strings.IndexByte(text, '[')
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\' && i+1 < len(text):
+			i++
+		case c == '*' || c == '?' || c == ']' && 0 <= bracket && bracket < i:
+			marked.WriteString(looseMark)
 		}
-		fallback := sh.expandUnsplit(param.Exp.Word)
-		return fallback.text, fallback.known
+		marked.WriteByte(text[i])
 	}
-	inner, ok := part.(*syntax.CmdSubst)
-	if !ok || len(inner.Stmts) != 1 {
-		return sh.get(plainName(part))
+	return marked.String()
+}
+
+// splitValue marks what becomes of a value outside quotes.
+func (sh *shell) splitValue(marked string) string {
+	marked = strings.ReplaceAll(marked, quoteMark, "")
+	switch {
+	case sh.dialect == Zsh: // It neither splits a value nor takes it for a glob.
+	case sh.vars["IFS"] != "" || strings.ContainsAny(marked, "*?["):
+		marked = UnknownPiece
+	default:
+		for _, blank := range []string{" ", "\t", "\n"} {
+			marked = strings.ReplaceAll(marked, blank, breakMark)
+		}
 	}
+	return strings.ReplaceAll(marked, UnknownPiece, looseMark+UnknownPiece)
+}
+
+// substitute returns the marked value of a variable, or of one of the few commands whose output is plain to see.
+func (sh *shell) substitute(part syntax.WordPart) string {
+	if sh.vars == nil {
+		return UnknownPiece
+	}
+	if param, ok := part.(*syntax.ParamExp); ok && param.Param != nil {
+		return sh.parameter(param)
+	}
+	if inner, ok := part.(*syntax.CmdSubst); ok && len(inner.Stmts) == 1 {
+		return quoteMark + sh.output(inner.Stmts[0])
+	}
+	return UnknownPiece
+}
+
+// parameter knows $name, ${name:-default} and their like, "$@" and "${array[@]}".
+func (sh *shell) parameter(param *syntax.ParamExp) string {
+	name := param.Param.Value
+	index, _ := param.Index.(*syntax.Word)
+	isPlain := size(param) <= len(name)+len("${}")
+	switch {
+	case name == "@" && isPlain, index != nil && index.Lit() == "@" && size(param) == len(name)+len("${[@]}"):
+		return sh.items(name)
+	case isPlain:
+		return quoteMark + sh.get(name)
+	case param.Exp == nil || !phrase.Among(param.Exp.Op.String(), "- :- = :="):
+		return UnknownPiece
+	}
+	// A variable that the line does not set is seldom set at all, or it would need no default.
+	value := sh.get(name)
+	if value == UnknownPiece && param.Exp.Word != nil || value == "" && param.Exp.Op.String()[0] == ':' {
+		value = sh.expandValue(param.Exp.Word)
+	}
+	return quoteMark + value
+}
+
+func (sh *shell) output(stmt *syntax.Stmt) string {
 	var words []string
-	if call, ok := inner.Stmts[0].Cmd.(*syntax.CallExpr); ok {
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok {
 		for _, arg := range call.Args {
 			words = append(words, arg.Lit())
 		}
 	}
-	redirects := inner.Stmts[0].Redirs
 	switch call := strings.Join(words, " "); {
 	case call == "pwd":
 		return sh.get("PWD")
 	case call == "git rev-parse --show-toplevel" && sh.dir != "":
-		return repositoryRoot(sh.dir), true
-	case call == "cat" && len(redirects) == 1 && redirects[0].Hdoc != nil:
-		return strings.TrimRight(sh.heredoc(redirects[0]), "\n"), true
+		return repositoryRoot(sh.dir)
+	case call == "cat" && len(stmt.Redirs) == 1 && stmt.Redirs[0].Hdoc != nil:
+		return strings.TrimRight(sh.heredoc(stmt.Redirs[0]), "\n")
 	case strings.HasPrefix(call, "which ") || strings.HasPrefix(call, "command -v "):
-		return UnknownPiece + "/" + words[len(words)-1], true
+		return UnknownPiece + "/" + words[len(words)-1]
 	}
-	return "", false
-}
-
-// hasDefault reports whether a parameter is written as ${name:-word} or in a like form.
-func hasDefault(param *syntax.ParamExp) bool {
-	return param.Param != nil && param.Exp != nil && param.Exp.Word != nil &&
-		phrase.Among(param.Exp.Op.String(), "- :- = :=")
-}
-
-// plainName returns the name in $name or ${name}, and "" for any other part of a word.
-func plainName(part syntax.WordPart) string {
-	param, ok := part.(*syntax.ParamExp)
-	if !ok || param.Param == nil || int(param.End().Offset()-param.Pos().Offset()) > len(param.Param.Value)+len("${}") {
-		return ""
-	}
-	return param.Param.Value
+	return UnknownPiece
 }

@@ -62,39 +62,38 @@ func (sh *shell) unwrap(c command) {
 		return
 	}
 	c.words = args.operands[w.skip:]
-	for len(c.words) > 0 && (strings.Contains(c.words[0].text, "=") || c.words[0].is("--")) {
+	for len(c.words) > 0 && (strings.Contains(c.words[0].text, "=") || c.words[0].text == "--") {
+		if c.words[0].text != "--" && sh.spend(len(c.variables)) {
+			c.variables = append(slices.Clip(c.variables), c.words[0])
+		}
 		c.words = c.words[1:]
 	}
-	if at > 0 { // Only the first row runs its command in the same shell.
+	dir, movesTo := args.value(w.chdir)
+	switch {
+	case movesTo:
+		sh = sh.in(dir.pathFrom(sh.dir))
+	case name == "xargs": // Any operand may be a placeholder.
+		sh = sh.in("")
+	case at > 0: // Only the first row runs its command in the same shell.
 		sh = sh.fork()
-	}
-	if dir, ok := args.value(w.chdir); ok {
-		sh.dir = dir.pathFrom(sh.dir)
-	}
-	if name == "xargs" {
-		sh.dir = "" // Any operand may be a placeholder.
 	}
 	if phrase.Among(name, "cmd watch") { // These hand their arguments to a shell.
 		sh.script(joinWords(c.words), c.flow)
-		return
+	} else {
+		sh.run(c)
 	}
-	sh.run(c)
 }
 
-// findActions follows the commands of find's -exec and its kin.
-func (sh *shell) findActions(c command) {
-	words := c.words
-	for i, w := range words {
-		end := slices.IndexFunc(words[i:], func(w word) bool { return w.is(";") || w.is("+") })
-		if end > 0 && phrase.Among(w.text, "-exec -execdir -ok -okdir") {
-			action := sh.fork()
-			action.dir = "" // Any operand may be a placeholder.
-			c.words = words[i+1 : i+end]
-			action.run(c)
-		}
-		if !sh.spend(len(words)) {
-			return
-		}
+// forEachSubmodule follows the command of git submodule foreach. Only one that is a single word is a script.
+func (sh *shell) forEachSubmodule(c command) {
+	at := slices.Index(c.words, literal("foreach"))
+	if at < 0 || c.words[1].text != "submodule" {
+		return
+	}
+	if words := parseOptions(c.words[at+1:], optionSpec{inOrder: true}).operands; len(words) == 1 {
+		sh.child(Bash, c).in("").script(words[0].text, c.flow)
+	} else {
+		sh.in("").run(c.with(words))
 	}
 }
 
@@ -110,7 +109,7 @@ func (sh *shell) dropOptions(c command) {
 		c.words = slices.Concat(c.words[:1], []word{literal("--toolchain")}, c.words[2:])
 	}
 	head := 1
-	if c.words[1].is("compose") {
+	if c.words[1].text == "compose" {
 		head = 2
 	}
 	spec := optionSpec{
@@ -125,53 +124,20 @@ func (sh *shell) dropOptions(c command) {
 		spec.valued += "p"
 	}
 	args := parseOptions(c.words[head:], spec)
-	if args.has("-j") && len(args.operands) > 1 && strings.Trim(args.first(), "0123456789"+UnknownPiece) == "" {
+	if args.has("-j") && len(args.operands) > 1 && strings.Trim(args.operand(0), "0123456789"+UnknownPiece) == "" {
 		args.operands = args.operands[1:] // It is make's optional number of jobs.
 	}
 	if len(args.options) == 0 || len(args.operands) == 0 {
 		return
 	}
-	child := sh.fork()
+	dir := sh.dir
 	for _, opt := range args.options {
 		switch opt.name {
 		case "-C":
-			child.dir = opt.value.pathFrom(child.dir)
+			dir = opt.value.pathFrom(dir)
 		case "--work-tree":
-			child.dir = ""
+			dir = ""
 		}
 	}
-	c.words = slices.Concat(c.words[:head], args.operands)
-	child.run(c)
-}
-
-// childShell follows a script that is given with -c or on the input, and yields one that is given as a file.
-func (sh *shell) childShell(c command) {
-	args := c.options(optionSpec{valued: "oO", long: "rcfile init-file", inOrder: true})
-	child := sh.newShell(sh.dir)
-	if c.program() == "zsh" {
-		child.dialect = Zsh
-	}
-	switch {
-	case args.has("-n"):
-	case args.has("-c"):
-		if len(args.operands) > 2 && !args.operands[1].loose {
-			child.params = args.operands[2:]
-		}
-		child.script(args.first(), c.flow)
-	case len(args.operands) == 0 || args.has("-s"):
-		child.script(c.input.drain(), c.flow)
-	default:
-		c.words = args.operands
-		child.run(c)
-	}
-}
-
-// childPowerShell follows the script after -Command.
-func (sh *shell) childPowerShell(c command) {
-	at := slices.IndexFunc(c.words, func(w word) bool { return phrase.Among(strings.ToLower(w.text), "-c -command") })
-	if at > 0 {
-		child := sh.newShell(sh.dir)
-		child.dialect = PowerShell
-		child.script(joinWords(c.words[at+1:]), c.flow)
-	}
+	sh.in(dir).run(c.with(slices.Concat(c.words[:head], args.operands)))
 }

@@ -70,7 +70,7 @@ func TestWords(t *testing.T) {
 		`f=a; printf -v f b; x > $f`:                            "",
 		`f=a; . ./env; x > $f; x > ~/b`:                         "/home/me/b",
 		`f=1; ((f++)); x > $f`:                                  "",
-		`f=(a b); x > $f`:                                       "",
+		`f=(a b); x > $f; touch "${f[@]}" ${f[1]}c ${#f[@]}`:    "a, =b",
 		`declare -i f=1+1; x > $f`:                              "",
 		`f=a.ts; x > ${f%.ts}.js`:                               "",
 		`f=a; (f=b); f=c | x; x > $f`:                           "a",
@@ -224,7 +224,7 @@ func TestOtherEffects(t *testing.T) {
 		for _, command := range group.commands {
 			options := cmp.Options{
 				cmpopts.EquateEmpty(), cmp.AllowUnexported(Effects{}),
-				cmpopts.IgnoreFields(Effects{}, "ReadOnly", "text", "home", "commands", "opaque", "copied", "diffs", "blobs"),
+				cmpopts.IgnoreFields(Effects{}, "ReadOnly", "text", "home", "commands", "copied"),
 			}
 			if diff := cmp.Diff(group.want, Bash.Analyze(command, testCwd, testHome), options); diff != "" {
 				t.Errorf("%s: %s", command, diff)

@@ -1,0 +1,145 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"rulekeeper/internal/phrase"
+)
+
+func (sh *shell) call(call *syntax.CallExpr, f flow) {
+	c := command{flow: f, words: sh.expand(call.Args...)}
+	for _, assign := range call.Assigns {
+		if len(call.Args) == 0 {
+			sh.assign(assign)
+		} else {
+			c.variables = append(c.variables, literal(assign.Name.Value+"="+sh.expandValue(assign.Value)))
+		}
+	}
+	switch {
+	case len(c.words) == 0:
+	case sh.functions[c.words[0].text] != nil:
+		caller := sh.fork()
+		sh.vars["@"] = mark(c.words[1:])
+		sh.list(f, sh.functions[c.words[0].text])
+		sh.keepSharedVars(caller) // What the function set may have been local.
+		sh.vars["@"] = caller.items("@")
+	default:
+		sh.run(c)
+	}
+}
+
+// run yields a command, and follows it if it changes the shell or runs another.
+func (sh *shell) run(c command) {
+	c.dir = sh.dir
+	c.text = composedText(c)
+	if !sh.spend(nodeCost*(len(c.words)+len(c.variables)) + len(c.text)) {
+		return
+	}
+	c.output.text = append(c.output.text, c.text...)
+	at := len(sh.commands)
+	sh.commands = append(sh.commands, c)
+	sh.follow(c)
+	sh.commands[at].wraps = len(sh.commands) > at+1 && c.program() != "find"
+}
+
+// filters print the text that they are fed, more or less. Any other program prints something of its own.
+const filters = "cat tee dd sed gsed awk tr sort uniq head tail grep cut fold fmt expand envsubst base64 jq yq"
+
+// composedText returns the text of the model's that a command prints, from its words or its input.
+func composedText(c command) string {
+	switch {
+	case phrase.Among(c.program(), "echo printf print"):
+		words := c.words[1:]
+		// Options, and a format that only passes its arguments on, are no text.
+		for len(words) > 0 && phrase.Among(words[0].text, `-n -e -r -- %s %s\n %b`) {
+			words = words[1:]
+		}
+		return joinWords(words)
+	case phrase.Among(c.program(), filters):
+		return c.input.drain()
+	}
+	return ""
+}
+
+func (sh *shell) follow(c command) {
+	switch c.program() {
+	case "cd", "pushd", "popd":
+		sh.changeDir(c)
+	case "shift", "set":
+		delete(sh.vars, "@")
+	case "read", "unset", "mapfile", "readarray", "getopts", "printf":
+		for _, name := range c.words[1:] {
+			delete(sh.vars, name.text)
+		}
+	case "eval":
+		if !strings.HasPrefix(joinWords(c.words[1:]), UnknownPiece) {
+			sh.script(joinWords(c.words[1:]), c.flow)
+			return
+		}
+		fallthrough
+	case "source", ".":
+		// These mostly set up an environment, and leave the folder and HOME as they are.
+		sh.keepSharedVars(sh.newShell(sh.dialect, sh.dir))
+	case "trap":
+		sh.fork().script(c.options(optionSpec{}).operand(0), c.flow)
+	case "find":
+		sh.findActions(c)
+	case "pwsh", "powershell":
+		isCommand := func(w word) bool { return phrase.Among(strings.ToLower(w.text), "-c -command") }
+		if at := slices.IndexFunc(c.words, isCommand); at > 0 {
+			sh.child(PowerShell, c).script(joinWords(c.words[at+1:]), c.flow)
+		}
+	case "bash", "sh", "dash", "ksh", "fish": // The simple commands of fish read like those of bash.
+		sh.child(Bash, c).start(c)
+	case "zsh":
+		sh.child(Zsh, c).start(c)
+	case "su", "runuser", "nix-shell":
+		script, _ := c.options(optionSpec{valued: "c", long: "command run"}).value("-c --command --run")
+		sh.child(Bash, c).in("").script(script.text, c.flow) // A login changes the folder.
+	case "git":
+		sh.dropOptions(c)
+		sh.forEachSubmodule(c)
+	default:
+		sh.dropOptions(c)
+		sh.unwrap(c)
+	}
+}
+
+// in returns a subshell in another folder.
+func (sh *shell) in(dir string) *shell {
+	child := sh.fork()
+	child.dir = dir
+	return child
+}
+
+// start follows a new shell's script if it is given with -c or on the input, and yields one that is given as a file.
+func (sh *shell) start(c command) {
+	args := c.options(optionSpec{valued: "oO", long: "rcfile init-file", inOrder: true})
+	switch {
+	case args.has("-n"):
+	case args.has("-c --command"):
+		if len(args.operands) > 2 && !args.operands[1].loose {
+			sh.vars["@"] = mark(args.operands[2:])
+		}
+		sh.script(args.operand(0), c.flow)
+	case len(args.operands) == 0 || args.has("-s"):
+		sh.script(c.input.drain(), c.flow)
+	default:
+		sh.run(c.with(args.operands))
+	}
+}
+
+// findActions follows the commands of find's -exec and its kin.
+func (sh *shell) findActions(c command) {
+	for i, w := range c.words {
+		if !phrase.Among(w.text, "-exec -execdir -ok -okdir") || !sh.spend(len(c.words)) {
+			continue
+		}
+		if end := slices.IndexFunc(c.words[i:], func(w word) bool { return phrase.Among(w.text, "; +") }); end > 0 {
+			sh.in("").run(c.with(c.words[i+1 : i+end])) // Any operand may be a placeholder.
+		}
+	}
+}
