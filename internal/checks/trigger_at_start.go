@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
+	"strings"
 
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/diag"
@@ -14,6 +15,7 @@ import (
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/frontmatter"
+	"rulekeeper/internal/rules/pattern"
 )
 
 var triggerAtStart = lint.Check{
@@ -40,7 +42,7 @@ func runTriggerAtStart(p *lint.Pass) {
 		if !inside {
 			name, _ = fsys.Within(filepath.Join(file.Base, ".claude", "rules"), file.Name)
 		}
-		line := "paths: [" + headers.Quote(headers.EscapeBrackets(".claude/rules/"+name)) + "]"
+		line := "paths: [" + headers.Quote(pattern.Literal(".claude/rules/"+name)) + "]"
 		const cause = "This rule has a trigger but no scope"
 		finding := diag.Finding{
 			Path: file.Path, Line: cmp.Or(headerLine(file.Document, "before:"), headerLine(file.Document, "keywords:")),
@@ -56,12 +58,17 @@ func runTriggerAtStart(p *lint.Pass) {
 	}
 }
 
-// addingScope returns the edit that puts a line at the top of a header, if that is all it takes and all it does.
+// addingScope returns the edit that puts a line at the top of a header, or in place of an empty paths:, if that is all
+// it takes and all it does.
 func addingScope(p *lint.Pass, file *rules.File, line string) (diag.Edit, bool) {
 	text := file.Text()
 	header := frontmatter.Read(text)
 	added := diag.Edit{Range: diag.Range{Start: header.Start, End: header.Start}, Text: line + edit.LineEnding(text)}
+	if at := strings.Index(text[:header.End], "\npaths:"); at >= 0 {
+		added.Start = at + 1
+		added.End = added.Start + len(strings.SplitAfter(text[added.Start:header.End], "\n")[0])
+	}
 	after := rules.Parse(diag.Apply(text, []diag.Edit{added}), p.Tokenizer)
 	works := len(after.Patterns) == 1 && reflect.DeepEqual(after.Triggers, file.Triggers)
-	return added, works && header.Field("paths") == nil && file.ImportedBy == nil && !headers.MeantForAll(text)
+	return added, works && len(header.Scope().Written) == 0 && file.ImportedBy == nil && !headers.MeantForAll(text)
 }

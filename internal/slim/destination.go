@@ -144,12 +144,12 @@ func (to *Destination) giveScope(rule *rules.File, whole bool) {
 		case from.File.Scoped && beneath && folder == "":
 			to.Patterns = from.File.Written
 		case !from.File.Scoped && beneath && folder != "":
-			to.Patterns = []string{"/" + Literal(folder) + "/**"}
+			to.Patterns = []string{"/" + pattern.Literal(folder) + "/**"}
 		}
 	}
 	to.ByName = to.ByName && len(to.Patterns) == 0
 	if to.ByName {
-		to.Patterns = []string{Literal(relativePath(rule.Base, to.name))}
+		to.Patterns = []string{pattern.Literal(relativePath(rule.Base, to.name))}
 	}
 	to.keys = append(textKey("description", to.description()), listKey("paths", to.Patterns)...)
 	to.addTriggers()

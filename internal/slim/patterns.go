@@ -77,13 +77,3 @@ func tieToTop(glob string, files []string) string {
 	}
 	return glob
 }
-
-// Literal returns a pattern for a path. The host cannot escape a comma, a brace or a wildcard, so those become ?.
-func Literal(path string) string {
-	path = strings.NewReplacer(",", "?", "{", "?", "}", "?", "*", "?", `\`, "?").Replace(path)
-	pattern := headers.EscapeBrackets(path)
-	if strings.HasPrefix(pattern, "#") || strings.HasPrefix(pattern, "!") {
-		return `\` + pattern
-	}
-	return pattern
-}

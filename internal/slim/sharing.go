@@ -12,6 +12,7 @@ import (
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // share keeps personal text where git does not pick it up, and shared text where teammates get it.
@@ -60,7 +61,7 @@ func (p *placement) unignore(name string, ignored map[string]bool) {
 		if _, entry := p.Resolve(filepath.Join(p.Root, step, ".gitignore")); !hidden && entry.Type == fsys.Regular {
 			home = step + "/"
 		}
-		line := "/" + Literal(strings.TrimPrefix(step, home))
+		line := "/" + pattern.Literal(strings.TrimPrefix(step, home))
 		if step == name {
 			p.addIgnoreLine(home+".gitignore", "!"+line)
 		} else if hidden {

@@ -20,7 +20,8 @@ func (l *linter) whyIgnored() []diag.Finding {
 			return []diag.Finding{l.fault(0, "the file is saved as UTF-16", "Save it as UTF-8.")}
 		}
 	}
-	if l.scopeField() == nil && !l.alwaysApplies() && l.hasEmptyPaths() {
+	// A rule that has a trigger needs no files, and trigger-at-start repairs it.
+	if l.scopeField() == nil && !l.alwaysApplies() && l.hasEmptyPaths() && l.host.Triggers().Empty() {
 		remedy := "Name the files that it is for, or remove the key if it is for every task."
 		found := l.fault(l.host.Start+strings.Index(l.text[l.host.Start:], "paths"), "paths: holds no pattern", remedy)
 		found.Level = diag.Warning // it may be meant

@@ -32,7 +32,29 @@ func (p *Pattern) Void() bool { return p.Glob == "" }
 // A bare name, such as README.md, is not: it matches files in other folders too.
 func (p *Pattern) SpellsOut(path string) bool {
 	plain := strings.TrimPrefix(strings.ReplaceAll(p.Glob, `\`, ""), "**/")
-	return !p.Negated && strings.Contains(plain, "/") && strings.HasSuffix(Fold(path), "/"+plain)
+	if p.Negated || !strings.Contains(plain, "/") || strings.Contains(plain, "*") {
+		return false
+	}
+	return strings.HasSuffix(Fold(escapable(path)), "/"+plain)
+}
+
+// Literal returns the pattern for one path.
+func Literal(path string) string {
+	line := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(escapable(path))
+	if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "!") {
+		return `\` + line
+	}
+	return line
+}
+
+// escapable writes ? for each character that the host has no escape for.
+func escapable(path string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(`,{}*\`, r) {
+			return '?'
+		}
+		return r
+	}, path)
 }
 
 func compile(line string, source int) Pattern {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/slim"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // Area is a part of the repository: all beneath a folder, or the files in it with certain names.
@@ -44,7 +44,7 @@ func (a Area) Covers(other Area) bool {
 
 // Glob returns the area as a rule's pattern.
 func (a Area) Glob() string {
-	literal := slim.Literal
+	literal := pattern.Literal
 	name := literal(a.Name)
 	if start, ending, isPattern := strings.Cut(a.Name, "*"); isPattern {
 		name = literal(start) + "*" + literal(ending)
