@@ -14,17 +14,20 @@ type Codec struct {
 	reading bool
 	damaged bool
 	in      string
-	out     strings.Builder
+	out     []byte // what was written since the last of the parts
+	parts   []string
 }
 
-// Encode returns the bytes of the fields that describe visits.
-func Encode(describe func(*Codec)) string { return encode(0, describe) }
+// minPart is the length from which a string is not copied as it is written. Fresh memory is what encoding costs.
+const minPart = 128
 
-func encode(expectedSize int, describe func(*Codec)) string {
-	var c Codec
-	c.out.Grow(expectedSize)
+// Encode returns the bytes of the fields that describe visits.
+func Encode(describe func(*Codec)) string { return strings.Join(encode(describe), "") }
+
+func encode(describe func(*Codec)) (parts []string) {
+	c := Codec{out: make([]byte, 0, 256)}
 	describe(&c)
-	return c.out.String()
+	return append(c.parts, string(c.out))
 }
 
 // Decode fills the fields that describe visits, and reports whether data held exactly those.
@@ -37,8 +40,7 @@ func Decode(data string, describe func(*Codec)) bool {
 // Number visits an integer of any kind.
 func Number[N ~int | ~int64 | ~uint8 | ~uint64](c *Codec, n *N) {
 	if !c.reading {
-		var room [binary.MaxVarintLen64]byte
-		c.out.Write(binary.AppendUvarint(room[:0], uint64(*n)))
+		c.out = binary.AppendUvarint(c.out, uint64(*n))
 		return
 	}
 	value, size := binary.Uvarint([]byte(c.in[:min(len(c.in), binary.MaxVarintLen64)]))
@@ -65,12 +67,16 @@ func Bool(c *Codec, flag *bool) {
 // String visits a string. One that is read shares the memory of the data.
 func String(c *Codec, s *string) {
 	size := c.length(len(*s))
-	if !c.reading {
-		c.out.WriteString(*s)
-		return
+	switch {
+	case c.reading:
+		*s = c.in[:size]
+		c.in = c.in[size:]
+	case size < minPart:
+		c.out = append(c.out, *s...)
+	default:
+		c.parts = append(c.parts, string(c.out), *s)
+		c.out = c.out[:0]
 	}
-	*s = c.in[:size]
-	c.in = c.in[size:]
 }
 
 // Slice visits each item.
@@ -86,7 +92,8 @@ func Slice[T any](c *Codec, items *[]T, item func(*Codec, *T)) {
 
 // Map visits each key and value, sorted, so that equal maps yield equal bytes.
 func Map[K cmp.Ordered, V any](c *Codec, entries *map[K]V, key func(*Codec, *K), value func(*Codec, *V)) {
-	keys := slices.Sorted(maps.Keys(*entries))
+	keys := slices.AppendSeq(make([]K, 0, len(*entries)), maps.Keys(*entries))
+	slices.Sort(keys)
 	Slice(c, &keys, key)
 	if c.reading {
 		*entries = make(map[K]V, len(keys))

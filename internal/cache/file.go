@@ -2,15 +2,18 @@
 package cache
 
 import (
+	"bufio"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -21,6 +24,7 @@ const (
 	maxAge     = 30 * 24 * time.Hour
 	pruneEvery = 24 * time.Hour
 	maxSize    = 64 << 20
+	writeSize  = 16 << 10
 	locks      = 16
 	lockPrefix = "lock-"
 	headerSize = 16 // the data's length and checksum
@@ -72,31 +76,44 @@ func (f Folder) Read(path string) (string, bool) {
 	if f == "" {
 		return "", false
 	}
-	content, err := fsys.ReadFile(path, maxSize)
-	if err != nil || len(content) < headerSize {
+	file, length, err := fsys.Open(path)
+	if err != nil {
 		return "", false
 	}
-	header := []byte(content[:headerSize])
+	defer file.Close()
+	content := make([]byte, min(length, maxSize))
+	if _, err := io.ReadFull(file, content); err != nil || len(content) < headerSize {
+		return "", false
+	}
 	data := content[headerSize:]
-	size := binary.LittleEndian.Uint64(header)
-	if size > uint64(len(data)) || xxhash.Sum64String(data[:size]) != binary.LittleEndian.Uint64(header[8:]) {
+	size := binary.LittleEndian.Uint64(content)
+	if size > uint64(len(data)) || xxhash.Sum64(data[:size]) != binary.LittleEndian.Uint64(content[8:]) {
 		return "", false
 	}
-	return data[:size], true
+	return unsafe.String(unsafe.SliceData(data), size), true // Nothing else refers to these bytes.
 }
 
-// Write stores data in place, guarded by a checksum. Renaming or truncating would make ext4 flush to the disk.
-func (f Folder) Write(path, data string) error {
-	header := binary.LittleEndian.AppendUint64(nil, uint64(len(data)))
-	header = binary.LittleEndian.AppendUint64(header, xxhash.Sum64String(data))
+// Write stores the parts as one text, in place and guarded by a checksum. Renaming or truncating would make ext4
+// flush to the disk.
+func (f Folder) Write(path string, parts ...string) error {
+	size := 0
+	checksum := xxhash.New()
+	for _, part := range parts {
+		n, _ := checksum.WriteString(part)
+		size += n
+	}
 	return f.Create(func() error {
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|fsys.NoWait, 0o600)
 		if err != nil {
 			return err
 		}
-		_, headerErr := file.Write(header)
-		_, err = file.WriteString(data)
-		return errors.Join(headerErr, err, file.Close())
+		out := bufio.NewWriterSize(file, min(headerSize+size, writeSize)) // It keeps its first error for Flush.
+		header := binary.LittleEndian.AppendUint64(out.AvailableBuffer(), uint64(size))
+		_, _ = out.Write(binary.LittleEndian.AppendUint64(header, checksum.Sum64()))
+		for _, part := range parts {
+			_, _ = out.WriteString(part)
+		}
+		return errors.Join(out.Flush(), file.Close())
 	})
 }
 

@@ -1,10 +1,10 @@
 package cache
 
 import (
-	"encoding/binary"
 	"errors"
 	"maps"
 	"os"
+	"strconv"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
@@ -26,7 +26,7 @@ type Memo struct {
 	folder  Folder
 	path    string
 	program fsys.Version
-	annex   *Memo
+	annexes [ForChanges + 1]*Memo
 }
 
 type entry struct {
@@ -36,8 +36,9 @@ type entry struct {
 }
 
 // Memo opens the memo stored under key. Another build of the program may compute otherwise, so it starts afresh.
-func (f Folder) Memo(key string) *Memo {
-	program := programVersion()
+func (f Folder) Memo(key string) *Memo { return f.memo(key, programVersion()) }
+
+func (f Folder) memo(key string, program fsys.Version) *Memo {
 	memo := &Memo{folder: f, path: f.Path("memo", key), program: program}
 	var stored Memo
 	data, ok := f.Read(memo.path)
@@ -47,14 +48,23 @@ func (f Folder) Memo(key string) *Memo {
 	return memo
 }
 
-// Annex returns a second memo for what is large and seldom needed. It is read at its first use, and saved with m.
-func (m *Memo) Annex() *Memo {
+// Annex names a further memo, for what only some events need.
+type Annex uint8
+
+// The annexes of a Memo.
+const (
+	ForStarts  Annex = iota // and for the answers of git
+	ForChanges              // of instruction files
+)
+
+// Annex returns a further memo. It is read at its first use, and saved with m.
+func (m *Memo) Annex(which Annex) *Memo {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.annex == nil {
-		m.annex = m.folder.Memo(m.path)
+	if m.annexes[which] == nil {
+		m.annexes[which] = m.folder.memo(m.path+strconv.Itoa(int(which)), m.program)
 	}
-	return m.annex
+	return m.annexes[which]
 }
 
 func programVersion() fsys.Version {
@@ -121,8 +131,10 @@ func (m *Memo) Save() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var err error
-	if m.annex != nil {
-		err = m.annex.Save()
+	for _, annex := range m.annexes {
+		if annex != nil {
+			err = errors.Join(err, annex.Save())
+		}
 	}
 	if !m.changed || m.folder == "" || m.program == fsys.Unsettled {
 		return err
@@ -130,9 +142,5 @@ func (m *Memo) Save() error {
 	if len(m.entries) > m.used+maxIdle {
 		maps.DeleteFunc(m.entries, func(_ uint64, e entry) bool { return !e.used })
 	}
-	size := 0
-	for _, e := range m.entries {
-		size += len(e.data) + 3*binary.MaxVarintLen64
-	}
-	return errors.Join(err, m.folder.Write(m.path, encode(size, m.fields)))
+	return errors.Join(err, m.folder.Write(m.path, encode(m.fields)...))
 }

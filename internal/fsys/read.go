@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 	"syscall"
 )
 
@@ -52,18 +53,16 @@ func ReadStart(path string, limit int64) (string, error) {
 	return readText(file, min(size, limit))
 }
 
+// chunks are kept for the next read. On the stack, one would make every hook event grow that.
+var chunks = sync.Pool{New: func() any { return new([16 << 10]byte) }}
+
 // readText does not make the text twice, because memory that is touched for the first time is what reading costs.
 func readText(file *os.File, size int64) (string, error) {
+	chunk := chunks.Get().(*[16 << 10]byte)
+	defer chunks.Put(chunk)
 	var text strings.Builder
-	var chunk [8 << 10]byte
-	var err error
 	text.Grow(int(size))
-	for err == nil && text.Len() < int(size) {
-		var n int
-		n, err = file.Read(chunk[:min(len(chunk), int(size)-text.Len())])
-		text.Write(chunk[:n])
-	}
-	if err != nil && !errors.Is(err, io.EOF) {
+	if _, err := io.CopyBuffer(&text, io.LimitReader(file, size), chunk[:]); err != nil {
 		return "", err
 	}
 	return text.String(), nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/cache"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/order"
@@ -71,7 +72,8 @@ func build(project *rules.Project, nested []string, budget int) Map {
 func Remembered(ctx context.Context, project *rules.Project, budget int) string {
 	nested, _ := project.NestedNames(ctx)
 	version := project.Version().With(uint64(budget), uint64(fsys.VersionOfText(strings.Join(nested, "\n"))))
-	return project.Memo().Remember("map", version, func() string { return build(project, nested, budget).Text })
+	memo := project.Memo().Annex(cache.ForStarts)
+	return memo.Remember("map", version, func() string { return build(project, nested, budget).Text })
 }
 
 // fit drops detail, and at last rules, until the map is within the budget. A rule that is on request stays, with its

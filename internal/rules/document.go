@@ -91,7 +91,7 @@ func (d *Document) fingerprints() string {
 		if c.store == nil {
 			return compute()
 		}
-		return c.store.memo.Annex().Remember(c.path, fsys.VersionOfText("").With(d.Hash), compute)
+		return c.store.memo.Annex(cache.ForChanges).Remember(c.path, fsys.VersionOfText("").With(d.Hash), compute)
 	})
 }
 

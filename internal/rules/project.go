@@ -136,5 +136,5 @@ func (p *Project) Memo() *cache.Memo { return p.store.memo }
 
 // Repo returns the repository around the project.
 func (p *Project) Repo() git.Repo {
-	return git.Repo{Checkout: p.Checkout, Home: p.Home, Memo: p.store.memo}
+	return git.Repo{Checkout: p.Checkout, Home: p.Home, Memo: p.store.memo.Annex(cache.ForStarts)}
 }

@@ -45,12 +45,13 @@ func (w Watch) Taken() bool { return w.version != 0 }
 func (w Watch) Take() {
 	w.folders = nil
 	watched, version := w.watched()
-	files, ok := w.Project.Memo().Get("snapshot", version)
+	memo := w.Project.Memo().Annex(cache.ForStarts)
+	files, ok := memo.Get("snapshot", version)
 	if !ok || !w.archive().isUsable() {
 		w.archive().trim()
 		states := w.statesOf(watched, nil)
 		files = cache.Encode(states.fields)
-		w.Project.Memo().Put("snapshot", version, files)
+		memo.Put("snapshot", version, files)
 	}
 	w.version = version
 	w.files = files
