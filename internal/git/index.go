@@ -8,16 +8,14 @@ import (
 	"rulekeeper/internal/fsys"
 )
 
-// TrackedLike lists the tracked files that match some globs. It starts git only when the index has changed.
-func TrackedLike(ctx context.Context, repo Repo, globs ...string) ([]string, error) {
-	key := "tracked:" + strings.Join(globs, " ")
+// TrackedLike lists the tracked files that match some patterns, in which * also matches a slash. Git takes twice as
+// long for globs. It is started only when the index has changed.
+func TrackedLike(ctx context.Context, repo Repo, patterns ...string) ([]string, error) {
+	key := "tracked:" + strings.Join(patterns, " ")
 	version := fsys.VersionAt(filepath.Join(repo.GitDir, "index"))
 	names, known := repo.Memo.Get(key, version)
 	if !known && usable(repo.Checkout) {
-		args := []string{"ls-files", "-z", "--"}
-		for _, glob := range globs {
-			args = append(args, ":(glob)"+glob)
-		}
+		args := append([]string{"ls-files", "-z", "--"}, patterns...)
 		var err error
 		if names, err = ask(args...).output(ctx, repo.Checkout); err != nil {
 			return nil, err

@@ -24,15 +24,15 @@ const (
 // tracked lists the files in git's index that are named like instructions or local settings.
 func (p *Project) tracked(ctx context.Context) ([]string, error) {
 	names := p.store.index.get(func() (names result[[]string]) {
-		names.value, names.err = git.TrackedLike(ctx, p.Repo(), "**/CLAUDE*.md", "**/AGENTS.md", "**/.claude/rules",
-			"**/.claude/rules/**", "**/settings.local.json")
+		names.value, names.err = git.TrackedLike(ctx, p.Repo(),
+			"*CLAUDE.md", "*CLAUDE.local.md", "*AGENTS.md", "*.claude/rules", "*.claude/rules/*", "*settings.local.json")
 		return names
 	})
 	return names.value, names.err
 }
 
-// ruleHomes lists the folders beneath the launch folder that have a tracked rule folder, and notes them in the memo.
-func (p *Project) ruleHomes(ctx context.Context) ([]string, error) {
+// RuleHomes lists the folders beneath the launch folder that have a tracked rule folder, and notes them in the memo.
+func (p *Project) RuleHomes(ctx context.Context) ([]string, error) {
 	tracked, err := p.tracked(ctx)
 	var homes []string
 	last := ""
@@ -50,7 +50,7 @@ func (p *Project) ruleHomes(ctx context.Context) ([]string, error) {
 	return homes, err
 }
 
-// lastRuleHomes is ruleHomes, but the hook goes by the answer of the last start. The index changes with every commit,
+// lastRuleHomes is RuleHomes, but the hook goes by the answer of the last start. The index changes with every commit,
 // and starting git would cost a prompt or a call several times what all the rest does.
 func (p *Project) lastRuleHomes() []string {
 	if homes, ok := p.Memo().Get(ruleHomesKey, fsys.VersionOfText("")); ok && p.inHook {
@@ -58,14 +58,14 @@ func (p *Project) lastRuleHomes() []string {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
 	defer cancel()
-	homes, _ := p.ruleHomes(ctx) // Without an answer, the rules that are known at start still work.
+	homes, _ := p.RuleHomes(ctx) // Without an answer, the rules that are known at start still work.
 	return homes
 }
 
 // NestedNames lists the tracked CLAUDE.md and AGENTS.md files that load on demand, and the nested rule folders with a
 // final slash. They are written as Show does, shallowest first.
 func (p *Project) NestedNames(ctx context.Context) ([]string, error) {
-	homes, err := p.ruleHomes(ctx)
+	homes, err := p.RuleHomes(ctx)
 	if err != nil || p.Settings.OnDemandOff {
 		return nil, err
 	}
