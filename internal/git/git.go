@@ -22,6 +22,14 @@ const (
 	pipeGrace = 100 * time.Millisecond
 )
 
+type deadlineKey struct{}
+
+// Until returns a context in which no answer is waited for past a time. Unlike context.WithDeadline it starts no timer,
+// and so wakes no thread, unless git is asked.
+func Until(deadline time.Time) context.Context {
+	return context.WithValue(context.Background(), deadlineKey{}, deadline)
+}
+
 // query is one run of git.
 type query struct {
 	options []string // git's own, before the subcommand
@@ -56,7 +64,11 @@ func environment() []string {
 
 // output returns what git prints.
 func (q query) output(ctx context.Context, checkout Checkout) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	deadline, ok := ctx.Value(deadlineKey{}).(time.Time)
+	if !ok {
+		deadline = time.Now().Add(timeout)
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	command := q.command(ctx, checkout)

@@ -103,14 +103,14 @@ func (h *handler) start(ctx context.Context) session.Start {
 	}
 	var standing, gap string
 	var err error
-	// Each half looks at many files, and at a first start each waits for git.
-	rules.InParallel([]func(){
-		func() { standing, err = watch.Standing(ctx, project) },
-		func() {
-			buildMap()
-			gap = h.triggerGap()
-		},
-	}, func(work func()) { work() })
+	findGap := func() {
+		_, _ = project.RuleHomes(ctx) // Until the next start, triggers go by this answer.
+		gap = h.triggerGap()
+	}
+	findErrors := func() { standing, err = watch.Standing(ctx, project) }
+	takeSnapshot := h.newWatch().Take // A change between two sessions is not the model's.
+	// Each looks at many files, and may wait for git. The map needs the answer that the first one asks for.
+	rules.InParallel([]func(){findGap, findErrors, takeSnapshot, buildMap}, func(work func()) { work() })
 	project.FindMisnamed()
 	start.Errors = slices.DeleteFunc([]string{standing, gap}, func(text string) bool { return text == "" })
 	h.fail(errors.Join(err, h.folder.Prune()))

@@ -3,18 +3,19 @@
 package hook
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/session"
 	"rulekeeper/internal/workspace"
@@ -60,6 +61,8 @@ type handler struct {
 	project  *workspace.Workspace // nil for an event that needs none
 	worktree *workspace.Workspace // the one that the event comes from, or else project
 
+	store *store
+
 	isWaitedFor bool // a trigger may match the call, or its turn is held
 
 	reply events.Reply
@@ -84,37 +87,37 @@ func (h *handler) matters() bool {
 }
 
 func (h *handler) handle() {
-	ctx, cancel := context.WithTimeout(context.Background(), timeout)
-	defer cancel()
+	deadline := time.Now().Add(timeout)
+	ctx := git.Until(deadline)
 	if h.event.Name != events.PostToolBatch && h.event.Name != events.InstructionsLoaded {
 		if !h.openProject() {
 			return
 		}
 		defer h.saveMemos()
 	}
-	store := openStore(ctx, h.folder, h.event.Session)
+	h.store = openStore(h.folder, h.event.Session, deadline)
 	if h.event.IsAfterCall() {
 		h.began = h.began.Add(-h.event.Duration - slack)
-		if turnBegan := store.state.TurnBegan(h.event.Agent); turnBegan.After(h.began) {
+		if turnBegan := h.store.state.TurnBegan(h.event.Agent); turnBegan.After(h.began) {
 			h.began = turnBegan
 		}
 		h.call = readCall(&h.event, h.began)
 	}
-	h.isWaitedFor = h.event.Tool() != "" && isWaitedFor(&h.event, store.state)
+	h.isWaitedFor = h.event.Tool() != "" && isWaitedFor(&h.event, h.store.state)
 	event := h.describe(ctx)
 	if h.project != nil {
-		changed := h.watch(ctx, store, event.Sightings)
+		changed := h.watch(ctx, event.Sightings)
 		// Triggers are in skills too, and looking at all of those after every call would be slow.
-		if changed || h.isWaitedFor || h.event.Tool() == "" || h.event.Action() == events.Unknown {
+		if slices.ContainsFunc(changed, h.mayAddTriggers) || h.isWaitedFor || h.event.Tool() == "" || h.event.Action() == events.Unknown {
 			event.Triggers = h.triggers()
 		}
 		event.Spoken = jstext.Chars(strings.Join(h.reply.ToModel, "\n\n") + "\n\n")
 	}
-	if len(event.Needs) > 0 && !store.state.KnowsTurns() {
+	if len(event.Needs) > 0 && !h.store.state.KnowsTurns() {
 		event.Turns = h.turns()
 	}
-	h.step(store, event)
-	err := store.close()
+	h.step(event)
+	err := h.store.close()
 	h.fail(err)
 	if err != nil && h.reply.Deny != "" {
 		h.reply = events.Reply{} // a hold that is not recorded could repeat for ever
@@ -122,12 +125,12 @@ func (h *handler) handle() {
 }
 
 // step runs the session's step until it has an answer.
-func (h *handler) step(store *store, event session.Event) {
+func (h *handler) step(event session.Event) {
 	for {
-		tail, err := events.Follow(h.event.Transcript(), store.state.Cursor(event.Agent))
+		tail, err := events.Follow(h.event.Transcript(), h.store.state.Cursor(event.Agent))
 		h.fail(err)
 		var reply session.Reply
-		store.state, reply = session.Step(store.state, event, tail, time.Now())
+		h.store.state, reply = session.Step(h.store.state, event, tail, time.Now())
 		if !reply.Wait {
 			h.reply.ToModel = append(h.reply.ToModel, reply.ToModel...)
 			h.reply.ToUser = append(h.reply.ToUser, reply.ToUser...)

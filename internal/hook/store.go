@@ -1,7 +1,7 @@
 package hook
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -22,7 +22,7 @@ const (
 // remembered is all that is stored for one session.
 type remembered struct {
 	state     session.State
-	snapshots map[string]watch.Snapshot // by launch folder: a worktree has its own
+	snapshots map[string]*watch.Snapshot // by launch folder: a worktree has its own
 }
 
 func (r *remembered) fields(codec *cache.Codec) {
@@ -30,7 +30,10 @@ func (r *remembered) fields(codec *cache.Codec) {
 	cache.Number(codec, &format)
 	if format == storeFormat {
 		r.state.Fields(codec)
-		cache.Map(codec, &r.snapshots, cache.String, func(codec *cache.Codec, s *watch.Snapshot) { s.Fields(codec) })
+		cache.Map(codec, &r.snapshots, cache.String, func(codec *cache.Codec, s **watch.Snapshot) {
+			*s = cmp.Or(*s, &watch.Snapshot{})
+			(*s).Fields(codec)
+		})
 	}
 }
 
@@ -45,16 +48,20 @@ type store struct {
 }
 
 // openStore locks and reads a session's file. A store that cannot be kept works all the same, and close says why.
-func openStore(ctx context.Context, folder cache.Folder, id string) *store {
+func openStore(folder cache.Folder, id string, deadline time.Time) *store {
 	s := &store{folder: folder, path: folder.Path("session", id)}
 	s.lock = flock.New(folder.LockPath(s.path), flock.SetPermissions(0o600))
 	s.lockErr = folder.Create(func() error {
-		_, err := s.lock.TryLockContext(ctx, lockRetry)
-		return err
+		for ; time.Now().Before(deadline); time.Sleep(lockRetry) {
+			if locked, err := s.lock.TryLock(); locked || err != nil {
+				return err
+			}
+		}
+		return os.ErrDeadlineExceeded
 	})
 	s.stored, _ = folder.Read(s.path)
 	if !cache.Decode(s.stored, s.fields) {
-		s.remembered = remembered{snapshots: map[string]watch.Snapshot{}}
+		s.remembered = remembered{snapshots: map[string]*watch.Snapshot{}}
 		if _, err := os.Lstat(s.path); err == nil {
 			s.state = session.Lost()
 		}

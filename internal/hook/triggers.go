@@ -32,6 +32,12 @@ func (h *handler) triggers() *session.Triggers {
 	return &all
 }
 
+// mayAddTriggers is false for a changed instruction file that has none. Any other change may uncover a skill.
+func (h *handler) mayAddTriggers(path string) bool {
+	file := h.project.Find(path)
+	return file == nil || !file.Triggers.Empty()
+}
+
 func (h *handler) keywordNeeds(text string) []session.Need {
 	return h.triggeredNeeds(h.project.LoadsForPrompt(text), session.Keyword)
 }

@@ -10,12 +10,21 @@ import (
 	"rulekeeper/internal/watch"
 )
 
+func (h *handler) newWatch() watch.Watch {
+	launch := h.worktree.Launch
+	if h.store.snapshots[launch] == nil {
+		h.store.snapshots[launch] = &watch.Snapshot{}
+	}
+	return watch.Watch{
+		Snapshot: h.store.snapshots[launch], Project: h.worktree, Folder: h.folder, Agent: h.event.Agent, Now: time.Now(),
+	}
+}
+
 // watch brings the snapshot of the instruction files up to date, and tells what a finished call did to them.
-// It reports whether any has changed.
-func (h *handler) watch(ctx context.Context, store *store, sightings []session.Sighting) (changed bool) {
+// It returns those that have changed.
+func (h *handler) watch(ctx context.Context, sightings []session.Sighting) (changed []string) {
 	project := h.worktree
-	snapshot := store.snapshots[project.Launch]
-	w := watch.Watch{Snapshot: &snapshot, Project: project, Folder: h.folder, Agent: h.event.Agent, Now: time.Now()}
+	w := h.newWatch()
 	switch {
 	case h.event.IsAfterCall() && h.event.Action() != events.Reads && h.event.Action() != events.Inert:
 		news, err := w.Look(ctx, watch.Call{
@@ -23,15 +32,15 @@ func (h *handler) watch(ctx context.Context, store *store, sightings []session.S
 			Began:       h.began.Add(-tick),
 			ReadOnly:    h.call.ReadOnly,
 			ByGit:       h.call.GitBringsFiles,
-			AmongOthers: store.state.HasSubagents(),
+			AmongOthers: h.store.state.HasSubagents(),
 		})
 		h.fail(err)
 		changed = news.Changed
 		cwd, _ := project.Resolve(h.event.Cwd)
 		h.reply.ToModel = news.ToModel(project.Place, cwd)
 		h.reply.ToUser = news.ToUser(h.project.Place)
-	case !w.Taken() || h.event.Name == events.SessionStart && h.event.Source != events.AfterCompact:
-		w.Take() // a change between two sessions is not the model's
+	case !w.Taken():
+		w.Take()
 	}
 	if h.event.Name == events.PreToolUse {
 		w.Expect(h.call.targets())
@@ -41,6 +50,5 @@ func (h *handler) watch(ctx context.Context, store *store, sightings []session.S
 			w.Follow(dir)
 		}
 	}
-	store.snapshots[project.Launch] = snapshot
 	return changed
 }

@@ -63,7 +63,7 @@ func (o overlay) Stat(path string) fsys.Entry {
 }
 
 func (o overlay) List(dir string) ([]string, error) {
-	names, err := o.Source.List(dir)
+	names, err := o.below.list(o.below.tree.Resolve(dir))
 	added, _ := o.top.List(dir)
 	if len(added) == 0 {
 		return names, err

@@ -113,30 +113,32 @@ func (s *store) parseAhead(tree fsys.Tree, names []string) {
 			missing = append(missing, file)
 		}
 	}
-	if len(missing) > 1 {
-		InParallel(missing, func(file fsys.Node) { s.document(file, Rule) })
-	}
+	InParallel(missing, func(file fsys.Node) { s.document(file, Rule) })
 }
 
 // InParallel works on the items on every core. A panic reaches the caller, where the hook can recover from it.
 func InParallel[T any](items []T, work func(T)) {
-	var group errgroup.Group
 	var taken atomic.Int64
 	// A goroutine for each item would grow a new stack to the parser's depth each time.
-	for range min(runtime.GOMAXPROCS(0), len(items)) {
-		group.Go(func() (err error) {
+	drain := func() {
+		for next := taken.Add(1); int(next) <= len(items); next = taken.Add(1) {
+			work(items[next-1])
+		}
+	}
+	var helpers errgroup.Group
+	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
+		helpers.Go(func() (err error) {
 			defer func() {
 				if cause := recover(); cause != nil {
 					err = fmt.Errorf("%v", cause)
 				}
 			}()
-			for next := taken.Add(1); int(next) <= len(items); next = taken.Add(1) {
-				work(items[next-1])
-			}
+			drain()
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil {
+	drain()
+	if err := helpers.Wait(); err != nil {
 		panic(err)
 	}
 }

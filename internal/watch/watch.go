@@ -53,7 +53,7 @@ type Target struct {
 type News struct {
 	Own     []diag.Finding
 	Others  []diag.Finding // by a pull, a checkout or the user's own editor
-	Changed bool           // any file has, faulty or not
+	Changed []string       // the files that have, faulty or not
 }
 
 // change is what happened to one file since the last look.
@@ -88,13 +88,13 @@ func (w Watch) Look(ctx context.Context, call Call) (News, error) {
 		return e.agent == w.Agent || w.Now.Sub(time.Unix(e.since, 0)) > longest
 	})
 	own, waiting := w.attribute(changes, call)
+	news := News{Changed: slices.Sorted(maps.Keys(changes))}
 	if !own && waiting {
-		return News{Changed: true}, nil
+		return news, nil
 	}
 	accept()
 	findings, err := w.newOrWorse(ctx, changes)
 	byOthers := w.byOthers(changes, call, findings)
-	news := News{Changed: len(changes) > 0}
 	for _, finding := range findings {
 		if !own || slices.Contains(byOthers, finding.Path) {
 			news.Others = append(news.Others, finding)
