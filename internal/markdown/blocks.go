@@ -18,7 +18,7 @@ import (
 // It takes a quarter of the time, and is all that loading a file needs. It is safe for concurrent use.
 type BlockTree struct {
 	Source
-	CommentBlocks []CommentBlock
+	commentBlocks []CommentBlock
 
 	base   int    // where the body begins; goldmark's offsets count from here
 	source []byte // the body
@@ -29,8 +29,7 @@ type BlockTree struct {
 	tooDeep      bool
 }
 
-// ParseBlocks reads text[bodyOffset:], and reports offsets of the whole text.
-func ParseBlocks(text string, bodyOffset int) *BlockTree {
+func parseBlocks(text string, bodyOffset int) *BlockTree {
 	body := fsys.TrimBOM(text[bodyOffset:])
 	b := &BlockTree{
 		Source:       Source{Text: text, lineStarts: lineStarts(text)},
@@ -97,9 +96,7 @@ type Text struct {
 	ItemLines []Range // its lines as they are written, if it is a paragraph of a list item
 }
 
-// TextAround returns the text of the blocks that hold one of some ascending offsets. Only those are looked into.
-// Code blocks and raw HTML have no text, except for what follows a comment on its line.
-func (b *BlockTree) TextAround(offsets []int) []Text {
+func (b *BlockTree) textAround(offsets []int) []Text {
 	var texts []Text
 	found := &inlines{BlockTree: b}
 	var owners []int // for each of found.blocks, its index in texts

@@ -96,7 +96,7 @@ type commentWatch struct{ parser.BlockParser }
 func (p commentWatch) Close(node ast.Node, reader text.Reader, context parser.Context) {
 	p.BlockParser.Close(node, reader, context)
 	if block, ok := blocksOf(context).commentBlock(node); ok {
-		blocksOf(context).CommentBlocks = append(blocksOf(context).CommentBlocks, block)
+		blocksOf(context).commentBlocks = append(blocksOf(context).commentBlocks, block)
 	}
 }
 

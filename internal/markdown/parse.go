@@ -21,7 +21,7 @@ type builder struct {
 }
 
 // Parse reads text[bodyOffset:], and reports offsets and lines of the whole text.
-func Parse(text string, bodyOffset int) *Document { return ParseBlocks(text, bodyOffset).Document() }
+func Parse(text string, bodyOffset int) *Document { return parseBlocks(text, bodyOffset).Document() }
 
 // Document finishes the parse.
 func (blocks *BlockTree) Document() *Document {

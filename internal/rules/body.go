@@ -19,15 +19,12 @@ type Allow struct {
 
 // findAllows reads the comments addressed to rulekeeper that form a block of their own.
 func (d *Document) findAllows() []Allow {
-	if !strings.Contains(d.Body(), "<!--") || !strings.Contains(d.Body(), allowPrefix) {
-		return nil
-	}
 	var allows []Allow
-	blocks := d.blocks()
-	for _, block := range blocks.CommentBlocks {
+	for _, block := range d.parse().CommentBlocks() {
+		source := d.parse().Source()
 		for _, comment := range block.Comments {
-			if text, ok := strings.CutPrefix(blocks.CommentText(comment), allowPrefix); ok {
-				allows = append(allows, Allow{Text: strings.Join(strings.Fields(text), " "), Line: blocks.Line(comment.Start)})
+			if text, ok := strings.CutPrefix(source.CommentText(comment), allowPrefix); ok {
+				allows = append(allows, Allow{Text: strings.Join(strings.Fields(text), " "), Line: source.Line(comment.Start)})
 			}
 		}
 	}
@@ -49,7 +46,7 @@ func (d *Document) SentOf(part markdown.Range) string {
 	var kept strings.Builder
 	kept.Grow(part.Len())
 	at := part.Start
-	for _, block := range markdown.Within(d.blocks().CommentBlocks, part) {
+	for _, block := range markdown.Within(d.parse().CommentBlocks(), part) {
 		// To the host a byte order mark is text, so a comment after it is no block.
 		if block.Nested || block.End > part.End || text[:block.Start] == fsys.BOM {
 			continue

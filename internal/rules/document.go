@@ -46,8 +46,7 @@ type content struct {
 
 	text, fingerprints lazy[string]
 	header             lazy[frontmatter.Header]
-	blocks             lazy[*markdown.BlockTree]
-	markdown           lazy[*markdown.Document]
+	markdown           lazy[*markdown.Lazy]
 }
 
 // Text returns the whole file. A Document from the memo reads it when first asked, and has none if that fails.
@@ -74,14 +73,12 @@ func (d *Document) bodyRange() markdown.Range {
 	return markdown.Range{Start: min(d.BodyOffset, end), End: end}
 }
 
-func (d *Document) blocks() *markdown.BlockTree {
-	return d.content.blocks.get(func() *markdown.BlockTree { return markdown.ParseBlocks(d.Text(), d.bodyRange().Start) })
+func (d *Document) parse() *markdown.Lazy {
+	return d.content.markdown.get(func() *markdown.Lazy { return markdown.NewLazy(d.Text(), d.bodyRange().Start) })
 }
 
 // Markdown returns the structure of the body, with the offsets and lines of the whole file.
-func (d *Document) Markdown() *markdown.Document {
-	return d.content.markdown.get(func() *markdown.Document { return d.blocks().Document() })
-}
+func (d *Document) Markdown() *markdown.Document { return d.parse().Document() }
 
 // fingerprints are larger than all else that is remembered, and are needed only when a rule changes.
 func (d *Document) fingerprints() string {

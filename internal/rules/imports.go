@@ -29,24 +29,19 @@ func (d *Document) findImports() []Import {
 			signs = append(signs, d.BodyOffset+at)
 		}
 	}
-	if len(signs) == 0 {
-		return nil
-	}
 	var imports []Import
 	seen := map[Import]bool{}
-	for _, block := range d.blocks().TextAround(signs) {
+	for _, block := range d.parse().TextAround(signs) {
 		// The host also scans a list item's raw text, so there even a code span can import.
 		for _, run := range slices.Concat(block.ItemLines, block.Runs) {
 			for found := range importsIn(d.Text(), run) {
+				found.Line = d.parse().Source().Line(found.Offset)
 				if !seen[found] {
 					seen[found] = true
 					imports = append(imports, found)
 				}
 			}
 		}
-	}
-	for i := range imports {
-		imports[i].Line = d.blocks().Line(imports[i].Offset)
 	}
 	return imports
 }
