@@ -24,13 +24,13 @@ func Files(ctx context.Context, checkout Checkout) ([]string, error) {
 	if !usable(checkout) {
 		return walk(checkout.Root)
 	}
-	var present []string
+	var tagged []string
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		present, err = onDisk(ctx, checkout)
+		tagged, err = ask("ls-files", "-z", "-t", "--cached").list(ctx, checkout)
 		return err
 	})
-	tagged, err := ask("ls-files", "-z", "-t", "--cached").list(ctx, checkout)
+	present, err := onDisk(ctx, checkout) // It takes far longer, so it must not wait for a goroutine to start.
 	if err := cmp.Or(group.Wait(), err); err != nil {
 		return nil, err
 	}
