@@ -41,9 +41,9 @@ func runAgentPreload(p *lint.Pass) {
 		if total <= p.Config.Budget.Skill {
 			continue
 		}
-		at := strings.Index(agent.Text(), "\nskills") + 1
 		p.Report(diag.Finding{
-			Path: agent.Path, Range: diag.Range{Start: at, End: at}, Size: total, Subject: strings.Join(named, ", "),
+			Path: agent.Path, Line: headerLine(agent.Document, "\nskills") + 1, Size: total,
+			Subject: strings.Join(named, ", "),
 			Message: fmt.Sprintf("skills: puts %s into every start of this agent, over the skill budget of %s. Largest: %s. "+
 				"List only what each of its tasks needs, or move reference material out of those skills.",
 				display.Count(total, "token"), display.Number(p.Config.Budget.Skill), diag.FirstOf(named, namedLargest)),

@@ -39,7 +39,7 @@ func runAgentsOff(p *lint.Pass) {
 			continue
 		}
 		cause := p.AgentsOffBy(home)
-		if cause == nil || !p.Selected.Whole() && !p.Selected.Has(cause) && !p.Selected.Names(real) {
+		if cause == nil || !p.Selected.Whole() && !p.Selected.Has(cause) && !p.Selected.Named[real] {
 			continue
 		}
 		text, err := p.Read(real)

@@ -31,35 +31,33 @@ const (
 )
 
 func runArgumentRepeated(p *lint.Pass) {
-	if len(p.Selected.Files) == 0 {
-		return
-	}
 	path, decisions := readDecisions(p)
 	sources := map[uint64]int{}
 	for run, hash := range wordRuns(decisions) {
-		sources[hash] = run.Start
+		sources[hash] = decisions.Line(run.Start)
 	}
-	for _, s := range subjectsOf(p, p.Selected.Files, nil) {
-		if len(sources) == 0 || s.path == path || !p.InRepository(s.path) {
+	for _, file := range p.Selected.Files {
+		if len(sources) == 0 || file.Path == path || !p.InRepository(file.Path) {
 			continue
 		}
-		for _, found := range repeatsIn(s.Markdown(), sources) {
-			words := strings.Fields(s.Markdown().Slice(found.Range))
+		d := file.Markdown()
+		for _, found := range repeatsIn(d, sources) {
+			words := strings.Fields(d.Slice(found.Range))
 			text := strings.Join(words, " ")
 			if len(words) < longestInstruction && !phrase.Reason.In(text) {
 				continue
 			}
 			p.Report(diag.Finding{
-				Path: s.path, Line: s.Markdown().Line(found.Start), Key: display.Shorten(text, maxHeading),
+				Path: file.Path, Line: d.Line(found.Start), Key: display.Shorten(text, maxHeading),
 				Message: fmt.Sprintf("This passage repeats %s:%d and costs %s whenever the file loads. "+
 					"Keep the instruction here, and cite the decision for its reasons.",
-					p.Config.Decisions, decisions.Line(found.source), display.Count(p.Tokenizer.Count(text), "token")),
+					p.Config.Decisions, found.source, display.Count(p.Tokenizer.Count(text), "token")),
 			})
 		}
 	}
 }
 
-// repeat is a text that also stands at an offset of the decisions file.
+// repeat is a text that also stands on a line of the decisions file.
 type repeat struct {
 	markdown.Range
 	source int
@@ -81,22 +79,17 @@ func repeatsIn(d *markdown.Document, sources map[uint64]int) []repeat {
 // wordRuns yields every run of repeatedWords words, with a hash that ignores case, markup and wrapping.
 func wordRuns(d *markdown.Document) iter.Seq2[markdown.Range, uint64] {
 	return func(yield func(markdown.Range, uint64) bool) {
-		var starts [repeatedWords]int
-		var hashes [repeatedWords]uint64
-		var sum uint64
-		count := 0
+		var starts []int
+		var words []string
 		for _, passage := range d.Passages {
-			at := passage.Start
+			end := passage.Start
 			for word := range strings.FieldsFuncSeq(d.Slice(passage), func(r rune) bool { return !isWordRune(r) }) {
-				slot := count % repeatedWords
-				starts[slot] = at + strings.Index(d.Text[at:], word)
-				at = starts[slot] + len(word)
-				// A sum forgets the order, but no two real passages of this length differ in that alone.
-				sum -= hashes[slot]
-				hashes[slot] = xxhash.Sum64String(strings.ToLower(word))
-				sum += hashes[slot]
-				count++
-				if count >= repeatedWords && !yield(markdown.Range{Start: starts[count%repeatedWords], End: at}, sum) {
+				starts = append(starts, end+strings.Index(d.Text[end:], word))
+				words = append(words, strings.ToLower(word))
+				end = starts[len(starts)-1] + len(word)
+				first := len(words) - repeatedWords
+				if first >= 0 &&
+					!yield(markdown.Range{Start: starts[first], End: end}, xxhash.Sum64String(strings.Join(words[first:], " "))) {
 					return
 				}
 			}

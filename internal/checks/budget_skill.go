@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -97,8 +96,7 @@ func isReference(text *markdown.Document, section markdown.Section) bool {
 
 // movingReference keeps the text out of the folders of commands and agents, where the host would take it for one.
 func movingReference(p *lint.Pass, skill *rules.Skill, section markdown.Section) []string {
-	words := strings.FieldsFunc(strings.ToLower(section.Title), func(r rune) bool { return !isWordRune(r) })
-	name := cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), "reference") + ".md"
+	name := fileNameFor(section.Title, "reference") + ".md"
 	to := filepath.Join(filepath.Dir(skill.Path), "references", name)
 	if skill.Kind != rules.SkillFolder {
 		to = filepath.Join(p.Launch, "docs", strings.TrimSuffix(filepath.Base(skill.Path), ".md"), name)

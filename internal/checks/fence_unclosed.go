@@ -28,7 +28,7 @@ func runFenceUnclosed(p *lint.Pass) {
 		if fence, message := brokenFence(d); message != "" {
 			opening, _, _ := strings.Cut(strings.TrimSpace(d.Slice(fence.Content)), "\n")
 			key := display.Shorten(strings.TrimSpace(opening), maxHeading)
-			p.Report(diag.Finding{Path: s.path, Line: d.Line(fence.Start), Key: key, Message: message})
+			p.Report(diag.Finding{Path: s.Path, Line: d.Line(fence.Start), Key: key, Message: message})
 		}
 	}
 }

@@ -23,26 +23,22 @@ var growthDuty = lint.Check{
 
 func runGrowthDuty(p *lint.Pass) {
 	for _, s := range markdownSubjects(p) {
-		for found := range s.sentences() {
+		for found := range sentencesOf(s.Markdown()) {
 			verb := phrase.RecordEverything.Index(found.lower)
 			if verb < 0 {
 				continue
 			}
-			// A file after "see" or "not" is no destination.
-			end := len(found.lower)
-			if aside, _ := phrase.Aside.Find(found.lower[verb:]); aside >= 0 {
-				end = verb + aside
-			}
-			targets := s.namedFiles(p, s.written(found, verb, end))
-			if phrase.ThisFile.In(found.lower[verb:end]) {
-				targets = append(targets, s.path)
+			order := found.clause(verb, phrase.Aside) // A file after "see" or "not" is no destination.
+			targets := namedFiles(p, s.Path, order)
+			if phrase.ThisFile.In(order) {
+				targets = append(targets, s.Path)
 			}
 			at := slices.IndexFunc(p.Start, func(file *rules.File) bool { return slices.Contains(targets, file.Path) })
 			if at < 0 {
 				continue
 			}
 			p.Report(diag.Finding{
-				Path: s.path, Line: s.Markdown().Line(found.Start), Key: found.lower[:end],
+				Path: s.Path, Line: s.Markdown().Line(found.Start), Key: found.lower,
 				Message: fmt.Sprintf("This has the model keep adding to %s, which Claude Code loads at every start "+
 					"(%s so far). Point it at a document that does not load.",
 					p.Show(p.Start[at].Path), display.Count(p.Start[at].Tokens, "token")),

@@ -41,7 +41,7 @@ func readConfigured(p *lint.Pass, path string) string {
 // confinedTo reports whether the run is confined, and takes in a configured path.
 func confinedTo(p *lint.Pass, name string) bool {
 	path, _ := configured(p, name)
-	return p.Selected.Names(path)
+	return p.Selected.Named[path]
 }
 
 // guardedNames lists those of the SelectedNames that a glob covers.

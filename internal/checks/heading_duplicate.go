@@ -50,7 +50,7 @@ func runHeadingDuplicate(p *lint.Pass) {
 				key = strings.ToLower(d.Sections[parent].Title) + " > " + key
 			}
 			p.Report(diag.Finding{
-				Path: s.path, Line: section.Line, Key: key,
+				Path: s.Path, Line: section.Line, Key: key,
 				Message: fmt.Sprintf(`"%s" already stands on line %d under the same parent, so the model gets two `+
 					"sections of one name. Merge them, or rename one.",
 					display.Shorten(section.Title, maxHeading), first),

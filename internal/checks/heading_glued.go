@@ -36,7 +36,7 @@ func runHeadingGlued(p *lint.Pass) {
 				}
 				heading := strings.TrimSpace(d.Slice(line)[at:])
 				p.Report(diag.Finding{
-					Path: s.path, Line: d.Line(line.Start), Key: heading,
+					Path: s.Path, Line: d.Line(line.Start), Key: heading,
 					Message: `"` + heading + `" has run into the text before it, so it is no heading and its section ` +
 						"reads as part of the one above. Start it on a line of its own.",
 				})

@@ -33,17 +33,17 @@ func runKeyMissing(p *lint.Pass) {
 		_, keys := definedKeys(p)
 		return keys
 	})
-	for _, s := range subjectsOf(p, files, p.Selected.Skills) {
+	for _, s := range p.Select(files, p.Selected.Skills).All {
 		seen := map[string]bool{}
 		for offset, name := range citations(s.Text()) {
 			key := strings.ToLower(name)
-			if !p.InRepository(s.path) || len(defined()) == 0 || seen[key] || !s.Markdown().InProse(offset) {
+			if !p.InRepository(s.Path) || len(defined()) == 0 || seen[key] || !s.Markdown().InProse(offset) {
 				continue
 			}
 			seen[key] = true
 			meant := defined().meant(name)
 			if strings.EqualFold(meant, name) ||
-				s.file != nil && !p.Selected.Has(s.file) && len(p.SharedAmong([]*rules.File{s.file})) == 0 {
+				s.File != nil && !p.Selected.Has(s.File) && len(p.SharedAmong([]*rules.File{s.File})) == 0 {
 				continue
 			}
 			way := "Correct the key"
@@ -51,7 +51,7 @@ func runKeyMissing(p *lint.Pass) {
 				way = "Write " + meant
 			}
 			p.Report(diag.Finding{
-				Path: s.path, Line: s.Markdown().Line(offset), Key: key,
+				Path: s.Path, Line: s.Markdown().Line(offset), Key: key,
 				Message: fmt.Sprintf("%s defines no key %s, so the model cannot look up this decision. "+
 					"%s, or add <!-- key: %[2]s --> there.", p.Config.Decisions, name, way),
 			})

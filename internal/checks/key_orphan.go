@@ -27,12 +27,8 @@ func runKeyOrphan(p *lint.Pass) {
 	if len(keys) == 0 {
 		return
 	}
-	citing := subjectsOf(p, p.Selected.Files, p.Selected.Skills)
-	if !p.Selected.Whole() {
-		citing = subjectsOf(p, p.Instructions(), p.Skills())
-	}
 	cited := map[string]bool{}
-	for _, s := range citing {
+	for _, s := range p.Select(p.Instructions(), p.Skills()).All {
 		for _, name := range citations(s.Text()) {
 			// A mistyped citation is one fault, which key-missing reports.
 			cited[strings.ToLower(keys.meant(name))] = true

@@ -18,14 +18,14 @@ var outputUnbounded = lint.Check{
 }
 
 func runOutputUnbounded(p *lint.Pass) {
-	for _, s := range subjectsOf(p, nil, p.Selected.Skills) {
-		briefsOne := s.skill.Kind == rules.Agent || phrase.Subagent.In(s.Body())
+	for _, skill := range p.Selected.Skills {
+		briefsOne := skill.Kind == rules.Agent || phrase.Subagent.In(skill.Body())
 		asks := func(lower string) bool {
 			return phrase.AnswerInFull.Index(lower) >= 0 && (briefsOne || phrase.Agent.In(lower))
 		}
-		if found, ok := s.uncapped(asks, phrase.AnswerCap, phrase.Answers); ok {
+		if line := uncapped(skill.Markdown(), asks, phrase.AnswerCap, phrase.Answers); line > 0 {
 			p.Report(diag.Finding{
-				Path: s.path, Line: s.Markdown().Line(found.Start),
+				Path: skill.Path, Line: line,
 				Message: "This asks a subagent for exhaustive output without a cap, and all of it lands in its " +
 					"parent's context. Set a length, or have it write to a file and return the path.",
 			})

@@ -21,10 +21,10 @@ var parallelUnbounded = lint.Check{
 
 func runParallelUnbounded(p *lint.Pass) {
 	launches := func(lower string) bool { return phrase.LaunchMany.Index(lower) >= 0 }
-	for _, s := range subjectsOf(p, nil, p.Selected.Skills) {
-		if found, ok := s.uncapped(launches, phrase.LaunchCap, phrase.Launches); ok {
+	for _, skill := range p.Selected.Skills {
+		if line := uncapped(skill.Markdown(), launches, phrase.LaunchCap, phrase.Launches); line > 0 {
 			p.Report(diag.Finding{
-				Path: s.path, Line: s.Markdown().Line(found.Start),
+				Path: skill.Path, Line: line,
 				Message: fmt.Sprintf("This launches subagents without a cap, and each pays for the start files again "+
 					`(%s). Say how many may run, as in "at most 4".`, display.Count(p.StartTokens(), "token")),
 			})

@@ -27,17 +27,13 @@ func runReadWhole(p *lint.Pass) {
 	costs := map[string]int{}
 	for _, s := range markdownSubjects(p) {
 		said := map[string]bool{}
-		for found := range s.sentences() {
+		for found := range sentencesOf(s.Markdown()) {
 			verb := phrase.Read.Index(found.lower)
 			if verb < 0 || phrase.Part.In(found.lower) && !phrase.Whole.In(found.lower) {
 				continue
 			}
-			end := len(found.lower)
-			if rest, _ := phrase.Circumstance.Find(found.lower[verb+1:]); rest >= 0 {
-				end = verb + 1 + rest
-			}
-			object := s.written(found, verb, end) + introducedItems(s.Markdown(), found)
-			for _, target := range s.namedFiles(p, object) {
+			object := found.clause(verb+1, phrase.Circumstance) + introducedItems(s.Markdown(), found)
+			for _, target := range namedFiles(p, s.Path, object) {
 				if _, known := costs[target]; !known {
 					costs[target] = costOfReading(p, target)
 				}
@@ -47,7 +43,7 @@ func runReadWhole(p *lint.Pass) {
 				said[target] = true
 				name, _ := fsys.Within(p.Root, target)
 				p.Report(diag.Finding{
-					Path: s.path, Line: s.Markdown().Line(found.Start), Key: name, Size: costs[target],
+					Path: s.Path, Line: s.Markdown().Line(found.Start), Key: name, Size: costs[target],
 					Message: fmt.Sprintf("This has the model read all of %s, which costs %s each time. "+
 						"Say what to search it for, or to read only its first lines.",
 						p.Show(target), display.Count(costs[target], "token")),

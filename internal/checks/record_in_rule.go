@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -93,7 +92,7 @@ func movingRecord(p *lint.Pass, file *rules.File, record markdown.Record) []stri
 		return splitting(p, file)
 	}
 	section := file.Markdown().Sections[record.Section]
-	to := documentFor(p, file, section.Title, record.Kind)
+	to := documentFor(p, file, fileNameFor(section.Title, string(record.Kind)))
 	if to == "" {
 		return nil
 	}
@@ -110,9 +109,7 @@ func movingRecord(p *lint.Pass, file *rules.File, record markdown.Record) []stri
 }
 
 // documentFor names a document for a record that git ignores just if it ignores the file, or returns "".
-func documentFor(p *lint.Pass, file *rules.File, title string, kind markdown.RecordKind) string {
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !isWordRune(r) })
-	name := cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), string(kind))
+func documentFor(p *lint.Pass, file *rules.File, name string) string {
 	base := file.Base
 	if !p.InRepository(base) {
 		base = p.Launch

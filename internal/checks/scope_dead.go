@@ -57,12 +57,11 @@ func runScopeDead(p *lint.Pass) {
 
 // soundlyScoped lists the repository's scoped rules, without samples and those that scope-never speaks about.
 func soundlyScoped(p *lint.Pass) []*rules.File {
+	isError := func(finding diag.Finding) bool { return finding.Level == diag.Error }
 	return slices.DeleteFunc(slices.Clone(p.Selected.Files), func(file *rules.File) bool {
 		return !file.Scoped || file.NamesOnlyItself() || file.Owner != rules.Team || !p.InRepository(file.Base) ||
 			isSample(p, file) ||
-			slices.ContainsFunc(headers.Lint(p.Project, file), func(finding diag.Finding) bool {
-				return finding.Check == headers.ScopeNever && finding.Level != diag.Warning
-			})
+			slices.ContainsFunc(headers.Faults(p.Project, file, headers.ScopeNever), isError)
 	})
 }
 
@@ -74,7 +73,7 @@ func listedBeneath(p *lint.Pass, dir string) []string {
 }
 
 func idlePattern(p *lint.Pass, rule *rules.File, pattern string) diag.Finding {
-	line := headers.PatternLine(rule.Text(), pattern)
+	line := headers.PatternLine(rule, pattern)
 	finding := diag.Finding{Path: rule.Path, Line: line, Key: pattern, Level: diag.Advice}
 	if needsEscapes(p, rule, pattern) {
 		finding.Level = diag.Warning
@@ -89,7 +88,7 @@ func deadRule(p *lint.Pass, rule *rules.File, patterns []string) diag.Finding {
 	if len(patterns) > 1 {
 		cause += ", nor does any other pattern here"
 	}
-	return diag.Finding{Path: rule.Path, Line: headers.PatternLine(rule.Text(), patterns[0]), Message: fmt.Sprintf(
+	return diag.Finding{Path: rule.Path, Line: headers.PatternLine(rule, patterns[0]), Message: fmt.Sprintf(
 		"%s, so Claude Code does not load this rule (%s). %s",
 		cause, display.Count(rule.Tokens, "token"), adviceOnPattern(p, rule, patterns[0]))}
 }

@@ -22,13 +22,11 @@ var scopeIgnored = lint.Check{
 // reportHeaderFaults reports what the header linter has for the running check.
 func reportHeaderFaults(p *lint.Pass) {
 	for _, file := range p.Selected.Files {
-		for _, finding := range headers.Lint(p.Project, file) {
+		for _, finding := range headers.Faults(p.Project, file, p.Check.ID) {
 			if finding.Edits != nil {
 				finding.Command = []string{"fix", p.Argument(file.Path)}
 			}
-			if finding.Check == p.Check.ID {
-				p.Report(finding)
-			}
+			p.Report(finding)
 		}
 	}
 }

@@ -46,7 +46,7 @@ func runScopeNarrow(p *lint.Pass) {
 			message := fmt.Sprintf("%s are listed one by one, so Claude Code does not load this rule for %s beside them, "+
 				"such as %s, or for a new one. If it holds for all, write %s.", display.Count(len(listed), "file"),
 				display.Count(len(left), "like file"), path.Base(left[0]), headers.Quote(headers.EscapeBrackets(glob)))
-			line := headers.PatternLine(rule.Text(), listed[0])
+			line := headers.PatternLine(rule, listed[0])
 			p.Report(diag.Finding{Path: rule.Path, Line: line, Key: glob, Message: message})
 		}
 	}

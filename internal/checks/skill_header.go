@@ -42,7 +42,7 @@ func runSkillHeader(p *lint.Pass) {
 			reportSkippedAgent(p, filepath.Join(p.Root, name))
 		}
 	}
-	for _, named := range p.Selected.Paths {
+	for named := range p.Selected.Named {
 		if isOwnAgent(p.Project, named) {
 			reportSkippedAgent(p, named)
 		}
@@ -79,12 +79,10 @@ func isMeantAsText(comment string) bool {
 
 func reportSkippedAgent(p *lint.Pass, path string) {
 	isListed := func(skill *rules.Skill) bool { return skill.Path == path }
-	if _, entry := p.Resolve(path); entry.Type != fsys.Regular || slices.ContainsFunc(p.Selected.Skills, isListed) ||
-		!p.Trusted(path) || p.SkillAt(path) != nil {
+	if slices.ContainsFunc(p.Selected.Skills, isListed) || p.SkillAt(path) != nil {
 		return
 	}
-	text, _ := p.Read(path) // One that cannot be read has no header to judge.
-	agent := rules.Parse(text, p.Tokenizer)
+	agent := p.DocumentAt(path)
 	name := agent.Header().Text("name")
 	switch line := keyLine(agent); {
 	case len(agent.Header().Strings("description")) == 0 || agent.Header().Text("description") == "":

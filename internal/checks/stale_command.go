@@ -52,14 +52,14 @@ func runStaleCommand(p *lint.Pass) {
 			if !slices.ContainsFunc(known(), isIt) && !mentions.IsHypothetical(d, command.Range) &&
 				!mentions.IsAboutThePast(d, command.Start) && mayBeHere(p, command.Folder) {
 				gone = append(gone, diag.Finding{
-					Path: s.path, Line: d.Line(command.Start), Key: command.Written,
+					Path: s.Path, Line: d.Line(command.Start), Key: command.Written,
 					Message: "`" + command.Written + "` runs " + what + " in this repository has, so it will fail. " +
 						"Write the name that it has now.",
 				})
 			}
 		}
 		for _, finding := range gone {
-			if s.skill != nil || len(gone) > 1 && len(gone)*2 >= len(seen) && !hasManifest(p, s.file.Base) {
+			if s.Skill != nil || len(gone) > 1 && len(gone)*2 >= len(seen) && !hasManifest(p, s.File.Base) {
 				finding.Level = diag.Advice
 			}
 			p.Report(finding)
@@ -89,7 +89,7 @@ func packageScripts(p *lint.Pass) []string {
 		if name != "package.json" && !strings.HasSuffix(name, "/package.json") {
 			continue
 		}
-		if list := gjson.Get(readListed(p, name), "scripts"); list.IsObject() {
+		if list := gjson.Get(p.TextAt(filepath.Join(p.Root, name)), "scripts"); list.IsObject() {
 			scripts = slices.AppendSeq(append(scripts, "env"), maps.Keys(list.Map())) // npm brings that one itself.
 		}
 	}
@@ -103,8 +103,8 @@ func makeTargets(p *lint.Pass) []string {
 		if !isMakefile(name) {
 			continue
 		}
-		unwrapped := strings.NewReplacer("\\\n", " ", "\\\r\n", " ").Replace(readListed(p, name))
-		for line := range strings.Lines(unwrapped) {
+		text := fsys.TrimBOM(p.TextAt(filepath.Join(p.Root, name)))
+		for line := range strings.Lines(strings.NewReplacer("\\\n", " ", "\\\r\n", " ").Replace(text)) {
 			line, _, _ = strings.Cut(line, "#")
 			words := strings.Fields(line)
 			if len(words) == 0 || line[0] == '\t' {
@@ -139,14 +139,4 @@ func isMakefile(name string) bool {
 	base := path.Base(name)
 	return strings.Contains(base, "Makefile") || strings.Contains(base, "makefile") ||
 		strings.HasSuffix(base, ".mk") || strings.HasSuffix(base, ".make")
-}
-
-// readListed returns the text of a listed file, or none if it cannot or may not be read.
-func readListed(p *lint.Pass, name string) string {
-	real, entry := configured(p, name)
-	if entry.Type != fsys.Regular {
-		return ""
-	}
-	text, _ := p.Read(real)
-	return fsys.TrimBOM(text)
 }

@@ -10,7 +10,6 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
-	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
 )
 
@@ -40,7 +39,7 @@ const (
 // suspect is a mention of something that is not there.
 type suspect struct {
 	mentions.Path
-	in    subject
+	in    lint.Subject
 	meant string // This is where it would be, relative to Root.
 	moved string // This is where it most likely is now, if anywhere.
 }
@@ -102,14 +101,14 @@ func reportStale(p *lint.Pass, s suspect) {
 		what = "The link to " + s.Target + " leads nowhere"
 	}
 	way := "Write the path that it has now"
-	if now := filepath.Join(p.Root, s.moved); s.moved != "" && now != s.in.path {
-		if relative, err := filepath.Rel(filepath.Dir(s.in.path), now); err == nil && s.IsLink {
+	if now := filepath.Join(p.Root, s.moved); s.moved != "" && now != s.in.Path {
+		if relative, err := filepath.Rel(filepath.Dir(s.in.Path), now); err == nil && s.IsLink {
 			s.moved = filepath.ToSlash(relative)
 		}
 		way += ", which may be " + s.moved
 	}
 	p.Report(diag.Finding{
-		Path: s.in.path, Line: s.in.Markdown().Line(s.Start), Key: s.Target, Subject: s.meant, Level: levelOf(p, s),
+		Path: s.in.Path, Line: s.in.Markdown().Line(s.Start), Key: s.Target, Subject: s.meant, Level: levelOf(p, s),
 		Message: what + ", so the model will look for it in vain. " + way + ".",
 	})
 }
@@ -119,9 +118,9 @@ func levelOf(p *lint.Pass, s suspect) diag.Level {
 	d := s.in.Markdown()
 	switch {
 	case s.IsLink || mentions.IsPointedTo(d, s.Range):
-	case s.in.skill != nil:
+	case s.in.Skill != nil:
 		// Skills and agents are often written for any project, and full of sample output.
-		if !fsys.Holds(filepath.Dir(s.in.path), filepath.Join(p.Root, s.meant)) {
+		if !fsys.Holds(filepath.Dir(s.in.Path), filepath.Join(p.Root, s.meant)) {
 			return diag.Advice
 		}
 	case mentions.OpensEntry(d, s.Range) || path.Base(s.moved) == path.Base(s.meant):
@@ -132,16 +131,12 @@ func levelOf(p *lint.Pass, s suspect) diag.Level {
 }
 
 // checkHeading reports a link whose fragment names no heading of a Markdown file, which is given relative to Root.
-func (f pathFinder) checkHeading(s subject, m mentions.Path, name string) {
+func (f pathFinder) checkHeading(s lint.Subject, m mentions.Path, name string) {
 	if !lint.IsMarkdown(name) {
 		return
 	}
 	if f.anchors[name] == nil {
-		if file := f.Find(filepath.Join(f.Root, name)); file != nil && f.Trusted(file.Path) {
-			f.anchors[name] = mentions.AnchorsOf(file.Markdown())
-		} else {
-			f.anchors[name] = mentions.AnchorsOf(markdown.Parse(readListed(f.Pass, name), 0))
-		}
+		f.anchors[name] = mentions.AnchorsOf(f.DocumentAt(filepath.Join(f.Root, name)).Markdown())
 	}
 	target := f.anchors[name]
 	if !target.Lacks(m.Fragment) || mentions.IsPlaceholder(m.Fragment) ||
@@ -154,7 +149,7 @@ func (f pathFinder) checkHeading(s subject, m mentions.Path, name string) {
 	}
 	written := m.Target + "#" + m.Fragment
 	f.Report(diag.Finding{
-		Path: s.path, Line: s.Markdown().Line(m.Start), Key: written, Subject: name + "#" + m.Fragment,
+		Path: s.Path, Line: s.Markdown().Line(m.Start), Key: written, Subject: name + "#" + m.Fragment,
 		Message: "The link to " + written + " names a heading that is not there, so the model will search for it " +
 			"in vain. " + way + ".",
 	})

@@ -23,10 +23,10 @@ type pathFinder struct {
 }
 
 // suspectsIn returns the mentions of what is not there, and reports the links to headings that are not.
-func (f pathFinder) suspectsIn(s subject) []suspect {
+func (f pathFinder) suspectsIn(s lint.Subject) []suspect {
 	var suspects []suspect
 	d := s.Markdown()
-	name, _ := fsys.Within(f.Root, s.path)
+	name, _ := fsys.Within(f.Root, s.Path)
 	dir := path.Dir(name)
 	bases := f.basesOf(s, dir)
 	settled := map[string]bool{}
@@ -62,7 +62,7 @@ func (f pathFinder) suspectsIn(s subject) []suspect {
 }
 
 // basesOf lists the folders that a text's paths may be relative to: its own first, then those around it and its scope.
-func (f pathFinder) basesOf(s subject, dir string) []string {
+func (f pathFinder) basesOf(s lint.Subject, dir string) []string {
 	var bases []string
 	add := func(dir string) {
 		for ; !slices.Contains(bases, dir); dir = path.Dir(dir) {
@@ -72,13 +72,13 @@ func (f pathFinder) basesOf(s subject, dir string) []string {
 	add(dir)
 	launch, _ := fsys.Within(f.Root, f.Launch)
 	add(path.Clean(launch))
-	if s.file == nil {
+	if s.File == nil {
 		return bases
 	}
-	if name, inside := fsys.Within(f.Root, s.file.Name); inside {
+	if name, inside := fsys.Within(f.Root, s.File.Name); inside {
 		add(path.Dir(name))
 	}
-	if base, inside := fsys.Within(f.Root, s.file.Base); inside {
+	if base, inside := fsys.Within(f.Root, s.File.Base); inside {
 		for _, pattern := range s.Patterns {
 			folder, _ := doublestar.SplitPattern(strings.TrimPrefix(pattern.Line, "/") + "/*")
 			folder = path.Join(base, folder)
@@ -169,15 +169,15 @@ func (f pathFinder) isOfAnotherLayout(name string) bool {
 }
 
 // isDefinite reports whether a code span can only mean something that this repository ought to have.
-func (f pathFinder) isDefinite(s subject, m mentions.Path, meant, dir string) bool {
+func (f pathFinder) isDefinite(s lint.Subject, m mentions.Path, meant, dir string) bool {
 	first, _, _ := strings.Cut(m.Target, "/")
 	ending := path.Ext(m.Target)
 	isFile := mentions.IsFileName(m.Target)
 	besideOthers := f.typeOf(path.Dir(meant)) == fsys.Folder
 	switch {
-	case s.skill != nil && s.skill.Kind == rules.SkillFolder && strings.HasPrefix(meant, dir+"/"):
+	case s.Skill != nil && s.Skill.Kind == rules.SkillFolder && strings.HasPrefix(meant, dir+"/"):
 		return isFile
-	case s.skill != nil:
+	case s.Skill != nil:
 		isPointedTo := path.Dir(m.Target) == "docs" && mentions.IsPointedTo(s.Markdown(), m.Range)
 		return isFile && besideOthers && first[0] != '.' && (!documentEndings.Has(ending) || isPointedTo)
 	case first == "..":

@@ -32,8 +32,7 @@ func TestChecksSurviveAnyText(t *testing.T) {
 		"\xff", "。", "<!--", "```md", "```", "İ read ", "add each new test here. ", "\u00a0", "|-|", "x:")
 	for _, text := range texts {
 		text = strings.Replace(strings.TrimSuffix(text, "\n"), "\n", "", len(text)%5)
-		s := subject{Document: rules.Parse(text, tokens.Tokenizer(0))}
-		d := s.Markdown()
+		d := rules.Parse(text, tokens.Tokenizer(0)).Markdown()
 		brokenFence(d)
 		for _, m := range mentions.Paths(d) {
 			if !strings.Contains(d.Slice(m.Range), m.Target) {
@@ -41,11 +40,11 @@ func TestChecksSurviveAnyText(t *testing.T) {
 			}
 			mentions.IsHypothetical(d, m.Range)
 		}
-		for found := range s.sentences() {
+		for found := range sentencesOf(d) {
 			if at := gluedHeading(found.lower); at >= 0 && found.lower[at] != '#' {
 				t.Fatalf("no heading at %d in %q", at, found.lower)
 			}
-			if got := s.written(found, 0, len(found.lower)); strings.ToLower(got) != found.lower {
+			if got := found.clause(0, ""); strings.ToLower(got) != found.lower {
 				t.Fatalf("%q is written %q", found.lower, got)
 			}
 			for _, cell := range mentions.Cells(d, found.Range) {

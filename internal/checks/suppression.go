@@ -23,28 +23,20 @@ var suppression = lint.Check{
 }
 
 func runSuppression(p *lint.Pass) {
-	documents := map[string]*rules.Document{}
+	paths := map[string]bool{}
 	for _, name := range p.SelectedNames() {
 		if isGuarded(p.Config, name) {
-			documents[filepath.Join(p.Root, name)] = nil
+			paths[filepath.Join(p.Root, name)] = true
 		}
 	}
-	for _, file := range p.Selected.Files {
-		documents[file.Path] = file.Document
+	for _, s := range p.Selected.All {
+		paths[s.Path] = true
 	}
-	for _, skill := range p.Selected.Skills {
-		documents[skill.Path] = skill.Document
-	}
-	for path, document := range documents {
+	for path := range paths {
 		reportSuppressions(p, path)
-		if !lint.IsMarkdown(path) || !p.Trusted(path) {
-			continue
+		if lint.IsMarkdown(path) {
+			reportStrayComments(p, path, p.DocumentAt(path))
 		}
-		if document == nil {
-			text, _ := p.Read(path) // A guarded file may be gone.
-			document = rules.Parse(text, p.Tokenizer)
-		}
-		reportStrayComments(p, path, document)
 	}
 }
 

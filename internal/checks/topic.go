@@ -35,16 +35,16 @@ func runTopic(p *lint.Pass) {
 			}
 			continue
 		}
-		for _, s := range subjectsOf(p, p.Selected.Files, nil) {
-			if s.path != owner && p.InRepository(s.path) && s.file.Owner == rules.Team {
-				reportKeywords(p, s, guard)
+		for _, file := range p.Selected.Files {
+			if file.Path != owner && p.InRepository(file.Path) && file.Owner == rules.Team {
+				reportKeywords(p, file, guard)
 			}
 		}
 	}
 }
 
-func reportKeywords(p *lint.Pass, s subject, guard config.Topic) {
-	d := s.Markdown()
+func reportKeywords(p *lint.Pass, file *rules.File, guard config.Topic) {
+	d := file.Markdown()
 	pointer := strings.ToLower(path.Base(guard.Rule))
 	for _, keyword := range guard.Keywords {
 		word := strings.ToLower(keyword)
@@ -52,7 +52,7 @@ func reportKeywords(p *lint.Pass, s subject, guard config.Topic) {
 			lower := strings.ToLower(d.Slice(line))
 			if at := phrase.Index(lower, word); at >= 0 && !strings.Contains(lower, pointer) && !d.InComment(line.Start+at) {
 				p.Report(diag.Finding{
-					Path: s.path, Line: d.Line(line.Start), Key: word,
+					Path: file.Path, Line: d.Line(line.Start), Key: word,
 					Message: fmt.Sprintf("%s is a topic of %s, and instructions in two places drift apart. "+
 						"Move this text there, or point to that file.", keyword, guard.Rule),
 				})

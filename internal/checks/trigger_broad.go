@@ -26,18 +26,18 @@ var triggerBroad = lint.Check{
 const commonWords phrase.List = "the,a,an,and,or,to,of,in,on,for,with,is,it,this,that,i,you,we,please,*"
 
 func runTriggerBroad(p *lint.Pass) {
-	for path, document := range triggerHolders(p) {
+	for _, s := range triggerHolders(p) {
 		report := func(written, when string) {
-			p.Report(diag.Finding{Path: path, Line: headerLine(document, written), Key: written, Message: fmt.Sprintf(
+			p.Report(diag.Finding{Path: s.Path, Line: headerLine(s.Document, written), Key: written, Message: fmt.Sprintf(
 				"%s fires on nearly every %s, so almost every task gets these %s, and later than at start. Make it narrower.",
-				headers.Quote(written), when, display.Count(document.Tokens, "token"))})
+				headers.Quote(written), when, display.Count(s.Tokens, "token"))})
 		}
-		for _, written := range document.Triggers.Before {
+		for _, written := range s.Triggers.Before {
 			if isRoutine(p, trigger.Set{Before: []string{written}}) {
 				report(written, "call")
 			}
 		}
-		for _, keyword := range document.Triggers.Keywords {
+		for _, keyword := range s.Triggers.Keywords {
 			if commonWords.Has(strings.ToLower(keyword)) {
 				report(keyword, "prompt")
 			}

@@ -31,10 +31,10 @@ var triggerBroken = lint.Check{
 }
 
 func runTriggerBroken(p *lint.Pass) {
-	for path, document := range triggerHolders(p) {
-		for _, written := range document.Triggers.Before {
+	for _, s := range triggerHolders(p) {
+		for _, written := range s.Triggers.Before {
 			if cause, better := trigger.Fault(written); cause != "" {
-				p.Report(diag.Finding{Path: path, Line: headerLine(document, written), Key: written, Message: fmt.Sprintf(
+				p.Report(diag.Finding{Path: s.Path, Line: headerLine(s.Document, written), Key: written, Message: fmt.Sprintf(
 					"%s %s, so this trigger never fires. Did you mean %s?",
 					display.Shorten(written, 100), cause, headers.Quote(better))})
 			}
@@ -86,27 +86,9 @@ func isNotText(value *yaml.Node) bool {
 	return value.Kind == yaml.MappingNode || !frontmatter.IsString(value) || slices.ContainsFunc(value.Content, isNotText)
 }
 
-// triggerHolders returns the selected rules and skills that have a trigger, by their paths.
-func triggerHolders(p *lint.Pass) map[string]*rules.Document {
-	holders := map[string]*rules.Document{}
-	for _, file := range p.Selected.Files {
-		if file.IsRule() && !file.Triggers.Empty() {
-			holders[file.Path] = file.Document
-		}
-	}
-	for _, skill := range p.Selected.Skills {
-		if !skill.Triggers.Empty() {
-			holders[skill.Path] = skill.Document
-		}
-	}
-	return holders
-}
-
-// headerLine returns the line of the header where a text starts, or 0.
-func headerLine(document *rules.Document, text string) int {
-	before, _, found := strings.Cut(strings.TrimSuffix(document.Text(), document.Body()), text)
-	if !found {
-		return 0
-	}
-	return 1 + strings.Count(before, "\n")
+// triggerHolders returns the selected rules and skills that have a trigger.
+func triggerHolders(p *lint.Pass) []lint.Subject {
+	return slices.DeleteFunc(slices.Clone(p.Selected.All), func(s lint.Subject) bool {
+		return s.Triggers.Empty() || s.File != nil && !s.File.IsRule()
+	})
 }

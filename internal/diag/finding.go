@@ -16,7 +16,6 @@ type Finding struct {
 	Level   Level
 	Path    string // It is absolute.
 	Line    int
-	Range   Range    // The bytes at fault, where a line says too little.
 	Cause   string   // The clause that Message starts with, where a summary needs it alone.
 	Message string   // What the host will do, what that costs, and the way out.
 	Command []string // The arguments after "rulekeeper" that resolve it, with paths from the launch folder.

@@ -41,7 +41,7 @@ const (
 	// Neighbours are the files outside the selection, and the launch folder. Only a whole run from the repository's
 	// root is sure to meet every finding.
 	Neighbours
-	// Verdicts are the other checks' findings, so it waits for those that stand before it in the list.
+	// Verdicts are the other checks' findings, so it runs after them.
 	Verdicts
 )
 

@@ -43,7 +43,7 @@ type report struct {
 	describe func(*diag.Finding)
 }
 
-// Report adds a finding, at the check's level unless it names a lower one. Its Line may be left to its Range.
+// Report adds a finding, at the check's level unless it names a lower one.
 func (p *Pass) Report(finding diag.Finding) { p.ReportLazily(finding, nil) }
 
 // ReportLazily is Report for a finding whose wording takes time. describe may set all but its Level, Path, Key and
@@ -52,11 +52,6 @@ func (p *Pass) ReportLazily(finding diag.Finding, describe func(*diag.Finding)) 
 	finding.Check = p.Check.ID
 	if finding.Level == diag.Off || finding.Level > p.Check.Level {
 		finding.Level = p.Check.Level
-	}
-	if finding.Line == 0 && finding.Range.Start > 0 {
-		text, err := p.Read(finding.Path)
-		p.Fail(err)
-		finding.Line = 1 + strings.Count(text[:min(finding.Range.Start, len(text))], "\n")
 	}
 	finding.Line = max(finding.Line, 1)
 	p.reports = append(p.reports, report{Finding: finding, describe: describe})

@@ -54,7 +54,7 @@ func (r Runner) Run(ctx context.Context, options Options) (Result, error) {
 	}
 	p.survey(options)
 	findings := p.finish()
-	result := Result{Findings: findings, Accepted: len(p.reports) - len(findings), Files: len(p.Selected.documents)}
+	result := Result{Findings: findings, Accepted: len(p.reports) - len(findings), Files: len(p.Selected.All)}
 	for _, file := range r.Project.Start {
 		if p.Selected.Whole() && !p.Selected.Has(file) {
 			result.LeftOut = append(result.LeftOut, file.Path)
@@ -128,10 +128,6 @@ func (p *Pass) survey(options Options) {
 	} else {
 		p.selectPaths(p.expandFolders(options.Paths))
 	}
-	if !options.OnlyFixing {
-		// The first checks need no Markdown, and leave the other cores to the parser.
-		go ParseMarkdown(p.Selected.Files, p.Selected.Skills)
-	}
 	lowest := diag.Warning
 	if options.Advice || options.OnlyFixing {
 		lowest = diag.Advice
@@ -148,32 +144,22 @@ func ParseMarkdown(files []*rules.File, skills []*rules.Skill) {
 // run leaves in p.reports what the wanted checks find, from a level up, and no comment allows.
 func (p *Pass) run(lowest diag.Level, wanted func(Check) bool) {
 	p.Lowest = lowest
-	var passes []*Pass
-	var running sync.WaitGroup
-	for _, check := range p.Checks {
-		if level, set := p.Config.Checks[check.ID]; set {
-			check.Level = level
+	for _, stage := range []Needs{0, Verdicts} {
+		var passes []*Pass
+		for _, check := range p.Checks {
+			if level, set := p.Config.Checks[check.ID]; set {
+				check.Level = level
+			}
+			if check.Needs&Verdicts == stage && check.Level >= lowest && wanted(check) {
+				own := *p
+				own.Check = check
+				own.reports = nil
+				passes = append(passes, &own)
+			}
 		}
-		if check.Level < lowest || !wanted(check) {
-			continue
-		}
-		if check.Needs&Verdicts != 0 {
-			running.Wait()
-			p.collect(passes)
-			passes = nil
-		}
-		own := *p
-		own.Check = check
-		own.reports = nil
-		passes = append(passes, &own)
-		if p.lister == nil {
-			check.Run(&own) // For the hook's few files, a goroutine costs more than it saves.
-		} else {
-			running.Go(func() { check.Run(&own) })
-		}
+		rules.InParallel(passes, func(own *Pass) { own.Check.Run(own) })
+		p.collect(passes)
 	}
-	running.Wait()
-	p.collect(passes)
 }
 
 func (p *Pass) collect(passes []*Pass) {

@@ -34,7 +34,14 @@ func (p *Pass) Suppressions(path string) []*Suppression {
 }
 
 func (p *Pass) readSuppressions(path string) (found []*Suppression) {
-	for _, comment := range p.commentsToUs(path) {
+	var comments []rules.Allow
+	if IsMarkdown(path) {
+		comments = p.DocumentAt(path).Allows
+	} else if p.Trusted(path) {
+		text, _ := fsys.ReadFile(path, rules.MaxFileSize) // TextAt would keep all of a repository's source in memory.
+		comments = sourceComments(fsys.TrimBOM(text))
+	}
+	for _, comment := range comments {
 		found = append(found, parseSuppressions(comment)...)
 	}
 	return found
@@ -110,25 +117,6 @@ func parseSuppressions(comment rules.Allow) []*Suppression {
 // IsMarkdown reports whether a file is named like Markdown. In any other, # and ` and <!-- mean other things.
 func IsMarkdown(path string) bool {
 	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown"}, strings.ToLower(filepath.Ext(path)))
-}
-
-func (p *Pass) commentsToUs(path string) []rules.Allow {
-	document := p.Selected.documents[path]
-	if file := p.known.Find(path); file != nil {
-		document = file.Document
-	}
-	if document != nil && IsMarkdown(path) {
-		return document.Allows
-	}
-	if !p.Trusted(path) {
-		return nil
-	}
-	// A finding may be about a file that cannot be read, so that is no error here.
-	text, _ := fsys.ReadFile(path, rules.MaxFileSize)
-	if IsMarkdown(path) {
-		return rules.Parse(text, p.Tokenizer).Allows
-	}
-	return sourceComments(fsys.TrimBOM(text))
 }
 
 // sourceComments finds the suppressions that stand on a line of their own, in a comment of any language.

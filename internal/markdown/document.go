@@ -2,10 +2,7 @@
 package markdown
 
 import (
-	"slices"
 	"sort"
-
-	"rulekeeper/internal/order"
 )
 
 // Document is a parsed text. Every slice is in the order of the text.
@@ -110,17 +107,4 @@ func (d *Document) InCodeBlock(offset int) bool {
 // InProse reports whether an offset lies in the body, outside code blocks, code spans and comments.
 func (d *Document) InProse(offset int) bool {
 	return offset >= d.Preamble.Start && !d.InCodeBlock(offset) && !d.InComment(offset) && !holds(d.CodeSpans, offset)
-}
-
-// Prose returns the parts of the body outside code blocks, code spans and comments.
-func (d *Document) Prose() []Range {
-	holes := slices.Concat(d.Comments, d.indentedCode)
-	for _, fence := range d.Fences {
-		holes = append(holes, fence.Range)
-	}
-	for _, span := range d.CodeSpans {
-		holes = append(holes, span.Range)
-	}
-	order.Sort(holes, byStart)
-	return Range{Start: d.Preamble.Start, End: len(d.Text)}.without(holes)
 }

@@ -102,7 +102,12 @@ func TestParse(t *testing.T) {
 			want(texts(d.Blocks[7:10], func(b Block) string { return fmt.Sprint(b.Paragraph, d.Line(b.Start), d.Line(b.End)) }),
 				"true 26 27", "false 27 31", "false 31 32")
 			want(d.Anchors(), "the-one-top--link", "setext", "deep", "last")
-			prose := strings.Join(texts(d.Prose(), d.Slice), "")
+			var prose string
+			for i := range len(d.Text) {
+				if d.InProse(i) {
+					prose += d.Text[i : i+1]
+				}
+			}
 			for word, isProse := range map[string]bool{
 				"Intro": true, "quoted": true,
 				"paths": false, "top": false, "heading": false, "commented": false, "indented": false,
@@ -179,7 +184,6 @@ func FuzzSectionsTileTheText(f *testing.F) {
 				t.Fatalf("list %+v", list)
 			}
 		}
-		texts(d.Prose(), d.Slice)
 		texts(d.Records(), func(r Record) string { return d.Slice(r.Range) })
 	})
 }

@@ -124,9 +124,9 @@ func mayHoldScope(name, value string) bool {
 	return slices.Contains([]string{"metadata", "meta", "claude", "cursor", "when", "trigger", "triggers"}, name)
 }
 
-func (f *field) isPaths() bool { return f.name == "paths" && !f.nested }
+func (f field) isPaths() bool { return f.name == "paths" && !f.nested }
 
-func (f *field) patterns() []string {
+func (f field) patterns() []string {
 	var patterns []string
 	for _, it := range f.items {
 		patterns = append(patterns, pattern.SplitAtCommas(it.value)...)
@@ -134,27 +134,20 @@ func (f *field) patterns() []string {
 	return patterns
 }
 
-// scopeFields returns the fields that hold file patterns.
-func (h *rawHeader) scopeFields() []*field {
-	var found []*field
-	for i := range h.fields {
-		f := &h.fields[i]
-		convinces := isPathLike
-		if rankOf(f.name) == vagueKey {
-			convinces = isGlob
-		}
-		if f.isPaths() && len(f.items) > 0 || slices.ContainsFunc(f.patterns(), convinces) {
-			found = append(found, f)
-		}
+// holdsScope reports whether the field has file patterns.
+func (f field) holdsScope() bool {
+	convinces := isPathLike
+	if rankOf(f.name) == vagueKey {
+		convinces = isGlob
 	}
-	return found
+	return f.isPaths() && len(f.items) > 0 || slices.ContainsFunc(f.patterns(), convinces)
 }
 
-// scopeField returns the field that says best what the author meant, or nil. Of equals it is the last, as in YAML.
-func (h *rawHeader) scopeField() *field {
-	var best *field
-	for _, f := range h.scopeFields() {
-		if best == nil || best.nested || !f.nested && rankOf(f.name) >= rankOf(best.name) {
+// scopeField returns the field that says best what the author meant, or one without a name. Of equals it is the last,
+// as in YAML.
+func scopeField(fields []field) (best field) {
+	for _, f := range fields {
+		if f.holdsScope() && (best.name == "" || best.nested || !f.nested && rankOf(f.name) >= rankOf(best.name)) {
 			best = f
 		}
 	}
@@ -183,8 +176,7 @@ func (h *rawHeader) alwaysApplies() bool {
 
 // wantsScope reports whether the author meant the rule for some files only.
 func (h *rawHeader) wantsScope() bool {
-	f := h.scopeField()
-	return f != nil && !h.alwaysApplies() && !slices.ContainsFunc(f.patterns(), meansEveryFile)
+	return h.meant.name != "" && !h.alwaysApplies() && !slices.ContainsFunc(h.meant.patterns(), meansEveryFile)
 }
 
 func meansEveryFile(glob string) bool {
@@ -196,5 +188,5 @@ func meansEveryFile(glob string) bool {
 func MeantForAll(text string) bool {
 	h := readRaw(text, len(frontmatter.Read(text).Scope().Patterns) > 0)
 	hasComment := slices.ContainsFunc(h.lines, func(l line) bool { return l.isFiller() && !isBlank(l) })
-	return h.alwaysApplies() || h.scopeField() != nil && !h.wantsScope() || h.close.text != "" && hasComment
+	return h.alwaysApplies() || h.meant.name != "" && !h.wantsScope() || h.close.text != "" && hasComment
 }

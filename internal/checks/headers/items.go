@@ -169,10 +169,10 @@ func Quote(value string) string {
 	return `"` + value + `"`
 }
 
-func quoteAll(values []string) []string {
+func quoteAll(values []string, separator string) string {
 	quoted := make([]string, len(values))
 	for i, value := range values {
 		quoted[i] = Quote(value)
 	}
-	return quoted
+	return strings.Join(quoted, separator)
 }

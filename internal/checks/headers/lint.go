@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
@@ -37,69 +38,74 @@ type linter struct {
 }
 
 func newLinter(project *rules.Project, file *rules.File, text string, host frontmatter.Header) *linter {
-	l := &linter{project: project, file: file, host: host}
-	l.scope = l.host.Scope()
-	l.rawHeader = readRaw(text, len(l.scope.Patterns) > 0)
-	return l
+	scope := host.Scope()
+	raw := readRaw(text, len(scope.Patterns) > 0)
+	return &linter{rawHeader: raw, project: project, file: file, host: host, scope: scope}
 }
 
 // Lint returns the faults of a rule's header. Those that can be repaired all carry the one edit that repairs them.
-func Lint(project *rules.Project, file *rules.File) []diag.Finding {
+func Lint(project *rules.Project, file *rules.File) []diag.Finding { return Faults(project, file, "") }
+
+// Faults returns those of Lint that belong to one check. It remembers which checks have any, since most have none.
+func Faults(project *rules.Project, file *rules.File, check string) []diag.Finding {
 	if !file.IsRule() {
 		return nil
 	}
-	key := "sound header:" + file.Path
+	key := "faulty header:" + file.Path
 	version := fsys.VersionOfText("").With(file.Hash)
-	if _, sound := project.Memo().Get(key, version); sound && !slices.ContainsFunc(file.Written, dependsOnPlace) {
+	faulty, known := project.Memo().Get(key, version)
+	if known && !strings.Contains(faulty, check) && !slices.ContainsFunc(file.Written, dependsOnPlace) {
 		return nil
 	}
-	text := file.Text()
-	l := newLinter(project, file, text, file.Header())
-	findings := l.findings()
-	if len(findings) == 0 {
-		project.Memo().Put(key, version, "")
-		return nil
-	}
-	var repair []diag.Edit
-	if repaired := l.repaired(); repaired != text {
-		repair = []diag.Edit{replace(0, len(text), repaired)}
-	}
-	for i := range findings {
-		if findings[i].Edits != nil {
-			findings[i].Edits = repair
+	l := newLinter(project, file, file.Text(), file.Header())
+	repair := sync.OnceValue(l.repair)
+	var findings []diag.Finding
+	faulty = ""
+	for _, finding := range l.findings() {
+		faulty += finding.Check + " "
+		if check != "" && finding.Check != check {
+			continue
 		}
+		if finding.Edits != nil {
+			finding.Edits = repair()
+		}
+		findings = append(findings, finding)
 	}
+	project.Memo().Put(key, version, faulty)
 	return findings
 }
 
 // IgnoredScope returns the fault for which the host ignores the patterns in a rule's header, if it does.
 func IgnoredScope(project *rules.Project, file *rules.File) (diag.Finding, bool) {
-	findings := Lint(project, file)
-	if len(findings) == 0 || findings[0].Check != ScopeIgnored {
-		return diag.Finding{}, false
+	if len(file.Patterns) == 0 {
+		for _, fault := range Faults(project, file, ScopeIgnored) {
+			return fault, true
+		}
 	}
-	return findings[0], true
+	return diag.Finding{}, false
 }
 
 // findings returns the faults, each with the edits that remove it alone. One fault can hide another.
 func (l *linter) findings() []diag.Finding {
-	if len(l.scope.Patterns) == 0 {
+	switch {
+	case len(l.scope.Patterns) == 0:
 		return l.whyIgnored()
+	case l.misread():
+		return []diag.Finding{l.syntaxFault()}
 	}
-	if l.misread() {
-		return []diag.Finding{l.syntaxFault(l.scopeField())}
+	if misspelt := l.misspeltPatterns(); misspelt != nil {
+		return misspelt
 	}
-	return l.patternFaults()
+	return slices.Concat(l.unexpandedBraces(), l.idleNegations(), l.replacedPaths(), l.unquoted())
 }
 
-// repaired returns the text without the faults that have one right repair. It changes nothing unless the host will
+// repair returns the edit that removes the faults that have one right repair. There is none unless the host will
 // read the result as it is meant.
-func (l *linter) repaired() string {
+func (l *linter) repair() []diag.Edit {
 	now := l
 	for range maxFaults {
 		findings := now.findings()
-		next := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.Edits != nil })
-		if next >= 0 {
+		if next := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.Edits != nil }); next >= 0 {
 			text := diag.Apply(now.text, findings[next].Edits)
 			now = newLinter(l.project, l.file, text, frontmatter.Read(text))
 			continue
@@ -109,9 +115,9 @@ func (l *linter) repaired() string {
 		if len(now.scope.Patterns) == 0 || now.misread() || misses && len(l.scope.Patterns) == 0 {
 			break
 		}
-		return now.text
+		return []diag.Edit{replace(0, len(l.text), now.text)}
 	}
-	return l.text
+	return nil
 }
 
 func replace(start, end int, text string) diag.Edit {
@@ -120,29 +126,30 @@ func replace(start, end int, text string) diag.Edit {
 
 // fault returns an error: the host does not load the rule as it is meant to.
 func (l *linter) fault(offset int, cause, remedy string, edits ...diag.Edit) diag.Finding {
-	if len(l.scope.Patterns) > 0 {
-		effect := ", so Claude Code never loads this rule (%s) for the files it names."
-		return l.finding(ScopeNever, diag.Error, offset, cause, effect, remedy, edits)
-	}
 	effect := ", so Claude Code ignores the scope and loads this rule at every start (+%s)."
-	if !l.file.AtStart {
+	if len(l.scope.Patterns) > 0 {
+		effect = ", so Claude Code never loads this rule (%s) for the files it names."
+	} else if !l.file.AtStart {
 		effect = ", so Claude Code ignores the scope and loads this rule for every file in its folder (+%s)."
 	}
-	return l.finding(ScopeIgnored, diag.Error, offset, cause, effect, remedy, edits)
+	return l.finding(offset, cause, effect, remedy, edits...)
 }
 
-// finding puts a message together. effect has a place for the rule's cost.
-func (l *linter) finding(
-	check string, level diag.Level, offset int, cause, effect, remedy string, edits []diag.Edit,
-) diag.Finding {
+// doubted makes a warning of a fault that may be meant, or that leaves the scope working.
+func doubted(finding diag.Finding) []diag.Finding {
+	finding.Level = diag.Warning
+	return []diag.Finding{finding}
+}
+
+// finding puts an error together. effect has a place for the rule's cost.
+func (l *linter) finding(offset int, cause, effect, remedy string, edits ...diag.Edit) diag.Finding {
+	check := ScopeNever
+	if len(l.scope.Patterns) == 0 {
+		check = ScopeIgnored
+	}
 	return diag.Finding{
-		Check:   check,
-		Level:   level,
-		Path:    l.file.Path,
-		Line:    l.lineOf(offset),
-		Cause:   cause,
+		Check: check, Level: diag.Error, Path: l.file.Path, Line: l.lineOf(offset), Cause: cause, Edits: edits,
 		Message: cause + fmt.Sprintf(effect, display.Count(l.file.Tokens, "token")) + " " + remedy,
-		Edits:   edits,
 	}
 }
 

@@ -6,76 +6,62 @@ import (
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
-	"rulekeeper/internal/rules/frontmatter"
+	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/pattern"
 )
 
-// patternFaults is for a header whose patterns all reach the host.
-func (l *linter) patternFaults() []diag.Finding {
-	var findings []diag.Finding
+// misspeltPatterns is for a header whose patterns all reach the host.
+func (l *linter) misspeltPatterns() (findings []diag.Finding) {
 	for i, written := range l.scope.Written {
 		wrong := l.misspelling(written)
 		if wrong.cause == "" || len(findings) == maxFaults || slices.Index(l.scope.Written, written) < i {
 			continue
 		}
-		if wrong.better == "" {
-			findings = append(findings, l.patternFault(written, wrong.cause, wrong.remedy))
-			continue
+		var edits []diag.Edit
+		if wrong.better != "" {
+			better := strings.Join(l.respelled(written), ", ")
+			wrong.remedy = "Write " + cite(Quote(better)) + "."
+			if it := l.itemOf(written); it.value != "" {
+				edits = append(edits, it.quoted(strings.Replace(it.value, written, better, 1)))
+			}
 		}
-		better := strings.Join(l.respelled(written), ", ")
-		found := l.patternFault(written, wrong.cause, "Write "+cite(Quote(better))+".")
-		if it := l.itemOf(written); it != nil {
-			found.Edits = []diag.Edit{it.quoted(strings.Replace(it.value, written, better, 1))}
-		}
-		findings = append(findings, found)
+		findings = append(findings, l.patternFault(written, wrong.cause, wrong.remedy, edits...))
 	}
-	if len(findings) > 0 {
-		return findings
-	}
-	return slices.Concat(l.unexpandedBraces(), l.idleNegations(), l.replacedPaths(), l.unquoted())
+	return findings
 }
 
-func (l *linter) patternFault(written, cause, remedy string) diag.Finding {
-	found := l.fault(l.offsetOf(written), cite(written)+" "+cause, remedy)
+func (l *linter) patternFault(written, cause, remedy string, edits ...diag.Edit) diag.Finding {
+	found := l.fault(l.itemOf(written).Start, cite(written)+" "+cause, remedy, edits...)
 	if strings.HasPrefix(written, "!") {
 		effect := ", so Claude Code does not apply it as meant to this rule (%s)."
-		found = l.finding(ScopeNever, diag.Error, l.offsetOf(written), found.Cause, effect, remedy, nil)
+		found = l.finding(l.itemOf(written).Start, found.Cause, effect, remedy, edits...)
 	}
 	found.Key = written
 	return found
 }
 
 // idle returns a warning: the scope works, but the part with this pattern changes nothing.
-func (l *linter) idle(offset int, written, cause, remedy string) diag.Finding {
-	effect := ", so it has no effect on when Claude Code loads this rule (%s)."
-	found := l.finding(ScopeNever, diag.Warning, offset, cause, effect, remedy, nil)
+func (l *linter) idle(offset int, written, cause, remedy string) []diag.Finding {
+	found := l.finding(offset, cause, ", so it has no effect on when Claude Code loads this rule (%s).", remedy)
 	found.Key = written
-	return found
+	return doubted(found)
 }
 
-// itemOf returns the item that holds one of the host's patterns, or nil for a form of YAML that only the host knows.
-func (l *linter) itemOf(written string) *item {
-	if f := l.scopeField(); f != nil && f.isPaths() {
-		for i, it := range f.items {
-			if slices.Contains(pattern.SplitAtCommas(it.value), written) {
-				return &f.items[i]
-			}
+// itemOf returns the item that holds one of the host's patterns. For a form of YAML that only the host knows, it is
+// an empty one at the header's start.
+func (l *linter) itemOf(written string) item {
+	for _, it := range l.meant.items {
+		if l.meant.isPaths() && slices.Contains(pattern.SplitAtCommas(it.value), written) {
+			return it
 		}
 	}
-	return nil
+	return item{Range: diag.Range{Start: l.host.Start}}
 }
 
-func (l *linter) offsetOf(written string) int {
-	if it := l.itemOf(written); it != nil {
-		return it.Start
-	}
-	return l.host.Start
-}
-
-// PatternLine returns the line of a rule's text on which one of its written patterns stands.
-func PatternLine(text, written string) int {
-	l := newLinter(nil, nil, text, frontmatter.Read(text))
-	return l.lineOf(l.offsetOf(written))
+// PatternLine returns the line on which one of a rule's written patterns stands.
+func PatternLine(rule *rules.File, written string) int {
+	l := newLinter(nil, rule, rule.Text(), rule.Header())
+	return l.lineOf(l.itemOf(written).Start)
 }
 
 func (l *linter) unexpandedBraces() []diag.Finding {
@@ -83,36 +69,31 @@ func (l *linter) unexpandedBraces() []diag.Finding {
 		_, rest, _ := strings.Cut(line.Line, "{")
 		if _, _, closed := pattern.CutGroup(rest); closed {
 			cause := "takes the header past " + display.Number(pattern.MaxExpansions) + " combinations of braces"
-			remedy := "Use wildcards in place of some of the choices."
-			return []diag.Finding{l.patternFault(l.scope.Written[line.Source], cause, remedy)}
+			return []diag.Finding{l.patternFault(l.scope.Written[line.Source], cause, "Use wildcards for some choices.")}
 		}
 	}
 	return nil
 }
 
 func (l *linter) replacedPaths() []diag.Finding {
-	for _, earlier := range l.scopeFields() {
-		if lost := l.lostItem(earlier); lost != nil && earlier.isPaths() && earlier != l.scopeField() {
+	for _, earlier := range l.fields {
+		if lost := l.lostItem(earlier); lost != nil && earlier.start < l.meant.start {
 			cause := "a second paths: replaces the one with " + cite(lost.value)
-			return []diag.Finding{l.idle(lost.Start, lost.value, cause, "Join the two lists.")}
+			return l.idle(lost.Start, lost.value, cause, "Join the two lists.")
 		}
 	}
 	return nil
 }
 
 func (l *linter) unquoted() []diag.Finding {
-	f := l.scopeField()
-	if f == nil || !f.isPaths() || f.ambiguous {
-		return nil
-	}
 	var edits []diag.Edit
-	for _, it := range f.items {
+	for _, it := range l.meant.items {
 		if it.isBare() && strings.ContainsAny(it.value, "*?[{") {
 			edits = append(edits, it.quoted(it.value))
 		}
 	}
 	// In a block, which is as safe, quotes would become part of the pattern.
-	if len(edits) == 0 || !l.yields(edits, l.scope.Written) {
+	if len(edits) == 0 || !l.meant.isPaths() || l.meant.ambiguous || !l.yields(edits, l.scope.Written) {
 		return nil
 	}
 	first := cite(l.text[edits[0].Start:edits[0].End])
@@ -124,5 +105,7 @@ func (l *linter) unquoted() []diag.Finding {
 	}
 	effect := ". That works today, but one unquoted list item that starts with * or { would load this rule " +
 		"at every start (+%s)."
-	return []diag.Finding{l.finding(GlobUnquoted, diag.Warning, edits[0].Start, cause, effect, remedy, edits)}
+	found := l.finding(edits[0].Start, cause, effect, remedy, edits...)
+	found.Check = GlobUnquoted
+	return doubted(found)
 }

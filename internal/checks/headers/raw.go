@@ -21,7 +21,8 @@ type rawHeader struct {
 	close  line   // empty, after the last field, when it is missing
 	lines  []line // between the two
 	fields []field
-	second bool // another header, without a scope, stands before it
+	meant  field // the one with the scope; it has no name if there is none
+	second bool  // another header, without a scope, stands before it
 }
 
 type line struct {
@@ -74,13 +75,13 @@ func splitLines(text string, start, fences int) []line {
 func readRaw(text string, scoped bool) rawHeader {
 	h := rawHeader{text: text, top: len(text) - len(fsys.TrimBOM(text))}
 	h.read(splitLines(text, h.top, 2), scoped)
-	if scoped || h.close.text == "" || len(h.scopeFields()) > 0 || h.alwaysApplies() {
+	if scoped || h.close.text == "" || h.meant.name != "" || h.alwaysApplies() {
 		return h
 	}
 	// A tool that adds its own header pushes the author's down.
 	second := rawHeader{text: text, top: h.close.next, second: true}
 	second.read(splitLines(text, second.top, 2), false)
-	if second.close.text != "" && second.scopeField() != nil {
+	if second.close.text != "" && second.meant.name != "" {
 		return second
 	}
 	return h
@@ -120,7 +121,9 @@ func (h *rawHeader) read(lines []line, scoped bool) {
 	}
 	h.lines = lines[:end]
 	h.fields = readFields(h.text, h.lines)
-	if !h.isInPlace() && (h.scopeField() == nil || !h.looksMisplaced()) {
+	h.meant = scopeField(h.fields)
+	isInPlace := !h.second && h.open.text != "" && h.open.start == h.top
+	if !isInPlace && (h.meant.name == "" || !h.looksMisplaced()) {
 		*h = rawHeader{text: h.text}
 	}
 }
@@ -154,8 +157,6 @@ func isBodyText(lines []line) bool {
 		isBlank(lines[len(lines)-1]) && slices.ContainsFunc(lines[gap:], isHeading))
 }
 
-func (h *rawHeader) isInPlace() bool { return !h.second && h.open.text != "" && h.open.start == h.top }
-
 // above returns the text between the top and the header.
 func (h *rawHeader) above() string { return h.text[h.top : h.open.start+h.open.indent()] }
 
@@ -168,18 +169,17 @@ func (h *rawHeader) isInCodeFence() bool {
 // looksMisplaced tells a header that is out of place from an example, or from "Files: src/**" between two rules.
 // Only comments and a title may stand above it.
 func (h *rawHeader) looksMisplaced() bool {
-	name := h.scopeField().name
-	isLabel := rankOf(name) == vagueKey && name[0] < 'a'
+	isLabel := rankOf(h.meant.name) == vagueKey && h.meant.name[0] < 'a'
 	if isLabel || isBlank(h.lines[0]) || slices.ContainsFunc(h.lines, line.isProse) {
 		return false
 	}
 	above := markdown.Parse(h.above(), 0)
-	title := ""
-	for _, prose := range above.Prose() {
-		title += strings.ToLower(above.Slice(prose))
+	title := above.Text
+	for _, comment := range slices.Backward(above.Comments) {
+		title = title[:comment.Start] + title[comment.End:]
 	}
-	title = jstext.Trim(title)
-	if h.isInCodeFence() || title == "" && len(above.Fences) == 0 {
+	title = strings.ToLower(jstext.Trim(title))
+	if h.isInCodeFence() || title == "" {
 		return true
 	}
 	introduces := strings.HasSuffix(title, ":") || strings.Contains(title, "example") ||
@@ -190,12 +190,4 @@ func (h *rawHeader) looksMisplaced() bool {
 func (h *rawHeader) lineOf(offset int) int {
 	before := h.text[:offset]
 	return 1 + strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
-}
-
-// ending returns the line ending for a new line in the header.
-func (h *rawHeader) ending() string {
-	if len(h.lines) > 0 && h.lines[0].next-h.lines[0].end() == len("\r\n") {
-		return "\r\n"
-	}
-	return "\n"
 }

@@ -124,32 +124,24 @@ func runTogether(glob string) misspelling {
 func otherSyntax(glob string) misspelling {
 	_, braced, _ := strings.Cut(glob, "{")
 	choices, _, _ := strings.Cut(braced, "}")
-	classes := strings.ReplaceAll(glob, `\[`, "")
+	has := func(mark string) bool { return strings.Contains(strings.ReplaceAll(glob, `\[`, ""), mark) }
 	switch {
-	case strings.Trim(glob, quoteMarks) != glob && strings.Contains(glob, "*"):
-		return misspelling{cause: "has quote marks that count as part of it", better: strings.Trim(glob, quoteMarks)}
-	case strings.Contains(glob, `.*\.`) || strings.HasSuffix(glob, "$") && strings.Contains(glob, `\.`):
-		return misspelling{cause: "is a regular expression, not a glob", remedy: `Write a glob such as "src/**/*.ts".`}
-	case strings.Contains(glob, "|") || strings.Contains(glob, "?(") || strings.Contains(glob, "!("):
+	case slices.ContainsFunc([]string{"|", "?(", "!(", "[[:", `.*\.`}, has) || has(`\.`) && strings.HasSuffix(glob, "$"):
 		return misspelling{
-			cause:  "is an extended glob, which is taken literally",
-			remedy: `List the choices in braces, as in "*.{ts,tsx}".`,
+			cause:  "is an extended glob or a regular expression, which is taken literally",
+			remedy: `Write a plain glob, with the choices in braces: "src/**/*.{ts,tsx}".`,
 		}
-	case strings.Count(glob, "{") != strings.Count(glob, "}"):
-		return misspelling{cause: "has a brace without its partner", remedy: "Pair the braces."}
-	case strings.Contains(strings.Trim(choices, "."), "..") && !strings.ContainsAny(choices, ",/"):
-		found := misspelling{cause: "has a range in braces, which is not expanded", remedy: "List the choices: {1,2,3}."}
-		if at := strings.Index(choices, ".."); len(choices) == 4 && at == 1 && choices[0] < choices[3] {
-			found.better = strings.Replace(glob, "{"+choices+"}", "["+choices[:1]+"-"+choices[3:]+"]", 1)
-		}
-		return found
-	case strings.Contains(classes, "[[:"):
-		return misspelling{cause: "has a named character class, which is not understood", remedy: "Write [a-z]."}
-	case strings.Contains(classes, "[!") || strings.Contains(classes, "[^"):
+	case has("[!") || has("[^"):
 		return misspelling{
 			cause:  "negates a character class, but ! and ^ are plain characters there",
 			remedy: "List the characters that should match.",
 		}
+	case strings.Contains(strings.Trim(choices, "."), "..") && !strings.ContainsAny(choices, ",/"):
+		found := misspelling{cause: "has a range in braces, which is not expanded", remedy: "List the choices: {1,2,3}."}
+		if len(choices) == 4 && choices[0] < choices[3] {
+			found.better = strings.Replace(glob, "{"+choices+"}", "["+choices[:1]+"-"+choices[3:]+"]", 1)
+		}
+		return found
 	}
 	return misspelling{}
 }
@@ -199,10 +191,11 @@ func void(glob string) misspelling {
 		return found
 	}
 	isVoid := func(line pattern.Pattern) bool { return line.Void() }
-	if strings.ContainsAny(glob, `[\`) && slices.ContainsFunc(pattern.NewScope(glob).Patterns, isVoid) {
+	if strings.Count(glob, "{") != strings.Count(glob, "}") ||
+		strings.ContainsAny(glob, `[\`) && slices.ContainsFunc(pattern.NewScope(glob).Patterns, isVoid) {
 		return misspelling{
-			cause:  "has a bracket or a backslash that makes it invalid",
-			remedy: `Close each character class, and write a bracket in a name as \[ or \].`,
+			cause:  "has a brace, a bracket or a backslash that makes it invalid",
+			remedy: `Close each brace and character class, and write a bracket in a name as \[ or \].`,
 		}
 	}
 	return misspelling{}

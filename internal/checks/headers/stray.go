@@ -11,7 +11,7 @@ import (
 // That is JSON, a header on one line, a comment, a code fence, or the heading that a formatter makes of a header.
 func (l *linter) strayScope() (offset int, glob string) {
 	isYAML := l.host.Fields != nil && l.host.Fields.Style != yaml.FlowStyle
-	if isYAML || l.scopeField() != nil || l.alwaysApplies() {
+	if isYAML || l.meant.name != "" {
 		return 0, ""
 	}
 	const marks = "-*#<!`{\"' \r\n"

@@ -3,8 +3,10 @@ package headers
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"rulekeeper/internal/diag"
+	"rulekeeper/internal/edit"
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/pattern"
@@ -20,65 +22,57 @@ func (l *linter) whyIgnored() []diag.Finding {
 			return []diag.Finding{l.fault(0, "the file is saved as UTF-16", "Save it as UTF-8.")}
 		}
 	}
-	// A rule that has a trigger needs no files, and trigger-at-start repairs it.
-	if l.scopeField() == nil && !l.alwaysApplies() && l.hasEmptyPaths() && l.host.Triggers().Empty() {
-		remedy := "Name the files that it is for, or remove the key if it is for every task."
-		found := l.fault(l.host.Start+strings.Index(l.text[l.host.Start:], "paths"), "paths: holds no pattern", remedy)
-		found.Level = diag.Warning // it may be meant
-		return []diag.Finding{found}
-	}
-	if offset, glob := l.strayScope(); glob != "" {
-		remedy := "Start the file with three lines: ---, paths: [" + cite(Quote(glob)) + "] and ---."
-		found := l.fault(offset, "the patterns are not under paths: in a YAML header", remedy)
-		found.Level = diag.Warning // it may be a remark
-		return []diag.Finding{found}
-	}
-	if !l.wantsScope() {
+	switch offset, glob := l.strayScope(); {
+	case l.alwaysApplies():
 		return nil
+	case glob != "":
+		remedy := "Start the file with three lines: ---, paths: [" + cite(Quote(glob)) + "] and ---."
+		return doubted(l.fault(offset, "the patterns are not under paths: in a YAML header", remedy))
+	case l.meant.name == "" && l.host.Field("paths") != nil && len(l.scope.Written) == 0 && l.host.Triggers().Empty():
+		// A rule that has a trigger needs no files, and trigger-at-start repairs it.
+		remedy := "Name the files that it is for, or remove the key if it is for every task."
+		key := l.host.Start + strings.Index(l.text[l.host.Start:], "paths")
+		return doubted(l.fault(key, "paths: holds no pattern", remedy))
+	case !l.wantsScope():
+		return nil
+	case l.isInCodeFence() && !l.second:
+		return doubted(l.fault(0, "the header is inside a code fence", "Remove the fence from around the file."))
 	}
 	if found, ok := l.fenceFault(); ok {
 		return []diag.Finding{found}
 	}
-	meant := l.scopeField()
-	if !meant.isPaths() {
-		return []diag.Finding{l.keyFault(meant)}
+	if !l.meant.isPaths() {
+		return []diag.Finding{l.keyFault()}
 	}
-	return []diag.Finding{l.syntaxFault(meant)}
-}
-
-func (l *linter) hasEmptyPaths() bool {
-	return l.host.Field("paths") != nil && len(l.scope.Written) == 0
+	return []diag.Finding{l.syntaxFault()}
 }
 
 // fenceFault is for a header that the host does not find.
 func (l *linter) fenceFault() (diag.Finding, bool) {
 	mark := l.open.start + l.open.indent()
+	ending := edit.LineEnding(l.text)
 	switch {
 	case l.second:
 		return l.fault(mark, "the patterns are in a second header", "Join the two headers."), true
-	case l.isInCodeFence():
-		found := l.fault(0, "the header is inside a code fence", "Remove the fence from around the file.")
-		found.Level = diag.Warning // it may be an example
-		return found, true
 	case l.close.content() == "..." || l.close.text == "":
-		closing := replace(l.close.start, l.close.next, fence+l.ending())
+		closing := replace(l.close.start, l.close.next, fence+ending)
 		if !strings.HasSuffix(l.text[:l.close.start], "\n") {
-			closing.Text = l.ending() + closing.Text
+			closing.Text = ending + closing.Text
 		}
 		return l.fault(mark, "the header has no closing ---", "Put a line of --- after its last field.", closing), true
 	case mark > l.top:
 		edits := []diag.Edit{replace(l.top, mark, "")}
 		if jstext.Trim(l.above()) != "" {
-			edits = append(edits, replace(l.close.end(), l.close.end(), l.ending()+strings.TrimRight(l.above(), " \r\n")))
+			edits = append(edits, replace(l.close.end(), l.close.end(), ending+strings.TrimRight(l.above(), " \r\n")))
 		}
 		return l.fault(mark, "the header is not the first thing in the file", "Make --- the first line.", edits...), true
 	case l.open.text != "" && l.text[l.open.end():l.open.next] == "\r":
-		edit := replace(l.open.next, l.open.next, "\n")
-		return l.fault(mark, "the opening --- ends in a carriage return alone", "Use LF line endings.", edit), true
+		lineFeed := replace(l.open.next, l.open.next, "\n")
+		return l.fault(mark, "the opening --- ends in a carriage return alone", "Use LF line endings.", lineFeed), true
 	case l.open.content() != fence:
 		found := l.fault(mark, "the header does not open with ---", "Put exactly --- on the first line.")
 		if strings.Trim(l.open.text, "-–—+ \u200b") == "" {
-			found.Edits = []diag.Edit{replace(mark, l.open.next, fence+l.ending())}
+			found.Edits = []diag.Edit{replace(mark, l.open.next, fence+ending)}
 		}
 		return found, true
 	case !strings.HasPrefix(l.close.content(), fence):
@@ -89,50 +83,47 @@ func (l *linter) fenceFault() (diag.Finding, bool) {
 }
 
 // keyFault is for patterns under a key that the host does not read. Another tool may read it, so the key stays.
-func (l *linter) keyFault(meant *field) diag.Finding {
+func (l *linter) keyFault() diag.Finding {
+	meant := l.meant
 	var patterns []string
 	for _, written := range meant.patterns() {
 		patterns = append(patterns, l.respelled(written)...)
 	}
 	cause := "the patterns are under " + meant.name + ":, not paths:"
-	remedy := "Add paths: [" + cite(strings.Join(quoteAll(patterns), ", ")) + "] "
-	edit := replace(l.close.start, l.close.start, "paths:"+l.list(patterns)+l.ending())
-	switch {
-	case meant.nested:
+	remedy := "Add paths: [" + cite(quoteAll(patterns, ", ")) + "] beside it."
+	repair := replace(l.close.start, l.close.start, "paths:"+l.list(patterns)+edit.LineEnding(l.text))
+	if meant.nested {
 		cause = meant.name + ": is nested under something else"
-		remedy += "at the top level."
-	case rankOf(meant.name) == nearKey || meant.name == "path":
+		remedy = "Add paths: [" + cite(quoteAll(patterns, ", ")) + "] at the top level."
+	} else if rankOf(meant.name) == nearKey || meant.name == "path" {
 		remedy = "Write paths:."
-		edit = replace(meant.start, meant.value, "paths:")
-	default:
-		remedy += "beside it."
+		repair = replace(meant.start, meant.value, "paths:")
 	}
-	hasRival := slices.ContainsFunc(l.scopeFields(), func(other *field) bool {
-		return rankOf(other.name) >= toolKey && !slices.Equal(other.patterns(), meant.patterns())
-	})
-	if hasRival || meant.ambiguous || slices.ContainsFunc(l.fields, func(f field) bool { return f.isPaths() }) {
+	if meant.ambiguous || slices.ContainsFunc(l.fields, func(other field) bool {
+		isRival := rankOf(other.name) >= toolKey && other.holdsScope() && !slices.Equal(other.patterns(), meant.patterns())
+		return isRival || other.isPaths()
+	}) {
 		return l.fault(meant.start, cause, remedy)
 	}
-	return l.fault(meant.start, cause, remedy, edit)
+	return l.fault(meant.start, cause, remedy, repair)
 }
 
 func (l *linter) list(patterns []string) string {
-	bullet := l.ending() + "  - "
-	return bullet + strings.Join(quoteAll(patterns), bullet)
+	bullet := edit.LineEnding(l.text) + "  - "
+	return bullet + quoteAll(patterns, bullet)
 }
 
 // misread reports whether the author wrote a pattern that the host, which has others, does not have.
 func (l *linter) misread() bool {
-	meant := l.scopeField()
-	if meant == nil || !meant.isPaths() {
-		return false
-	}
 	// The host lets the closing fence share the last pattern's line.
-	return l.lostItem(meant) != nil && meant.end != l.host.End+len(fence)
+	return l.lostItem(l.meant) != nil && l.meant.end != l.host.End+len(fence)
 }
 
-// lostItem returns the first item with a pattern that does not reach the host, or nil.
-func (l *linter) lostItem(f *field) *item {
+// lostItem returns the first item of paths: with a pattern that does not reach the host, or nil.
+func (l *linter) lostItem(f field) *item {
+	if !f.isPaths() {
+		return nil
+	}
 	read := map[string]int{}
 	for _, written := range l.scope.Written {
 		read[written]++
@@ -154,7 +145,8 @@ func (l *linter) yields(edits []diag.Edit, patterns []string) bool {
 }
 
 // syntaxFault is for a paths: key in a header that the host finds, but reads differently.
-func (l *linter) syntaxFault(meant *field) diag.Finding {
+func (l *linter) syntaxFault() diag.Finding {
+	meant := l.meant
 	if l.host.End < meant.end || l.host.End < l.close.start && l.host.Fields == nil {
 		cause := "the --- in this line ends the header early"
 		return l.fault(l.host.End, cause, "Write the line without three dashes in a row.")
@@ -170,19 +162,19 @@ func (l *linter) syntaxFault(meant *field) diag.Finding {
 	rewritten := strings.Join(append([]string{"paths:"}, meant.comments...), " ") + l.list(patterns)
 	edits := []diag.Edit{replace(meant.start, meant.end, rewritten)}
 	if !l.yields(edits, patterns) {
-		if found, ok := l.otherFieldFault(meant); ok {
+		if found, ok := l.otherFieldFault(); ok {
 			return found
 		}
 	}
 	if meant.ambiguous {
 		edits = nil
 	}
-	remedy := "Write paths: [" + cite(strings.Join(quoteAll(patterns), ", ")) + "], and nothing else under that key."
+	remedy := "Write paths: [" + cite(quoteAll(patterns, ", ")) + "], and nothing else under that key."
 	return l.fault(meant.start, "this header has a scope, but not as one valid YAML list", remedy, edits...)
 }
 
 // quoteFault corrects the items' quotes. It adds them to every bare item, or only where YAML sees more than text.
-func (l *linter) quoteFault(f *field, all bool) diag.Finding {
+func (l *linter) quoteFault(f field, all bool) diag.Finding {
 	var wrong []item
 	var edits []diag.Edit
 	for _, it := range f.items {
@@ -211,11 +203,9 @@ func quoteCause(it item, all bool) string {
 		return "is unquoted"
 	case it.isBare():
 		return ""
-	case first == '`':
-		return "is in backticks"
 	case quotedLength(it.raw) == 0:
 		return "lacks a quote"
-	case first != '"' && first != '\'':
+	case first >= utf8.RuneSelf:
 		return "has curly quotes"
 	case first == '"' && strings.Contains(it.raw, `\`) && it.raw == `"`+it.value+`"`:
 		return "has a backslash inside double quotes"
@@ -225,11 +215,10 @@ func quoteCause(it item, all bool) string {
 
 // otherFieldFault finds the field, other than the scope, that spoils the header. The host mends some faulty lines,
 // but can break a good one as it does, so those are tried second.
-func (l *linter) otherFieldFault(meant *field) (diag.Finding, bool) {
+func (l *linter) otherFieldFault() (diag.Finding, bool) {
 	for _, valid := range [...]func(string) bool{frontmatter.Readable, frontmatter.Strict} {
-		for i := range l.fields {
-			f := &l.fields[i]
-			if f == meant || f.nested && f.name == "" || valid(l.text[f.start:f.end]) {
+		for _, f := range l.fields {
+			if f.start == l.meant.start || f.nested && f.name == "" || valid(l.text[f.start:f.end]) {
 				continue
 			}
 			first, _, hasMore := strings.Cut(l.text[f.start:f.end], "\n")
