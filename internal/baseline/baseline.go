@@ -24,6 +24,8 @@ type Entry struct {
 	Size int    `json:"size,omitempty"`
 	// From is the launch folder where it was found, unless that is the root. Other folders may not see it.
 	From string `json:"from,omitempty"`
+	// Unknown is the other members as JSON, each after a comma. The check of a later version may need them.
+	Unknown string `json:"-"`
 }
 
 // Covers reports whether a finding of this size is still the accepted one. A nil entry covers none.

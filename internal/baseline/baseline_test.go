@@ -108,3 +108,15 @@ func TestUpdateLoosensOnlyOnRequest(t *testing.T) {
 		}
 	}
 }
+
+func TestEntryOfALaterVersionIsKeptWhole(t *testing.T) {
+	const entry = `{"check":"later","path":"a.md","size":3,"lines":[1,{"to":2}],"why":"x"}`
+	stored, err := Parse(`{"version": 2, "findings": [`+strings.ReplaceAll(entry, ",", ",\n ")+`]}`, "b.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	stored.Findings, _ = stored.Findings.Update(nil, true, func(Entry) bool { return false })
+	if got := string(stored.Encode()); !strings.Contains(got, "\n    "+entry+"\n") {
+		t.Errorf("it became %s", got)
+	}
+}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"rulekeeper/internal/fsys"
 )
 
@@ -43,7 +45,22 @@ func Parse(text, name string) (*File, error) {
 	if err = cmp.Or(err, stored.validate()); err != nil {
 		return nil, fmt.Errorf("%s: the baseline is damaged: %w. Repair it, or restore it from git", name, err)
 	}
+	if entries := gjson.Get(text, "findings").Array(); len(entries) == len(stored.Findings) {
+		for i, entry := range entries {
+			stored.Findings[i].Unknown = unknownMembers(entry)
+		}
+	}
 	return &stored, nil
+}
+
+// unknownMembers returns what an Entry has no field for, in the form of its Unknown.
+func unknownMembers(entry gjson.Result) (members string) {
+	for name, value := range entry.ForEach {
+		if !slices.Contains([]string{"check", "path", "key", "size", "from"}, strings.ToLower(name.Str)) {
+			members += "," + name.Raw + ":" + gjson.Get(value.Raw, "@ugly").Raw
+		}
+	}
+	return members
 }
 
 // File is what a baseline holds. Version 1 had no Start.
@@ -89,7 +106,8 @@ func (f File) Encode() []byte {
 		}
 		out.WriteString("\n    ")
 		_ = encoder.Encode(entry) // Strings and numbers always encode.
-		out.Truncate(out.Len() - len("\n"))
+		out.Truncate(out.Len() - len("}\n"))
+		out.WriteString(entry.Unknown + "}")
 	}
 	out.WriteString("\n  ]\n}\n")
 	return out.Bytes()
