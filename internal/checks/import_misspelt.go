@@ -89,6 +89,6 @@ func importedType(p *lint.Pass, from *rules.File, target string) fsys.EntryType 
 }
 
 func holdsProse(p *lint.Pass, from *rules.File, folder string) bool {
-	names, _ := fsys.Disk{}.List(p.ImportPath(from, rules.Import{Target: folder}))
+	names, _ := p.Source().List(p.ImportPath(from, rules.Import{Target: folder}))
 	return slices.ContainsFunc(names, func(name string) bool { return isProseExtension(filepath.Ext(name)) })
 }

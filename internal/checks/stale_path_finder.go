@@ -93,13 +93,21 @@ func (f pathFinder) basesOf(s lint.Subject, dir string) []string {
 func (f pathFinder) typeOf(name string) fsys.EntryType {
 	kind, known := f.types[name]
 	if !known {
-		if parent := path.Dir(name); parent == "." || f.typeOf(parent) == fsys.Folder {
+		if parent := path.Dir(name); (parent == "." || f.typeOf(parent) == fsys.Folder) && f.mayHave(name) {
 			_, entry := f.Resolve(filepath.Join(f.Root, name))
 			kind = entry.Type
 		}
 		f.types[name] = kind
 	}
 	return kind
+}
+
+// mayHave is false for what the repository's view lacks, so that a private file excuses nothing.
+func (f pathFinder) mayHave(name string) bool {
+	files := f.Listed()
+	first, _ := slices.BinarySearch(files, name+"/")
+	isFolder := name == "." || first < len(files) && strings.HasPrefix(files[first], name+"/")
+	return f.View == rules.Machine || isFolder || lint.IsListed(files, name) || lint.IsBeneathEntry(files, name)
 }
 
 // find returns where a mention is, or else where it would be if it points into the repository.
@@ -152,11 +160,14 @@ func (f pathFinder) hasStandIn(name string) bool {
 		return true
 	}
 	ending := path.Ext(start)
-	names, _ := fsys.Disk{}.List(real)
+	names, _ := f.Source().List(real)
 	return slices.ContainsFunc(names, func(other string) bool {
 		rest, ok := strings.CutPrefix(other, strings.TrimSuffix(start, ending))
-		if !ok || ending == "" {
-			return ok && rest != "" && strings.IndexByte("._-", rest[0]) >= 0
+		if !ok || !exists(f.Pass, filepath.Join(real, other)) {
+			return false
+		}
+		if ending == "" {
+			return strings.IndexAny(rest, "._-") == 0
 		}
 		return ending == ".js" && (rest == ".ts" || rest == ".tsx") ||
 			strings.Contains(rest, ending) && templateEndings.Has(strings.Replace(rest, ending, "", 1))
