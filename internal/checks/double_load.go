@@ -30,33 +30,21 @@ const (
 )
 
 func runDoubleLoad(p *lint.Pass) {
-	files := p.Selected.Files
-	if !p.Selected.Whole() && len(files) > 0 {
-		files = p.Instructions()
-		for _, file := range p.Selected.Files {
-			if !slices.ContainsFunc(files, func(known *rules.File) bool { return known.Path == file.Path }) {
-				files = append(files, file)
-			}
-		}
+	if len(p.Selected.Files) == 0 {
+		return
 	}
 	index := newLineIndex(p.Selected.Files)
-	for _, second := range files {
-		if second.Chars < minTwin {
+	for _, second := range p.Instructions() {
+		if second.Chars < minTwin || !p.Trusted(second.Path) || isSample(p, second) {
 			continue
 		}
 		for _, shared := range index.add(second) {
-			if isDouble(p, shared.with, second) {
+			if (p.Selected.Has(shared.with) || p.Selected.Has(second)) && loadTogether(p, shared.with, second) {
 				reportDouble(p, second, shared)
 				break
 			}
 		}
 	}
-}
-
-// isDouble reports whether two files with text in common are a fault that the run reports on.
-func isDouble(p *lint.Pass, a, b *rules.File) bool {
-	counts := func(file *rules.File) bool { return p.Trusted(file.Path) && !isSample(p, file) }
-	return counts(a) && counts(b) && (p.Selected.Has(a) || p.Selected.Has(b)) && loadTogether(p, a, b)
 }
 
 func loadTogether(p *lint.Pass, a, b *rules.File) bool {
@@ -109,12 +97,8 @@ func reportDouble(p *lint.Pass, second *rules.File, shared *overlap) {
 // lineIndex knows which files hold a line. It heeds only the lines of the selected files.
 type lineIndex struct {
 	files   []*rules.File
-	latest  map[rules.Fingerprint]int // It leads into holders, and is 0 for a line that no file has brought yet.
-	holders []holder
+	holders map[rules.Fingerprint][]int // These are indexes of files.
 }
-
-// holder is a link in the list of the files that hold one line.
-type holder struct{ file, previous, count int }
 
 // overlap is the text that a file shares with an earlier one. Lines are indexes of fingerprints.
 type overlap struct {
@@ -128,10 +112,10 @@ func newLineIndex(selected []*rules.File) *lineIndex {
 	for _, file := range selected {
 		lines += file.Lines / 2
 	}
-	x := &lineIndex{latest: make(map[rules.Fingerprint]int, lines), holders: make([]holder, 1, lines+1)}
+	x := &lineIndex{holders: make(map[rules.Fingerprint][]int, lines)}
 	for _, file := range selected {
 		for _, line := range file.Fingerprints() {
-			x.latest[line] = 0
+			x.holders[line] = nil
 		}
 	}
 	return x
@@ -139,21 +123,18 @@ func newLineIndex(selected []*rules.File) *lineIndex {
 
 // add takes in a file, and returns what it shares with those before it, the most first.
 func (x *lineIndex) add(file *rules.File) []*overlap {
-	at := len(x.files)
 	least := min(minPassage, max(minTwin, file.Chars*3/4))
 	overlaps := map[int]*overlap{}
 	for i, line := range file.Fingerprints() {
-		head, heeded := x.latest[line]
-		for link := head; link != 0; link = x.holders[link].previous {
-			with := x.holders[link].file
+		holders, heeded := x.holders[line]
+		for _, with := range holders {
 			if overlaps[with] == nil {
 				overlaps[with] = &overlap{}
 			}
 			overlaps[with].extend(i, line.Chars(), least)
 		}
-		if last := x.holders[head]; heeded && (head == 0 || last.file != at && last.count < maxHolders) {
-			x.latest[line] = len(x.holders)
-			x.holders = append(x.holders, holder{file: at, previous: head, count: last.count + 1})
+		if heeded && len(holders) < maxHolders && !slices.Contains(holders, len(x.files)) {
+			x.holders[line] = append(holders, len(x.files))
 		}
 	}
 	var found []*overlap

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -63,13 +62,6 @@ func soundlyScoped(p *lint.Pass) []*rules.File {
 			isSample(p, file) ||
 			slices.ContainsFunc(headers.Faults(p.Project, file, headers.ScopeNever), isError)
 	})
-}
-
-// listedBeneath returns the repository's files in a folder, whose name ends in a slash.
-func listedBeneath(p *lint.Pass, dir string) []string {
-	first, _ := slices.BinarySearch(p.Listed(), dir)
-	rest := p.Listed()[first:]
-	return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i], dir) })]
 }
 
 func idlePattern(p *lint.Pass, rule *rules.File, pattern string) diag.Finding {

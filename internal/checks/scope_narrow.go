@@ -64,11 +64,13 @@ func kindOf(file string) string {
 
 func uncovered(p *lint.Pass, rule *rules.File, kind string) []string {
 	dir, _ := path.Split(kind)
-	return slices.DeleteFunc(slices.Clone(listedBeneath(p, dir)), func(file string) bool {
-		if kindOf(file) != kind {
-			return true
+	var left []string
+	for _, file := range p.Listed() {
+		if strings.HasPrefix(file, dir) && kindOf(file) == kind {
+			if _, covered := rule.Covers(filepath.Join(p.Root, file)); !covered {
+				left = append(left, file)
+			}
 		}
-		_, covered := rule.Covers(filepath.Join(p.Root, file))
-		return covered
-	})
+	}
+	return left
 }

@@ -11,7 +11,7 @@ import (
 func tableStart(lines []text.Segment, source []byte) int {
 	for i := 1; i < len(lines); i++ {
 		delimiter := lines[i].Str(source)
-		if isDelimiterRow(delimiter) && len(cells(delimiter)) == len(cells(lines[i-1].Str(source))) {
+		if isDelimiterRow(delimiter) && len(columns(delimiter)) == len(columns(lines[i-1].Str(source))) {
 			return i - 1
 		}
 	}
@@ -30,13 +30,21 @@ func (b *builder) addTable(lines []text.Segment) {
 
 func isDelimiterRow(line string) bool {
 	return strings.TrimLeft(line, "|:- \t\r\n") == "" && strings.Contains(line, "|") &&
-		!slices.ContainsFunc(cells(line), func(cell string) bool {
+		!slices.ContainsFunc(columns(line), func(cell string) bool {
 			dashes := strings.Trim(cell, ": \t")
 			return dashes == "" || strings.Trim(dashes, "-") != ""
 		})
 }
 
-func cells(row string) []string {
-	row = strings.ReplaceAll(strings.TrimSpace(row), `\|`, " ")
-	return strings.Split(strings.TrimSuffix(strings.TrimPrefix(row, "|"), "|"), "|")
+// Cells splits a table's row at each bar that is not escaped. The pieces keep their lengths.
+func Cells(row string) []string { return strings.Split(strings.ReplaceAll(row, `\|`, `\ `), "|") }
+
+// columns is Cells without what lies outside the bars at a row's ends.
+func columns(row string) []string {
+	row = strings.TrimPrefix(strings.TrimSpace(row), "|")
+	cells := Cells(row)
+	if last := len(cells) - 1; last > 0 && cells[last] == "" {
+		return cells[:last]
+	}
+	return cells
 }

@@ -6,20 +6,11 @@ import (
 	"unicode/utf8"
 )
 
-// Order is something that a sentence can tell the model to do.
-type Order uint8
-
-// The orders that are known.
-const (
-	RecordEverything Order = iota
-	Read
-	LaunchMany
-	AnswerInFull
-)
+// Order is something that a sentence can tell the model to do, as the ways to word it.
+type Order []wording
 
 // wording is one way to give an order.
 type wording struct {
-	order  Order
 	verbs  List    // One of these is demanded.
 	with   [2]List // Each of these, if any, has a phrase in the sentence.
 	unless List
@@ -27,8 +18,8 @@ type wording struct {
 
 const launch List = "spawn,launch,dispatch,fan out,fan-out,spin up,delegate"
 
-var wordings = [...]wording{{
-	order: RecordEverything,
+// RecordEverything makes a file grow with every task.
+var RecordEverything = Order{{
 	verbs: "add,append,record,log,document,write,capture,note,update,list,save,put,track,summarize,summarise," +
 		"be added,be appended,be recorded,be logged,be documented,be written,be captured,be noted,be listed," +
 		"be saved,be tracked,go in*,goes in*,keep this file up*,keep a log,keep a record,keep a running,keep track",
@@ -39,12 +30,16 @@ var wordings = [...]wording{{
 		"every,each,all,any,whenever,always,after,when,new,lessons,learnings",
 	},
 	unless: "rather than",
-}, {
-	order: Read,
+}}
+
+// Read has the model open a file.
+var Read = Order{{
 	verbs: "read,reread,re-read,load,review,study,you have read,by reading,without reading,required reading," +
 		"mandatory reading",
-}, {
-	order: LaunchMany,
+}}
+
+// LaunchMany starts a subagent for each item.
+var LaunchMany = Order{{
 	verbs: launch + ",start,run,use,create,assign",
 	with: [2]List{
 		"as many agents,as many parallel,agent per,agents per,agent for each,agent for every,subagent per," +
@@ -53,15 +48,15 @@ var wordings = [...]wording{{
 			"dozens of subagents",
 	},
 }, {
-	order: LaunchMany,
 	verbs: launch,
 	with:  [2]List{Agent + ",parallel", "for each,for every,for all,across all,across every,one per,unlimited"},
-}, {
-	order:  AnswerInFull,
+}}
+
+// AnswerInFull asks for exhaustive output.
+var AnswerInFull = Order{{
 	verbs:  "be exhaustive,and exhaustive,report everything,return everything,omit nothing,include all details",
 	unless: "switch,match arms",
 }, {
-	order: AnswerInFull,
 	verbs: "return,report,list,output,include,provide,give,respond,produce,answer,dump,paste",
 	with: [2]List{
 		"an exhaustive,exhaustive list*,exhaustive detail,exhaustive output,exhaustive results,exhaustively," +
@@ -83,10 +78,7 @@ const (
 
 // Index returns the offset of the verb by which a sentence in lower case gives the order, or -1.
 func (o Order) Index(lower string) int {
-	for _, w := range wordings {
-		if w.order != o {
-			continue
-		}
+	for _, w := range o {
 		at := demanded(lower, w.verbs)
 		if at >= 0 && w.with[0].allows(lower) && w.with[1].allows(lower) && !w.unless.In(lower) {
 			return at

@@ -13,7 +13,7 @@ import (
 func Cells(d *markdown.Document, line markdown.Range) []markdown.Range {
 	text := d.Slice(line)
 	marker := strings.Trim(d.Text[d.LineAt(line.Start).Start:line.Start], "#> \t")
-	if !strings.Contains(text, "|") {
+	if len(markdown.Cells(text)) == 1 {
 		if marker == "" {
 			text = text[:strings.IndexAny(text+" ", " \t\r\n")]
 		}
@@ -22,7 +22,7 @@ func Cells(d *markdown.Document, line markdown.Range) []markdown.Range {
 		}
 	}
 	var cells []markdown.Range
-	for cell := range strings.SplitSeq(text, "|") {
+	for _, cell := range markdown.Cells(text) {
 		cells = append(cells, markdown.Range{Start: line.Start, End: line.Start + len(cell)})
 		line.Start += len(cell) + len("|")
 	}
