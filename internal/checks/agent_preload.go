@@ -12,7 +12,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var agentPreload = lint.Check{
+var agentPreload = &lint.Check{
 	ID:      "agent-preload",
 	Level:   diag.Warning,
 	Trigger: "The skills that an agent's `skills:` lists are, together, over `budget.skill`.",

@@ -17,7 +17,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var agentsOff = lint.Check{
+var agentsOff = &lint.Check{
 	ID:    "agents-off",
 	Level: diag.Warning,
 	Trigger: "A `CLAUDE.md` or `CLAUDE.local.md` keeps an `AGENTS.md` from loading, at any depth. One whose text is " +

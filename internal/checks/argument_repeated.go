@@ -14,7 +14,7 @@ import (
 	"rulekeeper/internal/phrase"
 )
 
-var argumentRepeated = lint.Check{
+var argumentRepeated = &lint.Check{
 	ID:      "argument-repeated",
 	Level:   diag.Advice,
 	Trigger: "An instruction file repeats, word for word, 20 words of the decisions file, or 12 that give a reason.",

@@ -13,7 +13,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var budgetFile = lint.Check{
+var budgetFile = &lint.Check{
 	ID:    "budget-file",
 	Level: diag.Error,
 	Trigger: "An instruction file costs more than `budget.file`, or is over the tokens or lines that " +

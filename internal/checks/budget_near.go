@@ -8,7 +8,7 @@ import (
 	"rulekeeper/internal/lint"
 )
 
-var budgetNear = lint.Check{
+var budgetNear = &lint.Check{
 	ID:      "budget-near",
 	Level:   diag.Advice,
 	Trigger: "The cost of the start files is within 10% of `budget.start`.",

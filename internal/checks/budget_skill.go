@@ -16,7 +16,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var budgetSkill = lint.Check{
+var budgetSkill = &lint.Check{
 	ID:    "budget-skill",
 	Level: diag.Warning,
 	Trigger: "The body of a skill, command or agent costs more than `budget.skill`, or than the tokens that " +

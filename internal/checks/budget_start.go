@@ -16,7 +16,7 @@ import (
 // namedLargest is how many of the largest parts a message names.
 const namedLargest = 3
 
-var budgetStart = lint.Check{
+var budgetStart = &lint.Check{
 	ID:    "budget-start",
 	Level: diag.Error,
 	Trigger: "The files that load at start cost more than `budget.start`. Only files that every clone has are " +

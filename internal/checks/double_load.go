@@ -13,7 +13,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var doubleLoad = lint.Check{
+var doubleLoad = &lint.Check{
 	ID:    "double-load",
 	Level: diag.Warning,
 	Trigger: "Claude Code sends the same text twice, as from a nested `CLAUDE.md` and a rule: a whole file, most of " +
@@ -98,6 +98,8 @@ func reportDouble(p *lint.Pass, second *rules.File, shared *overlap) {
 type lineIndex struct {
 	files   []*rules.File
 	holders map[rules.Fingerprint][]int // These are indexes of files.
+	// When one rule has changed, this rules out most lines of the others, at a tenth of the cost of a look at holders.
+	mayHold [1 << 13]bool
 }
 
 // overlap is the text that a file shares with an earlier one. Lines are indexes of fingerprints.
@@ -116,16 +118,22 @@ func newLineIndex(selected []*rules.File) *lineIndex {
 	for _, file := range selected {
 		for _, line := range file.Fingerprints() {
 			x.holders[line] = nil
+			x.mayHold[slotOf(line)] = true
 		}
 	}
 	return x
 }
+
+func slotOf(line rules.Fingerprint) uint16 { return uint16(line>>16) >> 3 }
 
 // add takes in a file, and returns what it shares with those before it, the most first.
 func (x *lineIndex) add(file *rules.File) []*overlap {
 	least := min(minPassage, max(minTwin, file.Chars*3/4))
 	overlaps := map[int]*overlap{}
 	for i, line := range file.Fingerprints() {
+		if !x.mayHold[slotOf(line)] {
+			continue
+		}
 		holders, heeded := x.holders[line]
 		for _, with := range holders {
 			if overlaps[with] == nil {

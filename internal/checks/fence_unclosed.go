@@ -11,7 +11,7 @@ import (
 	"rulekeeper/internal/phrase"
 )
 
-var fenceUnclosed = lint.Check{
+var fenceUnclosed = &lint.Check{
 	ID:    "fence-unclosed",
 	Level: diag.Warning,
 	Trigger: "A code fence (the line of backticks around a code block) never closes, or an inner fence closes the " +

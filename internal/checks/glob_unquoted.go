@@ -6,7 +6,7 @@ import (
 	"rulekeeper/internal/lint"
 )
 
-var globUnquoted = lint.Check{
+var globUnquoted = &lint.Check{
 	ID:      headers.GlobUnquoted,
 	Level:   diag.Warning,
 	Trigger: "An unquoted glob that happens to work.",

@@ -11,7 +11,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var growthDuty = lint.Check{
+var growthDuty = &lint.Check{
 	ID:      "growth-duty",
 	Level:   diag.Advice,
 	Trigger: "An instruction tells the model to record every lesson, test or decision in a file that loads at start.",

@@ -12,7 +12,7 @@ import (
 	"rulekeeper/internal/markdown"
 )
 
-var headingDuplicate = lint.Check{
+var headingDuplicate = &lint.Check{
 	ID:      "heading-duplicate",
 	Level:   diag.Warning,
 	Trigger: "The same heading stands twice under one parent.",

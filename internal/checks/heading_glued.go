@@ -9,7 +9,7 @@ import (
 	"rulekeeper/internal/lint"
 )
 
-var headingGlued = lint.Check{
+var headingGlued = &lint.Check{
 	ID:      "heading-glued",
 	Level:   diag.Warning,
 	Trigger: "A heading has run into the line before it, as in `the end.## Next`.",

@@ -12,7 +12,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var importBroken = lint.Check{
+var importBroken = &lint.Check{
 	ID:    "import-broken",
 	Level: diag.Warning,
 	Trigger: "An `@` import loads nothing. Its file is missing, too many imports deep or outside the project, it names " +

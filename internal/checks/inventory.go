@@ -17,7 +17,7 @@ import (
 	"rulekeeper/internal/markdown"
 )
 
-var inventoryGuard = lint.Check{
+var inventoryGuard = &lint.Check{
 	ID:    "inventory",
 	Level: diag.Error,
 	Trigger: "With `guards.inventory`: a file that matches `files` has no row in `document`, or a row names such a " +

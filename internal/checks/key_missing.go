@@ -11,7 +11,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var keyMissing = lint.Check{
+var keyMissing = &lint.Check{
 	ID:    "key-missing",
 	Level: diag.Error,
 	Trigger: "A rule cites a decision with `[→ key]` or `[→ a, b]`, but no `<!-- key: key -->` in the decisions file " +

@@ -8,7 +8,7 @@ import (
 	"rulekeeper/internal/lint"
 )
 
-var keyOrphan = lint.Check{
+var keyOrphan = &lint.Check{
 	ID:    "key-orphan",
 	Level: diag.Warning,
 	Trigger: "The decisions file defines a key that no instruction file, skill or agent cites, or defines one twice. A " +

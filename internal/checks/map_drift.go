@@ -14,7 +14,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var mapDrift = lint.Check{
+var mapDrift = &lint.Check{
 	ID:    "map-drift",
 	Level: diag.Warning,
 	Trigger: "A start file lists the rules that have `paths:`, but misses one or names one that is gone. A list of " +

@@ -12,7 +12,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var notLoaded = lint.Check{
+var notLoaded = &lint.Check{
 	ID:    "not-loaded",
 	Level: diag.Warning,
 	Trigger: "Instructions or a skill that Claude Code skips: a wrong name, letter case or place, a link that is " +

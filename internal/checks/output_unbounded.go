@@ -7,7 +7,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var outputUnbounded = lint.Check{
+var outputUnbounded = &lint.Check{
 	ID:      "output-unbounded",
 	Level:   diag.Advice,
 	Trigger: "An agent, or a skill that briefs one, asks for exhaustive output and sets no cap.",

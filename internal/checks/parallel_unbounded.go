@@ -9,7 +9,7 @@ import (
 	"rulekeeper/internal/phrase"
 )
 
-var parallelUnbounded = lint.Check{
+var parallelUnbounded = &lint.Check{
 	ID:    "parallel-unbounded",
 	Level: diag.Advice,
 	Trigger: "A skill or agent tells the model to launch a subagent for each item, or as many as it can, and sets no " +

@@ -13,7 +13,7 @@ import (
 	"rulekeeper/internal/phrase"
 )
 
-var readWhole = lint.Check{
+var readWhole = &lint.Check{
 	ID:      "read-whole",
 	Level:   diag.Advice,
 	Trigger: "An instruction or skill says to read a file that costs more than `budget.file`, and names no part of it.",

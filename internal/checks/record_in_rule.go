@@ -14,7 +14,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var recordInRule = lint.Check{
+var recordInRule = &lint.Check{
 	ID:    "record-in-rule",
 	Level: diag.Warning,
 	Trigger: "Records (inventories, logs or histories) make up 40% of an instruction file of 2,000 tokens or more, or " +

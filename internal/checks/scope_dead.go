@@ -17,7 +17,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var scopeDead = lint.Check{
+var scopeDead = &lint.Check{
 	ID:    "scope-dead",
 	Level: diag.Warning,
 	Trigger: "None of a rule's patterns matches a file in the repository. If only some match none, that is advice. " +

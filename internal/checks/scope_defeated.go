@@ -10,7 +10,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var scopeDefeated = lint.Check{
+var scopeDefeated = &lint.Check{
 	ID:      "scope-defeated",
 	Level:   diag.Warning,
 	Trigger: "A `CLAUDE.md` imports a scoped rule, or a scoped rule's import loads at start.",

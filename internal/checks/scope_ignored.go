@@ -6,7 +6,7 @@ import (
 	"rulekeeper/internal/lint"
 )
 
-var scopeIgnored = lint.Check{
+var scopeIgnored = &lint.Check{
 	ID:    headers.ScopeIgnored,
 	Level: diag.Error,
 	Trigger: "A rule has file patterns in its header, but Claude Code finds none and loads the rule at every start. " +

@@ -12,7 +12,7 @@ import (
 	"rulekeeper/internal/markdown"
 )
 
-var scopeMissing = lint.Check{
+var scopeMissing = &lint.Check{
 	ID:      "scope-missing",
 	Level:   diag.Advice,
 	Trigger: "A rule has no `paths:`, and no comment at its top that says why.",
@@ -29,8 +29,7 @@ func runScopeMissing(p *lint.Pass) {
 		if !file.IsRule() || !file.AtStart || len(file.Written) > 0 || !file.Triggers.Empty() {
 			continue
 		}
-		_, ignored := headers.IgnoredScope(p.Project, file)
-		if ignored || headers.MeantForAll(file.Text()) || opensWithReason(file.Markdown()) {
+		if headers.IgnoresScope(p.Project, file) || headers.MeantForAll(file.Text()) || opensWithReason(file.Markdown()) {
 			continue
 		}
 		p.Report(diag.Finding{Path: file.Path, Message: fmt.Sprintf(

@@ -16,7 +16,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var scopeNarrow = lint.Check{
+var scopeNarrow = &lint.Check{
 	ID:      "scope-narrow",
 	Level:   diag.Advice,
 	Trigger: "A rule's patterns name two or more single files, and miss others of the same kind beside them.",

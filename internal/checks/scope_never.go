@@ -6,7 +6,7 @@ import (
 	"rulekeeper/internal/lint"
 )
 
-var scopeNever = lint.Check{
+var scopeNever = &lint.Check{
 	ID:    headers.ScopeNever,
 	Level: diag.Error,
 	Trigger: "A pattern cannot match as it is written: `./src/**`, backslashes as separators, curly quotes, an " +

@@ -16,7 +16,7 @@ import (
 	"rulekeeper/internal/rules/frontmatter"
 )
 
-var skillHeader = lint.Check{
+var skillHeader = &lint.Check{
 	ID:    "skill-header",
 	Level: diag.Warning,
 	Trigger: "Claude Code does not read the header of a skill, command or agent, or not its whole description: a `#` " +

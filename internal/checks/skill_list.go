@@ -10,7 +10,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var skillList = lint.Check{
+var skillList = &lint.Check{
 	ID:    "skill-list",
 	Level: diag.Warning,
 	Trigger: "The descriptions of the skills and commands do not fit the list that Claude Code sends, even with a 1M " +

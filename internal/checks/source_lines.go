@@ -14,7 +14,7 @@ import (
 	"rulekeeper/internal/lint"
 )
 
-var sourceLinesGuard = lint.Check{
+var sourceLinesGuard = &lint.Check{
 	ID:    "source-lines",
 	Level: diag.Error,
 	Trigger: "With `guards.source-lines`: a text file that matches `files` has more lines than `limit`. Of several " +

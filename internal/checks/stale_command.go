@@ -17,7 +17,7 @@ import (
 	"rulekeeper/internal/lint"
 )
 
-var staleCommand = lint.Check{
+var staleCommand = &lint.Check{
 	ID:    "stale-command",
 	Level: diag.Warning,
 	Trigger: "A command in backticks or in a shell code block runs a script that no `package.json` in the repository " +

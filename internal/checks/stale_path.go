@@ -13,7 +13,7 @@ import (
 	"rulekeeper/internal/phrase"
 )
 
-var stalePath = lint.Check{
+var stalePath = &lint.Check{
 	ID:    "stale-path",
 	Level: diag.Warning,
 	Trigger: "A relative link, or a path in backticks that starts with one of the repository's folders, names a file " +

@@ -11,7 +11,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var startGrowth = lint.Check{
+var startGrowth = &lint.Check{
 	ID:    "start-growth",
 	Level: diag.Error,
 	Trigger: "The start files cost over 5% and over 500 tokens more than when `rulekeeper baseline` recorded them. " +

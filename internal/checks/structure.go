@@ -11,7 +11,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var structureGuard = lint.Check{
+var structureGuard = &lint.Check{
 	ID:    "structure",
 	Level: diag.Error,
 	Trigger: "With `guards.structure`: a file that matches `files` lacks one of the `headings`, has them out of order, " +

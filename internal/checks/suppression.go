@@ -10,7 +10,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var suppression = lint.Check{
+var suppression = &lint.Check{
 	ID:    "suppression",
 	Level: diag.Warning,
 	Trigger: "A suppression names no known check, gives no reason, stands where it has no effect, or suppresses " +

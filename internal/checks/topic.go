@@ -14,7 +14,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var topicGuard = lint.Check{
+var topicGuard = &lint.Check{
 	ID:    "topic",
 	Level: diag.Warning,
 	Trigger: "With `guards.topic`: one of the `keywords` appears, as a whole word in any letter case, in an " +

@@ -18,7 +18,7 @@ import (
 	"rulekeeper/internal/rules/pattern"
 )
 
-var triggerAtStart = lint.Check{
+var triggerAtStart = &lint.Check{
 	ID:      "trigger-at-start",
 	Level:   diag.Warning,
 	Trigger: "A rule has `before:` or `keywords:` but no `paths:`, so it still loads at every start.",
@@ -35,7 +35,7 @@ func runTriggerAtStart(p *lint.Pass) {
 		if !file.IsRule() || !file.AtStart || file.Triggers.Empty() || len(file.Patterns) > 0 {
 			continue
 		}
-		if _, ignored := headers.IgnoredScope(p.Project, file); ignored {
+		if headers.IgnoresScope(p.Project, file) {
 			continue
 		}
 		name, inside := fsys.Within(filepath.Join(p.ConfigDir, "rules"), file.Name)

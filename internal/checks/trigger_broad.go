@@ -12,7 +12,7 @@ import (
 	"rulekeeper/internal/rules/trigger"
 )
 
-var triggerBroad = lint.Check{
+var triggerBroad = &lint.Check{
 	ID:    "trigger-broad",
 	Level: diag.Warning,
 	Trigger: "A trigger, under `before:` or `keywords:`, fires on nearly every call or prompt: `*`, `Bash`, " +

@@ -18,7 +18,7 @@ import (
 	"rulekeeper/internal/rules/trigger"
 )
 
-var triggerBroken = lint.Check{
+var triggerBroken = &lint.Check{
 	ID:    "trigger-broken",
 	Level: diag.Warning,
 	Trigger: "A trigger under `before:` cannot be parsed or names no known tool, or a key or a value that was " +
@@ -41,7 +41,7 @@ func runTriggerBroken(p *lint.Pass) {
 		}
 	}
 	for _, file := range p.Selected.Files {
-		if _, ignored := headers.IgnoredScope(p.Project, file); !file.IsRule() || ignored {
+		if !file.IsRule() || headers.IgnoresScope(p.Project, file) {
 			continue
 		}
 		reportUnreadKeys(p, file.Path, file.Document, file.Header().Fields)

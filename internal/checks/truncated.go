@@ -12,7 +12,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-var truncated = lint.Check{
+var truncated = &lint.Check{
 	ID:    "truncated",
 	Level: diag.Warning,
 	Trigger: "Claude Code cuts this file: it loads on demand and has more than 40,000 characters, or it is the " +

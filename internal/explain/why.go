@@ -17,7 +17,6 @@ func when(project *rules.Project, file *rules.File) string {
 	if file.Base != project.Launch {
 		base = project.Show(file.Base) + "/"
 	}
-	_, ignored := headers.IgnoredScope(project, file)
 	switch {
 	case file.OnRequest():
 		return "It is on request: nothing loads it, and the map tells the model when to read it."
@@ -32,7 +31,7 @@ func when(project *rules.Project, file *rules.File) string {
 			" imports it: a rule's paths: do not hold for its imports."
 	case file.ImportedBy != nil:
 		return "It loads at every start, because " + project.Show(file.ImportedBy.Path) + " imports it."
-	case ignored:
+	case headers.IgnoresScope(project, file):
 		return "It loads at every start, because Claude Code ignores the patterns in its header."
 	}
 	return "It loads at every start (" + project.Why(file) + ")."

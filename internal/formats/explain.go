@@ -18,7 +18,7 @@ type Explanation struct {
 }
 
 // Explain returns a check's documentation.
-func Explain(check lint.Check) Explanation {
+func Explain(check *lint.Check) Explanation {
 	return Explanation{
 		Check: check.ID, Severity: check.Level.String(), Trigger: check.Trigger, Advice: check.Advice,
 		runsIn: runsIn(check),
@@ -36,7 +36,7 @@ func (e Explanation) Draw(page *display.Page) {
 	page.Verbatim("  ", display.Plain, strings.Replace(lint.SuppressionForm, "ID", e.Check, 1))
 }
 
-func runsIn(check lint.Check) string {
+func runsIn(check *lint.Check) string {
 	switch {
 	case check.Timely:
 		return "`check --advice` and the hook"

@@ -46,12 +46,12 @@ const (
 )
 
 // RunsOnChange reports whether Runner.Changed runs the check.
-func (c Check) RunsOnChange() bool {
+func (c *Check) RunsOnChange() bool {
 	return c.Needs&Listing == 0 && (c.Level > diag.Advice || c.Timely)
 }
 
 // List is some checks.
-type List []Check
+type List []*Check
 
 // IDs returns the checks' ids.
 func (l List) IDs() []string {
@@ -63,10 +63,10 @@ func (l List) IDs() []string {
 }
 
 // Find returns the check with an id, or an error that names the nearest one.
-func (l List) Find(id string) (Check, error) {
-	if at := slices.IndexFunc(l, func(check Check) bool { return check.ID == id }); at >= 0 {
+func (l List) Find(id string) (*Check, error) {
+	if at := slices.IndexFunc(l, func(check *Check) bool { return check.ID == id }); at >= 0 {
 		return l[at], nil
 	}
 	nearest := config.Nearest(id, l.IDs())
-	return Check{}, fmt.Errorf("there is no check %q. Did you mean %q?", display.Shorten(id, 40), nearest)
+	return &Check{}, fmt.Errorf("there is no check %q. Did you mean %q?", display.Shorten(id, 40), nearest)
 }

@@ -20,7 +20,7 @@ type Pass struct {
 	Config   config.Config
 	Selected Selection
 	Checks   List       // Every check that there is.
-	Check    Check      // The one that is running, at its configured level.
+	Check    *Check     // The one that is running, at its configured level.
 	Lowest   diag.Level // Findings below this level are dropped, so a check need not work them out.
 
 	reports  []report

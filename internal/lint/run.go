@@ -14,7 +14,6 @@ import (
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
-	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 )
@@ -47,8 +46,8 @@ type Result struct {
 // this machine has, it checks the project as this machine has it.
 func (r Runner) Run(ctx context.Context, options Options) (Result, error) {
 	p := r.newListedPass(ctx, options)
-	real, stored := p.Resolve(baseline.Path(p.Root))
-	hasPrivateBaseline := stored.Type == fsys.Regular && p.InRepository(real) && p.Source().Stat(real).Type == fsys.Missing
+	real, _ := p.Resolve(baseline.Path(p.Root))
+	hasPrivateBaseline := p.View == rules.Repository && p.InRepository(real) && p.isPrivate(real)
 	if options.NoBaseline || hasPrivateBaseline {
 		p.baseline = func() *baseline.File { return nil }
 	}
@@ -70,7 +69,7 @@ func (r Runner) Run(ctx context.Context, options Options) (Result, error) {
 func (r Runner) Changed(ctx context.Context, paths []string) ([]diag.Finding, error) {
 	p := r.newPass(ctx)
 	p.selectPaths(paths)
-	p.run(diag.Advice, Check.RunsOnChange)
+	p.run(diag.Advice, (*Check).RunsOnChange)
 	p.reports = slices.DeleteFunc(p.reports, func(found report) bool {
 		check, _ := p.Checks.Find(found.Check)
 		return found.Level == diag.Advice && !check.Timely
@@ -84,7 +83,7 @@ func (r Runner) Changed(ctx context.Context, paths []string) ([]diag.Finding, er
 func (r Runner) Standing(ctx context.Context) ([]diag.Finding, error) {
 	p := r.newPass(ctx)
 	p.selectAll(nil)
-	p.run(diag.Error, func(check Check) bool { return check.Needs&(Text|Listing) == 0 })
+	p.run(diag.Error, func(check *Check) bool { return check.Needs&(Text|Listing) == 0 })
 	for i := range p.reports {
 		p.reports[i].describe = nil
 	}
@@ -132,7 +131,7 @@ func (p *Pass) survey(options Options) {
 	if options.Advice || options.OnlyFixing {
 		lowest = diag.Advice
 	}
-	p.run(lowest, func(check Check) bool { return check.Fixes || !options.OnlyFixing })
+	p.run(lowest, func(check *Check) bool { return check.Fixes || !options.OnlyFixing })
 }
 
 // ParseMarkdown parses on every core what the checks will ask for.
@@ -142,12 +141,13 @@ func ParseMarkdown(files []*rules.File, skills []*rules.Skill) {
 }
 
 // run leaves in p.reports what the wanted checks find, from a level up, and no comment allows.
-func (p *Pass) run(lowest diag.Level, wanted func(Check) bool) {
+func (p *Pass) run(lowest diag.Level, wanted func(*Check) bool) {
 	p.Lowest = lowest
 	for _, stage := range []Needs{0, Verdicts} {
 		var passes []*Pass
 		for _, check := range p.Checks {
 			if level, set := p.Config.Checks[check.ID]; set {
+				check = new(*check)
 				check.Level = level
 			}
 			if check.Needs&Verdicts == stage && check.Level >= lowest && wanted(check) {
@@ -157,10 +157,18 @@ func (p *Pass) run(lowest diag.Level, wanted func(Check) bool) {
 				passes = append(passes, &own)
 			}
 		}
-		rules.InParallel(passes, func(own *Pass) { own.Check.Run(own) })
+		if p.lister != nil {
+			rules.InParallel(passes, (*Pass).runCheck)
+		} else {
+			for _, own := range passes {
+				own.runCheck() // For the hook's few files, waking a second core costs more than it saves.
+			}
+		}
 		p.collect(passes)
 	}
 }
+
+func (p *Pass) runCheck() { p.Check.Run(p) }
 
 func (p *Pass) collect(passes []*Pass) {
 	explained := map[mention]bool{}

@@ -66,10 +66,8 @@ func (p *Pass) SharedAmong(files []*rules.File) []*rules.File {
 // isPrivate reports whether there is a file at a path that a fresh clone would not have.
 func (p *Pass) isPrivate(path string) bool {
 	real, entry := p.Resolve(path)
-	return entry.Type == fsys.Regular && !slices.ContainsFunc([]string{path, real}, func(path string) bool {
-		name, inside := fsys.Within(p.Root, path)
-		return inside && IsListed(p.Listed(), name)
-	})
+	isHidden := func(path string) bool { return p.Shared().Source().Stat(path).Type == fsys.Missing }
+	return entry.Type == fsys.Regular && isHidden(path) && isHidden(real)
 }
 
 // selectAll selects every instruction file that is known, and these skills.

@@ -49,7 +49,7 @@ func (p *Pass) readSuppressions(path string) (found []*Suppression) {
 
 // Unused reports whether the checks that have run so far show that a suppression in a file allows nothing.
 func (p *Pass) Unused(path string, suppression *Suppression) bool {
-	at := slices.IndexFunc(p.ran, func(check Check) bool { return check.ID == suppression.ID })
+	at := slices.IndexFunc(p.ran, func(check *Check) bool { return check.ID == suppression.ID })
 	if suppression.used || p.Failed() || at < 0 {
 		return false
 	}

@@ -124,7 +124,7 @@ func (r *Report) warn(consequence string, err error) {
 func (r *Report) addStart(project *workspace.Workspace) {
 	for _, file := range project.Start {
 		row := File{Path: project.Show(file.Path), Tokens: file.Tokens, Why: project.Why(file)}
-		if _, ignored := headers.IgnoredScope(project.Project, file); ignored && file.ImportedBy == nil {
+		if headers.IgnoresScope(project.Project, file) && file.ImportedBy == nil {
 			row.Why = scopeIgnored
 		}
 		r.Start.Files = append(r.Start.Files, row)

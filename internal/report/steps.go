@@ -38,7 +38,7 @@ type Slimmed struct {
 // addRepairs takes from check the commands that take a start file, or its largest record, out of the start.
 func (r *Report) addRepairs(ctx context.Context, project *workspace.Workspace, listing lint.Lister) {
 	runner := checks.On(project.Project, project.Config)
-	runner.Checks = slices.DeleteFunc(runner.Checks, func(check lint.Check) bool {
+	runner.Checks = slices.DeleteFunc(runner.Checks, func(check *lint.Check) bool {
 		return !slices.Contains([]string{headers.ScopeIgnored, "trigger-at-start", "record-in-rule"}, check.ID)
 	})
 	paths := []string{}

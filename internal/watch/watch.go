@@ -225,7 +225,7 @@ func (w Watch) newOrWorse(ctx context.Context, changes map[string]change) ([]dia
 	if len(findings) == 0 {
 		return nil, err
 	}
-	runner.Checks = slices.DeleteFunc(slices.Clone(runner.Checks), func(check lint.Check) bool {
+	runner.Checks = slices.DeleteFunc(slices.Clone(runner.Checks), func(check *lint.Check) bool {
 		return !slices.ContainsFunc(findings, func(finding diag.Finding) bool { return finding.Check == check.ID })
 	})
 	earlier := map[string]diag.Finding{}

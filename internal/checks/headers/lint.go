@@ -37,27 +37,30 @@ type linter struct {
 	scope   pattern.Scope
 }
 
-func newLinter(project *rules.Project, file *rules.File, text string, host frontmatter.Header) *linter {
-	scope := host.Scope()
-	raw := readRaw(text, len(scope.Patterns) > 0)
-	return &linter{rawHeader: raw, project: project, file: file, host: host, scope: scope}
+func newLinter(project *rules.Project, file *rules.File, text string) *linter {
+	l := &linter{project: project, file: file, host: file.Header(), scope: file.Scope}
+	if text != file.Text() {
+		l.host = frontmatter.Read(text)
+		l.scope = l.host.Scope()
+	}
+	l.rawHeader = readRaw(text, len(l.scope.Patterns) > 0)
+	return l
 }
 
 // Lint returns the faults of a rule's header. Those that can be repaired all carry the one edit that repairs them.
 func Lint(project *rules.Project, file *rules.File) []diag.Finding { return Faults(project, file, "") }
 
-// Faults returns those of Lint that belong to one check. It remembers which checks have any, since most have none.
+// Faults returns those of Lint that belong to one check.
 func Faults(project *rules.Project, file *rules.File, check string) []diag.Finding {
 	if !file.IsRule() {
 		return nil
 	}
-	key := "faulty header:" + file.Path
-	version := fsys.VersionOfText("").With(file.Hash)
+	key, version := memoKey(file)
 	faulty, known := project.Memo().Get(key, version)
 	if known && !strings.Contains(faulty, check) && !slices.ContainsFunc(file.Written, dependsOnPlace) {
 		return nil
 	}
-	l := newLinter(project, file, file.Text(), file.Header())
+	l := newLinter(project, file, file.Text())
 	repair := sync.OnceValue(l.repair)
 	var findings []diag.Finding
 	faulty = ""
@@ -75,14 +78,20 @@ func Faults(project *rules.Project, file *rules.File, check string) []diag.Findi
 	return findings
 }
 
-// IgnoredScope returns the fault for which the host ignores the patterns in a rule's header, if it does.
-func IgnoredScope(project *rules.Project, file *rules.File) (diag.Finding, bool) {
-	if len(file.Patterns) == 0 {
-		for _, fault := range Faults(project, file, ScopeIgnored) {
-			return fault, true
-		}
+// IgnoresScope reports whether the host ignores the patterns in a rule's header.
+func IgnoresScope(project *rules.Project, file *rules.File) bool {
+	if len(file.Patterns) > 0 {
+		return false
 	}
-	return diag.Finding{}, false
+	if faulty, known := project.Memo().Get(memoKey(file)); known {
+		return file.IsRule() && strings.Contains(faulty, ScopeIgnored)
+	}
+	return Faults(project, file, ScopeIgnored) != nil
+}
+
+// memoKey leads to the ids of the checks that find a fault in a header.
+func memoKey(file *rules.File) (string, fsys.Version) {
+	return "faulty header:" + file.Path, fsys.VersionOfText("").With(file.Hash)
 }
 
 // findings returns the faults, each with the edits that remove it alone. One fault can hide another.
@@ -106,8 +115,7 @@ func (l *linter) repair() []diag.Edit {
 	for range maxFaults {
 		findings := now.findings()
 		if next := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.Edits != nil }); next >= 0 {
-			text := diag.Apply(now.text, findings[next].Edits)
-			now = newLinter(l.project, l.file, text, frontmatter.Read(text))
+			now = newLinter(l.project, l.file, diag.Apply(now.text, findings[next].Edits))
 			continue
 		}
 		// A rule that loads always is better than one that misses its files.

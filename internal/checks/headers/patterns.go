@@ -60,7 +60,7 @@ func (l *linter) itemOf(written string) item {
 
 // PatternLine returns the line on which one of a rule's written patterns stands.
 func PatternLine(rule *rules.File, written string) int {
-	l := newLinter(nil, rule, rule.Text(), rule.Header())
+	l := newLinter(nil, rule, rule.Text())
 	return l.lineOf(l.itemOf(written).Start)
 }
 

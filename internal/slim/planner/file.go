@@ -139,8 +139,7 @@ func (f *file) hasBrokenScope() bool {
 	if f.File == nil || len(f.foreignScope()) > 0 {
 		return false
 	}
-	_, isIgnored := headers.IgnoredScope(f.Project, f.File)
-	return isIgnored
+	return headers.IgnoresScope(f.Project, f.File)
 }
 
 // foreignScope returns the patterns that the project gave this rule for Cursor or Copilot, in its header or a twin's.
