@@ -81,13 +81,14 @@ func (f Folder) Read(path string) (string, bool) {
 		return "", false
 	}
 	defer file.Close()
-	content := make([]byte, min(length, maxSize))
-	if _, err := io.ReadFull(file, content); err != nil || len(content) < headerSize {
+	header := make([]byte, headerSize)
+	_, err = io.ReadFull(file, header)
+	size := binary.LittleEndian.Uint64(header)
+	if err != nil || size > uint64(min(length, maxSize)) {
 		return "", false
 	}
-	data := content[headerSize:]
-	size := binary.LittleEndian.Uint64(content)
-	if size > uint64(len(data)) || xxhash.Sum64(data[:size]) != binary.LittleEndian.Uint64(content[8:]) {
+	data := make([]byte, size) // The file may go on, with the end of a longer text that it held before.
+	if _, err := io.ReadFull(file, data); err != nil || xxhash.Sum64(data) != binary.LittleEndian.Uint64(header[8:]) {
 		return "", false
 	}
 	return unsafe.String(unsafe.SliceData(data), size), true // Nothing else refers to these bytes.
