@@ -145,7 +145,7 @@ func PerTask(project *rules.Project, tasks []Task) Average {
 	routine := map[string]int{}
 	for _, call := range trigger.Routine(project.Launch, project.Home) {
 		for _, waiting := range project.LoadsForCall(call) {
-			routine[waiting.AsFile().Path] = waiting.AsFile().Tokens
+			routine[waiting.Path] = waiting.Tokens
 		}
 	}
 	loads := map[string][]rules.Match{}

@@ -124,8 +124,7 @@ func (e *Explainer) loads(lead string, fired []rules.Triggered, paths ...string)
 		}
 	}
 	for _, one := range fired {
-		file := one.AsFile()
-		found[file.Path] = Load{Path: e.Show(file.Path), Tokens: file.Tokens, Pattern: one.Trigger, lead: lead}
+		found[one.Path] = Load{Path: e.Show(one.Path), Tokens: one.Tokens, Pattern: one.Trigger, lead: lead}
 	}
 	return slices.Collect(maps.Values(found))
 }

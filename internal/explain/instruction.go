@@ -75,7 +75,7 @@ func (e *Explainer) addTriggers(found *Instruction, path string, triggers trigge
 	}
 	found.Before = triggers.Before
 	found.Keywords = triggers.Keywords
-	if slices.ContainsFunc(e.WithTriggers(), func(one rules.Triggered) bool { return one.AsFile().Path == path }) {
+	if slices.ContainsFunc(e.WithTriggers(), func(one rules.Triggered) bool { return one.Path == path }) {
 		found.Why += " The hook brings it in " + triggers.Describe() + "."
 	} else {
 		found.Faults = append(found.Faults, "Its triggers have no effect: they hold only for a skill in use, "+

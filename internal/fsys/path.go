@@ -6,6 +6,12 @@ import (
 	"strings"
 )
 
+// Separator is filepath.Separator as a string.
+const Separator = string(filepath.Separator)
+
+// MaxPath is the length in bytes of the longest path that Linux or macOS opens.
+const MaxPath = 4096
+
 // Split is filepath.Dir and filepath.Base for a path that is already clean. A root has no name.
 func Split(path string) (dir, name string) {
 	dir, name = filepath.Split(path)

@@ -8,9 +8,6 @@ import (
 	"unicode"
 )
 
-// Separator is filepath.Separator as a string.
-const Separator = string(filepath.Separator)
-
 const maxLinkHops = 40 // as in Linux
 
 // Node is what a path leads to once every link on the way is followed.
@@ -18,6 +15,14 @@ type Node struct {
 	Entry
 	Real   string
 	IsLink bool // the path's last element is itself a link
+}
+
+// Unfollowed describes the path itself, as a Source does, and not what a link there leads to.
+func (n Node) Unfollowed() Entry {
+	if n.IsLink {
+		return Entry{Type: Link}
+	}
+	return n.Entry
 }
 
 // Tree resolves links over a Source, asking it about each path once, so its answers never change. It is
@@ -63,13 +68,6 @@ func (t Tree) storedName(dir, name string) string {
 		}
 	}
 	return name
-}
-
-// Known returns what Resolve has answered for a path, which is then known to be clean, or else nil.
-func (t Tree) Known(path string) *Node {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.nodes[path]
 }
 
 // Resolve follows the links in a clean, absolute path. What is missing is kept as it is written.

@@ -15,9 +15,8 @@ import (
 )
 
 const (
-	maxPath = 4096            // Linux and macOS open no longer one
-	slack   = 2 * time.Second // between the end of a call and the start of the hook
-	tick    = 10 * time.Millisecond
+	slack = 2 * time.Second // between the end of a call and the start of the hook
+	tick  = 10 * time.Millisecond
 )
 
 // call is what one tool call does to files, whichever tool it uses.
@@ -122,7 +121,7 @@ func filePath(event *events.Event) string {
 	home, _ := os.UserHomeDir()
 	place := rules.Place{Launch: event.Cwd, Home: home}
 	path := place.ExpandHome(event.Path())
-	if path == "" || len(path) > maxPath {
+	if path == "" || len(path) > fsys.MaxPath {
 		return ""
 	}
 	return place.Abs(path)

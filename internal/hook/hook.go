@@ -9,14 +9,12 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/git"
-	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/session"
 	"rulekeeper/internal/workspace"
 )
@@ -111,11 +109,11 @@ func (h *handler) handle() {
 		if slices.ContainsFunc(changed, h.mayAddTriggers) || h.isWaitedFor || h.event.Tool() == "" || h.event.Action() == events.Unknown {
 			event.Triggers = h.triggers()
 		}
-		event.Spoken = jstext.Chars(strings.Join(h.reply.ToModel, "\n\n") + "\n\n")
 	}
 	if len(event.Needs) > 0 && !h.store.state.KnowsTurns() {
 		event.Turns = h.turns()
 	}
+	event.Said = h.reply
 	h.step(event)
 	err := h.store.close()
 	h.fail(err)
@@ -132,9 +130,7 @@ func (h *handler) step(event session.Event) {
 		var reply session.Reply
 		h.store.state, reply = session.Step(h.store.state, event, tail, time.Now())
 		if !reply.Wait {
-			h.reply.ToModel = append(h.reply.ToModel, reply.ToModel...)
-			h.reply.ToUser = append(h.reply.ToUser, reply.ToUser...)
-			h.reply.Deny = reply.Deny
+			h.reply = reply.Reply
 			return
 		}
 		time.Sleep(pollEvery)

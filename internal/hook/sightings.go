@@ -184,7 +184,7 @@ func (h *handler) onDemandAt(path string) *rules.File {
 		return file
 	}
 	if skill := h.project.SkillAt(path); skill != nil && !skill.Triggers.Empty() {
-		return rules.Triggered{Skill: skill}.AsFile()
+		return skill.AsFile()
 	}
 	return nil
 }

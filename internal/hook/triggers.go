@@ -14,14 +14,13 @@ import (
 func (h *handler) triggers() *session.Triggers {
 	var all session.Triggers
 	for _, waiting := range h.project.WithTriggers() {
-		set := waiting.Triggers()
-		for _, written := range set.Before {
+		for _, written := range waiting.Triggers.Before {
 			tool, _, _ := strings.Cut(written, "(")
 			if !slices.Contains(all.Tools, tool) {
 				all.Tools = append(all.Tools, tool)
 			}
 		}
-		all.HasKeywords = all.HasKeywords || len(set.Keywords) > 0
+		all.HasKeywords = all.HasKeywords || len(waiting.Triggers.Keywords) > 0
 	}
 	if len(all.Tools) > 0 {
 		all.Tools = append(all.Tools, "ToolSearch")
@@ -70,23 +69,18 @@ func (h *handler) brief() session.Brief {
 func (h *handler) triggeredNeeds(all []rules.Triggered, kind session.TriggerKind) []session.Need {
 	var needs []session.Need
 	for _, found := range all {
-		need := session.Need{Trigger: session.Trigger{Kind: kind, Subject: found.Trigger}}
-		if found.File != nil {
-			need.Rule = h.rule(found.File)
-		} else {
-			need.Rule = h.skillRule(found.Skill)
-		}
-		needs = append(needs, need)
+		by := session.Trigger{Kind: kind, Subject: found.Trigger}
+		needs = append(needs, session.Need{Rule: h.triggeredRule(found), Trigger: by})
 	}
 	return needs
 }
 
-// skillRule sends the text of a skill that the model cannot use by itself.
-func (h *handler) skillRule(skill *rules.Skill) session.Rule {
-	rule := h.rule(rules.Triggered{Skill: skill}.AsFile())
-	isListed := skill.Status == rules.Listed || skill.Status == rules.NameOnly
+// triggeredRule asks for a skill by its name, but sends the text of one that the model cannot use by itself.
+func (h *handler) triggeredRule(found rules.Triggered) session.Rule {
+	rule := h.rule(found.File)
+	isListed := found.Skill != nil && found.Skill.Status <= rules.NameOnly
 	if isListed && h.project.Agent(h.event.AgentType).UsesSkills {
-		rule.Skill = skill.Name
+		rule.Skill = found.Skill.Name
 	}
 	return rule
 }
@@ -100,7 +94,7 @@ func (h *handler) skillSightings() []session.Sighting {
 	var seen []session.Sighting
 	for _, waiting := range h.project.WithTriggers() {
 		if skill := waiting.Skill; skill != nil && (skill.Name == name || skill.Alias == name) {
-			seen = append(seen, session.Sighting{Rule: h.skillRule(skill), Kind: session.Invoked})
+			seen = append(seen, session.Sighting{Rule: h.triggeredRule(waiting), Kind: session.Invoked})
 		}
 	}
 	return seen

@@ -13,7 +13,7 @@ import (
 func (h *handler) newWatch() watch.Watch {
 	launch := h.worktree.Launch
 	if h.store.snapshots[launch] == nil {
-		h.store.snapshots[launch] = &watch.Snapshot{}
+		h.store.snapshots[launch] = watch.NewSnapshot()
 	}
 	return watch.Watch{
 		Snapshot: h.store.snapshots[launch], Project: h.worktree, Folder: h.folder, Agent: h.event.Agent, Now: time.Now(),

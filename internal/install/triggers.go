@@ -28,7 +28,7 @@ func Receives(registered []events.Registration, event events.Name, subject strin
 func TriggerGap(project *rules.Project, registered []events.Registration) string {
 	var late, never bool
 	for _, waiting := range project.WithTriggers() {
-		set := waiting.Triggers()
+		set := waiting.Triggers
 		never = never || len(set.Keywords) > 0 && !Receives(registered, events.UserPromptSubmit, "")
 		for _, written := range set.Before {
 			tool, _, _ := strings.Cut(written, "(")

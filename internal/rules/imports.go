@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/markdown"
 )
@@ -76,8 +77,7 @@ func atSigns(text string) iter.Seq[int] {
 
 // importTarget reads the path after an @.
 func importTarget(text string) string {
-	const longest = 4096 // no system opens a longer path
-	text = text[:min(len(text), longest)]
+	text = text[:min(len(text), fsys.MaxPath)]
 	end := 0
 	for end < len(text) {
 		r, size := utf8.DecodeRuneInString(text[end:])

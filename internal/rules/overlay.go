@@ -52,10 +52,7 @@ func (o overlay) Stat(path string) fsys.Entry {
 	entry := o.top.Stat(path)
 	switch entry.Type {
 	case fsys.Missing:
-		if known := o.below.tree.Known(path); known != nil && known.Real == path && !known.IsLink {
-			return known.Entry
-		}
-		return o.Source.Stat(path)
+		return o.below.tree.Resolve(path).Unfollowed()
 	case fsys.Folder:
 		entry.Version = fsys.Unsettled
 	}

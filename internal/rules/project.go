@@ -113,9 +113,6 @@ func (p *Project) Read(path string) (string, error) {
 
 // Resolve follows the links in an absolute path, which need not exist, and says what is there, whatever the View.
 func (p *Project) Resolve(path string) (string, fsys.Entry) {
-	if known := p.store.tree.Known(path); known != nil {
-		return known.Real, known.Entry
-	}
 	found := p.store.tree.Resolve(filepath.Clean(path))
 	return found.Real, found.Entry
 }

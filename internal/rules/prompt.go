@@ -8,10 +8,7 @@ import (
 	"rulekeeper/internal/fsys"
 )
 
-const (
-	maxPromptPaths = 20   // A pasted log holds thousands, and each one is looked up.
-	maxPathBytes   = 4096 // No system opens a longer path.
-)
+const maxPromptPaths = 20 // A pasted log holds thousands, and each one is looked up.
 
 // PathsIn yields the first paths that a prompt names, made absolute, and whether each is an @ mention.
 func (p *Project) PathsIn(prompt string) iter.Seq2[string, bool] {
@@ -38,18 +35,10 @@ func (p *Project) pathIn(word string) (string, bool) {
 	}
 	slash := strings.LastIndexAny(name, `/\`)
 	dot := strings.LastIndex(name, ".")
-	if slash < 0 && dot < 0 || len(name) > maxPathBytes || strings.Trim(name, "./") == "" {
+	if slash < 0 && dot < 0 || len(name) > fsys.MaxPath || strings.Trim(name, "./") == "" {
 		return "", false
 	}
 	path := p.Abs(name)
 	_, entry := p.Resolve(path)
 	return path, entry.Type != fsys.Missing || slash > 0 && dot > slash
-}
-
-// AsFile returns the rule, or the skill as a file that has only its path and its text.
-func (t Triggered) AsFile() *File {
-	if t.File != nil {
-		return t.File
-	}
-	return &File{Document: t.Skill.Document, Path: t.Skill.Path, Name: t.Skill.Path}
 }

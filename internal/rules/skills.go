@@ -28,6 +28,9 @@ type Skill struct {
 	memory   string   // the scope of its own memory, if it has one
 }
 
+// AsFile returns the skill as a file that has only its path and its text.
+func (s *Skill) AsFile() *File { return &File{Document: s.Document, Path: s.Path, Name: s.Path} }
+
 // SkillKind tells skills, commands and agents apart.
 type SkillKind uint8
 

@@ -15,19 +15,11 @@ import (
 // usualHeader is how many bytes of a file nearly always hold all of its header.
 const usualHeader = 2048
 
-// Triggered is a rule or a skill that waits for a call or a word. One of File and Skill is set.
+// Triggered is a rule or a skill that waits for a call or a word.
 type Triggered struct {
-	File    *File
-	Skill   *Skill
+	*File
+	Skill   *Skill // nil for a rule
 	Trigger string // the one that matched, as it is written
-}
-
-// Triggers returns all that the rule or skill waits for.
-func (t Triggered) Triggers() trigger.Set {
-	if t.File != nil {
-		return t.File.Triggers
-	}
-	return t.Skill.Triggers
 }
 
 // WithTriggers lists the rules that load on demand, and the skills and commands in use, that have triggers.
@@ -48,7 +40,7 @@ func (p *Project) findTriggered() []Triggered {
 		}
 	}
 	for _, skill := range p.recallSkills(p.readTriggeredSkills, SkillFolder, Command) {
-		all = append(all, Triggered{Skill: skill})
+		all = append(all, Triggered{File: skill.AsFile(), Skill: skill})
 	}
 	return all
 }
@@ -108,7 +100,7 @@ func (p *Project) WaitingFor(tool string) []Triggered {
 func (p *Project) matchTriggers(match func(trigger.Set) (string, bool)) []Triggered {
 	var found []Triggered
 	for _, one := range p.triggered.get(p.findTriggered) {
-		if written, ok := match(one.Triggers()); ok {
+		if written, ok := match(one.Triggers); ok {
 			one.Trigger = written
 			found = append(found, one)
 		}

@@ -15,7 +15,7 @@ import (
 func namesOf(found []Triggered) string {
 	var names []string
 	for _, one := range found {
-		if one.File != nil {
+		if one.Skill == nil {
 			names = append(names, filepath.Base(one.File.Path))
 		} else {
 			names = append(names, one.Skill.Name+":"+strings.TrimSpace(one.Skill.Body()))

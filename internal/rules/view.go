@@ -156,13 +156,12 @@ func (s repositorySource) Stat(path string) fsys.Entry {
 		return fsys.Entry{}
 	}
 	found := s.project.store.tree.Resolve(path)
-	if found.IsLink {
-		found.Entry = fsys.Entry{Type: fsys.Link}
-	} else if found.Real != path && filepath.Base(found.Real) != filepath.Base(path) {
+	if !found.IsLink && found.Real != path && filepath.Base(found.Real) != filepath.Base(path) {
 		return fsys.Entry{} // Not every clone ignores letter case.
 	}
-	if found.Type != fsys.Missing && found.Type != fsys.Folder && s.project.isIgnored(name) {
+	entry := found.Unfollowed()
+	if entry.Type != fsys.Missing && entry.Type != fsys.Folder && s.project.isIgnored(name) {
 		return fsys.Entry{}
 	}
-	return found.Entry
+	return entry
 }

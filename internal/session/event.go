@@ -19,7 +19,7 @@ type Event struct {
 	Triggers *Triggers                // nil if they are as they were
 	ForText  func(text string) []Need // returns the rules for the keywords in a text
 	Problem  string                   // what is wrong with the configuration
-	Spoken   int                      // the characters that the watch has said to the model already
+	Said     events.Reply             // by the watch; the step adds to it
 	CanRead  func() bool
 
 	Start     Start      // of a SessionStart or SubagentStart

@@ -21,7 +21,7 @@ func (n Need) delivery() events.Delivery {
 
 // room returns how many characters one more paragraph to the model may have.
 func (s *step) room() int {
-	return events.MaxContext - s.Spoken - jstext.Chars(strings.Join(s.reply.ToModel, "\n\n")+"\n\n")
+	return events.MaxContext - jstext.Chars(strings.Join(s.reply.ToModel, "\n\n")+"\n\n")
 }
 
 func (s *step) canRead() bool { return s.CanRead == nil || s.CanRead() }

@@ -33,10 +33,10 @@ type step struct {
 
 // Step answers an event, given what its context's transcript has gained since state.Cursor. It changes no argument.
 func Step(state State, event Event, tail events.Tail, now time.Time) (State, Reply) {
-	s := step{Event: event, state: state, now: now.UnixMilli()}
+	s := step{Event: event, state: state, now: now.UnixMilli(), reply: Reply{Reply: event.Said}}
 	s.context = s.state.open(event.Agent)
 	if s.ID != 0 && s.ID == s.context.lastID && s.now-s.context.lastIDTime < echoWindow {
-		return state, Reply{}
+		return state, s.reply
 	}
 	s.context.launch = cmp.Or(s.Launch, s.context.launch)
 	if s.Triggers != nil {

@@ -106,8 +106,8 @@ func (t *tally) deliver(sent events.Delivery, entry *events.Entry, conversation 
 func listTriggers(project *rules.Project) []Trigger {
 	var triggers []Trigger
 	for _, waiting := range project.WithTriggers() {
-		path := waiting.AsFile().Path
-		for _, written := range slices.Concat(waiting.Triggers().Before, waiting.Triggers().Keywords) {
+		path := waiting.Path
+		for _, written := range slices.Concat(waiting.Triggers.Before, waiting.Triggers.Keywords) {
 			triggers = append(triggers, Trigger{Path: project.Show(path), Trigger: written, real: path})
 		}
 	}

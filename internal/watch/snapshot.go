@@ -12,13 +12,18 @@ import (
 // maxFolders bounds the nested folders that every call looks into.
 const maxFolders = 16
 
-// Snapshot is how a project's instruction files stood at the last look. The zero value has had none.
+// Snapshot is how a project's instruction files stood at the last look.
 type Snapshot struct {
 	version  fsys.Version           // of all the files, so that they are compared only when one has changed
 	files    string                 // a fileStates, which stays encoded until it is needed
 	folders  []string               // those with nested instructions that the session has come upon
 	sizes    map[string]int         // of the faults that can grow, when they were last told
 	expected map[string]expectation // by path
+}
+
+// NewSnapshot returns one that has had no look.
+func NewSnapshot() *Snapshot {
+	return &Snapshot{sizes: map[string]int{}, expected: map[string]expectation{}}
 }
 
 type fileStates map[string]fileState // by path

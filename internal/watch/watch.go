@@ -76,7 +76,7 @@ func (w Watch) Expect(targets []Target) {
 			if text, err := w.Project.Read(real); err == nil {
 				expected.text = archive.put(text)
 			}
-			w.expected = with(w.expected, real, expected)
+			w.expected[real] = expected
 		}
 	}
 }
@@ -102,7 +102,7 @@ func (w Watch) Look(ctx context.Context, call Call) (News, error) {
 			news.Own = append(news.Own, finding)
 		}
 		if finding.Size > 0 {
-			w.sizes = with(w.sizes, keyOf(finding), finding.Size)
+			w.sizes[keyOf(finding)] = finding.Size
 		}
 	}
 	return news, err
@@ -284,13 +284,4 @@ func keyOf(finding diag.Finding) string {
 		return finding.Check
 	}
 	return finding.Check + "\x00" + finding.Path + "\x00" + finding.Key
-}
-
-// with sets a key in a map that may be nil.
-func with[V any](entries map[string]V, key string, value V) map[string]V {
-	if entries == nil {
-		entries = map[string]V{}
-	}
-	entries[key] = value
-	return entries
 }
