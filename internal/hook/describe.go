@@ -110,7 +110,7 @@ func (h *handler) start(ctx context.Context) session.Start {
 	findErrors := func() { standing, err = watch.Standing(ctx, project) }
 	takeSnapshot := h.newWatch().Take // A change between two sessions is not the model's.
 	// Each looks at many files, and may wait for git. The map needs the answer that the first one asks for.
-	rules.InParallel([]func(){findGap, findErrors, takeSnapshot, buildMap}, func(work func()) { work() })
+	rules.InParallel([]func(){findGap, findErrors, buildMap, takeSnapshot}, func(work func()) { work() })
 	project.FindMisnamed()
 	start.Errors = slices.DeleteFunc([]string{standing, gap}, func(text string) bool { return text == "" })
 	h.fail(errors.Join(err, h.folder.Prune()))

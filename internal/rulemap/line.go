@@ -18,19 +18,55 @@ type detail struct {
 	markdown bool
 }
 
-// Line returns one rule's line: its file, under this name, what it is about and when to read it.
-func Line(project *rules.Project, rule *rules.File, name string) string {
-	return detail{topic: true, items: 12}.line(project, rule, name)
+// entry is all that a map may tell of one rule. It is worked out once, since a map is written many times until it fits.
+type entry struct {
+	name      string
+	topic     string
+	onRequest bool
+	isByPaths bool // nothing but its patterns leads to it
+
+	patterns []string
+	base     string // the folder that the patterns are for, unless it is the launch folder
+	calls    []string
+	keywords []string
 }
 
-func (d detail) line(project *rules.Project, rule *rules.File, name string) string {
-	line := "- " + d.code(name)
+// Line returns one rule's line: its file, under this name, what it is about and when to read it.
+func Line(project *rules.Project, rule *rules.File, name string) string {
+	return detail{topic: true, items: 12}.line(entryOf(project, rule, name))
+}
+
+func entryOf(project *rules.Project, rule *rules.File, name string) entry {
+	hasPatterns := !rule.NamesOnlyItself()
+	e := entry{name: name, onRequest: rule.OnRequest(), isByPaths: hasPatterns && rule.Triggers.Empty()}
 	if !project.Trusted(rule.Path) {
-		return line
+		return e
 	}
-	if (d.topic || rule.OnRequest()) && addsToName(rule.Topic, name) {
-		topic := rule.Topic
-		if !rule.OnRequest() {
+	e.topic = rule.Topic
+	if !rule.Scoped {
+		return e
+	}
+	if hasPatterns {
+		e.patterns = rule.Written
+	}
+	if rule.Base != project.Launch {
+		e.base = project.Show(rule.Base)
+	}
+	for _, written := range rule.Triggers.Before {
+		if command, ok := strings.CutPrefix(written, "Bash("); ok {
+			written = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(command, ")"), " *"), ":*")
+		}
+		e.calls = append(e.calls, written)
+	}
+	e.keywords = rule.Triggers.Keywords
+	return e
+}
+
+func (d detail) line(e entry) string {
+	line := "- " + d.code(e.name)
+	if (d.topic || e.onRequest) && addsToName(e.topic, e.name) {
+		topic := e.topic
+		if !e.onRequest {
 			topic = display.Shorten(topic, maxTopic)
 		}
 		if d.markdown {
@@ -38,36 +74,26 @@ func (d detail) line(project *rules.Project, rule *rules.File, name string) stri
 		}
 		line += " (" + display.Line(topic) + ")"
 	}
-	if when := d.when(project, rule); len(when) > 0 {
+	if when := d.when(e); len(when) > 0 && d.items > 0 {
 		line += ": " + strings.Join(when, "; ")
 	}
 	return line
 }
 
 // when returns a clause for each of a rule's patterns, calls and keywords.
-func (d detail) when(project *rules.Project, rule *rules.File) []string {
-	if !rule.Scoped || d.items == 0 {
-		return nil
-	}
+func (d detail) when(e entry) []string {
 	var clauses []string
-	if !rule.NamesOnlyItself() {
-		clauses = append(clauses, d.list(rule.Written))
-		if rule.Base != project.Launch {
-			clauses[0] += " in " + d.code(project.Show(rule.Base))
+	if len(e.patterns) > 0 {
+		clauses = append(clauses, d.list(e.patterns))
+		if e.base != "" {
+			clauses[0] += " in " + d.code(e.base)
 		}
 	}
-	var calls []string
-	for _, written := range rule.Triggers.Before {
-		if command, ok := strings.CutPrefix(written, "Bash("); ok {
-			written = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(command, ")"), " *"), ":*")
-		}
-		calls = append(calls, written)
+	if len(e.calls) > 0 {
+		clauses = append(clauses, "before "+d.list(e.calls))
 	}
-	if len(calls) > 0 {
-		clauses = append(clauses, "before "+d.list(calls))
-	}
-	if len(rule.Triggers.Keywords) > 0 {
-		clauses = append(clauses, "about "+d.list(rule.Triggers.Keywords))
+	if len(e.keywords) > 0 {
+		clauses = append(clauses, "about "+d.list(e.keywords))
 	}
 	return clauses
 }

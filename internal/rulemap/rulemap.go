@@ -86,10 +86,14 @@ func fit(project *rules.Project, scoped []*rules.File, budget int, markdown bool
 	order.Sort(scoped, func(a, b *rules.File) int {
 		return strings.Compare(filepath.Dir(a.Name), filepath.Dir(b.Name))
 	})
+	var entries []entry
+	for _, rule := range scoped {
+		entries = append(entries, entryOf(project, rule, project.Show(rule.Name)))
+	}
 	built := Map{Rules: scoped}
 	fits := func(level detail, shown, limit int) bool {
 		level.markdown = markdown
-		built.Text = render(project, scoped, level, shown)
+		built.Text = render(entries, level, shown)
 		built.Tokens = project.Tokenizer.Count(built.Text)
 		return built.Tokens <= limit && (markdown || len(built.Text) <= maxChars)
 	}
@@ -123,31 +127,30 @@ func fit(project *rules.Project, scoped []*rules.File, budget int, markdown bool
 }
 
 // render writes the first rules, as many as shown, and all that are on request.
-func render(project *rules.Project, scoped []*rules.File, level detail, shown int) string {
+func render(entries []entry, level detail, shown int) string {
 	lines := []string{pathsLead}
 	folder := ""
 	left := 0
-	for i, rule := range scoped {
-		if i >= shown && !rule.OnRequest() {
+	for i, e := range entries {
+		if i >= shown && !e.onRequest {
 			left++
 			continue
 		}
-		if rule.NamesOnlyItself() || !rule.Triggers.Empty() {
+		if !e.isByPaths {
 			lines[0] = triggerLead
 		}
-		name := project.Show(rule.Name)
 		if level.grouped {
-			dir, base := path.Split(name)
+			dir, base := path.Split(e.name)
 			if dir != folder && level.markdown {
 				lines = append(lines, "")
 			}
 			if dir != folder {
 				lines = append(lines, "In "+level.code(dir))
 			}
-			name = base
+			e.name = base
 			folder = dir
 		}
-		lines = append(lines, level.line(project, rule, name))
+		lines = append(lines, level.line(e))
 	}
 	if left > 0 {
 		more := "- and " + display.Number(left) + " more; `rulekeeper explain PATH` names the rules for a file"
