@@ -42,9 +42,7 @@ func runAgentsOff(p *lint.Pass) {
 		if cause == nil || !p.Selected.Whole() && !p.Selected.Has(cause) && !p.Selected.Named[real] {
 			continue
 		}
-		text, err := p.Read(real)
-		p.Fail(err)
-		agents := rules.Parse(text, p.Tokenizer)
+		agents := p.DocumentAt(real)
 		isBeside := cause.Base == home && cause.Kind == rules.ClaudeMD
 		if isBeside && (isForOtherTools(agents, cause) || linkAsText(p, cause.Path) != "") ||
 			linkAsText(p, path) != "" || isSentAnyway(agents, p.Around(path).Files) {
@@ -109,13 +107,12 @@ func Affected(ctx context.Context, project *rules.Project, newPath string) (path
 // isForOtherTools reports whether an AGENTS.md knows of the CLAUDE.md beside it, or opens by naming other readers only.
 // That says nothing if the CLAUDE.md is a mere pointer to it.
 func isForOtherTools(agents *rules.Document, claude *rules.File) bool {
-	const otherTools phrase.List = "codex,cursor,copilot,gemini,opencode,aider,windsurf,jules,warp"
 	if claude.Tokens*4 < agents.Tokens && strings.Contains(claude.Text(), "AGENTS.md") {
 		return false
 	}
 	text := agents.Text()
 	opening := text[:min(len(text), 400)]
-	return strings.Contains(text, "CLAUDE.md") || otherTools.In(opening) && !phrase.List("claude").In(opening)
+	return strings.Contains(text, "CLAUDE.md") || phrase.OtherTool.In(opening) && !phrase.List("claude").In(opening)
 }
 
 // isMaterial reports whether an AGENTS.md is what the project works on: deep among its tests' data, or the prompt of

@@ -28,13 +28,7 @@ var budgetSkill = &lint.Check{
 	Run:   runBudgetSkill,
 }
 
-const (
-	referenceTitle phrase.List = "examples,example:,templates,reference,references,appendix,cheat sheet,cheatsheet," +
-		"troubleshooting,faq,common patterns,recipes,glossary,示例,使用例,模板,参考,テンプレート,예시"
-	neededTitle phrase.List = "step*,phase*,quick,mandatory,required,output"
-
-	minMovedTokens = 300 // A smaller section saves little more than its pointer and a read cost.
-)
+const minMovedTokens = 300 // A smaller section saves little more than its pointer and a read cost.
 
 func runBudgetSkill(p *lint.Pass) {
 	budgets := config.Budget{File: p.Config.Budget.Skill, Overrides: p.Config.Budget.Overrides}
@@ -86,7 +80,8 @@ func referenceSections(p *lint.Pass, skill *rules.Skill) (largest markdown.Secti
 }
 
 func isReference(text *markdown.Document, section markdown.Section) bool {
-	if !referenceTitle.In(section.Title) || neededTitle.In(section.Title) || unicode.IsDigit(rune(section.Title[0])) {
+	title := section.Title
+	if !phrase.AppendixTitle.In(title) || phrase.StepTitle.In(title) || unicode.IsDigit(rune(title[0])) {
 		return false
 	}
 	// The host fills in arguments and runs commands only in the body itself.

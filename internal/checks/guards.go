@@ -13,7 +13,7 @@ import (
 )
 
 // isGuarded reports whether a guard covers a file, or it is the decisions file.
-func isGuarded(settings config.Config, name string) bool {
+func isGuarded(settings *config.Config, name string) bool {
 	guards := settings.Guards
 	return name == settings.Decisions ||
 		slices.ContainsFunc(guards.Inventory, func(g config.Inventory) bool {

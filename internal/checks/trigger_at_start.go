@@ -63,7 +63,7 @@ func runTriggerAtStart(p *lint.Pass) {
 func addingScope(p *lint.Pass, file *rules.File, line string) (diag.Edit, bool) {
 	text := file.Text()
 	header := frontmatter.Read(text)
-	added := diag.Edit{Range: diag.Range{Start: header.Start, End: header.Start}, Text: line + edit.LineEnding(text)}
+	added := diag.Edit{Start: header.Start, End: header.Start, Text: line + edit.LineEnding(text)}
 	if at := strings.Index(text[:header.End], "\npaths:"); at >= 0 {
 		added.Start = at + 1
 		added.End = added.Start + len(strings.SplitAfter(text[added.Start:header.End], "\n")[0])

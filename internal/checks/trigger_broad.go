@@ -23,8 +23,6 @@ var triggerBroad = &lint.Check{
 	Run:   runTriggerBroad,
 }
 
-const commonWords phrase.List = "the,a,an,and,or,to,of,in,on,for,with,is,it,this,that,i,you,we,please,*"
-
 func runTriggerBroad(p *lint.Pass) {
 	for _, s := range triggerHolders(p) {
 		report := func(written, when string) {
@@ -38,7 +36,7 @@ func runTriggerBroad(p *lint.Pass) {
 			}
 		}
 		for _, keyword := range s.Triggers.Keywords {
-			if commonWords.Has(strings.ToLower(keyword)) {
+			if phrase.Everyday.Has(strings.ToLower(keyword)) {
 				report(keyword, "prompt")
 			}
 		}

@@ -6,7 +6,7 @@ import (
 )
 
 func TestApply(t *testing.T) {
-	edit := func(start, end int, text string) Edit { return Edit{Range: Range{Start: start, End: end}, Text: text} }
+	edit := func(start, end int, text string) Edit { return Edit{Start: start, End: end, Text: text} }
 	for want, edits := range map[string][]Edit{
 		"abcdef":   nil,
 		"XbcYf":    {edit(3, 5, "Y"), edit(0, 1, "X")},

@@ -8,13 +8,10 @@ import (
 	"rulekeeper/internal/order"
 )
 
-// Range is the bytes from Start up to End of a file.
-type Range struct{ Start, End int }
-
-// Edit replaces a range of a file with Text.
+// Edit replaces the bytes of a file from Start up to End with Text.
 type Edit struct {
-	Range
-	Text string
+	Start, End int
+	Text       string
 }
 
 // Apply returns text after the edits, whose ranges all refer to text as it is given. An edit that several findings

@@ -17,8 +17,8 @@ import (
 type Pass struct {
 	*rules.Project
 	Context  context.Context
-	Config   config.Config
-	Selected Selection
+	Config   *config.Config
+	Selected *Selection
 	Checks   List       // Every check that there is.
 	Check    *Check     // The one that is running, at its configured level.
 	Lowest   diag.Level // Findings below this level are dropped, so a check need not work them out.

@@ -93,7 +93,7 @@ func (r Runner) Standing(ctx context.Context) ([]diag.Finding, error) {
 
 func (r Runner) newPass(ctx context.Context) *Pass {
 	p := &Pass{
-		Project: r.Project, Context: ctx, Config: r.Config, Checks: r.Checks,
+		Project: r.Project, Context: ctx, Config: &r.Config, Checks: r.Checks,
 		failure: &atomic.Pointer[error]{}, suppressions: map[string][]*Suppression{},
 	}
 	p.baseline = sync.OnceValue(p.loadBaseline)
@@ -126,6 +126,10 @@ func (p *Pass) survey(options Options) {
 		p.selectAll(p.Skills())
 	} else {
 		p.selectPaths(p.expandFolders(options.Paths))
+	}
+	if !options.OnlyFixing {
+		// The first checks need no Markdown, and the later ones would all wait for the same file.
+		go ParseMarkdown(p.Selected.Files, p.Selected.Skills)
 	}
 	lowest := diag.Warning
 	if options.Advice || options.OnlyFixing {

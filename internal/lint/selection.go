@@ -29,10 +29,10 @@ type Selection struct {
 }
 
 // Whole reports whether the run covers the whole project.
-func (s Selection) Whole() bool { return s.Named == nil }
+func (s *Selection) Whole() bool { return s.Named == nil }
 
 // Has reports whether an instruction file is selected.
-func (s Selection) Has(file *rules.File) bool { return s.documents[file.Path] != nil }
+func (s *Selection) Has(file *rules.File) bool { return s.documents[file.Path] != nil }
 
 // SelectedNames returns the repository's files that the run covers, of any kind, relative to Root. Those that were
 // named may be gone or ignored.
@@ -107,8 +107,8 @@ func (p *Pass) selectPaths(paths []string) {
 }
 
 // Select takes each trusted file once. One that is an instruction file and a skill counts as the first.
-func (p *Pass) Select(files []*rules.File, skills []*rules.Skill) Selection {
-	s := Selection{documents: make(map[string]*rules.Document, len(files)+len(skills))}
+func (p *Pass) Select(files []*rules.File, skills []*rules.Skill) *Selection {
+	s := &Selection{documents: make(map[string]*rules.Document, len(files)+len(skills))}
 	for _, file := range files {
 		if s.documents[file.Path] == nil && p.Trusted(file.Path) {
 			s.documents[file.Path] = file.Document

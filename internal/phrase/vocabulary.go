@@ -94,3 +94,14 @@ const (
 	Answers List = "return*,report*,output,respon*,answer,findings,results,keep,exhaustive*"
 	NoCap   List = "no limit*,no cap,no max*,without limit*,without a limit,not limit,don't limit"
 )
+
+// What other checks look for.
+const (
+	// AppendixTitle heads a part of a skill that a use may do without, unless StepTitle shows that it is needed.
+	AppendixTitle List = "examples,example:,templates,reference,references,appendix,cheat sheet,cheatsheet," +
+		"troubleshooting,faq,common patterns,recipes,glossary,示例,使用例,模板,参考,テンプレート,예시"
+	StepTitle List = "step*,phase*,quick,mandatory,required,output"
+	// Everyday words are in nearly every prompt.
+	Everyday  List = "the,a,an,and,or,to,of,in,on,for,with,is,it,this,that,i,you,we,please,*"
+	OtherTool List = "codex,cursor,copilot,gemini,opencode,aider,windsurf,jules,warp"
+)

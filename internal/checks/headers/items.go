@@ -15,7 +15,7 @@ const quoteMarks = "\"'`“”‘’„«»"
 
 // item is one value of a field: a pattern, or several with commas between them.
 type item struct {
-	diag.Range
+	start int
 	raw   string // as it is written
 	value string // as it is meant
 }
@@ -23,7 +23,9 @@ type item struct {
 func (it item) isBare() bool { return strings.Trim(it.raw, quoteMarks) == it.raw }
 
 // quoted returns the edit that puts this value, in the right quotes, in the item's place.
-func (it item) quoted(value string) diag.Edit { return diag.Edit{Range: it.Range, Text: Quote(value)} }
+func (it item) quoted(value string) diag.Edit {
+	return replace(it.start, it.start+len(it.raw), Quote(value))
+}
 
 // readItems takes from a field's lines what a person would, whatever YAML makes of them.
 func (f *field) readItems(lines []line) {
@@ -91,7 +93,7 @@ func (f *field) readItem(text string, offset int, inList bool) int {
 	if length == 0 {
 		length = max(len(plainValue(text, inList)), 1)
 	}
-	it := item{Range: diag.Range{Start: offset, End: offset + length}, raw: text[:length]}
+	it := item{start: offset, raw: text[:length]}
 	it.value = unquote(it.raw)
 	isAlias := it.raw[0] == '*' && length > 1 && !isPathLike(it.raw[1:])
 	f.ambiguous = f.ambiguous || isAlias
@@ -141,7 +143,7 @@ func withoutComment(text string) string {
 
 // unquote returns what a value means. Backslashes that make no escape, or a control character, mean themselves.
 func unquote(raw string) string {
-	if raw[0] == '"' {
+	if raw[0] == '"' && strings.Contains(raw, `\`) {
 		value, err := strconv.Unquote(strings.NewReplacer(`\\`, `\\`, `\/`, "/").Replace(raw))
 		if err == nil && !strings.ContainsFunc(value, unicode.IsControl) {
 			return value

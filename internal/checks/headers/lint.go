@@ -61,10 +61,11 @@ func Faults(project *rules.Project, file *rules.File, check string) []diag.Findi
 		return nil
 	}
 	l := newLinter(project, file, file.Text())
-	repair := sync.OnceValue(l.repair)
+	all := l.findings()
+	repair := sync.OnceValue(func() []diag.Edit { return l.repair(all) })
 	var findings []diag.Finding
 	faulty = ""
-	for _, finding := range l.findings() {
+	for _, finding := range all {
 		faulty += finding.Check + " "
 		if check != "" && finding.Check != check {
 			continue
@@ -110,12 +111,12 @@ func (l *linter) findings() []diag.Finding {
 
 // repair returns the edit that removes the faults that have one right repair. There is none unless the host will
 // read the result as it is meant.
-func (l *linter) repair() []diag.Edit {
+func (l *linter) repair(findings []diag.Finding) []diag.Edit {
 	now := l
 	for range maxFaults {
-		findings := now.findings()
 		if next := slices.IndexFunc(findings, func(f diag.Finding) bool { return f.Edits != nil }); next >= 0 {
 			now = newLinter(l.project, l.file, diag.Apply(now.text, findings[next].Edits))
+			findings = now.findings()
 			continue
 		}
 		// A rule that loads always is better than one that misses its files.
@@ -129,7 +130,7 @@ func (l *linter) repair() []diag.Edit {
 }
 
 func replace(start, end int, text string) diag.Edit {
-	return diag.Edit{Range: diag.Range{Start: start, End: end}, Text: text}
+	return diag.Edit{Start: start, End: end, Text: text}
 }
 
 // fault returns an error: the host does not load the rule as it is meant to.

@@ -31,7 +31,7 @@ func (l *linter) idleNegations() []diag.Finding {
 			cause := cite(written) + " does not exclude a file such as " + cite(probes[0])
 			remedy := "A negation works only after the patterns that it narrows, and if both name files rather than " +
 				`folders, as in "src/**/*.ts", "!src/gen/**/*".`
-			findings = append(findings, l.idle(l.itemOf(written).Start, written, cause, remedy)...)
+			findings = append(findings, l.idle(l.itemOf(written).start, written, cause, remedy)...)
 		}
 	}
 	return findings

@@ -31,10 +31,10 @@ func (l *linter) misspeltPatterns() (findings []diag.Finding) {
 }
 
 func (l *linter) patternFault(written, cause, remedy string, edits ...diag.Edit) diag.Finding {
-	found := l.fault(l.itemOf(written).Start, cite(written)+" "+cause, remedy, edits...)
+	found := l.fault(l.itemOf(written).start, cite(written)+" "+cause, remedy, edits...)
 	if strings.HasPrefix(written, "!") {
 		effect := ", so Claude Code does not apply it as meant to this rule (%s)."
-		found = l.finding(l.itemOf(written).Start, found.Cause, effect, remedy, edits...)
+		found = l.finding(l.itemOf(written).start, found.Cause, effect, remedy, edits...)
 	}
 	found.Key = written
 	return found
@@ -55,13 +55,13 @@ func (l *linter) itemOf(written string) item {
 			return it
 		}
 	}
-	return item{Range: diag.Range{Start: l.host.Start}}
+	return item{start: l.host.Start}
 }
 
 // PatternLine returns the line on which one of a rule's written patterns stands.
 func PatternLine(rule *rules.File, written string) int {
 	l := newLinter(nil, rule, rule.Text())
-	return l.lineOf(l.itemOf(written).Start)
+	return l.lineOf(l.itemOf(written).start)
 }
 
 func (l *linter) unexpandedBraces() []diag.Finding {
@@ -79,7 +79,7 @@ func (l *linter) replacedPaths() []diag.Finding {
 	for _, earlier := range l.fields {
 		if lost := l.lostItem(earlier); lost != nil && earlier.start < l.meant.start {
 			cause := "a second paths: replaces the one with " + cite(lost.value)
-			return l.idle(lost.Start, lost.value, cause, "Join the two lists.")
+			return l.idle(lost.start, lost.value, cause, "Join the two lists.")
 		}
 	}
 	return nil

@@ -141,7 +141,8 @@ func (l *linter) lostItem(f field) *item {
 
 // yields reports whether the host reads exactly these patterns after the edits.
 func (l *linter) yields(edits []diag.Edit, patterns []string) bool {
-	return slices.Equal(frontmatter.Read(diag.Apply(l.text, edits)).Scope().Written, patterns)
+	header := l.text[:max(l.close.next, l.host.BodyOffset)]
+	return slices.Equal(frontmatter.Read(diag.Apply(header, edits)).Scope().Written, patterns)
 }
 
 // syntaxFault is for a paths: key in a header that the host finds, but reads differently.
@@ -190,7 +191,7 @@ func (l *linter) quoteFault(f field, all bool) diag.Finding {
 	if len(edits) > 1 {
 		remedy = "Write " + cite(edits[0].Text) + ", and quote the others likewise."
 	}
-	found := l.fault(wrong[0].Start, cite(wrong[0].raw)+" "+quoteCause(wrong[0], all), remedy, edits...)
+	found := l.fault(wrong[0].start, cite(wrong[0].raw)+" "+quoteCause(wrong[0], all), remedy, edits...)
 	if found.Check == ScopeNever {
 		found.Key = wrong[0].value
 	}
