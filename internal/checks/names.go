@@ -66,19 +66,19 @@ func cutAtClaude(name string) (home string, elements []string) {
 
 // looksLikeInstructions goes by a name alone, in any letter case.
 func looksLikeInstructions(name string) bool {
-	if spelt(path.Base(name), instructionNames...) != "" || nearlyNamed(path.Base(name)) != "" {
-		return true
-	}
-	if !strings.Contains(name, "laude") && !strings.Contains(name, "LAUDE") {
+	extension := spelt(path.Ext(name), ".md", ".txt", ".local", ".claude")
+	if extension == "" && path.Ext(name) != "" {
 		return false
 	}
+	base := path.Base(name)
 	_, elements := cutAtClaude(name)
-	if len(elements) > 3 && folderFor(elements[1]) == "skills" {
-		return spelt(path.Base(name), "SKILL.md", "SKILLS.md", elements[2]+".md") != "" // The rest are a skill's own files.
+	switch {
+	case base == ".claude" || spelt(base, instructionNames...) != "" || nearlyNamed(base) != "":
+		return true
+	case len(elements) > 3 && folderFor(elements[1]) == "skills":
+		return spelt(base, "SKILL.md", "SKILLS.md", elements[2]+".md") != "" // The rest are a skill's own files.
 	}
-	isText := path.Ext(name) == "" || strings.EqualFold(path.Ext(name), ".md")
-	return elements[0] == ".claude" && len(elements) == 1 ||
-		len(elements) > 1 && folderFor(elements[1]) != "" && isText
+	return len(elements) > 1 && folderFor(elements[1]) != "" && (extension == "" || extension == ".md")
 }
 
 // isElsewhere reports whether a file is for another launch folder, or is some other project's or tool's.
