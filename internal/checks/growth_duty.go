@@ -28,9 +28,9 @@ func runGrowthDuty(p *lint.Pass) {
 			if verb < 0 {
 				continue
 			}
-			order := found.clause(verb, phrase.Aside) // A file after "see" or "not" is no destination.
-			targets := namedFiles(p, s.Path, order)
-			if phrase.ThisFile.In(order) {
+			found = found.until(verb, phrase.Aside) // A file after "see" or "not" is no destination.
+			targets := namedFiles(p, s.Path, found.from(verb))
+			if phrase.ThisFile.In(found.lower[verb:]) {
 				targets = append(targets, s.Path)
 			}
 			at := slices.IndexFunc(p.Start, func(file *rules.File) bool { return slices.Contains(targets, file.Path) })

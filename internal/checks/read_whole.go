@@ -32,7 +32,7 @@ func runReadWhole(p *lint.Pass) {
 			if verb < 0 || phrase.Part.In(found.lower) && !phrase.Whole.In(found.lower) {
 				continue
 			}
-			object := found.clause(verb+1, phrase.Circumstance) + introducedItems(s.Markdown(), found)
+			object := found.until(verb+1, phrase.Circumstance).from(verb) + introducedItems(s.Markdown(), found)
 			for _, target := range namedFiles(p, s.Path, object) {
 				if _, known := costs[target]; !known {
 					costs[target] = costOfReading(p, target)

@@ -34,14 +34,18 @@ func sentencesOf(d *markdown.Document) iter.Seq[sentence] {
 	}
 }
 
-// clause returns the words, as they are written, from the verb at an offset of lower up to one of some phrases.
-func (s sentence) clause(verb int, until phrase.List) string {
-	rest := s.lower[verb:]
-	if end, _ := until.Find(rest); end >= 0 {
-		rest = rest[:end]
+// until returns the sentence's words up to one of some phrases that follows an offset of lower.
+func (s sentence) until(from int, phrases phrase.List) sentence {
+	if end, _ := phrases.Find(s.lower[from:]); end >= 0 {
+		s.lower = s.lower[:from+end]
+		s.words = s.words[:len(strings.Fields(s.lower))]
 	}
-	first := strings.Count(s.lower[:verb], " ")
-	return strings.Join(s.words[first:first+len(strings.Fields(rest))], " ")
+	return s
+}
+
+// from returns the words, as they are written, from an offset of lower on.
+func (s sentence) from(offset int) string {
+	return strings.Join(s.words[strings.Count(s.lower[:offset], " "):], " ")
 }
 
 // uncapped returns the line of the first sentence that gives an order, or 0 if any sentence on the topic sets a cap.

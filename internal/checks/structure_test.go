@@ -44,7 +44,7 @@ func TestChecksSurviveAnyText(t *testing.T) {
 			if at := gluedHeading(found.lower); at >= 0 && found.lower[at] != '#' {
 				t.Fatalf("no heading at %d in %q", at, found.lower)
 			}
-			if got := found.clause(0, ""); strings.ToLower(got) != found.lower {
+			if got := found.from(0); strings.ToLower(got) != found.lower {
 				t.Fatalf("%q is written %q", found.lower, got)
 			}
 			for _, cell := range mentions.Cells(d, found.Range) {

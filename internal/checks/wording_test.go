@@ -182,3 +182,11 @@ func TestSavedFormOfAManifestDoesNotMatter(t *testing.T) {
 		}
 	}
 }
+
+// Baselines hold this key, so it must not change.
+func TestDutyIsKnownByItsWordsBeforeAnAside(t *testing.T) {
+	got := checkFiles(t, map[string]string{"CLAUDE.md": "Then record every lesson in CLAUDE.md, see the wiki.\n"})
+	if len(got) != 1 || strings.TrimSpace(got[0].Key) != "then record every lesson in claude.md," {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -14,9 +14,9 @@ import (
 	"rulekeeper/internal/fsys"
 )
 
-// BlockTree is a text after the first phase of parsing, which finds the blocks and does not look inside them.
+// blockTree is a text after the first phase of parsing, which finds the blocks and does not look inside them.
 // It takes a quarter of the time, and is all that loading a file needs. It is safe for concurrent use.
-type BlockTree struct {
+type blockTree struct {
 	Source
 	commentBlocks []CommentBlock
 
@@ -29,9 +29,9 @@ type BlockTree struct {
 	tooDeep      bool
 }
 
-func parseBlocks(text string, bodyOffset int) *BlockTree {
+func parseBlocks(text string, bodyOffset int) *blockTree {
 	body := fsys.TrimBOM(text[bodyOffset:])
-	b := &BlockTree{
+	b := &blockTree{
 		Source:       Source{Text: text, lineStarts: lineStarts(text)},
 		base:         len(text) - len(body),
 		source:       util.StringToReadOnlyBytes(body),
@@ -46,16 +46,16 @@ func parseBlocks(text string, bodyOffset int) *BlockTree {
 }
 
 // rangeOf turns two of goldmark's offsets into a Range.
-func (b *BlockTree) rangeOf(start, end int) Range {
+func (b *blockTree) rangeOf(start, end int) Range {
 	return Range{Start: b.base + start, End: b.base + end}
 }
 
-func (b *BlockTree) span(lines []text.Segment) Range {
+func (b *blockTree) span(lines []text.Segment) Range {
 	return b.rangeOf(lines[0].Start, lines[len(lines)-1].Stop)
 }
 
 // leaves yields the paragraphs, headings and HTML blocks, with their lines.
-func (b *BlockTree) leaves() iter.Seq2[ast.Node, []text.Segment] {
+func (b *blockTree) leaves() iter.Seq2[ast.Node, []text.Segment] {
 	return func(yield func(ast.Node, []text.Segment) bool) {
 		_ = ast.Walk(b.root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 			lines := node.(ast.BlockNode).Source()
@@ -80,7 +80,7 @@ type CommentBlock struct {
 // Rest returns the parts of the block that are not comments.
 func (c CommentBlock) Rest() []Range { return c.without(c.Comments) }
 
-func (b *BlockTree) commentBlock(node ast.Node) (CommentBlock, bool) {
+func (b *blockTree) commentBlock(node ast.Node) (CommentBlock, bool) {
 	html, ok := node.(*ast.HTMLBlock)
 	if !ok || html.HTMLBlockKind != ast.HTMLBlockKind2 {
 		return CommentBlock{}, false
@@ -96,9 +96,9 @@ type Text struct {
 	ItemLines []Range // its lines as they are written, if it is a paragraph of a list item
 }
 
-func (b *BlockTree) textAround(offsets []int) []Text {
+func (b *blockTree) textAround(offsets []int) []Text {
 	var texts []Text
-	found := &inlines{BlockTree: b}
+	found := &inlines{blockTree: b}
 	var owners []int // for each of found.blocks, its index in texts
 	for node, lines := range b.leaves() {
 		extent := b.span(lines)

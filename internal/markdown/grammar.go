@@ -22,7 +22,7 @@ const (
 var grammar struct {
 	once            sync.Once
 	blocks, inlines parser.Parser
-	stateKey        parser.ContextKey // leads to the *BlockTree or the *inlines that a phase fills
+	stateKey        parser.ContextKey // leads to the *blockTree or the *inlines that a phase fills
 }
 
 func buildGrammar() {
@@ -65,7 +65,7 @@ func inOrder[T any](values ...T) []util.PrioritizedValue[T] {
 	return ranked
 }
 
-func blocksOf(context parser.Context) *BlockTree { return context.Get(grammar.stateKey).(*BlockTree) }
+func blocksOf(context parser.Context) *blockTree { return context.Get(grammar.stateKey).(*blockTree) }
 func inlinesOf(context parser.Context) *inlines  { return context.Get(grammar.stateKey).(*inlines) }
 
 type depthLimit struct{ parser.BlockParser }

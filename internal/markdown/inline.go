@@ -10,7 +10,7 @@ import (
 
 // inlines is the second phase of parsing, which looks inside some of the blocks.
 type inlines struct {
-	*BlockTree
+	*blockTree
 	blocks []ast.Node
 
 	gaveUp    bool

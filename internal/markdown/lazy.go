@@ -8,13 +8,13 @@ import (
 // Lazy is a text whose parse goes only as far as the questions about it need. It is safe for concurrent use.
 type Lazy struct {
 	text     string
-	blocks   func() *BlockTree
+	blocks   func() *blockTree
 	document func() *Document
 }
 
 // NewLazy reads nothing yet. Its answers are about text[bodyOffset:], with the offsets and lines of the whole text.
 func NewLazy(text string, bodyOffset int) *Lazy {
-	blocks := sync.OnceValue(func() *BlockTree { return parseBlocks(text, bodyOffset) })
+	blocks := sync.OnceValue(func() *blockTree { return parseBlocks(text, bodyOffset) })
 	return &Lazy{text: text, blocks: blocks, document: sync.OnceValue(func() *Document { return blocks().Document() })}
 }
 

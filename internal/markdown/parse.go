@@ -24,12 +24,12 @@ type builder struct {
 func Parse(text string, bodyOffset int) *Document { return parseBlocks(text, bodyOffset).Document() }
 
 // Document finishes the parse.
-func (blocks *BlockTree) Document() *Document {
+func (blocks *blockTree) Document() *Document {
 	body := Range{Start: blocks.base, End: len(blocks.Text)}
 	b := &builder{
 		Document: &Document{Source: blocks.Source, Preamble: body},
-		inlines:  inlines{BlockTree: blocks},
-		titles:   inlines{BlockTree: blocks},
+		inlines:  inlines{blockTree: blocks},
+		titles:   inlines{blockTree: blocks},
 		markedUp: map[int]ast.Node{},
 	}
 	b.Blocks = make([]Block, 0, b.root.ChildCount())
