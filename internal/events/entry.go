@@ -37,22 +37,25 @@ type Block struct {
 
 // parse reports whether the line belongs to the conversation, and not to the host's bookkeeping.
 func (e *Entry) parse(text string, abridged bool) bool {
-	var l line
-	if !l.read(text, func() bool { return false }) {
+	l, ok := readLine(text)
+	if !ok {
 		return false
 	}
-	*e = Entry{UUID: l.uuid, Time: l.time, Cwd: l.cwd, Subagent: l.subagent, Compacted: l.isCompaction()}
-	switch {
-	case l.kind == "attachment":
-		e.readAttachment(l.attachment, abridged)
-	case l.kind == "assistant":
-		e.readAnswer(l.message)
-	case l.kind == "user" && l.meta:
-		e.readNotice(l.message.Get("content").Str, " hook feedback:\n")
-	case l.kind == "user":
-		e.readResults(l.message)
+	*e = Entry{
+		UUID: l["uuid"].Str, Time: l.time(), Cwd: l["cwd"].Str,
+		Subagent: l["isSidechain"].Bool(), Compacted: l.isCompaction(),
+	}
+	switch kind := l["type"].Str; {
+	case kind == "attachment":
+		e.readAttachment(l["attachment"], abridged)
+	case kind == "assistant":
+		e.readAnswer(l["message"])
+	case kind == "user" && l["isMeta"].Bool():
+		e.readNotice(l["message"].Get("content").Str, " hook feedback:\n")
+	case kind == "user":
+		e.readResults(l["message"])
 	default:
-		e.readNotice(l.content.Str, " operation blocked by hook:\n")
+		e.readNotice(l["content"].Str, " operation blocked by hook:\n")
 	}
 	return true
 }
@@ -83,23 +86,21 @@ func (e *Entry) readAnswer(message gjson.Result) {
 	for _, part := range []string{"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"} {
 		e.Input += int(usage.Get(part).Int())
 	}
-	message.Get(`content.#(type=="tool_use")#`).ForEach(func(_, call gjson.Result) bool {
+	for _, call := range message.Get(`content.#(type=="tool_use")#`).Array() {
 		e.Calls = append(e.Calls, Event{tool: call.Get("name").Str, input: call.Get("input")})
-		return true
-	})
+	}
 }
 
 func (e *Entry) readResults(message gjson.Result) {
-	message.Get("content.#(is_error==true)#.content").ForEach(func(_, content gjson.Result) bool {
-		e.Sent = append(e.Sent, Deliveries(content.Str)...)
-		text, framed := afterEvent(content.Str, " hook error: ")
-		if framed && strings.HasPrefix(content.Str, "PreToolUse:") {
+	for _, failure := range texts(message.Get("content.#(is_error==true)#.content")) {
+		e.Sent = append(e.Sent, Deliveries(failure)...)
+		text, framed := afterEvent(failure, " hook error: ")
+		if framed && strings.HasPrefix(failure, "PreToolUse:") {
 			e.Blocks = append(e.Blocks, blockOf(text))
 		} else {
-			e.Blocks = append(e.Blocks, Block{Reason: content.Str, Doubtful: true})
+			e.Blocks = append(e.Blocks, Block{Reason: failure, Doubtful: true})
 		}
-		return true
-	})
+	}
 }
 
 func (e *Entry) readNotice(notice, frame string) {

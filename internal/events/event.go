@@ -1,6 +1,7 @@
 package events
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,8 @@ import (
 
 // MaxSize is the largest event that is acted on.
 const MaxSize = 64 << 20
+
+const usualSize = 32 << 10
 
 // The sources of a SessionStart that end a context.
 const (
@@ -54,69 +57,45 @@ type Event struct {
 
 // Read reads one event. It takes all of the input, so that the host never writes to a closed pipe.
 func Read(input io.Reader) (Event, error) {
-	data, err := io.ReadAll(io.LimitReader(input, MaxSize+1))
-	if err != nil {
+	data := bytes.NewBuffer(make([]byte, 0, usualSize))
+	if _, err := data.ReadFrom(io.LimitReader(input, MaxSize+1)); err != nil {
 		return Event{}, fmt.Errorf("read the event: %w", err)
 	}
-	if len(data) > MaxSize {
+	if data.Len() > MaxSize {
 		_, _ = io.Copy(io.Discard, input)
 		return Event{}, fmt.Errorf("the event is larger than %d MiB", MaxSize>>20)
 	}
-	raw := strings.TrimSpace(fsys.TrimBOM(string(data)))
+	raw := strings.TrimSpace(fsys.TrimBOM(data.String()))
 	if !strings.HasPrefix(raw, "{") || !strings.HasSuffix(raw, "}") {
 		return Event{}, errors.New("the event is not a JSON object")
 	}
-	event := Event{Raw: raw}
-	gjson.Parse(raw).ForEach(event.set)
-	return event, nil
+	fields := gjson.Parse(raw).Map()
+	return Event{
+		Name:              Name(fields["hook_event_name"].Str),
+		Session:           fields["session_id"].Str,
+		Agent:             fields["agent_id"].Str,
+		AgentType:         fields["agent_type"].Str,
+		Prompt:            fields["prompt_id"].Str,
+		Cwd:               fields["cwd"].Str,
+		Source:            fields["source"].Str,
+		Loaded:            fields["file_path"].Str,
+		Raw:               raw,
+		Text:              asked(fields["prompt"].Str),
+		Planning:          fields["permission_mode"].Str == "plan",
+		Call:              fields["tool_use_id"].Str,
+		Duration:          time.Duration(fields["duration_ms"].Int()) * time.Millisecond,
+		LoadsRulesOnWrite: fields["context_window"].Exists(),
+		transcript:        fields["transcript_path"].Str,
+		tool:              fields["tool_name"].Str,
+		input:             fields["tool_input"],
+		response:          fields["tool_response"],
+		failure:           fields["error"],
+		results:           fields["tool_calls"],
+	}, nil
 }
 
-func (e *Event) set(key, value gjson.Result) bool {
-	switch key.Str {
-	case "hook_event_name":
-		e.Name = Name(value.Str)
-	case "session_id":
-		e.Session = value.Str
-	case "agent_id":
-		e.Agent = value.Str
-	case "agent_type":
-		e.AgentType = value.Str
-	case "prompt_id":
-		e.Prompt = value.Str
-	case "prompt":
-		e.Text = Asked(value.Str)
-	case "permission_mode":
-		e.Planning = value.Str == "plan"
-	case "tool_calls":
-		e.results = value
-	case "cwd":
-		e.Cwd = value.Str
-	case "source":
-		e.Source = value.Str
-	case "transcript_path":
-		e.transcript = value.Str
-	case "tool_use_id":
-		e.Call = value.Str
-	case "duration_ms":
-		e.Duration = time.Duration(value.Int()) * time.Millisecond
-	case "context_window":
-		e.LoadsRulesOnWrite = true
-	case "tool_name":
-		e.tool = value.Str
-	case "tool_input":
-		e.input = value
-	case "error":
-		e.failure = value
-	case "file_path":
-		e.Loaded = value.Str
-	case "tool_response":
-		e.response = value
-	}
-	return true
-}
-
-// Asked returns a prompt, or "" for what the host submits as one when a task has ended or a local command has run.
-func Asked(prompt string) string {
+// asked returns a prompt, or "" for what the host submits as one when a task has ended or a local command has run.
+func asked(prompt string) string {
 	if strings.HasPrefix(prompt, "<task-notification>") || strings.HasPrefix(prompt, "<local-command-") {
 		return ""
 	}

@@ -5,63 +5,26 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"rulekeeper/internal/phrase"
 )
 
-// line is the top level of one line of a transcript. Its strings share the line's memory.
-type line struct {
-	kind, subtype     string
-	uuid, parent, cwd string
-	time              time.Time // zero if it has none
-	subagent, meta    bool
-	summary           bool // of a compaction
+// line is the top level of a transcript's line. It is read once, since a field may take megabytes.
+type line map[string]gjson.Result
 
-	attachment, message, content, compaction, result gjson.Result
+// readLine also reports whether a transcript's line belongs to the conversation, and not to the host's bookkeeping.
+func readLine(text string) (line, bool) {
+	fields := gjson.Parse(text).Map()
+	return fields, phrase.Among(fields["type"].Str, "attachment assistant user system")
 }
 
-// read takes in the fields in their order, until enough says so. It reports whether the line belongs to the
-// conversation, and not to the host's bookkeeping.
-func (l *line) read(text string, enough func() bool) bool {
-	gjson.Parse(text).ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "type":
-			l.kind = value.Str
-		case "subtype":
-			l.subtype = value.Str
-		case "uuid":
-			l.uuid = value.Str
-		case "parentUuid":
-			l.parent = value.Str
-		case "cwd":
-			l.cwd = value.Str
-		case "timestamp":
-			l.time, _ = time.Parse(time.RFC3339, value.Str)
-		case "isSidechain":
-			l.subagent = value.Bool()
-		case "isMeta":
-			l.meta = value.Bool()
-		case "isCompactSummary":
-			l.summary = value.Bool()
-		case "attachment":
-			l.attachment = value
-		case "message":
-			l.message = value
-		case "content":
-			l.content = value
-		case "compactMetadata":
-			l.compaction = value
-		case "toolUseResult":
-			l.result = value
-		}
-		return l.kind == "" || l.isConversation() && !enough()
-	})
-	return l.isConversation()
+// time is zero for a line that has none.
+func (l line) time() time.Time {
+	at, _ := time.Parse(time.RFC3339, l["timestamp"].Str)
+	return at
 }
 
-func (l *line) isConversation() bool {
-	return l.kind == "attachment" || l.kind == "assistant" || l.kind == "user" || l.kind == "system"
-}
-
-func (l *line) isCompaction() bool { return l.subtype == "compact_boundary" }
+func (l line) isCompaction() bool { return l["subtype"].Str == "compact_boundary" }
 
 // contentText returns the text of a message or a result, which is a string or a list of blocks.
 func contentText(content gjson.Result) string {

@@ -26,36 +26,29 @@ type Reply struct {
 // JSON returns what to print, which is nothing for an empty reply.
 func (r Reply) JSON(event Name) []byte {
 	context := strings.Join(r.ToModel, "\n\n")
-	if r.Deny == "" && context == "" && len(r.ToUser) == 0 {
-		return nil
-	}
 	if jstext.Chars(context) > MaxContext {
 		context = string(utf16.Decode(utf16.Encode([]rune(context))[:MaxContext-1])) + "…"
 	}
-	out := append(make([]byte, 0, 1024+(len(context)+len(r.Deny))*9/8), '{')
+	var all, specific []string
 	if len(r.ToUser) > 0 {
-		out = member(out, "systemMessage", display.Line("rulekeeper: "+strings.Join(r.ToUser, " ")))
+		all = append(all, member("systemMessage", display.Line("rulekeeper: "+strings.Join(r.ToUser, " "))))
 	}
-	if r.Deny != "" || context != "" {
-		out = member(append(key(out, "hookSpecificOutput"), '{'), "hookEventName", string(event))
-		if r.Deny != "" {
-			out = member(member(out, "permissionDecision", "deny"), "permissionDecisionReason", r.Deny)
-		}
-		if context != "" {
-			out = member(out, "additionalContext", context)
-		}
-		out = append(out, '}')
+	if r.Deny != "" {
+		specific = append(specific, member("permissionDecision", "deny"), member("permissionDecisionReason", r.Deny))
 	}
-	return append(out, '}', '\n')
+	if context != "" {
+		specific = append(specific, member("additionalContext", context))
+	}
+	if specific != nil {
+		all = append(all, `"hookSpecificOutput":{`+member("hookEventName", string(event))+","+strings.Join(specific, ",")+"}")
+	}
+	if all == nil {
+		return nil
+	}
+	return []byte("{" + strings.Join(all, ",") + "}\n")
 }
 
-func key(out []byte, name string) []byte {
-	if out[len(out)-1] != '{' {
-		out = append(out, ',')
-	}
-	return append(gjson.AppendJSONString(out, name), ':')
-}
-
-func member(out []byte, name, value string) []byte {
-	return gjson.AppendJSONString(key(out, name), value)
+// member spares the hook encoding/json, whose first use costs more than the rest of an event.
+func member(name, value string) string {
+	return `"` + name + `":` + string(gjson.AppendJSONString(nil, value))
 }

@@ -103,32 +103,28 @@ func completeLines(data []byte, _ bool) (int, []byte, error) {
 }
 
 func parseRecord(text string) (Record, bool) {
-	var l line
-	// What follows these fields repeats the content, and matters only for the Read of a Markdown file.
-	enough := func() bool {
-		return l.uuid != "" && !l.time.IsZero() && (l.attachment.Exists() || l.message.Exists()) &&
-			(l.kind != "user" || l.result.Exists() || !strings.Contains(text, `.md"`))
-	}
-	if text[0] != '{' || !l.read(text, enough) {
+	l, ok := readLine(text)
+	if text[0] != '{' || !ok {
 		return Record{}, false
 	}
-	record := Record{Kind: Other, UUID: l.uuid, Parent: l.parent, Time: max(l.time.UnixMilli(), 0)}
-	switch {
+	record := Record{Kind: Other, UUID: l["uuid"].Str, Parent: l["parentUuid"].Str, Time: max(l.time().UnixMilli(), 0)}
+	message := l["message"]
+	switch kind := l["type"].Str; {
 	case l.isCompaction():
 		record.Kind = Compacted
-		record.Preserved = texts(l.compaction.Get("preservedMessages.uuids"))
-	case l.kind == "attachment":
-		record.readAttachment(l.attachment)
-	case l.kind == "assistant":
+		record.Preserved = texts(l["compactMetadata"].Get("preservedMessages.uuids"))
+	case kind == "attachment":
+		record.readAttachment(l["attachment"])
+	case kind == "assistant":
 		record.Kind = Answered
-		record.Message = l.message.Get("id").Str
-		record.Calls = texts(l.message.Get("content.#.id"))
-	case l.kind == "user" && l.meta:
-		record.readSkills(l.message.Get("content.#.text"))
-	case l.kind == "user":
-		record.readResults(l.message, l.result.Get("file"))
-		if record.Kind == Prompted && !l.summary {
-			record.Text = Asked(contentText(l.message.Get("content")))
+		record.Message = message.Get("id").Str
+		record.Calls = texts(message.Get("content.#.id"))
+	case kind == "user" && l["isMeta"].Bool():
+		record.readSkills(message.Get("content.#.text"))
+	case kind == "user":
+		record.readResults(message, l["toolUseResult"].Get("file"))
+		if record.Kind == Prompted && !l["isCompactSummary"].Bool() {
+			record.Text = asked(contentText(message.Get("content")))
 		}
 	}
 	return record, true
@@ -136,16 +132,15 @@ func parseRecord(text string) (Record, bool) {
 
 func (r *Record) readResults(message, file gjson.Result) {
 	r.Kind = Prompted
-	message.Get("content").ForEach(func(_, block gjson.Result) bool {
+	for _, block := range message.Get("content").ForEach {
 		if call := block.Get("tool_use_id"); block.IsObject() && call.Exists() {
 			r.Kind = Returned
 			r.Calls = append(r.Calls, call.Str)
 		}
-		if strings.Contains(block.Raw, `"is_error"`) && block.Get("is_error").Bool() {
+		if block.Get("is_error").Bool() {
 			r.Text = block.Get("content").Str
 		}
-		return true
-	})
+	}
 	if excerptOf(file).isWhole() {
 		r.Paths = []string{file.Get("filePath").Str}
 	}
