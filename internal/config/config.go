@@ -28,8 +28,10 @@ type Config struct {
 // Default returns the configuration when there is no file.
 func Default() Config {
 	return Config{
-		Budget:    Budget{Start: 40_000, File: 8_000, Skill: 5_000, Map: 2_000},
-		Decisions: "docs/decisions.md",
+		Budget:     Budget{Start: 40_000, File: 8_000, Skill: 5_000, Map: 2_000},
+		Decisions:  "docs/decisions.md",
+		Checks:     map[string]diag.Level{},
+		EnforcedBy: map[string][]string{},
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
-	"rulekeeper/internal/tokens"
 )
 
 const (
@@ -26,7 +25,6 @@ type decoder struct {
 	file     string
 	checkIDs []string
 	findings []diag.Finding
-	faults   int // It also counts those past maxFindings.
 }
 
 // A reader stores a value that is valid, or returns why it is not. Its error completes a sentence about the key.
@@ -39,56 +37,46 @@ type keys map[string]reader
 func (d *decoder) settings(c *Config) reader {
 	checks := keys{}
 	for _, id := range d.checkIDs {
-		checks[id] = choice(diag.LevelNames, func(level diag.Level) { put(&c.Checks, id, level) })
+		checks[id] = inMap(c.Checks, id, func(level *diag.Level) reader { return choice(level, diag.LevelNames) })
 	}
 	return d.section("key", keys{
 		"budget": d.section("key", keys{
-			"start": number(&c.Budget.Start), "file": number(&c.Budget.File),
-			"skill": number(&c.Budget.Skill), "map": number(&c.Budget.Map),
+			"start": value(&c.Budget.Start, number), "file": value(&c.Budget.File, number),
+			"skill": value(&c.Budget.Skill, number), "map": value(&c.Budget.Map, number),
 			"overrides": entries(d, &c.Budget.Overrides, "path, and tokens or lines", func(o *Override, _ Origin) keys {
-				return keys{"path": anyGlob(&o.Path), "tokens": number(&o.Tokens), "lines": number(&o.Lines)}
+				return keys{"path": value(&o.Path, glob), "tokens": value(&o.Tokens, number), "lines": value(&o.Lines, number)}
 			}),
 		}),
-		"tokenizer": choice([]string{"new", "old"}, func(t tokens.Tokenizer) { c.Tokenizer = t }),
-		"gate":      choice(gateNames, func(gate Gate) { c.Gate = gate }),
+		"tokenizer": choice(&c.Tokenizer, []string{"new", "old"}),
+		"gate":      choice(&c.Gate, gateNames),
 		"checks":    d.section("check", checks),
-		"decisions": projectPath(&c.Decisions),
+		"decisions": value(&c.Decisions, projectPath),
 		"guards": d.section("guard", keys{
 			"inventory": entries(d, &c.Guards.Inventory, "document and files", func(g *Inventory, at Origin) keys {
 				g.Origin = at
-				return keys{"document": projectPath(&g.Document), "files": projectGlob(&g.Files)}
+				return keys{"document": value(&g.Document, projectPath), "files": value(&g.Files, projectGlob)}
 			}),
 			"topic": entries(d, &c.Guards.Topic, "rule and keywords", func(g *Topic, at Origin) keys {
 				g.Origin = at
-				return keys{"rule": projectPath(&g.Rule), "keywords": texts(&g.Keywords)}
+				return keys{"rule": value(&g.Rule, projectPath), "keywords": texts(&g.Keywords)}
 			}),
 			"structure": entries(d, &c.Guards.Structure, "files and headings", func(g *Structure, at Origin) keys {
 				g.Origin = at
-				return keys{"files": projectGlob(&g.Files), "headings": texts(&g.Headings)}
+				return keys{"files": value(&g.Files, projectGlob), "headings": texts(&g.Headings)}
 			}),
 			"source-lines": entries(d, &c.Guards.SourceLines, "files and limit", func(g *SourceLines, at Origin) keys {
 				g.Origin = at
-				return keys{"files": projectGlob(&g.Files), "limit": number(&g.Limit)}
+				return keys{"files": value(&g.Files, projectGlob), "limit": value(&g.Limit, number)}
 			}),
 		}),
 		"enforced-by": d.mapping(func(key *yaml.Node) (string, reader) {
-			var commands []string
-			return cleanPath(key.Value), func(value *yaml.Node) error {
-				err := texts(&commands)(value)
-				if err == nil {
-					put(&c.EnforcedBy, cleanPath(key.Value), commands)
-				}
-				return err
-			}
+			return cleanPath(key.Value), inMap(c.EnforcedBy, cleanPath(key.Value), texts)
 		}),
 	})
 }
 
 func (d *decoder) report(line int, format string, args ...any) {
-	d.faults++
-	if len(d.findings) < maxFindings {
-		d.findings = append(d.findings, Fault(d.file, line, display.Line(fmt.Sprintf(format, args...))))
-	}
+	d.findings = append(d.findings, Fault(d.file, line, display.Line(fmt.Sprintf(format, args...))))
 }
 
 // mapping reads each value with the reader that find returns for its key, if any. Of a repeated key, the first counts.
@@ -142,11 +130,11 @@ func entries[Entry interface{ isComplete() bool }](
 		*into = nil
 		for _, item := range items(node) {
 			var entry Entry
-			before := d.faults
+			before := len(d.findings)
 			_ = d.section("key", describe(&entry, Origin{File: d.file, Line: item.Line}))(item) // It stays incomplete.
 			if entry.isComplete() {
 				*into = append(*into, entry)
-			} else if d.faults == before {
+			} else if len(d.findings) == before {
 				d.report(item.Line, "each entry of this list needs %s.", needs)
 			}
 		}
@@ -174,13 +162,6 @@ func normalize(word string) string { return strings.ReplaceAll(strings.ToLower(w
 
 // quote keeps what a message repeats of the file short, and shows invisible characters such as a non-breaking space.
 func quote(text string) string { return strconv.Quote(display.Shorten(text, maxQuoted)) }
-
-func put[V any](into *map[string]V, key string, value V) {
-	if *into == nil {
-		*into = map[string]V{}
-	}
-	(*into)[key] = value
-}
 
 // Nearest returns the valid word that a mistyped one most resembles.
 func Nearest(word string, valid []string) string {

@@ -46,7 +46,7 @@ func LoadFrom(source fsys.Source, checkIDs []string, paths ...string) (Config, [
 		} else if root != nil {
 			_ = file.settings(&config)(root) // The root is a mapping.
 		}
-		findings = append(findings, file.findings...)
+		findings = append(findings, file.findings[:min(len(file.findings), maxFindings)]...)
 	}
 	// The unreadable file may have turned the gate off, so nothing is held.
 	if unreadable && config.Gate != GateOff {

@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/google/go-cmp/cmp"
-	"gopkg.in/yaml.v3"
 
 	"rulekeeper/internal/display"
 )
@@ -148,8 +147,7 @@ func TestAnyNumberAsWePrintItReadsBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 1000 {
 		want := 1 + random.IntN(maxNumber>>random.IntN(29))
-		var got int
-		err := number(&got)(&yaml.Node{Kind: yaml.ScalarNode, Value: display.Number(want)})
+		got, err := number(display.Number(want))
 		if got != want || err != nil {
 			t.Fatalf("%d came back as %d, %v", want, got, err)
 		}

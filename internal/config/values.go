@@ -23,8 +23,8 @@ const (
 	maxAlternatives = 1000
 )
 
-// scalar reads a single value. The error of store completes a sentence about the text.
-func scalar(store func(text string) error) reader {
+// value reads a single value. The error of parse completes a sentence about the text.
+func value[T any](into *T, parse func(text string) (T, error)) reader {
 	return func(node *yaml.Node) error {
 		text := strings.TrimSpace(node.Value)
 		switch {
@@ -37,18 +37,29 @@ func scalar(store func(text string) error) reader {
 		case strings.IndexAny(text, "“”‘’„«") == 0:
 			return errors.New(`is in curly quotes. Use straight ones: "`)
 		}
-		if err := store(text); err != nil {
+		parsed, err := parse(text)
+		if err != nil {
 			return fmt.Errorf("cannot be %s: %w", quote(text), err)
 		}
+		*into = parsed
 		return nil
 	}
 }
 
+// inMap stores a valid value under a key.
+func inMap[T any](into map[string]T, key string, read func(*T) reader) reader {
+	return func(node *yaml.Node) error {
+		var parsed T
+		err := read(&parsed)(node)
+		if err == nil {
+			into[key] = parsed
+		}
+		return err
+	}
+}
+
 func texts(into *[]string) reader {
-	add := scalar(func(text string) error {
-		*into = append(*into, text)
-		return nil
-	})
+	add := value(into, func(text string) ([]string, error) { return append(*into, text), nil })
 	return func(node *yaml.Node) error {
 		if node.Kind == yaml.ScalarNode && node.Style == 0 && strings.Contains(node.Value, ",") {
 			return errors.New("could be one value or several. Write a list in brackets: [a, b]")
@@ -65,42 +76,38 @@ func texts(into *[]string) reader {
 }
 
 // choice stores the position of the value among names.
-func choice[Choice ~uint8](names []string, store func(Choice)) reader {
-	return scalar(func(text string) error {
-		at := slices.Index(names, normalize(text))
-		if at < 0 {
-			return fmt.Errorf("did you mean %q? It takes one of: %s", Nearest(normalize(text), names), strings.Join(names, ", "))
+func choice[Choice ~uint8](into *Choice, names []string) reader {
+	return value(into, func(text string) (Choice, error) {
+		text = normalize(text)
+		if at := slices.Index(names, text); at >= 0 {
+			return Choice(at), nil
 		}
-		store(Choice(at))
-		return nil
+		return 0, fmt.Errorf("did you mean %q? It takes one of: %s", Nearest(text, names), strings.Join(names, ", "))
 	})
 }
 
-// number reads 40000, 40,000, 40_000, 40k, 1.5k and 1M.
-func number(into *int) reader {
-	return scalar(func(text string) error {
-		body := strings.TrimRight(text, "kKmM")
-		unit := map[string]string{"": "e0", "k": "e3", "m": "e6"}[strings.ToLower(text[len(body):])]
-		grouped, fraction, _ := strings.Cut(strings.ReplaceAll(body, "_", ","), ".")
-		digits := strings.ReplaceAll(grouped, ",", "")
-		whole, _ := strconv.Atoi(digits)
-		n, err := strconv.ParseFloat(digits+"."+fraction+unit, 64)
-		wellGrouped := grouped == strconv.Itoa(whole) || grouped == display.Number(whole) && unit == "e0"
-		switch {
-		case err != nil || unit == "":
-			return errors.New("it is not a number. Write it like 40000, 40,000 or 40k")
-		case n <= 0:
-			return errors.New("it must be above zero. To drop a limit, turn its check off under checks")
-		case n > maxNumber:
-			return fmt.Errorf("it is over the limit of %s", display.Number(maxNumber))
-		case !wellGrouped || len(fraction) >= 3:
-			return errors.New("it is ambiguous. Write digits alone and no leading zero, like 40000")
-		case n != float64(int(n)):
-			return errors.New("it is not a whole number")
-		}
-		*into = int(n)
-		return nil
-	})
+// number parses 40000, 40,000, 40_000, 40k, 1.5k and 1M.
+func number(text string) (int, error) {
+	body := strings.TrimRight(text, "kKmM")
+	unit := map[string]string{"": "e0", "k": "e3", "m": "e6"}[strings.ToLower(text[len(body):])]
+	grouped, fraction, _ := strings.Cut(strings.ReplaceAll(body, "_", ","), ".")
+	digits := strings.ReplaceAll(grouped, ",", "")
+	whole, _ := strconv.Atoi(digits)
+	n, err := strconv.ParseFloat(digits+"."+fraction+unit, 64)
+	wellGrouped := grouped == strconv.Itoa(whole) || grouped == display.Number(whole) && unit == "e0"
+	switch {
+	case err != nil || unit == "":
+		return 0, errors.New("it is not a number. Write it like 40000, 40,000 or 40k")
+	case n <= 0:
+		return 0, errors.New("it must be above zero. To drop a limit, turn its check off under checks")
+	case n > maxNumber:
+		return 0, fmt.Errorf("it is over the limit of %s", display.Number(maxNumber))
+	case !wellGrouped || len(fraction) >= 3:
+		return 0, errors.New("it is ambiguous. Write digits alone and no leading zero, like 40000")
+	case n != float64(int(n)):
+		return 0, errors.New("it is not a whole number")
+	}
+	return int(n), nil
 }
 
 // rejoinNumbers undoes YAML's reading of {start: 40,000} as "start: 40" and a key "000" without a value.
@@ -119,44 +126,36 @@ func rejoinNumbers(content []*yaml.Node) []*yaml.Node {
 
 func startsWithDigit(node *yaml.Node) bool { return strings.IndexAny(node.Value, "0123456789") == 0 }
 
-// projectPath reads a file's path, with either kind of slash.
-func projectPath(into *string) reader {
-	return scalar(func(text string) error { return storeInProject(cleanPath(text), into) })
+// projectPath parses a file's path, with either kind of slash.
+func projectPath(text string) (string, error) {
+	return cleanPath(text), staysInProject(cleanPath(text))
 }
 
-func projectGlob(into *string) reader {
-	return glob(func(glob string) error { return storeInProject(glob, into) })
+func projectGlob(text string) (string, error) {
+	parsed, err := glob(text)
+	return parsed, cmp.Or(err, staysInProject(parsed))
 }
 
-func anyGlob(into *string) reader {
-	return glob(func(glob string) error {
-		*into = glob
-		return nil
-	})
-}
-
-func glob(store func(glob string) error) reader {
-	return scalar(func(text string) error {
-		alternatives := 1
-		for group := range strings.SplitSeq(text, "{") {
-			alternatives = min(alternatives*(1+strings.Count(group, ",")), maxAlternatives+1)
-		}
-		switch {
-		case strings.Contains(strings.NewReplacer(`\[`, "", `\]`, "", `\{`, "", `\}`, "").Replace(text), `\`):
-			return errors.New(`write / between folders. In a glob, \ only escapes a bracket or brace`)
-		case text[0] == '!':
-			return errors.New("a glob cannot be negated. Name the files that it covers")
-		case !doublestar.ValidatePattern(text):
-			return errors.New("it is not a valid glob. Check its brackets and braces")
-		case alternatives > maxAlternatives:
-			return fmt.Errorf("it is over the limit of %d alternatives in braces", maxAlternatives)
-		case isCommaList(text):
-			return errors.New("it takes one glob. Join several with braces: {a,b}")
-		case strings.HasSuffix(text, "/"):
-			text += "**"
-		}
-		return store(clean(text))
-	})
+func glob(text string) (string, error) {
+	alternatives := 1
+	for group := range strings.SplitSeq(text, "{") {
+		alternatives = min(alternatives*(1+strings.Count(group, ",")), maxAlternatives+1)
+	}
+	switch {
+	case strings.Contains(strings.NewReplacer(`\[`, "", `\]`, "", `\{`, "", `\}`, "").Replace(text), `\`):
+		return "", errors.New(`write / between folders. In a glob, \ only escapes a bracket or brace`)
+	case text[0] == '!':
+		return "", errors.New("a glob cannot be negated. Name the files that it covers")
+	case !doublestar.ValidatePattern(text):
+		return "", errors.New("it is not a valid glob. Check its brackets and braces")
+	case alternatives > maxAlternatives:
+		return "", fmt.Errorf("it is over the limit of %d alternatives in braces", maxAlternatives)
+	case isCommaList(text):
+		return "", errors.New("it takes one glob. Join several with braces: {a,b}")
+	case strings.HasSuffix(text, "/"):
+		text += "**"
+	}
+	return clean(text), nil
 }
 
 // isCommaList spots "src/**, lib/**", which a rule's paths: accepts but which here would match nothing.
@@ -169,8 +168,8 @@ func isCommaList(glob string) bool {
 	return false
 }
 
-// storeInProject judges by spelling and not by the system, so that a file is valid on all systems or on none.
-func storeInProject(slashPath string, into *string) error {
+// staysInProject judges by spelling and not by the system, so that a file is valid on all systems or on none.
+func staysInProject(slashPath string) error {
 	// Splitting at braces and commas finds the .. in {src,../lib}/** too.
 	names := strings.FieldsFunc(slashPath, func(r rune) bool { return strings.ContainsRune("/{,}", r) })
 	switch {
@@ -179,7 +178,6 @@ func storeInProject(slashPath string, into *string) error {
 	case slashPath == ".":
 		return errors.New("it names the project's folder, not a file")
 	}
-	*into = slashPath
 	return nil
 }
 
