@@ -61,7 +61,12 @@ func HoldsHeader(start string) bool {
 
 // HasTriggers reports whether a rule's or a skill's text has a trigger. Most headers need no parse for that.
 func HasTriggers(text string, isSkill bool) bool {
-	if head := text[:locate(text).End]; !strings.Contains(head, "before") && !strings.Contains(head, "keywords") {
+	namesKey := false
+	for before := range strings.SplitSeq(text[:locate(text).End], ":") {
+		before = strings.TrimRight(before, " \t\"'")
+		namesKey = namesKey || strings.HasSuffix(before, "before") || strings.HasSuffix(before, "keywords")
+	}
+	if !namesKey {
 		return false
 	}
 	header := Read(text)
@@ -152,24 +157,7 @@ func (h Header) Flag(key string) bool {
 }
 
 // Names splits a field at the commas and spaces outside parentheses: Read, Bash(git add).
-func (h Header) Names(key string) []string {
-	var names []string
-	for _, item := range h.Strings(key) {
-		start := 0
-		inside := false
-		for i, r := range item + "," {
-			if r == '(' || r == ')' {
-				inside = r == '('
-			} else if i == len(item) || !inside && (r == ',' || r == ' ') {
-				if name := jstext.Trim(item[start:i]); name != "" {
-					names = append(names, name)
-				}
-				start = i + 1
-			}
-		}
-	}
-	return names
-}
+func (h Header) Names(key string) []string { return trigger.Split(h.Strings(key), ", ") }
 
 // Scope returns the value of paths:.
 func (h Header) Scope() pattern.Scope { return pattern.NewScope(h.Strings("paths")...) }

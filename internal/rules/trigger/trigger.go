@@ -20,17 +20,17 @@ type Set struct {
 
 // NewSet takes the values of the two keys. One value may hold several triggers, with commas between them.
 func NewSet(before, keywords []string) Set {
-	return Set{Before: split(before), Keywords: split(keywords)}
+	return Set{Before: Split(before, ",\n"), Keywords: Split(keywords, ",\n")}
 }
 
-// split cuts values at the commas outside parentheses, and evens out their spaces.
-func split(values []string) []string {
+// Split cuts values at the separators outside parentheses, and evens out their spaces.
+func Split(values []string, separators string) []string {
 	var items []string
 	for _, value := range values {
 		depth := 0
 		for item := range strings.FieldsFuncSeq(value, func(r rune) bool {
 			depth += strings.Count(string(r), "(") - strings.Count(string(r), ")")
-			return depth <= 0 && (r == ',' || r == '\n')
+			return depth <= 0 && strings.ContainsRune(separators, r)
 		}) {
 			if words := strings.Fields(item); len(words) > 0 {
 				items = append(items, strings.Join(words, " "))
