@@ -88,17 +88,9 @@ func cells(line string) (first, middle, last string) {
 // parseRounded reads 361, 1.2k or 1m. The host rounds to one decimal, and drops it if it is zero.
 func parseRounded(text string) (Rounded, bool) {
 	text = strings.TrimSpace(text)
-	unit := 1
-	if digits, ok := strings.CutSuffix(text, "k"); ok {
-		text = digits
-		unit = 1_000
-	} else if digits, ok := strings.CutSuffix(text, "m"); ok {
-		text = digits
-		unit = 1_000_000
-	}
-	number, err := strconv.ParseFloat(text, 64)
-	if err != nil || strings.Trim(text, "0123456789.") != "" {
-		return Rounded{}, false
-	}
-	return Rounded{Value: int(math.Round(number * float64(unit))), Slack: unit / 20}, true
+	digits := strings.TrimRight(text, "km")
+	unit := map[string]int{"": 1, "k": 1_000, "m": 1_000_000}[text[len(digits):]]
+	number, err := strconv.ParseFloat(digits, 64)
+	isNumber := err == nil && unit > 0 && strings.Trim(digits, "0123456789.") == ""
+	return Rounded{Value: int(math.Round(number * float64(unit))), Slack: unit / 20}, isNumber
 }

@@ -62,20 +62,13 @@ func (sh *shell) command(cmd syntax.Command, f flow) {
 		sh.either(f, branches...)
 	case *syntax.ForClause:
 		sh.forClause(cmd, f)
-	case *syntax.WhileClause:
-		sh.either(f, slices.Concat(cmd.Cond, cmd.Do))
-	case *syntax.RepeatClause:
-		sh.either(f, cmd.Do)
-	case *syntax.TryClause:
-		sh.list(f, slices.Concat(cmd.Try.Stmts, cmd.Always.Stmts)...)
 	case *syntax.TimeClause:
 		sh.list(f, cmd.Stmt)
-	case *syntax.CoprocClause:
-		sh.fork().list(f, cmd.Stmt)
 	case *syntax.FuncDecl:
 		sh.define(cmd, f)
-	case *syntax.ArithmCmd, *syntax.LetClause, *syntax.TestClause:
-		sh.sideEffects(cmd)
+	case nil:
+	default: // It is a test, arithmetic, or another loop or block.
+		sh.either(f, sh.sideEffects(cmd))
 	}
 }
 
@@ -131,11 +124,15 @@ func (sh *shell) forClause(clause *syntax.ForClause, f flow) {
 	}
 }
 
-// sideEffects follows the commands and the assignments that are embedded in words and arithmetic.
-func (sh *shell) sideEffects(root syntax.Node) {
+// sideEffects follows the commands and the assignments that are embedded in words and arithmetic. It returns the
+// statements of a compound command, which are the caller's to follow.
+func (sh *shell) sideEffects(root syntax.Node) (body []*syntax.Stmt) {
 	captured := flow{input: &stream{}, output: &stream{}, hidden: true}
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch node := node.(type) {
+		case *syntax.Stmt:
+			body = append(body, node)
+			return false
 		case *syntax.CmdSubst:
 			sh.fork().list(captured, node.Stmts...)
 			return false
@@ -147,4 +144,5 @@ func (sh *shell) sideEffects(root syntax.Node) {
 		}
 		return sh.spend(nodeCost/8 + len(sh.vars))
 	})
+	return body
 }

@@ -165,21 +165,11 @@ func stars(before string, count int, after string, folderOnly bool) string {
 }
 
 func escapedClass(letter rune) string {
-	switch letter {
-	case 'd':
-		return "[0-9]"
-	case 'w':
-		return "[0-9A-Z_]"
-	case 's':
-		return "[ \t]"
-	case 'D':
-		return "[^0-9]"
-	case 'W':
-		return "[^0-9A-Z_]"
-	case 'S':
-		return "[^ \t]"
+	classes := map[rune]string{
+		'd': "[0-9]", 'w': "[0-9A-Z_]", 's': "[ \t]",
+		'D': "[^0-9]", 'W': "[^0-9A-Z_]", 'S': "[^ \t]",
 	}
-	return ""
+	return classes[letter]
 }
 
 // translateClass takes the inside of [...]. Neither ! nor ^ negates it, and a range that runs backwards is dropped.

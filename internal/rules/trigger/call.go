@@ -2,7 +2,6 @@ package trigger
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"path/filepath"
@@ -20,7 +19,7 @@ import (
 type Call struct {
 	Tool string
 
-	input     gjson.Result
+	input     map[string]string
 	dir, home string
 	line      shell.Effects
 	commands  []string
@@ -29,7 +28,11 @@ type Call struct {
 // NewCall takes a tool's input as JSON, and what its command line does if it has one. dir is the launch folder, which
 // the paths in a trigger are relative to.
 func NewCall(tool, input string, line shell.Effects, dir, home string) Call {
-	return Call{Tool: tool, input: gjson.Parse(input), dir: dir, home: home, line: line, commands: line.Commands()}
+	call := Call{Tool: tool, input: map[string]string{}, dir: dir, home: home, line: line, commands: line.Commands()}
+	for key, value := range gjson.Parse(input).ForEach {
+		call.input[key.Str] = value.String()
+	}
+	return call
 }
 
 // ParseCall reads a call as users type it: Bash(git commit -m x), Edit(src/a.ts) or a tool's name alone.
@@ -49,9 +52,9 @@ func ParseCall(written, dir, home string) (Call, error) {
 	default:
 		input[cmp.Or(mainInput(tool), "input")] = argument
 	}
-	encoded, err := json.Marshal(input)
-	line := shell.DialectOf(tool).Analyze(input["command"], dir, home)
-	return NewCall(tool, string(encoded), line, dir, home), err
+	call := NewCall(tool, "", shell.DialectOf(tool).Analyze(input["command"], dir, home), dir, home)
+	call.input = input
+	return call, nil
 }
 
 func runsCommand(tool string) bool {
@@ -89,8 +92,8 @@ func (c Call) matches(argument string) bool {
 	key := mainInput(c.Tool)
 	name, wanted, isNamed := strings.Cut(argument, ":")
 	// In Bash(timeout:*), timeout is the program, although the tool has an input of that name.
-	if value := c.input.Get(gjson.Escape(name)); isNamed && value.Exists() && (key != "command" || wanted != "*") {
-		return matchStars(strings.TrimSpace(wanted), value.String())
+	if value, ok := c.input[name]; ok && isNamed && (key != "command" || wanted != "*") {
+		return matchStars(strings.TrimSpace(wanted), value)
 	}
 	switch key {
 	case "command":
@@ -98,16 +101,16 @@ func (c Call) matches(argument string) bool {
 	case "file_path", "notebook_path":
 		return c.matchesPath(argument)
 	case "subagent_type":
-		return matchStars(argument, cmp.Or(c.input.Get(key).Str, "general-purpose"))
+		return matchStars(argument, cmp.Or(c.input[key], "general-purpose"))
 	case "skill":
-		return matchWords(argument, c.input.Get(key).Str)
+		return matchWords(argument, c.input[key])
 	case "url":
-		if address, err := url.Parse(c.input.Get(key).Str); err == nil && name == "domain" {
+		if address, err := url.Parse(c.input[key]); err == nil && name == "domain" {
 			return matchStars(strings.ToLower(wanted), strings.ToLower(address.Hostname()))
 		}
 	}
-	for _, value := range c.input.ForEach {
-		if matchStars(argument, value.String()) {
+	for _, value := range c.input {
+		if matchStars(argument, value) {
 			return true
 		}
 	}
@@ -151,7 +154,7 @@ func (c Call) matchesPath(glob string) bool {
 
 // path returns the absolute path of the file that a file tool names, or "".
 func (c Call) path() string {
-	path := cmp.Or(c.input.Get("file_path").Str, c.input.Get("notebook_path").Str)
+	path := cmp.Or(c.input["file_path"], c.input["notebook_path"])
 	if path == "" {
 		return ""
 	}
