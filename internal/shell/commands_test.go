@@ -64,7 +64,10 @@ var posix = grammar{
 		`{ c=(git commit); c+=(NAME); "${c[@]}"; }`, `{ o=(); git "${o[@]}" commit NAME; }`,
 		`{ declare -a c=(commit "NAME"); git ${c[@]}; }`, `{ s="git commit NAME $RANDOM"; eval "$s"; }`,
 		`( export e='git commit NAME'; bash -c '$e' )`, `e='git commit' bash -c 'env bash -c "\$e NAME"'`,
-		`env c=commit sh -c 'git $c NAME'`,
+		`env c=commit sh -c 'git $c NAME'`, `{ c=(git commit NAME); eval "${c[*]}"; }`, `git $NONE commit NAME`,
+		`{ c=(git commit NAME); if false; then c+=(a); fi; true || c+=(b); "${c[@]}"; }`,
+		`{ s=git; s+=' commit NAME'; eval "$s"; }`, `{ NAME() { shift; "$@"; }; NAME 3 git commit NAME; }`,
+		`( set -- git commit NAME; eval "$*" )`,
 
 		`{ NAME='git commit NAME'; bash -c '$NAME'; }`, `{ c=(echo git commit NAME); "${c[@]}"; }`,
 		`echo git commit NAME`, `echo "a; git commit NAME"`, `echo '$(git commit NAME)'`, `echo \; git commit NAME`,

@@ -35,7 +35,7 @@ func (sh *shell) call(call *syntax.CallExpr, f flow) {
 func (sh *shell) run(c command) {
 	c.dir = sh.dir
 	c.text = composedText(c)
-	if !sh.spend(nodeCost*(len(c.words)+len(c.variables)) + len(c.text)) {
+	if !sh.spend(nodeCost*(len(c.words)+len(c.variables)) + len(joinWords(c.words)) + len(c.text)) {
 		return
 	}
 	c.output.text = append(c.output.text, c.text...)
@@ -69,7 +69,7 @@ func (sh *shell) follow(c command) {
 	case "cd", "pushd", "popd":
 		sh.changeDir(c)
 	case "shift", "set":
-		delete(sh.vars, "@")
+		sh.vars["@"] = sh.paramsAfter(c)
 	case "read", "unset", "mapfile", "readarray", "getopts", "printf":
 		for _, name := range c.words[1:] {
 			delete(sh.vars, name.text)

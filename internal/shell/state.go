@@ -63,10 +63,17 @@ func (sh *shell) join(other *shell) {
 }
 
 func (sh *shell) keepSharedVars(other *shell) {
-	maps.DeleteFunc(sh.vars, func(name, value string) bool {
-		otherValue, ok := other.vars[name]
-		return !ok || value != otherValue
-	})
+	const more = breakMark + looseMark + UnknownPiece
+	for name, value := range sh.vars {
+		start := strings.TrimSuffix(value, more)
+		switch otherValue, ok := other.vars[name]; {
+		case ok && value == otherValue:
+		case otherValue != "" && strings.HasPrefix(otherValue+breakMark, start+breakMark): // An array may have grown.
+			sh.vars[name] = start + more
+		default:
+			delete(sh.vars, name)
+		}
+	}
 }
 
 // items returns an array as a marked text.
@@ -110,8 +117,10 @@ func (sh *shell) assign(assign *syntax.Assign) {
 			}
 		}
 		sh.vars[name] = mark(items)
-	case assign.Index != nil || assign.Append:
+	case assign.Index != nil:
 		delete(sh.vars, name)
+	case assign.Append:
+		sh.vars[name] = sh.get(name) + sh.expandValue(assign.Value)
 	default:
 		sh.vars[name] = sh.expandValue(assign.Value)
 	}
@@ -139,6 +148,18 @@ func (sh *shell) declare(clause *syntax.DeclClause, f flow) {
 		words = append(words, literal(name+"="+sh.get(name)))
 	}
 	sh.run(command{flow: f, words: words})
+}
+
+// paramsAfter returns what shift or set leaves of the parameters.
+func (sh *shell) paramsAfter(c command) string {
+	first, rest, _ := strings.Cut(sh.items("@"), breakMark)
+	switch {
+	case len(c.words) > 1 && c.words[1].text == "--":
+		return mark(c.words[2:])
+	case joinWords(c.words) == "shift" && !strings.Contains(first, looseMark):
+		return rest
+	}
+	return looseMark + UnknownPiece
 }
 
 // changeDir follows cd, pushd and popd.

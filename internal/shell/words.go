@@ -236,14 +236,22 @@ func (sh *shell) substitute(part syntax.WordPart) string {
 	return UnknownPiece
 }
 
-// parameter knows $name, ${name:-default} and their like, "$@" and "${array[@]}".
+// parameter knows $name, ${name:-default} and their like, and the whole of an array, as in "$@" and ${array[*]}.
 func (sh *shell) parameter(param *syntax.ParamExp) string {
-	name := param.Param.Value
+	name := strings.Replace(param.Param.Value, "*", "@", 1)
 	index, _ := param.Index.(*syntax.Word)
 	isPlain := size(param) <= len(name)+len("${}")
+	subscript := ""
+	if isPlain {
+		subscript = param.Param.Value
+	} else if index != nil && size(param) == len(name)+len("${[@]}") {
+		subscript = index.Lit()
+	}
 	switch {
-	case name == "@" && isPlain, index != nil && index.Lit() == "@" && size(param) == len(name)+len("${[@]}"):
+	case subscript == "@":
 		return sh.items(name)
+	case subscript == "*":
+		return quoteMark + unmark(sh.items(name))
 	case isPlain:
 		return quoteMark + sh.get(name)
 	case param.Exp == nil || !phrase.Among(param.Exp.Op.String(), "- :- = :="):

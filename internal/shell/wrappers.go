@@ -28,7 +28,7 @@ var wrappers = [...]wrapper{
 	{names: "time stdbuf", valued: "efio", long: "format output"},
 	{names: "timeout gtimeout flock cmd", valued: "ksw", long: "kill-after signal timeout", skip: 1},
 	{names: "nice nohup exec watch setsid caffeinate", valued: "ant", long: "adjustment interval"},
-	{names: "ionice", valued: "cn"},
+	{names: "ionice chronic unbuffer busybox wsl and or", valued: "cn"}, // The last two are those of fish.
 	{names: "xargs", valued: "adEIJLnPs", long: "arg-file delimiter max-args max-procs"},
 	{names: "npx bunx pnpx uvx corepack cross-env dotenv xvfb-run", valued: "ep", long: "package from with"},
 	{names: "npm pnpm yarn bun bundle mise asdf", verbs: "exec dlx x"},
@@ -111,6 +111,9 @@ func (sh *shell) dropOptions(c command) {
 	head := 1
 	if c.words[1].text == "compose" {
 		head = 2
+	}
+	if len(c.words) > head && c.words[head] == (word{text: UnknownPiece, loose: true}) { // It may hold any options.
+		c.words = slices.Concat(c.words[:head], []word{literal("-C")}, c.words[head:])
 	}
 	spec := optionSpec{
 		valued: "CcFfHnR", inOrder: true,
