@@ -11,7 +11,7 @@ import (
 
 // TestThePriceOfHoldsInATask plays a feature of 15 requests, whose prompt names no path, and checks the docs' figure.
 func TestThePriceOfHoldsInATask(t *testing.T) {
-	files := map[string]string{"api/users.ts": "old\n", "api/routes.ts": "old\n", "ui/App.tsx": "old\n", "docs/a.md": "a\n"}
+	files := map[string]string{"api/users.ts": "old", "api/routes.ts": "old", "ui/App.tsx": "old", "docs/a.md": "a"}
 	for name, rule := range map[string]struct {
 		scope string
 		lines int

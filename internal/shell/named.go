@@ -90,8 +90,11 @@ func filesIn(folder string) []string {
 // NamedIn returns all that could be a path in a text of any language, as seen from dir.
 func NamedIn(text, dir, home string) []string {
 	// A script may join a path from its pieces.
-	text += "\n" + strings.NewReplacer(`', '`, "/", `", "`, "/", `','`, "/", `","`, "/",
-		`' / '`, "/", `" / "`, "/", `') / '`, "/", `") / "`, "/").Replace(text)
+	joined := strings.ReplaceAll(text, "'", `"`)
+	for _, joint := range []string{`", "`, `","`, `" / "`, `") / "`} {
+		joined = strings.ReplaceAll(joined, joint, "/")
+	}
+	text += "\n" + joined
 	isQuote := func(r rune) bool { return strings.ContainsRune("\"'`\r\n", r) }
 	isBreak := func(r rune) bool { return isQuote(r) || unicode.IsSpace(r) || strings.ContainsRune("(){}<>,;=|&", r) }
 	var names []string

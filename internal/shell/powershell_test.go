@@ -57,7 +57,8 @@ func TestPowerShellReadsAndAliases(t *testing.T) {
 	if !slices.Equal(effects.Reads, want) || !effects.ReadOnly {
 		t.Errorf("got %+v", effects)
 	}
-	if got := PowerShell.Analyze(`del -Recurse a`, testCwd, testHome).Commands(); !slices.Contains(got, "Remove-Item -Recurse a") {
+	got := PowerShell.Analyze(`del -Recurse a`, testCwd, testHome).Commands()
+	if !slices.Contains(got, "Remove-Item -Recurse a") {
 		t.Errorf("got %q", got)
 	}
 	for _, line := range []string{`[IO.File]::Delete('a')`, `$x.Save()`, `Stop-Process 1`, `ls | % { ri $_ }`, `ls > $x`} {

@@ -181,7 +181,8 @@ func (sh *shell) expandLiteral(text string, i, count int, at place) string {
 	}
 	// Bash also expands a tilde in an argument that looks like an assignment, such as dd's of=~/x.
 	name, rest, found := strings.Cut(text, "~")
-	if i > 0 || !found || name != "" && !(at == inArgument && strings.HasSuffix(name, "=")) {
+	startsValue := name == "" || at == inArgument && strings.HasSuffix(name, "=")
+	if i > 0 || !found || !startsValue {
 		return unescape(text)
 	}
 	home := UnknownPiece

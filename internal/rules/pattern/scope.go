@@ -160,7 +160,11 @@ func (s Scope) Has(path string) bool {
 
 // Sample makes up a path that a pattern names.
 func Sample(glob string) string {
-	return strings.Trim(strings.NewReplacer("**/", "", "**", "x", "*", "x", "?", "x", `\`, "").Replace(glob), "/")
+	name := strings.ReplaceAll(strings.ReplaceAll(glob, "**/", ""), `\`, "")
+	for _, wildcard := range []string{"**", "*", "?"} {
+		name = strings.ReplaceAll(name, wildcard, "x")
+	}
+	return strings.Trim(name, "/")
 }
 
 // HasExtension reports whether a path or pattern ends like the name of a file.
