@@ -1,7 +1,6 @@
 package events
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -18,8 +17,6 @@ import (
 
 // MaxSize is the largest event that is acted on.
 const MaxSize = 64 << 20
-
-const usualSize = 32 << 10
 
 // The sources of a SessionStart that end a context.
 const (
@@ -57,15 +54,15 @@ type Event struct {
 
 // Read reads one event. It takes all of the input, so that the host never writes to a closed pipe.
 func Read(input io.Reader) (Event, error) {
-	data := bytes.NewBuffer(make([]byte, 0, usualSize))
-	if _, err := data.ReadFrom(io.LimitReader(input, MaxSize+1)); err != nil {
+	data, err := io.ReadAll(io.LimitReader(input, MaxSize+1))
+	if err != nil {
 		return Event{}, fmt.Errorf("read the event: %w", err)
 	}
-	if data.Len() > MaxSize {
+	if len(data) > MaxSize {
 		_, _ = io.Copy(io.Discard, input)
 		return Event{}, fmt.Errorf("the event is larger than %d MiB", MaxSize>>20)
 	}
-	raw := strings.TrimSpace(fsys.TrimBOM(data.String()))
+	raw := strings.TrimSpace(fsys.TrimBOM(string(data)))
 	if !strings.HasPrefix(raw, "{") || !strings.HasSuffix(raw, "}") {
 		return Event{}, errors.New("the event is not a JSON object")
 	}
