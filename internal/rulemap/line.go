@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
 
@@ -119,10 +120,10 @@ func (d detail) code(text string) string {
 
 // addsToName reports whether a topic has a word that the rule's path does not give away.
 func addsToName(topic, name string) bool {
-	known := strings.ToLower(name) + " rules conventions guidelines guide standards and"
+	known := strings.ToLower(name) + " rules conventions guidelines guide standards"
 	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	for word := range strings.FieldsFuncSeq(strings.ToLower(topic), isBreak) {
-		if !strings.Contains(known, word) {
+		if !strings.Contains(known, word) && !phrase.Filler.Has(word) {
 			return true
 		}
 	}

@@ -42,20 +42,29 @@ func (a Area) Covers(other Area) bool {
 	return (other.Flat || !a.Flat) && a.Contains(path.Join(other.Folder, cmp.Or(other.Word, other.Name, "*")))
 }
 
-// Glob returns the area as a rule's pattern.
-func (a Area) Glob() string {
-	literal := pattern.Literal
-	name := literal(a.Name)
-	if start, ending, isPattern := strings.Cut(a.Name, "*"); isPattern {
-		name = literal(start) + "*" + literal(ending)
+// Glob returns an area as a rule's pattern.
+func (r *Repository) Glob(a Area) string {
+	if a.Flat && a.Name == "" {
+		// The host would take a bare * for the subfolders too.
+		at := r.folders[a.Folder]
+		hasNoDot := func(id int) bool { return path.Ext(r.files[id].path) == "" }
+		a.Flat = len(at.folders) > 0 && !slices.ContainsFunc(at.own, hasNoDot)
+		if a.Flat {
+			a.Name = "*.*"
+		}
 	}
+	parts := strings.Split(a.Name, "*")
+	for i := range parts {
+		parts[i] = pattern.Literal(parts[i])
+	}
+	name := strings.Join(parts, "*")
 	if a.Word != "" {
 		name = "*" + a.Word + "*" // The host ignores case, and matches folders too.
 	}
 	if a.Flat {
-		return path.Join(literal(a.Folder), cmp.Or(name, "*"))
+		return path.Join(pattern.Literal(a.Folder), name)
 	}
-	return path.Join(literal(a.Folder), "**", name)
+	return path.Join(pattern.Literal(a.Folder), "**", name)
 }
 
 // Union returns the areas of both lists, without those that another covers. It keeps their order.
@@ -71,19 +80,4 @@ func Union(areas []Area, more ...Area) []Area {
 		}
 	}
 	return all
-}
-
-// Widen replaces many files of one folder by the folder, where the next one of their kind will be written.
-func Widen(areas []Area) []Area {
-	const several = 10
-	named := map[string]int{}
-	for _, area := range areas {
-		if area.Flat && area.Name != "" && area.Folder != "." {
-			named[area.Folder]++
-		}
-		if named[area.Folder] == several {
-			areas = Union(areas, Area{Folder: area.Folder, Flat: true})
-		}
-	}
-	return areas
 }

@@ -79,6 +79,21 @@ func OwnCalls(doc *markdown.Document, within markdown.Range) []string {
 	return triggers
 }
 
+// CallsInTitle returns the triggers for the commands that a heading names, as far as a code span shows them.
+func CallsInTitle(doc *markdown.Document, title string) []string {
+	var triggers []string
+	for _, span := range doc.CodeSpans {
+		words := strings.Fields(span.Code)
+		if len(words) < 2 || !isPlainWord(words[1]) || callOf(words) == "" || strings.Contains(words[0]+words[1], "/") {
+			continue
+		}
+		if call := words[0] + " " + words[1]; strings.Contains(title, call) {
+			triggers = append(triggers, "Bash("+call+" *)")
+		}
+	}
+	return triggers
+}
+
 // Remote returns the triggers for the commands among some clues that act on another machine, as a deployment's do.
 func Remote(clues Clues) []string {
 	return slices.DeleteFunc(Triggers(clues), func(call string) bool {

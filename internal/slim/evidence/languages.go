@@ -23,6 +23,20 @@ func extensionsOf(language string) []string {
 	return nil
 }
 
+// findLanguages notes the sources of each language that has several.
+func (r *Repository) findLanguages() {
+	const several = 5
+	for entry := range strings.SplitSeq(languages, ",") {
+		names, _, _ := strings.Cut(entry, ":")
+		files := slices.DeleteFunc(r.ofLanguage(strings.Fields(names)[0]), func(id int) bool {
+			return !r.files[id].isSource()
+		})
+		if len(files) >= several {
+			r.byLanguage = append(r.byLanguage, files)
+		}
+	}
+}
+
 func (r *Repository) ofLanguage(language string) []int {
 	var files []int
 	for _, extension := range extensionsOf(language) {

@@ -135,7 +135,7 @@ func (r *Repository) Around(name string) (Area, bool) {
 // Called returns what people would call an area: the end of its path, as much as tells it from others.
 func (r *Repository) Called(area Area) string {
 	if name, _, _ := strings.Cut(strings.TrimLeft(area.Name, "*."), "."); name != "" {
-		return strings.TrimSuffix(name, "*")
+		return strings.TrimRight(name, "*_-")
 	}
 	names := slices.DeleteFunc(strings.Split(area.Folder, "/"), func(name string) bool {
 		return phrase.Among(name, ". src lib libs app apps main internal pkg packages include bin")
@@ -148,18 +148,22 @@ func (r *Repository) Called(area Area) string {
 }
 
 // family returns the area of a file and of those named after it, such as its header, its test and its parts to come.
-// A small folder is about one thing, so there it is all of the folder.
+// A small folder is about one thing, so there it is all of the folder. In a large one, a name's first word often is.
 func (r *Repository) family(name string) Area {
 	const large = 12
 	area := Area{Folder: path.Dir(name), Name: path.Base(name), Flat: true}
-	if area.Folder == "." {
+	own := r.folders[area.Folder].own
+	start, _, _ := strings.Cut(area.Name, ".")
+	switch {
+	case area.Folder == ".":
+		return area
+	case len(own) < large:
+		area.Name = ""
+		return area
+	case start == "":
 		return area
 	}
-	if start, _, _ := strings.Cut(area.Name, "."); len(r.folders[area.Folder].own) < large {
-		area.Name = ""
-	} else if start != "" {
-		area.Name = start + "*"
-	}
+	area.Name = start + "*"
 	return area
 }
 

@@ -23,6 +23,8 @@ type Repository struct {
 	holders map[string][]int // the files that hold a name, as Search found them
 	located map[string][]int
 	touched map[Area][]int // the tasks that touch an area
+
+	byLanguage [][]int // the sources in each language of the project
 }
 
 type file struct {
@@ -36,6 +38,9 @@ type file struct {
 func (f file) isCode() bool {
 	return !f.isProse && (f.path[0] != '.' || !strings.Contains(f.path, "/") || strings.HasPrefix(f.path, ".github/"))
 }
+
+// isSource reports whether a file is code, and no test.
+func (f file) isSource() bool { return f.isCode() && !f.isTest }
 
 type folder struct {
 	path    string
@@ -76,6 +81,7 @@ func NewRepository(names []string, tasks [][]string) *Repository {
 	r.imagineTasks()
 	r.weigh()
 	r.sum(r.root)
+	r.findLanguages()
 	return r
 }
 

@@ -17,7 +17,13 @@ type prices struct {
 // Areas returns all that a text may govern, the likeliest first. It is the narrower the better the title agrees.
 func (f Finding) Areas() []Area {
 	size := 0.4 + 4*f.agreement*f.agreement
-	return f.repository.areasFor(f.shares, prices{size: size, pattern: 0.03, covered: 0.9})
+	var areas []Area
+	for _, area := range f.repository.areasFor(f.shares, prices{size: size, pattern: 0.03, covered: 0.9}) {
+		// A whole rule holds beneath its folders too.
+		area.Flat = area.Flat && (area.Name != "" || !f.isRule)
+		areas = Union(areas, area)
+	}
+	return areas
 }
 
 // Wide returns fewer and larger areas, for an order that holds wherever the like of its examples is written.

@@ -9,11 +9,14 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"rulekeeper/internal/phrase"
 )
 
 const (
 	maxRead       = 512 << 10 // The start of a longer file shows what it is about.
 	maxLineLength = 300       // Lines that are longer on average were written by a program.
+	maxNotice     = 300       // A generator says so within this many bytes.
 )
 
 // Search reads the files once, and notes which of them hold each of the names. progress may be nil.
@@ -73,7 +76,8 @@ func readCode(tree fs.FS, f file, buffer []byte) []byte {
 	defer opened.Close()
 	size, _ := io.ReadFull(opened, buffer) // Most files end before the buffer does.
 	text := buffer[:size]
-	if bytes.IndexByte(text, 0) >= 0 || size > maxLineLength*(bytes.Count(text, []byte("\n"))+1) {
+	isPacked := size > maxLineLength*(bytes.Count(text, []byte("\n"))+1)
+	if isPacked || bytes.IndexByte(text, 0) >= 0 || phrase.Generated.In(string(text[:min(size, maxNotice)])) {
 		return nil
 	}
 	return text

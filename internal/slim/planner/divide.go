@@ -3,6 +3,7 @@ package planner
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
@@ -142,6 +143,11 @@ func (p *planner) placeOf(u unit, outer place) place {
 	const seldom = 0.3
 	fewOrders := u.share(hasOrders) <= maxOrderShare
 	switch {
+	case outer.kind == beforeCalls && own.kind == beforeCalls && isSection &&
+		!phrase.Committing.In(u.doc.Slice(u.node.Range)):
+		// Every task commits, so a section on another deed does not take that from the heading above it.
+		outer.before = withoutCommit(outer.before)
+		return outer.with(place{before: own.before})
 	case outer.kind == beforeCalls && (!isSection || own.kind != withFiles):
 		return outer.with(place{before: own.before})
 	case outer.kind == onRequest && fewOrders && (own.kind != withFiles || p.chance(own) > seldom):
@@ -150,7 +156,7 @@ func (p *planner) placeOf(u unit, outer place) place {
 		return own.with(place{before: outer.before})
 	case own.kind != nowhere:
 		return own
-	case outer.kind == withFiles && (!isSection || !u.isMain || len(u.clues().Names) > 0):
+	case outer.kind == withFiles && (!isSection || !u.isMain || u.showsCode()):
 		return outer
 	case u.isRule:
 		// In a rule, a table is as binding as an order, unless its title says otherwise.
@@ -169,6 +175,13 @@ func (p *planner) isBroadReference(u unit, at place) bool {
 	const often = 0.45
 	return at.kind == withFiles && !at.isSubject && !u.isRule && !u.node.isEntry() && p.chance(at) > often &&
 		u.ordering() <= maxOrdering && u.isReference() && len(u.clues().Languages) == 0
+}
+
+// showsCode reports whether a unit has names, and sets some off as code. In prose alone they may be brands.
+func (u unit) showsCode() bool {
+	isCode := func(span markdown.CodeSpan) bool { return !strings.Contains(span.Code, " ") }
+	return len(u.clues().Names) > 0 && (len(markdown.Within(u.doc.Fences, u.node.Range)) > 0 ||
+		slices.ContainsFunc(markdown.Within(u.doc.CodeSpans, u.node.Range), isCode))
 }
 
 func (u unit) holdsRecord() bool { return len(markdown.Within(u.records, u.node.Range)) > 0 }
@@ -233,7 +246,7 @@ func (p *planner) movable(u unit, at place) unit {
 	}
 	// Every task commits, so one order on that would make all the rest load always.
 	const leastSaving = 150 // tokens
-	rest := safe.only(func(block *node) bool { return !slices.ContainsFunc(block.orders, order.forbidsCommit) })
+	rest := safe.only(func(block *node) bool { return !slices.ContainsFunc(block.orders, order.isDueAtCommit) })
 	if !u.isScoped && float64(rest.tokens)*(1-p.chance(at)) > leastSaving {
 		return rest
 	}

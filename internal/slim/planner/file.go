@@ -60,7 +60,7 @@ func readFile(source *slim.Source) *file {
 		}
 		block.clues = evidence.Read(f.doc, block.Range)
 		block.orders = ordersIn(f.doc, block.Range, hasOrderLabel(f.doc, block.Range) ||
-			block.isEntry() && leadsToOrders(f.doc, block.parent))
+			block.isEntry() && (leadsToOrders(f.doc, block.parent) || phrase.Forbidding.In(block.section().title)))
 		if slices.ContainsFunc(owned, func(r markdown.Range) bool { return r.Start < block.End && block.Start < r.End }) {
 			block.stays = staysGenerated
 		}

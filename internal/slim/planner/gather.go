@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"slices"
 
 	"rulekeeper/internal/slim"
@@ -22,30 +23,23 @@ type group struct {
 	tokens int
 }
 
-// gather adds each piece to the group where it costs least, or to one of its own. A group that is too small is dropped.
+// gather puts each piece in the group where it costs least. A group that is too small is dropped.
 func (p *planner) gather(groups []*group, pieces []piece) []*group {
-	slices.SortStableFunc(pieces, func(a, b piece) int { return b.tokens - a.tokens })
-	for _, next := range pieces {
-		best := &group{place: next.place}
-		lowest := float64(rulePrice)
-		if next.tokens < minRule {
-			lowest *= 2 // The alternative is to stay.
+	// The narrow scopes come first, or their small pieces would each join a wide one before they can meet.
+	slices.SortStableFunc(pieces, func(a, b piece) int {
+		return cmp.Or(cmp.Compare(p.chance(a.place), p.chance(b.place)), b.tokens-a.tokens)
+	})
+	homes := make([]*group, len(pieces))
+	for i, next := range pieces {
+		groups, homes[i] = p.join(groups, next)
+	}
+	// A better group may have formed since.
+	for i, next := range pieces {
+		if next.kind == withFiles {
+			homes[i].remove(next)
+			groups = slices.DeleteFunc(groups, func(g *group) bool { return len(g.pieces) == 0 })
+			groups, _ = p.join(groups, next)
 		}
-		for _, g := range groups {
-			if !p.fits(g, next) {
-				continue
-			}
-			if cost := p.joiningCost(g, next); cost < lowest {
-				best = g
-				lowest = cost
-			}
-		}
-		if len(best.pieces) == 0 {
-			groups = append(groups, best)
-		}
-		best.place = best.with(next.place)
-		best.pieces = append(best.pieces, next)
-		best.tokens += next.tokens
 	}
 	// What is left of a project that has been slimmed reads a little differently, and moves only once it has grown.
 	isSlimmed := slices.ContainsFunc(p.files, func(f *file) bool {
@@ -72,6 +66,50 @@ func (p *planner) gather(groups []*group, pieces []piece) []*group {
 		}
 	}
 	return groups
+}
+
+// join adds a piece to the group where it costs least, which may be a new one.
+func (p *planner) join(groups []*group, next piece) ([]*group, *group) {
+	best := &group{}
+	lowest := float64(rulePrice)
+	if next.tokens < minRule {
+		lowest *= 2 // The alternative is to stay.
+	}
+	for _, g := range groups {
+		if !p.fits(g, next) {
+			continue
+		}
+		if cost := p.joiningCost(g, next); cost < lowest {
+			best = g
+			lowest = cost
+		}
+	}
+	if len(best.pieces) == 0 {
+		groups = append(groups, best)
+	}
+	best.add(next)
+	return groups, best
+}
+
+func (g *group) add(next piece) {
+	if len(g.pieces) == 0 || next.tokens > g.pieces[0].tokens {
+		g.place = next.with(g.place)
+		g.pieces = slices.Insert(g.pieces, 0, next)
+	} else {
+		g.place = g.with(next.place)
+		g.pieces = append(g.pieces, next)
+	}
+	g.tokens += next.tokens
+}
+
+func (g *group) remove(leaving piece) {
+	members := g.pieces
+	*g = group{}
+	for _, member := range members {
+		if member.blocks[0] != leaving.blocks[0] {
+			g.add(member)
+		}
+	}
 }
 
 // fits reports whether a piece and a group are about the same, and small enough for one rule.

@@ -30,6 +30,7 @@ type place struct {
 	areas     []evidence.Area // the likeliest first
 	patterns  []string        // a scope that the project wrote for another tool, which replaces the areas
 	before    []string
+	keywords  []string
 	isSubject bool // the text names its path itself, and mostly describes it
 	why       string
 	doubt     string
@@ -38,6 +39,7 @@ type place struct {
 func (at place) with(other place) place {
 	at.areas = evidence.Union(at.areas, other.areas...)
 	at.before = union(at.before, other.before)
+	at.keywords = union(at.keywords, other.keywords)
 	return at
 }
 
@@ -76,6 +78,9 @@ func (p *planner) judge(u unit) place {
 	if u.isScoped || u.isRule && !isTop {
 		// Someone gave this text its company, or its scope, so it takes more to part it from them.
 		isAboutCode = (!u.isScoped || p.isOverlarge(u.file)) && density >= sureDensity && found.Names >= featureNames
+	}
+	if u.isMain && phrase.WorkTitle.Has(strings.ToLower(title)) {
+		isAboutCode = density >= sureDensity
 	}
 	var areas []evidence.Area
 	if isAboutCode {

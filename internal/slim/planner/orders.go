@@ -9,38 +9,6 @@ import (
 	"rulekeeper/internal/slim/evidence"
 )
 
-const (
-	commitCall = "Bash(git commit *)"
-	pushCall   = "Bash(git push *)"
-	prCall     = "Bash(gh pr *)"
-)
-
-// callsOfDeeds returns the calls that announce the deeds that a text speaks of.
-func callsOfDeeds(text string) []string {
-	branching := []string{"Bash(git checkout *)", "Bash(git switch *)", commitCall, pushCall}
-	deeds := []struct {
-		words phrase.List
-		calls []string
-	}{
-		{words: phrase.Committing, calls: []string{commitCall}},
-		{words: phrase.Pushing, calls: []string{pushCall}},
-		{words: phrase.Proposing, calls: []string{prCall, pushCall}},
-		{words: phrase.Merging, calls: []string{"Bash(git merge *)", prCall}},
-		{words: phrase.Branching, calls: branching},
-		{words: "git", calls: append([]string{"Bash(git add *)"}, branching...)},
-		{words: phrase.Releasing, calls: []string{"Bash(git tag *)", "Bash(gh release *)"}},
-		{words: phrase.Filing, calls: []string{"Bash(gh issue *)"}},
-		{words: phrase.Subagent, calls: []string{"Agent"}},
-	}
-	var calls []string
-	for _, deed := range deeds {
-		if deed.words.In(text) {
-			calls = union(calls, deed.calls)
-		}
-	}
-	return calls
-}
-
 // order is a sentence that says what must or must never be done.
 type order struct {
 	markdown.Range
@@ -53,18 +21,11 @@ type order struct {
 	// occasions are the calls of the deeds that it speaks of, such as a commit.
 	occasions []string
 	paths     []string
+	names     []string
 }
 
-func (o order) forbidsCommit() bool { return slices.Contains(o.forbidden, commitCall) }
-
-// callsOfRareDeeds returns the calls of the deeds in a sentence that few tasks do, so that a trigger costs little.
-func callsOfRareDeeds(words string, clues evidence.Clues) []string {
-	if len(clues.Names) > 1 && !phrase.List("no merg*,merge to main,merge into main").In(words) {
-		return nil // Code is merged and released too.
-	}
-	return slices.DeleteFunc(callsOfDeeds(words), func(call string) bool {
-		return strings.HasPrefix(call, "Bash(git ") && call != "Bash(git merge *)" || call == "Bash(gh release *)"
-	})
+func (o order) isDueAtCommit() bool {
+	return slices.Contains(o.forbidden, commitCall) || slices.Contains(o.occasions, commitCall)
 }
 
 // speaksOfDeed reports whether a section has a deed or a command of its own, and is not on conduct.
@@ -91,45 +52,31 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 		if start, end := phrase.Recalling.Find(words); start >= 0 {
 			words = words[:start] + words[end:]
 		}
-		forbids := phrase.Forbidding.In(words)
-		isForNewFiles := opensWith(words, phrase.ToCome)
-		if !all && !forbids && !isForNewFiles && !phrase.Obliging.In(words) && !opensWith(words, phrase.Imperative) {
+		if !all && !isOrder(words) {
 			continue
 		}
 		clues := evidence.Read(doc, sentence)
-		found := order{Range: sentence, paths: clues.Paths, isForNewFiles: isForNewFiles || phrase.AnyNew.In(words)}
-		if forbids {
-			found.forbidden = union(evidence.Triggers(clues), evidence.OwnCalls(doc, sentence))
-		}
-		if forbids && len(found.forbidden) == 0 {
-			deeds := afterProhibitions(words)
-			// Code is branched on and merged too.
-			if len(clues.Names) == 0 || phrase.Committing.In(deeds) || phrase.Pushing.In(deeds) {
-				found.forbidden = callsOfDeeds(deeds)
-			}
-		}
-		// What is to be done before a push must be known then, whichever files were touched.
-		if _, occasion, ok := strings.Cut(words, "before "); ok {
-			occasion = occasion[:min(len(occasion), len("opening a pull request"))]
-			if phrase.Pushing.In(occasion) || phrase.Proposing.In(occasion) {
-				found.forbidden = union(found.forbidden, []string{pushCall})
-			}
-		}
-		if forbids || opensWith(words, "no,before") {
-			found.forbidden = union(found.forbidden, callsOfRareDeeds(words, clues))
-		}
-		// Beside a name from the code, such words are about the code.
-		if len(clues.Names) == 0 {
-			found.isGeneral = len(clues.Paths) == 0
-			found.isConduct = phrase.Conduct.In(words) || found.isGeneral && phrase.EveryTask.In(words)
-			found.occasions = callsOfDeeds(strings.ReplaceAll(words, "branch", "")) // Most deeds name a branch.
-			if !phrase.AtCommit.In(words) {
-				found.occasions = slices.DeleteFunc(found.occasions, func(call string) bool { return call == commitCall })
-			}
-		}
-		orders = append(orders, found)
+		// Beside a name from the code, words about the conversation are about the code.
+		isPlain := len(clues.Names) == 0
+		isGeneral := isPlain && len(clues.Paths) == 0
+		isConduct := isPlain && phrase.Conduct.In(words) || isGeneral && phrase.EveryTask.In(words)
+		orders = append(orders, order{
+			Range:         sentence,
+			isConduct:     isConduct || phrase.Unasked.In(words),
+			isForNewFiles: opensWith(words, phrase.ToCome) || phrase.AnyNew.In(words),
+			isGeneral:     isGeneral,
+			forbidden:     forbiddenCalls(words, clues, evidence.OwnCalls(doc, sentence)),
+			occasions:     occasionsOf(words, clues),
+			paths:         clues.Paths,
+			names:         clues.Names,
+		})
 	}
 	return orders
+}
+
+func isOrder(words string) bool {
+	return phrase.Forbidding.In(words) || phrase.Obliging.In(words) || phrase.Unasked.In(words) ||
+		opensWith(words, phrase.ToCome) || opensWith(words, phrase.Imperative)
 }
 
 // leadsToOrders reports whether the head of a list or a table makes an order of each entry.
@@ -148,21 +95,6 @@ func hasOrderLabel(doc *markdown.Document, within markdown.Range) bool {
 	text := strings.TrimLeft(doc.Slice(within), "-*> ")
 	end := strings.IndexAny(text, ":*\n")
 	return end >= 0 && end <= longest && text[end] != '\n' && phrase.OrderTitle.In(text[:end])
-}
-
-// afterProhibitions returns the words that follow "never" and its like, which are the deeds.
-func afterProhibitions(sentence string) string {
-	var deeds []string
-	for {
-		_, end := phrase.Forbidding.Find(sentence)
-		if end < 0 {
-			break
-		}
-		sentence = sentence[end:]
-		next, _, _ := strings.Cut(strings.TrimSpace(sentence), " ")
-		deeds = append(deeds, next)
-	}
-	return strings.Join(deeds, " ")
 }
 
 func opensWith(sentence string, words phrase.List) bool {

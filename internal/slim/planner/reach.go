@@ -4,85 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules/pattern"
 	"rulekeeper/internal/rules/trigger"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/evidence"
 )
-
-// misses reports whether an order would arrive too late at a kind of place, whatever triggers it is given.
-func (at place) misses(o order) bool { return o.isConduct || at.isLookedUp() }
-
-// secure widens a place to the calls and the files that the orders of a unit name.
-func (p *planner) secure(u unit, at place) place {
-	for _, block := range u.blocks {
-		text := u.doc.Slice(block.Range)
-		for _, o := range block.orders {
-			at = p.secureOrder(u, o, at)
-		}
-		if at.isLookedUp() {
-			continue
-		}
-		if phrase.Spawning.In(text) && phrase.Agent.In(text) {
-			at.before = union(at.before, []string{"Agent"})
-		}
-		if at.kind != withFiles {
-			continue
-		}
-		for _, area := range p.named(block.clues.Paths) {
-			// No folder's votes speak for a manifest, or for a file at the top.
-			if u.node.isSection() && area.Folder == "." || area.Flat && hasOrders(block) && !area.IsTests() {
-				at.areas = evidence.Union(at.areas, area)
-			}
-		}
-		// An order holds for the files that the text around it names, too.
-		if hasOrders(block) {
-			at.areas = evidence.Union(at.areas, p.repository.Namesakes(block.clues.Names)...)
-		}
-		if hasOrders(block) && !u.isRule {
-			const label = 30 // bytes
-			at.areas = evidence.Union(at.areas, p.repository.Parts(text[:min(len(text), label)])...)
-		}
-	}
-	if at.kind == withFiles && u.share(hasOrders) > 0 {
-		at.before = union(at.before, evidence.Remote(u.clues()))
-	}
-	at.areas = evidence.Widen(at.areas)
-	return at
-}
-
-func (p *planner) secureOrder(u unit, o order, at place) place {
-	at.before = union(at.before, o.forbidden)
-	if at.kind == beforeCalls {
-		at.before = union(at.before, o.occasions)
-	}
-	// A new file need not be named after an old one.
-	isFamily := func(area evidence.Area) bool { return area.Flat && area.Folder != "." }
-	if first := slices.IndexFunc(at.areas, isFamily); o.isForNewFiles && first >= 0 {
-		at.areas = evidence.Union(at.areas, evidence.Area{Folder: at.areas[first].Folder, Flat: true})
-	}
-	at.areas = evidence.Union(at.areas, p.named(o.paths)...)
-	isAgents := func(written string) bool { return strings.HasPrefix(written, ".claude/") }
-	if !u.isScoped && slices.ContainsFunc(o.paths, isAgents) {
-		at.areas = evidence.Union(at.areas, evidence.Area{Folder: ".claude"})
-	}
-	if at.kind == withFiles && !u.isRule {
-		at.areas = evidence.Union(at.areas, p.repository.Parts(u.doc.Slice(o.Range))...)
-	}
-	return at
-}
-
-// named returns the areas that some paths in a text stand for.
-func (p *planner) named(paths []string) []evidence.Area {
-	var areas []evidence.Area
-	for _, written := range paths {
-		if area, ok := p.repository.Named(written); ok {
-			areas = append(areas, area)
-		}
-	}
-	return areas
-}
 
 // Order is a sentence that says what must or must never be done, and that a plan takes out of reach.
 type Order struct {

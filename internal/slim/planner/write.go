@@ -63,7 +63,7 @@ func (w *writer) addAlternatives(p *planner, u unit) {
 }
 
 func (w *writer) move(p *planner, g *group) Move {
-	move := Move{Paths: g.patterns, Tokens: g.tokens, Why: g.why, Doubt: g.doubt}
+	move := Move{Paths: g.patterns, Keywords: g.keywords, Tokens: g.tokens, Why: g.why, Doubt: g.doubt}
 	move.Before = slices.DeleteFunc(slices.Clone(g.before), func(call string) bool {
 		return slices.ContainsFunc(g.before, func(wider string) bool {
 			start, isPattern := strings.CutSuffix(wider, "*)")
@@ -72,7 +72,7 @@ func (w *writer) move(p *planner, g *group) Move {
 	})
 	for _, area := range g.areas {
 		if len(g.patterns) == 0 {
-			move.Paths = append(move.Paths, area.Glob())
+			move.Paths = append(move.Paths, p.repository.Glob(area))
 		}
 	}
 	topics, summary := p.topics(g)
@@ -86,7 +86,7 @@ func (w *writer) move(p *planner, g *group) Move {
 	// A release begins long before its tag.
 	if topic := strings.ToLower(strings.Join(topics, " ")); g.kind == beforeCalls && phrase.Releasing.In(topic) {
 		start, end := phrase.Releasing.Find(topic)
-		move.Keywords = union([]string{"release"}, []string{topic[start:end]})
+		move.Keywords = union(move.Keywords, []string{"release", topic[start:end]})
 	}
 	members := map[*file][]*node{}
 	for _, member := range g.pieces {

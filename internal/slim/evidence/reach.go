@@ -1,0 +1,152 @@
+package evidence
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"rulekeeper/internal/phrase"
+)
+
+// An order holds for more than the code that its text is about. These functions find the rest.
+
+// Documents returns the areas of the single documents among some paths.
+func (r *Repository) Documents(paths []string) []Area {
+	var areas []Area
+	for _, written := range paths {
+		if files := r.locate(written); len(files) == 1 && r.files[files[0]].isProse {
+			name := r.files[files[0]].path
+			areas = Union(areas, Area{Folder: path.Dir(name), Name: path.Base(name), Flat: true})
+		}
+	}
+	return areas
+}
+
+// Alike returns the areas for the bare names and patterns among some paths, such as style.css in every folder.
+func (r *Repository) Alike(paths []string) []Area {
+	var areas []Area
+	for _, written := range paths {
+		if len(r.governed(written)) > 1 && !strings.ContainsAny(written, "/{<:") && strings.Count(written, "*") <= 1 {
+			areas = Union(areas, Area{Folder: ".", Name: written})
+		}
+	}
+	return areas
+}
+
+// Namesakes returns the areas of the code that is called by one of some names, unless that is all over.
+func (r *Repository) Namesakes(names []string) []Area {
+	const few = 3
+	var all []Area
+	for _, name := range names {
+		var areas []Area
+		for _, id := range r.byStart[name] {
+			if f := r.files[id]; f.isSource() && len(areas) <= few {
+				areas = Union(areas, r.family(f.path))
+			}
+		}
+		if len(areas) <= few {
+			all = Union(all, areas...)
+		}
+	}
+	return all
+}
+
+// Users returns the areas of the code that holds one of some names, unless many files do.
+func (r *Repository) Users(names []string) []Area {
+	const many = 12
+	var areas []Area
+	for _, name := range names {
+		files := slices.DeleteFunc(slices.Clone(r.holders[name]), func(id int) bool { return !r.files[id].isSource() })
+		if isCompound(name) && len(files) <= many {
+			for _, id := range files {
+				areas = Union(areas, r.family(r.files[id].path))
+			}
+		}
+	}
+	return areas
+}
+
+// Parts returns the main folders that a text calls by an abbreviation, such as CLI.
+func (r *Repository) Parts(text string) []Area {
+	var areas []Area
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' }) {
+		if word == "CI" && r.folders[".github/workflows"] != nil {
+			areas = append(areas, Area{Folder: ".github/workflows"})
+		}
+		if phrase.Among(word, "CLI UI API SDK MCP TUI GUI") {
+			areas = append(areas, r.mainFolders(strings.ToLower(word), 2)...)
+		}
+	}
+	return areas
+}
+
+// Tops returns the top folders that a text calls by a word which means little else.
+func (r *Repository) Tops(text string) []Area {
+	var areas []Area
+	for _, word := range Words(text) {
+		if phrase.Among(word, "scripts backend frontend migrations infra") {
+			areas = append(areas, r.mainFolders(word, 1)...)
+		}
+	}
+	return areas
+}
+
+// mainFolders returns the folders of code that have a name, and lie no deeper than some levels.
+func (r *Repository) mainFolders(name string, levels int) []Area {
+	var areas []Area
+	for _, found := range r.byName[name] {
+		folder := r.folders[found]
+		if folder != nil && strings.Count(found, "/") < levels && r.files[folder.all[0]].isSource() {
+			areas = append(areas, Area{Folder: found})
+		}
+	}
+	return areas
+}
+
+// Kin returns the files that are called after the folder of a title, as api/mail_routes.go is after mail/.
+func (r *Repository) Kin(areas []Area, title string) []Area {
+	var kin []Area
+	for _, area := range areas {
+		name := path.Base(area.Folder)
+		if area.Name != "" || !slices.Contains(Words(title), name) {
+			continue
+		}
+		for _, f := range r.files {
+			rest, ok := strings.CutPrefix(path.Base(f.path), name)
+			if ok && f.isSource() && strings.IndexAny(rest, "_-.") == 0 {
+				kin = Union(kin, Area{Folder: path.Dir(f.path), Name: name + rest[:1] + "*", Flat: true})
+			}
+		}
+	}
+	return kin
+}
+
+// Sources returns all files of the languages that the project is written in.
+func (r *Repository) Sources() []Area {
+	var all []Area
+	for _, files := range r.byLanguage {
+		for _, id := range files {
+			all = Union(all, Area{Folder: ".", Name: "*" + path.Ext(r.files[id].path)})
+		}
+	}
+	return all
+}
+
+// Rest returns the top folders with the rest of each language that some areas hold most of.
+func (r *Repository) Rest(areas []Area) []Area {
+	const most = 0.5
+	var tops []Area
+	for _, files := range r.byLanguage {
+		rest := slices.DeleteFunc(slices.Clone(files), func(id int) bool {
+			return slices.ContainsFunc(areas, func(area Area) bool { return area.Contains(r.files[id].path) })
+		})
+		for _, id := range rest {
+			top, _, isNested := strings.Cut(r.files[id].path, "/")
+			if isNested && top[0] != '.' && float64(len(rest)) <= (1-most)*float64(len(files)) {
+				tops = Union(tops, Area{Folder: top})
+			}
+		}
+	}
+	return tops
+}

@@ -1,0 +1,127 @@
+package planner
+
+import (
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/slim/evidence"
+)
+
+const (
+	commitCall = "Bash(git commit *)"
+	pushCall   = "Bash(git push *)"
+	prCall     = "Bash(gh pr *)"
+)
+
+// callsOfDeeds returns the calls that announce the deeds that a text speaks of.
+func callsOfDeeds(text string) []string {
+	branching := []string{"Bash(git checkout *)", "Bash(git switch *)", commitCall, pushCall}
+	deeds := []struct {
+		words phrase.List
+		calls []string
+	}{
+		{words: phrase.Committing, calls: []string{commitCall}},
+		{words: phrase.Pushing, calls: []string{pushCall}},
+		{words: phrase.Proposing, calls: []string{prCall, pushCall}},
+		{words: phrase.Merging, calls: []string{"Bash(git merge *)", prCall}},
+		{words: phrase.Branching, calls: branching},
+		{words: "git", calls: append([]string{"Bash(git add *)"}, branching...)},
+		{words: phrase.Releasing, calls: []string{"Bash(git tag *)", "Bash(gh release *)"}},
+		{words: phrase.Filing, calls: []string{"Bash(gh issue *)"}},
+		{words: phrase.Subagent, calls: []string{"Agent"}},
+	}
+	var calls []string
+	for _, deed := range deeds {
+		if deed.words.In(text) {
+			calls = union(calls, deed.calls)
+		}
+	}
+	return calls
+}
+
+func remoteCalls() []string { return []string{"Bash(ssh *)", "Bash(scp *)", "Bash(rsync *)"} }
+
+// plainCalls returns the calls for the words that mean one thing only, even beside names from the code.
+func plainCalls(words string) []string {
+	var calls []string
+	if phrase.Proposing.In(words) {
+		calls = append(calls, prCall)
+	}
+	if phrase.AtCommit.In(words) {
+		calls = append(calls, commitCall)
+	}
+	if phrase.List("ssh,scp,rsync*").In(words) {
+		calls = append(calls, remoteCalls()...)
+	}
+	if phrase.List("rebas*,merge conflict*").In(words) {
+		calls = append(calls, "Bash(git rebase *)", "Bash(git pull *)", "Bash(git merge *)")
+	}
+	return calls
+}
+
+// callsOfRareDeeds returns the calls of the deeds in a sentence that few tasks do, so that a trigger costs little.
+func callsOfRareDeeds(words string, clues evidence.Clues) []string {
+	if len(clues.Names) > 1 && !phrase.List("no merg*,merge to main,merge into main").In(words) {
+		return nil // Code is merged and released too.
+	}
+	return slices.DeleteFunc(callsOfDeeds(words), func(call string) bool {
+		return strings.HasPrefix(call, "Bash(git ") && call != "Bash(git merge *)" || call == "Bash(gh release *)"
+	})
+}
+
+// forbiddenCalls returns the calls that an order forbids, or that must wait for it. Those of the project's own programs
+// are given.
+func forbiddenCalls(words string, clues evidence.Clues, own []string) []string {
+	var calls []string
+	forbids := phrase.Forbidding.In(words)
+	if forbids {
+		calls = union(evidence.Triggers(clues), own)
+	}
+	// Code is branched on and merged too.
+	if deeds := afterProhibitions(words); len(calls) == 0 &&
+		(len(clues.Names) == 0 || phrase.Committing.In(deeds) || phrase.Pushing.In(deeds)) {
+		calls = callsOfDeeds(deeds)
+	}
+	// What is to be done before a push must be known then, whichever files were touched.
+	if _, occasion, ok := strings.Cut(words, "before "); ok {
+		occasion = occasion[:min(len(occasion), len("opening a pull request"))]
+		if phrase.Pushing.In(occasion) || phrase.Proposing.In(occasion) {
+			calls = union(calls, []string{pushCall})
+		}
+	}
+	if forbids || opensWith(words, "no,before") {
+		calls = union(calls, callsOfRareDeeds(words, clues))
+	}
+	return calls
+}
+
+// occasionsOf returns the calls of the deeds that an order speaks of, and of the commands in it that few tasks run.
+func occasionsOf(words string, clues evidence.Clues) []string {
+	rare := slices.DeleteFunc(slices.Clone(clues.Commands), evidence.IsEveryday)
+	calls := evidence.Triggers(evidence.Clues{Commands: rare})
+	if len(clues.Names) == 0 {
+		calls = union(callsOfDeeds(strings.ReplaceAll(words, "branch", "")), calls) // Most deeds name a branch.
+	}
+	return union(withoutCommit(calls), plainCalls(words))
+}
+
+// withoutCommit leaves out the call that every task makes.
+func withoutCommit(calls []string) []string {
+	return slices.DeleteFunc(slices.Clone(calls), func(call string) bool { return call == commitCall })
+}
+
+// afterProhibitions returns the words that follow "never" and its like, which are the deeds.
+func afterProhibitions(sentence string) string {
+	var deeds []string
+	for {
+		_, end := phrase.Forbidding.Find(sentence)
+		if end < 0 {
+			break
+		}
+		sentence = sentence[end:]
+		next, _, _ := strings.Cut(strings.TrimSpace(sentence), " ")
+		deeds = append(deeds, next)
+	}
+	return strings.Join(deeds, " ")
+}

@@ -1,0 +1,108 @@
+package planner
+
+import (
+	"fmt"
+	"testing"
+)
+
+// letters returns a project whose main file has a section on src/mail/ with some more text.
+func letters(text string, code files) files {
+	all := files{"CLAUDE.md": top + "## Letters (`src/mail/`)\n\n" + text + " KEY\n" + story(30)}
+	for name, content := range code {
+		all[name] = content
+	}
+	return all
+}
+
+func TestAnOrderReachesWhereItHolds(t *testing.T) {
+	const rule = ".claude/rules/letters.md"
+	many := files{}
+	for i := range 120 {
+		many[fmt.Sprintf("src/money/part%d.ts", i)] = "roundMinorUnits postEntry openLedger LedgerEntry"
+	}
+	many["sdk/client.ts"] = "x"
+	many[".claude/rules/money.md"] = "# Rules\n\nKEY Always use " + money + "Never skip " + money + "Never mock " + money
+	checkPlaces(t, map[string]placing{
+		"a top folder that is called by its name": {
+			files: letters("Never send one from scripts.", files{"scripts/send.ts": "x"}),
+			want:  want{to: rule, loads: "scripts/new.sh", skips: "src/web/a.ts"},
+		},
+		"the files of a language": {
+			files: letters("Never put an address in Python files.", nil),
+			want:  want{to: rule, loads: "tools/new.py", skips: "src/web/a.ts"},
+		},
+		"all code": {
+			files: letters("All code must sign what it sends.", nil),
+			want:  want{to: rule, loads: "src/web/new.ts other/a.ts", skips: "roles/lead.md"},
+		},
+		"what follows every change": {
+			files: files{"CLAUDE.md": top + "## Releases\n\nAlways rebuild after making changes. KEY\n" + story(30)},
+			want:  want{to: ".claude/rules/releases.md", loads: "src/web/a.ts", before: "Bash(git tag *)"},
+		},
+		"what the user sees": {
+			files: letters("No user-facing text may hold an address; never print one.", files{"src/ui/page.ts": "x"}),
+			want:  want{to: rule, loads: "src/ui/new.ts", skips: "src/money/a.ts"},
+		},
+		"the files that are called after its folder": {
+			files: files{
+				"CLAUDE.md":              top + "## Mail (`src/mail/`)\n\nNever sign twice. KEY\n" + story(30),
+				"src/web/mail_routes.ts": "x",
+			},
+			want: want{to: ".claude/rules/mail.md", loads: "src/web/mail_forms.ts", skips: "src/web/a.ts"},
+		},
+		"every file of a name": {
+			files: letters("Never edit `a.ts` by hand.", nil),
+			want:  want{to: rule, loads: "src/web/a.ts src/new/a.ts", skips: "src/web/b.ts"},
+		},
+		"a document at the top": {
+			files: letters("They are signed. Never reword PLEDGE.md.", files{"PLEDGE.md": "x"}),
+			want:  want{to: rule, loads: "PLEDGE.md"},
+		},
+		"but not one that is to be read": {
+			files: letters("Always read PLEDGE.md.", files{"PLEDGE.md": "x"}),
+			want:  want{to: rule, skips: "PLEDGE.md"},
+		},
+		"the users of what every new file must use": {
+			files: letters("Any new sender must call `openLedger`.", nil),
+			want:  want{to: rule, loads: "src/money/new.ts", skips: "src/web/a.ts"},
+		},
+		"the rest of its language": {
+			files: many,
+			want:  want{to: ".claude/rules/money.md", loads: "sdk/new.ts"},
+		},
+		"a command that it speaks of": {
+			files: letters("Always name the sender in `gh pr create`.", nil),
+			want:  want{to: rule, before: "Bash(gh pr create *)"},
+		},
+		"but not an everyday one that it asks for": {
+			files: letters("Always check the sender with `npm test`.", nil),
+			want:  want{to: rule, notBefore: "Bash(npm test *)"},
+		},
+		"a pull request, even beside a name": {
+			files: letters("A PR must list each `sendLetter`.", nil),
+			want:  want{to: rule, before: prCall},
+		},
+		"a rebase under a heading that forbids": {
+			files: letters("Hello.\n\n### Never do these\n\n- Rebasing a letter", nil),
+			want:  want{to: rule, before: "Bash(git rebase *)"},
+		},
+		"a command in its heading": {
+			files: letters("Hello.\n\n### shop wipe deletes drafts\n\nIt was `shop wipe --all`. Never trust its count.", nil),
+			want:  want{to: rule, before: "Bash(shop wipe *)"},
+		},
+		"a deployment": {
+			files: letters("Hello.\n\n### Deployment\n\nNever overwrite the queue.", nil),
+			want:  want{to: rule, before: "Bash(ssh *)", phrase: "deploy"},
+		},
+		"no commit for a section on another deed": {
+			files: files{"CLAUDE.md": top + "## Commits and PRs\n\n### Subjects\n" + story(40) + "### PR body\n\nKEY\n" +
+				story(30)},
+			want: want{to: ".claude/rules/pr-body.md", before: prCall, notBefore: commitCall},
+		},
+		"what nobody will ask for stays": {
+			files: files{"CLAUDE.md": top + "## Letters (`src/mail/`)\n" + story(30) +
+				"`sendLetter` is there to be used without being asked. KEY\n"},
+			want: want{stays: staysOrder},
+		},
+	})
+}
