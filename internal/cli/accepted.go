@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/checks"
@@ -22,14 +23,16 @@ type acceptance struct {
 	*slim.Editor
 	how     run
 	edits   []edit.Change
-	files   []string                  // of the repository afterwards
-	origins map[string][]*slim.Source // where the text of each file comes from, by its path from the root
+	before  func() ([]diag.Finding, error) // what check finds without them
+	files   []string                       // of the repository afterwards
+	origins map[string][]*slim.Source      // where the text of each file comes from, by its path from the root
 }
 
 // followAccepted returns the edits of a plan, with those to the baseline and to the comments that allow a check.
 func followAccepted(ctx context.Context, editor *slim.Editor, how run) ([]edit.Change, error) {
 	outcome := how.outcome
 	a := acceptance{Editor: editor, how: how, edits: slices.Clone(outcome.Edits), origins: map[string][]*slim.Source{}}
+	a.before = sync.OnceValues(func() ([]diag.Finding, error) { return a.findings(ctx, nil) })
 	listed, _ := editor.Listing()
 	a.files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(listed, outcome.Shared))))
 	hasComments := false
@@ -77,7 +80,7 @@ func (a *acceptance) findings(ctx context.Context, edits []edit.Change) ([]diag.
 
 // dropUnusedComments takes out each comment that has been parted from its finding.
 func (a *acceptance) dropUnusedComments(ctx context.Context) error {
-	before, err := a.findings(ctx, nil)
+	before, err := a.before()
 	if err != nil {
 		return err
 	}
@@ -145,10 +148,20 @@ func (a *acceptance) reasonToAllow(finding diag.Finding) string {
 	switch {
 	case finding.Check == "scope-dead" && gains(name):
 		return "the repository has no such file yet"
+	case finding.Check == "stale-path" && gains(name) && a.isNew(finding):
+		return "only this rule's scope makes one of its names look like a path"
 	case finding.Check == "double-load" && gains(name) && gains(finding.Key) && a.Find(finding.Path) == nil:
 		return "each part of a divided text needs its introduction"
 	}
 	return ""
+}
+
+// isNew reports whether check found nothing like it before the edits. A link's folders may have been adjusted.
+func (a *acceptance) isNew(is diag.Finding) bool {
+	before, err := a.before()
+	return err == nil && !slices.ContainsFunc(before, func(was diag.Finding) bool {
+		return was.Check == is.Check && path.Base(was.Key) == path.Base(is.Key)
+	})
 }
 
 // moveEntries has each entry of the baseline follow its finding.

@@ -30,11 +30,6 @@ type run struct {
 
 func (r run) writes() bool { return r.apply && !r.dry }
 
-type beforeAndAfter struct {
-	Before int `json:"before"`
-	After  int `json:"after"`
-}
-
 type destination struct {
 	Path      string   `json:"path"`
 	Sections  int      `json:"sections"`
@@ -49,10 +44,10 @@ type destination struct {
 // outcome is what move, split and slim print about a plan.
 type outcome struct {
 	Applied      bool            `json:"applied"`
-	Start        beforeAndAfter  `json:"start"`
-	Map          beforeAndAfter  `json:"map"`
-	Total        beforeAndAfter  `json:"total"`
-	Task         beforeAndAfter  `json:"task,omitzero"`
+	Start        cost.Change     `json:"start"`
+	Map          cost.Change     `json:"map"`
+	Total        cost.Change     `json:"total"`
+	Task         cost.Change     `json:"task,omitzero"`
 	Destinations []destination   `json:"destinations"`
 	Stays        []planner.Stay  `json:"stays"`
 	Unreached    []planner.Order `json:"unreached"`
@@ -100,10 +95,7 @@ func carryOut(ctx context.Context, out *output, editor *slim.Editor, plan *plann
 		}
 		result.Applied = !how.dry
 	}
-	if err := out.print(result); err != nil || !result.refused {
-		return err
-	}
-	return exitStatus(exitFindings)
+	return out.printVerdict(result, result.refused)
 }
 
 func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
@@ -111,9 +103,8 @@ func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
 	after := how.outcome.After
 	budget := editor.Config.Budget.Map
 	result := &outcome{
-		Start:     beforeAndAfter{Before: before.StartTokens(), After: after.StartTokens()},
-		Map:       beforeAndAfter{Before: rulemap.Build(before, budget).Tokens, After: rulemap.Build(after, budget).Tokens},
-		Total:     beforeAndAfter{Before: cost.Start(before, budget), After: cost.Start(after, budget)},
+		Start:     cost.Change{Before: before.StartTokens(), After: after.StartTokens()},
+		Map:       cost.Change{Before: rulemap.Build(before, budget).Tokens, After: rulemap.Build(after, budget).Tokens},
 		Stays:     plan.Stays,
 		Gitignore: how.outcome.IgnoreLines,
 		Repaired:  how.outcome.Repaired,
@@ -122,9 +113,9 @@ func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
 		how:       how,
 		plan:      plan,
 	}
-	if len(how.tasks) > 0 {
-		result.Task.Before = result.Total.Before + cost.PerTask(before, how.tasks).Tokens
-		result.Task.After = result.Total.After + cost.PerTask(after, how.tasks).Tokens
+	result.Total, result.Task = cost.Compare(before, after, budget, how.tasks)
+	if len(how.tasks) == 0 {
+		result.Task = cost.Change{}
 	}
 	why := map[string]string{}
 	for _, move := range plan.Moves {
@@ -197,12 +188,12 @@ func (o *outcome) Draw(page *display.Page) {
 
 // drawSome draws the first items of a list, and counts the others.
 func drawSome[T any](page *display.Page, items []T, limit int, noun string, draw func(T)) {
-	for i, item := range items {
-		if i == limit && !page.Whole && len(items) > limit+1 {
-			page.Spans(display.Dim.Span("  and " + display.Count(len(items)-limit, "more "+noun) + "; --all shows them"))
-			return
-		}
+	shown, rest := display.Cap(page, items, limit)
+	for _, item := range shown {
 		draw(item)
+	}
+	if rest != nil {
+		page.Spans(display.Dim.Span("  and " + display.Count(len(rest), "more "+noun) + "; --all shows them"))
 	}
 }
 
@@ -229,7 +220,7 @@ func (o *outcome) drawScreen(page *display.Page) {
 		page.Linef("Nothing to move. The start has %s.", display.Count(o.Total.Before, "token"))
 	} else {
 		costs := display.Table{Title: "Tokens", Columns: []string{"Before", "After", "Saved"}}
-		for i, figure := range []beforeAndAfter{o.Total, o.Task} {
+		for i, figure := range []cost.Change{o.Total, o.Task} {
 			if figure.Before > 0 {
 				costs.Add([]string{"Every start", "A task, with its start"}[i], display.Number(figure.Before),
 					display.Number(figure.After), display.Percent(max(figure.Before-figure.After, 0), figure.Before))
