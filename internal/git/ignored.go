@@ -91,7 +91,8 @@ func patternVersions(ctx context.Context, repo Repo) func(name string) fsys.Vers
 		filepath.Join(repo.Main, ".git", "config"),
 	}
 	ofSettings := fsys.VersionAt(settings...)
-	excludes := repo.Memo.Remember("excludesFile", ofSettings, func() string { return excludesFile(ctx, repo, settings) })
+	findExcludes := func() string { return excludesFile(ctx, repo, settings) }
+	excludes := repo.answers().Remember("excludesFile", ofSettings, findExcludes)
 	atTop := fsys.VersionAt(
 		cmp.Or(excludes, filepath.Join(own, "ignore")),
 		filepath.Join(repo.Main, ".git", "info", "exclude"),

@@ -13,14 +13,14 @@ import (
 func TrackedLike(ctx context.Context, repo Repo, patterns ...string) ([]string, error) {
 	key := "tracked:" + strings.Join(patterns, " ")
 	version := fsys.VersionAt(filepath.Join(repo.GitDir, "index"))
-	names, known := repo.Memo.Get(key, version)
+	names, known := repo.answers().Get(key, version)
 	if !known && usable(repo.Checkout) {
 		args := append([]string{"ls-files", "-z", "--"}, patterns...)
 		var err error
 		if names, err = ask(args...).output(ctx, repo.Checkout); err != nil {
 			return nil, err
 		}
-		repo.Memo.Put(key, version, names)
+		repo.answers().Put(key, version, names)
 	}
 	return items(names), nil
 }

@@ -16,6 +16,8 @@ type Repo struct {
 	Memo *cache.Memo
 }
 
+func (r Repo) answers() *cache.Memo { return r.Memo.Annex(cache.ForStarts) }
+
 // AskIndex returns what answer says about each of the paths, given the sorted files of git's index. That is
 // remembered under the question until the index changes.
 func AskIndex(
@@ -48,7 +50,7 @@ func recall(
 	answers := map[string]string{}
 	var unknown []string
 	for _, name := range paths {
-		if answer, known := repo.Memo.Get(question+name, version(name)); !known {
+		if answer, known := repo.answers().Get(question+name, version(name)); !known {
 			unknown = append(unknown, name)
 		} else if answer != "" {
 			answers[name] = answer
@@ -63,7 +65,7 @@ func recall(
 	}
 	maps.Copy(answers, found)
 	for _, name := range unknown {
-		repo.Memo.Put(question+name, version(name), found[name])
+		repo.answers().Put(question+name, version(name), found[name])
 	}
 	return answers, nil
 }

@@ -133,5 +133,5 @@ func (p *Project) Memo() *cache.Memo { return p.store.memo }
 
 // Repo returns the repository around the project.
 func (p *Project) Repo() git.Repo {
-	return git.Repo{Checkout: p.Checkout, Home: p.Home, Memo: p.store.memo.Annex(cache.ForStarts)}
+	return git.Repo{Checkout: p.Checkout, Home: p.Home, Memo: p.store.memo}
 }
