@@ -29,26 +29,36 @@ func (r Reply) JSON(event Name) []byte {
 	if jstext.Chars(context) > MaxContext {
 		context = string(utf16.Decode(utf16.Encode([]rune(context))[:MaxContext-1])) + "…"
 	}
-	var all, specific []string
-	if len(r.ToUser) > 0 {
-		all = append(all, member("systemMessage", display.Line("rulekeeper: "+strings.Join(r.ToUser, " "))))
-	}
-	if r.Deny != "" {
-		specific = append(specific, member("permissionDecision", "deny"), member("permissionDecisionReason", r.Deny))
-	}
-	if context != "" {
-		specific = append(specific, member("additionalContext", context))
-	}
-	if specific != nil {
-		all = append(all, `"hookSpecificOutput":{`+member("hookEventName", string(event))+","+strings.Join(specific, ",")+"}")
-	}
-	if all == nil {
+	if len(r.ToUser) == 0 && r.Deny == "" && context == "" {
 		return nil
 	}
-	return []byte("{" + strings.Join(all, ",") + "}\n")
+	out := append(make([]byte, 0, 1024+(len(context)+len(r.Deny))*9/8), '{') // Growing would copy the rules again.
+	if len(r.ToUser) > 0 {
+		out = member(out, "systemMessage", display.Line("rulekeeper: "+strings.Join(r.ToUser, " ")))
+	}
+	if r.Deny != "" || context != "" {
+		out = append(key(out, "hookSpecificOutput"), '{')
+		out = member(out, "hookEventName", string(event))
+		if r.Deny != "" {
+			out = member(out, "permissionDecision", "deny")
+			out = member(out, "permissionDecisionReason", r.Deny)
+		}
+		if context != "" {
+			out = member(out, "additionalContext", context)
+		}
+		out = append(out, '}')
+	}
+	return append(out, '}', '\n')
 }
 
 // member spares the hook encoding/json, whose first use costs more than the rest of an event.
-func member(name, value string) string {
-	return `"` + name + `":` + string(gjson.AppendJSONString(nil, value))
+func member(out []byte, name, value string) []byte {
+	return gjson.AppendJSONString(key(out, name), value)
+}
+
+func key(out []byte, name string) []byte {
+	if out[len(out)-1] != '{' {
+		out = append(out, ',')
+	}
+	return append(gjson.AppendJSONString(out, name), ':')
 }

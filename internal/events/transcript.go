@@ -3,9 +3,8 @@ package events
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"io"
-	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -67,7 +66,7 @@ type Tail struct {
 func Follow(path string, from Cursor) (Tail, error) {
 	tail := Tail{Cursor: Cursor{Offset: from.Offset, Followed: true}}
 	file, size, err := fsys.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if os.IsNotExist(err) {
 		return tail, nil
 	} else if err != nil {
 		return tail, err

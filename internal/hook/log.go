@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/rs/zerolog"
+
+	"rulekeeper/internal/fsys"
 )
 
 const maxLogSize = 512 << 10 // past it, the log replaces the one before
@@ -20,7 +22,7 @@ func (h *handler) log() {
 		if info, err := os.Stat(path); err == nil && info.Size() > maxLogSize {
 			_ = os.Rename(path, path+".1")
 		}
-		file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
+		file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND|fsys.NoWait, 0o600)
 		if err != nil {
 			return err
 		}

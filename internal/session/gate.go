@@ -95,7 +95,8 @@ func (s *step) sendWithHold(missing []Need) {
 	case len(rest) > 0 && !s.canRead():
 		var more []quote
 		more, rest = pack(rest, events.MaxReason-jstext.Chars(s.reply.Deny))
-		s.reply.Deny += s.markSent(more)
+		s.markSent(more)
+		s.reply.Deny = withQuotes(s.reply.Deny, more)
 		for _, q := range more {
 			s.context.turn.claims = append(s.context.turn.claims, Claim{Path: q.Rule.Path, Call: s.Call})
 		}

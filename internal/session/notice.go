@@ -27,7 +27,8 @@ func (s *step) afterCall() {
 		// The model would have to read what the host does not attach, which takes one more request.
 		text := lateText(late)
 		quotes, _ := pack(filter(distinct(late), isAbsent), s.room()-jstext.Chars(text))
-		s.tellModel(text + s.markSent(quotes))
+		s.markSent(quotes)
+		s.tellModel(withQuotes(text, quotes))
 		s.markNoticed(late)
 	}
 	s.send(afterCallLead, ofKind(s.Needs, Call))

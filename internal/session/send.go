@@ -9,6 +9,9 @@ import (
 	"rulekeeper/internal/jstext"
 )
 
+// gap stands between two paragraphs.
+const gap = "\n\n"
+
 // quote is a rule's text in its frame.
 type quote struct {
 	Need
@@ -21,7 +24,7 @@ func (n Need) delivery() events.Delivery {
 
 // room returns how many characters one more paragraph to the model may have.
 func (s *step) room() int {
-	return events.MaxContext - jstext.Chars(strings.Join(s.reply.ToModel, "\n\n")+"\n\n")
+	return events.MaxContext - jstext.Chars(strings.Join(s.reply.ToModel, gap)) - len(gap)
 }
 
 func (s *step) canRead() bool { return s.CanRead == nil || s.CanRead() }
@@ -30,8 +33,8 @@ func (s *step) canRead() bool { return s.CanRead == nil || s.CanRead() }
 func pack(needs []Need, room int) (quotes []quote, rest []Need) {
 	for _, need := range needs {
 		if need.Rule.Skill == "" && need.Rule.Text != nil && need.Rule.Chars <= room {
-			text := "\n\n" + need.delivery().Quote(display.Lines(need.Rule.Text()))
-			if size := jstext.Chars(text); size <= room {
+			text := need.delivery().Quote(display.Lines(need.Rule.Text()))
+			if size := jstext.Chars(text) + len(gap); size <= room {
 				room -= size
 				quotes = append(quotes, quote{Need: need, text: text})
 				continue
@@ -42,23 +45,23 @@ func pack(needs []Need, room int) (quotes []quote, rest []Need) {
 	return quotes, rest
 }
 
-// markSent records that some quotes are on their way, and returns their text.
-func (s *step) markSent(quotes []quote) string {
+// markSent records that some quotes are on their way.
+func (s *step) markSent(quotes []quote) {
 	for _, q := range quotes {
 		s.context.update(q.Rule, func(e *entry) {
 			e.advance(arriving, s.moment())
 			e.withPrompt = s.Name == events.UserPromptSubmit
 		})
 	}
-	return textOf(quotes)
 }
 
-func textOf(quotes []quote) string {
-	var text strings.Builder
+// withQuotes returns a text followed by some quotes, each as a paragraph.
+func withQuotes(text string, quotes []quote) string {
+	paragraphs := []string{text}
 	for _, q := range quotes {
-		text.WriteString(q.text)
+		paragraphs = append(paragraphs, q.text)
 	}
-	return text.String()
+	return strings.Join(paragraphs, gap)
 }
 
 // send gives the model the rules that it lacks, without a hold. It asks once for a triggered one that does not fit.
@@ -69,7 +72,8 @@ func (s *step) send(lead string, needs []Need) {
 	rest = filter(rest, mayAsk)
 	if len(quotes)+len(rest) > 0 {
 		s.markNoticed(rest)
-		s.tellModel(lead + askLines(rest) + s.markSent(quotes))
+		s.markSent(quotes)
+		s.tellModel(withQuotes(lead+askLines(rest), quotes))
 	}
 }
 

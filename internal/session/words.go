@@ -42,7 +42,7 @@ func holdContext(quotes []quote, asked, coming []Need) string {
 	if len(coming) > 0 {
 		text += "\nAnother result of this turn brings or names these:\n" + mapLines(coming)
 	}
-	return text + textOf(quotes)
+	return withQuotes(text, quotes)
 }
 
 // askLines begins each line with a line break.

@@ -49,7 +49,7 @@ func (a *archive) trim() {
 // open leaves the file nil if it fails, and every use of that is an error.
 func (a *archive) open() *os.File {
 	if a.file == nil {
-		a.file, _ = os.OpenFile(a.path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
+		a.file, _ = os.OpenFile(a.path, os.O_RDWR|os.O_CREATE|os.O_APPEND|fsys.NoWait, 0o600)
 	}
 	return a.file
 }
