@@ -24,41 +24,32 @@ func Files(ctx context.Context, checkout Checkout) ([]string, error) {
 	if !usable(checkout) {
 		return walk(checkout.Root)
 	}
+	// Two gits work at once. Reading the folders takes longest, so that one does not wait for a goroutine to start.
 	var tagged []string
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		tagged, err = ask("ls-files", "-z", "-t", "--cached").list(ctx, checkout)
+		tagged, err = ask("ls-files", "-z", "-t", "--cached", "--deleted").list(ctx, checkout)
 		return err
 	})
-	present, err := onDisk(ctx, checkout) // It takes far longer, so it must not wait for a goroutine to start.
+	untracked, err := ask("ls-files", "-z", "--others", "--exclude-standard").list(ctx, checkout)
 	if err := cmp.Or(group.Wait(), err); err != nil {
 		return nil, err
 	}
-	files := present
+	files := make([]string, 0, len(tagged)+len(untracked))
+	deleted := map[string]bool{} // What a sparse checkout leaves out is not among them.
 	for _, entry := range tagged {
-		name := entry[len("H "):]
-		if _, found := slices.BinarySearch(present, name); found {
-			continue
-		}
-		// It was deleted, unless an ignore pattern hid it or a sparse checkout leaves it out.
-		if entry[0] == 'S' || exists(checkout, name) {
+		if tag, name, _ := strings.Cut(entry, " "); tag == "R" {
+			deleted[name] = true
+		} else {
 			files = append(files, name)
 		}
 	}
-	slices.Sort(files)
-	return slices.Compact(files), nil
-}
-
-// onDisk lists what git would add to an empty index. That reads each folder, where --deleted would stat each file.
-func onDisk(ctx context.Context, checkout Checkout) ([]string, error) {
-	others := ask("ls-files", "-z", "--others", "--exclude-standard")
-	others.env = []string{"GIT_INDEX_FILE=" + filepath.Join(checkout.GitDir, "no-such-index")}
-	files, err := others.list(ctx, checkout)
-	for i, name := range files {
-		files[i] = strings.TrimSuffix(name, "/") // A nested repository ends in a slash.
+	files = slices.DeleteFunc(files, func(name string) bool { return deleted[name] })
+	for _, name := range untracked {
+		files = append(files, strings.TrimSuffix(name, "/")) // A nested repository ends in a slash.
 	}
 	slices.Sort(files)
-	return files, err
+	return slices.Compact(files), nil
 }
 
 // IgnoredEntries lists what git ignores on the disk. An ignored folder is one entry, and ends in a slash.

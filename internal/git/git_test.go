@@ -46,6 +46,16 @@ func TestACommitHooksVariablesChangeNothing(t *testing.T) {
 	}
 }
 
+func TestFilesAreWhatACommitOfEverythingWouldHold(t *testing.T) {
+	checkout := repository(t, `mkdir gone sparse; touch forced.log gone/x sparse/x; git add .; git commit -qm more
+git update-index --skip-worktree sparse/x; rm -r b.md gone sparse
+echo '*.log' > .git/info/exclude; touch ignored.log 'new one.md'; git init -q nested; touch nested/x`)
+	want := []string{"a.md", "forced.log", "nested", "new one.md", "sparse/x"}
+	if files, err := Files(t.Context(), checkout); err != nil || !slices.Equal(files, want) {
+		t.Errorf("the files are %q (%v)", files, err)
+	}
+}
+
 func TestGitRunsNoFilterOrHookAndLeavesTheIndex(t *testing.T) {
 	checkout := repository(t, `echo '*.md filter=a=b' > .git/info/attributes
 git config filter.a=b.clean 'touch .git/ran; cat'; git config filter.a=b.required true
@@ -54,6 +64,9 @@ printf '#!/bin/sh\ntouch .git/ran\n' > .git/hooks/post-index-change; chmod +x .g
 touch -t 202001010000 a.md; echo B > b.md; echo c > c.md`)
 	index := filepath.Join(checkout.GitDir, "index")
 	before, _ := os.ReadFile(index)
+	if files, err := Files(t.Context(), checkout); err != nil || len(files) != 3 {
+		t.Errorf("the files are %q (%v)", files, err)
+	}
 	changed, err := Changed(t.Context(), checkout, "HEAD")
 	if err != nil || !slices.Equal(changed, []string{"b.md", "c.md"}) {
 		t.Errorf("the changed files are %q (%v)", changed, err)
