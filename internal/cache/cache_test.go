@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -114,5 +115,27 @@ func TestMemoIsDroppedAfterAnUpgrade(t *testing.T) {
 	}
 	if got, ok := open().Get("key", version); ok {
 		t.Errorf("another program got %q", got)
+	}
+}
+
+func TestAnnexesAreSavedWithTheirMemoAndKeptApart(t *testing.T) {
+	folder := Folder(t.TempDir())
+	version := fsys.VersionOfText("input")
+	open := func() []*Memo {
+		memo := folder.memo("project", fsys.VersionOfText("program"))
+		return []*Memo{memo, memo.Annex(ForStarts), memo.Annex(ForChanges)}
+	}
+	results := []string{"short", strings.Repeat("long", writeSize), ""}
+	memos := open()
+	for i, memo := range memos {
+		memo.Put("key", version, results[i])
+	}
+	if err := memos[0].Save(); err != nil {
+		t.Fatal(err)
+	}
+	for i, memo := range open() {
+		if got, ok := memo.Get("key", version); !ok || got != results[i] {
+			t.Errorf("memo %d has %.20q (%v), want %.20q", i, got, ok, results[i])
+		}
 	}
 }

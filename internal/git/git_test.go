@@ -101,4 +101,9 @@ func TestGitEndsWithTheDeadline(t *testing.T) {
 	if _, err := Worktrees(ctx, Checkout{Root: bin}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("the error is %v", err)
 	}
+	began := time.Now()
+	_, err := Worktrees(Until(began.Add(200*time.Millisecond)), Checkout{Root: bin})
+	if !errors.Is(err, context.DeadlineExceeded) || time.Since(began) >= timeout {
+		t.Errorf("without a timer of the caller's, the error is %v after %v", err, time.Since(began))
+	}
 }
