@@ -2,7 +2,6 @@ package events
 
 import (
 	"strings"
-	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
 
@@ -25,10 +24,7 @@ type Reply struct {
 
 // JSON returns what to print, which is nothing for an empty reply.
 func (r Reply) JSON(event Name) []byte {
-	context := strings.Join(r.ToModel, "\n\n")
-	if jstext.Chars(context) > MaxContext {
-		context = string(utf16.Decode(utf16.Encode([]rune(context))[:MaxContext-1])) + "…"
-	}
+	context := jstext.Cut(strings.Join(r.ToModel, "\n\n"), MaxContext, "…")
 	if len(r.ToUser) == 0 && r.Deny == "" && context == "" {
 		return nil
 	}

@@ -27,7 +27,7 @@ func (e *Explainer) folderLoads(dir, real string) ([]Load, error) {
 	candidates := slices.Clone(e.Scoped)
 	for folder := range list.Folders() {
 		if path := filepath.Join(top, folder); path != e.Launch && fsys.Holds(e.Launch, path) {
-			candidates = append(candidates, e.Nested(path)...)
+			candidates = append(candidates, e.NestedIn(path).Files...)
 		}
 	}
 	covered := coverage(list, candidates)

@@ -35,8 +35,10 @@ func settled(changed time.Time, marks ...uint64) Version {
 }
 
 // VersionAt returns one version for all these paths, which may be missing.
-func VersionAt(paths ...string) Version {
-	version := absent
+func VersionAt(paths ...string) Version { return absent.WithFiles(paths...) }
+
+// WithFiles returns a version that also depends on what is at these paths.
+func (v Version) WithFiles(paths ...string) Version {
 	for _, path := range paths {
 		entry := Disk{}.Stat(path)
 		if entry.Type == Link {
@@ -46,9 +48,9 @@ func VersionAt(paths ...string) Version {
 		if entry.Type != Missing && entry.Version == Unsettled {
 			return Unsettled
 		}
-		version = version.With(uint64(entry.Version))
+		v = v.With(uint64(entry.Version))
 	}
-	return version
+	return v
 }
 
 // VersionOfText returns a version that depends on nothing but text.

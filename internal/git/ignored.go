@@ -93,28 +93,21 @@ func patternVersions(ctx context.Context, repo Repo) func(name string) fsys.Vers
 	ofSettings := fsys.VersionAt(settings...)
 	findExcludes := func() string { return excludesFile(ctx, repo, settings) }
 	excludes := repo.answers().Remember("excludesFile", ofSettings, findExcludes)
-	atTop := fsys.VersionAt(
+	atTop := ofSettings.WithFiles(
 		cmp.Or(excludes, filepath.Join(own, "ignore")),
 		filepath.Join(repo.Main, ".git", "info", "exclude"),
 		filepath.Join(repo.Root, ".gitignore"),
 	)
-	byFolder := map[string]fsys.Version{".": both(ofSettings, atTop)}
+	byFolder := map[string]fsys.Version{".": atTop}
 	var versionFor func(name string) fsys.Version
 	versionFor = func(name string) fsys.Version {
 		dir := path.Dir(name)
 		if _, known := byFolder[dir]; !known {
-			byFolder[dir] = both(versionFor(dir), fsys.VersionAt(filepath.Join(repo.Root, dir, ".gitignore")))
+			byFolder[dir] = versionFor(dir).WithFiles(filepath.Join(repo.Root, dir, ".gitignore"))
 		}
 		return byFolder[dir]
 	}
 	return versionFor
-}
-
-func both(a, b fsys.Version) fsys.Version {
-	if b == fsys.Unsettled {
-		return b
-	}
-	return a.With(uint64(b))
 }
 
 // excludesFile returns core.excludesFile. It starts git only for settings that could set it.

@@ -37,3 +37,11 @@ func Chars(text string) int {
 	}
 	return count
 }
+
+// Cut shortens a text to limit characters, as the host counts them, of which the mark is the end.
+func Cut(text string, limit int, mark string) string {
+	if Chars(text) <= limit {
+		return text
+	}
+	return string(utf16.Decode(utf16.Encode([]rune(text))[:limit-Chars(mark)])) + mark
+}

@@ -62,7 +62,7 @@ func (p *Project) candidatesFor(path, worktree string, staysInside bool) []*File
 		if onlyAgents && p.claude != nil && !p.Settings.AgentsToo {
 			continue
 		}
-		for _, file := range p.Nested(dir) {
+		for _, file := range p.NestedIn(dir).Files {
 			if file.Kind == AgentsMD || !onlyAgents && !tried[file.Path] {
 				files = append(files, file)
 				tried[file.Path] = tried[file.Path] || file.Scoped

@@ -3,7 +3,6 @@ package rules
 import (
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -125,7 +124,7 @@ func parseMemory(text string, tokenizer tokens.Tokenizer) *Document {
 		lines++
 		chars += jstext.Chars(line)
 		if chars > MemoryChars && lines == 1 {
-			sent.WriteString(string(utf16.Decode(utf16.Encode([]rune(line))[:MemoryChars])))
+			sent.WriteString(jstext.Cut(line, MemoryChars, ""))
 		}
 		if lines > MemoryLines || chars > MemoryChars {
 			break

@@ -62,9 +62,6 @@ func (p *Project) scanWithoutRules(dir string) *scan {
 	return s
 }
 
-// Nested lists the instruction files of one folder beneath the launch folder.
-func (p *Project) Nested(dir string) []*File { return p.NestedIn(dir).Files }
-
 // Around returns what is known at start, and the nested instructions of the folders above an absolute path.
 func (p *Project) Around(path string) Set { return p.withFolders(p.foldersAbove(filepath.Clean(path))) }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules/frontmatter"
@@ -76,7 +75,7 @@ func (s *Skill) readSkillHeader(maxDescription int) {
 	if jstext.Chars(description) > maxDescription {
 		s.CutAt = maxDescription
 	}
-	s.Listing = "- " + title + ": " + cut(description, maxDescription, "…")
+	s.Listing = "- " + title + ": " + jstext.Cut(description, maxDescription, "…")
 }
 
 func firstLine(body string) string {
@@ -84,21 +83,13 @@ func firstLine(body string) string {
 	if title := strings.TrimLeft(line, "#"); title != jstext.TrimLeft(title) {
 		line = title
 	}
-	return cut(jstext.Trim(line), maxFirstLine, "...")
+	return jstext.Cut(jstext.Trim(line), maxFirstLine, "...")
 }
 
 // flatten turns each run of control characters into a space, and escapes angle brackets.
 func flatten(text string) string {
 	text = strings.Join(strings.FieldsFunc(text, unicode.IsControl), " ")
 	return strings.ReplaceAll(strings.ReplaceAll(text, "<", "&lt;"), ">", "&gt;")
-}
-
-// cut shortens text to limit characters, as the host counts them, of which the mark is the last.
-func cut(text string, limit int, mark string) string {
-	if jstext.Chars(text) <= limit {
-		return text
-	}
-	return string(utf16.Decode(utf16.Encode([]rune(text))[:limit-jstext.Chars(mark)])) + mark
 }
 
 func (s *Skill) readAgentHeader(header frontmatter.Header) bool {
