@@ -6,7 +6,7 @@ const (
 	Forbidding List = "never,do not,don't,don’t,must not,may not,shall not,should not,avoid,forbidden,prohibit*," +
 		"not allowed,no merg*,❌,⛔,🚫,niemals,nie,verboten,darf nicht,jamais,interdit,nunca,prohibido,proibido," +
 		"vietato,nigdy,no puedes,no debe*,não deve*,ne pas,不许,不可," +
-		"никогда,нельзя,запрещ*,禁止,ないこと,ないで,てはいけ,てはなら,不要,不得,不许,不能,严禁,금지,하지 마,하지 않"
+		"никогда,нельзя,запрещ*,禁止,ないこと,ないで,しない。,せない。,てはいけ,てはなら,不要,不得,不许,不能,严禁,금지,하지 마,하지 않"
 	Obliging List = "must,always,shall,should,mandatory,make sure,ensure,be sure,need to,have to,is required," +
 		"are required,every time you,each time you,and ask," +
 		"important,critical,[hard],[ ],⚠,muss,müssen,immer,wichtig,pflicht,doit,doivent,toujours,debe*," +
@@ -31,8 +31,14 @@ const (
 	// AllCode makes it hold for every source file.
 	AllCode List = "all code,any code,all source,any source,source code,every file,all files,any file,every module," +
 		"every function,after making changes,after chang*,after modif*,after edit*,after any change"
+	// InTests makes it hold for them.
+	InTests List = "in tests,in a test,in any test,in unit tests,tests must,test must,tests should," +
+		"new test,new tests,writing tests"
+	// Beforehand puts something before a deed.
+	Beforehand List = "before opening,before pushing,before merging,before committing,before releasing"
 	// Showing makes it hold where things are shown to people.
-	Showing List = "user-facing,any surface,no surface,every surface,each surface,or surface,neither surface,surfaces"
+	Showing List = "user-facing,user-visible,any surface,no surface,every surface,each surface,or surface," +
+		"neither surface,two surfaces,both surfaces,all surfaces,render layer"
 	// TestDemand asks for tests, which must be known while the code is written.
 	TestDemand List = "tdd,test-driven,test-first,test first,tests first,failing test,must have test*," +
 		"must have a test,needs a test,must be tested,every change,every feature,every bug*,every new,new code,new feature*"
@@ -85,6 +91,7 @@ const (
 	Merging   List = "merge,merges,merging,マージ,合并"
 	Branching List = "branch,branches,branching,ブランチ,分支,브랜치"
 	Deploying List = "deploy*,production server*,デプロイ,部署,배포,despliegue"
+	Reviewing List = "code review,do not flag,when reviewing"
 	Spawning  List = "spawn*"
 	Releasing List = "release,releases,releasing,リリース,发布,릴리스"
 )

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -89,6 +90,18 @@ func CallsInTitle(doc *markdown.Document, title string) []string {
 		}
 		if call := words[0] + " " + words[1]; strings.Contains(title, call) {
 			triggers = append(triggers, "Bash("+call+" *)")
+		}
+	}
+	return triggers
+}
+
+// Scripts returns the triggers for the shell scripts among some clues, which are run without being read.
+func Scripts(clues Clues) []string {
+	var triggers []string
+	for _, written := range clues.Paths {
+		name := path.Base(written)
+		if phrase.Among(path.Ext(name), ".sh .bat .ps1") && name[0] != '.' && !strings.ContainsAny(name, "*{}<>$") {
+			triggers = append(triggers, "Bash(*"+name+"*)")
 		}
 	}
 	return triggers

@@ -81,15 +81,32 @@ func (r *Repository) Parts(text string) []Area {
 	return areas
 }
 
-// Tops returns the top folders that a text calls by a word which means little else.
+// Tops returns the top folders of code that a text has a word for.
 func (r *Repository) Tops(text string) []Area {
 	var areas []Area
 	for _, word := range Words(text) {
-		if phrase.Among(word, "scripts backend frontend migrations infra") {
-			areas = append(areas, r.mainFolders(word, 1)...)
-		}
+		areas = Union(areas, r.mainFolders(word, 1)...)
 	}
 	return areas
+}
+
+// Kinds returns the areas of the kinds of file that a text calls by a word which means little else.
+func (r *Repository) Kinds(text string) []Area {
+	var areas []Area
+	for _, word := range Words(text) {
+		if phrase.Among(word, "scripts backend frontend migrations infra") {
+			areas = Union(areas, r.mainFolders(word, 1)...)
+		}
+		switch word {
+		case "dockerfile", "dockerfiles":
+			areas = Union(areas, Area{Folder: ".", Name: "Dockerfile*"})
+		case "compose", "composes":
+			areas = Union(areas, Area{Folder: ".", Name: "docker-compose*"})
+		}
+	}
+	return slices.DeleteFunc(areas, func(area Area) bool {
+		return !slices.ContainsFunc(r.files, func(f file) bool { return area.Contains(f.path) })
+	})
 }
 
 // mainFolders returns the folders of code that have a name, and lie no deeper than some levels.

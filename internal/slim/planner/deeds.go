@@ -16,7 +16,7 @@ const (
 
 // callsOfDeeds returns the calls that announce the deeds that a text speaks of.
 func callsOfDeeds(text string) []string {
-	branching := []string{"Bash(git checkout *)", "Bash(git switch *)", commitCall, pushCall}
+	branching := []string{"Bash(git checkout *)", "Bash(git switch *)", "Bash(git branch *)", "Bash(git worktree *)", commitCall, pushCall}
 	deeds := []struct {
 		words phrase.List
 		calls []string
@@ -53,6 +53,9 @@ func plainCalls(words string) []string {
 	}
 	if phrase.List("ssh,scp,rsync*").In(words) {
 		calls = append(calls, remoteCalls()...)
+	}
+	if phrase.List("destructive git").In(words) {
+		calls = append(calls, "Bash(git reset *)", "Bash(git clean *)", "Bash(git checkout *)", "Bash(git restore *)")
 	}
 	if phrase.List("rebas*,merge conflict*").In(words) {
 		calls = append(calls, "Bash(git rebase *)", "Bash(git pull *)", "Bash(git merge *)")

@@ -133,8 +133,11 @@ func (p *planner) placeOf(u unit, outer place) place {
 		return outer // A heading that recurs, such as "Example", means nothing apart from the one above it.
 	}
 	own := p.judge(u)
-	// A short order often names what must not be used, which says nothing about where it holds.
-	if own.kind == withFiles && outer.kind == withFiles && u.tokens < 2*minOwnPlace && u.share(hasOrders) > 0 {
+	// A short order often names what must not be used, and one in a list of rules names the case that led to it.
+	// Neither says where it holds.
+	isShort := u.tokens < 2*minOwnPlace && u.share(hasOrders) > 0
+	isListed := !hasSubject && !isSection && phrase.OrderTitle.In(u.node.section().title)
+	if own.kind == withFiles && outer.kind == withFiles && (isShort || isListed) {
 		own.areas = evidence.Union(outer.areas, own.areas...)
 	}
 	if p.isBroadReference(u, own) {

@@ -11,9 +11,10 @@ import (
 const (
 	// A rule costs a line in the map, which every task pays for, and is a file that someone must look after.
 	rulePrice  = 45  // tokens
-	minRule    = 250 // tokens
+	minRule    = 200 // tokens
 	minSection = 150 // A whole section with a clear place is worth a rule sooner.
-	maxAreas   = 8
+	minRemnant = 500 // What an earlier run has left takes more.
+	maxAreas   = 12
 )
 
 // group is the pieces that share a destination, the largest first.
@@ -49,7 +50,7 @@ func (p *planner) gather(groups []*group, pieces []piece) []*group {
 		first := g.pieces[0]
 		least := minRule
 		if isSlimmed && len(p.subject(first.unit).areas) == 0 {
-			least = 2 * minRule
+			least = minRemnant
 		} else if first.node.isSection() && !g.isLookedUp() {
 			least = minSection
 		}

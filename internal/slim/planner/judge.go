@@ -70,7 +70,11 @@ const (
 func (p *planner) judge(u unit) place {
 	title := u.titleOf(u.node)
 	clues := u.clues()
-	found := p.repository.Find(clues, u.titleOf(u.node.section()), u.isRule)
+	about := u.titleOf(u.node.section())
+	if start, remark, _ := strings.Cut(about, " ("); len(strings.Fields(remark)) > maxNameWords {
+		about = start // A long remark is about something else.
+	}
+	found := p.repository.Find(clues, about, u.isRule)
 	density := u.density(found)
 	isTop := u.isTop(u.node)
 	fitsTitle := isTop && found.TitleFit >= 0.3 || u.node.isSection() && found.TitleFit >= 0.7

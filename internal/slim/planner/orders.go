@@ -76,7 +76,7 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 
 func isOrder(words string) bool {
 	return phrase.Forbidding.In(words) || phrase.Obliging.In(words) || phrase.Unasked.In(words) ||
-		opensWith(words, phrase.ToCome) || opensWith(words, phrase.Imperative)
+		opensWith(words, phrase.ToCome) || opensWith(words, phrase.Imperative) || phrase.Beforehand.In(words)
 }
 
 // leadsToOrders reports whether the head of a list or a table makes an order of each entry.

@@ -16,12 +16,10 @@ func (p *planner) secure(u unit, at place) place {
 	if at.isLookedUp() {
 		return at
 	}
-	var names []string
 	for _, block := range u.blocks {
 		for _, o := range block.orders {
 			at.before = union(at.before, slices.Concat(o.forbidden, o.occasions))
 			at.areas = p.areasOfOrder(u, o, at)
-			names = append(names, o.names...)
 		}
 		at = at.with(u.callsAround(block))
 		at.areas = evidence.Union(at.areas, p.areasAround(u, block, at)...)
@@ -29,16 +27,38 @@ func (p *planner) secure(u unit, at place) place {
 	if u.share(hasOrders) > 0 {
 		at.before = union(at.before, evidence.Remote(u.clues()))
 	}
-	// An order may also hold where its names are used, and for the rest of its language.
-	if at.kind == withFiles && !u.isScoped {
-		perhaps := p.repository.Users(names)
-		if !at.isSubject && u.ordering() > maxOrdering {
-			perhaps = append(p.repository.Rest(at.areas), perhaps...)
-		}
-		at.areas = p.repository.WithCheap(at.areas, perhaps)
+	if at.kind == withFiles && !u.isScoped && u.share(hasOrders) > 0 {
+		at.areas = p.widenInDoubt(u, at)
 	}
 	at.areas = p.repository.Tidy(at.areas)
 	return at
+}
+
+// widenInDoubt adds to a place's areas those where a unit's orders may hold too, as far as tasks pay little for that.
+func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
+	// These are shares of the tasks.
+	const (
+		forSubfolders = 0.12
+		forTheRest    = 0.02
+	)
+	r := p.repository
+	areas := at.areas
+	for _, area := range at.areas {
+		if area.Flat && area.Name == "" {
+			areas = r.WithCheap(areas, []evidence.Area{{Folder: area.Folder}}, forSubfolders)
+		}
+	}
+	var perhaps []evidence.Area
+	if !at.isSubject && u.ordering() > maxOrdering {
+		perhaps = r.Rest(areas)
+	}
+	for _, block := range u.only(hasOrders).blocks {
+		perhaps = append(perhaps, r.Tops(u.doc.Slice(block.Range))...)
+		for _, o := range block.orders {
+			perhaps = append(perhaps, r.Users(o.names)...)
+		}
+	}
+	return r.WithCheap(areas, perhaps, forTheRest)
 }
 
 // areasOfOrder adds to the areas of a place those that an order's own sentence speaks of.
@@ -66,12 +86,28 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 		more = append(more, r.Sources()...)
 	}
 	if at.kind == withFiles {
-		more = append(more, r.Tops(words)...)
+		more = slices.Concat(more, r.Kinds(words), u.hostFolders(words))
 	}
 	if at.kind == withFiles && !u.isRule {
 		more = append(more, r.Parts(u.doc.Slice(o.Range))...)
+		if phrase.InTests.In(words) {
+			more = append(more, evidence.Area{Folder: ".", Word: "test"})
+		}
 	}
 	return evidence.Union(at.areas, more...)
+}
+
+// hostFolders returns the project's folders of agents, hooks or skills, where an order forbids something in those.
+func (f *file) hostFolders(words string) []evidence.Area {
+	var areas []evidence.Area
+	for _, kind := range []phrase.List{"agent", "hook", "skill"} {
+		area := evidence.Area{Folder: ".claude/" + string(kind) + "s"}
+		isNamed := (kind + "," + kind + "s").In(words)
+		if isNamed && phrase.Forbidding.In(words) && slices.ContainsFunc(f.BaseFiles, area.Contains) {
+			areas = append(areas, area)
+		}
+	}
+	return areas
 }
 
 // areasAround returns the areas that a block speaks of outside its orders. Those hold there too.
@@ -128,9 +164,14 @@ func (f *file) callsAround(block *node) place {
 	}
 	title := block.section().title
 	at.before = union(at.before, evidence.CallsInTitle(f.doc, title))
+	at.before = union(at.before, evidence.Scripts(block.clues))
+	if phrase.Reviewing.In(f.doc.Slice(block.Range)) || phrase.Reviewing.In(f.doc.Slice(block.parent.head)) {
+		at.before = union(at.before, []string{prCall})
+		at.keywords = []string{"review"}
+	}
 	if phrase.Deploying.In(title) {
 		at.before = union(at.before, remoteCalls())
-		at.keywords = []string{"deploy"}
+		at.keywords = append(at.keywords, "deploy")
 	}
 	return at
 }

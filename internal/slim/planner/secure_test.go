@@ -2,6 +2,7 @@ package planner
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -98,6 +99,32 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: files{"CLAUDE.md": top + "## Commits and PRs\n\n### Subjects\n" + story(40) + "### PR body\n\nKEY\n" +
 				story(30)},
 			want: want{to: ".claude/rules/pr-body.md", before: prCall, notBefore: commitCall},
+		},
+		"a script that is run, and never read": {
+			files: letters("Never start `scripts/seed.sh` twice.", nil),
+			want:  want{to: rule, before: "Bash(*seed.sh*)"},
+		},
+		"a review": {
+			files: letters("Do not flag long letters in code review.", nil),
+			want:  want{to: rule, before: prCall, phrase: "review"},
+		},
+		"what comes before a pull request": {
+			files: letters("The checklist: before opening a PR, the letters get read aloud.", nil),
+			want:  want{to: rule, before: prCall},
+		},
+		"a ban in tests": {
+			files: letters("Never send one in tests.", nil),
+			want:  want{to: rule, loads: "src/web/a.test.ts", skips: "src/web/a.ts"},
+		},
+		"a ban in hooks and Dockerfiles": {
+			files: letters("Never send one from a hook or Dockerfile.", files{".claude/hooks/a.sh": "x", "Dockerfile": "x"}),
+			want:  want{to: rule, loads: ".claude/hooks/b.sh web/Dockerfile.dev", skips: "src/web/a.ts"},
+		},
+		"an entry in a list of rules holds where the list does": {
+			files: files{"CLAUDE.md": top + "## About\n" + story(25) + "## Rules\n\n" +
+				"- KEY " + strings.Repeat(strings.TrimSpace(money)+" ", 12) + "\n" +
+				"- " + strings.Repeat("`sendLetter`, `LetterBody`, `queueLetter`. ", 40) + "\n"},
+			want: want{to: ".claude/rules/rules.md", loads: "src/money/a.ts src/mail/a.ts"},
 		},
 		"what nobody will ask for stays": {
 			files: files{"CLAUDE.md": top + "## Letters (`src/mail/`)\n" + story(30) +
