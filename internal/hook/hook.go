@@ -106,7 +106,8 @@ func (h *handler) handle() {
 	if h.project != nil {
 		changed := h.watch(ctx, event.Sightings)
 		// Triggers are in skills too, and looking at all of those after every call would be slow.
-		if slices.ContainsFunc(changed, h.mayAddTriggers) || h.isWaitedFor || h.event.Tool() == "" || h.event.Action() == events.Unknown {
+		isKnownCall := h.event.Tool() != "" && h.event.Action() != events.Unknown
+		if !isKnownCall || h.isWaitedFor || slices.ContainsFunc(changed, h.mayAddTriggers) {
 			event.Triggers = h.triggers()
 		}
 	}

@@ -16,7 +16,7 @@ func namesOf(found []Triggered) string {
 	var names []string
 	for _, one := range found {
 		if one.Skill == nil {
-			names = append(names, filepath.Base(one.File.Path))
+			names = append(names, filepath.Base(one.Path))
 		} else {
 			names = append(names, one.Skill.Name+":"+strings.TrimSpace(one.Skill.Body()))
 		}
