@@ -69,6 +69,11 @@ func tieToTop(glob string, files []string) string {
 	if !ok || strings.ContainsAny(folder, "/*") || strings.HasPrefix(folder, "!") {
 		return glob
 	}
+	// Only a path that has the start of the name can match either way.
+	start := strings.ToLower(folder[:strings.IndexAny(folder+"?", `?[\`)])
+	files = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		return !strings.Contains(strings.ToLower(file), start)
+	})
 	loose := pattern.NewScope(glob)
 	tied := pattern.NewScope("/" + glob)
 	isElsewhere := func(file string) bool { return loose.Has(file) && !tied.Has(file) }

@@ -9,6 +9,9 @@ func isTest(name string) bool {
 	return strings.Contains(name, "test") || strings.Contains(name, "Test") || strings.Contains(name, ".spec.")
 }
 
+// AllTests returns the area of every file or folder that is called a test.
+func AllTests() Area { return Area{Folder: ".", Word: "test"} }
+
 // Tests replaces the folders of code among some areas by the tests, wherever those lie.
 func (r *Repository) Tests(areas []Area) []Area {
 	var narrow []Area

@@ -52,12 +52,18 @@ func (r *Repository) Namesakes(names []string) []Area {
 	return all
 }
 
-// Users returns the areas of the code that holds one of some names, unless many files do.
+// Users returns the areas of the code that holds one of some names. Of a common name, only its definition counts.
 func (r *Repository) Users(names []string) []Area {
 	const many = 12
+	sources := func(files []int) []int {
+		return slices.DeleteFunc(slices.Clone(files), func(id int) bool { return !r.files[id].isSource() })
+	}
 	var areas []Area
 	for _, name := range names {
-		files := slices.DeleteFunc(slices.Clone(r.holders[name]), func(id int) bool { return !r.files[id].isSource() })
+		files := sources(r.holders[name])
+		if len(files) > many {
+			files = sources(r.definers[name])
+		}
 		if isCompound(name) && len(files) <= many {
 			for _, id := range files {
 				areas = Union(areas, r.family(r.files[id].path))
@@ -104,9 +110,7 @@ func (r *Repository) Kinds(text string) []Area {
 			areas = Union(areas, Area{Folder: ".", Name: "docker-compose*"})
 		}
 	}
-	return slices.DeleteFunc(areas, func(area Area) bool {
-		return !slices.ContainsFunc(r.files, func(f file) bool { return area.Contains(f.path) })
-	})
+	return slices.DeleteFunc(areas, func(area Area) bool { return len(r.filesIn(area)) == 0 })
 }
 
 // mainFolders returns the folders of code that have a name, and lie no deeper than some levels.
@@ -153,14 +157,21 @@ func (r *Repository) Sources() []Area {
 // Rest returns the top folders with the rest of each language that some areas hold most of.
 func (r *Repository) Rest(areas []Area) []Area {
 	const most = 0.5
+	isHeld := make([]bool, len(r.files))
+	for _, area := range areas {
+		for _, id := range r.filesIn(area) {
+			isHeld[id] = true
+		}
+	}
 	var tops []Area
 	for _, files := range r.byLanguage {
-		rest := slices.DeleteFunc(slices.Clone(files), func(id int) bool {
-			return slices.ContainsFunc(areas, func(area Area) bool { return area.Contains(r.files[id].path) })
-		})
+		rest := slices.DeleteFunc(slices.Clone(files), func(id int) bool { return isHeld[id] })
+		if float64(len(rest)) > (1-most)*float64(len(files)) {
+			continue
+		}
 		for _, id := range rest {
 			top, _, isNested := strings.Cut(r.files[id].path, "/")
-			if isNested && top[0] != '.' && float64(len(rest)) <= (1-most)*float64(len(files)) {
+			if isNested && top[0] != '.' {
 				tops = Union(tops, Area{Folder: top})
 			}
 		}

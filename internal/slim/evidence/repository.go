@@ -23,8 +23,10 @@ type Repository struct {
 	holders map[string][]int // the files that hold a name, as Search found them
 	located map[string][]int
 	touched map[Area][]int // the tasks that touch an area
+	held    map[Area][]int // the files in an area
 
-	byLanguage [][]int // the sources in each language of the project
+	definers   map[string][]int // the holders of a name that define it
+	byLanguage [][]int          // the sources in each language of the project
 }
 
 type file struct {
@@ -62,6 +64,9 @@ func NewRepository(names []string, tasks [][]string) *Repository {
 		holders: map[string][]int{},
 		located: map[string][]int{},
 		touched: map[Area][]int{},
+		held:    map[Area][]int{},
+
+		definers: map[string][]int{},
 	}
 	r.folders = map[string]*folder{".": r.root}
 	for _, name := range names {
@@ -217,13 +222,15 @@ func (r *Repository) touching(has func(name string) bool) []int {
 
 // IsMostly reports whether most of an area's files are in a set.
 func (r *Repository) IsMostly(area Area, has func(name string) bool) bool {
-	lead := 0
-	for _, id := range r.folders[area.Folder].all {
-		if name := r.files[id].path; area.Contains(name) && has(name) {
-			lead++
-		} else if area.Contains(name) {
-			lead--
-		}
+	files := r.filesIn(area)
+	held := slices.DeleteFunc(slices.Clone(files), func(id int) bool { return !has(r.files[id].path) })
+	return len(held)*2 > len(files)
+}
+
+func (r *Repository) filesIn(area Area) []int {
+	at := r.folders[area.Folder]
+	if _, known := r.held[area]; !known && at != nil {
+		r.held[area] = slices.DeleteFunc(slices.Clone(at.all), func(id int) bool { return !area.Contains(r.files[id].path) })
 	}
-	return lead > 0
+	return r.held[area]
 }

@@ -29,6 +29,7 @@ func (r *Repository) Search(ctx context.Context, tree fs.FS, names []string, pro
 		wanted[name] = i
 	}
 	held := make([][]int, len(r.files))
+	defined := make([][]int, len(r.files))
 	var group errgroup.Group
 	workers := runtime.GOMAXPROCS(0)
 	for worker := range workers {
@@ -39,11 +40,17 @@ func (r *Repository) Search(ctx context.Context, tree fs.FS, names []string, pro
 				if worker == 0 && progress != nil {
 					progress(id, len(r.files))
 				}
+				var previous []byte
 				for word := range identifiers(readCode(tree, r.files[id], buffer)) {
-					if name, ok := wanted[string(word)]; ok && lastHolder[name] != id {
+					name, ok := wanted[string(word)]
+					if ok && lastHolder[name] != id {
 						lastHolder[name] = id
 						held[id] = append(held[id], name)
 					}
+					if ok && isDefining(previous) {
+						defined[id] = append(defined[id], name)
+					}
+					previous = word
 				}
 			}
 			return ctx.Err()
@@ -56,8 +63,20 @@ func (r *Repository) Search(ctx context.Context, tree fs.FS, names []string, pro
 		for _, name := range held[id] {
 			r.holders[names[name]] = append(r.holders[names[name]], id)
 		}
+		for _, name := range defined[id] {
+			r.definers[names[name]] = append(r.definers[names[name]], id)
+		}
 	}
 	return nil
+}
+
+// isDefining reports whether a word stands before a name where that is defined, in one of the common languages.
+func isDefining(word []byte) bool {
+	switch string(word) {
+	case "class", "struct", "interface", "trait", "enum", "def", "func", "function":
+		return true
+	}
+	return false
 }
 
 // readCode returns the start of a file that a person wrote as code. Any other file, a link, and one that cannot be

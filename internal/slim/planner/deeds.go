@@ -16,7 +16,9 @@ const (
 
 // callsOfDeeds returns the calls that announce the deeds that a text speaks of.
 func callsOfDeeds(text string) []string {
-	branching := []string{"Bash(git checkout *)", "Bash(git switch *)", "Bash(git branch *)", "Bash(git worktree *)", commitCall, pushCall}
+	branching := []string{
+		"Bash(git checkout *)", "Bash(git switch *)", "Bash(git branch *)", "Bash(git worktree *)", commitCall, pushCall,
+	}
 	deeds := []struct {
 		words phrase.List
 		calls []string

@@ -10,7 +10,7 @@ import (
 
 const (
 	// A rule costs a line in the map, which every task pays for, and is a file that someone must look after.
-	rulePrice  = 45  // tokens
+	rulePrice  = 35  // tokens
 	minRule    = 200 // tokens
 	minSection = 150 // A whole section with a clear place is worth a rule sooner.
 	minRemnant = 500 // What an earlier run has left takes more.

@@ -390,8 +390,8 @@ func TestPlaces(t *testing.T) {
 			want:  want{stays: staysForPeople},
 		},
 		"a section takes no place from the one above it for a brand's name": {
-			files: main("# Backend\n\n## Ledger\n\n" + strings.Repeat(money, 40) + "\n## Manners\n\nOn GitHub we are kind. KEY\n" +
-				story(12)),
+			files: main("# Backend\n\n## Ledger\n\n" + strings.Repeat(money, 40) +
+				"\n## Manners\n\nOn GitHub we are kind. KEY\n" + story(12)),
 			want: want{stays: staysUnknown},
 		},
 		"generated code is no evidence": {

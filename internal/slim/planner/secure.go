@@ -27,7 +27,7 @@ func (p *planner) secure(u unit, at place) place {
 	if u.share(hasOrders) > 0 {
 		at.before = union(at.before, evidence.Remote(u.clues()))
 	}
-	if at.kind == withFiles && !u.isScoped && u.share(hasOrders) > 0 {
+	if at.kind == withFiles && !u.isScoped {
 		at.areas = p.widenInDoubt(u, at)
 	}
 	at.areas = p.repository.Tidy(at.areas)
@@ -51,6 +51,9 @@ func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 	var perhaps []evidence.Area
 	if !at.isSubject && u.ordering() > maxOrdering {
 		perhaps = r.Rest(areas)
+	}
+	if u.isTop(u.node) {
+		perhaps = append(perhaps, p.named(u.clues().Paths)...)
 	}
 	for _, block := range u.only(hasOrders).blocks {
 		perhaps = append(perhaps, r.Tops(u.doc.Slice(block.Range))...)
@@ -91,7 +94,7 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 	if at.kind == withFiles && !u.isRule {
 		more = append(more, r.Parts(u.doc.Slice(o.Range))...)
 		if phrase.InTests.In(words) {
-			more = append(more, evidence.Area{Folder: ".", Word: "test"})
+			more = append(more, evidence.AllTests())
 		}
 	}
 	return evidence.Union(at.areas, more...)
@@ -134,11 +137,16 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 	if u.isRule {
 		return areas
 	}
-	if phrase.Showing.In(text) {
-		label += " UI API"
+	if phrase.Showing.In(text) || slices.ContainsFunc(block.orders, u.speaksOfSurface) {
+		label += " UI API CLI MCP"
+	}
+	if u.isMain && phrase.TestTitle.In(label) {
+		areas = append(areas, evidence.AllTests())
 	}
 	return append(areas, r.Parts(label)...)
 }
+
+func (f *file) speaksOfSurface(o order) bool { return phrase.List("surface").In(f.doc.Slice(o.Range)) }
 
 // documentsOf returns the documents that a block is about: those that it opens with, and those at the top.
 func (p *planner) documentsOf(u unit, block *node) []evidence.Area {

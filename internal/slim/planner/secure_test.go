@@ -23,6 +23,10 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 	}
 	many["sdk/client.ts"] = "x"
 	many[".claude/rules/money.md"] = "# Rules\n\nKEY Always use " + money + "Never skip " + money + "Never mock " + money
+	common := files{"tools/keep/copy.py": "def keepCopy(): pass"}
+	for i := range 120 {
+		common[fmt.Sprintf("src/money/part%d.ts", i)] = "keepCopy()"
+	}
 	checkPlaces(t, map[string]placing{
 		"a top folder that is called by its name": {
 			files: letters("Never send one from scripts.", files{"scripts/send.ts": "x"}),
@@ -99,6 +103,10 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: files{"CLAUDE.md": top + "## Commits and PRs\n\n### Subjects\n" + story(40) + "### PR body\n\nKEY\n" +
 				story(30)},
 			want: want{to: ".claude/rules/pr-body.md", before: prCall, notBefore: commitCall},
+		},
+		"where a name that many files use is defined": {
+			files: letters("Never call `keepCopy` twice.", common),
+			want:  want{to: rule, loads: "tools/keep/copy.py", skips: "src/money/a.ts"},
 		},
 		"a script that is run, and never read": {
 			files: letters("Never start `scripts/seed.sh` twice.", nil),

@@ -70,7 +70,7 @@ func (w *writer) move(p *planner, g *group) Move {
 			return isPattern && wider != call && strings.HasPrefix(call, start)
 		})
 	})
-	for _, area := range g.areas {
+	for _, area := range p.repository.Tidy(g.areas) {
 		if len(g.patterns) == 0 {
 			move.Paths = append(move.Paths, p.repository.Glob(area))
 		}
