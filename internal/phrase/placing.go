@@ -62,7 +62,8 @@ const (
 	Excepting List = "not,outside,except,unless,also,nicht,außer,以外"
 	// Placing opens such a section too, with a path after it.
 	Placing       List = "`,in `,under `,inside `,within `"
-	OverviewTitle List = "overview,about,what is,introduction,purpose,überblick,übersicht,概要,概述,简介,개요"
+	OverviewTitle List = "overview,about,what is,introduction,purpose,überblick,übersicht,scopo,panoramica," +
+		"objetivo,objectif,visão geral,descripción general,vue d'ensemble,概要,概述,简介,개요"
 	// ProcedureTitle makes steps of a numbered list, however long they are.
 	ProcedureTitle List = "adding,creating,how to,steps,procedure,recipe,workflow"
 	// WorkTitle is all of a heading above orders on how to work, which name a file now and then.

@@ -113,6 +113,9 @@ func (r *Repository) Kinds(text string) []Area {
 	return slices.DeleteFunc(areas, func(area Area) bool { return len(r.filesIn(area)) == 0 })
 }
 
+// Folders returns the folders of code that have a name.
+func (r *Repository) Folders(name string) []Area { return r.mainFolders(name, len(r.folders)) }
+
 // mainFolders returns the folders of code that have a name, and lie no deeper than some levels.
 func (r *Repository) mainFolders(name string, levels int) []Area {
 	var areas []Area

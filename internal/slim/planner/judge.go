@@ -125,6 +125,10 @@ func (p *planner) judge(u unit) place {
 		if !isSure {
 			at.doubt = "Does this govern these files, or only mention them?"
 		}
+	case isTop && u.isRule && len(p.namesake(u)) > 0:
+		at.why = "it is called after these files"
+		at.areas = p.namesake(u)
+		at.doubt = "Does this govern these files, and no others?"
 	case len(at.before) > 0 && !u.isReference():
 		return place{kind: beforeCalls, before: at.before, why: "it is about these commands"}
 	default:
@@ -132,6 +136,15 @@ func (p *planner) judge(u unit) place {
 	}
 	at.kind = withFiles
 	return at
+}
+
+// namesake returns the files that a rule's name alone stands for, as migrations.md does for the folders of that name.
+func (p *planner) namesake(u unit) []evidence.Area {
+	name := strings.TrimSuffix(path.Base(u.name), ".md")
+	if !phrase.Among(name, "migrations frontend backend") {
+		return nil
+	}
+	return p.repository.Folders(name)
 }
 
 // ofKind corrects the scope of a text on tests or components. The code that it names is what those use.

@@ -60,8 +60,8 @@ func outline(source *slim.Source) *node {
 	laterSteps := map[int]bool{}
 	for _, list := range doc.Lists {
 		at := doc.SectionAt(list.Start)
-		isProcedure := at >= 0 && phrase.ProcedureTitle.In(doc.Sections[at].Title) && list.Len() < hugeItem
-		if list.Ordered && (isProcedure || list.Len() < longStep*len(list.Items)) {
+		isProcedure := at >= 0 && phrase.ProcedureTitle.In(doc.Sections[at].Title)
+		if list.Ordered && list.Len() < hugeItem && (isProcedure || list.Len() < longStep*len(list.Items)) {
 			for _, item := range list.Items[1:] {
 				laterSteps[item.Start] = true
 			}

@@ -408,6 +408,11 @@ func TestPlaces(t *testing.T) {
 			},
 			want: want{to: ".claude/rules/start.md", loads: "src/main.ts src/new.ts", skips: "src/web/a.ts"},
 		},
+		"a numbered list that is too long for steps": {
+			files: main("## About\n" + story(25) + "## Notes (`src/mail/`)\n\n1. KEY\n" +
+				strings.Repeat("1. The case of this kind goes by the number 7919 in the books of the shop.\n", 400)),
+			want: want{to: ".claude/rules/notes.md", loads: "src/mail/a.ts"},
+		},
 		"a step among others": {
 			files: main("## Features\n\nDo all steps.\n\n### Step 1\n\nPlan.\n\n### Step 2: `src/mail/`\n\nKEY\n" + story(25)),
 			want:  want{stays: staysUnknown},
