@@ -92,6 +92,12 @@ func Write(
 	return change, nil
 }
 
+// CheckHolder says why no file of a project can hold the map, if none can.
+func CheckHolder(project *rules.Project) error {
+	_, err := holder(project, "")
+	return err
+}
+
 // holder returns the path and the text of the file for the map: the one that has it, or else the launch folder's
 // first start file. That may be AGENTS.md, which a new CLAUDE.md would keep from loading.
 func holder(project *rules.Project, preferred string) (edit.Change, error) {
@@ -110,12 +116,17 @@ func holder(project *rules.Project, preferred string) (edit.Change, error) {
 	}
 	path, entry := project.Resolve(filepath.Join(project.Launch, "CLAUDE.md"))
 	agents := slices.IndexFunc(project.Start, func(file *rules.File) bool { return file.Kind == rules.AgentsMD })
+	names, _ := fsys.Disk{}.List(project.Launch) // The launch folder has just been read.
+	twin := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, "CLAUDE.md") })
 	switch {
 	case !project.InRepository(path):
 		return edit.Change{}, fmt.Errorf("CLAUDE.md leads outside the project, to %s", path)
 	case entry.Type != fsys.Missing:
 		text, err := project.Read(path)
 		return edit.Change{Path: path, Before: append([]byte{}, text...)}, err
+	case twin >= 0:
+		return edit.Change{}, fmt.Errorf("on macOS and Windows a new CLAUDE.md would be one file with %s; rename that first",
+			names[twin])
 	case agents >= 0:
 		return edit.Change{}, fmt.Errorf("a new CLAUDE.md would keep %s from loading; create an AGENTS.md here first",
 			project.Show(project.Start[agents].Name))

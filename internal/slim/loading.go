@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
 
@@ -21,9 +22,11 @@ func (p *placement) checkLoading(after *rules.Project) error {
 			return fmt.Errorf("Claude Code would not list the skill %s; choose another name", to.Skill.Name)
 		}
 	}
-	// A source that was too large to load may now bring in its imports.
+	// A source that was too large to load may now bring in its imports. A file may also be new, to hold the map.
 	for _, file := range after.Start {
-		if was := p.Find(file.Name); (was == nil || !was.AtStart) && p.sources[file.Path] == nil && p.origins[0].File != nil {
+		_, entry := p.Resolve(file.Path)
+		isOther := p.sources[file.Path] == nil && entry.Type != fsys.Missing
+		if was := p.Find(file.Name); (was == nil || !was.AtStart) && isOther && p.origins[0].File != nil {
 			return fmt.Errorf("after this move Claude Code would also load %s at start; "+
 				"choose a new file as the destination", p.Show(file.Name))
 		}

@@ -13,6 +13,9 @@ import (
 func (o *Outcome) Notes() []string {
 	var notes []string
 	note := func(format string, args ...any) { notes = appendNew(notes, fmt.Sprintf(format, args...)) }
+	if o.placement.noMap != nil {
+		note("The map is not written: %v.", o.placement.noMap)
+	}
 	for _, to := range o.Destinations {
 		if to.Document {
 			continue

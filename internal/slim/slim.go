@@ -10,6 +10,7 @@ import (
 
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/trigger"
 )
@@ -113,7 +114,10 @@ func (p *placement) mapHolder() (write bool, holder string) {
 			holder = source.Path
 		}
 	}
-	return write, holder
+	if write {
+		p.noMap = rulemap.CheckHolder(p.Project)
+	}
+	return write && p.noMap == nil, holder
 }
 
 // changes lists each file after those that gain its text.
