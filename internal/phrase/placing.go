@@ -17,13 +17,14 @@ const (
 	// Imperative words make an order of a sentence that they open.
 	Imperative List = "use,run,add,keep,fix,write,ask,stop,prefer,check,read,update,create,follow,verify,call,put," +
 		"search,suggest,treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave," +
-		"only,no,before,after,when,whenever,if,be,review,wrap,validate,implement,define,place,prefix"
+		"reuse,only,no,before,after,when,whenever,if,be,review,wrap,validate,implement,define,place,prefix"
 	// Conduct concerns the conversation, which comes before any file or call.
 	Conduct List = "ask,asking,approval,consent,explicit permission,without permission,confirm with,tell the user," +
 		"approves,stop and,before starting,before you start,before reading,fragen,erlaubnis,demander,demandez," +
 		"pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
 	// Unasked wants something done that nothing else would bring up, whatever code it names.
-	Unasked List = "without being asked,without waiting to be asked,proactively,anything a user"
+	Unasked List = "without being asked,without waiting to be asked,proactively,anything a user," +
+		"work is done,task is done,when you are done,when you finish,after completing,end of each session"
 	// EveryTask makes an order hold whichever files are touched.
 	EveryTask List = "every change,each change,any change,all changes,code change*,every task,each task,any task," +
 		"every feature,every bug*,jeder änderung,jeder code-änderung,chaque modification,cada cambio,すべての変更," +
@@ -88,7 +89,7 @@ const (
 		"commit message*,commit subject*,when committing,コミット,提交,커밋,коммит*"
 	Pushing   List = "push,pushes,pushing,pushen,プッシュ,推送,푸시"
 	Proposing List = "pr,prs,pull request*,プルリク"
-	Filing    List = "issue tracker,triage,github issue*,follow-up issue*,an issue,closing issues"
+	Filing    List = "issue tracker,triage,github issue*,follow-up issue*,an issue,closing issues,public issue*"
 	Merging   List = "merge,merges,merging,マージ,合并"
 	Branching List = "branch,branches,branching,ブランチ,分支,브랜치"
 	Deploying List = "deploy*,production server*,デプロイ,部署,배포,despliegue"

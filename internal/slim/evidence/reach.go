@@ -91,7 +91,7 @@ func (r *Repository) Parts(text string) []Area {
 func (r *Repository) Tops(text string) []Area {
 	var areas []Area
 	for _, word := range Words(text) {
-		areas = Union(areas, r.mainFolders(word, 1)...)
+		areas = Union(areas, slices.Concat(r.mainFolders(word, 1), r.mainFolders(word+"s", 1))...)
 	}
 	return areas
 }
@@ -108,6 +108,8 @@ func (r *Repository) Kinds(text string) []Area {
 			areas = Union(areas, Area{Folder: ".", Name: "Dockerfile*"})
 		case "compose", "composes":
 			areas = Union(areas, Area{Folder: ".", Name: "docker-compose*"})
+		case "readme":
+			areas = Union(areas, Area{Folder: ".", Name: "README.md", Flat: true})
 		}
 	}
 	return slices.DeleteFunc(areas, func(area Area) bool { return len(r.filesIn(area)) == 0 })

@@ -47,6 +47,11 @@ func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 		if area.Flat && area.Name == "" {
 			areas = r.WithCheap(areas, []evidence.Area{{Folder: area.Folder}}, forSubfolders)
 		}
+		// One package of a workspace is the example for the next.
+		top, _, _ := strings.Cut(area.Folder, "/")
+		if phrase.Among(top, "apps packages crates services") && !at.isSubject && u.ordering() > maxOrdering {
+			areas = r.WithCheap(areas, []evidence.Area{{Folder: top}}, forSubfolders)
+		}
 	}
 	var perhaps []evidence.Area
 	if !at.isSubject && u.ordering() > maxOrdering {
@@ -101,13 +106,18 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 }
 
 // hostFolders returns the project's folders of agents, hooks or skills, where an order forbids something in those.
+// A project that ships such files has them in its templates too.
 func (f *file) hostFolders(words string) []evidence.Area {
 	var areas []evidence.Area
 	for _, kind := range []phrase.List{"agent", "hook", "skill"} {
-		area := evidence.Area{Folder: ".claude/" + string(kind) + "s"}
-		isNamed := (kind + "," + kind + "s").In(words)
-		if isNamed && phrase.Forbidding.In(words) && slices.ContainsFunc(f.BaseFiles, area.Contains) {
-			areas = append(areas, area)
+		if !(kind + "," + kind + "s").In(words) || !phrase.Forbidding.In(words) {
+			continue
+		}
+		folder := ".claude/" + string(kind) + "s"
+		for _, name := range f.BaseFiles {
+			if above, _, ok := strings.Cut(name, folder+"/"); ok {
+				areas = evidence.Union(areas, evidence.Area{Folder: above + folder})
+			}
 		}
 	}
 	return areas

@@ -27,6 +27,11 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 	for i := range 120 {
 		common[fmt.Sprintf("src/money/part%d.ts", i)] = "keepCopy()"
 	}
+	workspace := files{
+		".claude/rules/money.md": strings.Repeat("KEY Never call `payOut`, `payBack`, `payTwice` or `payLate`.\n", 9),
+		"apps/till/a.rb":         "payOut payBack payTwice payLate",
+		"apps/kiosk/a.rb":        "x",
+	}
 	checkPlaces(t, map[string]placing{
 		"a top folder that is called by its name": {
 			files: letters("Never send one from scripts.", files{"scripts/send.ts": "x"}),
@@ -107,6 +112,22 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 		"where a name that many files use is defined": {
 			files: letters("Never call `keepCopy` twice.", common),
 			want:  want{to: rule, loads: "tools/keep/copy.py", skips: "src/money/a.ts"},
+		},
+		"the next package of a workspace": {
+			files: workspace,
+			want:  want{to: ".claude/rules/money.md", loads: "apps/new/a.rb", skips: "src/web/a.ts"},
+		},
+		"the README": {
+			files: letters("Keep the README in step with them.", files{"README.md": "x"}),
+			want:  want{to: rule, loads: "README.md"},
+		},
+		"the agents in a template": {
+			files: letters("Never give one to an agent.", files{"kit/.claude/agents/a.md": "x"}),
+			want:  want{to: rule, loads: "kit/.claude/agents/b.md"},
+		},
+		"what is due at the end stays": {
+			files: files{"CLAUDE.md": top + "## Commits\n" + story(30) + "When the work is done, push it. KEY\n"},
+			want:  want{stays: staysOrder},
 		},
 		"a script that is run, and never read": {
 			files: letters("Never start `scripts/seed.sh` twice.", nil),
