@@ -74,7 +74,7 @@ func carryOut(ctx context.Context, out *output, editor *slim.Editor, plan *plann
 		}
 	}
 	result := describe(editor, plan, how)
-	if result.Unreached, err = planner.Unreached(editor, plan.Moves); err != nil {
+	if result.Unreached, err = plan.Unreached(editor); err != nil {
 		return err
 	}
 	result.refused = how.needsReach && plan.IsWhole() && len(result.Unreached) > 0

@@ -41,7 +41,11 @@ func (to *Destination) spellPatterns(trial *rules.Project) error {
 	}
 	files := to.filesIn(rule.Base)
 	for _, glob := range scope.Written {
-		to.Patterns = append(to.Patterns, tieToTop(escapeRoutes(glob, files), files))
+		key := [2]string{rule.Base, glob}
+		if to.spelled[key] == "" {
+			to.spelled[key] = tieToTop(escapeRoutes(glob, files), files)
+		}
+		to.Patterns = append(to.Patterns, to.spelled[key])
 	}
 	return nil
 }
@@ -69,11 +73,6 @@ func tieToTop(glob string, files []string) string {
 	if !ok || strings.ContainsAny(folder, "/*") || strings.HasPrefix(folder, "!") {
 		return glob
 	}
-	// Only a path that has the start of the name can match either way.
-	start := strings.ToLower(folder[:strings.IndexAny(folder+"?", `?[\`)])
-	files = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		return !strings.Contains(strings.ToLower(file), start)
-	})
 	loose := pattern.NewScope(glob)
 	tied := pattern.NewScope("/" + glob)
 	isElsewhere := func(file string) bool { return loose.Has(file) && !tied.Has(file) }

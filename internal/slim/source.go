@@ -24,6 +24,7 @@ type Editor struct {
 	repoFiles []string
 	fileList  func() *rules.FileList
 	sources   map[string]*Source
+	spelled   map[[2]string]string // each glob as it is to be written, by its base folder and as it was asked for
 }
 
 // NewEditor takes the repository's files as git.Files returns them.
@@ -33,6 +34,7 @@ func NewEditor(project *workspace.Workspace, repoFiles []string) *Editor {
 		repoFiles: repoFiles,
 		fileList:  sync.OnceValue(func() *rules.FileList { return rules.NewFileList(project.Root, repoFiles) }),
 		sources:   map[string]*Source{},
+		spelled:   map[[2]string]string{},
 	}
 }
 

@@ -138,10 +138,11 @@ func (r *Repository) Kin(areas []Area, title string) []Area {
 		if area.Name != "" || !slices.Contains(Words(title), name) {
 			continue
 		}
-		for _, f := range r.files {
-			rest, ok := strings.CutPrefix(path.Base(f.path), name)
-			if ok && f.isSource() && strings.IndexAny(rest, "_-.") == 0 {
-				kin = Union(kin, Area{Folder: path.Dir(f.path), Name: name + rest[:1] + "*", Flat: true})
+		for _, separator := range []string{"_", "-", "."} {
+			for _, id := range r.filesIn(Area{Folder: ".", Name: name + separator + "*"}) {
+				if f := r.files[id]; f.isSource() {
+					kin = Union(kin, Area{Folder: path.Dir(f.path), Name: name + separator + "*", Flat: true})
+				}
 			}
 		}
 	}

@@ -32,6 +32,12 @@ type file struct {
 	isGlobal  bool // on purpose
 }
 
+func readFiles(sources []*slim.Source) []*file {
+	files := make([]*file, len(sources))
+	rules.InParallel(sources, func(source *slim.Source) { files[slices.Index(sources, source)] = readFile(source) })
+	return files
+}
+
 func readFile(source *slim.Source) *file {
 	f := &file{Source: source, doc: source.Markdown, root: outline(source), records: source.Markdown.Records()}
 	name, _ := filepath.Rel(source.Base, source.Path) // Both are absolute.

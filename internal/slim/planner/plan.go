@@ -14,6 +14,8 @@ type Plan struct {
 	Gitignore List `json:"gitignore,omitempty" yaml:"gitignore,omitempty"`
 	// Stays explains what is left at start. Applying ignores it.
 	Stays []Stay `json:"stays,omitempty" yaml:"stays,omitempty"`
+
+	read []*file // the files of a proposal, which need not be read again to test it
 }
 
 // Move is one destination with all that goes there.

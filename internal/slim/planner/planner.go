@@ -77,19 +77,19 @@ func coverage(rule *rules.File, folder string) func(name string) bool {
 // Propose returns the plan for some files of a project.
 func Propose(ctx context.Context, sources []*slim.Source, options Options) (*Plan, error) {
 	w := writer{taken: map[string]bool{}}
-	for len(sources) > 0 {
-		first := sources[0]
+	for files := readFiles(sources); len(files) > 0; {
+		first := files[0]
 		p := &planner{maxRule: min(first.Config.Budget.File, longestRule)}
-		var others []*slim.Source
-		for _, source := range sources {
-			if source.Base == first.Base {
-				p.files = append(p.files, readFile(source))
+		var others []*file
+		for _, f := range files {
+			if f.Base == first.Base {
+				p.files = append(p.files, f)
 			} else {
-				others = append(others, source)
+				others = append(others, f)
 			}
 		}
-		sources = others
-		if err := p.search(ctx, first, options); err != nil {
+		files = others
+		if err := p.search(ctx, first.Source, options); err != nil {
 			return nil, err
 		}
 		w.add(p, p.place())

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"rulekeeper/internal/hosttest/cases"
 	"rulekeeper/internal/rules"
@@ -456,7 +457,7 @@ func TestUnreached(t *testing.T) {
 		{line: 7, move: Move{To: "docs/x.md"}},
 	} {
 		c.move.Pieces = []Piece{{File: "CLAUDE.md", Lines: Lines{First: c.line, Last: c.line}}}
-		got, err := Unreached(editor, []Move{c.move})
+		got, err := (&Plan{Moves: []Move{c.move}}).Unreached(editor)
 		if err != nil || c.want == "" && len(got) > 0 ||
 			c.want != "" && (len(got) != 1 || got[0].Line != c.line || !strings.Contains(got[0].Why, c.want)) {
 			t.Errorf("%+v: got %+v, %v; want %q", c.move, got, err, c.want)
@@ -481,7 +482,7 @@ func TestAnyProposalKeepsOrdersInReachAndGivesALineOnePlace(t *testing.T) {
 		name := []string{"CLAUDE.md", ".claude/rules/r.md"}[random.IntN(2)]
 		editor := open(t, files{name: text})
 		plan := propose(t, editor, 0)
-		if unreached, err := Unreached(editor, plan.Moves); err != nil || len(unreached) > 0 {
+		if unreached, err := (&Plan{Moves: plan.Moves}).Unreached(editor); err != nil || len(unreached) > 0 {
 			t.Fatalf("%+v, %v in\n%s", unreached, err, text)
 		}
 		placed := map[int]bool{}
@@ -495,7 +496,7 @@ func TestAnyProposalKeepsOrdersInReachAndGivesALineOnePlace(t *testing.T) {
 				}
 			}
 		}
-		if diff := cmp.Diff(plan, propose(t, editor, 0)); diff != "" {
+		if diff := cmp.Diff(plan, propose(t, editor, 0), cmpopts.IgnoreUnexported(Plan{})); diff != "" {
 			t.Fatalf("the same project has another plan:\n%s", diff)
 		}
 	}

@@ -20,11 +20,14 @@ type Order struct {
 }
 
 // Unreached returns the orders that would not arrive before the deed, the first of each block.
-func Unreached(editor *slim.Editor, moves []Move) ([]Order, error) {
+func (p *Plan) Unreached(editor *slim.Editor) ([]Order, error) {
 	var unreached []Order
 	files := map[*slim.Source]*file{}
+	for _, f := range p.read {
+		files[f.Source] = f
+	}
 	repositories := map[string]*evidence.Repository{}
-	for _, move := range moves {
+	for _, move := range p.Moves {
 		for _, piece := range move.Pieces {
 			source, err := editor.Open(piece.File)
 			if err != nil {

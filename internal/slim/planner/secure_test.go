@@ -162,3 +162,13 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 		},
 	})
 }
+
+func TestANarrowScopeForOrdersIsADoubt(t *testing.T) {
+	for text, isDoubt := range map[string]bool{"Never sign a letter twice. ": true, "A letter has a sender. ": false} {
+		project := files{"CLAUDE.md": top + "## Letters (`src/mail/`)\n\nKEY " + strings.Repeat(text, 60)}
+		move := fate(t, propose(t, open(t, project), 0), project, "KEY")
+		if move.To == "" || (move.Doubt != "") != isDoubt {
+			t.Errorf("%s: got %+v", text, move)
+		}
+	}
+}

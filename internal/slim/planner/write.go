@@ -64,6 +64,10 @@ func (w *writer) addAlternatives(p *planner, u unit) {
 
 func (w *writer) move(p *planner, g *group) Move {
 	move := Move{Paths: g.patterns, Keywords: g.keywords, Tokens: g.tokens, Why: g.why, Doubt: g.doubt}
+	givesOrders := func(member piece) bool { return member.ordering() > maxOrdering }
+	if g.kind == withFiles && p.chance(g.place) < narrow && slices.ContainsFunc(g.pieces, givesOrders) {
+		move.Doubt = cmp.Or(move.Doubt, "Do its orders hold for other files too?")
+	}
 	move.Before = slices.DeleteFunc(slices.Clone(g.before), func(call string) bool {
 		return slices.ContainsFunc(g.before, func(wider string) bool {
 			start, isPattern := strings.CutSuffix(wider, "*)")
@@ -112,7 +116,7 @@ func (w *writer) finish(shed int) *Plan {
 		}
 		w.moves = append(w.moves, next.move)
 	}
-	result := &Plan{Version: Version, Files: map[string]string{}}
+	result := &Plan{Version: Version, Files: map[string]string{}, read: w.files}
 	slices.SortStableFunc(w.moves, func(a, b Move) int { return b.Tokens - a.Tokens })
 	for _, off := range []bool{false, true} {
 		for _, move := range w.moves {
