@@ -186,8 +186,8 @@ func (s *Source) triggers() trigger.Set { return s.document.Header().Triggers() 
 
 func joined(set, more trigger.Set) trigger.Set {
 	return trigger.Set{
-		Before:   appendNew(slices.Clone(set.Before), more.Before...),
-		Keywords: appendNew(slices.Clone(set.Keywords), more.Keywords...),
+		Before:   AppendNew(slices.Clone(set.Before), more.Before...),
+		Keywords: AppendNew(slices.Clone(set.Keywords), more.Keywords...),
 	}
 }
 

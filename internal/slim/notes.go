@@ -12,7 +12,7 @@ import (
 // Notes says what the user may not expect.
 func (o *Outcome) Notes() []string {
 	var notes []string
-	note := func(format string, args ...any) { notes = appendNew(notes, fmt.Sprintf(format, args...)) }
+	note := func(format string, args ...any) { notes = AppendNew(notes, fmt.Sprintf(format, args...)) }
 	if o.placement.noMap != nil {
 		note("The map is not written: %v.", o.placement.noMap)
 	}

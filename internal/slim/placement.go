@@ -150,8 +150,8 @@ func (p *placement) add(step Step) error {
 	if err != nil {
 		return err
 	}
-	p.origins = appendNew(p.origins, from)
-	to.From = appendNew(to.From, from)
+	p.origins = AppendNew(p.origins, from)
+	to.From = AppendNew(to.From, from)
 	to.Tokens += from.Cost(step.Range)
 	if step.Contains(from.writtenMap.Start) {
 		to.Tokens -= from.Cost(from.writtenMap)
@@ -226,7 +226,8 @@ func (p *placement) feeds(from, to *Source) bool {
 	return from != to && p.byFile[to] != nil && slices.Contains(p.byFile[to].From, from)
 }
 
-func appendNew[T comparable](list []T, items ...T) []T {
+// AppendNew appends the items that a list lacks.
+func AppendNew[T comparable](list []T, items ...T) []T {
 	for _, item := range items {
 		if !slices.Contains(list, item) {
 			list = append(list, item)

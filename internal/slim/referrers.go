@@ -43,7 +43,7 @@ func (p *placement) findReferrers(ctx context.Context) error {
 					from:     source,
 					Referrer: Referrer{Section: section.Title, MovedTo: p.Show(to.name)},
 				})
-				names = appendNew(names, filepath.Base(source.name), filepath.Base(source.Path))
+				names = AppendNew(names, filepath.Base(source.name), filepath.Base(source.Path))
 			}
 		}
 	}

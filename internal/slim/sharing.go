@@ -21,7 +21,7 @@ func (p *placement) share(ctx context.Context) error {
 	var names []string
 	for _, source := range p.files {
 		for _, name := range lineage(source.inRepository()) {
-			names = appendNew(names, p.asGitSees(name))
+			names = AppendNew(names, p.asGitSees(name))
 		}
 	}
 	ignored, err := git.IgnoredSet(ctx, p.Repo(), names)
@@ -88,7 +88,7 @@ func (e *Editor) asGitSees(name string) string {
 }
 
 func (p *placement) addIgnoreLine(file, line string) {
-	p.ignoreLines[file] = appendNew(p.ignoreLines[file], line)
+	p.ignoreLines[file] = AppendNew(p.ignoreLines[file], line)
 }
 
 // ignoreChanges returns the changes that append the lines.

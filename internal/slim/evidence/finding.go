@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/order"
 )
 
 // Finding is what the repository says about a text.
@@ -69,7 +71,7 @@ func (r *Repository) Find(clues Clues, title string, isRule bool) Finding {
 	if f.strength < minStrength {
 		return f
 	}
-	slices.SortStableFunc(f.votes, func(a, b vote) int { return cmp.Compare(b.weight, a.weight) })
+	order.Sort(f.votes, func(a, b vote) int { return cmp.Compare(b.weight, a.weight) })
 	for _, v := range f.votes[:min(len(f.votes), 2)] {
 		f.Best = append(f.Best, v.clue)
 	}

@@ -3,6 +3,8 @@ package evidence
 import (
 	"cmp"
 	"slices"
+
+	"rulekeeper/internal/order"
 )
 
 // prices decide which areas a scope has. An area is worth its share of the votes, less the price of its size and that
@@ -89,7 +91,7 @@ func (r *Repository) areasFor(shares []float64, price prices) []Area {
 		case covered < price.covered*all && price.size > lowestPrice:
 			price.size *= 0.7
 		default:
-			slices.SortStableFunc(areas, func(a, b Area) int { return cmp.Compare(held[b], held[a]) })
+			order.Sort(areas, func(a, b Area) int { return cmp.Compare(held[b], held[a]) })
 			return areas
 		}
 	}

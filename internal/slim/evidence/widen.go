@@ -3,14 +3,15 @@ package evidence
 import (
 	"cmp"
 	"path"
-	"slices"
+
+	"rulekeeper/internal/order"
 )
 
 // WithCheap adds to some areas as many others as a further share of the tasks pays for.
 func (r *Repository) WithCheap(areas, others []Area, share float64) []Area {
 	limit := r.Chance(areas) + share
 	others = Union(nil, others...)
-	slices.SortStableFunc(others, func(a, b Area) int { return cmp.Compare(r.Chance([]Area{a}), r.Chance([]Area{b})) })
+	order.Sort(others, func(a, b Area) int { return cmp.Compare(r.Chance([]Area{a}), r.Chance([]Area{b})) })
 	for _, other := range others {
 		if wider := Union(areas, other); r.Chance(wider) <= limit {
 			areas = wider

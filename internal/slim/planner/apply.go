@@ -92,9 +92,7 @@ func Preview(ctx context.Context, editor *slim.Editor, request Request) (*Plan, 
 		if err != nil {
 			return nil, nil, err
 		}
-		if !slices.Contains(sources, source) {
-			sources = append(sources, source)
-		}
+		sources = slim.AppendNew(sources, source)
 	}
 	if len(sources) == 0 {
 		sources = Sources(editor, options.Tasks)

@@ -6,6 +6,7 @@ import (
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/evidence"
 )
 
@@ -128,12 +129,4 @@ func sentences(doc *markdown.Document, within markdown.Range) []markdown.Range {
 }
 
 // union returns the items of both lists, each once.
-func union(list, more []string) []string {
-	all := slices.Clone(list)
-	for _, item := range more {
-		if !slices.Contains(all, item) {
-			all = append(all, item)
-		}
-	}
-	return all
-}
+func union(list, more []string) []string { return slim.AppendNew(slices.Clip(list), more...) }

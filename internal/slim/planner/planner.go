@@ -44,8 +44,8 @@ func Sources(editor *slim.Editor, tasks [][]string) []*slim.Source {
 			continue
 		}
 		// A file that cannot be edited, such as one outside the project, is left out of the plan.
-		if source, err := editor.Open(loaded.Name); err == nil && !slices.Contains(sources, source) {
-			sources = append(sources, source)
+		if source, err := editor.Open(loaded.Name); err == nil {
+			sources = slim.AppendNew(sources, source)
 		}
 	}
 	return sources
