@@ -67,6 +67,8 @@ var posix = grammar{
 		`env c=commit sh -c 'git $c NAME'`, `{ c=(git commit NAME); eval "${c[*]}"; }`, `git $NONE commit NAME`,
 		`{ c=(git commit NAME); if false; then c+=(a); fi; true || c+=(b); "${c[@]}"; }`,
 		`{ s=git; s+=' commit NAME'; eval "$s"; }`, `{ NAME() { shift; "$@"; }; NAME 3 git commit NAME; }`,
+		`{ NAME() { set -o braceexpand; shift 2; "$@"; }; NAME 3 4 git commit NAME; }`,
+		`( NAME() { set -u; "$@"; }; NAME git commit NAME )`,
 		`( set -- git commit NAME; eval "$*" )`,
 
 		`{ NAME='git commit NAME'; bash -c '$NAME'; }`, `{ c=(echo git commit NAME); "${c[@]}"; }`,

@@ -97,3 +97,11 @@ func TestNamedHoldsWhatReallyChanged(t *testing.T) {
 		t.Errorf("known programs name %q", named)
 	}
 }
+
+func TestAnUnknownOptionHidesNoNamedFile(t *testing.T) {
+	dir := t.TempDir()
+	named := Bash.Analyze("npm $FLAGS run gen src/a.ts", dir, dir).Named()
+	if want := filepath.Join(dir, "src", "a.ts"); !slices.Contains(named, want) {
+		t.Errorf("got %q, want %s among them", named, want)
+	}
+}

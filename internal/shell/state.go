@@ -152,12 +152,18 @@ func (sh *shell) declare(clause *syntax.DeclClause, f flow) {
 
 // paramsAfter returns what shift or set leaves of the parameters.
 func (sh *shell) paramsAfter(c command) string {
-	first, rest, _ := strings.Cut(sh.items("@"), breakMark)
+	params := split(sh.items("@"))
+	args := c.options(optionSpec{valued: "o", inOrder: true})
+	count, err := strconv.Atoi(cmp.Or(args.operand(0), "1"))
+	isLoose := func(w word) bool { return w.loose }
 	switch {
 	case len(c.words) > 1 && c.words[1].text == "--":
 		return mark(c.words[2:])
-	case joinWords(c.words) == "shift" && !strings.Contains(first, looseMark):
-		return rest
+	case c.program() == "set" && len(args.operands) == 0:
+		return sh.items("@")
+	case c.program() == "shift" && err == nil && count >= 0 && count <= len(params) &&
+		!slices.ContainsFunc(params[:count], isLoose):
+		return mark(params[count:])
 	}
 	return looseMark + UnknownPiece
 }

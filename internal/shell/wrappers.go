@@ -112,8 +112,9 @@ func (sh *shell) dropOptions(c command) {
 	if c.words[1].text == "compose" {
 		head = 2
 	}
-	if len(c.words) > head && c.words[head] == (word{text: UnknownPiece, loose: true}) { // It may hold any options.
-		c.words = slices.Concat(c.words[:head], []word{literal("-C")}, c.words[head:])
+	if len(c.words) > head && c.words[head] == (word{text: UnknownPiece, loose: true}) {
+		// It may hold any options, so it is taken for the value of one that changes nothing.
+		c.words = slices.Concat(c.words[:head], []word{literal("--namespace")}, c.words[head:])
 	}
 	spec := optionSpec{
 		valued: "CcFfHnR", inOrder: true,
