@@ -4,6 +4,9 @@ import (
 	"iter"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"rulekeeper/internal/phrase"
 )
 
 // longestSentence cuts prose without full stops, since the time to read a sentence may grow with its square.
@@ -40,10 +43,17 @@ func endsSentence(before, after string) bool {
 	if end := len(before) - 1; end >= 0 && strings.IndexByte(".!?", before[end]) >= 0 {
 		return end < 2 || before[end-2] != '.' // "e.g." ends none.
 	}
-	// Instructions are often written one to a line, with a capital and no full stop.
+	// Instructions are often written one to a line, with no full stop. A wrapped line may open with a name.
 	next := strings.TrimLeft(after[1:], " \t>")
-	return strings.HasSuffix(before, "。") ||
-		after[0] == '\n' && len(next) > 1 && unicode.IsUpper(rune(next[0])) && unicode.IsLower(rune(next[1]))
+	first, _ := utf8.DecodeRuneInString(next)
+	return strings.HasSuffix(before, "。") || after[0] == '\n' && unicode.IsUpper(first) && opensOrder(next)
+}
+
+func opensOrder(text string) bool {
+	const longest = 20 // bytes, of the words that open one
+	const openings = phrase.Imperative + "," + phrase.Forbidding + ",always,record,log,append,document,spawn,launch"
+	start, _ := openings.Find(strings.ToLower(text[:min(len(text), longest)]))
+	return start == 0
 }
 
 // Introduces reports whether a text leads into what follows it, as a heading does, or a line that ends in a colon.

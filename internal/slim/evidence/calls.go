@@ -80,19 +80,16 @@ func OwnCalls(doc *markdown.Document, within markdown.Range) []string {
 	return triggers
 }
 
-// CallsInTitle returns the triggers for the commands that a heading names, as far as a code span shows them.
-func CallsInTitle(doc *markdown.Document, title string) []string {
-	var triggers []string
+// Subcommands returns each program with its first word that a document's code spans call, such as "shop wipe".
+func Subcommands(doc *markdown.Document) map[string]bool {
+	calls := map[string]bool{}
 	for _, span := range doc.CodeSpans {
 		words := strings.Fields(span.Code)
-		if len(words) < 2 || !isPlainWord(words[1]) || callOf(words) == "" || strings.Contains(words[0]+words[1], "/") {
-			continue
-		}
-		if call := words[0] + " " + words[1]; strings.Contains(title, call) {
-			triggers = append(triggers, "Bash("+call+" *)")
+		if len(words) >= 2 && isPlainWord(words[1]) && callOf(words) != "" && !strings.Contains(words[0]+words[1], "/") {
+			calls[words[0]+" "+words[1]] = true
 		}
 	}
-	return triggers
+	return calls
 }
 
 // Scripts returns the triggers for the shell scripts among some clues, which are run without being read.
@@ -101,7 +98,7 @@ func Scripts(clues Clues) []string {
 	for _, written := range clues.Paths {
 		name := path.Base(written)
 		if phrase.Among(path.Ext(name), ".sh .bat .ps1") && name[0] != '.' && !strings.ContainsAny(name, "*{}<>$") {
-			triggers = append(triggers, "Bash(*"+name+"*)")
+			triggers = append(triggers, "Bash("+name+" *)")
 		}
 	}
 	return triggers

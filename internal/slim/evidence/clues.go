@@ -43,8 +43,8 @@ func (c *Clues) readProse(doc *markdown.Document, within markdown.Range) {
 	at := within.Start
 	for _, span := range markdown.Within(doc.CodeSpans, within) {
 		c.readWords(doc.Text[at:span.Start], false)
-		if isCommand(span.Code) {
-			c.Commands = append(c.Commands, span.Code)
+		if line := strings.Join(strings.Fields(span.Code), " "); isCommand(line) { // It may be wrapped.
+			c.Commands = append(c.Commands, line)
 		} else {
 			c.readWords(span.Code, true)
 			if strings.Contains(span.Code, " ") && strings.Contains(span.Code, "/") {

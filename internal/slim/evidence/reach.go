@@ -106,11 +106,12 @@ func (r *Repository) Kinds(text string) []Area {
 		switch word {
 		case "dockerfile", "dockerfiles":
 			areas = Union(areas, Area{Folder: ".", Name: "Dockerfile*"})
-		case "compose", "composes":
-			areas = Union(areas, Area{Folder: ".", Name: "docker-compose*"})
 		case "readme":
 			areas = Union(areas, Area{Folder: ".", Name: "README.md", Flat: true})
 		}
+	}
+	if phrase.List("docker compose,docker-compose,compose file*,composes").In(text) {
+		areas = Union(areas, Area{Folder: ".", Name: "docker-compose*"})
 	}
 	return slices.DeleteFunc(areas, func(area Area) bool { return len(r.filesIn(area)) == 0 })
 }

@@ -18,12 +18,14 @@ import (
 // file is a source that has been read for planning.
 type file struct {
 	*slim.Source
-	doc     *markdown.Document
-	root    *node
-	records []markdown.Record
-	uses    map[string]int // how often each word occurs
-	titles  map[string]int // and each heading
-	name    string         // relative to Base
+	doc         *markdown.Document
+	root        *node
+	records     []markdown.Record
+	uses        map[string]int  // how often each word occurs
+	titles      map[string]int  // and each heading
+	name        string          // relative to Base
+	subcommands map[string]bool // that its code spans call
+	allBlocks   []*node
 	// A main file is about the whole project. A rule or an import is about one topic.
 	isMain    bool
 	isRule    bool
@@ -53,7 +55,9 @@ func readFile(source *slim.Source) *file {
 	owned := generated(f.doc)
 	agentTalk := strings.Split(string(phrase.AgentTalk), ",")
 	f.uses = map[string]int{}
-	for _, block := range f.root.blocks() {
+	f.subcommands = evidence.Subcommands(f.doc)
+	f.allBlocks = f.root.blocks()
+	for _, block := range f.allBlocks {
 		tokens := source.Cost(block.Range)
 		for above := block; above != nil; above = above.parent {
 			above.tokens += tokens
@@ -245,7 +249,7 @@ func (u unit) topic() *node {
 	return n
 }
 
-func (u unit) isWholeFile() bool { return !u.isMain && len(u.blocks) == len(u.root.blocks()) }
+func (u unit) isWholeFile() bool { return !u.isMain && len(u.blocks) == len(u.allBlocks) }
 
 // needsOnlyHeader reports whether a unit is a whole rule that can stay where it is. What it imports would not wait.
 func (u unit) needsOnlyHeader() bool {

@@ -123,6 +123,11 @@ func (n *node) section() *node {
 	return n
 }
 
+// opensSection reports whether a block is the first of its section.
+func (n *node) opensSection() bool {
+	return n.isSection() || n.parent.children[0] == n && n.parent.opensSection()
+}
+
 // hasSteps reports whether a section's subsections count up, as in "Step 1" and "Step 2".
 func (n *node) hasSteps() bool {
 	var labels []string

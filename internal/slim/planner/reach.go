@@ -2,6 +2,7 @@ package planner
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"rulekeeper/internal/rules/pattern"
@@ -55,9 +56,10 @@ func (f *file) unreached(move Move, lines Lines, repository *evidence.Repository
 		move.Paths = union(move.Paths, to.Written)
 	}
 	var unreached []Order
-	for _, block := range f.root.blocks() {
-		if lines != (Lines{}) && (f.doc.Line(block.End-1) < lines.First || f.doc.Line(block.Start) > lines.Last) {
-			continue
+	first := sort.Search(len(f.allBlocks), func(i int) bool { return f.doc.Line(f.allBlocks[i].End-1) >= lines.First })
+	for _, block := range f.allBlocks[first:] {
+		if !lines.IsZero() && f.doc.Line(block.Start) > lines.Last {
+			break
 		}
 		for _, o := range block.orders {
 			if why := f.whyUnreached(o, move, repository); why != "" {

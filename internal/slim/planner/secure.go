@@ -134,7 +134,7 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 		isAtTop := at.kind == withFiles && u.node.isSection() && area.Folder == "."
 		return !isAtTop && (!hasOrders(block) || area.IsTests())
 	})
-	if hasOrders(block) || block == block.section().blocks()[0] && u.share(hasOrders) > 0 {
+	if hasOrders(block) || block.opensSection() && slices.ContainsFunc(u.blocks, hasOrders) {
 		areas = append(areas, p.documentsOf(u, block)...)
 	}
 	if at.kind == withFiles && block.isEntry() {
@@ -181,7 +181,13 @@ func (f *file) callsAround(block *node) place {
 		return at
 	}
 	title := block.section().title
-	at.before = union(at.before, evidence.CallsInTitle(f.doc, title))
+	// In Korean a particle joins the last word.
+	words := strings.FieldsFunc(title, func(r rune) bool { return r <= ' ' || r > '~' })
+	for i := 1; i < len(words); i++ {
+		if call := words[i-1] + " " + strings.TrimRight(words[i], ":,.)"); f.subcommands[call] {
+			at.before = union(at.before, []string{"Bash(" + call + " *)"})
+		}
+	}
 	at.before = union(at.before, evidence.Scripts(block.clues))
 	if phrase.Reviewing.In(f.doc.Slice(block.Range)) || phrase.Reviewing.In(f.doc.Slice(block.parent.head)) {
 		at.before = union(at.before, []string{prCall})

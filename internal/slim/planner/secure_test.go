@@ -129,9 +129,13 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: files{"CLAUDE.md": top + "## Commits\n" + story(30) + "When the work is done, push it. KEY\n"},
 			want:  want{stays: staysOrder},
 		},
+		"but no Docker file for a verb": {
+			files: letters("Always compose short ones.", files{"docker-compose.yml": "x"}),
+			want:  want{to: rule, skips: "docker-compose.yml"},
+		},
 		"a script that is run, and never read": {
 			files: letters("Never start `scripts/seed.sh` twice.", nil),
-			want:  want{to: rule, before: "Bash(*seed.sh*)"},
+			want:  want{to: rule, before: "Bash(seed.sh *)"},
 		},
 		"a review": {
 			files: letters("Do not flag long letters in code review.", nil),
@@ -169,6 +173,28 @@ func TestANarrowScopeForOrdersIsADoubt(t *testing.T) {
 		move := fate(t, propose(t, open(t, project), 0), project, "KEY")
 		if move.To == "" || (move.Doubt != "") != isDoubt {
 			t.Errorf("%s: got %+v", text, move)
+		}
+	}
+}
+
+func TestWrappingAnOrderChangesNoPlace(t *testing.T) {
+	placeOf := func(text string) string {
+		project := files{"CLAUDE.md": top + "## Letters (`src/mail/`)\n" + story(30) + text + " KEY\n"}
+		move := fate(t, propose(t, open(t, project), 0), project, "KEY")
+		return fmt.Sprint(move.To, move.Paths, move.Before)
+	}
+	for _, text := range []string{
+		"Against a shared base never run the Prisma command `npx prisma migrate reset`.",
+		"You must never change the Stripe keys without the approval of the user.",
+	} {
+		want := placeOf(text)
+		for at := range text {
+			if text[at] != ' ' {
+				continue
+			}
+			if wrapped := text[:at] + "\n" + text[at+1:]; placeOf(wrapped) != want {
+				t.Errorf("%q goes to %s, want %s", wrapped, placeOf(wrapped), want)
+			}
 		}
 	}
 }

@@ -136,7 +136,7 @@ func (w *writer) stays() []Stay {
 	var stays []Stay
 	for _, f := range w.files {
 		left := map[string][]*node{}
-		for _, block := range f.root.blocks() {
+		for _, block := range f.allBlocks {
 			if !f.isScoped && !block.moved {
 				left[block.stays] = append(left[block.stays], block)
 			}
