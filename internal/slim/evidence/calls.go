@@ -67,14 +67,15 @@ func Triggers(clues Clues) []string {
 func OwnCalls(doc *markdown.Document, within markdown.Range) []string {
 	var triggers []string
 	for _, span := range markdown.Within(doc.CodeSpans, within) {
-		words := strings.Fields(span.Code)
-		if len(words) < 2 || isCommand(span.Code) || !isPlainWord(words[1]) || callOf(words) == "" {
+		call := subcommandOf(span.Code)
+		if call == "" || isCommand(span.Code) {
 			continue
 		}
+		program, _, _ := strings.Cut(call, " ")
 		if slices.ContainsFunc(doc.Fences, func(fence markdown.Fence) bool {
-			return phrase.Among(fence.Info, "sh bash") && strings.Contains("\n"+doc.Slice(fence.Content), "\n"+words[0]+" ")
+			return phrase.Among(fence.Info, "sh bash") && strings.Contains("\n"+doc.Slice(fence.Content), "\n"+program+" ")
 		}) {
-			triggers = append(triggers, "Bash("+words[0]+" "+words[1]+" *)")
+			triggers = append(triggers, "Bash("+call+" *)")
 		}
 	}
 	return triggers
@@ -84,12 +85,20 @@ func OwnCalls(doc *markdown.Document, within markdown.Range) []string {
 func Subcommands(doc *markdown.Document) map[string]bool {
 	calls := map[string]bool{}
 	for _, span := range doc.CodeSpans {
-		words := strings.Fields(span.Code)
-		if len(words) >= 2 && isPlainWord(words[1]) && callOf(words) != "" && !strings.Contains(words[0]+words[1], "/") {
-			calls[words[0]+" "+words[1]] = true
+		if call := subcommandOf(span.Code); call != "" && !strings.Contains(call, "/") {
+			calls[call] = true
 		}
 	}
 	return calls
+}
+
+// subcommandOf returns the program and the first word of some code that looks like a call, or else nothing.
+func subcommandOf(code string) string {
+	words := strings.Fields(code)
+	if len(words) < 2 || !isPlainWord(words[1]) || callOf(words) == "" {
+		return ""
+	}
+	return words[0] + " " + words[1]
 }
 
 // Scripts returns the triggers for the shell scripts among some clues, which are run without being read.

@@ -28,9 +28,7 @@ func (r *Repository) findLanguages() {
 	const several = 5
 	for entry := range strings.SplitSeq(languages, ",") {
 		names, _, _ := strings.Cut(entry, ":")
-		files := slices.DeleteFunc(r.ofLanguage(strings.Fields(names)[0]), func(id int) bool {
-			return !r.files[id].isSource()
-		})
+		files := r.sourcesAmong(r.ofLanguage(strings.Fields(names)[0]))
 		if len(files) >= several {
 			r.byLanguage = append(r.byLanguage, files)
 		}

@@ -148,22 +148,18 @@ func (r *Repository) Called(area Area) string {
 }
 
 // family returns the area of a file and of those named after it, such as its header, its test and its parts to come.
-// A small folder is about one thing, so there it is all of the folder. In a large one, a name's first word often is.
+// A small folder is about one thing, so there it is all of the folder.
 func (r *Repository) family(name string) Area {
 	const large = 12
 	area := Area{Folder: path.Dir(name), Name: path.Base(name), Flat: true}
-	own := r.folders[area.Folder].own
-	start, _, _ := strings.Cut(area.Name, ".")
-	switch {
-	case area.Folder == ".":
-		return area
-	case len(own) < large:
-		area.Name = ""
-		return area
-	case start == "":
+	if area.Folder == "." {
 		return area
 	}
-	area.Name = start + "*"
+	if start, _, _ := strings.Cut(area.Name, "."); len(r.folders[area.Folder].own) < large {
+		area.Name = ""
+	} else if start != "" {
+		area.Name = start + "*"
+	}
 	return area
 }
 

@@ -55,14 +55,11 @@ func (r *Repository) Namesakes(names []string) []Area {
 // Users returns the areas of the code that holds one of some names. Of a common name, only its definition counts.
 func (r *Repository) Users(names []string) []Area {
 	const many = 12
-	sources := func(files []int) []int {
-		return slices.DeleteFunc(slices.Clone(files), func(id int) bool { return !r.files[id].isSource() })
-	}
 	var areas []Area
 	for _, name := range names {
-		files := sources(r.holders[name])
+		files := r.sourcesAmong(r.holders[name])
 		if len(files) > many {
-			files = sources(r.definers[name])
+			files = r.sourcesAmong(r.definers[name])
 		}
 		if isCompound(name) && len(files) <= many {
 			for _, id := range files {
@@ -140,10 +137,9 @@ func (r *Repository) Kin(areas []Area, title string) []Area {
 			continue
 		}
 		for _, separator := range []string{"_", "-", "."} {
-			for _, id := range r.filesIn(Area{Folder: ".", Name: name + separator + "*"}) {
-				if f := r.files[id]; f.isSource() {
-					kin = Union(kin, Area{Folder: path.Dir(f.path), Name: name + separator + "*", Flat: true})
-				}
+			called := name + separator + "*"
+			for _, id := range r.sourcesAmong(r.filesIn(Area{Folder: ".", Name: called})) {
+				kin = Union(kin, Area{Folder: path.Dir(r.files[id].path), Name: called, Flat: true})
 			}
 		}
 	}

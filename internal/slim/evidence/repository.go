@@ -227,6 +227,10 @@ func (r *Repository) IsMostly(area Area, has func(name string) bool) bool {
 	return len(held)*2 > len(files)
 }
 
+func (r *Repository) sourcesAmong(files []int) []int {
+	return slices.DeleteFunc(slices.Clone(files), func(id int) bool { return !r.files[id].isSource() })
+}
+
 func (r *Repository) filesIn(area Area) []int {
 	at := r.folders[area.Folder]
 	if _, known := r.held[area]; !known && at != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/slim/evidence"
 )
@@ -75,13 +76,12 @@ func callsOfRareDeeds(words string, clues evidence.Clues) []string {
 	})
 }
 
-// forbiddenCalls returns the calls that an order forbids, or that must wait for it. Those of the project's own programs
-// are given.
-func forbiddenCalls(words string, clues evidence.Clues, own []string) []string {
+// forbiddenCalls returns the calls that an order forbids, or that must wait for it.
+func forbiddenCalls(doc *markdown.Document, sentence markdown.Range, words string, clues evidence.Clues) []string {
 	var calls []string
 	forbids := phrase.Forbidding.In(words)
 	if forbids {
-		calls = union(evidence.Triggers(clues), own)
+		calls = union(evidence.Triggers(clues), evidence.OwnCalls(doc, sentence))
 	}
 	// Code is branched on and merged too.
 	if deeds := afterProhibitions(words); len(calls) == 0 &&

@@ -17,7 +17,7 @@ const (
 	maxAreas   = 12
 )
 
-// group is the pieces that share a destination, the largest first.
+// group is the pieces that share a destination. The first is the largest.
 type group struct {
 	place
 	pieces []piece

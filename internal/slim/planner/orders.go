@@ -66,7 +66,7 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 			isConduct:     isConduct || phrase.Unasked.In(words),
 			isForNewFiles: opensWith(words, phrase.ToCome) || phrase.AnyNew.In(words),
 			isGeneral:     isGeneral,
-			forbidden:     forbiddenCalls(words, clues, evidence.OwnCalls(doc, sentence)),
+			forbidden:     forbiddenCalls(doc, sentence, words, clues),
 			occasions:     occasionsOf(words, clues),
 			paths:         clues.Paths,
 			names:         clues.Names,

@@ -42,6 +42,7 @@ func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 		forTheRest    = 0.02
 	)
 	r := p.repository
+	isGeneral := !at.isSubject && u.ordering() > maxOrdering
 	areas := at.areas
 	for _, area := range at.areas {
 		if area.Flat && area.Name == "" {
@@ -49,12 +50,12 @@ func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 		}
 		// One package of a workspace is the example for the next.
 		top, _, _ := strings.Cut(area.Folder, "/")
-		if phrase.Among(top, "apps packages crates services") && !at.isSubject && u.ordering() > maxOrdering {
+		if isGeneral && phrase.Among(top, "apps packages crates services") {
 			areas = r.WithCheap(areas, []evidence.Area{{Folder: top}}, forSubfolders)
 		}
 	}
 	var perhaps []evidence.Area
-	if !at.isSubject && u.ordering() > maxOrdering {
+	if isGeneral {
 		perhaps = r.Rest(areas)
 	}
 	if u.isTop(u.node) {
@@ -108,9 +109,12 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 // hostFolders returns the project's folders of agents, hooks or skills, where an order forbids something in those.
 // A project that ships such files has them in its templates too.
 func (f *file) hostFolders(words string) []evidence.Area {
+	if !phrase.Forbidding.In(words) {
+		return nil
+	}
 	var areas []evidence.Area
 	for _, kind := range []phrase.List{"agent", "hook", "skill"} {
-		if !(kind + "," + kind + "s").In(words) || !phrase.Forbidding.In(words) {
+		if !(kind + "," + kind + "s").In(words) {
 			continue
 		}
 		folder := ".claude/" + string(kind) + "s"
@@ -174,7 +178,8 @@ func (p *planner) documentsOf(u unit, block *node) []evidence.Area {
 // callsAround returns the triggers that a block needs for what it describes, or for the heading above its orders.
 func (f *file) callsAround(block *node) place {
 	var at place
-	if text := f.doc.Slice(block.Range); phrase.Spawning.In(text) && phrase.Agent.In(text) {
+	text := f.doc.Slice(block.Range)
+	if phrase.Spawning.In(text) && phrase.Agent.In(text) {
 		at.before = []string{"Agent"}
 	}
 	if !hasOrders(block) {
@@ -189,7 +194,7 @@ func (f *file) callsAround(block *node) place {
 		}
 	}
 	at.before = union(at.before, evidence.Scripts(block.clues))
-	if phrase.Reviewing.In(f.doc.Slice(block.Range)) || phrase.Reviewing.In(f.doc.Slice(block.parent.head)) {
+	if phrase.Reviewing.In(text) || phrase.Reviewing.In(f.doc.Slice(block.parent.head)) {
 		at.before = union(at.before, []string{prCall})
 		at.keywords = []string{"review"}
 	}
