@@ -46,7 +46,7 @@ func runAgentPreload(p *lint.Pass) {
 			Subject: strings.Join(named, ", "),
 			Message: fmt.Sprintf("skills: puts %s into every start of this agent, over the skill budget of %s. Largest: %s. "+
 				"List only what each of its tasks needs, or move reference material out of those skills.",
-				display.Count(total, "token"), display.Number(p.Config.Budget.Skill), diag.FirstOf(named, namedLargest)),
+				display.Count(total, "token"), display.Number(p.Config.Budget.Skill), display.FirstOf(named, namedLargest)),
 		})
 	}
 }

@@ -29,7 +29,7 @@ func runScopeMissing(p *lint.Pass) {
 		if !file.IsRule() || !file.AtStart || len(file.Written) > 0 || !file.Triggers.Empty() {
 			continue
 		}
-		if headers.IgnoresScope(p.Project, file) || headers.MeantForAll(file.Text()) || opensWithReason(file.Markdown()) {
+		if headers.IgnoresScope(p.Project, file) || headers.MeantForAll(file) || opensWithReason(file.Markdown()) {
 			continue
 		}
 		p.Report(diag.Finding{Path: file.Path, Message: fmt.Sprintf(

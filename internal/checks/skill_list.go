@@ -43,5 +43,5 @@ func runSkillList(p *lint.Pass) {
 	p.Report(diag.Finding{Path: longest.Path, Size: len(dropped), Message: fmt.Sprintf(
 		"The list of skills is full even with a 1M window, so Claude Code sends %s by name alone: %s. Shorten long "+
 			"descriptions like this one, or give disable-model-invocation: true to skills that only people call.",
-		display.Count(len(dropped), "skill"), diag.FirstOf(names, namedLargest))})
+		display.Count(len(dropped), "skill"), display.FirstOf(names, namedLargest))})
 }

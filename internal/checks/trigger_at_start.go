@@ -14,7 +14,6 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
-	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/pattern"
 )
 
@@ -62,7 +61,7 @@ func runTriggerAtStart(p *lint.Pass) {
 // it takes and all it does.
 func addingScope(p *lint.Pass, file *rules.File, line string) (diag.Edit, bool) {
 	text := file.Text()
-	header := frontmatter.Read(text)
+	header := file.Header()
 	added := diag.Edit{Start: header.Start, End: header.Start, Text: line + edit.LineEnding(text)}
 	if at := strings.Index(text[:header.End], "\npaths:"); at >= 0 {
 		added.Start = at + 1
@@ -70,5 +69,5 @@ func addingScope(p *lint.Pass, file *rules.File, line string) (diag.Edit, bool) 
 	}
 	after := rules.Parse(diag.Apply(text, []diag.Edit{added}), p.Tokenizer)
 	works := len(after.Patterns) == 1 && reflect.DeepEqual(after.Triggers, file.Triggers)
-	return added, works && len(header.Scope().Written) == 0 && file.ImportedBy == nil && !headers.MeantForAll(text)
+	return added, works && len(header.Scope().Written) == 0 && file.ImportedBy == nil && !headers.MeantForAll(file)
 }

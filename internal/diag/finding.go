@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"rulekeeper/internal/display"
 )
@@ -83,12 +82,7 @@ func Fold(findings []Finding, show func(path string) string) (folded []Finding) 
 		folded = append(folded, finding)
 	}
 	for at, places := range others {
-		folded[at].Message += " The same goes for " + FirstOf(places, 10) + "."
+		folded[at].Message += " The same goes for " + display.FirstOf(places, 10) + "."
 	}
 	return folded
-}
-
-// FirstOf lists some of the names for a message, and counts the rest.
-func FirstOf(names []string, most int) string {
-	return strings.Join(names[:min(len(names), most)], ", ") + display.AndMore(len(names)-most)
 }

@@ -76,6 +76,11 @@ func AndMore(count int) string {
 	return " (and " + strconv.Itoa(count) + " more)"
 }
 
+// FirstOf lists some of the names for a message, and counts the rest.
+func FirstOf(names []string, most int) string {
+	return strings.Join(names[:min(len(names), most)], ", ") + AndMore(len(names)-most)
+}
+
 // Shorten cuts text to at most limit characters and marks the cut.
 func Shorten(text string, limit int) string {
 	if utf8.RuneCountInString(text) <= limit {

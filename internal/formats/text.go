@@ -73,7 +73,7 @@ func Summary(result lint.Result) string {
 	}
 	if len(result.LeftOut) > 0 {
 		summary += "\nLeft out, because a fresh clone does not load them: " +
-			display.Line(diag.FirstOf(result.LeftOut, namedLeftOut)) + "."
+			display.Line(display.FirstOf(result.LeftOut, namedLeftOut)) + "."
 	}
 	return summary
 }

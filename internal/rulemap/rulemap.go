@@ -59,7 +59,7 @@ func build(project *rules.Project, nested []string, budget int) Map {
 		return slices.ContainsFunc(project.Start, func(file *rules.File) bool { return strings.Contains(file.Text(), name) })
 	})
 	for shown := min(len(nested), maxNested); shown > 0; shown /= 2 {
-		line := nestedLead + display.Line(strings.Join(nested[:shown], ", ")) + display.AndMore(len(nested)-shown)
+		line := nestedLead + display.Line(display.FirstOf(nested, shown))
 		text := strings.TrimPrefix(built.Text+"\n"+line, "\n")
 		if tokens := project.Tokenizer.Count(text); tokens <= budget && len(text) <= maxChars {
 			return Map{Text: text, Rules: built.Rules, Tokens: tokens}

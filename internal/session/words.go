@@ -63,9 +63,8 @@ func droppedText(labels []string) string {
 	if len(labels) == 0 {
 		return ""
 	}
-	listed := display.Line(strings.Join(labels[:min(len(labels), maxDropped)], ", "))
 	return "Compaction dropped these rules. Unless its text is shown again, " +
-		"read one anew before you write a file that it covers: " + listed + display.AndMore(len(labels)-maxDropped)
+		"read one anew before you write a file that it covers: " + display.Line(display.FirstOf(labels, maxDropped))
 }
 
 // subjects names the first thing that calls for a rule, and counts the others.

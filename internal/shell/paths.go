@@ -9,15 +9,13 @@ import (
 	"rulekeeper/internal/git"
 )
 
-const maxPathBytes = 4096
-
 // resolve returns the absolute path of name as seen from dir. In this package, the empty path is one that is not
 // known or is no ordinary file.
 func resolve(dir, name string) string {
 	if runtime.GOOS == "windows" {
 		name = fromGitBash(name)
 	}
-	if name == "" || len(dir)+len(name) > maxPathBytes || strings.ContainsAny(name, "\x00"+UnknownPiece) {
+	if name == "" || len(dir)+len(name) > fsys.MaxPath || strings.ContainsAny(name, "\x00"+UnknownPiece) {
 		return ""
 	}
 	if !filepath.IsAbs(name) {

@@ -159,7 +159,7 @@ func (p *psReader) readWord() word {
 			marked.WriteString(p.readPiece(" \t\r\n,;|&(){}'\"@*?"))
 		}
 	}
-	return word{text: unmark(marked.String()), loose: strings.Contains(marked.String(), looseMark)}
+	return wordOf(marked.String())
 }
 
 // closer returns what ends a string. A here-string ends only at the start of a line.

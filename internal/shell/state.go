@@ -96,7 +96,6 @@ func (sh *shell) get(name string) string {
 	}
 	// A word that may stand for several shifts those after it.
 	params := split(sh.items("@"))
-	isLoose := func(w word) bool { return w.loose }
 	if position < 1 || position > len(params) || slices.ContainsFunc(params[:position], isLoose) {
 		return UnknownPiece
 	}
@@ -155,7 +154,6 @@ func (sh *shell) paramsAfter(c command) string {
 	params := split(sh.items("@"))
 	args := c.options(optionSpec{valued: "o", inOrder: true})
 	count, err := strconv.Atoi(cmp.Or(args.operand(0), "1"))
-	isLoose := func(w word) bool { return w.loose }
 	switch {
 	case len(c.words) > 1 && c.words[1].text == "--":
 		return mark(c.words[2:])

@@ -41,12 +41,19 @@ const (
 	looseMark = "\uFDD2" // This argument is loose.
 )
 
+// wordOf returns the one argument in a marked text.
+func wordOf(marked string) word {
+	return word{text: unmark(marked), loose: strings.Contains(marked, looseMark)}
+}
+
+func isLoose(w word) bool { return w.loose }
+
 // split returns the arguments in a marked text.
 func split(marked string) []word {
 	var words []word
 	for field := range strings.SplitSeq(marked, breakMark) {
 		if field != "" {
-			words = append(words, word{text: unmark(field), loose: strings.Contains(field, looseMark)})
+			words = append(words, wordOf(field))
 		}
 	}
 	return words

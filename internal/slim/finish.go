@@ -9,6 +9,7 @@ import (
 
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 )
@@ -72,7 +73,7 @@ func (e *Editor) After(changes []edit.Change) (*rules.Project, error) {
 
 func (e *Editor) checkWritable(change edit.Change) error {
 	name, _ := fsys.Within(e.Root, change.Path)
-	if _, listed := slices.BinarySearch(e.repoFiles, name); listed && change.Before == nil {
+	if lint.IsListed(e.repoFiles, name) && change.Before == nil {
 		return fmt.Errorf("git tracks %s but has not checked it out, and a new file would replace it; "+
 			"add its folder with `git sparse-checkout add`, or choose another name", name)
 	}

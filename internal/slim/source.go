@@ -13,6 +13,7 @@ import (
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
@@ -144,7 +145,7 @@ func (e *Editor) parse(path, text string, file *rules.File) *Source {
 // one in their own folder, or an instruction file that git ignores. A clone could aim any other at any file.
 func (e *Editor) checkInside(name, given, path string, file *rules.File) error {
 	link, linkInside := fsys.Within(e.Root, given)
-	_, listed := slices.BinarySearch(e.repoFiles, link)
+	listed := lint.IsListed(e.repoFiles, link)
 	isPrivate := file != nil && !listed && e.GitDir != "" && (fsys.Disk{}).Stat(given).Type == fsys.Link
 	if folder, _ := e.Resolve(filepath.Dir(given)); !e.InRepository(folder) {
 		isPrivate = false

@@ -74,8 +74,8 @@ func Standing(ctx context.Context, project *workspace.Workspace) (string, error)
 // summarize names findings by file and check, in a few words.
 func summarize(place rules.Place, findings []diag.Finding) string {
 	var parts []string
-	for _, finding := range findings[:min(len(findings), maxSummarized)] {
+	for _, finding := range findings {
 		parts = append(parts, fmt.Sprintf("%s [%s]", place.Show(finding.Path), finding.Check))
 	}
-	return strings.Join(parts, ", ") + display.AndMore(len(findings)-maxSummarized) + ". Run `rulekeeper check`."
+	return display.FirstOf(parts, maxSummarized) + ". Run `rulekeeper check`."
 }

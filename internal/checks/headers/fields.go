@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"rulekeeper/internal/jstext"
-	"rulekeeper/internal/rules/frontmatter"
+	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/pattern"
 )
 
@@ -185,8 +185,8 @@ func meansEveryFile(glob string) bool {
 }
 
 // MeantForAll reports whether a rule's header says that it is for every file, or has a comment that can say why.
-func MeantForAll(text string) bool {
-	h := readRaw(text, len(frontmatter.Read(text).Scope().Patterns) > 0)
+func MeantForAll(file *rules.File) bool {
+	h := readRaw(file.Text(), len(file.Header().Scope().Patterns) > 0)
 	hasComment := slices.ContainsFunc(h.lines, func(l line) bool { return l.isFiller() && !isBlank(l) })
 	return h.alwaysApplies() || h.meant.name != "" && !h.wantsScope() || h.close.text != "" && hasComment
 }
