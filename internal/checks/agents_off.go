@@ -35,7 +35,11 @@ func runAgentsOff(p *lint.Pass) {
 		path := filepath.Join(p.Root, name)
 		real, entry := p.Resolve(path)
 		home, _ := rules.HomeOf(path)
-		if entry.Type != fsys.Regular || !p.Trusted(real) || p.Around(path).Find(real) != nil {
+		if entry.Type != fsys.Regular || !p.Trusted(real) {
+			continue
+		}
+		around := p.Around(path)
+		if around.Find(real) != nil {
 			continue
 		}
 		cause := p.AgentsOffBy(home)
@@ -45,7 +49,7 @@ func runAgentsOff(p *lint.Pass) {
 		agents := p.DocumentAt(real)
 		isBeside := cause.Base == home && cause.Kind == rules.ClaudeMD
 		if isBeside && (isForOtherTools(agents, cause) || linkAsText(p, cause.Path) != "") ||
-			linkAsText(p, path) != "" || isSentAnyway(agents, p.Around(path).Files) {
+			linkAsText(p, path) != "" || isSentAnyway(agents, around.Files) {
 			continue
 		}
 		finding := diag.Finding{Path: path}

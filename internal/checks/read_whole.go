@@ -71,8 +71,11 @@ func introducedItems(d *markdown.Document, found sentence) string {
 
 // costOfReading is 0 for what is no text, and for instructions and skills, which have budgets of their own.
 func costOfReading(p *lint.Pass, path string) int {
+	if p.Find(path) != nil || filepath.Base(path) == "SKILL.md" {
+		return 0
+	}
 	text, err := p.Read(path)
-	if err != nil || strings.ContainsRune(text, 0) || p.Find(path) != nil || filepath.Base(path) == "SKILL.md" {
+	if err != nil || strings.ContainsRune(text, 0) {
 		return 0
 	}
 	return p.Tokenizer.Count(text)

@@ -38,8 +38,11 @@ func runScopeNarrow(p *lint.Pass) {
 		}
 		for _, kind := range slices.Sorted(maps.Keys(byKind)) {
 			listed := byKind[kind]
+			if len(listed) < 2 || strings.HasSuffix(kind, "*") {
+				continue
+			}
 			left := uncovered(p, rule, kind)
-			if len(listed) < 2 || len(left) == 0 || strings.HasSuffix(kind, "*") {
+			if len(left) == 0 {
 				continue
 			}
 			glob := strings.TrimPrefix(kind, base+"/")

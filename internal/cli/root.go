@@ -64,9 +64,12 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 
 // commandFirst moves a command before the flags that precede it. Cobra would take it for the value of one.
 func commandFirst(root *cobra.Command, args []string) []string {
+	if len(args) == 0 || !strings.HasPrefix(args[0], "-") {
+		return args
+	}
 	isValue := false
 	for i, arg := range args {
-		if command, _, _ := root.Find([]string{arg}); command != root && !isValue && strings.HasPrefix(args[0], "-") {
+		if command, _, _ := root.Find([]string{arg}); command != root && !isValue {
 			return slices.Concat([]string{arg}, args[:i], args[i+1:])
 		}
 		isValue = !isValue && (arg == "-C" || slices.ContainsFunc(root.Commands(), func(command *cobra.Command) bool {

@@ -113,8 +113,11 @@ func RecentTasks(ctx context.Context, project *rules.Project) ([]Task, error) {
 				task = append(task, path)
 			}
 		}
-		if len(task) > 0 && len(task) <= maxFiles && len(tasks) < maxTasks {
+		if len(task) > 0 && len(task) <= maxFiles {
 			tasks = append(tasks, task)
+		}
+		if len(tasks) == maxTasks {
+			break
 		}
 	}
 	return tasks, err

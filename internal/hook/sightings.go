@@ -69,11 +69,14 @@ func (h *handler) sightingsOfOutput() []session.Sighting {
 			seen = append(seen, h.attachedFor(read.Path)...)
 		}
 	}
+	if !shown {
+		return seen
+	}
 	if command := h.event.Command(); strings.Contains(command, "rules") || strings.Contains(command, ".md") {
 		candidates = slices.Concat(candidates, h.project.Scoped)
 	}
 	for _, file := range candidates {
-		if shown && isPrinted(file, output) {
+		if isPrinted(file, output) {
 			seen = append(seen, h.sighting(file, session.Printed))
 		}
 	}

@@ -52,12 +52,15 @@ const firstPortableCommand = `PATH="$PATH:$HOME/.local/bin"; ` +
 
 // ProjectCopy returns the binary in a project's node_modules that the handler prefers to any other, or "".
 func (h Handler) ProjectCopy(launch string) string {
+	if h.Command != portableCommand {
+		return ""
+	}
 	const packages = "node_modules/{,.pnpm/node_modules/}rulekeeper-*/bin/rulekeeper*"
 	for _, up := range []string{".", "..", "../..", "../../.."} {
 		dir := filepath.Join(launch, up)
 		_, err := os.Stat(filepath.Join(dir, ".git"))
 		found, _ := doublestar.Glob(os.DirFS(dir), packages) // The pattern is valid.
-		if h.Command == portableCommand && len(found) > 0 && (up == "." || err == nil) {
+		if len(found) > 0 && (up == "." || err == nil) {
 			return filepath.Join(dir, found[0])
 		}
 	}

@@ -36,6 +36,7 @@ type Project struct {
 
 	nested         onceMap[Set]
 	skills, agents lazy[[]*Skill]
+	located        lazy[[]*Skill] // not yet read
 	triggered      lazy[[]Triggered]
 }
 

@@ -18,7 +18,8 @@ func (p *Project) Trusted(path string) bool {
 	if file := p.Find(real); file != nil {
 		return !file.isChosenByProject()
 	}
-	return slices.ContainsFunc(p.locateSkills(), func(s *Skill) bool { return s.Owner == User && s.Path == real })
+	skills := p.located.get(p.locateSkills)
+	return slices.ContainsFunc(skills, func(s *Skill) bool { return s.Owner == User && s.Path == real })
 }
 
 // TrustedSettings is Trusted for a file of settings, which is read before there is a Project.

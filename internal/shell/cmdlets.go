@@ -66,11 +66,11 @@ func (sh *shell) runCmdlet(c command) {
 }
 
 func (k cmdlet) translate(c command) command {
-	named, operands := parameters(c.words[1:])
 	if k.like == "echo" || k.like == "eval" {
 		c.words[0] = literal(k.like)
 		return c
 	}
+	named, operands := parameters(c.words[1:])
 	operands = slices.Concat(named["path"], named["literalpath"], named["filepath"], operands)
 	if named["name"] != nil && len(operands) > 0 {
 		operands[0] = joinPath(operands[0], named["name"][0])
