@@ -47,8 +47,7 @@ func TestReportCountsTheFirstRequest(t *testing.T) {
 			t.Parallel()
 			box := hosttest.New(t, map[string]string{"README": "x"})
 			box.Commit()
-			first := func() int { return tokens.New.Count(box.Run(hosttest.Current, hosttest.Script{}).Main[0].Text) }
-			bare := first()
+			bare := firstTokens(box)
 			box.WriteFiles(files)
 			box.Output(box.Command("git", "add", "-Af"))
 			box.Output(box.Command("git", "commit", "-q", "--amend", "--no-edit"))
@@ -60,7 +59,7 @@ func TestReportCountsTheFirstRequest(t *testing.T) {
 				box.Output(box.Command(host, "plugin", "marketplace", "add", box.Path("../market")))
 				box.Output(box.Command(host, "plugin", "install", "k@m"))
 			}
-			real := first() - bare
+			real := firstTokens(box) - bare
 			total := int(gjson.Get(box.Rulekeeper("report", "--format", "json"), "total").Int())
 			t.Logf("report says %d, and the request grew by %d", total, real)
 			if real < 2000 || total*100 < real*97 || total*100 > real*103 {
@@ -72,9 +71,6 @@ func TestReportCountsTheFirstRequest(t *testing.T) {
 
 func TestReportCountsTheSharedProjects(t *testing.T) {
 	t.Parallel()
-	first := func(box *hosttest.Sandbox) int {
-		return tokens.New.Count(box.Run(hosttest.Current, hosttest.Script{}).Main[0].Text)
-	}
 	for _, project := range cases.Load(t, cases.Shared(t, "host", "projects.jsonl.gz")) {
 		t.Run(filepath.Base(project.Name), func(t *testing.T) {
 			// A project's settings could name programs for Claude Code to run.
@@ -85,9 +81,9 @@ func TestReportCountsTheSharedProjects(t *testing.T) {
 			box.Commit()
 			empty := hosttest.New(t, nil)
 			empty.Commit()
-			bare := first(empty)
+			bare := firstTokens(empty)
 			box.Rulekeeper("install")
-			real := first(box) - bare
+			real := firstTokens(box) - bare
 			total := int(gjson.Get(box.Rulekeeper("report", "--format", "json"), "total").Int())
 			t.Logf("report says %d, and the request grew by %d", total, real)
 			if total*100 < real*97 || total*100 > real*103 {
@@ -95,4 +91,9 @@ func TestReportCountsTheSharedProjects(t *testing.T) {
 			}
 		})
 	}
+}
+
+// firstTokens returns the size of the first request.
+func firstTokens(box *hosttest.Sandbox) int {
+	return tokens.New.Count(box.Run(hosttest.Current, hosttest.Script{}).Main[0].Text)
 }

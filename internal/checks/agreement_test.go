@@ -80,10 +80,7 @@ func TestTheHookAndCheckAgreeOnAFile(t *testing.T) {
 	settings.Guards.Topic = []config.Topic{{Rule: ".claude/rules/a.md", Keywords: []string{"deploy"}}}
 	met := map[string]bool{}
 	for seed := range uint64(30) {
-		dir, err := filepath.EvalSymlinks(t.TempDir())
-		if err != nil {
-			t.Fatal(err)
-		}
+		dir := cases.Dir(t, nil)
 		files := randomProject(rand.New(rand.NewPCG(seed, 9)))
 		cases.WriteFiles(t, dir, files)
 		for _, args := range [][]string{{"-C", dir, "init", "-q"}, {"-C", dir, "add", "."}} {

@@ -23,11 +23,7 @@ const (
 // hookView lays out a repository p and a home, and returns what the hook is told of a change, or at start without one.
 func hookView(t *testing.T, files map[string]string, changed ...string) ([]string, error) {
 	t.Helper()
-	dir, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	cases.WriteFiles(t, dir, files)
+	dir := cases.Dir(t, files)
 	home := filepath.Join(dir, "home")
 	place := rules.Place{Launch: filepath.Join(dir, "p"), Home: home, ConfigDir: filepath.Join(home, ".claude")}
 	t.Setenv("HOME", place.Home)
@@ -133,10 +129,7 @@ func TestWhatTheHookIsTold(t *testing.T) {
 
 func TestMemoryIndexIsCutAfter200Lines(t *testing.T) {
 	for lines, want := range map[int]int{200: 0, 201: 1} {
-		dir, err := filepath.EvalSymlinks(t.TempDir())
-		if err != nil {
-			t.Fatal(err)
-		}
+		dir := cases.Dir(t, nil)
 		index := filepath.Join("projects", rules.Slug(dir), "memory", "MEMORY.md")
 		cases.WriteFiles(t, dir, map[string]string{index: strings.Repeat("- a note\n", lines)})
 		project, err := rules.Load(rules.Place{Launch: dir, ConfigDir: dir}, rules.Options{})

@@ -29,10 +29,7 @@ func TestOnlyCommandsThatWorkAreOffered(t *testing.T) {
 		},
 		"the user's own": {"home/CLAUDE.md", inventory, "", ";;"},
 	} {
-		dir, err := filepath.EvalSymlinks(t.TempDir())
-		if err != nil {
-			t.Fatal(err)
-		}
+		dir := cases.Dir(t, nil)
 		cases.WriteFiles(t, dir, map[string]string{test.file: test.text, "p/.gitignore": test.ignore})
 		place := rules.Place{Launch: filepath.Join(dir, "p"), ConfigDir: filepath.Join(dir, "home")}
 		if out, err := exec.CommandContext(t.Context(), "git", "init", "-q", place.Launch).CombinedOutput(); err != nil {

@@ -3,7 +3,6 @@ package checks
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -19,10 +18,7 @@ import (
 // checkFiles checks a small project with these further files, outside git.
 func checkFiles(t *testing.T, files map[string]string) []diag.Finding {
 	t.Helper()
-	dir, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
+	dir := cases.Dir(t, nil)
 	all := map[string]string{
 		"src/api/users.ts": "", "scripts/build.sh": "", "tests/a.test.ts": "", "config/app.yaml.example": "",
 		"docs/big.md": strings.Repeat(overBudget, 500), "docs/read-first.md": strings.Repeat(overBudget, 500),

@@ -3,10 +3,11 @@ package shell
 import (
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"rulekeeper/internal/hosttest/cases"
 )
 
 // generator makes commands that succeed, run all of their parts and stay inside their folder.
@@ -46,10 +47,7 @@ func (g *generator) command(depth int) string {
 func TestWritesAgreeWithBash(t *testing.T) {
 	g := generator{Rand: rand.New(rand.NewPCG(1, 2))}
 	for range 150 {
-		dir, err := filepath.EvalSymlinks(t.TempDir())
-		if err != nil {
-			t.Fatal(err)
-		}
+		dir := cases.Dir(t, nil)
 		command := "v=v; " + g.command(4)
 		before := Bash.Analyze(command, dir, dir)
 		output := strings.Split(run(t, Bash, dir, command+"\nstatus=$?; echo; printf %s \"$PWD\"; exit $status"), "\n")

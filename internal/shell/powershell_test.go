@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"rulekeeper/internal/hosttest/cases"
 )
 
 // Each line writes in a folder of its own. A mark after the line lists its files, with ! for composed content.
@@ -21,7 +23,7 @@ if (-not (Test-Path a)) { New-Item -ItemType File a }; (Get-Date) -replace 'x', 
 'Set-Content a x' # > b → `
 
 func TestPowerShellWrites(t *testing.T) {
-	home, _ := filepath.EvalSymlinks(t.TempDir())
+	home := cases.Dir(t, nil)
 	var script strings.Builder
 	var expected []string
 	for i, row := range strings.Split(powerShellWrites, "\n") {

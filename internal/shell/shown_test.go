@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"rulekeeper/internal/hosttest/cases"
 )
 
 func relative(dir string, paths []string) []string {
@@ -16,7 +18,7 @@ func relative(dir string, paths []string) []string {
 }
 
 func TestShownWithRealGit(t *testing.T) {
-	dir, _ := filepath.EvalSymlinks(t.TempDir())
+	dir := cases.Dir(t, nil)
 	run(t, Bash, dir, `set -e; git init -q; mkdir a b "x b"; git config user.name t; git config user.email t@example.com
 		echo '-- a/decoy' > a/edited; seq 9 > old; echo gone > deleted; touch deleted-empty mode
 		git add .; git commit -qm one
@@ -78,7 +80,7 @@ func TestNamedHoldsWhatReallyChanged(t *testing.T) {
 		"install -d api/d; install old/f api/d":                                     "api/d/f",
 		"mv old/f api":                                                              "api/f",
 	} {
-		dir, _ := filepath.EvalSymlinks(t.TempDir())
+		dir := cases.Dir(t, nil)
 		run(t, Bash, dir, "git init -q; mkdir api old; touch old/f; cat > fix.patch <<'E'\n"+patch+"E")
 		run(t, Bash, dir, command)
 		effects := Bash.Analyze(command, dir, dir)

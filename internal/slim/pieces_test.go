@@ -11,16 +11,6 @@ import (
 	"rulekeeper/internal/workspace"
 )
 
-func newRoot(t *testing.T, files map[string]string) string {
-	t.Helper()
-	root, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	cases.WriteFiles(t, root, files)
-	return root
-}
-
 func editorAt(t *testing.T, root string) *Editor {
 	t.Helper()
 	project, err := workspace.Open(rules.Place{Launch: root}, "")
@@ -89,7 +79,7 @@ func TestAPieceTakesAlongWhatGivesItMeaning(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			root := newRoot(t, map[string]string{"CLAUDE.md": c.source, rule: c.existing})
+			root := cases.Dir(t, map[string]string{"CLAUDE.md": c.source, rule: c.existing})
 			e := editorAt(t, root)
 			outcome, err := e.Prepare(t.Context(), Plan{Steps: []Step{stepOf(t, e, "CLAUDE.md", "MOVE", rule)}})
 			if err != nil {
@@ -118,7 +108,7 @@ func TestTheProofRefusesAFaultyLayout(t *testing.T) {
 		"a lost piece":       {refusal: "line 11 of CLAUDE.md would be in no file"},
 	} {
 		t.Run(fault, func(t *testing.T) {
-			e := editorAt(t, newRoot(t, map[string]string{"CLAUDE.md": text, "n.md": "> Note\n\n## Old\n\nText.\n"}))
+			e := editorAt(t, cases.Dir(t, map[string]string{"CLAUDE.md": text, "n.md": "> Note\n\n## Old\n\nText.\n"}))
 			p, err := e.place(Plan{Steps: []Step{stepOf(t, e, "CLAUDE.md", "## Staging", "n.md")}})
 			if err != nil {
 				t.Fatal(err)

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"rulekeeper/internal/edit"
+	"rulekeeper/internal/hosttest/cases"
 )
 
 // generated is a CLAUDE.md with a place for each section. In a section, {{PATH}} stands for a link to PATH.
@@ -137,7 +138,7 @@ func eachGenerated(t *testing.T, count uint64, test func(t *testing.T, g generat
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			g := generate(seed)
-			test(t, g, newRoot(t, g.files))
+			test(t, g, cases.Dir(t, g.files))
 		})
 	}
 }

@@ -45,11 +45,19 @@ func Load(t testing.TB, path string) []Case {
 	return all
 }
 
-// LayOut creates the case in a new scratch folder and returns that folder, with links resolved.
-func (c Case) LayOut(t testing.TB) string {
+// Dir returns a new scratch folder that holds some files, with links resolved.
+func Dir(t testing.TB, files map[string]string) string {
 	t.Helper()
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	check(t, err)
+	WriteFiles(t, root, files)
+	return root
+}
+
+// LayOut creates the case in a new scratch folder and returns that folder, with links resolved.
+func (c Case) LayOut(t testing.TB) string {
+	t.Helper()
+	root := Dir(t, nil)
 	for _, folder := range []string{"home", "p", c.Launch} {
 		check(t, os.MkdirAll(filepath.Join(root, folder), 0o755))
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -51,11 +50,7 @@ func open(t *testing.T, instructions files) *slim.Editor {
 	t.Helper()
 	all := shop()
 	maps.Copy(all, instructions)
-	root, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	cases.WriteFiles(t, root, all)
+	root := cases.Dir(t, all)
 	project, err := workspace.Open(rules.Place{Launch: root}, "")
 	if err != nil {
 		t.Fatal(err)
