@@ -40,9 +40,7 @@ func followAccepted(ctx context.Context, editor *slim.Editor, how run) ([]edit.C
 		for _, from := range to.From {
 			a.origins[a.name(to.Path)] = append(a.origins[a.name(to.Path)], from)
 			a.origins[a.name(from.Path)] = append(a.origins[a.name(from.Path)], from)
-			hasComments = hasComments || slices.ContainsFunc(from.Allows(), func(comment rules.Allow) bool {
-				return !strings.HasPrefix(comment.Text, "map ")
-			})
+			hasComments = hasComments || len(lint.ParseSuppressions(from.Allows())) > 0
 		}
 	}
 	if hasComments {
@@ -132,10 +130,9 @@ func (a *acceptance) addComments(ctx context.Context) error {
 // What a person's own plan causes is left for check to report.
 func (a *acceptance) reasonToAllow(finding diag.Finding) string {
 	for _, source := range a.origins[a.name(finding.Path)] {
-		for _, comment := range source.Allows() {
-			ids, reason, _ := strings.Cut(comment.Text, "because")
-			if strings.Contains(strings.ToLower(ids), finding.Check) {
-				return strings.TrimSpace(strings.TrimLeft(reason, ":,"))
+		for _, suppression := range lint.ParseSuppressions(source.Allows()) {
+			if suppression.Allows(finding.Check) {
+				return suppression.Reason
 			}
 		}
 	}

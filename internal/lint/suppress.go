@@ -19,10 +19,11 @@ const idPunctuation = ",:;`\"'[]"
 
 // Suppression allows one check in one file, unless it has a fault.
 type Suppression struct {
-	ID    string
-	Line  int
-	Fault string // Why it has no effect, as a message.
-	used  bool
+	ID     string
+	Reason string
+	Line   int
+	Fault  string // Why it has no effect, as a message.
+	used   bool
 }
 
 // Suppressions returns those in the file at a resolved path. It is for a check that needs the Verdicts.
@@ -33,7 +34,7 @@ func (p *Pass) Suppressions(path string) []*Suppression {
 	return p.suppressions[path]
 }
 
-func (p *Pass) readSuppressions(path string) (found []*Suppression) {
+func (p *Pass) readSuppressions(path string) []*Suppression {
 	var comments []rules.Allow
 	if IsMarkdown(path) {
 		comments = p.DocumentAt(path).Allows
@@ -41,8 +42,13 @@ func (p *Pass) readSuppressions(path string) (found []*Suppression) {
 		text, _ := fsys.ReadFile(path, rules.MaxFileSize) // TextAt would keep all of a repository's source in memory.
 		comments = sourceComments(fsys.TrimBOM(text))
 	}
+	return ParseSuppressions(comments)
+}
+
+// ParseSuppressions returns those in a file's comments, with the faulty ones.
+func ParseSuppressions(comments []rules.Allow) (found []*Suppression) {
 	for _, comment := range comments {
-		found = append(found, parseSuppressions(comment)...)
+		found = append(found, parseComment(comment)...)
 	}
 	return found
 }
@@ -65,7 +71,7 @@ func (p *Pass) suppressed(finding diag.Finding) bool {
 	allowed := false
 	for _, path := range holders {
 		for _, suppression := range p.Suppressions(path) {
-			if suppression.allows(finding.Check) {
+			if suppression.Allows(finding.Check) {
 				suppression.used = true
 				allowed = true
 			}
@@ -74,14 +80,15 @@ func (p *Pass) suppressed(finding diag.Finding) bool {
 	return allowed
 }
 
-func (s *Suppression) allows(id string) bool { return s.ID == id && s.Fault == "" }
+// Allows reports whether the suppression has no fault and is for this check.
+func (s *Suppression) Allows(id string) bool { return s.ID == id && s.Fault == "" }
 
 // StartFilesThatAllow returns the paths of the shared files with a comment that allows a check about the start. Any of
 // them may hold it, because the file that such a finding is reported on changes with every edit.
 func (p *Pass) StartFilesThatAllow(id string) (paths []string) {
 	for _, file := range p.Start {
 		for ; file != nil; file = file.ImportedBy {
-			allows := func(s *Suppression) bool { return s.allows(id) }
+			allows := func(s *Suppression) bool { return s.Allows(id) }
 			if slices.ContainsFunc(p.readSuppressions(file.Path), allows) && len(p.SharedAmong([]*rules.File{file})) > 0 {
 				paths = append(paths, file.Path)
 			}
@@ -90,7 +97,7 @@ func (p *Pass) StartFilesThatAllow(id string) (paths []string) {
 	return paths
 }
 
-func parseSuppressions(comment rules.Allow) []*Suppression {
+func parseComment(comment rules.Allow) []*Suppression {
 	words := strings.Fields(strings.ToLower(comment.Text))
 	if len(words) > 1 && words[0] == "map" && (words[1] == "begin" || words[1] == "end") {
 		return nil
@@ -105,10 +112,11 @@ func parseSuppressions(comment rules.Allow) []*Suppression {
 		return []*Suppression{{ID: id, Line: comment.Line, Fault: fault}}
 	}
 	var parsed []*Suppression
+	reason := strings.Join(strings.Fields(comment.Text)[because+1:], " ")
 	isPunctuation := func(r rune) bool { return strings.ContainsRune(idPunctuation, r) }
 	for id := range strings.FieldsFuncSeq(strings.Join(words[1:because], ","), isPunctuation) {
 		if id != "and" && id != "-" {
-			parsed = append(parsed, &Suppression{ID: id, Line: comment.Line})
+			parsed = append(parsed, &Suppression{ID: id, Reason: reason, Line: comment.Line})
 		}
 	}
 	return parsed
