@@ -38,6 +38,12 @@ func TestCommands(t *testing.T) {
 		`git submodule foreach -q 'a && b'`:       `git submodule foreach -q a␣&&␣b; a; b`,
 		`git submodule foreach a 'x; b'`:          `git submodule foreach a x;␣b; a x;␣b`,
 		`git submodule add a`:                     `git submodule add a`,
+		`git rebase -ix 'a; b' --exec=c d`:        `git rebase -ix a;␣b --exec=c d; a; b; c`,
+		`git -C a rebase b --exec c`:              `git -C a rebase b --exec c; git rebase b --exec c; c`,
+		`git rebase -Xx a; git clean -x b`:        `git rebase -Xx a; git clean -x b`,
+		`git bisect run a 'x; b'`:                 `git bisect run a x;␣b; a x;␣b`,
+		`c=(a b); ${c[0]} ${c[1]}; ${c[2]} d`:     `a b`,
+		`c=($x a); ${c[1]}; ${c[-1]} b`:           ``,
 		`echo "unclosed; git commit`:              ``,
 	} {
 		if got := strings.Join(Bash.Analyze(line, testCwd, testHome).Commands(), "; "); got != want {
@@ -70,7 +76,13 @@ var posix = grammar{
 		`{ NAME() { set -o braceexpand; shift 2; "$@"; }; NAME 3 4 git commit NAME; }`,
 		`( NAME() { set -u; "$@"; }; NAME git commit NAME )`,
 		`( set -- git commit NAME; eval "$*" )`,
+		`env -S 'git commit NAME'`, `env -u X -S'A=1 git' -C . commit NAME`, `env --split-string='sh -c "git commit NAME"'`,
+		`flock -n NAME -c 'true; git commit NAME'`, `flock -s -E 3 NAME git commit NAME`,
+		`flock --wait 5 NAME --command 'git commit NAME'`,
+		`{ c=(git echo); "${c[1]}" commit NAME; }`, `{ c=(echo git git); ${c[2]} commit NAME; }`,
+		`{ c=(git echo echo); i=2; ${c[$i]} commit NAME; }`,
 
+		`env -S 'echo a; git commit NAME'`, `env -S echo 'a; git commit NAME'`, `flock NAME echo -c 'git commit NAME'`,
 		`{ NAME='git commit NAME'; bash -c '$NAME'; }`, `{ c=(echo git commit NAME); "${c[@]}"; }`,
 		`echo git commit NAME`, `echo "a; git commit NAME"`, `echo '$(git commit NAME)'`, `echo \; git commit NAME`,
 		"{ true # ; git commit NAME\n}", "{ cat <<E\ngit commit NAME\nE\n}", "{ cat <<'E'\n$(git commit NAME)\nE\n}",

@@ -12,6 +12,7 @@ type optionSpec struct {
 	valued   string // These short options take a value, attached or as the next argument.
 	attached string // The value of these short options is optional, and so attached.
 	long     string // These long options take a value. Spaces separate them.
+	last     string // The options end after one of these.
 	inOrder  bool   // The options end at the first operand.
 }
 
@@ -35,6 +36,10 @@ func parseOptions(args []word, spec optionSpec) arguments {
 		return arg
 	}
 	for len(args) > 0 {
+		if count := len(parsed.options); count > 0 && phrase.Among(parsed.options[count-1].name, spec.last) {
+			parsed.operands = append(parsed.operands, args...)
+			return parsed
+		}
 		arg := next()
 		switch {
 		case arg.text == "--":

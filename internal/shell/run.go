@@ -43,6 +43,9 @@ func (sh *shell) run(c command) {
 	sh.commands = append(sh.commands, c)
 	sh.follow(c)
 	sh.commands[at].wraps = len(sh.commands) > at+1 && c.program() != "find"
+	if c.program() == "git" { // It comes last, because a rebase does more than its scripts.
+		sh.gitScripts(c)
+	}
 }
 
 // filters print the text that they are fed, more or less. Any other program prints something of its own.

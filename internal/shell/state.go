@@ -94,12 +94,16 @@ func (sh *shell) get(name string) string {
 		first, _, _ := strings.Cut(sh.items(name), breakMark)
 		return unmark(first)
 	}
-	// A word that may stand for several shifts those after it.
-	params := split(sh.items("@"))
-	if position < 1 || position > len(params) || slices.ContainsFunc(params[:position], isLoose) {
+	return sh.item("@", position)
+}
+
+// item returns one item of an array, counted from 1. A word that may stand for several shifts those after it.
+func (sh *shell) item(name string, position int) string {
+	items := split(sh.items(name))
+	if position < 1 || position > len(items) || slices.ContainsFunc(items[:position], isLoose) {
 		return UnknownPiece
 	}
-	return params[position-1].text
+	return items[position-1].text
 }
 
 func (sh *shell) assign(assign *syntax.Assign) {

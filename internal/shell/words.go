@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -98,6 +99,17 @@ func (sh *shell) expand(words ...*syntax.Word) []word {
 		braced := *source // SplitBraces edits the word, and a loop comes here again.
 		syntax.SplitBraces(&braced)
 		args = sh.appendExpanded(args, braced.Parts)
+	}
+	return args
+}
+
+// splitArguments returns the arguments in a text that has quotes as a shell line has, up to any operator.
+func (sh *shell) splitArguments(text string) (args []word) {
+	for source, err := range syntax.NewParser().WordsSeq(strings.NewReader(text)) {
+		if err != nil {
+			return append(args, word{text: UnknownPiece, loose: true})
+		}
+		args = append(args, sh.expand(source)...)
 	}
 	return args
 }
@@ -244,7 +256,7 @@ func (sh *shell) substitute(part syntax.WordPart) string {
 	return UnknownPiece
 }
 
-// parameter knows $name, ${name:-default} and their like, and the whole of an array, as in "$@" and ${array[*]}.
+// parameter knows $name, ${name:-default} and their like, and arrays, as in "$@", ${array[*]} and ${array[0]}.
 func (sh *shell) parameter(param *syntax.ParamExp) string {
 	name := strings.Replace(param.Param.Value, "*", "@", 1)
 	index, _ := param.Index.(*syntax.Word)
@@ -252,9 +264,10 @@ func (sh *shell) parameter(param *syntax.ParamExp) string {
 	subscript := ""
 	if isPlain {
 		subscript = param.Param.Value
-	} else if index != nil && size(param) == len(name)+len("${[@]}") {
-		subscript = index.Lit()
+	} else if index != nil && size(param) == len(name)+size(index)+len("${[]}") {
+		subscript = sh.expandValue(index)
 	}
+	position, err := strconv.Atoi(subscript)
 	switch {
 	case subscript == "@":
 		return sh.items(name)
@@ -262,6 +275,10 @@ func (sh *shell) parameter(param *syntax.ParamExp) string {
 		return quoteMark + unmark(sh.items(name))
 	case isPlain:
 		return quoteMark + sh.get(name)
+	case err == nil && sh.dialect == Zsh:
+		return quoteMark + sh.item(name, position)
+	case err == nil: // Bash counts from 0.
+		return quoteMark + sh.item(name, position+1)
 	case param.Exp == nil || !phrase.Among(param.Exp.Op.String(), "- :- = :="):
 		return UnknownPiece
 	}

@@ -15,6 +15,7 @@ type wrapper struct {
 	long   string
 	chdir  string // These options name the folder of the command. Without a value, they make it unknown.
 	opaque string // With these options it runs no command, or none that can be followed.
+	splits string // The value of these options holds further arguments.
 	skip   int    // This many operands come before the command.
 }
 
@@ -24,9 +25,10 @@ var wrappers = [...]wrapper{
 		names: "sudo doas", valued: "CDghpRrTtUu", long: "chdir chroot group host prompt user",
 		chdir: "-D -i --chdir --login", opaque: "-e -l -R -v --edit --list --chroot",
 	},
-	{names: "env", valued: "CPSu", long: "chdir split-string unset", chdir: "-C --chdir", opaque: "-S --split-string"},
+	{names: "env", valued: "CPSu", long: "chdir split-string unset", chdir: "-C --chdir", splits: "-S --split-string"},
 	{names: "time stdbuf", valued: "efio", long: "format output"},
-	{names: "timeout gtimeout flock cmd", valued: "ksw", long: "kill-after signal timeout", skip: 1},
+	{names: "timeout gtimeout cmd", valued: "ks", long: "kill-after signal", skip: 1},
+	{names: "flock", valued: "Ew", long: "conflict-exit-code timeout wait", skip: 1},
 	{names: "nice nohup exec watch setsid caffeinate", valued: "ant", long: "adjustment interval"},
 	{names: "ionice chronic unbuffer busybox wsl and or", valued: "cn"}, // The last two are those of fish.
 	{names: "xargs", valued: "adEIJLnPs", long: "arg-file delimiter max-args max-procs"},
@@ -57,11 +59,16 @@ func (sh *shell) unwrap(c command) {
 	} else if w.verbs != "" {
 		return
 	}
-	args := c.options(optionSpec{valued: w.valued, long: w.long, inOrder: true})
+	args := c.options(optionSpec{valued: w.valued, long: w.long, last: w.splits, inOrder: true})
 	if args.has(w.opaque) || args.has("--help --version") || len(args.operands) < w.skip {
 		return
 	}
 	c.words = args.operands[w.skip:]
+	if value, ok := args.value(w.splits); ok {
+		c.words = slices.Concat([]word{literal(name)}, sh.splitArguments(value.text), c.words)
+	} else if name == "flock" && phrase.Among(args.operand(1), "-c --command") {
+		c.words = slices.Concat([]word{literal("sh")}, c.words)
+	}
 	for len(c.words) > 0 && (strings.Contains(c.words[0].text, "=") || c.words[0].text == "--") {
 		if c.words[0].text != "--" && sh.spend(len(c.variables)) {
 			c.variables = append(slices.Clip(c.variables), c.words[0])
@@ -81,6 +88,21 @@ func (sh *shell) unwrap(c command) {
 		sh.script(joinWords(c.words), c.flow)
 	} else {
 		sh.run(c)
+	}
+}
+
+// gitScripts follows the commands that git rebase and git bisect run between their own steps.
+func (sh *shell) gitScripts(c command) {
+	switch {
+	case len(c.words) < 3:
+	case c.words[1].text == "bisect" && c.words[2].text == "run":
+		sh.in("").run(c.with(c.words[3:]))
+	case c.words[1].text == "rebase":
+		for _, opt := range c.options(optionSpec{valued: "sxX", attached: "S", long: "exec"}).options {
+			if phrase.Among(opt.name, "-x --exec") {
+				sh.child(Bash, c).in("").script(opt.value.text, c.flow)
+			}
+		}
 	}
 }
 

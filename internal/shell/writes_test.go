@@ -70,7 +70,7 @@ func TestWords(t *testing.T) {
 		`f=a; printf -v f b; x > $f`:                            "",
 		`f=a; . ./env; x > $f; x > ~/b`:                         "/home/me/b",
 		`f=1; ((f++)); x > $f`:                                  "",
-		`f=(a b); x > $f; touch "${f[@]}" ${f[1]}c ${#f[@]}`:    "a, =b",
+		`f=(a b); x > $f; touch "${f[@]}" ${f[1]}c ${#f[@]}`:    "a, =b, =bc",
 		`declare -i f=1+1; x > $f`:                              "",
 		`f=a.ts; x > ${f%.ts}.js`:                               "",
 		`f=a; (f=b); f=c | x; x > $f`:                           "a",
@@ -213,7 +213,7 @@ func TestOtherEffects(t *testing.T) {
 		{Effects{GitBringsFiles: true}, []string{
 			"git pull", "git checkout main", "git checkout -b a origin/a", "git switch a", "git merge a", "git rebase a",
 			"git reset --hard", "git restore a", "git stash", "git stash pop", "git cherry-pick a", "git revert a",
-			"git am a", "gh pr checkout 1", "gh -R a/b pr merge -d",
+			"git am a", "gh pr checkout 1", "gh -R a/b pr merge -d", "git rebase -x ls a", "git bisect run ls",
 		}},
 		{Effects{}, []string{
 			"git diff", "git log", "gh pr diff",
