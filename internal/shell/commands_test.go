@@ -41,6 +41,7 @@ func TestCommands(t *testing.T) {
 		`git rebase -ix 'a; b' --exec=c d`:        `git rebase -ix a;␣b --exec=c d; a; b; c`,
 		`git -C a rebase b --exec c`:              `git -C a rebase b --exec c; git rebase b --exec c; c`,
 		`git rebase -Xx a; git clean -x b`:        `git rebase -Xx a; git clean -x b`,
+		`watch -t a; caffeinate -t 5 b`:           `watch -t a; a; caffeinate -t 5 b; b`,
 		`git bisect run a 'x; b'`:                 `git bisect run a x;␣b; a x;␣b`,
 		`c=(a b); ${c[0]} ${c[1]}; ${c[2]} d`:     `a b`,
 		`c=($x a); ${c[1]}; ${c[-1]} b`:           ``,
@@ -78,7 +79,8 @@ var posix = grammar{
 		`( set -- git commit NAME; eval "$*" )`,
 		`env -S 'git commit NAME'`, `env -u X -S'A=1 git' -C . commit NAME`, `env --split-string='sh -c "git commit NAME"'`,
 		`flock -n NAME -c 'true; git commit NAME'`, `flock -s -E 3 NAME git commit NAME`,
-		`flock --wait 5 NAME --command 'git commit NAME'`,
+		`flock --wait 5 NAME --command 'git commit NAME'`, `env - HOME="$HOME" ./git commit NAME`,
+		`stdbuf --error L ionice --class 3 git commit NAME`, `bash - <<< 'git commit NAME'`,
 		`{ c=(git echo); "${c[1]}" commit NAME; }`, `{ c=(echo git git); ${c[2]} commit NAME; }`,
 		`{ c=(git echo echo); i=2; ${c[$i]} commit NAME; }`,
 

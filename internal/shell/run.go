@@ -128,7 +128,7 @@ func (sh *shell) start(c command) {
 			sh.vars["@"] = mark(args.operands[2:])
 		}
 		sh.script(args.operand(0), c.flow)
-	case len(args.operands) == 0 || args.has("-s"):
+	case len(args.operands) == 0 || args.has("-s") || joinWords(args.operands) == "-":
 		sh.script(c.input.drain(), c.flow)
 	default:
 		sh.run(c.with(args.operands))

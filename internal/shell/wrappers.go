@@ -26,11 +26,13 @@ var wrappers = [...]wrapper{
 		chdir: "-D -i --chdir --login", opaque: "-e -l -R -v --edit --list --chroot",
 	},
 	{names: "env", valued: "CPSu", long: "chdir split-string unset", chdir: "-C --chdir", splits: "-S --split-string"},
-	{names: "time stdbuf", valued: "efio", long: "format output"},
+	{names: "time stdbuf", valued: "efio", long: "error format input output"},
 	{names: "timeout gtimeout cmd", valued: "ks", long: "kill-after signal", skip: 1},
 	{names: "flock", valued: "Ew", long: "conflict-exit-code timeout wait", skip: 1},
-	{names: "nice nohup exec watch setsid caffeinate", valued: "ant", long: "adjustment interval"},
-	{names: "ionice chronic unbuffer busybox wsl and or", valued: "cn"}, // The last two are those of fish.
+	{names: "nice nohup exec watch setsid", valued: "an", long: "adjustment interval"},
+	{names: "caffeinate", valued: "tw"},
+	// The last two are those of fish.
+	{names: "ionice chronic unbuffer busybox wsl and or", valued: "cn", long: "class classdata"},
 	{names: "xargs", valued: "adEIJLnPs", long: "arg-file delimiter max-args max-procs"},
 	{names: "npx bunx pnpx uvx corepack cross-env dotenv xvfb-run", valued: "ep", long: "package from with"},
 	{names: "npm pnpm yarn bun bundle mise asdf", verbs: "exec dlx x"},
@@ -69,8 +71,8 @@ func (sh *shell) unwrap(c command) {
 	} else if name == "flock" && phrase.Among(args.operand(1), "-c --command") {
 		c.words = slices.Concat([]word{literal("sh")}, c.words)
 	}
-	for len(c.words) > 0 && (strings.Contains(c.words[0].text, "=") || c.words[0].text == "--") {
-		if c.words[0].text != "--" && sh.spend(len(c.variables)) {
+	for len(c.words) > 0 && (strings.Contains(c.words[0].text, "=") || phrase.Among(c.words[0].text, "- --")) {
+		if strings.Contains(c.words[0].text, "=") && sh.spend(len(c.variables)) {
 			c.variables = append(slices.Clip(c.variables), c.words[0])
 		}
 		c.words = c.words[1:]
