@@ -72,6 +72,15 @@ func TestEveryContextGetsATriggeredRuleOnce(t *testing.T) {
 	}
 }
 
+func TestAnAgentTypeInAnotherSpelling(t *testing.T) {
+	call := hosttest.Agent("General Purpose")
+	result := waiting(t, "before: Agent(general-purpose)").Run(hosttest.Current, hosttest.Script{Turns: each(call, call)})
+	wantCount(t, result.Main[1].New, deedRule, 1)
+	if len(result.Sub) != 1 {
+		t.Errorf("subagents made %d requests, want 1", len(result.Sub))
+	}
+}
+
 // withServer adds a local MCP server to a script, and returns the call of its one tool.
 func withServer(t *testing.T, script *hosttest.Script, path string) hosttest.Call {
 	t.Helper()

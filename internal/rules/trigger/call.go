@@ -101,7 +101,7 @@ func (c Call) matches(argument string) bool {
 	case "file_path", "notebook_path":
 		return c.matchesPath(argument)
 	case "subagent_type":
-		return matchStars(argument, cmp.Or(c.input[key], "general-purpose"))
+		return matchStars(agentName(argument), agentName(cmp.Or(c.input[key], "general-purpose")))
 	case "skill":
 		return matchWords(argument, c.input[key])
 	case "url":
@@ -115,6 +115,11 @@ func (c Call) matches(argument string) bool {
 		}
 	}
 	return false
+}
+
+// agentName drops what the host ignores when it looks up a type of subagent.
+func agentName(written string) string {
+	return strings.NewReplacer(" ", "", "-", "", "_", "").Replace(fold(written))
 }
 
 // matchesCommand takes a space in a pattern for the end of a word, so that "git * --force *" does not fire for a

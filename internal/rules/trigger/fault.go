@@ -28,9 +28,14 @@ func Fault(written string) (cause, better string) {
 		}
 		return runsCommand(tool) && slices.ContainsFunc(operators, isBare)
 	}
+	parts := Split([]string{written}, " ;|")
 	switch {
+	case len(parts) > 1 && !slices.ContainsFunc(parts, isFaulty):
+		return "lacks a comma between its calls", strings.Join(parts, ", ")
 	case !strings.Contains(written, "(") && strings.Contains(written, " "):
 		return "is a command without its tool", "Bash(" + strings.TrimSuffix(written, " *") + " *)"
+	case strings.Contains(tool, ".*"):
+		return "is a regular expression", strings.ReplaceAll(tool, ".*", "*") + written[len(tool):]
 	case !ok && argument == "":
 		return "is not Tool or Tool(pattern)", name
 	case !ok:
@@ -57,4 +62,9 @@ func Fault(written string) (cause, better string) {
 		return "names no known tool", "Bash(" + name + " *)"
 	}
 	return "names no known tool", nearest + written[len(tool):]
+}
+
+func isFaulty(written string) bool {
+	cause, _ := Fault(written)
+	return cause != ""
 }

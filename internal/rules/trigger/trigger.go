@@ -4,6 +4,7 @@ package trigger
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -20,7 +21,15 @@ type Set struct {
 
 // NewSet takes the values of the two keys. One value may hold several triggers, with commas between them.
 func NewSet(before, keywords []string) Set {
-	return Set{Before: Split(before, ",\n"), Keywords: Split(keywords, ",\n")}
+	return Set{Before: unquoted(Split(before, ",\n")), Keywords: unquoted(Split(keywords, ",，、\n"))}
+}
+
+// unquoted drops the quotes that YAML takes for text, such as those that a word processor makes.
+func unquoted(items []string) []string {
+	for i, item := range items {
+		items[i] = strings.Trim(item, " “”„‘’`")
+	}
+	return slices.DeleteFunc(items, func(item string) bool { return item == "" })
 }
 
 // Split cuts values at the separators outside parentheses, and evens out their spaces.

@@ -48,7 +48,8 @@ func TestCalls(t *testing.T) {
 		{"Read(~/notes/*.md)", []string{"Read(/home/notes/a.md)"}, []string{"Read(notes/a.md)"}},
 		{"Write(//etc/**)", []string{"Write(/etc/hosts)"}, []string{"Write(etc/hosts)", "Edit(/etc/hosts)"}},
 		{"Agent", []string{"Agent", "Task(Explore)"}, []string{"ListAgents"}},
-		{"Agent(Explore)", []string{"Agent(Explore)"}, []string{"Agent"}},
+		{"Agent(Explore)", []string{"Agent(Explore)", "Agent(explore)"}, []string{"Agent"}},
+		{"Agent(code-review*)", []string{"Agent(Code Reviewer)", "Agent(code_reviewer)"}, []string{"Agent(coder)"}},
 		{"Agent(model:opus)", []string{"Agent(model:opus)"}, []string{"Agent(model:haiku)", "Agent"}},
 		{"Skill(ship *)", []string{"Skill(ship)"}, []string{"Skill(shipping)"}},
 		{
@@ -101,6 +102,14 @@ func TestOneValueHoldsSeveral(t *testing.T) {
 	}
 }
 
+func TestQuotesAndCommasAsTheyAreTyped(t *testing.T) {
+	got := NewSet([]string{"“Bash(a ‘b’)”, `Agent`"}, []string{"„Freigabe“", "发布，部署、‘it’s’", "“”"})
+	want := Set{Before: []string{"Bash(a ‘b’)", "Agent"}, Keywords: []string{"Freigabe", "发布", "部署", "it’s"}}
+	if !slices.Equal(got.Before, want.Before) || !slices.Equal(got.Keywords, want.Keywords) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestFault(t *testing.T) {
 	for written, want := range map[string]string{
 		"Bash(git commit *)": "", "mcp__any__tool": "", "Task*": "", "Agent": "",
@@ -110,6 +119,9 @@ func TestFault(t *testing.T) {
 		"Bash(cd a; make *)": "Bash(make *)", "Bash(a || b)": "Bash(b)", `Bash(cd "a" && b)`: "Bash(b)",
 		"Bash(make * 2>&1)":    "Bash(make *)",
 		`Bash(grep "a | b" *)`: "",
+
+		"Bash(a *) Bash(b *)": "Bash(a *), Bash(b *)", "Bash(a); Agent": "Bash(a), Agent", "Edit|Write": "Edit, Write",
+		"mcp__a|mcp__b": "mcp__a, mcp__b", "mcp__github__.*": "mcp__github__*", `Bash(node -e "a(); Bash()")`: "",
 	} {
 		if cause, better := Fault(written); better != want || (cause == "") != (want == "") {
 			t.Errorf("%s %s: write %q, want %q", written, cause, better, want)
