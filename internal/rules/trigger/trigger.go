@@ -24,10 +24,10 @@ func NewSet(before, keywords []string) Set {
 	return Set{Before: unquoted(Split(before, ",\n")), Keywords: unquoted(Split(keywords, ",，、\n"))}
 }
 
-// unquoted drops the quotes that YAML takes for text, such as those that a word processor makes.
+// unquoted drops the quotes that YAML takes for text: curly ones, and those within a value.
 func unquoted(items []string) []string {
 	for i, item := range items {
-		items[i] = strings.Trim(item, " “”„‘’`")
+		items[i] = strings.Trim(item, " \"'“”„‘’`")
 	}
 	return slices.DeleteFunc(items, func(item string) bool { return item == "" })
 }
