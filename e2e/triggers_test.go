@@ -72,6 +72,17 @@ func TestEveryContextGetsATriggeredRuleOnce(t *testing.T) {
 	}
 }
 
+func TestARuleComesBeforeItsNameIsWritten(t *testing.T) {
+	hosttest.EachHost(t, func(t *testing.T, version string) {
+		box := waiting(t, `before: "Edit(text:localStorage, unsafeHTML)"`)
+		call := hosttest.Write("done.ts", "window.localStorage.clear()\n")
+		script := hosttest.Script{Turns: each(hosttest.Write("localStorage.ts", "sessionStorage.clear()\n"), call, call)}
+		result := playUntilWritten(t, box, version, script, deedRule, exists(box, "done.ts"))
+		wantCount(t, result.Main[1].Text, deedRule, 0)
+		wantCount(t, last(result.Main), deedRule, 1)
+	})
+}
+
 func TestAnAgentTypeInAnotherSpelling(t *testing.T) {
 	call := hosttest.Agent("General Purpose")
 	result := waiting(t, "before: Agent(general-purpose)").Run(hosttest.Current, hosttest.Script{Turns: each(call, call)})
@@ -149,6 +160,9 @@ func TestKeywords(t *testing.T) {
 		})
 		t.Run("in a brief", func(t *testing.T) {
 			briefed := hosttest.Agent("Explore")
+			if version == hosttest.Current {
+				briefed = hosttest.Agent("General Purpose") // The start names the type as the host spells it.
+			}
 			briefed.With("prompt", fmt.Sprint(briefed.Input["prompt"], " It is for the release."))
 			result := waiting(t, header).Run(version, hosttest.Script{Turns: each(briefed, hosttest.Agent("Explore"))})
 			wantCount(t, result.Sub[0].Text, deedRule, 1)

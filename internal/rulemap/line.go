@@ -7,6 +7,7 @@ import (
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/trigger"
 )
 
 const maxTopic = 48
@@ -54,6 +55,9 @@ func entryOf(project *rules.Project, rule *rules.File, name string) entry {
 		e.base = project.Show(rule.Base)
 	}
 	for _, written := range rule.Triggers.Before {
+		if hasPatterns && strings.HasPrefix(written, trigger.OnNames) {
+			continue // The patterns say where the rule holds, and the names would fill the line.
+		}
 		if command, ok := strings.CutPrefix(written, "Bash("); ok {
 			written = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(command, ")"), " *"), ":*")
 		}

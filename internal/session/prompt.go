@@ -5,6 +5,7 @@ import (
 
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/rules/trigger"
 )
 
 const maxBriefs = 32
@@ -64,7 +65,7 @@ func (s *step) dropBriefs() {
 func (s *step) briefedNeeds() []Need {
 	var needs []Need
 	for _, b := range s.state.briefs {
-		if b.AgentType == s.Start.AgentType {
+		if trigger.AgentName(b.AgentType) == trigger.AgentName(s.Start.AgentType) {
 			needs = append(needs, s.keywordNeeds(b.Keywords)...)
 		}
 	}

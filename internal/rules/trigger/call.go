@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules/pattern"
 	"rulekeeper/internal/shell"
 )
@@ -47,7 +48,7 @@ func ParseCall(written, dir, home string) (Call, error) {
 	case !strings.Contains(written, "("):
 	case tool == "WebFetch" && name == "domain":
 		input["url"] = "https://" + value
-	case isNamed && (tool == "Agent" || mainInput(tool) == ""):
+	case isNamed && (tool == "Agent" || mainInput(tool) == "" || name == textInput && writesFile(tool)):
 		input[name] = value
 	default:
 		input[cmp.Or(mainInput(tool), "input")] = argument
@@ -91,6 +92,9 @@ func (c Call) matches(argument string) bool {
 	}
 	key := mainInput(c.Tool)
 	name, wanted, isNamed := strings.Cut(argument, ":")
+	if name == textInput && writesFile(c.Tool) {
+		return c.matchesNames(wanted)
+	}
 	// In Bash(timeout:*), timeout is the program, although the tool has an input of that name.
 	if value, ok := c.input[name]; ok && isNamed && (key != "command" || wanted != "*") {
 		return matchStars(strings.TrimSpace(wanted), value)
@@ -101,7 +105,7 @@ func (c Call) matches(argument string) bool {
 	case "file_path", "notebook_path":
 		return c.matchesPath(argument)
 	case "subagent_type":
-		return matchStars(agentName(argument), agentName(cmp.Or(c.input[key], "general-purpose")))
+		return matchStars(AgentName(argument), AgentName(cmp.Or(c.input[key], "general-purpose")))
 	case "skill":
 		return matchWords(argument, c.input[key])
 	case "url":
@@ -117,8 +121,8 @@ func (c Call) matches(argument string) bool {
 	return false
 }
 
-// agentName drops what the host ignores when it looks up a type of subagent.
-func agentName(written string) string {
+// AgentName drops what the host ignores when it looks up a type of subagent.
+func AgentName(written string) string {
 	return strings.NewReplacer(" ", "", "-", "", "_", "").Replace(fold(written))
 }
 
@@ -136,6 +140,18 @@ func (c Call) matchesCommand(argument string) bool {
 		}
 		return matchWords(glob, command)
 	})
+}
+
+// matchesNames reports whether the text that a call writes or replaces holds one of some names, as a whole word.
+func (c Call) matchesNames(names string) bool {
+	for key, text := range c.input {
+		for name := range strings.SplitSeq(names, ",") {
+			if key != mainInput(c.Tool) && phrase.Index(text, strings.TrimSpace(name)) >= 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // matchesPath reads a pattern as the host's permissions do: // starts at the root and ~/ at the home folder.

@@ -13,6 +13,12 @@ import (
 	"rulekeeper/internal/shell"
 )
 
+// textInput stands for all the text of a write, which each tool has under other names.
+const textInput = "text"
+
+// OnNames opens a trigger that waits for one of some names to be written, as in Edit(text:localStorage, unsafeHTML).
+const OnNames = "Edit(" + textInput + ":"
+
 // Set is the triggers of one rule or skill, as they are written.
 type Set struct {
 	Before   []string

@@ -45,6 +45,11 @@ func TestCalls(t *testing.T) {
 		{`Bash(rm \*)`, []string{"Bash(rm '*')"}, []string{"Bash(rm a)"}},
 		{"PowerShell(Remove-Item *)", []string{"PowerShell(remove-item a)"}, []string{"Bash(Remove-Item a)"}},
 		{"Edit(src/**)", []string{"Edit(src/a.ts)", "Write(/p/src/b.ts)"}, []string{"Edit", "Edit(a.ts)", "Read(src/a)"}},
+		{
+			"Edit(text:localStorage, old_*)",
+			[]string{"Edit(text:window.localStorage.clear())", "Write(text:a = old_total)"},
+			[]string{"Edit", "Edit(localStorage.ts)", "Edit(text:localStorageKey)", "Edit(text:localstorage)", "Read(old_a)"},
+		},
 		{"Read(~/notes/*.md)", []string{"Read(/home/notes/a.md)"}, []string{"Read(notes/a.md)"}},
 		{"Write(//etc/**)", []string{"Write(/etc/hosts)"}, []string{"Write(etc/hosts)", "Edit(/etc/hosts)"}},
 		{"Agent", []string{"Agent", "Task(Explore)"}, []string{"ListAgents"}},
