@@ -39,6 +39,11 @@ func runTriggerBroken(p *lint.Pass) {
 					display.Shorten(written, 100), cause, headers.Quote(better))})
 			}
 		}
+		keywords := s.Triggers.Keywords
+		if len(keywords) > 0 && strings.HasPrefix(keywords[0], "[") && !strings.Contains(keywords[0], "]") {
+			p.Report(diag.Finding{Path: s.Path, Line: headerLine(s.Document, keywords[0]), Key: "keywords",
+				Message: "This list of keywords is not valid YAML, so it is read as text. Put each value in quotes."})
+		}
 	}
 	for _, file := range p.Selected.Files {
 		if !file.IsRule() || headers.IgnoresScope(p.Project, file) {
@@ -56,6 +61,11 @@ func runTriggerBroken(p *lint.Pass) {
 			continue
 		}
 		reportUnreadKeys(p, skill.Path, skill.Document, skill.Header().Field("metadata"))
+		miscased := skill.Header().Under("Metadata")
+		if miscased.Field("before") != nil || miscased.Field("keywords") != nil {
+			p.Report(diag.Finding{Path: skill.Path, Line: headerLine(skill.Document, "Metadata:"), Key: "metadata",
+				Message: "The triggers beneath Metadata: never fire. Write the key in lower case."})
+		}
 		if line := headerLine(skill.Document, "\nbefore:"); line > 0 {
 			p.Report(diag.Finding{Path: skill.Path, Line: line + 1, Key: "before",
 				Message: "A skill's triggers are read only under metadata:, so this one never fires. " +
