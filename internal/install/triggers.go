@@ -45,6 +45,6 @@ func TriggerGap(project *rules.Project, registered []events.Registration) string
 	if gaps == nil {
 		return ""
 	}
-	return "rulekeeper is not registered for the events that this project's triggers need, so " +
+	return "The hook is not registered for the events that this project's triggers need, so " +
 		strings.Join(gaps, ", and ") + "."
 }

@@ -177,7 +177,10 @@ func (r *Report) drawTriggers(page *display.Page) {
 
 func (r *Report) taskChart(full int) display.Chart {
 	chart := display.Chart{Title: "A task loads " + display.Count(r.Task.Tokens, "token"), Limit: maxScoped, Noun: "rule"}
-	chart.Remark = "with the start, on average over " + display.Count(r.Task.Commits, "commit")
+	chart.Remark = "with the start"
+	if r.Task.Commits > 0 {
+		chart.Remark += ", on average over " + display.Count(r.Task.Commits, "commit")
+	}
 	chart.Full = full
 	for _, rule := range r.Task.Rules {
 		note := "in " + display.Percent(rule.Tasks, max(r.Task.Commits, 1)) + " of tasks"
