@@ -8,7 +8,7 @@ const (
 		"vietato,nigdy,no puedes,no debe*,não deve*,ne pas,不许,不可," +
 		"никогда,нельзя,запрещ*,禁止,ないこと,ないで,しない。,せない。,てはいけ,てはなら,不要,不得,不许,不能,严禁,금지,하지 마,하지 않"
 	Obliging List = "must,always,shall,should,mandatory,make sure,ensure,be sure,need to,have to,is required," +
-		"are required,every time you,each time you,and ask," +
+		"are required,requires,in sync,every time you,each time you,and ask," +
 		"important,critical,[hard],[ ],⚠,muss,müssen,immer,wichtig,pflicht,doit,doivent,toujours,debe*," +
 		"siempre,deve,devem,sempre,musi,zawsze,należy,всегда,долж*,обязательно,必ず,必須,こと。,ください,べき,必须," +
 		"务必,一律,应当,只在,只能,반드시,해야,필수"
@@ -18,6 +18,8 @@ const (
 	Imperative List = "use,run,add,keep,fix,write,ask,stop,prefer,check,read,update,create,follow,verify,call,put," +
 		"search,suggest,treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave," +
 		"reuse,only,no,before,after,when,whenever,if,be,review,wrap,validate,implement,define,place,prefix"
+	// PlainImperative words do so for a later clause too, where the others are more often nouns.
+	PlainImperative List = "use,add,keep,prefer,update,follow,put,treat,do,make,reuse"
 	// Conduct concerns the conversation, which comes before any file or call.
 	Conduct List = "ask,asking,approval,consent,explicit permission,without permission,confirm with,tell the user," +
 		"approves,stop and,before starting,before you start,before reading,fragen,erlaubnis,demander,demandez," +
@@ -36,7 +38,8 @@ const (
 	InTests List = "in tests,in a test,in any test,in unit tests,tests must,test must,tests should," +
 		"new test,new tests,writing tests"
 	// Beforehand puts something before a deed.
-	Beforehand List = "before opening,before pushing,before merging,before committing,before releasing"
+	Beforehand List = "before opening,before pushing,before merging,before committing,before releasing," +
+		"before changing,before editing,before touching,before modifying,before adding,before removing"
 	// Showing makes it hold where things are shown to people.
 	Showing List = "user-facing,user-visible,any surface,no surface,every surface,each surface,or surface," +
 		"neither surface,two surfaces,both surfaces,all surfaces,render layer"
@@ -101,6 +104,8 @@ const (
 // The words that do not tell one topic from another.
 const (
 	Filler List = "a,an,the,and,or,of,for,to,in,on,at,with,from,is,are,vs,this,und,der,die,das,de,la,le"
-	Vague  List = "project,file,files,code,common,general,guide,notes,overview,when,what,which,quick,available," +
+	// Shouted words are short enough to be taken for an abbreviation.
+	Shouted List = "not,any,all,one,pre,new,both,each,ever,hard,note,stop,and,the"
+	Vague   List = "project,file,files,code,common,general,guide,notes,overview,when,what,which,quick,available," +
 		"first,process,reference,further,reading,claude"
 )

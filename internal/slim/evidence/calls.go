@@ -113,6 +113,22 @@ func Scripts(clues Clues) []string {
 	return triggers
 }
 
+// AtHome returns the triggers for the paths in the home folder among some clues, which no scope can hold.
+func AtHome(clues Clues) []string {
+	var triggers []string
+	for _, written := range clues.Paths {
+		rest, ok := strings.CutPrefix(written, "~/")
+		if end := strings.IndexAny(rest, "*{<$,"); end >= 0 {
+			rest = rest[:end]
+		}
+		// One name alone, such as .config, would be in many a command.
+		if rest = strings.TrimSuffix(rest, "/"); ok && strings.Contains(rest, "/") {
+			triggers = append(triggers, "Bash(*"+rest+"*)")
+		}
+	}
+	return triggers
+}
+
 // Remote returns the triggers for the commands among some clues that act on another machine, as a deployment's do.
 func Remote(clues Clues) []string {
 	return slices.DeleteFunc(Triggers(clues), func(call string) bool {

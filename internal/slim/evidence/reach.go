@@ -70,6 +70,37 @@ func (r *Repository) Users(names []string) []Area {
 	return areas
 }
 
+// Definers returns the areas of the code that defines one of some names, unless many files define it.
+func (r *Repository) Definers(names []string) []Area {
+	const few = 2
+	var areas []Area
+	for _, name := range names {
+		if files := slices.Compact(r.sourcesAmong(r.definers[name])); isCompound(name) && len(files) <= few {
+			for _, id := range files {
+				areas = Union(areas, r.family(r.files[id].path))
+			}
+		}
+	}
+	return areas
+}
+
+// Strays reports whether a name is apt to be written outside some areas, and is rare enough to announce a topic there.
+// A banned name is, although no file holds it yet.
+func (r *Repository) Strays(name string, areas []Area, isBanned bool) bool {
+	const (
+		shortest = 8
+		few      = 12 // files
+		some     = 40
+	)
+	if !isCompound(name) || len(name) < shortest {
+		return false
+	}
+	outside := len(slices.DeleteFunc(r.sourcesAmong(r.holders[name]), func(id int) bool {
+		return slices.ContainsFunc(areas, func(area Area) bool { return area.Contains(r.files[id].path) })
+	}))
+	return isBanned && outside <= some || outside > 0 && outside <= few
+}
+
 // Parts returns the main folders that a text calls by an abbreviation, such as CLI.
 func (r *Repository) Parts(text string) []Area {
 	var areas []Area
@@ -110,7 +141,7 @@ func (r *Repository) Kinds(text string) []Area {
 	if phrase.List("docker compose,docker-compose,compose file*,composes").In(text) {
 		areas = Union(areas, Area{Folder: ".", Name: "docker-compose*"})
 	}
-	return slices.DeleteFunc(areas, func(area Area) bool { return len(r.filesIn(area)) == 0 })
+	return areas
 }
 
 // Folders returns the folders of code that have a name.

@@ -178,11 +178,7 @@ func (p *planner) keywords(topics []string) []string {
 	)
 	var keywords []string
 	for _, word := range evidence.Words(topics[0]) {
-		uses := 0
-		for _, f := range p.files {
-			uses += f.uses[word]
-		}
-		if len(word) > len("the") && uses <= seldom && !phrase.Filler.Has(word) && !phrase.Vague.Has(word) {
+		if len(word) > len("the") && p.uses(word) <= seldom && !phrase.Filler.Has(word) && !phrase.Vague.Has(word) {
 			keywords = union(keywords, []string{word})
 		}
 	}
@@ -197,4 +193,13 @@ func (p *planner) keywords(topics []string) []string {
 		}
 	}
 	return keywords
+}
+
+// uses returns how often a word in lower case occurs in the instructions.
+func (p *planner) uses(word string) int {
+	count := 0
+	for _, f := range p.files {
+		count += f.uses[word]
+	}
+	return count
 }

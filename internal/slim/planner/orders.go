@@ -16,6 +16,7 @@ type order struct {
 	isConduct     bool // it is about the conversation, or about every task
 	isForNewFiles bool
 	isGeneral     bool // it names nothing in the code
+	forbids       bool
 	// forbidden are the calls that it forbids, or that must wait for it.
 	// A call that it asks for announces nothing: left out, it is never made.
 	forbidden []string
@@ -27,6 +28,10 @@ type order struct {
 
 func (o order) isDueAtCommit() bool {
 	return slices.Contains(o.forbidden, commitCall) || slices.Contains(o.occasions, commitCall)
+}
+
+func hasBans(block *node) bool {
+	return slices.ContainsFunc(block.orders, func(o order) bool { return o.forbids })
 }
 
 // speaksOfDeed reports whether a section has a deed or a command of its own, and is not on conduct.
@@ -66,6 +71,7 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 			isConduct:     isConduct || phrase.Unasked.In(words),
 			isForNewFiles: opensWith(words, phrase.ToCome) || phrase.AnyNew.In(words),
 			isGeneral:     isGeneral,
+			forbids:       phrase.Forbidding.In(words),
 			forbidden:     forbiddenCalls(doc, sentence, words, clues),
 			occasions:     occasionsOf(words, clues),
 			paths:         clues.Paths,
@@ -77,7 +83,20 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 
 func isOrder(words string) bool {
 	return phrase.Forbidding.In(words) || phrase.Obliging.In(words) || phrase.Unasked.In(words) ||
-		opensWith(words, phrase.ToCome) || opensWith(words, phrase.Imperative) || phrase.Beforehand.In(words)
+		opensWith(words, phrase.ToCome) || opensWith(words, phrase.Imperative) || phrase.Beforehand.In(words) ||
+		endsInImperative(words)
+}
+
+// endsInImperative reports whether a sentence describes first and then orders, as in "It has the shapes; add yours".
+func endsInImperative(words string) bool {
+	for _, mark := range []string{" — ", " – ", " -- ", "; ", ":** ", ": "} {
+		for _, clause := range strings.Split(words, mark)[1:] {
+			if opensWith(clause, phrase.PlainImperative) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // leadsToOrders reports whether the head of a list or a table makes an order of each entry.

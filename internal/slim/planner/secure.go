@@ -13,6 +13,11 @@ func (at place) misses(o order) bool { return o.isConduct || at.isLookedUp() }
 
 // secure widens a place to the calls and the files that the orders of a unit hold for.
 func (p *planner) secure(u unit, at place) place {
+	if at.kind == onRequest && !u.isScoped {
+		// Whoever works on the code that a reference describes may not think of looking it up.
+		home := p.repository.Find(u.clues(), "", false).Home(true)
+		at.areas = p.repository.WithCheap(at.areas, home, 0.05)
+	}
 	if at.isLookedUp() {
 		return at
 	}
@@ -28,10 +33,28 @@ func (p *planner) secure(u unit, at place) place {
 		at.before = union(at.before, evidence.Remote(u.clues()))
 	}
 	if at.kind == withFiles && !u.isScoped {
+		at.before = union(at.before, p.ownCalls(u, at))
 		at.areas = p.widenInDoubt(u, at)
 	}
 	at.areas = p.repository.Tidy(at.areas)
 	return at
+}
+
+// ownCalls returns the triggers for the project's own programs that a unit's orders stand beside, if most tasks pay for
+// its text anyway. A task that only runs such a program touches no file.
+func (p *planner) ownCalls(u unit, at place) []string {
+	const most = 0.8
+	if p.chance(at) < most {
+		return nil
+	}
+	var calls []string
+	for _, block := range u.only(hasOrders).blocks {
+		for _, call := range evidence.OwnCalls(u.doc, block.Range) {
+			program, _, _ := strings.Cut(call, " ")
+			calls = append(calls, program+" *)")
+		}
+	}
+	return calls
 }
 
 // widenInDoubt adds to a place's areas those where a unit's orders may hold too, as far as tasks pay little for that.
@@ -66,6 +89,11 @@ func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 		for _, o := range block.orders {
 			perhaps = append(perhaps, r.Users(o.names)...)
 		}
+	}
+	// A ban often guards the code that defines a name beside it. A short text can afford more for that than a long one.
+	const forGuardedCode = 100 // tokens, in the average task
+	for _, block := range u.only(hasBans).blocks {
+		areas = r.WithCheap(areas, r.Definers(block.clues.Names), forGuardedCode/float64(u.tokens))
 	}
 	return r.WithCheap(areas, perhaps, forTheRest)
 }
@@ -193,7 +221,7 @@ func (f *file) callsAround(block *node) place {
 			at.before = union(at.before, []string{"Bash(" + call + " *)"})
 		}
 	}
-	at.before = union(at.before, evidence.Scripts(block.clues))
+	at.before = union(at.before, slices.Concat(evidence.Scripts(block.clues), evidence.AtHome(block.clues)))
 	if phrase.Reviewing.In(text) || phrase.Reviewing.In(f.doc.Slice(block.parent.head)) {
 		at.before = union(at.before, []string{prCall})
 		at.keywords = []string{"review"}

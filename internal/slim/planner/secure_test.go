@@ -159,6 +159,42 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 				"- " + strings.Repeat("`sendLetter`, `LetterBody`, `queueLetter`. ", 40) + "\n"},
 			want: want{to: ".claude/rules/rules.md", loads: "src/money/a.ts src/mail/a.ts"},
 		},
+		"a banned name, wherever it is written": {
+			files: letters("Never keep one in `localStorage`, or in a `draft_cache_*` table.", nil),
+			want:  want{to: rule, skips: "src/web/a.ts", before: "Edit(text:localStorage, draft_cache_*)"},
+		},
+		"a name beside an order that other code uses too": {
+			files: letters("`sendLetter` calls `openLedger` in a GraphQL way. It must wait for the answer.", nil),
+			want:  want{to: rule, before: "Edit(text:openLedger)"},
+		},
+		"but not one that is all over the code": {
+			files: letters("Never call `keepCopy` twice.", common),
+			want:  want{to: rule, notBefore: "Edit(text:keepCopy)"},
+		},
+		"where a name beside a ban is defined": {
+			files: letters("It has one `keepCopy` for each thread. Never share it.", common),
+			want:  want{to: rule, loads: "tools/keep/copy.py", skips: "src/money/a.ts"},
+		},
+		"a prompt with a brand that a ban speaks of": {
+			files: letters("We call them Swallow. Never put Swallow in a route.", nil),
+			want:  want{to: rule, phrase: "swallow"},
+		},
+		"a command on a path in the home folder": {
+			files: letters("Never count the files in `~/.shop/outbox/*.eml`.", nil),
+			want:  want{to: rule, before: "Bash(*.shop/outbox*)"},
+		},
+		"the project's own program, if most tasks load the text anyway": {
+			files: letters("All code must sign. Stop `shop serve` first.\n\n```sh\nshop check\n```\n\nHello.", common),
+			want:  want{to: rule, before: "Bash(shop *)"},
+		},
+		"an order that ends a sentence": {
+			files: letters("They have one shape — add fields in scripts too.", files{"scripts/send.ts": "x"}),
+			want:  want{to: rule, loads: "scripts/new.sh"},
+		},
+		"a Dockerfile that is yet to be written": {
+			files: letters("Never send one from a Dockerfile.", nil),
+			want:  want{to: rule, loads: "Dockerfile"},
+		},
 		"what nobody will ask for stays": {
 			files: files{"CLAUDE.md": top + "## Letters (`src/mail/`)\n" + story(30) +
 				"`sendLetter` is there to be used without being asked. KEY\n"},

@@ -74,7 +74,14 @@ func (w *writer) move(p *planner, g *group) Move {
 			return isPattern && wider != call && strings.HasPrefix(call, start)
 		})
 	})
-	for _, area := range p.repository.Tidy(g.areas) {
+	areas := p.repository.Tidy(g.areas)
+	if g.kind == withFiles && len(g.patterns) == 0 && !g.pieces[0].isScoped {
+		move.Before = append(move.Before, p.onStrayNames(g, areas)...)
+		if p.chance(g.place) < narrow {
+			move.Keywords = union(move.Keywords, p.properNames(g))
+		}
+	}
+	for _, area := range areas {
 		if len(g.patterns) == 0 {
 			move.Paths = append(move.Paths, p.repository.Glob(area))
 		}
