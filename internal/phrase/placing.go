@@ -8,7 +8,7 @@ const (
 		"vietato,nigdy,no puedes,no debe*,não deve*,ne pas,不许,不可," +
 		"никогда,нельзя,запрещ*,禁止,ないこと,ないで,しない。,せない。,てはいけ,てはなら,不要,不得,不许,不能,严禁,금지,하지 마,하지 않"
 	Obliging List = "must,always,shall,should,mandatory,make sure,ensure,be sure,need to,have to,is required," +
-		"are required,requires,in sync,every time you,each time you,and ask," +
+		"are required,required before,requires,in sync,every time you,each time you,and ask," +
 		"important,critical,[hard],[ ],⚠,muss,müssen,immer,wichtig,pflicht,doit,doivent,toujours,debe*," +
 		"siempre,deve,devem,sempre,musi,zawsze,należy,всегда,долж*,обязательно,必ず,必須,こと。,ください,べき,必须," +
 		"务必,一律,应当,只在,只能,반드시,해야,필수"
@@ -43,6 +43,8 @@ const (
 	// Showing makes it hold where things are shown to people.
 	Showing List = "user-facing,user-visible,any surface,no surface,every surface,each surface,or surface," +
 		"neither surface,two surfaces,both surfaces,all surfaces,render layer"
+	// OnScreen makes it hold for the user interface.
+	OnScreen List = "button,buttons,browser,card,cards,tooltip*,banner*"
 	// TestDemand asks for tests, which must be known while the code is written.
 	TestDemand List = "tdd,test-driven,test-first,test first,tests first,failing test,must have test*," +
 		"must have a test,needs a test,must be tested,every change,every feature,every bug*,every new,new code,new feature*"
@@ -51,7 +53,7 @@ const (
 	// AnyNew says so anywhere in an order.
 	AnyNew List = "any new,every new,each new,all new"
 	// OrderColumn heads a column of a table that tells what to do.
-	OrderColumn List = "when,if,trigger*,signal*,before,rule,do,don't,action,instead,requirement*,gate,bad,good," +
+	OrderColumn List = "when,if,trigger*,signal*,before,rule,do,don't,action,instead,require*,gate,bad,good," +
 		"wrong,wann,条件"
 	// OrderTitle heads text that is all meant to be followed, however it is worded.
 	OrderTitle List = "rule,rules,convention*,principle*,guideline*,standard*,polic*,checklist*,style,discipline," +
@@ -104,8 +106,8 @@ const (
 // The words that do not tell one topic from another.
 const (
 	Filler List = "a,an,the,and,or,of,for,to,in,on,at,with,from,is,are,vs,this,und,der,die,das,de,la,le"
-	// Shouted words are short enough to be taken for an abbreviation.
-	Shouted List = "not,any,all,one,pre,new,both,each,ever,hard,note,stop,and,the"
+	// Shouted words are often in capitals, and are too common to be a topic.
+	Shouted List = "not,any,all,one,pre,new,both,each,ever,hard,note,stop,and,the,bad,good,api,json,url"
 	Vague   List = "project,file,files,code,common,general,guide,notes,overview,when,what,which,quick,available," +
 		"first,process,reference,further,reading,claude"
 )

@@ -97,7 +97,7 @@ func (d detail) when(e entry) []string {
 	if len(e.calls) > 0 {
 		clauses = append(clauses, "before "+d.list(e.calls))
 	}
-	if len(e.keywords) > 0 {
+	if len(e.keywords) > 0 && (d.items > 1 || len(e.patterns) == 0) {
 		clauses = append(clauses, "about "+d.list(e.keywords))
 	}
 	return clauses

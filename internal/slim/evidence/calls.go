@@ -19,6 +19,8 @@ const (
 	idleCalls = "cd,ls,cat,echo,grep,rg,find,head,tail,export,source,sed,awk,jq,mkdir,cp,mv,if,for,fi,done,do,then," +
 		"case,esac,else,while,set,test,wc,python,python3,node,bash,sh,curl,sudo,git status,git diff,git log,git show," +
 		"git rev-parse,git grep,git ls-files"
+	// These open a line of code as a program opens a command.
+	keywords      = "import from use const let var def fn func pub async await return new type class"
 	everydayWords = "build,test*,lint*,install,dev,check,format,fmt,typecheck,pytest,ruff,mypy,tsc,compile,setup,vet"
 	hostTools     = "AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree WebFetch WebSearch " +
 		"SendMessage TaskCreate TodoWrite ScheduleWakeup CronCreate NotebookEdit"
@@ -90,6 +92,18 @@ func Subcommands(doc *markdown.Document) map[string]bool {
 		}
 	}
 	return calls
+}
+
+// IsOwnProgram reports whether a word is no common program, and has several of the subcommands that a text shows.
+func IsOwnProgram(word string, subcommands map[string]bool) bool {
+	const several = 3
+	count := 0
+	for call := range subcommands {
+		if strings.HasPrefix(call, word+" ") {
+			count++
+		}
+	}
+	return count >= several && !isCommand(word+" x") && !phrase.Among(word, keywords)
 }
 
 // subcommandOf returns the program and the first word of some code that looks like a call, or else nothing.

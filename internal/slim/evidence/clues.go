@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
 )
 
 // Clues are what a text shows, in whatever language it is written. Each list has an entry for every occurrence.
@@ -96,6 +97,20 @@ func (c *Clues) readWords(text string, isCode bool) {
 			}
 		}
 	}
+}
+
+// Routes returns the code spans in a range that are the path of a URL, such as /admin/users or /debug/*.
+func Routes(doc *markdown.Document, within markdown.Range) []string {
+	var routes []string
+	for _, span := range markdown.Within(doc.CodeSpans, within) {
+		first, rest, _ := strings.Cut(strings.TrimPrefix(span.Code, "/"), "/")
+		isPlain := isPlainWord(first+strings.TrimSuffix(rest, "*")) && !strings.HasSuffix(rest, ".")
+		isTooWide := rest == "" || rest == "*" && first == "api"
+		if strings.HasPrefix(span.Code, "/") && isPlain && !isTooWide && !phrase.Among(first, "tmp dev usr bin etc var") {
+			routes = append(routes, span.Code)
+		}
+	}
+	return routes
 }
 
 func endsPath(r rune) bool { return r > '~' || r <= ' ' || strings.ContainsRune("|\"'();=`[]", r) }

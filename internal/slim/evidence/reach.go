@@ -188,7 +188,19 @@ func (r *Repository) Sources() []Area {
 	return all
 }
 
-// Rest returns the top folders with the rest of each language that some areas hold most of.
+// Code returns the top folders that are mostly code.
+func (r *Repository) Code() []Area {
+	var areas []Area
+	for _, top := range r.root.folders {
+		code := slices.DeleteFunc(slices.Clone(top.all), func(id int) bool { return !r.files[id].isCode() })
+		if len(code)*2 > len(top.all) {
+			areas = append(areas, Area{Folder: top.path})
+		}
+	}
+	return areas
+}
+
+// Rest returns the top folders with the rest of each language, or of all sources, that some areas hold most of.
 func (r *Repository) Rest(areas []Area) []Area {
 	const most = 0.5
 	isHeld := make([]bool, len(r.files))
@@ -198,7 +210,7 @@ func (r *Repository) Rest(areas []Area) []Area {
 		}
 	}
 	var tops []Area
-	for _, files := range r.byLanguage {
+	for _, files := range append(slices.Clip(r.byLanguage), slices.Concat(r.byLanguage...)) {
 		rest := slices.DeleteFunc(slices.Clone(files), func(id int) bool { return isHeld[id] })
 		if float64(len(rest)) > (1-most)*float64(len(files)) {
 			continue

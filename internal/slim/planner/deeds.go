@@ -108,6 +108,11 @@ func occasionsOf(words string, clues evidence.Clues) []string {
 	if len(clues.Names) == 0 {
 		calls = union(callsOfDeeds(strings.ReplaceAll(words, "branch", "")), calls) // Most deeds name a branch.
 	}
+	for _, manager := range []string{"npm", "pnpm", "bun"} {
+		if slices.Contains(calls, "Bash("+manager+" add *)") {
+			calls = append(calls, "Bash("+manager+" install *)") // With a package's name, that adds it too.
+		}
+	}
 	return union(withoutCommit(calls), plainCalls(words))
 }
 

@@ -91,7 +91,7 @@ func (p *planner) judge(u unit) place {
 		areas = u.areasOf(found)
 	}
 	isSure := len(areas) > 0 && density >= sureDensity
-	deed := p.deedPlace(title)
+	deed := p.deedPlace(u, title)
 	// Code has its branches and merges too. A text on the deed shows its command.
 	isShown := func(call string) bool { return slices.Contains(deed.before, call) }
 	if isSure && len(deed.areas) == 0 && !slices.ContainsFunc(evidence.Triggers(clues), isShown) {
@@ -277,13 +277,14 @@ func (f *file) scopingPaths(within markdown.Range) []string {
 }
 
 // deedPlace returns the place for a text whose title names a deed, such as committing.
-func (p *planner) deedPlace(title string) place {
+func (p *planner) deedPlace(u unit, title string) place {
 	calls := callsOfDeeds(title)
 	if len(calls) == 0 {
 		return place{}
 	}
 	at := place{kind: beforeCalls, before: calls, why: "its title names what these calls do"}
-	if phrase.Releasing.In(title) || phrase.List("changelog").In(title) {
+	const changelog phrase.List = "changelog*,release notes"
+	if changelog.In(title) || phrase.Releasing.In(title) && changelog.In(u.doc.Slice(u.node.Range)) {
 		for _, name := range p.repository.Locate("CHANGELOG.md") {
 			at.areas = evidence.Union(at.areas, evidence.Area{Folder: ".", Name: path.Base(name)})
 		}

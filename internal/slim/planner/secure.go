@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/slim/evidence"
 )
@@ -33,25 +34,28 @@ func (p *planner) secure(u unit, at place) place {
 		at.before = union(at.before, evidence.Remote(u.clues()))
 	}
 	if at.kind == withFiles && !u.isScoped {
-		at.before = union(at.before, p.ownCalls(u, at))
 		at.areas = p.widenInDoubt(u, at)
+		if p.chance(at) >= mostTasks && u.share(hasOrders) > 0 {
+			at.before = union(at.before, u.ownCalls())
+			at.areas = evidence.Union(at.areas, p.repository.Code()...)
+		}
 	}
 	at.areas = p.repository.Tidy(at.areas)
 	return at
 }
 
-// ownCalls returns the triggers for the project's own programs that a unit's orders stand beside, if most tasks pay for
-// its text anyway. A task that only runs such a program touches no file.
-func (p *planner) ownCalls(u unit, at place) []string {
-	const most = 0.8
-	if p.chance(at) < most {
-		return nil
-	}
+// mostTasks is the share of the tasks from which on it costs little to give a text to the others too.
+const mostTasks = 0.8
+
+// ownCalls returns the triggers for the project's own programs that a unit's orders stand beside.
+// A task that only runs such a program touches no file.
+func (u unit) ownCalls() []string {
 	var calls []string
 	for _, block := range u.only(hasOrders).blocks {
-		for _, call := range evidence.OwnCalls(u.doc, block.Range) {
-			program, _, _ := strings.Cut(call, " ")
-			calls = append(calls, program+" *)")
+		for _, span := range markdown.Within(u.doc.CodeSpans, block.Range) {
+			if program, _, _ := strings.Cut(span.Code, " "); evidence.IsOwnProgram(program, u.subcommands) {
+				calls = append(calls, "Bash("+program+" *)")
+			}
 		}
 	}
 	return calls
@@ -61,8 +65,9 @@ func (p *planner) ownCalls(u unit, at place) []string {
 func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 	// These are shares of the tasks.
 	const (
-		forSubfolders = 0.12
-		forTheRest    = 0.02
+		forSubfolders   = 0.12
+		forOtherSources = 0.05
+		forTheRest      = 0.02
 	)
 	r := p.repository
 	isGeneral := !at.isSubject && u.ordering() > maxOrdering
@@ -77,10 +82,11 @@ func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 			areas = r.WithCheap(areas, []evidence.Area{{Folder: top}}, forSubfolders)
 		}
 	}
-	var perhaps []evidence.Area
-	if isGeneral {
-		perhaps = r.Rest(areas)
+	// An entry that got a scope this wide has it from the list around it, and says nothing of its limits.
+	if isGeneral || !at.isSubject && u.node.isEntry() {
+		areas = r.WithCheap(areas, r.Rest(areas), forOtherSources)
 	}
+	var perhaps []evidence.Area
 	if u.isTop(u.node) {
 		perhaps = append(perhaps, p.named(u.clues().Paths)...)
 	}
@@ -178,6 +184,9 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 	areas = slices.Concat(areas, r.Namesakes(block.clues.Names), r.Kin(at.areas, label+" "+u.titleOf(u.node)))
 	if u.isRule {
 		return areas
+	}
+	if phrase.OnScreen.In(text) {
+		label += " UI"
 	}
 	if phrase.Showing.In(text) || slices.ContainsFunc(block.orders, u.speaksOfSurface) {
 		label += " UI API CLI MCP"

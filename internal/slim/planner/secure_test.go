@@ -22,6 +22,9 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 		many[fmt.Sprintf("src/money/part%d.ts", i)] = "roundMinorUnits postEntry openLedger LedgerEntry"
 	}
 	many["sdk/client.ts"] = "x"
+	for i := range 5 {
+		many[fmt.Sprintf("gateway/part%d.erl", i)] = "x"
+	}
 	many[".claude/rules/money.md"] = "# Rules\n\nKEY Always use " + money + "Never skip " + money + "Never mock " + money
 	common := files{"tools/keep/copy.py": "def keepCopy(): pass"}
 	for i := range 120 {
@@ -76,9 +79,9 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: letters("Any new sender must call `openLedger`.", nil),
 			want:  want{to: rule, loads: "src/money/new.ts", skips: "src/web/a.ts"},
 		},
-		"the rest of its language": {
+		"the rest of the sources": {
 			files: many,
-			want:  want{to: ".claude/rules/money.md", loads: "sdk/new.ts"},
+			want:  want{to: ".claude/rules/money.md", loads: "sdk/new.ts gateway/new.erl"},
 		},
 		"a command that it speaks of": {
 			files: letters("Always name the sender in `gh pr create`.", nil),
@@ -183,9 +186,25 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: letters("Never count the files in `~/.shop/outbox/*.eml`.", nil),
 			want:  want{to: rule, before: "Bash(*.shop/outbox*)"},
 		},
-		"the project's own program, if most tasks load the text anyway": {
-			files: letters("All code must sign. Stop `shop serve` first.\n\n```sh\nshop check\n```\n\nHello.", common),
-			want:  want{to: rule, before: "Bash(shop *)"},
+		"the project's own program and all code, if most tasks load the text anyway": {
+			files: letters("All code must sign. Use `shop serve`, `shop check` or `shop send`.", common),
+			want:  want{to: rule, before: "Bash(shop *)", loads: "scripts/new.sh tools/new.rb", skips: "roles/lead.md"},
+		},
+		"a route that a table guards": {
+			files: letters("Hi.\n\n| URL | Required |\n| --- | --- |\n| `/outbox/*`, `/api/*`, `/tmp/x` | staff |\n\n", nil),
+			want:  want{to: rule, before: "Edit(text:/outbox/*)"},
+		},
+		"a prompt with the abbreviation in its heading": {
+			files: letters("Hello.\n\n### The UAT stack\n\nUAT is shared. Read the UAT guide first.", nil),
+			want:  want{to: rule, phrase: "uat"},
+		},
+		"the user interface, for what is on a screen": {
+			files: letters("Its button must stay.", files{"src/ui/page.ts": "x"}),
+			want:  want{to: rule, loads: "src/ui/new.ts", skips: "src/money/a.ts"},
+		},
+		"the other way to add a package": {
+			files: letters("Always think before `pnpm add mailer`.", nil),
+			want:  want{to: rule, before: "Bash(pnpm install *)"},
 		},
 		"an order that ends a sentence": {
 			files: letters("They have one shape — add fields in scripts too.", files{"scripts/send.ts": "x"}),

@@ -17,6 +17,7 @@ func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 	var names []string
 	for _, member := range g.pieces {
 		for _, block := range member.only(hasOrders).blocks {
+			names = union(names, evidence.Routes(member.doc, block.Range))
 			for _, name := range p.namesInCode(member.doc, block) {
 				isBanned := slices.ContainsFunc(block.orders, func(o order) bool {
 					return o.forbids && slices.Contains(o.names, name)
@@ -48,7 +49,7 @@ func (p *planner) namesInCode(doc *markdown.Document, block *node) []string {
 	return names
 }
 
-// properNames returns the rare words that a group's bans spell with a capital, as a brand or an abbreviation is.
+// properNames returns the rare words for a brand or an abbreviation in a group's bans, or above its orders.
 // A prompt that asks for the deed is likely to have them.
 func (p *planner) properNames(g *group) []string {
 	const (
@@ -60,8 +61,13 @@ func (p *planner) properNames(g *group) []string {
 		for _, block := range member.blocks {
 			for _, o := range block.orders {
 				if o.forbids {
-					names = union(names, capitalized(withoutCode(member.doc, o.Range), member.doc.Text))
+					_, rest, _ := strings.Cut(withoutCode(member.doc, o.Range), " ") // A sentence opens with a capital.
+					names = union(names, capitalized(rest, member.doc.Text))
 				}
+			}
+			if title := block.section().title; hasOrders(block) && title != strings.ToUpper(title) {
+				abbreviations := slices.DeleteFunc(strings.Fields(title), func(w string) bool { return w != strings.ToUpper(w) })
+				names = union(names, capitalized(strings.Join(abbreviations, " "), member.doc.Text))
 			}
 		}
 	}
@@ -69,11 +75,10 @@ func (p *planner) properNames(g *group) []string {
 	return names[:min(len(names), most)]
 }
 
-// capitalized returns the proper names within a sentence, in lower case. The whole text never spells them so.
-func capitalized(sentence, text string) []string {
+// capitalized returns the proper names among some words, in lower case. The whole text never spells them so.
+func capitalized(words, text string) []string {
 	var found []string
-	words := strings.FieldsFunc(sentence, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	for _, word := range words[min(len(words), 1):] {
+	for word := range strings.FieldsFuncSeq(words, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		lower := strings.ToLower(word)
 		// A longer word in capitals is shouted.
 		isAbbreviation := word == strings.ToUpper(word) && len(word) <= len("HTTP")
