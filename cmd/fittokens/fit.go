@@ -41,7 +41,7 @@ func fit(samples []sample, tokenizer tokens.Tokenizer) tokens.Table {
 		for slot, use := range uses {
 			if use >= leastUse {
 				rounded := int8(min(max(math.Round(system.weights[slot]*tokens.Scale), math.MinInt8), math.MaxInt8))
-				table[slot] = byte(rounded)
+				table[slot] = byte(int(rounded) + tokens.Bias)
 				system.weights[slot], system.pinned[slot] = float64(rounded)/tokens.Scale, true
 			}
 		}
