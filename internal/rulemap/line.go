@@ -1,6 +1,7 @@
 package rulemap
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -24,6 +25,7 @@ type detail struct {
 type entry struct {
 	name      string
 	topic     string
+	words     []string // those of the topic that may tell something, in lower case
 	onRequest bool
 	isByPaths bool // nothing but its patterns leads to it
 
@@ -45,6 +47,10 @@ func entryOf(project *rules.Project, rule *rules.File, name string) entry {
 		return e
 	}
 	e.topic = rule.Topic
+	e.words = tellingWords(rule.Topic)
+	if !e.onRequest {
+		e.topic = display.Shorten(e.topic, maxTopic)
+	}
 	if !rule.Scoped {
 		return e
 	}
@@ -69,11 +75,8 @@ func entryOf(project *rules.Project, rule *rules.File, name string) entry {
 
 func (d detail) line(e entry) string {
 	line := "- " + d.code(e.name)
-	if (d.topic || e.onRequest) && addsToName(e.topic, e.name) {
+	if (d.topic || e.onRequest) && e.addsToName() {
 		topic := e.topic
-		if !e.onRequest {
-			topic = display.Shorten(topic, maxTopic)
-		}
 		if d.markdown {
 			topic = strings.NewReplacer("@", `\@`, "<", `\<`, "`", "").Replace(topic)
 		}
@@ -122,14 +125,17 @@ func (d detail) code(text string) string {
 	return text
 }
 
-// addsToName reports whether a topic has a word that the rule's path does not give away.
-func addsToName(topic, name string) bool {
-	known := strings.ToLower(name) + " rules conventions guidelines guide standards"
+// tellingWords returns the words of a topic, less those that could stand above any rule.
+func tellingWords(topic string) []string {
+	const anyRule = "rules conventions guidelines guide standards"
 	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	for word := range strings.FieldsFuncSeq(strings.ToLower(topic), isBreak) {
-		if !strings.Contains(known, word) && !phrase.Filler.Has(word) {
-			return true
-		}
-	}
-	return false
+	return slices.DeleteFunc(strings.FieldsFunc(strings.ToLower(topic), isBreak), func(word string) bool {
+		return strings.Contains(anyRule, word) || phrase.Filler.Has(word)
+	})
+}
+
+// addsToName reports whether the topic has a word that the rule's path does not give away.
+func (e entry) addsToName() bool {
+	name := strings.ToLower(e.name)
+	return slices.ContainsFunc(e.words, func(word string) bool { return !strings.Contains(name, word) })
 }

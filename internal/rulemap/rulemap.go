@@ -55,9 +55,7 @@ func build(project *rules.Project, nested []string, budget int) Map {
 	}
 	unlisted := slices.DeleteFunc(slices.Clone(project.Scoped), func(rule *rules.File) bool { return listed[rule] })
 	built := fit(project, unlisted, budget, false)
-	nested = slices.DeleteFunc(nested, func(name string) bool {
-		return slices.ContainsFunc(project.Start, func(file *rules.File) bool { return strings.Contains(file.Text(), name) })
-	})
+	nested = unnamed(nested, project.Start)
 	for shown := min(len(nested), maxNested); shown > 0; shown /= 2 {
 		line := nestedLead + display.Line(display.FirstOf(nested, shown))
 		text := strings.TrimPrefix(built.Text+"\n"+line, "\n")
@@ -66,6 +64,21 @@ func build(project *rules.Project, nested []string, budget int) Map {
 		}
 	}
 	return built
+}
+
+// unnamed keeps the nested instructions that none of some files name. It searches for the two ways in which their names
+// end, since a monorepo has hundreds of them.
+func unnamed(nested []string, files []*rules.File) []string {
+	for _, file := range files {
+		for _, ending := range []string{".md", ".claude/rules/"} {
+			end := 0
+			for part := range strings.SplitAfterSeq(file.Text(), ending) {
+				end += len(part)
+				nested = slices.DeleteFunc(nested, func(name string) bool { return strings.HasSuffix(file.Text()[:end], name) })
+			}
+		}
+	}
+	return nested
 }
 
 // Remembered returns the text of Build, from the memo while nothing that it depends on has changed.

@@ -17,7 +17,8 @@ func (l *linter) strayScope() (offset int, glob string) {
 	const marks = "-*#<!`{\"' \r\n"
 	rest := strings.TrimLeft(l.text[l.top:], marks)
 	start := len(l.text) - len(rest)
-	lines := splitLines(l.text, start, 1)
+	paragraph, _, _ := strings.Cut(rest, "\n\n")
+	lines := splitLines(l.text[:start+len(paragraph)], start, 1)
 	if gap := slices.IndexFunc(lines, isBlank); gap >= 0 {
 		lines = lines[:gap]
 	}
