@@ -18,7 +18,8 @@ type Codec struct {
 	parts   []string
 }
 
-// minPart is the length from which a string is not copied as it is written. Fresh memory is what encoding costs.
+// minPart is the length from which a string is not copied as it is written. Nor is one that would make the buffer
+// grow: fresh memory is what encoding costs.
 const minPart = 128
 
 // Encode returns the bytes of the fields that describe visits.
@@ -71,7 +72,7 @@ func String(c *Codec, s *string) {
 	case c.reading:
 		*s = c.in[:size]
 		c.in = c.in[size:]
-	case size < minPart:
+	case size < minPart && len(c.out)+size <= cap(c.out):
 		c.out = append(c.out, *s...)
 	default:
 		c.parts = append(c.parts, string(c.out), *s)

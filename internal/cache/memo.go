@@ -83,6 +83,13 @@ func (m *Memo) fields(c *Codec) {
 	})
 }
 
+// Len returns the number of entries, which tells roughly how many files a project has.
+func (m *Memo) Len() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return len(m.entries)
+}
+
 // Get returns what was put under key for this version.
 func (m *Memo) Get(key string, version fsys.Version) (string, bool) {
 	m.mu.Lock()

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 const maxLinkHops = 40 // as in Linux
@@ -28,22 +29,24 @@ func (n Node) Unfollowed() Entry {
 // Tree resolves links over a Source, asking it about each path once, so its answers never change. It is
 // safe for concurrent use.
 type Tree struct {
-	Source Source
-	nodes  map[string]*Node // A map of pointers is cheaper to grow.
-	mu     *sync.Mutex
-	// listings has the names in each folder. It is nil unless the Source ignores letter case.
-	listings map[string][]string
+	Source      Source
+	nodes       map[string]*Node // A map of pointers is cheaper to grow.
+	mu          *sync.Mutex
+	listings    map[string][]string // the sorted names in some folders
+	ignoresCase bool
 }
 
 // NewTree starts from a folder whose path is known to hold no link.
-func NewTree(source Source, realDir string) Tree {
-	t := Tree{Source: source, nodes: map[string]*Node{}, mu: &sync.Mutex{}}
+func NewTree(source Source, realDir string) Tree { return NewTreeOfSize(source, realDir, 0) }
+
+// NewTreeOfSize is NewTree with room for some paths.
+func NewTreeOfSize(source Source, realDir string, paths int) Tree {
+	t := Tree{Source: source, nodes: make(map[string]*Node, paths), mu: &sync.Mutex{}, listings: map[string][]string{}}
 	for _, dir := range Ancestors(realDir) {
 		t.nodes[dir] = &Node{Entry: Entry{Type: Folder}, Real: dir}
 	}
-	if other := otherCase(realDir); other != realDir && source.Stat(other).Type == Folder {
-		t.listings = map[string][]string{}
-	}
+	other := otherCase(realDir)
+	t.ignoresCase = other != realDir && source.Stat(other).Type == Folder
 	return t
 }
 
@@ -54,6 +57,20 @@ func otherCase(path string) string {
 		return path[:at] + upper
 	}
 	return path[:at] + strings.ToLower(path[at:])
+}
+
+// Note takes the sorted names in a resolved folder, so that the Source need not be asked about any other name there.
+func (t Tree) Note(dir string, names []string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.listings[dir] = names
+}
+
+// mayHold is false for a name that a folder's listing rules out. A file system may spell an accent in another way.
+func (t Tree) mayHold(dir, name string) bool {
+	names, known := t.listings[dir]
+	_, listed := slices.BinarySearch(names, name)
+	return listed || !known || t.ignoresCase || len(name) != utf8.RuneCountInString(name)
 }
 
 // storedName returns a name as its folder has it, so that a file has one path however it is asked for.
@@ -91,10 +108,10 @@ func (t Tree) follow(path string, hops *int) Node {
 	if parent.Real != dir {
 		found.Real = Child(parent.Real, name)
 	}
-	if parent.Type == Folder {
+	if parent.Type == Folder && t.mayHold(parent.Real, name) {
 		found.Entry = t.Source.Stat(found.Real)
 	}
-	if found.Type != Missing && t.listings != nil {
+	if found.Type != Missing && t.ignoresCase {
 		found.Real = Child(parent.Real, t.storedName(parent.Real, name))
 	}
 	if found.Type == Link {

@@ -40,7 +40,7 @@ type Document struct {
 
 // content is a file's text and its parse. Each part is made once, when it is first asked for.
 type content struct {
-	store *store // nil for a text that is not a project's file
+	store *store // nil unless the Document came from the memo
 	path  string
 
 	text, fingerprints lazy[string]
@@ -84,6 +84,7 @@ func (d *Document) fingerprints() string {
 	c := &d.content
 	return c.fingerprints.get(func() string {
 		compute := func() string { return fingerprint(d.Sent(), d.Lines) }
+		// A file that was just parsed is likely to change again, and storing its entry would rewrite them all.
 		if c.store == nil {
 			return compute()
 		}

@@ -28,9 +28,8 @@ func (d *Document) Fingerprints() iter.Seq2[int, Fingerprint] {
 	return func(yield func(int, Fingerprint) bool) {
 		all := d.fingerprints()
 		for i := range len(all) / fingerprintSize {
-			var bytes [8]byte
-			copy(bytes[:fingerprintSize], all[i*fingerprintSize:])
-			if !yield(i, Fingerprint(binary.LittleEndian.Uint64(bytes[:]))) {
+			one := []byte(all[i*fingerprintSize:][:fingerprintSize])
+			if !yield(i, Fingerprint(binary.LittleEndian.Uint16(one))|Fingerprint(binary.LittleEndian.Uint32(one[2:]))<<16) {
 				return
 			}
 		}

@@ -152,6 +152,7 @@ func (l *locator) files(path string, kind SkillKind, depth int) []string {
 	}
 	names, _ := l.store.list(found)
 	if kind == Agent { // Of two agents with one name in a folder, the later file wins.
+		names = slices.Clone(names)
 		slices.Reverse(names)
 	}
 	holdsSkill := kind == Command && slices.Contains(names, skillFile)

@@ -85,6 +85,9 @@ func (p *Project) OnDemand(names []string) []*File { return p.Everything(names).
 
 func (p *Project) withFolders(dirs []string) Set {
 	all := Set{Files: p.Files(), Skipped: slices.Clone(p.Skipped)}
+	if len(dirs) == 0 {
+		return all
+	}
 	seen := map[string]bool{}
 	for _, file := range all.Files {
 		seen[file.Path] = true

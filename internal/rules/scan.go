@@ -237,7 +237,8 @@ func (p *Project) ImportPath(file *File, by Import) string {
 	if path := p.ExpandHome(by.Target); filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
-	return filepath.Join(filepath.Dir(file.Path), by.Target)
+	dir, _ := fsys.Split(file.Path)
+	return filepath.Join(dir, by.Target)
 }
 
 // textExtensions are the ones that the host reads as instructions.

@@ -19,7 +19,7 @@ func (p *Project) readSkill(s *Skill) {
 	if err != nil {
 		return
 	}
-	document := p.store.parse(&p.store.skills, s.Path, text, parseSkill)
+	document := p.store.parse(&p.store.skills, text, parseSkill)
 	header := document.Header()
 	if s.Kind == Agent {
 		if s.readAgentHeader(header) {

@@ -96,19 +96,19 @@ func (p *Project) recallSkills(read func(found []*Skill) []*Skill, kinds ...Skil
 	roots := p.skillRoots(kinds...)
 	var skills []*Skill
 	fields := func(c *cache.Codec) { cache.Slice(c, &skills, skillFields) }
-	p.recall(kinds[0].folder(), roots, fields, func(found []*Skill) { skills = read(found) })
+	if recalled := p.recall(kinds[0].folder(), roots, fields, func(found []*Skill) { skills = read(found) }); !recalled {
+		return skills
+	}
 	for _, skill := range skills {
-		if skill.content.store == nil { // It came from the memo.
-			skill.content.store = p.store
-			skill.content.path = skill.Path
-		}
+		skill.content.store = p.store
+		skill.content.path = skill.Path
 	}
 	return skills
 }
 
 // recall fills some fields from the memo, or else has them computed from the files under the roots. While none of
-// those changes, a hook event costs one system call for each, and no parse.
-func (p *Project) recall(key string, roots []skillRoot, fields func(*cache.Codec), compute func(found []*Skill)) {
+// those changes, a hook event costs one system call for each, and no parse. It reports whether the memo had them.
+func (p *Project) recall(key string, roots []skillRoot, fields func(*cache.Codec), compute func(found []*Skill)) bool {
 	sources := p.Settings.Version()
 	for _, root := range roots {
 		sources = sources.With(uint64(fsys.VersionOfText(root.plugin + root.path)))
@@ -124,7 +124,7 @@ func (p *Project) recall(key string, roots []skillRoot, fields func(*cache.Codec
 		fields(c)
 	}
 	if data, ok := p.Memo().Get(key, sources); ok && cache.Decode(data, stored) && version == fsys.VersionAt(looked...) {
-		return
+		return true
 	}
 	locator := p.newLocator()
 	found := locator.all(roots)
@@ -134,6 +134,7 @@ func (p *Project) recall(key string, roots []skillRoot, fields func(*cache.Codec
 	if version != fsys.Unsettled {
 		p.Memo().Put(key, sources, cache.Encode(stored))
 	}
+	return false
 }
 
 func skillFields(c *cache.Codec, stored **Skill) {

@@ -1,13 +1,8 @@
 package rules
 
 import (
-	"fmt"
-	"runtime"
 	"strings"
 	"sync"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/fsys"
@@ -37,7 +32,8 @@ func newStore(place Place, options Options) *store {
 	if options.Memo == nil {
 		options.Memo = &cache.Memo{}
 	}
-	return &store{tree: fsys.NewTree(options.Source, place.Launch), memo: options.Memo, tokenizer: options.Tokenizer}
+	tree := fsys.NewTreeOfSize(options.Source, place.Launch, options.Memo.Len())
+	return &store{tree: tree, memo: options.Memo, tokenizer: options.Tokenizer}
 }
 
 func (s *store) read(path string) (string, error) {
@@ -48,7 +44,7 @@ func (s *store) read(path string) (string, error) {
 	return text.value, text.err
 }
 
-// list returns the names in a folder.
+// list returns the sorted names in a folder, which the caller must not change.
 func (s *store) list(dir fsys.Node) ([]string, error) {
 	names, ok := s.memo.Get(dir.Real, dir.Version)
 	if !ok {
@@ -62,7 +58,9 @@ func (s *store) list(dir fsys.Node) ([]string, error) {
 	if names == "" {
 		return nil, nil
 	}
-	return strings.Split(names, "/"), nil
+	listed := strings.Split(names, "/")
+	s.tree.Note(dir.Real, listed)
+	return listed, nil
 }
 
 // document returns a file's parsed text, or nil if it cannot be read.
@@ -86,7 +84,7 @@ func (s *store) document(file fsys.Node, kind Kind) *Document {
 		if kind == Memory {
 			document = parseMemory(text, s.tokenizer)
 		} else {
-			document = s.parse(&s.files, path, text, Parse)
+			document = s.parse(&s.files, text, Parse)
 		}
 		s.memo.Put(path, file.Version, cache.Encode(document.fields))
 		return document
@@ -95,13 +93,8 @@ func (s *store) document(file fsys.Node, kind Kind) *Document {
 
 type parser func(text string, tokenizer tokens.Tokenizer) *Document
 
-func (s *store) parse(known *onceMap[*Document], path, text string, as parser) *Document {
-	return known.get(text, func() *Document {
-		document := as(text, s.tokenizer)
-		document.content.store = s
-		document.content.path = path
-		return document
-	})
+func (s *store) parse(known *onceMap[*Document], text string, as parser) *Document {
+	return known.get(text, func() *Document { return as(text, s.tokenizer) })
 }
 
 // parseAhead parses on every core the rules that the memo does not have.
@@ -114,33 +107,6 @@ func (s *store) parseAhead(tree fsys.Tree, names []string) {
 		}
 	}
 	InParallel(missing, func(file fsys.Node) { s.document(file, Rule) })
-}
-
-// InParallel works on the items on every core. A panic reaches the caller, where the hook can recover from it.
-func InParallel[T any](items []T, work func(T)) {
-	var taken atomic.Int64
-	// A goroutine for each item would grow a new stack to the parser's depth each time.
-	drain := func() {
-		for next := taken.Add(1); int(next) <= len(items); next = taken.Add(1) {
-			work(items[next-1])
-		}
-	}
-	var helpers errgroup.Group
-	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
-		helpers.Go(func() (err error) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("%v", cause)
-				}
-			}()
-			drain()
-			return nil
-		})
-	}
-	drain()
-	if err := helpers.Wait(); err != nil {
-		panic(err)
-	}
 }
 
 // lazy is a value that is computed at its first use. Unlike sync.OnceValue, it costs nothing until then.

@@ -139,7 +139,7 @@ func (p *Project) visibleTree() fsys.Tree {
 		return p.store.tree
 	}
 	source := repositorySource{Source: p.store.tree.Source, project: p}
-	return fsys.NewTree(source, p.Launch)
+	return fsys.NewTreeOfSize(source, p.Launch, p.Memo().Len())
 }
 
 // repositorySource hides the files that a fresh clone would not have.

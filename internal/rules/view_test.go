@@ -141,7 +141,8 @@ func TestFingerprintsFollowTheTextAndAreRemembered(t *testing.T) {
 		text := strings.Repeat("A line that is long enough to count.\n", lines)
 		cases.WriteFiles(t, place.Launch, map[string]string{"CLAUDE.md": text})
 		time.Sleep(30 * time.Millisecond) // Nothing is remembered of a file that has only just changed.
-		for _, remembered := range []bool{false, true} {
+		// The first run stores the parse, and the second, which finds the file unchanged, its fingerprints.
+		for _, remembered := range []bool{false, false, true} {
 			project, _ := Load(place, Options{Memo: folder.Memo("")})
 			if got := len(maps.Collect(project.Start[0].Fingerprints())); got != lines {
 				t.Errorf("%d lines have %d fingerprints", lines, got)
