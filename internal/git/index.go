@@ -12,7 +12,7 @@ import (
 // long for globs. It is started only when the index has changed.
 func TrackedLike(ctx context.Context, repo Repo, patterns ...string) ([]string, error) {
 	key := "tracked:" + strings.Join(patterns, " ")
-	version := fsys.VersionAt(filepath.Join(repo.GitDir, "index"))
+	version := repo.IndexVersion()
 	names, known := repo.answers().Get(key, version)
 	if !known && usable(repo.Checkout) {
 		args := append([]string{"ls-files", "-z", "--"}, patterns...)

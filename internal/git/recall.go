@@ -18,6 +18,9 @@ type Repo struct {
 
 func (r Repo) answers() *cache.Memo { return r.Memo.Annex(cache.ForStarts) }
 
+// IndexVersion differs whenever the tracked files may.
+func (r Repo) IndexVersion() fsys.Version { return fsys.VersionAt(filepath.Join(r.GitDir, "index")) }
+
 // AskIndex returns what answer says about each of the paths, given the sorted files of git's index. That is
 // remembered under the question until the index changes.
 func AskIndex(
@@ -27,7 +30,7 @@ func AskIndex(
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	version := fsys.VersionAt(filepath.Join(repo.GitDir, "index"))
+	version := repo.IndexVersion()
 	ofIndex := func(string) fsys.Version { return version }
 	return recall(repo, question, paths, ofIndex, func(unknown []string) (map[string]string, error) {
 		tracked, err := trackedFiles(ctx, repo.Checkout)

@@ -97,22 +97,16 @@ func (h *handler) start(ctx context.Context) session.Start {
 		start.Files = append(start.Files, file.Path)
 	}
 	buildMap := func() { start.Map = rulemap.Remembered(ctx, project.Project, project.Config.Budget.Map) }
-	if h.event.Name != events.SessionStart || h.event.Source == events.AfterCompact {
+	if !h.startsSession() {
 		buildMap()
 		return start
 	}
-	var standing, gap string
+	var standing string
 	var err error
-	findGap := func() {
-		_, _ = project.RuleHomes(ctx) // Until the next start, triggers go by this answer.
-		gap = h.triggerGap()
-	}
 	findErrors := func() { standing, err = watch.Standing(ctx, project) }
 	takeSnapshot := h.newWatch().Take // A change between two sessions is not the model's.
-	// Each looks at many files, and may wait for git. The map needs the answer that the first one asks for.
-	rules.InParallel([]func(){findGap, findErrors, buildMap, takeSnapshot}, func(work func()) { work() })
-	project.FindMisnamed()
-	start.Errors = slices.DeleteFunc([]string{standing, gap}, func(text string) bool { return text == "" })
+	project.RunAll(findErrors, buildMap, takeSnapshot, project.FindMisnamed)
+	start.Errors = slices.DeleteFunc([]string{standing, h.triggerGap()}, func(text string) bool { return text == "" })
 	h.fail(errors.Join(err, h.folder.Prune()))
 	return start
 }

@@ -88,7 +88,7 @@ func (h *handler) handle() {
 	deadline := time.Now().Add(timeout)
 	ctx := git.Until(deadline)
 	if h.event.Name != events.PostToolBatch && h.event.Name != events.InstructionsLoaded {
-		if !h.openProject() {
+		if !h.openProject(ctx) {
 			return
 		}
 		defer h.saveMemos()

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"rulekeeper/internal/cache"
 )
@@ -12,6 +13,18 @@ import (
 type panicking struct{}
 
 func (panicking) Read([]byte) (int, error) { panic("forced") }
+
+func TestPastTheDeadlineOnlyAFreeLockIsTaken(t *testing.T) {
+	folder := cache.Folder(t.TempDir())
+	passed := time.Now().Add(-time.Second)
+	first := openStore(folder, "session", passed)
+	if err := openStore(folder, "session", passed).close(); err == nil {
+		t.Error("two hooks had the lock")
+	}
+	if err := first.close(); err != nil {
+		t.Error(err)
+	}
+}
 
 func TestPanicIsLoggedAndSilent(t *testing.T) {
 	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {

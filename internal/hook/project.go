@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -14,18 +15,26 @@ import (
 )
 
 // openProject reports whether the project could be read.
-func (h *handler) openProject() bool {
+func (h *handler) openProject(ctx context.Context) bool {
 	debug.SetGCPercent(400) // a start with no cache would otherwise collect several times, just before it exits
-	h.project = h.open(h.launch())
+	var options rules.Options
+	if h.startsSession() {
+		options.Start = ctx
+	}
+	h.project = h.open(h.launch(), options)
 	if h.project == nil {
 		return false
 	}
 	// A subagent in a worktree is sent the main checkout's rules, but reads and edits the worktree's copies.
 	h.worktree = h.project
 	if dir, ok := h.project.WorktreeAround(h.event.Cwd); ok {
-		h.worktree = cmp.Or(h.open(dir), h.project)
+		h.worktree = cmp.Or(h.open(dir, rules.Options{}), h.project)
 	}
 	return true
+}
+
+func (h *handler) startsSession() bool {
+	return h.event.Name == events.SessionStart && h.event.Source != events.AfterCompact
 }
 
 // launch returns the folder that the host finds instructions from. The event's cwd follows cd, so it comes last.
@@ -42,13 +51,13 @@ func (h *handler) launch() string {
 	return launch
 }
 
-func (h *handler) open(dir string) *workspace.Workspace {
+func (h *handler) open(dir string, options rules.Options) *workspace.Workspace {
 	place, err := rules.LocateHost(dir)
 	if err != nil {
 		h.fail(err)
 		return nil
 	}
-	opened, err := workspace.Open(place, h.folder, checks.IDs()...)
+	opened, err := workspace.OpenWith(options, place, h.folder, checks.IDs())
 	if err != nil {
 		h.fail(err)
 		if h.event.Name == events.SessionStart {

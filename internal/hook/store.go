@@ -52,12 +52,14 @@ func openStore(folder cache.Folder, id string, deadline time.Time) *store {
 	s := &store{folder: folder, path: folder.Path("session", id)}
 	s.lock = flock.New(folder.LockPath(s.path), flock.SetPermissions(0o600))
 	s.lockErr = folder.Create(func() error {
-		for ; time.Now().Before(deadline); time.Sleep(lockRetry) {
+		for ; ; time.Sleep(lockRetry) {
 			if locked, err := s.lock.TryLock(); locked || err != nil {
 				return err
 			}
+			if time.Now().After(deadline) { // A slow git may have used up the time, so one try comes first.
+				return os.ErrDeadlineExceeded
+			}
 		}
-		return os.ErrDeadlineExceeded
 	})
 	s.stored, _ = folder.Read(s.path)
 	if !cache.Decode(s.stored, s.fields) {

@@ -2,6 +2,7 @@
 package rules
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -29,6 +30,7 @@ type Project struct {
 	Skipped []Skip  // what looks as if it should be among those, and is not
 
 	store     *store
+	isSlow    bool // to start, so that a second core is worth waking
 	isIgnored func(name string) bool
 	visible   fsys.Tree // the files that the View has
 	claude    *File     // the project's CLAUDE.md at start that keeps every AGENTS.md from loading, if any
@@ -38,6 +40,8 @@ type Project struct {
 	skills, agents lazy[[]*Skill]
 	located        lazy[[]*Skill] // not yet read
 	triggered      lazy[[]Triggered]
+	triggerHomes   lazy[[]string]
+	triggerSkills  lazy[[]*Skill]
 }
 
 // Options choose what a Project is read from. The zero value reads the disk as this user, and remembers nothing.
@@ -46,22 +50,40 @@ type Options struct {
 	View      View
 	Memo      *cache.Memo // must only ever be used with one Tokenizer
 	Tokenizer tokens.Tokenizer
+	// Start is set for the start of a session. Git is then asked within it for the nested rule folders, and the
+	// triggers in those and in the skills are found, while the rules are read.
+	Start context.Context
 }
 
 // Load reads what the host loads at start. It fails only past a limit.
-// It asks git nothing, so for the Repository view of a working tree use Shared.
+// It does not ask what git ignores, so for the Repository view of a working tree use Shared.
 func Load(place Place, options Options) (*Project, error) {
 	store := newStore(place, options)
-	return load(place, git.FindCheckout(store.tree, place.Launch), store, options.View, func(string) bool { return false })
+	checkout := git.FindCheckout(store.tree, place.Launch)
+	p := newProject(place, checkout, store, options.View, func(string) bool { return false })
+	if options.Start != nil {
+		return p, p.findFilesAndTriggers(options.Start)
+	}
+	return p, p.findFiles()
 }
 
 func load(place Place, checkout git.Checkout, store *store, view View, isIgnored func(string) bool) (*Project, error) {
+	p := newProject(place, checkout, store, view, isIgnored)
+	return p, p.findFiles()
+}
+
+// newProject returns a project that has its settings, and no files yet.
+func newProject(place Place, checkout git.Checkout, store *store, view View, isIgnored func(string) bool) *Project {
 	p := &Project{Place: place, Checkout: checkout, Tokenizer: store.tokenizer, View: view, store: store}
 	p.isIgnored = isIgnored
 	p.visible = p.visibleTree()
 	p.Settings = settings.Read(p.settingsSources(p.Checkout, view), p.visible, store.memo)
+	return p
+}
 
+func (p *Project) findFiles() error {
 	s := p.newScan(true)
+	s.seen = make(map[string]bool, p.Memo().Len()/2)
 	p.claude = s.start()
 	p.Skipped = s.skipped
 	p.cameUpon = s.met
@@ -72,7 +94,7 @@ func load(place Place, checkout git.Checkout, store *store, view View, isIgnored
 			p.Scoped = append(p.Scoped, file)
 		}
 	}
-	return p, s.err
+	return s.err
 }
 
 // StartTokens is the cost of all the start files.

@@ -29,17 +29,14 @@ func (p *Project) WithTriggers() []Triggered { return slices.Clone(p.triggered.g
 func (p *Project) findTriggered() []Triggered {
 	var all []Triggered
 	if !p.Settings.OnDemandOff {
-		files := p.Scoped
-		if homes := p.nestedTriggerHomes(); len(homes) > 0 {
-			files = p.withFolders(homes).Files[len(p.Start):]
-		}
-		for _, file := range files {
+		homes := p.triggerHomes.get(p.nestedTriggerHomes)
+		for _, file := range p.withFolders(homes).Files[len(p.Start):] {
 			if !file.Triggers.Empty() && file.IsRule() {
 				all = append(all, Triggered{File: file})
 			}
 		}
 	}
-	for _, skill := range p.recallSkills(p.readTriggeredSkills, SkillFolder, Command) {
+	for _, skill := range p.triggerSkills.get(p.triggeredSkills) {
 		all = append(all, Triggered{File: skill.AsFile(), Skill: skill})
 	}
 	return all
@@ -54,6 +51,10 @@ func (p *Project) nestedTriggerHomes() []string {
 		p.recall("triggers:"+dir, []skillRoot{root}, fields, func(found []*Skill) { has = p.anyHasTriggers(found) })
 		return !has
 	})
+}
+
+func (p *Project) triggeredSkills() []*Skill {
+	return p.recallSkills(p.readTriggeredSkills, SkillFolder, Command)
 }
 
 func (p *Project) readTriggeredSkills(found []*Skill) []*Skill {

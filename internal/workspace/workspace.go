@@ -23,9 +23,15 @@ type Workspace struct {
 // Open reads the project at a place. The configuration may name the checks in checkIDs.
 // What it parses is remembered in the cache folder once Memo().Save is called.
 func Open(place rules.Place, folder cache.Folder, checkIDs ...string) (*Workspace, error) {
+	return OpenWith(rules.Options{}, place, folder, checkIDs)
+}
+
+// OpenWith is Open with further options for the loader.
+func OpenWith(options rules.Options, place rules.Place, folder cache.Folder, checkIDs []string) (*Workspace, error) {
 	settings, problems := configure(place, fsys.Disk{}, checkIDs)
-	memo := folder.Memo(settings.Tokenizer.String() + place.Launch)
-	project, err := rules.Load(place, rules.Options{Memo: memo, Tokenizer: settings.Tokenizer})
+	options.Tokenizer = settings.Tokenizer
+	options.Memo = folder.Memo(settings.Tokenizer.String() + place.Launch)
+	project, err := rules.Load(place, options)
 	return &Workspace{Project: project, Config: settings, Problems: problems}, err
 }
 
