@@ -49,7 +49,7 @@ func ignoredSet(ctx context.Context, repo Repo, paths []string, shared bool) (ma
 
 // matchIgnored picks the paths that an ignore pattern matches, tracked or not.
 func matchIgnored(ctx context.Context, checkout Checkout, paths []string, shared bool) (map[string]string, error) {
-	if len(paths) == 0 || !usable(checkout) {
+	if !usable(checkout) {
 		return nil, nil
 	}
 	// With the index, check-ignore gives up at a path in a submodule. The ./ keeps a name from being read as magic.

@@ -41,7 +41,7 @@ func (h *handler) startsSession() bool {
 func (h *handler) launch() string {
 	launch := filepath.Clean(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), h.event.Cwd))
 	// When the whole conversation enters a worktree, only its transcript moves along.
-	if slug := h.event.ProjectSlug(); slug != rules.Slug(launch) && h.event.Transcript() != "" {
+	if slug := h.event.ProjectSlug(); slug != rules.Slug(launch) {
 		for _, dir := range fsys.Ancestors(h.event.Cwd) {
 			if rules.Slug(dir) == slug {
 				return dir

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"rulekeeper/internal/fsys"
@@ -13,9 +12,24 @@ import (
 )
 
 // bundledSkills are the host's own skills, each with the characters that it takes of the list's budget.
-const bundledSkills = "dataviz:1448 update-config:708 keybindings-help:249 code-review:1076 simplify:189 loop:345" +
-	" fewer-permission-prompts:192 claude-api:1187 workflow-authoring:253 run:369 plugin-authoring:276 init:6" +
-	" security-review:18"
+var bundledSkills = [...]struct {
+	name  string
+	chars int
+}{
+	{name: "dataviz", chars: 1448},
+	{name: "update-config", chars: 708},
+	{name: "keybindings-help", chars: 249},
+	{name: "code-review", chars: 1076},
+	{name: "simplify", chars: 189},
+	{name: "loop", chars: 345},
+	{name: "fewer-permission-prompts", chars: 192},
+	{name: "claude-api", chars: 1187},
+	{name: "workflow-authoring", chars: 253},
+	{name: "run", chars: 369},
+	{name: "plugin-authoring", chars: 276},
+	{name: "init", chars: 6},
+	{name: "security-review", chars: 18},
+}
 
 // Listing is a list that the model is sent at start, less the host's own entries.
 type Listing struct {
@@ -56,12 +70,10 @@ func (p *Project) listingRoom(window int, listed []*Skill) int {
 		charsPerToken = 4
 	}
 	room := p.Settings.ListingBudget(window * charsPerToken)
-	for entry := range strings.FieldsSeq(bundledSkills) {
-		name, size, _ := strings.Cut(entry, ":")
-		replaced := slices.ContainsFunc(listed, func(skill *Skill) bool { return skill.Name == name })
-		if !p.Settings.BundledOff && !replaced && cmp.Or(p.Settings.SkillOverride(name), "on") == "on" {
-			chars, _ := strconv.Atoi(size)
-			room -= chars
+	for _, bundled := range bundledSkills {
+		replaced := slices.ContainsFunc(listed, func(skill *Skill) bool { return skill.Name == bundled.name })
+		if !p.Settings.BundledOff && !replaced && cmp.Or(p.Settings.SkillOverride(bundled.name), "on") == "on" {
+			room -= bundled.chars
 		}
 	}
 	return room

@@ -17,6 +17,10 @@ func (k SkillKind) folder() string {
 	return [...]string{"skills", "commands", "agents", "output-styles"}[k]
 }
 
+func (k SkillKind) manifestKey() string {
+	return [...]string{"skills", "commands", "agents", "outputStyles"}[k]
+}
+
 // maxSize is the size in bytes past which the host ignores a file of this kind.
 func (k SkillKind) maxSize() int64 {
 	if k == SkillFolder {
@@ -58,7 +62,7 @@ func (p *Project) skillRoots(kinds ...SkillKind) []skillRoot {
 	// The host lists the commands of plugins before their skills.
 	for _, kind := range slices.Backward(kinds) {
 		for _, plugin := range plugins {
-			paths := plugin.Parts(strings.Replace(kind.folder(), "-s", "S", 1), kind.folder())
+			paths := plugin.Parts(kind.manifestKey(), kind.folder())
 			if kind == SkillFolder && len(paths) == 1 && p.visible.Resolve(paths[0]).Type == fsys.Missing {
 				paths = []string{plugin.Dir} // The plugin may be a single skill.
 			}

@@ -92,7 +92,7 @@ func (s *step) sendWithHold(missing []Need) {
 		quotes, rest = pack(needed, room)
 	}
 	switch {
-	case len(rest) > 0 && !s.canRead():
+	case len(rest) > 0 && !s.CanRead():
 		var more []quote
 		more, rest = pack(rest, events.MaxReason-jstext.Chars(s.reply.Deny))
 		s.markSent(more)

@@ -27,8 +27,6 @@ func (s *step) room() int {
 	return events.MaxContext - jstext.Chars(strings.Join(s.reply.ToModel, gap)) - len(gap)
 }
 
-func (s *step) canRead() bool { return s.CanRead == nil || s.CanRead() }
-
 // pack quotes the rules that fit into some characters, and returns the others too. A skill is never quoted.
 func pack(needs []Need, room int) (quotes []quote, rest []Need) {
 	for _, need := range needs {
