@@ -91,7 +91,7 @@ const (
 	Committing List = "commit,commits,committing,コミット,提交,커밋,коммит*,changelog,更新日志,変更履歴"
 	// AtCommit makes an order due at every commit. Other orders name a commit in passing.
 	AtCommit List = "before commit*,before a commit,before you commit,every commit,each commit,any commit," +
-		"commit message*,commit subject*,when committing,コミット,提交,커밋,коммит*"
+		"in the commit,in a commit,manually commit,commit message*,commit subject*,when committing,コミット,提交,커밋,коммит*"
 	Pushing   List = "push,pushes,pushing,pushen,プッシュ,推送,푸시"
 	Proposing List = "pr,prs,pull request*,プルリク"
 	Filing    List = "issue tracker,triage,github issue*,follow-up issue*,an issue,closing issues,public issue*"

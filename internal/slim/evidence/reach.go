@@ -95,9 +95,7 @@ func (r *Repository) Strays(name string, areas []Area, isBanned bool) bool {
 	if !isCompound(name) || len(name) < shortest {
 		return false
 	}
-	outside := len(slices.DeleteFunc(r.sourcesAmong(r.holders[name]), func(id int) bool {
-		return slices.ContainsFunc(areas, func(area Area) bool { return area.Contains(r.files[id].path) })
-	}))
+	outside := len(r.outside(r.holders[name], areas))
 	return isBanned && outside <= some || outside > 0 && outside <= few
 }
 
@@ -175,6 +173,28 @@ func (r *Repository) Kin(areas []Area, title string) []Area {
 		}
 	}
 	return kin
+}
+
+// Bearers returns the areas of the sources outside some areas that have a word in their name, if those are few.
+func (r *Repository) Bearers(word string, areas []Area) []Area {
+	const few = 4
+	var bearers []Area
+	for _, id := range r.outside(r.filesIn(Area{Folder: ".", Word: word}), areas) {
+		if name := r.files[id].path; slices.Contains(Words(path.Base(name)), word) {
+			bearers = Union(bearers, r.family(name))
+		}
+		if len(bearers) > few {
+			return nil
+		}
+	}
+	return bearers
+}
+
+// outside returns the sources among some files that lie in none of some areas.
+func (r *Repository) outside(files []int, areas []Area) []int {
+	return slices.DeleteFunc(r.sourcesAmong(files), func(id int) bool {
+		return slices.ContainsFunc(areas, func(area Area) bool { return area.Contains(r.files[id].path) })
+	})
 }
 
 // Sources returns all files of the languages that the project is written in.

@@ -21,16 +21,15 @@ func (r *Repository) WithCheap(areas, others []Area, share float64) []Area {
 }
 
 // Tidy replaces several areas by a folder above them, where the next file of their kind will be written. It does so
-// where few more tasks would pay for it, and else only while the areas are too many.
-func (r *Repository) Tidy(areas []Area) []Area {
+// where a further share of the tasks for each pattern less pays for it, and else only while the areas are too many.
+func (r *Repository) Tidy(areas []Area, share float64) []Area {
 	const (
 		several = 3
 		tooMany = 20
-		free    = 0.003 // of the tasks, for each pattern less
 	)
 	for {
 		var best []Area
-		lowest := free
+		lowest := share
 		if len(areas) > tooMany {
 			lowest = 1
 		}

@@ -76,13 +76,17 @@ func callsOfRareDeeds(words string, clues evidence.Clues) []string {
 	})
 }
 
-// forbiddenCalls returns the calls that an order forbids, or that must wait for it.
-func forbiddenCalls(doc *markdown.Document, sentence markdown.Range, words string, clues evidence.Clues) []string {
-	var calls []string
-	forbids := phrase.Forbidding.In(words)
-	if forbids {
-		calls = union(evidence.Triggers(clues), evidence.OwnCalls(doc, sentence))
+// barredCalls returns the commands that a ban shows.
+func barredCalls(doc *markdown.Document, sentence markdown.Range, words string, clues evidence.Clues) []string {
+	if !phrase.Forbidding.In(words) {
+		return nil
 	}
+	return union(evidence.Triggers(clues), evidence.OwnCalls(doc, sentence))
+}
+
+// forbiddenCalls returns the calls that an order forbids, or that must wait for it.
+func forbiddenCalls(barred []string, words string, clues evidence.Clues) []string {
+	calls := barred
 	// Code is branched on and merged too.
 	if deeds := afterProhibitions(words); len(calls) == 0 &&
 		(len(clues.Names) == 0 || phrase.Committing.In(deeds) || phrase.Pushing.In(deeds)) {
@@ -95,7 +99,7 @@ func forbiddenCalls(doc *markdown.Document, sentence markdown.Range, words strin
 			calls = union(calls, []string{pushCall})
 		}
 	}
-	if forbids || opensWith(words, "no,before") {
+	if phrase.Forbidding.In(words) || opensWith(words, "no,before") {
 		calls = union(calls, callsOfRareDeeds(words, clues))
 	}
 	return calls

@@ -155,12 +155,9 @@ func (f *file) hasBrokenScope() bool {
 // foreignScope returns the patterns that the project gave this rule for Cursor or Copilot, in its header or a twin's.
 func (f *file) foreignScope() []string {
 	stem := strings.TrimSuffix(path.Base(f.name), ".md")
-	texts := []string{f.doc.Text}
-	for _, twin := range []string{".cursor/rules/" + stem + ".mdc", ".github/instructions/" + stem + ".instructions.md"} {
-		if twin = filepath.Join(f.Base, twin); f.Trusted(twin) {
-			text, _ := f.Read(twin) // Most rules have no twin.
-			texts = append(texts, text)
-		}
+	texts := []string{
+		f.doc.Text, f.neighbour(".cursor/rules/" + stem + ".mdc"),
+		f.neighbour(".github/instructions/" + stem + ".instructions.md"),
 	}
 	for _, text := range texts {
 		header := frontmatter.Read(text)
@@ -170,6 +167,16 @@ func (f *file) foreignScope() []string {
 		}
 	}
 	return nil
+}
+
+// neighbour returns the text of a file beneath the base folder, or nothing if there is none that may be read.
+func (f *file) neighbour(name string) string {
+	name = filepath.Join(f.Base, name)
+	if !f.Trusted(name) {
+		return ""
+	}
+	text, _ := f.Read(name)
+	return text
 }
 
 // isTop reports whether a node is the file, or the one heading above all of it.

@@ -190,7 +190,7 @@ func (u unit) areasOf(found evidence.Finding) []evidence.Area {
 	if !u.node.isEntry() && (ordering > 2*maxOrdering || !isFeature && (ordering > maxOrdering || opensWithOrder)) {
 		areas = found.Wide()
 	} else if home := found.Home(ordering <= maxOrdering || isFeature); len(home) > 0 &&
-		(u.node.isBlock() || u.tokens <= wholeSection) {
+		(u.node.isBlock() || u.tokens <= wholeSection || ordering <= maxOrdering) {
 		areas = home
 	} else if ordering <= maxOrdering {
 		areas = found.Core()

@@ -20,6 +20,8 @@ type order struct {
 	// forbidden are the calls that it forbids, or that must wait for it.
 	// A call that it asks for announces nothing: left out, it is never made.
 	forbidden []string
+	// barred are those of them that it shows as commands.
+	barred []string
 	// occasions are the calls of the deeds that it speaks of, such as a commit.
 	occasions []string
 	paths     []string
@@ -32,6 +34,10 @@ func (o order) isDueAtCommit() bool {
 
 func hasBans(block *node) bool {
 	return slices.ContainsFunc(block.orders, func(o order) bool { return o.forbids })
+}
+
+func isForNewFiles(block *node) bool {
+	return slices.ContainsFunc(block.orders, func(o order) bool { return o.isForNewFiles })
 }
 
 // speaksOfDeed reports whether a section has a deed or a command of its own, and is not on conduct.
@@ -66,13 +72,15 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 		isPlain := len(clues.Names) == 0
 		isGeneral := isPlain && len(clues.Paths) == 0
 		isConduct := isPlain && phrase.Conduct.In(words) || isGeneral && phrase.EveryTask.In(words)
+		barred := barredCalls(doc, sentence, words, clues)
 		orders = append(orders, order{
 			Range:         sentence,
 			isConduct:     isConduct || phrase.Unasked.In(words),
 			isForNewFiles: opensWith(words, phrase.ToCome) || phrase.AnyNew.In(words),
 			isGeneral:     isGeneral,
 			forbids:       phrase.Forbidding.In(words),
-			forbidden:     forbiddenCalls(doc, sentence, words, clues),
+			forbidden:     forbiddenCalls(barred, words, clues),
+			barred:        barred,
 			occasions:     occasionsOf(words, clues),
 			paths:         clues.Paths,
 			names:         clues.Names,

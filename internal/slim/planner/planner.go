@@ -29,6 +29,7 @@ const longestRule = 8000
 type planner struct {
 	files      []*file
 	repository *evidence.Repository
+	recipes    []evidence.Recipe
 	maxRule    int // in tokens
 	everyday   int // the tokens of everyday commands that stay
 }
@@ -114,6 +115,7 @@ func (p *planner) search(ctx context.Context, first *slim.Source, options Option
 	for _, f := range p.files {
 		names = append(names, f.unitAt(f.root).clues().Names...)
 	}
+	p.recipes = evidence.Recipes(p.files[0].neighbour("Makefile"), p.files[0].neighbour("package.json"))
 	p.repository = evidence.NewRepository(first.BaseFiles, tasks)
 	return p.repository.Search(ctx, os.DirFS(first.Base), names, options.Progress)
 }

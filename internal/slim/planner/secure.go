@@ -16,15 +16,14 @@ func (at place) misses(o order) bool { return o.isConduct || at.isLookedUp() }
 func (p *planner) secure(u unit, at place) place {
 	if at.kind == onRequest && !u.isScoped {
 		// Whoever works on the code that a reference describes may not think of looking it up.
-		home := p.repository.Find(u.clues(), "", false).Home(true)
-		at.areas = p.repository.WithCheap(at.areas, home, 0.05)
+		at.areas = p.repository.WithCheap(at.areas, p.repository.Find(u.clues(), "", false).Home(true), forOtherSources)
 	}
 	if at.isLookedUp() {
 		return at
 	}
 	for _, block := range u.blocks {
 		for _, o := range block.orders {
-			at.before = union(at.before, slices.Concat(o.forbidden, o.occasions))
+			at.before = union(at.before, slices.Concat(o.forbidden, o.occasions, evidence.Through(p.recipes, o.barred)))
 			at.areas = p.areasOfOrder(u, o, at)
 		}
 		at = at.with(u.callsAround(block))
@@ -40,12 +39,13 @@ func (p *planner) secure(u unit, at place) place {
 			at.areas = evidence.Union(at.areas, p.repository.Code()...)
 		}
 	}
-	at.areas = p.repository.Tidy(at.areas)
+	price := patternPrice / float64(max(u.tokens, 1))
+	if u.share(isForNewFiles) > 0 {
+		price *= 2 // They may be written in any folder beside these.
+	}
+	at.areas = p.repository.Tidy(at.areas, price)
 	return at
 }
-
-// mostTasks is the share of the tasks from which on it costs little to give a text to the others too.
-const mostTasks = 0.8
 
 // ownCalls returns the triggers for the project's own programs that a unit's orders stand beside.
 // A task that only runs such a program touches no file.
@@ -59,49 +59,6 @@ func (u unit) ownCalls() []string {
 		}
 	}
 	return calls
-}
-
-// widenInDoubt adds to a place's areas those where a unit's orders may hold too, as far as tasks pay little for that.
-func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
-	// These are shares of the tasks.
-	const (
-		forSubfolders   = 0.12
-		forOtherSources = 0.05
-		forTheRest      = 0.02
-	)
-	r := p.repository
-	isGeneral := !at.isSubject && u.ordering() > maxOrdering
-	areas := at.areas
-	for _, area := range at.areas {
-		if area.Flat && area.Name == "" {
-			areas = r.WithCheap(areas, []evidence.Area{{Folder: area.Folder}}, forSubfolders)
-		}
-		// One package of a workspace is the example for the next.
-		top, _, _ := strings.Cut(area.Folder, "/")
-		if isGeneral && phrase.Among(top, "apps packages crates services") {
-			areas = r.WithCheap(areas, []evidence.Area{{Folder: top}}, forSubfolders)
-		}
-	}
-	// An entry that got a scope this wide has it from the list around it, and says nothing of its limits.
-	if isGeneral || !at.isSubject && u.node.isEntry() {
-		areas = r.WithCheap(areas, r.Rest(areas), forOtherSources)
-	}
-	var perhaps []evidence.Area
-	if u.isTop(u.node) {
-		perhaps = append(perhaps, p.named(u.clues().Paths)...)
-	}
-	for _, block := range u.only(hasOrders).blocks {
-		perhaps = append(perhaps, r.Tops(u.doc.Slice(block.Range))...)
-		for _, o := range block.orders {
-			perhaps = append(perhaps, r.Users(o.names)...)
-		}
-	}
-	// A ban often guards the code that defines a name beside it. A short text can afford more for that than a long one.
-	const forGuardedCode = 100 // tokens, in the average task
-	for _, block := range u.only(hasBans).blocks {
-		areas = r.WithCheap(areas, r.Definers(block.clues.Names), forGuardedCode/float64(u.tokens))
-	}
-	return r.WithCheap(areas, perhaps, forTheRest)
 }
 
 // areasOfOrder adds to the areas of a place those that an order's own sentence speaks of.

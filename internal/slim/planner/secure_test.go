@@ -26,7 +26,7 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 		many[fmt.Sprintf("gateway/part%d.erl", i)] = "x"
 	}
 	many[".claude/rules/money.md"] = "# Rules\n\nKEY Always use " + money + "Never skip " + money + "Never mock " + money
-	common := files{"tools/keep/copy.py": "def keepCopy(): pass"}
+	common := files{"tools/keep/copy.py": "def keepCopy(): pass", "run.uat.yml": "x"}
 	for i := range 120 {
 		common[fmt.Sprintf("src/money/part%d.ts", i)] = "keepCopy()"
 	}
@@ -195,8 +195,8 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			want:  want{to: rule, before: "Edit(text:/outbox/*)"},
 		},
 		"a prompt with the abbreviation in its heading": {
-			files: letters("Hello.\n\n### The UAT stack\n\nUAT is shared. Read the UAT guide first.", nil),
-			want:  want{to: rule, phrase: "uat"},
+			files: letters("Hi.\n\n### UAT stack\n\nUAT is shared. Read the UAT guide.", common),
+			want:  want{to: rule, phrase: "uat", loads: "run.uat.yml"},
 		},
 		"the user interface, for what is on a screen": {
 			files: letters("Its button must stay.", files{"src/ui/page.ts": "x"}),
@@ -205,6 +205,30 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 		"the other way to add a package": {
 			files: letters("Always think before `pnpm add mailer`.", nil),
 			want:  want{to: rule, before: "Bash(pnpm install *)"},
+		},
+		"the make targets and scripts that run a banned command": {
+			files: letters("Never run `go test ./...` here.", files{"Makefile": "unit:\n\tgo test ./...\nall: unit\n"}),
+			want:  want{to: rule, before: "Bash(make all *)"},
+		},
+		"a file that is called after its folder": {
+			files: files{
+				"CLAUDE.md":             top + "## Sums (`src/money/`)\n\nNever round twice. KEY\n" + story(8),
+				"src/web/show_money.ts": "x",
+			},
+			want: want{to: ".claude/rules/sums.md", loads: "src/web/show_money.ts", skips: "tools/a.py"},
+		},
+		"a file that the opening of its section names": {
+			files: files{
+				"CLAUDE.md": top + "## About\n" + story(25) + "## Rates\n\nThey are all kept in `rates/all.toml`.\n\n" +
+					"- `src/money/`: KEY Always add a row. " + strings.ReplaceAll(story(30), "\n", " ") + "\n" +
+					"- `src/mail/`: " + strings.ReplaceAll(story(30), "\n", " ") + "\n",
+				"rates/all.toml": "x",
+			},
+			want: want{to: ".claude/rules/money.md", loads: "rates/all.toml", skips: "src/mail/a.ts"},
+		},
+		"what must be kept out of a commit stays": {
+			files: files{"CLAUDE.md": top + "## Letters (`src/mail/`)\n" + story(30) + "Do not manually commit one. KEY\n"},
+			want:  want{stays: staysSmall},
 		},
 		"an order that ends a sentence": {
 			files: letters("They have one shape — add fields in scripts too.", files{"scripts/send.ts": "x"}),

@@ -56,6 +56,9 @@ func (p *planner) properNames(g *group) []string {
 		rare = 15 // uses in all of the instructions
 		most = 4
 	)
+	if p.chance(g.place) >= narrow {
+		return nil
+	}
 	var names []string
 	for _, member := range g.pieces {
 		for _, block := range member.blocks {

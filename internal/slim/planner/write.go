@@ -74,12 +74,13 @@ func (w *writer) move(p *planner, g *group) Move {
 			return isPattern && wider != call && strings.HasPrefix(call, start)
 		})
 	})
-	areas := p.repository.Tidy(g.areas)
+	areas := p.repository.Tidy(g.areas, patternPrice/float64(g.tokens))
 	if g.kind == withFiles && len(g.patterns) == 0 && !g.pieces[0].isScoped {
-		move.Before = append(move.Before, p.onStrayNames(g, areas)...)
-		if p.chance(g.place) < narrow {
-			move.Keywords = union(move.Keywords, p.properNames(g))
+		for _, name := range p.properNames(g) {
+			move.Keywords = union(move.Keywords, []string{name})
+			areas = p.repository.WithCheap(areas, p.repository.Bearers(name, areas), forTheRest)
 		}
+		move.Before = append(move.Before, p.onStrayNames(g, areas)...)
 	}
 	for _, area := range areas {
 		if len(g.patterns) == 0 {

@@ -1,0 +1,60 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"rulekeeper/internal/phrase"
+)
+
+// Recipe is a make target or a package script.
+type Recipe struct {
+	call     string // as another recipe calls it
+	text     string
+	triggers []string
+}
+
+// Recipes returns those of a Makefile and of a package.json.
+func Recipes(makefile, manifest string) []Recipe {
+	var recipes []Recipe
+	for line := range strings.Lines(makefile) {
+		target, needs, isRule := strings.Cut(line, ":")
+		if isRule && isPlainWord(target) && !strings.HasPrefix(needs, "=") {
+			needs, _, _ = strings.Cut(needs, "#")
+			text := strings.Join(append([]string{""}, strings.Fields(needs)...), "\nmake ") + "\n"
+			call := "make " + target
+			recipes = append(recipes, Recipe{call: call, text: text, triggers: []string{"Bash(" + call + " *)"}})
+		} else if len(recipes) > 0 && strings.HasPrefix(line, "\t") {
+			recipes[len(recipes)-1].text += strings.ReplaceAll(line, "$(MAKE)", "make")
+		}
+	}
+	for name, script := range gjson.Get(manifest, "scripts").ForEach {
+		if isPlainWord(name.Str) {
+			triggers := []string{"Bash(* run " + name.Str + " *)", "Bash(*npm " + name.Str + " *)"}
+			recipes = append(recipes, Recipe{call: "run " + name.Str, text: script.Str, triggers: triggers})
+		}
+	}
+	return recipes
+}
+
+// Through returns the triggers for the recipes that make one of some calls, themselves or by way of others.
+func Through(recipes []Recipe, triggers []string) []string {
+	var calls, found []string
+	for _, trigger := range triggers {
+		// A program alone, such as rm, is in recipes for all kinds of reasons.
+		if call, ok := strings.CutPrefix(strings.TrimSuffix(trigger, " *)"), "Bash("); ok && strings.Contains(call, " ") {
+			calls = append(calls, call)
+		}
+	}
+	for i := 0; i < len(calls); i++ {
+		for _, recipe := range recipes {
+			if phrase.Index(recipe.text, calls[i]) >= 0 && !slices.Contains(calls, recipe.call) {
+				calls = append(calls, recipe.call)
+				found = append(found, recipe.triggers...)
+			}
+		}
+	}
+	return found
+}
