@@ -31,6 +31,7 @@ func NewArchive() *Archive { return &Archive{lines: bufio.NewReaderSize(nil, max
 func (a *Archive) Read(transcript io.Reader, visit func(*Entry) bool) (damaged int, err error) {
 	a.lines.Reset(transcript)
 	var entry Entry
+	fields := line{}
 	for err == nil {
 		var line []byte
 		var abridged bool
@@ -40,7 +41,7 @@ func (a *Archive) Read(transcript io.Reader, visit func(*Entry) bool) (damaged i
 		case len(line) == 0 && !abridged:
 		case !isObject(line):
 			damaged++
-		case entry.parse(string(line), abridged) && !visit(&entry):
+		case entry.parse(string(line), abridged, fields) && !visit(&entry):
 			return damaged, nil
 		}
 	}

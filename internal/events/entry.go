@@ -36,9 +36,8 @@ type Block struct {
 }
 
 // parse reports whether the line belongs to the conversation, and not to the host's bookkeeping.
-func (e *Entry) parse(text string, abridged bool) bool {
-	l, ok := readLine(text)
-	if !ok {
+func (e *Entry) parse(text string, abridged bool, l line) bool {
+	if !l.read(text) {
 		return false
 	}
 	*e = Entry{

@@ -12,10 +12,14 @@ import (
 // line is the top level of a transcript's line. It is read once, since a field may take megabytes.
 type line map[string]gjson.Result
 
-// readLine also reports whether a transcript's line belongs to the conversation, and not to the host's bookkeeping.
-func readLine(text string) (line, bool) {
-	fields := gjson.Parse(text).Map()
-	return fields, phrase.Among(fields["type"].Str, "attachment assistant user system")
+// read replaces the fields, since a new map for each line would cost more memory than the lines. It reports whether
+// the line belongs to the conversation, and not to the host's bookkeeping.
+func (l line) read(text string) bool {
+	clear(l)
+	for key, value := range gjson.Parse(text).ForEach {
+		l[key.Str] = value
+	}
+	return phrase.Among(l["type"].Str, "attachment assistant user system")
 }
 
 // time is zero for a line that has none.

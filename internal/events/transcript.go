@@ -26,7 +26,7 @@ type Record struct {
 	UUID string
 	Time int64 // in milliseconds since 1970; 0 if the line has none
 
-	Paths     []string   // Attached, Returned: the files whose whole text was sent
+	Paths     []string   // Attached, Returned: the instruction files whose whole text was sent
 	Sent      []Delivery // Added
 	Parent    string     // the line that it follows
 	Preserved []string   // Compacted: the lines that stay in the context
@@ -83,9 +83,10 @@ func Follow(path string, from Cursor) (Tail, error) {
 	lines := bufio.NewScanner(io.NewSectionReader(file, offset, size-offset))
 	lines.Buffer(make([]byte, min(size-offset+1, 32<<10)), maxNew+1)
 	lines.Split(completeLines)
+	fields := line{}
 	for lines.Scan() {
 		offset += int64(len(lines.Bytes()))
-		if record, ok := parseRecord(lines.Text()); ok {
+		if record, ok := parseRecord(lines.Text(), fields); ok {
 			tail.Records = append(tail.Records, record)
 		}
 	}
@@ -101,9 +102,8 @@ func completeLines(data []byte, _ bool) (int, []byte, error) {
 	return 0, nil, nil
 }
 
-func parseRecord(text string) (Record, bool) {
-	l, ok := readLine(text)
-	if text[0] != '{' || !ok {
+func parseRecord(text string, l line) (Record, bool) {
+	if text[0] != '{' || !l.read(text) {
 		return Record{}, false
 	}
 	record := Record{Kind: Other, UUID: l["uuid"].Str, Parent: l["parentUuid"].Str, Time: max(l.time().UnixMilli(), 0)}
@@ -121,7 +121,7 @@ func parseRecord(text string) (Record, bool) {
 	case kind == "user" && l["isMeta"].Bool():
 		record.readSkills(message.Get("content.#.text"))
 	case kind == "user":
-		record.readResults(message, l["toolUseResult"].Get("file"))
+		record.readResults(message, l["toolUseResult"])
 		if record.Kind == Prompted && !l["isCompactSummary"].Bool() {
 			record.Text = asked(contentText(message.Get("content")))
 		}
@@ -129,19 +129,22 @@ func parseRecord(text string) (Record, bool) {
 	return record, true
 }
 
-func (r *Record) readResults(message, file gjson.Result) {
+func (r *Record) readResults(message, result gjson.Result) {
 	r.Kind = Prompted
 	for _, block := range message.Get("content").ForEach {
 		if call := block.Get("tool_use_id"); block.IsObject() && call.Exists() {
 			r.Kind = Returned
 			r.Calls = append(r.Calls, call.Str)
 		}
-		if block.Get("is_error").Bool() {
+		if strings.Contains(block.Raw, `"is_error"`) && block.Get("is_error").Bool() { // Contains is far quicker.
 			r.Text = block.Get("content").Str
 		}
 	}
-	if excerptOf(file).isWhole() {
-		r.Paths = []string{file.Get("filePath").Str}
+	// The path stands before the file's text, which each question about the lines has to pass over.
+	path := result.Get("file.filePath").Str
+	mayInstruct := strings.HasSuffix(path, ".md") || strings.Contains(path, ".claude")
+	if mayInstruct && excerptOf(result.Get("file")).isWhole() {
+		r.Paths = []string{path}
 	}
 }
 

@@ -48,7 +48,11 @@ func TestRecords(t *testing.T) {
 			Kind: Returned, Calls: []string{"c"}, Text: "No.",
 		},
 		result + whole + "}": {Kind: Returned, Calls: []string{"c"}, Paths: []string{"/r.md"}},
-		result + strings.Replace(whole, "3", "2", 1) + "}": {Kind: Returned, Calls: []string{"c"}},
+		result + strings.Replace(whole, "/r.md", "/.claude/rules/r.txt", 1) + "}": {
+			Kind: Returned, Calls: []string{"c"}, Paths: []string{"/.claude/rules/r.txt"},
+		},
+		result + strings.Replace(whole, "/r.md", "/r.go", 1) + "}": {Kind: Returned, Calls: []string{"c"}},
+		result + strings.Replace(whole, "3", "2", 1) + "}":         {Kind: Returned, Calls: []string{"c"}},
 	} {
 		want.UUID = "2"
 		want.Parent = "1"
