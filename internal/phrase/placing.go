@@ -19,7 +19,7 @@ const (
 		"search,suggest,treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave," +
 		"reuse,only,no,before,after,when,whenever,if,be,review,wrap,validate,implement,define,place,prefix"
 	// PlainImperative words do so for a later clause too, where the others are more often nouns.
-	PlainImperative List = "use,add,keep,prefer,update,follow,put,treat,do,make,reuse"
+	PlainImperative List = "use,add,keep,prefer,update,follow,put,treat,do,make,reuse,invoke"
 	// Conduct concerns the conversation, which comes before any file or call.
 	Conduct List = "ask,asking,approval,consent,explicit permission,without permission,confirm with,tell the user," +
 		"approves,stop and,before starting,before you start,before reading,fragen,erlaubnis,demander,demandez," +
@@ -42,9 +42,8 @@ const (
 		"before changing,before editing,before touching,before modifying,before adding,before removing"
 	// Showing makes it hold where things are shown to people.
 	Showing List = "user-facing,user-visible,any surface,no surface,every surface,each surface,or surface," +
-		"neither surface,two surfaces,both surfaces,all surfaces,render layer"
-	// OnScreen makes it hold for the user interface.
-	OnScreen List = "button,buttons,browser,card,cards,tooltip*,banner*"
+		"neither surface,two surfaces,both surfaces,all surfaces,render layer," +
+		"button,buttons,browser,card,cards,tooltip*,banner*"
 	// TestDemand asks for tests, which must be known while the code is written.
 	TestDemand List = "tdd,test-driven,test-first,test first,tests first,failing test,must have test*," +
 		"must have a test,needs a test,must be tested,every change,every feature,every bug*,every new,new code,new feature*"
@@ -107,7 +106,7 @@ const (
 const (
 	Filler List = "a,an,the,and,or,of,for,to,in,on,at,with,from,is,are,vs,this,und,der,die,das,de,la,le"
 	// Shouted words are often in capitals, and are too common to be a topic.
-	Shouted List = "not,any,all,one,pre,new,both,each,ever,hard,note,stop,and,the,bad,good,api,json,url"
+	Shouted List = "not,any,all,one,pre,new,both,each,ever,hard,note,stop,and,the,bad,good,don,let,api,json,url"
 	Vague   List = "project,file,files,code,common,general,guide,notes,overview,when,what,which,quick,available," +
-		"first,process,reference,further,reading,claude"
+		"first,process,reference,further,reading,claude,cross,references,why,matters"
 )

@@ -69,7 +69,11 @@ func entryOf(project *rules.Project, rule *rules.File, name string) entry {
 		}
 		e.calls = append(e.calls, written)
 	}
-	e.keywords = rule.Triggers.Keywords
+	for _, keyword := range rule.Triggers.Keywords {
+		if !slices.ContainsFunc(e.patterns, func(glob string) bool { return phrase.Index(glob, keyword) >= 0 }) {
+			e.keywords = append(e.keywords, keyword)
+		}
+	}
 	return e
 }
 

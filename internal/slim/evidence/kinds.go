@@ -12,6 +12,9 @@ func isTest(name string) bool {
 // AllTests returns the area of every file or folder that is called a test.
 func AllTests() Area { return Area{Folder: ".", Word: "test"} }
 
+// settings returns the area of the .env files. Git knows at most their example.
+func settings() Area { return Area{Folder: ".", Name: ".env*"} }
+
 // Tests replaces the folders of code among some areas by the tests, wherever those lie.
 func (r *Repository) Tests(areas []Area) []Area {
 	var narrow []Area

@@ -89,7 +89,7 @@ func IsScript(written string) bool {
 // Named returns the area of the one file or folder that a path in a text stands for.
 func (r *Repository) Named(written string) (Area, bool) {
 	if written == ".env" || strings.HasPrefix(written, ".env.") {
-		return Area{Folder: ".", Name: ".env*"}, true // Git knows at most the example.
+		return settings(), true
 	}
 	files := r.governed(written)
 	if len(files) == 0 {

@@ -34,69 +34,17 @@ func (r *Repository) Alike(paths []string) []Area {
 	return areas
 }
 
-// Namesakes returns the areas of the code that is called by one of some names, unless that is all over.
-func (r *Repository) Namesakes(names []string) []Area {
-	const few = 3
-	var all []Area
-	for _, name := range names {
-		var areas []Area
-		for _, id := range r.byStart[name] {
-			if f := r.files[id]; f.isSource() && len(areas) <= few {
-				areas = Union(areas, r.family(f.path))
-			}
-		}
-		if len(areas) <= few {
-			all = Union(all, areas...)
-		}
-	}
-	return all
-}
-
-// Users returns the areas of the code that holds one of some names. Of a common name, only its definition counts.
-func (r *Repository) Users(names []string) []Area {
-	const many = 12
+// Untracked returns the top folders among some paths that git does not know, such as the one that a build fills.
+func (r *Repository) Untracked(paths []string) []Area {
 	var areas []Area
-	for _, name := range names {
-		files := r.sourcesAmong(r.holders[name])
-		if len(files) > many {
-			files = r.sourcesAmong(r.definers[name])
-		}
-		if isCompound(name) && len(files) <= many {
-			for _, id := range files {
-				areas = Union(areas, r.family(r.files[id].path))
-			}
+	for _, written := range paths {
+		name, isFolder := strings.CutSuffix(strings.TrimRight(written, "*"), "/")
+		isKnown := len(r.locate(written)) > 0 || len(r.byWord[stem(name)]) > 0 // It may end a name with a space.
+		if isFolder && isPlainWord(name) && !strings.Contains(name, "/") && !isKnown {
+			areas = append(areas, Area{Folder: name})
 		}
 	}
 	return areas
-}
-
-// Definers returns the areas of the code that defines one of some names, unless many files define it.
-func (r *Repository) Definers(names []string) []Area {
-	const few = 2
-	var areas []Area
-	for _, name := range names {
-		if files := slices.Compact(r.sourcesAmong(r.definers[name])); isCompound(name) && len(files) <= few {
-			for _, id := range files {
-				areas = Union(areas, r.family(r.files[id].path))
-			}
-		}
-	}
-	return areas
-}
-
-// Strays reports whether a name is apt to be written outside some areas, and is rare enough to announce a topic there.
-// A banned name is, although no file holds it yet.
-func (r *Repository) Strays(name string, areas []Area, isBanned bool) bool {
-	const (
-		shortest = 8
-		few      = 12 // files
-		some     = 40
-	)
-	if !isCompound(name) || len(name) < shortest {
-		return false
-	}
-	outside := len(r.outside(r.holders[name], areas))
-	return isBanned && outside <= some || outside > 0 && outside <= few
 }
 
 // Parts returns the main folders that a text calls by an abbreviation, such as CLI.
@@ -188,13 +136,6 @@ func (r *Repository) Bearers(word string, areas []Area) []Area {
 		}
 	}
 	return bearers
-}
-
-// outside returns the sources among some files that lie in none of some areas.
-func (r *Repository) outside(files []int, areas []Area) []int {
-	return slices.DeleteFunc(r.sourcesAmong(files), func(id int) bool {
-		return slices.ContainsFunc(areas, func(area Area) bool { return area.Contains(r.files[id].path) })
-	})
 }
 
 // Sources returns all files of the languages that the project is written in.

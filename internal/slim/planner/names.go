@@ -169,37 +169,3 @@ func slug(topic string) string {
 	}
 	return string(name[:min(len(name), maxName)])
 }
-
-// keywords returns the short topics, or the one word of the first that the rest of the instructions seldom use.
-func (p *planner) keywords(topics []string) []string {
-	const (
-		maxWords = 3
-		seldom   = 5
-	)
-	var keywords []string
-	for _, word := range evidence.Words(topics[0]) {
-		if len(word) > len("the") && p.uses(word) <= seldom && !phrase.Filler.Has(word) && !phrase.Vague.Has(word) {
-			keywords = union(keywords, []string{word})
-		}
-	}
-	if len(keywords) > 1 {
-		keywords = nil // Together they are the topic, and apart they are any word.
-	}
-	for i, topic := range topics[:min(len(topics), maxWords)] {
-		words := evidence.Words(topic)
-		isFound := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(keywords, word) })
-		if !isFound && len(words) > 0 && (i == 0 || len(words) > 1 && len(words) <= maxWords) {
-			keywords = append(keywords, strings.ToLower(topic))
-		}
-	}
-	return keywords
-}
-
-// uses returns how often a word in lower case occurs in the instructions.
-func (p *planner) uses(word string) int {
-	count := 0
-	for _, f := range p.files {
-		count += f.uses[word]
-	}
-	return count
-}

@@ -97,7 +97,7 @@ func isOrder(words string) bool {
 
 // endsInImperative reports whether a sentence describes first and then orders, as in "It has the shapes; add yours".
 func endsInImperative(words string) bool {
-	for _, mark := range []string{" — ", " – ", " -- ", "; ", ":** ", ": "} {
+	for _, mark := range []string{" — ", " – ", " -- ", "; ", ":** ", ": ", "| "} {
 		for _, clause := range strings.Split(words, mark)[1:] {
 			if opensWith(clause, phrase.PlainImperative) {
 				return true

@@ -73,6 +73,9 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 	if u.isScoped {
 		return evidence.Union(at.areas, more...)
 	}
+	if o.forbids && at.kind == withFiles {
+		more = append(more, r.Untracked(o.paths)...)
+	}
 	if o.isForNewFiles && at.kind == withFiles {
 		more = append(more, r.Users(o.names)...)
 	}
@@ -141,9 +144,6 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 	areas = slices.Concat(areas, r.Namesakes(block.clues.Names), r.Kin(at.areas, label+" "+u.titleOf(u.node)))
 	if u.isRule {
 		return areas
-	}
-	if phrase.OnScreen.In(text) {
-		label += " UI"
 	}
 	if phrase.Showing.In(text) || slices.ContainsFunc(block.orders, u.speaksOfSurface) {
 		label += " UI API CLI MCP"

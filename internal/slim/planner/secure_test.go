@@ -27,6 +27,7 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 	}
 	many[".claude/rules/money.md"] = "# Rules\n\nKEY Always use " + money + "Never skip " + money + "Never mock " + money
 	common := files{"tools/keep/copy.py": "def keepCopy(): pass", "run.uat.yml": "x"}
+	common[".env.example"] = "MAIL_HOST=x"
 	for i := range 120 {
 		common[fmt.Sprintf("src/money/part%d.ts", i)] = "keepCopy()"
 	}
@@ -229,6 +230,26 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 		"what must be kept out of a commit stays": {
 			files: files{"CLAUDE.md": top + "## Letters (`src/mail/`)\n" + story(30) + "Do not manually commit one. KEY\n"},
 			want:  want{stays: staysSmall},
+		},
+		"a built folder that git does not know": {
+			files: letters("Never edit the copies in `dist/`.", nil),
+			want:  want{to: rule, loads: "dist/mail.js"},
+		},
+		"the settings that it names": {
+			files: letters("They go to `MAIL_HOST`.", common),
+			want:  want{to: rule, loads: ".env", skips: "src/web/a.ts"},
+		},
+		"a brand in quotes, as a key would spell it": {
+			files: letters(`We call them Swallow. Never put "Swallow" in a key.`, nil),
+			want:  want{to: rule, before: "Edit(text:swallow)"},
+		},
+		"a prompt with the folder in its heading": {
+			files: letters("Never run their tests twice.", nil),
+			want:  want{to: rule, phrase: "mail"},
+		},
+		"a prompt with an abbreviation that opens its row": {
+			files: letters("Hi.\n\n| On | Do |\n| --- | --- |\n| SMTP, DKIM | Read the guide |\n\n", nil),
+			want:  want{to: rule, phrase: "dkim"},
 		},
 		"an order that ends a sentence": {
 			files: letters("They have one shape — add fields in scripts too.", files{"scripts/send.ts": "x"}),

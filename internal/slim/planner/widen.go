@@ -45,7 +45,7 @@ func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 	if u.share(hasOrders) > 0 {
 		areas = p.withNeighbours(u, areas)
 	}
-	var perhaps []evidence.Area
+	perhaps := r.Settings(u.clues().Names)
 	if u.isTop(u.node) {
 		perhaps = append(perhaps, p.named(u.clues().Paths)...)
 	}

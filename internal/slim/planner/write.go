@@ -80,6 +80,7 @@ func (w *writer) move(p *planner, g *group) Move {
 			move.Keywords = union(move.Keywords, []string{name})
 			areas = p.repository.WithCheap(areas, p.repository.Bearers(name, areas), forTheRest)
 		}
+		move.Keywords = union(move.Keywords, p.folderNames(g))
 		move.Before = append(move.Before, p.onStrayNames(g, areas)...)
 	}
 	for _, area := range areas {

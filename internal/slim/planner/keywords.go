@@ -1,0 +1,126 @@
+package planner
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/slim"
+	"rulekeeper/internal/slim/evidence"
+)
+
+// keywords returns the short topics, or the one word of the first that the rest of the instructions seldom use.
+func (p *planner) keywords(topics []string) []string {
+	const (
+		maxWords = 3
+		seldom   = 5
+	)
+	var keywords []string
+	for _, word := range evidence.Words(topics[0]) {
+		if len(word) > len("the") && p.uses(word) <= seldom && !phrase.Filler.Has(word) && !phrase.Vague.Has(word) {
+			keywords = union(keywords, []string{word})
+		}
+	}
+	if len(keywords) > 1 {
+		keywords = nil // Together they are the topic, and apart they are any word.
+	}
+	for i, topic := range topics[:min(len(topics), maxWords)] {
+		words := evidence.Words(topic)
+		isFound := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(keywords, word) })
+		tells := slices.ContainsFunc(words, func(w string) bool { return !phrase.Filler.Has(w) && !phrase.Vague.Has(w) })
+		if !isFound && len(words) > 0 && (i == 0 || tells && len(words) > 1 && len(words) <= maxWords) {
+			keywords = append(keywords, strings.ToLower(topic))
+		}
+	}
+	return keywords
+}
+
+// uses returns how often a word in lower case occurs in the instructions.
+func (p *planner) uses(word string) int {
+	count := 0
+	for _, f := range p.files {
+		count += f.uses[word]
+	}
+	return count
+}
+
+// properNames returns the rare words for a brand or an abbreviation in a group's bans, or at the head of its orders.
+// A prompt that asks for the deed is likely to have them.
+func (p *planner) properNames(g *group) []string {
+	const most = 12
+	isNarrow := p.chance(g.place) < narrow
+	var names []string
+	for _, member := range g.pieces {
+		for _, block := range member.only(hasOrders).blocks {
+			for _, o := range block.orders {
+				if o.forbids && isNarrow {
+					_, rest, _ := strings.Cut(withoutCode(member.doc, o.Range), " ") // A sentence opens with a capital.
+					names = union(names, p.rare(capitalized(rest, member.doc.Text)))
+				}
+			}
+			if head := member.headOf(block); head != strings.ToUpper(head) {
+				abbreviations := slices.DeleteFunc(strings.Fields(head), func(w string) bool { return w != strings.ToUpper(w) })
+				names = union(names, capitalized(strings.Join(abbreviations, " "), member.doc.Text))
+			}
+		}
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return p.uses(name) > manyUses })
+	return names[:min(len(names), most)]
+}
+
+// headOf returns the heading above a block, and the first words of a row.
+func (f *file) headOf(block *node) string {
+	const longest = 120 // bytes
+	head := block.section().title
+	if block.kind == slim.Row {
+		cell, _, _ := strings.Cut(strings.TrimLeft(withoutCode(f.doc, block.Range), "| "), "|")
+		head += " " + cell[:min(len(cell), longest)]
+	}
+	return head
+}
+
+// folderNames returns the words in the headings above a group's orders that name a folder of its scope. A task on that
+// folder may begin with a command, and touch no file.
+func (p *planner) folderNames(g *group) []string {
+	if p.chance(g.place) >= narrow {
+		return nil
+	}
+	var names []string
+	for _, member := range g.pieces {
+		for _, block := range member.only(hasOrders).blocks {
+			for _, area := range member.areas {
+				name := path.Base(area.Folder)
+				if slices.Contains(evidence.Words(block.section().title), name) && !area.IsTests() {
+					names = union(names, []string{name})
+				}
+			}
+		}
+	}
+	return names
+}
+
+// manyUses is how often the instructions may use a word that is to stand for one topic.
+const manyUses = 15
+
+// rare returns those of some words that the instructions use seldom, but not just once, as they might any word.
+func (p *planner) rare(words []string) []string {
+	return slices.DeleteFunc(words, func(word string) bool { return p.uses(word) < 2 || p.uses(word) > manyUses })
+}
+
+// capitalized returns the proper names among some words, in lower case. The whole text never spells them so.
+func capitalized(words, text string) []string {
+	var found []string
+	for word := range strings.FieldsFuncSeq(words, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		lower := strings.ToLower(word)
+		// A longer word in capitals is shouted.
+		isAbbreviation := word == strings.ToUpper(word) && len(word) <= len("HTTP")
+		isName := lower != word && len(word) > len("an") && (isAbbreviation || strings.HasSuffix(word, lower[1:]))
+		isCommon := isOrder(lower) || phrase.Shouted.Has(lower) || phrase.Everyday.Has(lower)
+		if isName && !isCommon && !strings.Contains(text, " "+lower+" ") {
+			found = append(found, lower)
+		}
+	}
+	return found
+}
