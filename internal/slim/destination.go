@@ -10,6 +10,7 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/pattern"
 	"rulekeeper/internal/rules/trigger"
 )
@@ -182,7 +183,7 @@ func (to *Destination) addTriggers() {
 	}
 }
 
-func (s *Source) triggers() trigger.Set { return s.document.Header().Triggers() }
+func (s *Source) triggers() trigger.Set { return frontmatter.Read(s.RepairedHead()).Triggers() }
 
 func joined(set, more trigger.Set) trigger.Set {
 	return trigger.Set{

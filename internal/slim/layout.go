@@ -64,15 +64,16 @@ func (l *layout) emptiedText(source *Source) string {
 
 // openDraft starts a file with all that precedes its first piece.
 func (l *layout) openDraft(source *Source) *draft {
-	text := source.Markdown.Text
-	home := &draft{source: source, ending: edit.LineEnding(text), starts: map[pieceID]int{}, added: map[string]bool{}}
-	if len(source.Pieces) > 0 {
-		text = text[:source.Pieces[0].Start]
-	}
+	text := source.head()
+	ending := edit.LineEnding(source.Markdown.Text)
+	home := &draft{source: source, ending: ending, starts: map[pieceID]int{}, added: map[string]bool{}}
 	to := l.byFile[source]
 	if to == nil {
 		home.WriteString(text)
 		return home
+	}
+	if to.inPlace {
+		text = source.RepairedHead()
 	}
 	first := to.From[0]
 	if !strings.Contains(source.Markdown.Text, "\n") {

@@ -45,6 +45,10 @@ func (p *planner) divide(u unit, outer place) []piece {
 	if u.tokens == 0 {
 		return nil
 	}
+	if at := p.repaired(u); at.kind != nowhere {
+		u.stay(staysSmall)
+		return []piece{{unit: u, place: at}}
+	}
 	if why := p.mustStay(u); why != "" {
 		u.stay(why)
 		return nil
@@ -57,7 +61,41 @@ func (p *planner) divide(u unit, outer place) []piece {
 	for _, child := range u.node.children {
 		pieces = append(pieces, p.divide(u.unitAt(child), at)...)
 	}
-	return pieces
+	if u.isTop(u.node) || u.tokens > wholeSteps {
+		return pieces
+	}
+	return p.rejoin(u, pieces)
+}
+
+// rejoin makes one piece of those of a unit that gain next to nothing by being apart. Else the paragraphs of one
+// section would be scattered wherever a large scope takes several rules.
+func (p *planner) rejoin(u unit, pieces []piece) []piece {
+	const nextToNothing = 15 // tokens in the average task
+	var joined []piece
+	for _, next := range pieces {
+		at := slices.IndexFunc(joined, func(other piece) bool {
+			g := &group{place: other.place, pieces: []piece{other}, tokens: other.tokens}
+			return next.kind == withFiles && p.fits(g, next) && p.joiningCost(g, next) < nextToNothing
+		})
+		if at < 0 {
+			joined = append(joined, next)
+			continue
+		}
+		first := joined[at]
+		both := unit{file: u.file, node: u.node, blocks: slices.Concat(first.blocks, next.blocks)}
+		both.tokens = first.tokens + next.tokens
+		joined[at] = piece{unit: both, place: first.with(next.place)}
+	}
+	return joined
+}
+
+// repaired returns the place that a rule's header asks for in vain. A longer rule is divided once fix has scoped it.
+func (p *planner) repaired(u unit) place {
+	scope := u.meantScope
+	if u.node != u.root || !u.needsOnlyHeader() || u.tokens > p.maxRule || !slices.ContainsFunc(u.BaseFiles, scope.Has) {
+		return place{}
+	}
+	return place{kind: withFiles, patterns: scope.Written, why: "its header has this scope, but Claude Code reads none"}
 }
 
 // mustStay returns why every conversation needs a unit, if it does.
@@ -105,7 +143,7 @@ func (p *planner) isEveryday(u unit) bool {
 		everyday >= 2 && everyday*3 >= len(commands) && u.tokens <= tokensPerCommand*len(commands)
 }
 
-// isOverlarge reports whether a scoped rule costs so much that it is worth overruling its authors' scope.
+// isOverlarge reports whether a rule costs so much that it is worth overruling its authors' scope or grouping.
 func (p *planner) isOverlarge(f *file) bool { return f.File.Tokens > 2*p.maxRule }
 
 // placeOf weighs what a unit says for itself against where the text around it belongs.
@@ -125,7 +163,7 @@ func (p *planner) placeOf(u unit, outer place) place {
 		return outer
 	case outer.kind != nowhere && u.node.parent.kind == slim.Item && u.node.parent.head.Len() > longStep:
 		return outer // Each place would get a copy of the item's own text.
-	case outer.kind == withFiles && u.isRule && !u.isScoped && !hasSubject:
+	case outer.kind == withFiles && u.isRule && !u.isScoped && !hasSubject && (!isSection || !p.isOverlarge(u.file)):
 		return outer // The rule is on one topic, and is divided only for its size.
 	case outer.kind != nowhere && u.node.parent.hasSteps():
 		return outer // The steps are divided only for their size.

@@ -11,6 +11,7 @@ import (
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/frontmatter"
+	"rulekeeper/internal/rules/pattern"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/evidence"
 )
@@ -26,6 +27,7 @@ type file struct {
 	name        string          // relative to Base
 	subcommands map[string]bool // that its code spans call
 	allBlocks   []*node
+	meantScope  pattern.Scope // that its header has and the host ignores
 	// A main file is about the whole project. A rule or an import is about one topic.
 	isMain    bool
 	isRule    bool
@@ -52,6 +54,9 @@ func readFile(source *slim.Source) *file {
 		f.isPrivate = loaded.Kind == rules.LocalMD && !slices.Contains(source.BaseFiles, f.name)
 	}
 	f.isGlobal = f.isMeantGlobal()
+	if f.hasBrokenScope() {
+		f.meantScope = frontmatter.Read(source.RepairedHead()).Scope()
+	}
 	owned := generated(f.doc)
 	agentTalk := strings.Split(string(phrase.AgentTalk), ",")
 	f.uses = map[string]int{}

@@ -79,9 +79,15 @@ func (p *planner) judge(u unit) place {
 	isTop := u.isTop(u.node)
 	fitsTitle := isTop && found.TitleFit >= 0.3 || u.node.isSection() && found.TitleFit >= 0.7
 	isAboutCode := density >= minDensity || fitsTitle && density >= minDensity/4
-	if u.isScoped || u.isRule && !isTop {
-		// Someone gave this text its company, or its scope, so it takes more to part it from them.
-		isAboutCode = (!u.isScoped || p.isOverlarge(u.file)) && density >= sureDensity && found.Names >= featureNames
+	isDense := density >= sureDensity && found.Names >= featureNames
+	// Someone gave the text in a rule its company, or its scope, so it takes more to part it from them.
+	switch isInRule := u.isRule && !isTop; {
+	case u.isScoped:
+		isAboutCode = p.isOverlarge(u.file) && isDense
+	case isInRule && p.isOverlarge(u.file):
+		isAboutCode = density >= minDensity
+	case isInRule:
+		isAboutCode = isDense
 	}
 	if u.isMain && phrase.WorkTitle.Has(strings.ToLower(title)) {
 		isAboutCode = density >= sureDensity

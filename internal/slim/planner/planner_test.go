@@ -303,6 +303,15 @@ func TestPlaces(t *testing.T) {
 			files: main("## Letters (`src/mail/`)\n\nKEY\n" + story(30) + "Never commit a letter.\n"),
 			want:  want{to: ".claude/rules/letters.md", notBefore: commitCall},
 		},
+		"a broken header has its authors' scope": {
+			files: files{".claude/rules/money.md": "---\npaths:\n  - **/*.py\n---\nKEY " + strings.Repeat(money, 9)},
+			want:  want{to: ".claude/rules/money.md", loads: "tools/a.py", skips: "src/money/a.ts"},
+		},
+		"the sections of a very long rule have their own places": {
+			files: files{".claude/rules/notes.md": "# Notes\n\n## Sums\n\n" + strings.Repeat(money, 450) +
+				"\n## Post\n\nKEY " + strings.Repeat("`sendLetter`, `LetterBody`, `queueLetter`.\n", 3) + story(14)},
+			want: want{to: ".claude/rules/notes-post.md", loads: "src/mail/a.ts", skips: "src/money/a.ts"},
+		},
 		"a commit that is named in passing is no trigger": {
 			files: main("## Releases\n\nAlways tag the last commit. KEY\n" + story(30)),
 			want:  want{to: ".claude/rules/releases.md", notBefore: commitCall},
@@ -325,7 +334,11 @@ func TestPlaces(t *testing.T) {
 			want:  want{stays: staysOrder},
 		},
 		"a header that fix repairs": {
-			files: files{".claude/rules/money.md": "---\npaths:\n  - **/*.ts\n---\nKEY " + strings.Repeat(money, 9)},
+			files: files{".claude/rules/money.md": "Paths: tools/**\n\nKEY " + strings.Repeat(money, 9)},
+			want:  want{stays: staysBroken},
+		},
+		"a broken header that names no file": {
+			files: files{".claude/rules/money.md": "---\npaths:\n  - **/*.rs\n---\nKEY " + strings.Repeat(money, 9)},
 			want:  want{stays: staysBroken},
 		},
 		"a long introduction is not copied to two places": {
@@ -427,6 +440,22 @@ func TestAlternativesAreSwitchedOnWithTheFewestOrdersFirst(t *testing.T) {
 	if fate(t, plan, instructions, "TALE").To != ".claude/rules/origins.md" ||
 		fate(t, plan, instructions, "RULE").To != "" {
 		t.Errorf("want the tale alone to move, got %+v", plan.Moves)
+	}
+}
+
+func TestAScopeThatTakesSeveralRulesKeepsEachSectionInOne(t *testing.T) {
+	const sections = 6
+	text := top
+	for i := range sections {
+		text += fmt.Sprintf("## Letters of kind %d (`src/mail/`)\n", i) + story(40) + story(8) + story(25) + story(5)
+	}
+	plan := propose(t, open(t, files{"CLAUDE.md": text}), 0)
+	pieces := 0
+	for _, move := range plan.Moves {
+		pieces += len(move.Pieces)
+	}
+	if len(plan.Moves) < 2 || pieces != sections {
+		t.Errorf("want %d pieces in several rules, got %+v", sections, plan.Moves)
 	}
 }
 

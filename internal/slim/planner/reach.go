@@ -78,8 +78,8 @@ func (f *file) whyUnreached(o order, move Move, repository *evidence.Repository)
 	switch {
 	case len(paths)+len(move.Before) == 0:
 		return "it would load only when someone asks for it"
-	case f.isScoped:
-		return "" // It waited for a file before, too.
+	case f.isScoped || len(paths) > 0 && slices.Equal(paths, f.meantScope.Written):
+		return "" // Its authors had it wait for a file, too.
 	case o.isConduct:
 		return "it is about the conversation or about every task, which no file or call announces"
 	}

@@ -65,7 +65,8 @@ func (w *writer) addAlternatives(p *planner, u unit) {
 func (w *writer) move(p *planner, g *group) Move {
 	move := Move{Paths: g.patterns, Keywords: g.keywords, Tokens: g.tokens, Why: g.why, Doubt: g.doubt}
 	givesOrders := func(member piece) bool { return member.ordering() > maxOrdering }
-	if g.kind == withFiles && p.chance(g.place) < narrow && slices.ContainsFunc(g.pieces, givesOrders) {
+	isGuess := g.kind == withFiles && len(g.patterns) == 0
+	if isGuess && p.chance(g.place) < narrow && slices.ContainsFunc(g.pieces, givesOrders) {
 		move.Doubt = cmp.Or(move.Doubt, "Do its orders hold for other files too?")
 	}
 	move.Before = slices.DeleteFunc(slices.Clone(g.before), func(call string) bool {
@@ -75,7 +76,7 @@ func (w *writer) move(p *planner, g *group) Move {
 		})
 	})
 	areas := p.repository.Tidy(g.areas, patternPrice/float64(g.tokens))
-	if g.kind == withFiles && len(g.patterns) == 0 && !g.pieces[0].isScoped {
+	if isGuess && !g.pieces[0].isScoped {
 		for _, name := range p.properNames(g) {
 			move.Keywords = union(move.Keywords, []string{name})
 			areas = p.repository.WithCheap(areas, p.repository.Bearers(name, areas), forTheRest)
