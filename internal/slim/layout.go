@@ -1,7 +1,6 @@
 package slim
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -103,12 +102,10 @@ func (l *layout) writeOwn(source *Source) {
 				home.notes = append(home.notes, sign.written)
 			}
 		}
-		if l.needsPointer(id) {
-			heading := source.headingOf(i)
-			to := l.targets[id]
-			if home.isNew(fmt.Sprint(heading, to.Path)) {
-				home.notes = append(home.notes, source.pointer(to, heading == i))
-			}
+		if l.pointers[id] {
+			note := source.pointer(l.targets[id], source.headingOf(i) == i)
+			home.isNew(note)
+			home.notes = append(home.notes, note)
 		}
 	}
 	home.flush(&home.notes)

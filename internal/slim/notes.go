@@ -16,6 +16,9 @@ func (o *Outcome) Notes() []string {
 	if o.placement.noMap != nil {
 		note("The map is not written: %v.", o.placement.noMap)
 	}
+	if test := o.firstTest(); test != "" {
+		note("Run your tests: %s names a file that loses text, and may look for it there.", test)
+	}
 	for _, to := range o.Destinations {
 		if to.Document {
 			continue

@@ -24,6 +24,7 @@ type placement struct {
 	targets      map[pieceID]*Destination // of the pieces that leave their file
 	remains      map[pieceID]bool         // the pieces that their own file keeps, if only as context
 	unimported   map[string]bool          // the paths that are no longer imported
+	pointers     map[pieceID]bool         // the pieces that leave a line on where they went
 
 	shared      []string            // the destinations that git will not ignore, relative to the root
 	ignoreLines map[string][]string // by the .gitignore that gains them
@@ -40,6 +41,7 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 		targets:     map[pieceID]*Destination{},
 		remains:     map[pieceID]bool{},
 		unimported:  map[string]bool{},
+		pointers:    map[pieceID]bool{},
 		ignoreLines: map[string][]string{},
 	}
 	for _, step := range plan.Steps {
@@ -76,8 +78,9 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 	}
 	// A heading stays above what stands in for a piece.
 	for _, source := range p.origins {
+		p.findPointers(source)
 		for i := range source.Pieces {
-			if p.needsPointer(source.id(i)) || len(p.lastingImports(source.id(i))) > 0 {
+			if p.pointers[source.id(i)] || len(p.lastingImports(source.id(i))) > 0 {
 				p.keep(source.id(source.headingOf(i)))
 			}
 		}
@@ -137,11 +140,25 @@ func (p *placement) keep(id pieceID) {
 	}
 }
 
-// needsPointer reports whether a piece goes to a document, and does not just follow the heading above it.
-func (p *placement) needsPointer(id pieceID) bool {
-	to := p.targets[id]
-	followsHeading := p.targets[id.id(id.headingOf(id.piece().Parent))] == to
-	return to != nil && to.Document && !followsHeading && !p.unimported[id.Path]
+// findPointers notes the first piece under each heading that goes to a document. That serves the subsections too.
+func (p *placement) findPointers(source *Source) {
+	type pointer struct {
+		heading int
+		to      *Destination
+	}
+	seen := map[pointer]bool{}
+	for i := range source.Pieces {
+		to := p.targets[source.id(i)]
+		if to == nil || !to.Document || p.unimported[source.Path] {
+			continue
+		}
+		isServed := false
+		for above := i; above >= 0; above = source.Pieces[above].Parent {
+			isServed = isServed || seen[pointer{heading: source.headingOf(above), to: to}]
+		}
+		p.pointers[source.id(i)] = !isServed
+		seen[pointer{heading: source.headingOf(i), to: to}] = true
+	}
 }
 
 func (p *placement) add(step Step) error {

@@ -88,6 +88,16 @@ func (o *Outcome) Referrers() []Referrer {
 	return slices.Concat(found...)
 }
 
+// firstTest returns the first of the project's tests that names a file which loses a section, if any.
+func (o *Outcome) firstTest() string {
+	for _, path := range o.placement.referrers {
+		if name := o.After.Show(path); !lint.IsMarkdown(path) && strings.Contains(strings.ToLower(name), "test") {
+			return name
+		}
+	}
+	return ""
+}
+
 func (o *Outcome) referrersIn(path string) []Referrer {
 	var found []Referrer
 	text, _ := o.After.Read(path) // Nobody can follow a reference in an unreadable file either.

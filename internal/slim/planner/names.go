@@ -110,7 +110,9 @@ func (p *planner) label(member piece, held map[*node]int) string {
 		if above == member.root && !member.isMain && member.kind != inDocument && (isMost || member.kind != withFiles) {
 			return member.fileTopic()
 		}
-		if !member.isTop(above) && isMost && (label == "" || member.kind != inDocument) {
+		// A document is called after the lowest heading above most of it.
+		fitsDocument := label == "" && held[above]*2 > held[member.root]
+		if !member.isTop(above) && isMost && (member.kind != inDocument || fitsDocument) {
 			label = cmp.Or(shorten(above.title), member.opening(above), label)
 		}
 	}
