@@ -34,6 +34,10 @@ const (
 	// AllCode makes it hold for every source file.
 	AllCode List = "all code,any code,all source,any source,source code,every file,all files,any file,every module," +
 		"every function,after making changes,after chang*,after modif*,after edit*,after any change"
+	// Elsewhere makes a ban hold for every source file.
+	Elsewhere List = "elsewhere,anywhere else,nowhere else,any other file,any other module"
+	// Keeping forbids the removal of files.
+	Keeping List = "never delete,not delete,don't delete,not be deleted,never be deleted,non-deletion"
 	// InTests makes it hold for them.
 	InTests List = "in tests,in a test,in any test,in unit tests,tests must,test must,tests should," +
 		"new test,new tests,writing tests"

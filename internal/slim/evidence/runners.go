@@ -50,11 +50,17 @@ func Through(recipes []Recipe, triggers []string) []string {
 	}
 	for i := 0; i < len(calls); i++ {
 		for _, recipe := range recipes {
-			if phrase.Index(recipe.text, calls[i]) >= 0 && !slices.Contains(calls, recipe.call) {
+			if recipe.mayMake(calls[i]) && !slices.Contains(calls, recipe.call) {
 				calls = append(calls, recipe.call)
 				found = append(found, recipe.triggers...)
 			}
 		}
 	}
 	return found
+}
+
+// mayMake reports whether a recipe makes a call. A script behind a name such as ci is taken to make all everyday ones.
+func (r Recipe) mayMake(call string) bool {
+	runsAll := strings.Contains(r.text, ".sh") && phrase.List("ci,check,verify,test*").In(r.call)
+	return phrase.Index(r.text, call) >= 0 || runsAll && IsEveryday(call)
 }

@@ -20,3 +20,13 @@ func TestThrough(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAScriptBehindCIMayRunTheTests(t *testing.T) {
+	recipes := Recipes("ci-local:\n\t./run.sh\nicons:\n\t./draw.sh\n", "")
+	if got := Through(recipes, []string{"Bash(go test *)"}); !slices.Equal(got, []string{"Bash(make ci-local *)"}) {
+		t.Errorf("got %q", got)
+	}
+	if got := Through(recipes, []string{"Bash(npm publish *)"}); len(got) > 0 {
+		t.Errorf("got %q", got)
+	}
+}

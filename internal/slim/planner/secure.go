@@ -85,7 +85,7 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 	words := withoutCode(u.doc, o.Range)
 	if languages := evidence.LanguageAreas(words); len(languages) > 0 && phrase.List("file,files").In(words) {
 		more = append(more, languages...)
-	} else if len(o.paths) == 0 && phrase.AllCode.In(words) {
+	} else if len(o.paths) == 0 && phrase.AllCode.In(words) || o.forbids && phrase.Elsewhere.In(words) {
 		more = append(more, r.Sources()...)
 	}
 	if at.kind == withFiles {
@@ -176,10 +176,19 @@ func (f *file) callsAround(block *node) place {
 	if phrase.Spawning.In(text) && phrase.Agent.In(text) {
 		at.before = []string{"Agent"}
 	}
+	title := block.section().title
+	// The steps of a deed hold no word of an order, and may stand in a text on something else.
+	deeds := withoutCommit(callsOfDeeds(title))
+	shown := withoutCommit(evidence.Triggers(block.clues))
+	if slices.ContainsFunc(shown, func(call string) bool { return slices.Contains(deeds, call) }) {
+		at.before = union(at.before, shown)
+	}
 	if !hasOrders(block) {
 		return at
 	}
-	title := block.section().title
+	if len(block.clues.Paths) > 0 && phrase.Keeping.In(text) {
+		at.before = union(at.before, []string{"Bash(git rm *)", "Bash(rm *)"})
+	}
 	// In Korean a particle joins the last word.
 	words := strings.FieldsFunc(title, func(r rune) bool { return r <= ' ' || r > '~' })
 	for i := 1; i < len(words); i++ {
@@ -203,8 +212,10 @@ func (f *file) callsAround(block *node) place {
 func (p *planner) named(paths []string) []evidence.Area {
 	var areas []evidence.Area
 	for _, written := range paths {
-		if area, ok := p.repository.Named(written); ok {
-			areas = append(areas, area)
+		for _, spelled := range append([]string{written}, evidence.Alternatives(written)...) {
+			if area, ok := p.repository.Named(spelled); ok {
+				areas = append(areas, area)
+			}
 		}
 	}
 	return areas

@@ -121,6 +121,22 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: workspace,
 			want:  want{to: ".claude/rules/money.md", loads: "apps/new/a.rb", skips: "src/web/a.ts"},
 		},
+		"the files that braces stand for": {
+			files: letters("Never edit `keep.{h,c}` alone.", files{"tools/keep.h": "x", "tools/keep.c": "x"}),
+			want:  want{to: rule, loads: "tools/keep.c", skips: "src/web/a.ts"},
+		},
+		"all code, for what is banned elsewhere": {
+			files: letters("Do not import `smtp` elsewhere.", nil),
+			want:  want{to: rule, loads: "src/web/new.ts", skips: "roles/lead.md"},
+		},
+		"the removal of what is to be kept": {
+			files: letters("Never delete `src/mail/a.ts`.", nil),
+			want:  want{to: rule, before: "Bash(git rm *)"},
+		},
+		"the commands of a deed beneath it": {
+			files: letters("Hello.\n\n### A release\n\n```sh\ngit tag v1\nmake ship\n```\n", nil),
+			want:  want{to: rule, before: "Bash(make ship *)"},
+		},
 		"the README": {
 			files: letters("Keep the README in step with them.", files{"README.md": "x"}),
 			want:  want{to: rule, loads: "README.md"},

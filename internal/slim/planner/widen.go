@@ -2,6 +2,7 @@ package planner
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"rulekeeper/internal/phrase"
@@ -45,10 +46,7 @@ func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 	if u.share(hasOrders) > 0 {
 		areas = p.withNeighbours(u, areas)
 	}
-	perhaps := r.Settings(u.clues().Names)
-	if u.isTop(u.node) {
-		perhaps = append(perhaps, p.named(u.clues().Paths)...)
-	}
+	perhaps := slices.Concat(r.Settings(u.clues().Names), p.named(u.clues().Paths))
 	for _, block := range u.only(hasOrders).blocks {
 		perhaps = append(perhaps, r.Tops(u.doc.Slice(block.Range))...)
 		for _, o := range block.orders {

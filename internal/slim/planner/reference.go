@@ -1,0 +1,52 @@
+package planner
+
+import (
+	"strings"
+
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/slim"
+	"rulekeeper/internal/slim/evidence"
+)
+
+// A reference holds few orders, and is worth a rule from some size on: tables and samples sooner than prose.
+const (
+	maxOrderShare = 0.35
+	minListing    = 200 // tokens
+	minProse      = 800
+)
+
+func hasOrders(block *node) bool { return len(block.orders) > 0 }
+
+// isPlainReference reports whether a unit is looked up though it names code: by its title, or as a tree of files.
+func (u unit) isPlainReference(title string) bool {
+	isTree := func(block *node) bool { return strings.Count(u.doc.Slice(block.Range), "├") > 5 }
+	return u.tokens >= minListing && u.share(hasOrders) <= maxOrderShare &&
+		(phrase.ReferenceTitle.In(title) || u.share(isTree) > 0.7)
+}
+
+// isReference reports whether a unit has few orders, and is mostly tables, samples and links, or long. Only in English
+// is a bare imperative seen as an order, so other prose stays.
+func (u unit) isReference() bool {
+	listed := u.share(func(block *node) bool {
+		hasSample := len(markdown.Within(u.doc.Fences, block.Range)) > 0
+		return hasSample || block.kind == slim.Row || block.kind == slim.Item && len(block.clues.Paths) > 0
+	})
+	const tokensPerArticle = 100
+	isEnglish := strings.Count(u.doc.Slice(u.node.Range), " the ")*tokensPerArticle > u.tokens
+	return u.share(hasOrders) <= maxOrderShare &&
+		(u.tokens >= minListing && listed >= 0.6 || u.tokens >= minProse && isEnglish)
+}
+
+func (u unit) asReference() place {
+	isRow := func(block *node) bool { return block.kind == slim.Row }
+	if phrase.InventoryTitle.In(u.titleOf(u.node)) && u.share(isRow) >= 0.4 && u.tokens >= minProse {
+		return place{kind: inDocument, why: "it is a record, to be searched"}
+	}
+	return place{
+		kind:   onRequest,
+		before: frequent(evidence.Triggers(u.clues()), 2),
+		why:    "it is a reference, and gives no order",
+		doubt:  "Is this needed only when its topic comes up?",
+	}
+}

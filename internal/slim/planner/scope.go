@@ -1,0 +1,133 @@
+package planner
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/slim/evidence"
+)
+
+// areasOf returns a unit's scope. A description belongs with the code that it describes. A rule names that code only as
+// an example, and holds wherever the like may be written.
+func (u unit) areasOf(found evidence.Finding) []evidence.Area {
+	areas := found.Areas()
+	if u.isTop(u.node) {
+		return areas
+	}
+	isFeature := found.Names >= featureNames
+	ordering := u.ordering()
+	opensWithOrder := slices.ContainsFunc(u.blocks[0].orders, func(o order) bool { return o.isGeneral })
+	if !u.node.isEntry() && (ordering > 2*maxOrdering || !isFeature && (ordering > maxOrdering || opensWithOrder)) {
+		areas = found.Wide()
+	} else if home := found.Home(ordering <= maxOrdering || isFeature); len(home) > 0 &&
+		(u.node.isBlock() || u.tokens <= wholeSection || ordering <= maxOrdering) {
+		areas = home
+	} else if ordering <= maxOrdering {
+		areas = found.Core()
+	}
+	tops := map[string]bool{}
+	for _, area := range areas {
+		top, _, _ := strings.Cut(area.Folder, "/")
+		tops[top] = true
+	}
+	const scattered = 5
+	if len(tops) > scattered || len(tops) == scattered && !isFeature {
+		return nil // It points to places all over the repository.
+	}
+	return areas
+}
+
+// ofFeature narrows the scope of a long text on one feature, where no folder holds that feature alone.
+func (p *planner) ofFeature(u unit, found evidence.Finding, title string, areas []evidence.Area) []evidence.Area {
+	const (
+		manyNames = 18
+		often     = 0.3
+		muchLess  = 0.6
+	)
+	r := p.repository
+	if u.isScoped || u.node.isEntry() || found.Names < manyNames || u.ordering() > 2*maxOrdering ||
+		r.Chance(areas) < often {
+		return areas
+	}
+	feature := found.Feature(title)
+	if len(feature) == 0 || r.Chance(feature) > muchLess*r.Chance(areas) {
+		return areas
+	}
+	return r.WithCheap(feature, slices.Concat(p.named(u.clues().Paths), areas), forSubfolders)
+}
+
+// namesake returns the files that a rule's name alone stands for, as migrations.md does for the folders of that name.
+func (p *planner) namesake(u unit) []evidence.Area {
+	name := strings.TrimSuffix(path.Base(u.name), ".md")
+	if !phrase.Among(name, "migrations frontend backend") {
+		return nil
+	}
+	return p.repository.Folders(name)
+}
+
+// ofKind corrects the scope of a text on tests or components. The code that it names is what those use.
+func (p *planner) ofKind(u unit, areas []evidence.Area) []evidence.Area {
+	title := u.titleOf(u.node)
+	switch {
+	case phrase.TestTitle.In(title) && !phrase.TestDemand.In(u.doc.Slice(u.node.Range)):
+		return p.repository.Tests(areas)
+	case phrase.TestTitle.In(title):
+		return evidence.Union(areas, p.repository.Tests(areas)...)
+	case phrase.ViewTitle.In(title) && u.isRule && u.isTop(u.node):
+		return evidence.Union(areas, p.repository.Views()...)
+	}
+	return areas
+}
+
+// subject returns the place that a unit names for itself: by a path in its heading, in a first sentence that says so
+// or at the start of an entry, or by lying among the code.
+func (p *planner) subject(u unit) place {
+	if area, ok := p.repository.Around(u.name); ok && u.isTop(u.node) && !u.isMain && !u.isRule {
+		return place{areas: []evidence.Area{area}, isSubject: true, why: "it lies in that folder"}
+	}
+	var opening markdown.Range
+	marker := markdown.Range{Start: u.node.Start, End: min(u.node.Start+len("100. **["), u.node.End)}
+	if spans := markdown.Within(u.doc.CodeSpans, marker); u.node.isEntry() && len(spans) > 0 {
+		opening = spans[0].Range
+	} else if u.node.isSection() {
+		opening = u.node.head
+	}
+	paths := evidence.Read(u.doc, opening).Paths
+	if u.node.isSection() && u.node.head.Len() > 0 && (!u.isMain || !u.isTop(u.node)) {
+		paths = append(paths, u.scopingPaths(markdown.Range{Start: u.node.head.End, End: u.blocks[0].End})...)
+	}
+	var at place
+	for _, written := range paths {
+		area, ok := p.repository.Named(written)
+		if !ok || evidence.IsScript(written) {
+			continue
+		}
+		// What holds for a file often holds for the next one beside it, unless many tasks would pay for that.
+		const seldom = 0.15
+		beside := evidence.Area{Folder: area.Folder, Flat: true}
+		if area.Name != "" && area.Folder != "." && p.repository.Chance([]evidence.Area{beside}) < seldom {
+			area = beside
+		}
+		at.areas = evidence.Union(at.areas, area)
+		at.isSubject = u.node.isEntry() || u.ordering() <= 2*maxOrdering
+		at.why = "it opens with `" + written + "`"
+	}
+	return at
+}
+
+// scopingPaths returns the paths in the first sentence of a range, if it opens with one or says what it is for.
+func (f *file) scopingPaths(within markdown.Range) []string {
+	first := sentences(f.doc, within)
+	if len(first) == 0 || strings.TrimSpace(f.doc.Text[within.Start:first[0].Start]) != "" {
+		return nil
+	}
+	text := f.doc.Slice(first[0])
+	start, _ := phrase.Placing.Find(strings.ToLower(text))
+	if start == 0 || phrase.Scoping.In(text) && !phrase.Excepting.In(text) {
+		return evidence.Read(f.doc, first[0]).Paths
+	}
+	return nil
+}
