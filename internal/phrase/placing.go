@@ -6,18 +6,21 @@ const (
 	Forbidding List = "never,do not,don't,don’t,must not,may not,shall not,should not,avoid,forbidden,prohibit*," +
 		"not allowed,no merg*,❌,⛔,🚫,niemals,nie,verboten,darf nicht,jamais,interdit,nunca,prohibido,proibido," +
 		"vietato,nigdy,no puedes,no debe*,não deve*,ne pas,不许,不可," +
-		"никогда,нельзя,запрещ*,禁止,ないこと,ないで,しない。,せない。,てはいけ,てはなら,不要,不得,不许,不能,严禁,금지,하지 마,하지 않"
+		"никогда,нельзя,запрещ*,ніколи,не можна,заборон*,nooit,aldrig,aldri,nikdy,asla,yasak*,jangan,dilarang," +
+		"không được,không bao giờ,れない。,れない、,わない。,わない、,はng,は ng,禁止,ないこと,ないで,しない。,せない。,てはいけ,てはなら,不要,不得,不许,不能,严禁,금지,하지 마,하지 않"
 	Obliging List = "must,always,shall,should,mandatory,make sure,ensure,be sure,need to,have to,is required," +
 		"are required,required before,requires,in sync,every time you,each time you,and ask," +
 		"important,critical,[hard],[ ],⚠,muss,müssen,immer,wichtig,pflicht,doit,doivent,toujours,debe*," +
-		"siempre,deve,devem,sempre,musi,zawsze,należy,всегда,долж*,обязательно,必ず,必須,こと。,ください,べき,必须," +
+		"siempre,deve,devem,sempre,obligatori*,obligatoire*,obrigatóri*,musi,zawsze,należy,всегда,долж*,обязательно," +
+		"завжди,обов'язков*,мусить,altijd,moet,alltid,måste,vždy,musí,zorunlu,harus,wajib,selalu,luôn,bắt buộc," +
+		"are read-only,必ず,必須,こと。,ください,べき,必须," +
 		"务必,一律,应当,只在,只能,반드시,해야,필수"
 	// Recalling says what did not happen, and forbids nothing.
 	Recalling List = "had never,has never,have never,was never,were never,had always,was always,were always"
 	// Imperative words make an order of a sentence that they open.
 	Imperative List = "use,run,add,keep,fix,write,ask,stop,prefer,check,read,update,create,follow,verify,call,put," +
 		"search,suggest,treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave," +
-		"reuse,only,no,before,after,when,whenever,if,be,review,wrap,validate,implement,define,place,prefix"
+		"reuse,only,no,before,after,when,whenever,if,be,review,wrap,validate,implement,define,place,prefix,не"
 	// PlainImperative words do so for a later clause too, where the others are more often nouns.
 	PlainImperative List = "use,add,keep,prefer,update,follow,put,treat,do,make,reuse,invoke"
 	// Conduct concerns the conversation, which comes before any file or call.
@@ -36,6 +39,9 @@ const (
 		"every function,after making changes,after chang*,after modif*,after edit*,after any change"
 	// Elsewhere makes a ban hold for every source file.
 	Elsewhere List = "elsewhere,anywhere else,nowhere else,any other file,any other module"
+	// Depending makes it hold for the manifests, and for the commands that add a package.
+	Depending List = "new dep*,deps,runtime dependenc*,external dependenc*,add dependenc*,adding dependenc*," +
+		"a dependency,new package*,new librar*,依存追加,依存パッケージ,新增依赖,의존성"
 	// Keeping forbids the removal of files.
 	Keeping List = "never delete,not delete,don't delete,not be deleted,never be deleted,non-deletion"
 	// InTests makes it hold for them.
@@ -43,6 +49,7 @@ const (
 		"new test,new tests,writing tests"
 	// Beforehand puts something before a deed.
 	Beforehand List = "before opening,before pushing,before merging,before committing,before releasing," +
+		"before every,before each,before any," +
 		"before changing,before editing,before touching,before modifying,before adding,before removing"
 	// Showing makes it hold where things are shown to people.
 	Showing List = "user-facing,user-visible,any surface,no surface,every surface,each surface,or surface," +

@@ -83,7 +83,7 @@ const (
 	Part  List = "section*,search*,grep,rg,head,tail,line,lines,only,relevant,part,entry,offset,limit,skim,§,md#"
 	Whole List = "every line,all lines,every section,all sections,in full,in its entirety,top to bottom"
 
-	Subagent List = "subagent*,sub-agent*"
+	Subagent List = "subagent*,sub-agent*,субагент*,сабагент*,サブエージェント,子代理,서브에이전트"
 	Agent         = "agent,agents," + Subagent
 	// A sentence with LaunchCap and Launches sets a limit, as does one with AnswerCap and Answers, unless it has NoCap.
 	LaunchCap List = "at most,no more than,more than,up to,max,maximum,cap,capped,limit*,at a time,batches of," +

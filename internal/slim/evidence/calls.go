@@ -20,7 +20,10 @@ const (
 		"case,esac,else,while,set,test,wc,python,python3,node,bash,sh,curl,sudo,git status,git diff,git log,git show," +
 		"git rev-parse,git grep,git ls-files"
 	// These open a line of code as a program opens a command.
-	keywords      = "import from use const let var def fn func pub async await return new type class"
+	keywords = "import from use const let var def fn func pub async await return new type class"
+	// These act on another machine, or name a script that does.
+	remoteWords = "rsync,ssh,scp,kubectl,helm,terraform,aws,gcloud,az,vercel,wrangler,supabase,psql,eas,fly,flyctl," +
+		"firebase,heroku,railway,netlify,deploy*,publish,prod,secret*"
 	everydayWords = "build,test*,lint*,install,dev,check,format,fmt,typecheck,pytest,ruff,mypy,tsc,compile,setup,vet"
 	hostTools     = "AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree WebFetch WebSearch " +
 		"SendMessage TaskCreate TodoWrite ScheduleWakeup CronCreate NotebookEdit"
@@ -146,8 +149,7 @@ func AtHome(clues Clues) []string {
 // Remote returns the triggers for the commands among some clues that act on another machine, as a deployment's do.
 func Remote(clues Clues) []string {
 	return slices.DeleteFunc(Triggers(clues), func(call string) bool {
-		program, _, _ := strings.Cut(strings.TrimPrefix(call, "Bash("), " ")
-		return !phrase.Among(program, "rsync ssh scp kubectl helm terraform aws gcloud az vercel wrangler")
+		return !phrase.List(remoteWords).In(call)
 	})
 }
 

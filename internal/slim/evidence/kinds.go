@@ -37,7 +37,7 @@ func (r *Repository) Tests(areas []Area) []Area {
 // Views returns the kinds of file that components are used in.
 func (r *Repository) Views() []Area {
 	var areas []Area
-	for _, name := range []string{"*.tsx", "*.jsx", "*.vue", "*.svelte"} {
+	for _, name := range []string{"*.tsx", "*.jsx", "*.vue", "*.svelte", "*.astro"} {
 		if len(r.locate(name)) > 0 {
 			areas = append(areas, Area{Folder: ".", Name: name})
 		}

@@ -64,3 +64,22 @@ func (r Recipe) mayMake(call string) bool {
 	runsAll := strings.Contains(r.text, ".sh") && phrase.List("ci,check,verify,test*").In(r.call)
 	return phrase.Index(r.text, call) >= 0 || runsAll && IsEveryday(call)
 }
+
+// Dependencies returns the areas of the project's manifests, and the triggers for the commands that add to them.
+func (r *Repository) Dependencies() (areas []Area, triggers []string) {
+	for _, manager := range []string{
+		"package.json,npm install,npm i,pnpm add,yarn add,bun add", "pyproject.toml,uv add,poetry add,pip install",
+		"requirements.txt,pip install", "Cargo.toml,cargo add", "go.mod,go get", "composer.json,composer require",
+		"Gemfile,bundle add", "*.csproj,dotnet add", "pom.xml", "build.gradle", "build.gradle.kts", "CMakeLists.txt",
+	} {
+		fields := strings.Split(manager, ",")
+		if len(r.locate(fields[0])) == 0 {
+			continue
+		}
+		areas = append(areas, Area{Folder: ".", Name: fields[0]})
+		for _, command := range fields[1:] {
+			triggers = append(triggers, "Bash("+command+" *)")
+		}
+	}
+	return areas, triggers
+}

@@ -14,6 +14,7 @@ const (
 	minRule    = 200 // tokens
 	minSection = 150 // A whole section with a clear place is worth a rule sooner.
 	minRemnant = 500 // What an earlier run has left takes more.
+	ownName    = 500 // From here on a topic is not filed under the name of another.
 	maxAreas   = 12
 )
 
@@ -123,6 +124,8 @@ func (p *planner) fits(g *group, next piece) bool {
 	}
 	isSameTopic := first.topic() == next.topic()
 	switch {
+	case !isSameTopic && min(g.tokens, next.tokens) >= ownName:
+		return false
 	case g.kind == beforeCalls:
 		return slices.ContainsFunc(next.before, func(call string) bool { return slices.Contains(g.before, call) })
 	case g.kind != withFiles || len(g.patterns)+len(next.patterns) > 0:

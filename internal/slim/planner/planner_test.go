@@ -312,6 +312,10 @@ func TestPlaces(t *testing.T) {
 				"\n## Post\n\nKEY " + strings.Repeat("`sendLetter`, `LetterBody`, `queueLetter`.\n", 3) + story(14)},
 			want: want{to: ".claude/rules/notes-post.md", loads: "src/mail/a.ts", skips: "src/money/a.ts"},
 		},
+		"two long topics on one folder keep their names": {
+			files: main("## Letters (`src/mail/`)\n" + story(40) + "## Stamps (`src/mail/`)\n\nKEY\n" + story(30)),
+			want:  want{to: ".claude/rules/stamps.md"},
+		},
 		"a commit that is named in passing is no trigger": {
 			files: main("## Releases\n\nAlways tag the last commit. KEY\n" + story(30)),
 			want:  want{to: ".claude/rules/releases.md", notBefore: commitCall},

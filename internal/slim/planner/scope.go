@@ -76,7 +76,7 @@ func (p *planner) ofKind(u unit, areas []evidence.Area) []evidence.Area {
 		return p.repository.Tests(areas)
 	case phrase.TestTitle.In(title):
 		return evidence.Union(areas, p.repository.Tests(areas)...)
-	case phrase.ViewTitle.In(title) && u.isRule && u.isTop(u.node):
+	case phrase.ViewTitle.In(title) && (u.isRule && u.isTop(u.node) || u.ordering() > maxOrdering):
 		return evidence.Union(areas, p.repository.Views()...)
 	}
 	return areas

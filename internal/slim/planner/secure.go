@@ -25,12 +25,17 @@ func (p *planner) secure(u unit, at place) place {
 		for _, o := range block.orders {
 			at.before = union(at.before, slices.Concat(o.forbidden, o.occasions, evidence.Through(p.recipes, o.barred)))
 			at.areas = p.areasOfOrder(u, o, at)
+			if phrase.Depending.In(u.doc.Slice(o.Range)) {
+				manifests, calls := p.repository.Dependencies()
+				at = at.with(place{areas: manifests, before: calls})
+			}
 		}
 		at = at.with(u.callsAround(block))
 		at.areas = evidence.Union(at.areas, p.areasAround(u, block, at)...)
 	}
 	if u.share(hasOrders) > 0 {
-		at.before = union(at.before, evidence.Remote(u.clues()))
+		remote := evidence.Remote(u.clues())
+		at.before = union(at.before, slices.Concat(remote, evidence.Through(p.recipes, remote)))
 	}
 	if at.kind == withFiles && !u.isScoped {
 		at.areas = p.widenInDoubt(u, at)

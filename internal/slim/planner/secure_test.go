@@ -137,6 +137,23 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: letters("Hello.\n\n### A release\n\n```sh\ngit tag v1\nmake ship\n```\n", nil),
 			want:  want{to: rule, before: "Bash(make ship *)"},
 		},
+		"the manifests, for an order on dependencies": {
+			files: letters("Never bring in a new library for them.", nil),
+			want:  want{to: rule, loads: "new/package.json", skips: "go.mod", before: "Bash(npm install *)"},
+		},
+		"a script that runs the deployment beside it": {
+			files: letters("Always sign them.\n\n```sh\nwrangler deploy\n```\n",
+				files{"package.json": `{"scripts": {"ship": "wrangler deploy"}}`}),
+			want: want{to: rule, before: "Bash(* run ship *)"},
+		},
+		"a plain word that it bans": {
+			files: letters("Never search with `ilike`.", nil),
+			want:  want{to: rule, before: "Edit(text:ilike)"},
+		},
+		"a ban in Ukrainian": {
+			files: letters("Ніколи не змінюй `tools/b.py`.", nil),
+			want:  want{to: rule, loads: "tools/b.py"},
+		},
 		"the README": {
 			files: letters("Keep the README in step with them.", files{"README.md": "x"}),
 			want:  want{to: rule, loads: "README.md"},

@@ -39,14 +39,15 @@ func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 			areas = r.WithCheap(areas, []evidence.Area{{Folder: top}}, forSubfolders)
 		}
 	}
-	// An entry that got a scope this wide has it from the list around it, and says nothing of its limits.
-	if isGeneral || !at.isSubject && u.node.isEntry() {
+	// A short entry that got a scope this wide has it from the list around it, and says nothing of its limits.
+	if isGeneral || !at.isSubject && u.node.isEntry() && u.tokens < wholeSection {
 		areas = r.WithCheap(areas, r.Rest(areas), forOtherSources)
 	}
 	if u.share(hasOrders) > 0 {
 		areas = p.withNeighbours(u, areas)
 	}
-	perhaps := slices.Concat(r.Settings(u.clues().Names), p.named(u.clues().Paths))
+	clues := u.clues()
+	perhaps := slices.Concat(r.Settings(clues.Names), p.named(clues.Paths), r.Namesakes(clues.Names))
 	for _, block := range u.only(hasOrders).blocks {
 		perhaps = append(perhaps, r.Tops(u.doc.Slice(block.Range))...)
 		for _, o := range block.orders {
