@@ -143,9 +143,6 @@ func (p *planner) isEveryday(u unit) bool {
 		everyday >= 2 && everyday*3 >= len(commands) && u.tokens <= tokensPerCommand*len(commands)
 }
 
-// isOverlarge reports whether a rule costs so much that it is worth overruling its authors' scope or grouping.
-func (p *planner) isOverlarge(f *file) bool { return f.File.Tokens > 2*p.maxRule }
-
 // placeOf weighs what a unit says for itself against where the text around it belongs.
 func (p *planner) placeOf(u unit, outer place) place {
 	isSection := u.node.isSection()
@@ -163,7 +160,7 @@ func (p *planner) placeOf(u unit, outer place) place {
 		return outer
 	case outer.kind != nowhere && u.node.parent.kind == slim.Item && u.node.parent.head.Len() > longStep:
 		return outer // Each place would get a copy of the item's own text.
-	case outer.kind == withFiles && u.isRule && !u.isScoped && !hasSubject && (!isSection || !p.isOverlarge(u.file)):
+	case outer.kind == withFiles && u.isRule && !u.isScoped && !hasSubject && (!isSection || !u.isOverlarge):
 		return outer // The rule is on one topic, and is divided only for its size.
 	case outer.kind != nowhere && u.node.parent.hasSteps():
 		return outer // The steps are divided only for their size.
@@ -300,7 +297,7 @@ func (p *planner) confine(u unit, at place) place {
 		return at
 	}
 	at.before = nil
-	if at.kind == inDocument || at.kind == onRequest && p.isOverlarge(u.file) {
+	if at.kind == inDocument || at.kind == onRequest && u.isOverlarge {
 		return at
 	}
 	covers := coverage(u.File, u.Base)

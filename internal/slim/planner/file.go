@@ -34,6 +34,8 @@ type file struct {
 	isScoped  bool
 	isPrivate bool
 	isGlobal  bool // on purpose
+	// What is left of a rule costs so much that it is worth overruling its authors' scope or grouping.
+	isOverlarge bool
 }
 
 func readFiles(sources []*slim.Source) []*file {

@@ -81,8 +81,8 @@ func (p *planner) judge(u unit) place {
 	// Someone gave the text in a rule its company, or its scope, so it takes more to part it from them.
 	switch isInRule := u.isRule && !isTop; {
 	case u.isScoped:
-		isAboutCode = p.isOverlarge(u.file) && isDense
-	case isInRule && p.isOverlarge(u.file):
+		isAboutCode = u.isOverlarge && isDense
+	case isInRule && u.isOverlarge:
 		isAboutCode = density >= minDensity
 	case isInRule:
 		isAboutCode = isDense

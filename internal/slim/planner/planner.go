@@ -128,7 +128,9 @@ func (p *planner) place() []*group {
 		var pieces []piece
 		p.everyday = 0
 		for _, f := range p.files {
-			pieces = append(pieces, p.divide(f.unitAt(f.root), place{})...)
+			left := f.unitAt(f.root)
+			f.isOverlarge = left.tokens > 2*p.maxRule
+			pieces = append(pieces, p.divide(left, place{})...)
 		}
 		groups = p.gather(groups, pieces)
 		if !slices.ContainsFunc(pieces, func(next piece) bool { return next.blocks[0].moved }) {
