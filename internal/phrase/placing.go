@@ -88,6 +88,9 @@ const (
 	CommandTitle List = "build*,test,tests,testing,lint*,command*,コマンド,命令,befehle"
 	TestTitle    List = "test,tests,testing"
 	ViewTitle    List = "ui,component,components"
+	// Pervasive topics have a module of their own, and yet concern all of the code.
+	Pervasive List = "logging,logger,logs,observability,tracing,metrics,security,error*,exception*,config*,i18n," +
+		"localization,permission*,performance,concurrency,ログ,日志,安全"
 	// AgentTalk is the words of a text on how an agent works, and not on the project's files.
 	AgentTalk List = "orchestrator,subagent,subagents,session,sessions,turn,turns,prompt,agent,agents,user"
 	// Generated opens a file that a program wrote.

@@ -10,16 +10,15 @@ import (
 
 // Feature returns the files of a feature that runs through all layers of the code, by the words in their paths, as
 // *invoice* and *ledger* stand for invoicing. A few words must account for most of the votes, and the title must have
-// one that counts. Otherwise the text may be on something else, and name this code only as an example.
-func (f Finding) Feature(title string) []Area {
+// one that counts. Otherwise the text may name this code only as an example. It also returns the title's votes.
+func (f Finding) Feature(title string) (areas []Area, inTitle float64) {
 	const (
 		maxWords   = 8
 		minCovered = 0.6
 		minInTitle = 0.2
 	)
 	left := f.inSources()
-	var areas []Area
-	var covered, inTitle float64
+	covered := 0.0
 	for len(areas) < maxWords {
 		area, gain := f.repository.bestWord(left)
 		if gain == 0 {
@@ -35,9 +34,9 @@ func (f Finding) Feature(title string) []Area {
 		}
 	}
 	if covered < minCovered || inTitle < minInTitle {
-		return nil
+		return nil, 0
 	}
-	return areas
+	return areas, inTitle
 }
 
 // inSources returns each source's part of the votes for all sources.

@@ -72,14 +72,15 @@ func (r *Repository) Settings(names []string) []Area {
 // A banned name is, although no file holds it yet.
 func (r *Repository) Strays(name string, areas []Area, isBanned bool) bool {
 	const (
-		shortest = 8
-		few      = 12 // files
-		some     = 40
+		shortest  = 8
+		hardlyAny = 4
+		few       = 12 // files
+		some      = 40
 	)
 	outside := len(r.outside(r.holders[name], areas))
 	if !isCompound(name) || len(name) < shortest {
 		// A plain word may be in any text, unless the project has all but ceased to use it.
-		return isBanned && len(name) >= len("axios") && len(r.holders[name]) <= few
+		return isBanned && len(name) >= len("axios") && len(r.holders[name]) <= hardlyAny
 	}
 	return isBanned && outside <= some || outside > 0 && outside <= few
 }

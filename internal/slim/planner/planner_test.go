@@ -316,6 +316,10 @@ func TestPlaces(t *testing.T) {
 			files: main("## Letters (`src/mail/`)\n" + story(40) + "## Stamps (`src/mail/`)\n\nKEY\n" + story(30)),
 			want:  want{to: ".claude/rules/stamps.md"},
 		},
+		"a rule that is called after the interface": {
+			files: files{".claude/rules/accessibility.md": "KEY\n" + story(20), "src/web/page.tsx": "x"},
+			want:  want{to: ".claude/rules/accessibility.md", loads: "new/a.tsx a.css", skips: "src/mail/a.ts"},
+		},
 		"a commit that is named in passing is no trigger": {
 			files: main("## Releases\n\nAlways tag the last commit. KEY\n" + story(30)),
 			want:  want{to: ".claude/rules/releases.md", notBefore: commitCall},

@@ -40,20 +40,24 @@ func (u unit) areasOf(found evidence.Finding) []evidence.Area {
 	return areas
 }
 
-// ofFeature narrows the scope of a long text on one feature, where no folder holds that feature alone.
+// ofFeature narrows the scope of a text on one feature, where no folder holds that feature alone. It takes many names
+// to show that, or a title that stands for most of them.
 func (p *planner) ofFeature(u unit, found evidence.Finding, title string, areas []evidence.Area) []evidence.Area {
 	const (
+		someNames = 5
 		manyNames = 18
+		mostVotes = 0.45
 		often     = 0.3
 		muchLess  = 0.6
 	)
 	r := p.repository
-	if u.isScoped || u.node.isEntry() || found.Names < manyNames || u.ordering() > 2*maxOrdering ||
-		r.Chance(areas) < often {
+	if u.isScoped || u.node.isEntry() || found.Names < someNames || u.ordering() > 2*maxOrdering ||
+		phrase.Pervasive.In(title) || r.Chance(areas) < often {
 		return areas
 	}
-	feature := found.Feature(title)
-	if len(feature) == 0 || r.Chance(feature) > muchLess*r.Chance(areas) {
+	feature, inTitle := found.Feature(title)
+	isShown := found.Names >= manyNames || inTitle >= mostVotes
+	if len(feature) == 0 || !isShown || r.Chance(feature) > muchLess*r.Chance(areas) {
 		return areas
 	}
 	return r.WithCheap(feature, slices.Concat(p.named(u.clues().Paths), areas), forSubfolders)
@@ -62,10 +66,18 @@ func (p *planner) ofFeature(u unit, found evidence.Finding, title string, areas 
 // namesake returns the files that a rule's name alone stands for, as migrations.md does for the folders of that name.
 func (p *planner) namesake(u unit) []evidence.Area {
 	name := strings.TrimSuffix(path.Base(u.name), ".md")
-	if !phrase.Among(name, "migrations frontend backend") {
-		return nil
+	var areas []evidence.Area
+	if phrase.Among(name, "migrations frontend backend") {
+		areas = p.repository.Folders(name)
 	}
-	return p.repository.Folders(name)
+	switch views := p.repository.Views(); {
+	case len(areas) > 0:
+	case len(views) > 0 && phrase.Among(name, "frontend ui accessibility a11y components styling design-system"):
+		areas = evidence.Union(views, evidence.LanguageAreas("css html")...)
+	case phrase.Among(name, "github-actions github-workflows ci-workflows"):
+		areas = []evidence.Area{{Folder: ".github"}}
+	}
+	return areas
 }
 
 // ofKind corrects the scope of a text on tests or components. The code that it names is what those use.

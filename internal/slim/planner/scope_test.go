@@ -29,6 +29,10 @@ func TestAFeatureThatRunsThroughAllLayers(t *testing.T) {
 			files: layered(vouchers, "Vouchers"),
 			want:  want{to: vouchers, loads: "src/View/VoucherView.ts src/new/voucher_mail.ts", skips: "src/View/ParcelView.ts"},
 		},
+		"is not one whose concern is all over": {
+			files: layered(vouchers, "Logging of vouchers"),
+			want:  want{to: vouchers, loads: "src/View/ParcelView.ts"},
+		},
 		"may be the example for all others": {
 			files: layered(style, "Style"),
 			want:  want{to: style, loads: "src/View/VoucherView.ts src/View/ParcelView.ts"},
