@@ -13,7 +13,8 @@ const (
 		"important,critical,[hard],[ ],⚠,muss,müssen,immer,wichtig,pflicht,doit,doivent,toujours,debe*," +
 		"siempre,deve,devem,sempre,obligatori*,obligatoire*,obrigatóri*,musi,zawsze,należy,всегда,долж*,обязательно," +
 		"завжди,обов'язков*,мусить,altijd,moet,alltid,måste,vždy,musí,zorunlu,harus,wajib,selalu,luôn,bắt buộc," +
-		"are read-only,必ず,必須,こと。,ください,べき,必须," +
+		"are read-only,will fail,will break,breaks the build," +
+		"必ず,必須,こと。,ください,べき,必须," +
 		"务必,一律,应当,只在,只能,반드시,해야,필수"
 	// Recalling says what did not happen, and forbids nothing.
 	Recalling List = "had never,has never,have never,was never,were never,had always,was always,were always"

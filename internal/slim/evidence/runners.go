@@ -83,3 +83,11 @@ func (r *Repository) Dependencies() (areas []Area, triggers []string) {
 	}
 	return areas, triggers
 }
+
+// Runners returns the triggers for the commands that act on the files of some areas, which nobody need read first.
+func Runners(areas []Area) []string {
+	if slices.ContainsFunc(areas, func(area Area) bool { return strings.HasPrefix(area.Name, "docker-compose") }) {
+		return []string{"Bash(docker compose *)"}
+	}
+	return nil
+}

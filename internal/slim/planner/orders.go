@@ -92,7 +92,17 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 func isOrder(words string) bool {
 	return phrase.Forbidding.In(words) || phrase.Obliging.In(words) || phrase.Unasked.In(words) ||
 		opensWith(words, phrase.ToCome) || opensWith(words, phrase.Imperative) || phrase.Beforehand.In(words) ||
-		endsInImperative(words)
+		endsInImperative(words) || warnsOfError(words)
+}
+
+// warnsOfError reports whether a sentence has the code of a compiler's error, such as TS6142, and so is on a pitfall.
+func warnsOfError(words string) bool {
+	const digits = "0123456789"
+	return slices.ContainsFunc(strings.Fields(words), func(word string) bool {
+		word = strings.Trim(word, "()[]*.,:")
+		compiler := strings.TrimRight(word, digits)
+		return len(word)-len(compiler) == len("6142") && phrase.Among(compiler, "ts cs e lnk")
+	})
 }
 
 // endsInImperative reports whether a sentence describes first and then orders, as in "It has the shapes; add yours".

@@ -333,6 +333,10 @@ func TestPlaces(t *testing.T) {
 			files: main("## Letters (`src/mail/`)\n" + story(30) + "KEY\n**Every change must have a letter.**\n"),
 			want:  want{stays: staysOrder},
 		},
+		"a pitfall in a record, by its error code": {
+			files: main("## Module list\n\n" + rows(100) + "| KEY | Importing a view here gives TS6142 |\n"),
+			want:  want{stays: staysOrder},
+		},
 		"an order in a record": {
 			files: main("## Module list\n\nNEVER delete one of these. KEY\n\n" + rows(100)),
 			want:  want{stays: staysOrder},

@@ -191,7 +191,7 @@ func (f *file) callsAround(block *node) place {
 	if !hasOrders(block) {
 		return at
 	}
-	if len(block.clues.Paths) > 0 && phrase.Keeping.In(text) {
+	if strings.Contains(strings.Join(block.clues.Paths, ""), "/") && phrase.Keeping.In(text) {
 		at.before = union(at.before, []string{"Bash(git rm *)", "Bash(rm *)"})
 	}
 	// In Korean a particle joins the last word.

@@ -154,6 +154,10 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: letters("Ніколи не змінюй `tools/b.py`.", nil),
 			want:  want{to: rule, loads: "tools/b.py"},
 		},
+		"the command that runs a compose file": {
+			files: letters("Never open a port in the compose file.", nil),
+			want:  want{to: rule, before: "Bash(docker compose *)"},
+		},
 		"the README": {
 			files: letters("Keep the README in step with them.", files{"README.md": "x"}),
 			want:  want{to: rule, loads: "README.md"},

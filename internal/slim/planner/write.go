@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/slim/evidence"
 )
 
 // writer turns groups into a plan.
@@ -82,7 +83,7 @@ func (w *writer) move(p *planner, g *group) Move {
 			areas = p.repository.WithCheap(areas, p.repository.Bearers(name, areas), forTheRest)
 		}
 		move.Keywords = union(move.Keywords, p.folderNames(g))
-		move.Before = append(move.Before, p.onStrayNames(g, areas)...)
+		move.Before = union(move.Before, slices.Concat(evidence.Runners(areas), p.onStrayNames(g, areas)))
 	}
 	for _, area := range areas {
 		if len(g.patterns) == 0 {
