@@ -143,6 +143,7 @@ func BenchmarkHookWithTriggers(b *testing.B) {
 
 func timeEvents(b *testing.B, box *hosttest.Sandbox, empty string, all []scenario) {
 	b.Helper()
+	binary := installed(b, hosttest.Binary(b))
 	sessions := 0
 	send := func(b *testing.B, scratch streams, event fields) (time.Duration, string) {
 		event = maps.Clone(event)
@@ -151,7 +152,7 @@ func timeEvents(b *testing.B, box *hosttest.Sandbox, empty string, all []scenari
 		event["cwd"] = box.Project
 		input, err := json.Marshal(event)
 		must(b, err)
-		command := box.Command(hosttest.Binary(b), "hook")
+		command := box.Command(binary, "hook")
 		command.Env = append(command.Env, "CLAUDE_PROJECT_DIR="+box.Project)
 		return timed(b, command, scratch, string(input))
 	}

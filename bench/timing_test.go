@@ -27,6 +27,17 @@ func buildEmpty(b *testing.B) string {
 	if output, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
 	}
+	return installed(b, path)
+}
+
+// installed returns a copy of a program, as an installation makes. Linux maps the linker's own output page by page,
+// which is slower, and only until that leaves its cache.
+func installed(b *testing.B, program string) string {
+	b.Helper()
+	content, err := os.ReadFile(program)
+	must(b, err)
+	path := filepath.Join(b.TempDir(), filepath.Base(program))
+	must(b, os.WriteFile(path, content, 0o700))
 	return path
 }
 
