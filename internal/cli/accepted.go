@@ -22,6 +22,7 @@ import (
 type acceptance struct {
 	*slim.Editor
 	how     run
+	isWhole bool // the plan is for the whole project
 	edits   []edit.Change
 	before  func() ([]diag.Finding, error) // what check finds without them
 	files   []string                       // of the repository afterwards
@@ -29,9 +30,10 @@ type acceptance struct {
 }
 
 // followAccepted returns the edits of a plan, with those to the baseline and to the comments that allow a check.
-func followAccepted(ctx context.Context, editor *slim.Editor, how run) ([]edit.Change, error) {
+func followAccepted(ctx context.Context, editor *slim.Editor, how run, isWhole bool) ([]edit.Change, error) {
 	outcome := how.outcome
-	a := acceptance{Editor: editor, how: how, edits: slices.Clone(outcome.Edits), origins: map[string][]*slim.Source{}}
+	a := acceptance{Editor: editor, how: how, isWhole: isWhole, edits: slices.Clone(outcome.Edits)}
+	a.origins = map[string][]*slim.Source{}
 	a.before = sync.OnceValues(func() ([]diag.Finding, error) { return a.findings(ctx, nil) })
 	listed, _ := editor.Listing()
 	a.files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(listed, outcome.Shared))))
@@ -127,7 +129,7 @@ func (a *acceptance) addComments(ctx context.Context) error {
 }
 
 // reasonToAllow returns the reason that a comment gave in the file that the text comes from, or that the planner had.
-// What a person's own plan causes is left for check to report.
+// What a move or a person's own scope causes is left for check to report.
 func (a *acceptance) reasonToAllow(finding diag.Finding) string {
 	for _, source := range a.origins[a.name(finding.Path)] {
 		for _, suppression := range lint.ParseSuppressions(source.Allows()) {
@@ -137,13 +139,15 @@ func (a *acceptance) reasonToAllow(finding diag.Finding) string {
 		}
 	}
 	gains := func(name string) bool {
-		return a.how.proposed && slices.ContainsFunc(a.how.outcome.Destinations, func(to *slim.Destination) bool {
+		return slices.ContainsFunc(a.how.outcome.Destinations, func(to *slim.Destination) bool {
 			return a.name(to.Path) == name
 		})
 	}
 	name := a.name(finding.Path)
 	switch {
-	case finding.Check == "scope-dead" && gains(name):
+	case !a.isWhole:
+		return ""
+	case finding.Check == "scope-dead" && gains(name) && a.how.proposed:
 		return "the repository has no such file yet"
 	case finding.Check == "stale-path" && gains(name) && a.isNew(finding):
 		return "only this rule's scope makes one of its names look like a path"

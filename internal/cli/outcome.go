@@ -79,7 +79,7 @@ func carryOut(ctx context.Context, out *output, editor *slim.Editor, plan *plann
 	}
 	result.refused = how.needsReach && plan.IsWhole() && len(result.Unreached) > 0
 	if backups := how.outcome.Backups; len(backups) > 0 && (how.dry || how.apply && !result.refused) {
-		edits, err := followAccepted(ctx, editor, how)
+		edits, err := followAccepted(ctx, editor, how, plan.IsWhole())
 		if err == nil && !how.dry {
 			err = edit.Apply(slices.Concat(backups, edits)...)
 		}
@@ -105,7 +105,7 @@ func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
 	result := &outcome{
 		Start:     cost.Change{Before: before.StartTokens(), After: after.StartTokens()},
 		Map:       cost.Change{Before: rulemap.Build(before, budget).Tokens, After: rulemap.Build(after, budget).Tokens},
-		Stays:     plan.Stays,
+		Stays:     plan.Staying(),
 		Gitignore: how.outcome.IgnoreLines,
 		Repaired:  how.outcome.Repaired,
 		Referrers: how.outcome.Referrers(),

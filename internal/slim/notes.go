@@ -17,7 +17,7 @@ func (o *Outcome) Notes() []string {
 		note("The map is not written: %v.", o.placement.noMap)
 	}
 	if test := o.firstTest(); test != "" {
-		note("Run your tests: %s names a file that loses text, and may look for it there.", test)
+		note("Run your tests and checks: %s names a file that loses text, and may look for it there.", test)
 	}
 	for _, to := range o.Destinations {
 		if to.Document {
@@ -25,7 +25,7 @@ func (o *Outcome) Notes() []string {
 		}
 		if file := o.After.Find(to.name); file.AtStart {
 			note("%s loads at every start too, so this saves nothing there.", to.Show(to.name))
-		} else if to.MatchesNothing(file) {
+		} else if to.MatchesNothing(file) && file.Triggers.Empty() {
 			note("No file matches the paths of %s yet, so for now it never loads.", to.Show(to.name))
 		}
 		for _, from := range to.From {

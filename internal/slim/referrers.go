@@ -1,6 +1,7 @@
 package slim
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -88,10 +89,11 @@ func (o *Outcome) Referrers() []Referrer {
 	return slices.Concat(found...)
 }
 
-// firstTest returns the first of the project's tests that names a file which loses a section, if any.
+// firstTest returns the first of the project's tests or checks that names a file which loses a section, if any.
 func (o *Outcome) firstTest() string {
+	isTest := func(name string) bool { return strings.Contains(name, "test") || strings.Contains(name, "check") }
 	for _, path := range o.placement.referrers {
-		if name := o.After.Show(path); !lint.IsMarkdown(path) && strings.Contains(strings.ToLower(name), "test") {
+		if name := o.After.Show(path); !lint.IsMarkdown(path) && isTest(strings.ToLower(name)) {
 			return name
 		}
 	}
@@ -121,8 +123,9 @@ func namesSection(line string) bool {
 	return strings.Contains(line, "section") || strings.Contains(line, "§")
 }
 
-// firstIn returns the first mention in a line of the file at path, or nil.
+// firstIn returns the first mention in a line of the file at path, or nil. One whose file the line names goes first.
 func firstIn(line, path string, mentions []mention) *mention {
+	var first *mention
 	saysSection := line[0] != '#' && namesSection(line)
 	namesFile := false
 	for i := range mentions {
@@ -131,10 +134,13 @@ func firstIn(line, path string, mentions []mention) *mention {
 			namesFile = strings.Contains(line, m.file)
 		}
 		if (namesFile || saysSection) && m.from.Path != path && m.isIn(line, namesFile) {
-			return m
+			if namesFile {
+				return m
+			}
+			first = cmp.Or(first, m)
 		}
 	}
-	return nil
+	return first
 }
 
 // isIn reports whether a line that speaks of a file or a section names this one.

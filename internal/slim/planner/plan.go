@@ -1,5 +1,7 @@
 package planner
 
+import "slices"
+
 // Version is the format that is written.
 const Version = 2
 
@@ -16,6 +18,25 @@ type Plan struct {
 	Stays []Stay `json:"stays,omitempty" yaml:"stays,omitempty"`
 
 	read []*file // the files of a proposal, which need not be read again to test it
+}
+
+// Staying returns the Stays without the pieces that a move has been given since the plan was proposed.
+func (p *Plan) Staying() []Stay {
+	var staying []Stay
+	for _, stay := range p.Stays {
+		left := Stay{Why: stay.Why}
+		for _, piece := range stay.Pieces {
+			takes := func(move Move) bool { return !move.Off && slices.ContainsFunc(move.Pieces, piece.overlaps) }
+			if !slices.ContainsFunc(p.Moves, takes) {
+				left.Pieces = append(left.Pieces, piece)
+				left.Tokens += piece.Tokens
+			}
+		}
+		if len(left.Pieces) > 0 {
+			staying = append(staying, left)
+		}
+	}
+	return staying
 }
 
 // Move is one destination with all that goes there.
@@ -43,6 +64,11 @@ type Piece struct {
 	Lines  Lines  `json:"lines,omitzero"   yaml:"lines,omitempty"`
 	Title  string `json:"title,omitempty"  yaml:"title,omitempty"`
 	Tokens int    `json:"tokens,omitempty" yaml:"tokens,omitempty"`
+}
+
+func (p Piece) overlaps(other Piece) bool {
+	isWhole := p.Lines.IsZero() || other.Lines.IsZero()
+	return p.File == other.File && (isWhole || p.Lines.First <= other.Lines.Last && other.Lines.First <= p.Lines.Last)
 }
 
 // Lines counts from 1 and includes Last. It is written as 12-40, and 12 is read too.

@@ -83,11 +83,15 @@ func (f *file) whyUnreached(o order, move Move, repository *evidence.Repository)
 	case o.isConduct:
 		return "it is about the conversation or about every task, which no file or call announces"
 	}
-	for _, forbidden := range o.forbidden {
+	missing := slices.DeleteFunc(slices.Clone(o.forbidden), func(forbidden string) bool {
 		call, _ := trigger.ParseCall(strings.ReplaceAll(forbidden, "*", "x"), f.Launch, f.Home) // These are well formed.
-		if _, fires := trigger.NewSet(move.Before, nil).MatchCall(call); !fires {
-			return "it would not arrive before " + forbidden
-		}
+		_, fires := trigger.NewSet(move.Before, nil).MatchCall(call)
+		// Which of its subcommands the deed takes is for the plan's author to say.
+		isNarrower := func(written string) bool { return strings.HasPrefix(written, strings.TrimSuffix(prCall, "*)")) }
+		return fires || forbidden == prCall && slices.ContainsFunc(move.Before, isNarrower)
+	})
+	if len(missing) > 0 {
+		return "it would not arrive before " + strings.Join(missing, ", ")
 	}
 	scope := pattern.NewScope(paths...)
 	why := ""

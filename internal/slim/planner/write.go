@@ -56,7 +56,7 @@ func (w *writer) addAlternatives(p *planner, u unit) {
 		return
 	}
 	at := u.asReference()
-	at.why = "it stays: " + u.blocks[0].stays
+	at.why = "by default it stays: " + u.blocks[0].stays
 	at.doubt = fmt.Sprintf("Which files, calls or words announce this? Orders are %.0f%% of it.", 100*u.ordering())
 	move := w.move(p, &group{place: at, pieces: []piece{{unit: u, place: at}}, tokens: u.tokens})
 	move.Off = true
