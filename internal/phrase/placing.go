@@ -30,7 +30,8 @@ const (
 		"pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
 	// Unasked wants something done that nothing else would bring up, whatever code it names.
 	Unasked List = "without being asked,without waiting to be asked,proactively,anything a user," +
-		"work is done,task is done,when you are done,when you finish,after completing,end of each session"
+		"work is done,task is done,when you are done,when you finish,after completing,end of each session," +
+		"start of each session,start of every session"
 	// EveryTask makes an order hold whichever files are touched.
 	EveryTask List = "every change,each change,any change,all changes,code change*,every task,each task,any task," +
 		"every feature,every bug*,jeder änderung,jeder code-änderung,chaque modification,cada cambio,すべての変更," +
@@ -43,6 +44,8 @@ const (
 	// Depending makes it hold for the manifests, and for the commands that add a package.
 	Depending List = "new dep*,deps,runtime dependenc*,external dependenc*,add dependenc*,adding dependenc*," +
 		"a dependency,new package*,new librar*,依存追加,依存パッケージ,新增依赖,의존성"
+	// Itself makes an order hold for the file that it stood in.
+	Itself List = "this list,this document,this table,in this file,to this file,update this file"
 	// Keeping forbids the removal of files.
 	Keeping List = "never delete,not delete,don't delete,not be deleted,never be deleted,non-deletion"
 	// InTests makes it hold for them.
@@ -105,7 +108,8 @@ const (
 	Committing List = "commit,commits,committing,コミット,提交,커밋,коммит*,changelog,更新日志,変更履歴"
 	// AtCommit makes an order due at every commit. Other orders name a commit in passing.
 	AtCommit List = "before commit*,before a commit,before you commit,every commit,each commit,any commit," +
-		"in the commit,in a commit,manually commit,commit message*,commit subject*,when committing,コミット,提交,커밋,коммит*"
+		"in the commit,in a commit,manually commit,commit message*,commit subject*,when committing," +
+		"commit format,conventional commit*,コミット,提交,커밋,коммит*"
 	Pushing   List = "push,pushes,pushing,pushen,プッシュ,推送,푸시"
 	Proposing List = "pr,prs,pull request*,プルリク"
 	Filing    List = "issue tracker,triage,github issue*,follow-up issue*,an issue,closing issues,public issue*"

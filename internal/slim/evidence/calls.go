@@ -130,6 +130,20 @@ func Scripts(clues Clues) []string {
 	return triggers
 }
 
+// Skills returns the triggers for the names in a range that it calls a skill or a plugin.
+func Skills(doc *markdown.Document, within markdown.Range) []string {
+	var triggers []string
+	for _, span := range markdown.Within(doc.CodeSpans, within) {
+		name := strings.TrimPrefix(span.Code, "/")
+		rest := doc.Text[span.End:]
+		isName := isPlainWord(name) && !strings.ContainsAny(name, "/._")
+		if isName && (strings.HasPrefix(rest, " skill") || strings.HasPrefix(rest, " plugin")) {
+			triggers = append(triggers, "Skill(*"+name+"*)")
+		}
+	}
+	return triggers
+}
+
 // AtHome returns the triggers for the paths in the home folder among some clues, which no scope can hold.
 func AtHome(clues Clues) []string {
 	var triggers []string

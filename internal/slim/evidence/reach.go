@@ -80,7 +80,9 @@ func (r *Repository) Kinds(text string) []Area {
 		switch word {
 		case "dockerfile", "dockerfiles":
 			areas = Union(areas, Area{Folder: ".", Name: "Dockerfile*"})
-		case "readme":
+		case "migration":
+			areas = Union(areas, r.mainFolders("migrations", 2)...)
+		case "readme", "readmes":
 			areas = Union(areas, Area{Folder: ".", Name: "README.md", Flat: true})
 		}
 	}

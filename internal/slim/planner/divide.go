@@ -245,7 +245,7 @@ func (p *planner) isWhole(u unit, at place) bool {
 	case at.kind == onRequest && u.holdsRecord():
 		return false
 	case u.isTop(u.node):
-		return u.isRule || u.tokens < p.maxRule/2
+		return u.isRule || len(at.patterns) > 0 || u.tokens < p.maxRule/2
 	}
 	return u.tokens <= wholeSection && (at.kind != withFiles || u.share(isLongEntry) < 0.5)
 }

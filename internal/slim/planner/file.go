@@ -160,6 +160,7 @@ func (f *file) hasBrokenScope() bool {
 }
 
 // foreignScope returns the patterns that the project gave this rule for Cursor or Copilot, in its header or a twin's.
+// The paths of an import are such too, since it loads whatever they say.
 func (f *file) foreignScope() []string {
 	stem := strings.TrimSuffix(path.Base(f.name), ".md")
 	texts := []string{
@@ -168,8 +169,11 @@ func (f *file) foreignScope() []string {
 	}
 	for _, text := range texts {
 		header := frontmatter.Read(text)
-		scope := patternsOf(slices.Concat(header.Strings("globs"), header.Strings("applyTo")))
-		if len(scope) > 0 {
+		written := slices.Concat(header.Strings("globs"), header.Strings("applyTo"))
+		if !f.isRule && !f.isMain {
+			written = union(written, header.Strings("paths"))
+		}
+		if scope := patternsOf(written); len(scope) > 0 {
 			return scope
 		}
 	}

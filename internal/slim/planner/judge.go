@@ -110,7 +110,7 @@ func (p *planner) judge(u unit) place {
 	}
 	switch {
 	case isTop && len(u.foreignScope()) > 0:
-		at = place{patterns: u.foreignScope(), areas: areas, why: "the project gave it this scope for another tool"}
+		at = place{patterns: u.foreignScope(), areas: areas, why: "the project has written this scope for it"}
 	case at.isSubject && (u.ordering() > maxOrdering || u.node.isSection() && !isTop):
 		at.areas = evidence.Union(at.areas, found.Home(true)...)
 	case at.isSubject:

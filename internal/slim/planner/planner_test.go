@@ -182,6 +182,13 @@ func TestPlaces(t *testing.T) {
 			},
 			want: want{to: ".claude/rules/look.md", loads: "src/web/a.ts tools/a.py", skips: "src/mail/a.ts"},
 		},
+		"the scope in the header of an import": {
+			files: files{
+				"CLAUDE.md":     top + "@roles/sums.md\n",
+				"roles/sums.md": "---\npaths: [tools/**]\n---\n# Sums\n\nKEY " + strings.Repeat(money, 120),
+			},
+			want: want{to: ".claude/rules/sums.md", loads: "tools/a.py", skips: "src/money/a.ts"},
+		},
 		"an import lies among its code": {
 			files: files{"CLAUDE.md": top + "@src/mail/NOTES.md\n", "src/mail/NOTES.md": "# Letters\n\nKEY\n" + story(20)},
 			want:  want{to: ".claude/rules/letters.md", loads: "src/mail/a.ts", skips: "src/web/a.ts"},
@@ -448,6 +455,11 @@ func TestAlternativesAreSwitchedOnWithTheFewestOrdersFirst(t *testing.T) {
 	if plan := propose(t, editor, 0); len(plan.Moves) != 2 || !plan.Moves[0].Off || plan.Moves[1].Doubt == "" {
 		t.Errorf("want two alternatives, got %+v", plan.Moves)
 	}
+	edited := propose(t, editor, 0)
+	edited.Moves[0].Off = false
+	if left := edited.Staying(); len(left) != len(edited.Stays)-1 {
+		t.Errorf("want a reason less once %s moves, got %+v", edited.Moves[0].To, left)
+	}
 	plan := propose(t, editor, 100)
 	if fate(t, plan, instructions, "TALE").To != ".claude/rules/origins.md" ||
 		fate(t, plan, instructions, "RULE").To != "" {
@@ -473,7 +485,7 @@ func TestAScopeThatTakesSeveralRulesKeepsEachSectionInOne(t *testing.T) {
 
 func TestUnreached(t *testing.T) {
 	editor := open(t, files{"CLAUDE.md": "Never run `git push` alone.\n\nNever edit `src/mail/`.\n\n" +
-		"Ask before you spend.\n\nThe shop sells pens.\n", ".claude/rules/start.md": "x\n"})
+		"Ask before you spend.\n\nThe shop sells pens.\n\nNever merge a PR alone.\n", ".claude/rules/start.md": "x\n"})
 	const rule = ".claude/rules/r.md"
 	for _, c := range []struct {
 		line int
@@ -491,6 +503,8 @@ func TestUnreached(t *testing.T) {
 		{line: 3, move: Move{To: rule, Paths: []string{"src/**"}}},
 		{line: 5, move: Move{To: rule, Paths: []string{"src/**"}}, want: "the conversation"},
 		{line: 7, move: Move{To: "docs/x.md"}},
+		{line: 9, move: Move{To: rule, Paths: []string{"src/**"}}, want: "before Bash(git merge *), Bash(gh pr *)"},
+		{line: 9, move: Move{To: rule, Before: []string{"Bash(git merge *)", "Bash(gh pr merge *)"}}},
 	} {
 		c.move.Pieces = []Piece{{File: "CLAUDE.md", Lines: Lines{First: c.line, Last: c.line}}}
 		got, err := (&Plan{Moves: []Move{c.move}}).Unreached(editor)

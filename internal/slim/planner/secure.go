@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ func (p *planner) secure(u unit, at place) place {
 	if at.isLookedUp() {
 		return at
 	}
+	isBanning := u.share(hasBans) > 0
 	for _, block := range u.blocks {
 		for _, o := range block.orders {
 			at.before = union(at.before, slices.Concat(o.forbidden, o.occasions, evidence.Through(p.recipes, o.barred)))
@@ -31,6 +33,9 @@ func (p *planner) secure(u unit, at place) place {
 			}
 		}
 		at = at.with(u.callsAround(block))
+		if isBanning {
+			at.before = union(at.before, evidence.Skills(u.doc, block.Range))
+		}
 		at.areas = evidence.Union(at.areas, p.areasAround(u, block, at)...)
 	}
 	if u.share(hasOrders) > 0 {
@@ -139,6 +144,9 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 	})
 	if hasOrders(block) || block.opensSection() && slices.ContainsFunc(u.blocks, hasOrders) {
 		areas = append(areas, p.documentsOf(u, block)...)
+	}
+	if hasOrders(block) && u.isMain && phrase.Itself.In(text) {
+		areas = append(areas, evidence.Area{Folder: path.Dir(u.name), Name: path.Base(u.name), Flat: true})
 	}
 	if at.kind == withFiles && block.isEntry() {
 		areas = append(areas, evidence.LanguageAreas(label)...)

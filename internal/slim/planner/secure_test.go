@@ -158,6 +158,18 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: letters("Never open a port in the compose file.", nil),
 			want:  want{to: rule, before: "Bash(docker compose *)"},
 		},
+		"the file that it stood in": {
+			files: letters("Never renumber this list.", nil),
+			want:  want{to: rule, loads: "CLAUDE.md"},
+		},
+		"a skill that it names": {
+			files: letters("Never draft one with the `fancy-design` plugin.", nil),
+			want:  want{to: rule, before: "Skill(*fancy-design*)"},
+		},
+		"the migrations": {
+			files: letters("Always list them anew after a migration.", files{"db/migrations/1.sql": "x"}),
+			want:  want{to: rule, loads: "db/migrations/2.sql"},
+		},
 		"the README": {
 			files: letters("Keep the README in step with them.", files{"README.md": "x"}),
 			want:  want{to: rule, loads: "README.md"},
