@@ -151,6 +151,9 @@ func (a *acceptance) reasonToAllow(finding diag.Finding) string {
 		return "the repository has no such file yet"
 	case finding.Check == "stale-path" && gains(name) && a.isNew(finding):
 		return "only this rule's scope makes one of its names look like a path"
+	case finding.Check == "record-in-rule" && finding.Key == "" && gains(name) && a.Find(finding.Path) == nil &&
+		a.how.proposed:
+		return "these entries give orders, which a document would bring too late"
 	case finding.Check == "double-load" && gains(name) && gains(finding.Key) && a.Find(finding.Path) == nil:
 		return "each part of a divided text needs its introduction"
 	}

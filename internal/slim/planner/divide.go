@@ -7,6 +7,7 @@ import (
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/evidence"
 )
@@ -257,7 +258,8 @@ func (p *planner) settle(u unit, at place) []piece {
 		u.only(hasOrders).stay(staysOrder)
 		return nil
 	}
-	if at.kind != inDocument && u.tokens > p.maxRule {
+	// Only a single block comes here over the budget, and so does its file. The heads above it need some room too.
+	if at.kind != inDocument && u.tokens > p.maxRule && u.node.Len() > rules.CutAt200k*9/10 {
 		u.stay(staysLarge)
 		return nil
 	}

@@ -327,6 +327,10 @@ func TestPlaces(t *testing.T) {
 			files: files{".claude/rules/accessibility.md": "KEY\n" + story(20), "src/web/page.tsx": "x"},
 			want:  want{to: ".claude/rules/accessibility.md", loads: "new/a.tsx a.css", skips: "src/mail/a.ts"},
 		},
+		"one paragraph over the budget, which the host sends whole": {
+			files: main("## Letters (`src/mail/`)\n\nKEY" + story(420)),
+			want:  want{to: ".claude/rules/letters.md", loads: "src/mail/a.ts"},
+		},
 		"a commit that is named in passing is no trigger": {
 			files: main("## Releases\n\nAlways tag the last commit. KEY\n" + story(30)),
 			want:  want{to: ".claude/rules/releases.md", notBefore: commitCall},
