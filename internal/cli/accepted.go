@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -143,6 +144,11 @@ func (a *acceptance) reasonToAllow(finding diag.Finding) string {
 			return a.name(to.Path) == name
 		})
 	}
+	// isPart reports whether a file is new, and shares an origin with another.
+	isPart := func(name, other string) bool {
+		isShared := func(from *slim.Source) bool { return slices.Contains(a.origins[other], from) }
+		return a.Find(filepath.Join(a.Root, name)) == nil && slices.ContainsFunc(a.origins[name], isShared)
+	}
 	name := a.name(finding.Path)
 	switch {
 	case !a.isWhole:
@@ -154,7 +160,7 @@ func (a *acceptance) reasonToAllow(finding diag.Finding) string {
 	case finding.Check == "record-in-rule" && finding.Key == "" && gains(name) && a.Find(finding.Path) == nil &&
 		a.how.proposed:
 		return "these entries give orders, which a document would bring too late"
-	case finding.Check == "double-load" && gains(name) && gains(finding.Key) && a.Find(finding.Path) == nil:
+	case finding.Check == "double-load" && (isPart(name, finding.Key) || isPart(finding.Key, name)):
 		return "each part of a divided text needs its introduction"
 	}
 	return ""

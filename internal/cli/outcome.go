@@ -12,6 +12,7 @@ import (
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/order"
 	"rulekeeper/internal/rulemap"
+	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/planner"
 )
@@ -73,10 +74,13 @@ func carryOut(ctx context.Context, out *output, editor *slim.Editor, plan *plann
 			how.tasks, _ = cost.RecentTasks(ctx, editor.Project) // Without them there is no cost of a task to show.
 		}
 	}
-	result := describe(editor, plan, how)
-	if result.Unreached, err = plan.Unreached(editor); err != nil {
+	var result *outcome
+	var unreached []planner.Order
+	rules.Together(func() { result = describe(editor, plan, how) }, func() { unreached, err = plan.Unreached(editor) })
+	if err != nil {
 		return err
 	}
+	result.Unreached = unreached
 	result.refused = how.needsReach && plan.IsWhole() && len(result.Unreached) > 0
 	if backups := how.outcome.Backups; len(backups) > 0 && (how.dry || how.apply && !result.refused) {
 		edits, err := followAccepted(ctx, editor, how, plan.IsWhole())
@@ -102,10 +106,14 @@ func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
 	before := editor.Project
 	after := how.outcome.After
 	budget := editor.Config.Budget.Map
+	isAtStart := func(name string) bool {
+		file := before.Find(editor.Abs(editor.ExpandHome(name)))
+		return file != nil && file.AtStart
+	}
 	result := &outcome{
 		Start:     cost.Change{Before: before.StartTokens(), After: after.StartTokens()},
 		Map:       cost.Change{Before: rulemap.Build(before, budget).Tokens, After: rulemap.Build(after, budget).Tokens},
-		Stays:     plan.Staying(),
+		Stays:     plan.Staying(isAtStart),
 		Gitignore: how.outcome.IgnoreLines,
 		Repaired:  how.outcome.Repaired,
 		Referrers: how.outcome.Referrers(),
@@ -121,7 +129,8 @@ func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
 	for _, move := range plan.Moves {
 		why[move.To] = move.Why
 		if move.Refused != "" {
-			result.Notes = append(result.Notes, "The move to "+move.To+" is left out: "+move.Refused+".")
+			cause := strings.TrimSuffix(move.Refused, ".")
+			result.Notes = append(result.Notes, "The move to "+move.To+" is left out: "+cause+".")
 		}
 	}
 	for _, to := range how.outcome.Destinations {

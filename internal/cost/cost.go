@@ -89,7 +89,11 @@ type Change struct {
 // Compare returns the start of two versions of a project, and the cost of a task with its start.
 func Compare(before, after *rules.Project, mapBudget int, tasks []Task) (start, task Change) {
 	start = Change{Before: Start(before, mapBudget), After: Start(after, mapBudget)}
-	task = Change{Before: start.Before + PerTask(before, tasks).Tokens, After: start.After + PerTask(after, tasks).Tokens}
+	task = start
+	rules.Together(
+		func() { task.Before += PerTask(before, tasks).Tokens },
+		func() { task.After += PerTask(after, tasks).Tokens },
+	)
 	return start, task
 }
 

@@ -23,7 +23,7 @@ const (
 		"search,suggest,treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave," +
 		"reuse,only,no,before,after,when,whenever,if,be,review,wrap,validate,implement,define,place,prefix,не"
 	// PlainImperative words do so for a later clause too, where the others are more often nouns.
-	PlainImperative List = "use,add,keep,prefer,update,follow,put,treat,do,make,reuse,invoke"
+	PlainImperative List = "use,add,keep,prefer,update,follow,put,treat,do,make,reuse,invoke,ask"
 	// Conduct concerns the conversation, which comes before any file or call.
 	Conduct List = "ask,asking,approval,consent,explicit permission,without permission,confirm with,tell the user," +
 		"approves,stop and,before starting,before you start,before reading,fragen,erlaubnis,demander,demandez," +

@@ -30,7 +30,7 @@ func (p *Project) findFilesAndTriggers(ctx context.Context) (err error) {
 // second core costs more than it saves.
 func (p *Project) RunAll(work ...func()) {
 	if p.isSlow {
-		together(work[0], work[1:]...)
+		Together(work[0], work[1:]...)
 		return
 	}
 	for _, run := range work {

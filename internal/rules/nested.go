@@ -17,7 +17,7 @@ type Set struct {
 
 // NestedIn returns the instructions of one folder beneath the launch folder.
 func (p *Project) NestedIn(dir string) Set {
-	return p.nested.get(dir, func() Set {
+	return p.nested.Get(dir, func() Set {
 		if p.visible.Resolve(dir).Type != fsys.Folder {
 			return Set{}
 		}

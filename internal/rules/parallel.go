@@ -9,9 +9,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// together runs some functions at once, the first on the caller's goroutine, and waits for all. A panic reaches the
+// Together runs some functions at once, the first on the caller's goroutine, and waits for all. A panic reaches the
 // caller, where the hook can recover from it.
-func together(first func(), others ...func()) {
+func Together(first func(), others ...func()) {
 	var helpers errgroup.Group
 	for _, work := range others {
 		helpers.Go(func() (err error) {
@@ -40,5 +40,5 @@ func InParallel[T any](items []T, work func(T)) {
 		}
 	}
 	helpers := max(min(runtime.GOMAXPROCS(0), len(items))-1, 0)
-	together(drain, slices.Repeat([]func(){drain}, helpers)...)
+	Together(drain, slices.Repeat([]func(){drain}, helpers)...)
 }

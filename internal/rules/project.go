@@ -36,7 +36,7 @@ type Project struct {
 	claude    *File     // the project's CLAUDE.md at start that keeps every AGENTS.md from loading, if any
 	cameUpon  []string  // every file and link that the start looked at, loaded or not
 
-	nested         onceMap[Set]
+	nested         OnceMap[string, Set]
 	skills, agents lazy[[]*Skill]
 	located        lazy[[]*Skill] // not yet read
 	triggered      lazy[[]Triggered]

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"strings"
-	"sync"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/fsys"
@@ -14,10 +13,10 @@ type store struct {
 	tree          fsys.Tree
 	memo          *cache.Memo
 	tokenizer     tokens.Tokenizer
-	texts         onceMap[result[string]]
-	documents     onceMap[*Document]     // by path
-	files, skills onceMap[*Document]     // by text, so that the copies of a file share one parse
-	index         lazy[result[[]string]] // the files that git tracks and tracked asks about
+	texts         OnceMap[string, result[string]]
+	documents     OnceMap[string, *Document] // by path
+	files, skills OnceMap[string, *Document] // by text, so that the copies of a file share one parse
+	index         lazy[result[[]string]]     // the files that git tracks and tracked asks about
 }
 
 type result[T any] struct {
@@ -37,7 +36,7 @@ func newStore(place Place, options Options) *store {
 }
 
 func (s *store) read(path string) (string, error) {
-	text := s.texts.get(path, func() (text result[string]) {
+	text := s.texts.Get(path, func() (text result[string]) {
 		text.value, text.err = s.tree.Source.Read(path, MaxFileSize)
 		return text
 	})
@@ -69,7 +68,7 @@ func (s *store) document(file fsys.Node, kind Kind) *Document {
 	if laid, ok := s.tree.Source.(overlay); ok && laid.top.Stat(path).Type == fsys.Missing {
 		return laid.below.document(file, kind)
 	}
-	return s.documents.get(path, func() *Document {
+	return s.documents.Get(path, func() *Document {
 		if data, ok := s.memo.Get(path, file.Version); ok {
 			document := &Document{content: content{store: s, path: path}}
 			if cache.Decode(data, document.fields) {
@@ -93,8 +92,8 @@ func (s *store) document(file fsys.Node, kind Kind) *Document {
 
 type parser func(text string, tokenizer tokens.Tokenizer) *Document
 
-func (s *store) parse(known *onceMap[*Document], text string, as parser) *Document {
-	return known.get(text, func() *Document { return as(text, s.tokenizer) })
+func (s *store) parse(known *OnceMap[string, *Document], text string, as parser) *Document {
+	return known.Get(text, func() *Document { return as(text, s.tokenizer) })
 }
 
 // parseAhead parses on every core the rules that the memo does not have.
@@ -107,35 +106,4 @@ func (s *store) parseAhead(tree fsys.Tree, names []string) {
 		}
 	}
 	InParallel(missing, func(file fsys.Node) { s.document(file, Rule) })
-}
-
-// lazy is a value that is computed at its first use. Unlike sync.OnceValue, it costs nothing until then.
-type lazy[T any] struct {
-	once  sync.Once
-	value T
-}
-
-func (l *lazy[T]) get(compute func() T) T {
-	l.once.Do(func() { l.value = compute() })
-	return l.value
-}
-
-// onceMap computes the value for each key once. It is safe for concurrent use.
-type onceMap[V any] struct {
-	mu     sync.Mutex
-	values map[string]*lazy[V]
-}
-
-func (m *onceMap[V]) get(key string, compute func() V) V {
-	m.mu.Lock()
-	if m.values == nil {
-		m.values = map[string]*lazy[V]{}
-	}
-	value := m.values[key]
-	if value == nil {
-		value = &lazy[V]{}
-		m.values[key] = value
-	}
-	m.mu.Unlock()
-	return value.get(compute)
 }

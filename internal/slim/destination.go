@@ -152,7 +152,14 @@ func (to *Destination) giveScope(rule *rules.File, whole bool) {
 	if to.ByName {
 		to.Patterns = []string{pattern.Literal(relativePath(rule.Base, to.name))}
 	}
-	to.keys = append(textKey("description", to.description()), listKey("paths", to.Patterns)...)
+	to.keys = textKey("description", to.description())
+	// The scope that a broken header asks for stays as its authors wrote it, with their comments.
+	meant := frontmatter.Read(to.RepairedHead()).Scope().Written
+	if to.inPlace && len(meant) > 0 && slices.Equal(to.asked.Paths, meant) {
+		to.Patterns = meant
+	} else {
+		to.keys = append(to.keys, listKey("paths", to.Patterns)...)
+	}
 	to.addTriggers()
 }
 

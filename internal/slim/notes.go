@@ -27,6 +27,8 @@ func (o *Outcome) Notes() []string {
 			note("%s loads at every start too, so this saves nothing there.", to.Show(to.name))
 		} else if to.MatchesNothing(file) && file.Triggers.Empty() {
 			note("No file matches the paths of %s yet, so for now it never loads.", to.Show(to.name))
+		} else if to.MatchesNothing(file) {
+			note("No file matches the paths of %s yet, so for now only its triggers load it.", to.Show(to.name))
 		}
 		for _, from := range to.From {
 			if o.placement.whole && from.Base != from.Launch && !from.ForEveryProject() {

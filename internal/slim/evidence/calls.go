@@ -130,6 +130,25 @@ func Scripts(clues Clues) []string {
 	return triggers
 }
 
+// Prepared returns the triggers for the commands in a range that it shows behind settings of the environment. Whoever
+// runs one of them plainly has missed those.
+func Prepared(doc *markdown.Document, within markdown.Range) []string {
+	var triggers []string
+	for _, span := range markdown.Within(doc.CodeSpans, within) {
+		words := strings.Fields(span.Code)
+		if len(words) < 2 || words[0] != "env" && !strings.Contains(words[0], "=") {
+			continue
+		}
+		for i := range words {
+			if call := callOf(words[i:]); call != "" && isCommand(call+" x") {
+				triggers = append(triggers, "Bash("+call+" *)")
+				break
+			}
+		}
+	}
+	return triggers
+}
+
 // Skills returns the triggers for the names in a range that it calls a skill or a plugin.
 func Skills(doc *markdown.Document, within markdown.Range) []string {
 	var triggers []string

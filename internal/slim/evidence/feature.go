@@ -2,10 +2,13 @@ package evidence
 
 import (
 	"maps"
+	"math"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
+
+	"rulekeeper/internal/rules/pattern"
 )
 
 // Feature returns the files of a feature that runs through all layers of the code, by the words in their paths, as
@@ -17,20 +20,27 @@ func (f Finding) Feature(title string) (areas []Area, inTitle float64) {
 		minCovered = 0.6
 		minInTitle = 0.2
 	)
+	isInTitle := func(area Area) bool {
+		return slices.ContainsFunc(Words(title), func(word string) bool { return strings.HasPrefix(word, stem(area.Word)) })
+	}
 	left := f.inSources()
+	candidates := f.repository.wordAreas(left)
+	if !slices.ContainsFunc(candidates, isInTitle) {
+		return nil, 0
+	}
 	covered := 0.0
 	for len(areas) < maxWords {
-		area, gain := f.repository.bestWord(left)
+		area, gain := f.repository.bestOf(candidates, left)
 		if gain == 0 {
 			break
 		}
 		areas = append(areas, area)
 		covered += gain
-		if slices.ContainsFunc(Words(title), func(word string) bool { return strings.HasPrefix(word, stem(area.Word)) }) {
+		if isInTitle(area) {
 			inTitle += gain
 		}
 		for _, id := range f.repository.filesIn(area) {
-			delete(left, id)
+			left[id] = 0
 		}
 	}
 	if covered < minCovered || inTitle < minInTitle {
@@ -39,12 +49,12 @@ func (f Finding) Feature(title string) (areas []Area, inTitle float64) {
 	return areas, inTitle
 }
 
-// inSources returns each source's part of the votes for all sources.
-func (f Finding) inSources() map[int]float64 {
-	parts := map[int]float64{}
-	all := 0.0
+// inSources returns each file's part of the votes for all sources.
+func (f Finding) inSources() []float64 {
+	parts := make([]float64, len(f.shares))
+	all := math.SmallestNonzeroFloat64
 	for id, share := range f.shares {
-		if share > 0 && f.repository.files[id].isSource() {
+		if f.repository.files[id].isSource() {
 			parts[id] = share
 			all += share
 		}
@@ -55,24 +65,33 @@ func (f Finding) inSources() map[int]float64 {
 	return parts
 }
 
-// bestWord returns the area of the word whose files have most votes for their size, and those votes.
-func (r *Repository) bestWord(votes map[int]float64) (best Area, gain float64) {
-	const (
-		sizePrice = 2
-		wordPrice = 0.02
-	)
+// wordPrice is the part of the votes that a word must bring.
+const wordPrice = 0.02
+
+// wordAreas returns the areas of the words in the names of the files that have votes.
+func (r *Repository) wordAreas(votes []float64) []Area {
 	inNames := map[string]float64{}
-	for _, id := range slices.Sorted(maps.Keys(votes)) {
-		for _, word := range nameWords(r.files[id].path) {
-			inNames[word] += votes[id]
-		}
-	}
-	highest := wordPrice
-	for _, word := range slices.Sorted(maps.Keys(inNames)) {
-		if inNames[word] <= wordPrice {
+	for id, vote := range votes {
+		if vote == 0 {
 			continue
 		}
-		area := Area{Folder: ".", Word: word}
+		for _, word := range r.words.Get(id, func() []string { return nameWords(r.files[id].path) }) {
+			inNames[word] += vote
+		}
+	}
+	maps.DeleteFunc(inNames, func(_ string, vote float64) bool { return vote <= wordPrice })
+	var areas []Area
+	for _, word := range slices.Sorted(maps.Keys(inNames)) {
+		areas = append(areas, Area{Folder: ".", Word: word})
+	}
+	return areas
+}
+
+// bestOf returns the area that has most votes for its size, and those votes.
+func (r *Repository) bestOf(areas []Area, votes []float64) (best Area, gain float64) {
+	const sizePrice = 2
+	highest := wordPrice
+	for _, area := range areas {
 		held := 0.0
 		for _, id := range r.filesIn(area) {
 			held += votes[id]
@@ -97,6 +116,9 @@ func nameWords(name string) []string {
 		spaced.WriteRune(next)
 		last = next
 	}
-	words := slices.DeleteFunc(Words(spaced.String()), func(word string) bool { return len(word) < len("url") })
+	words := slices.DeleteFunc(Words(spaced.String()), func(word string) bool {
+		// The host does not take every capital for its small letter, as with İ.
+		return len(word) < len("url") || !strings.Contains(pattern.Fold(name), pattern.Fold(word))
+	})
 	return slices.Compact(slices.Sorted(slices.Values(words)))
 }

@@ -87,7 +87,14 @@ func (r *Repository) Strays(name string, areas []Area, isBanned bool) bool {
 
 // outside returns the sources among some files that lie in none of some areas.
 func (r *Repository) outside(files []int, areas []Area) []int {
+	var held [][]int
+	for _, area := range areas {
+		held = append(held, r.filesIn(area))
+	}
 	return slices.DeleteFunc(r.sourcesAmong(files), func(id int) bool {
-		return slices.ContainsFunc(areas, func(area Area) bool { return area.Contains(r.files[id].path) })
+		return slices.ContainsFunc(held, func(inArea []int) bool {
+			_, found := slices.BinarySearch(inArea, id)
+			return found
+		})
 	})
 }

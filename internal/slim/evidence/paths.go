@@ -18,16 +18,14 @@ func (r *Repository) Locate(written string) []string {
 }
 
 func (r *Repository) locate(written string) []int {
-	if _, known := r.located[written]; !known {
+	return r.located.Get(written, func() []int {
 		name, _, _ := strings.Cut(written, ":") // A line number or a symbol may follow.
 		name = strings.TrimLeft(strings.TrimPrefix(name, "./"), "/@")
 		if strings.ContainsAny(name, "*{<") {
-			r.located[written] = r.locateGlob(name)
-		} else {
-			r.located[written] = r.locatePath(strings.TrimSuffix(name, "/"), strings.Contains(written, "/"))
+			return r.locateGlob(name)
 		}
-	}
-	return r.located[written]
+		return r.locatePath(strings.TrimSuffix(name, "/"), strings.Contains(written, "/"))
+	})
 }
 
 // Alternatives returns the paths that one such as store.{h,cpp} stands for.
@@ -147,7 +145,8 @@ func (r *Repository) Around(name string) (Area, bool) {
 
 // Called returns what people would call an area: the end of its path, as much as tells it from others.
 func (r *Repository) Called(area Area) string {
-	if name, _, _ := strings.Cut(strings.TrimLeft(area.Name, "*."), "."); name != "" {
+	// A name that opens with a date or a number is that of one step, such as a migration.
+	if name, _, _ := strings.Cut(strings.TrimLeft(area.Name, "*."), "."); name != "" && name[0]-'0' >= 10 {
 		return strings.TrimRight(name, "*_-")
 	}
 	names := slices.DeleteFunc(strings.Split(area.Folder, "/"), func(name string) bool {

@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/rules"
 )
 
 // Repository knows where names and paths occur, and which files tasks touch. A file is its index in files.
-// It is not safe for concurrent use.
+// After Search it is safe for concurrent use.
 type Repository struct {
 	files   []file
 	index   map[string]int
@@ -21,9 +22,11 @@ type Repository struct {
 	byStart map[string][]int     // the files with a name such as post_entry before the extension
 	tasks   [][]string
 	holders map[string][]int // the files that hold a name, as Search found them
-	located map[string][]int
-	touched map[Area][]int // the tasks that touch an area
-	held    map[Area][]int // the files in an area
+
+	located rules.OnceMap[string, []int]
+	touched rules.OnceMap[Area, []int]   // the tasks that touch an area
+	held    rules.OnceMap[Area, []int]   // the files in an area, in order
+	words   rules.OnceMap[int, []string] // in a file's name
 
 	definers   map[string][]int // the holders of a name that define it
 	byLanguage [][]int          // the sources in each language of the project
@@ -32,6 +35,7 @@ type Repository struct {
 type file struct {
 	path    string
 	weight  float64 // its share of the work
+	lower   string  // the path in lower case
 	isTest  bool
 	isProse bool // Prose speaks of names that are at home elsewhere.
 }
@@ -62,9 +66,6 @@ func NewRepository(names []string, tasks [][]string) *Repository {
 		byStart: map[string][]int{},
 		tasks:   tasks,
 		holders: map[string][]int{},
-		located: map[string][]int{},
-		touched: map[Area][]int{},
-		held:    map[Area][]int{},
 
 		definers: map[string][]int{},
 	}
@@ -80,7 +81,8 @@ func NewRepository(names []string, tasks [][]string) *Repository {
 		if start, _, _ := strings.Cut(path.Base(name), "."); isCompound(start) {
 			r.byStart[start] = append(r.byStart[start], len(r.files))
 		}
-		r.files = append(r.files, file{path: name, isTest: isTest(name), isProse: isDocument(name)})
+		added := file{path: name, lower: strings.ToLower(name), isTest: isTest(name), isProse: isDocument(name)}
+		r.files = append(r.files, added)
 	}
 	r.findProseFolders()
 	r.imagineTasks()
@@ -196,10 +198,7 @@ func (r *Repository) imagineTasks() {
 func (r *Repository) Chance(areas []Area) float64 {
 	var tasks []int
 	for _, area := range areas {
-		if _, known := r.touched[area]; !known {
-			r.touched[area] = r.touching(area.Contains)
-		}
-		tasks = append(tasks, r.touched[area]...)
+		tasks = append(tasks, r.touched.Get(area, func() []int { return r.touching(area.Contains) })...)
 	}
 	slices.Sort(tasks)
 	return float64(len(slices.Compact(tasks))) / float64(len(r.tasks))
@@ -233,8 +232,16 @@ func (r *Repository) sourcesAmong(files []int) []int {
 
 func (r *Repository) filesIn(area Area) []int {
 	at := r.folders[area.Folder]
-	if _, known := r.held[area]; !known && at != nil {
-		r.held[area] = slices.DeleteFunc(slices.Clone(at.all), func(id int) bool { return !area.Contains(r.files[id].path) })
+	if at == nil {
+		return nil
 	}
-	return r.held[area]
+	return r.held.Get(area, func() (files []int) {
+		for _, id := range at.all {
+			if strings.Contains(r.files[id].lower, area.Word) && area.Contains(r.files[id].path) {
+				files = append(files, id)
+			}
+		}
+		slices.Sort(files)
+		return files
+	})
 }

@@ -93,7 +93,8 @@ func (p *planner) rejoin(u unit, pieces []piece) []piece {
 // repaired returns the place that a rule's header asks for in vain. A longer rule is divided once fix has scoped it.
 func (p *planner) repaired(u unit) place {
 	scope := u.meantScope
-	if u.node != u.root || !u.needsOnlyHeader() || u.tokens > p.maxRule || !slices.ContainsFunc(u.BaseFiles, scope.Has) {
+	if len(scope.Written) == 0 || u.node != u.root || !u.needsOnlyHeader() || u.tokens > p.maxRule ||
+		!slices.ContainsFunc(u.BaseFiles, scope.Has) {
 		return place{}
 	}
 	return place{kind: withFiles, patterns: scope.Written, why: "its header has this scope, but Claude Code reads none"}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/pattern"
 	"rulekeeper/internal/slim/evidence"
 )
@@ -111,6 +112,10 @@ func (p *planner) judge(u unit) place {
 	switch {
 	case isTop && len(u.foreignScope()) > 0:
 		at = place{patterns: u.foreignScope(), areas: areas, why: "the project has written this scope for it"}
+		if !u.isRule { // A rule keeps its header.
+			own := frontmatter.Read(u.doc.Text).Triggers()
+			at = at.with(place{before: own.Before, keywords: own.Keywords})
+		}
 	case at.isSubject && (u.ordering() > maxOrdering || u.node.isSection() && !isTop):
 		at.areas = evidence.Union(at.areas, found.Home(true)...)
 	case at.isSubject:

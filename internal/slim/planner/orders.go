@@ -81,7 +81,7 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 			forbids:       phrase.Forbidding.In(words),
 			forbidden:     forbiddenCalls(barred, words, clues),
 			barred:        barred,
-			occasions:     occasionsOf(words, clues),
+			occasions:     union(occasionsOf(words, clues), withoutCommit(evidence.Prepared(doc, sentence))),
 			paths:         clues.Paths,
 			names:         clues.Names,
 		})

@@ -20,22 +20,32 @@ type Plan struct {
 	read []*file // the files of a proposal, which need not be read again to test it
 }
 
-// Staying returns the Stays without the pieces that a move has been given since the plan was proposed.
-func (p *Plan) Staying() []Stay {
+// Staying returns the Stays as they are now that moves may have been switched on or off.
+func (p *Plan) Staying(isAtStart func(file string) bool) []Stay {
+	var taken []Piece
+	off := Stay{Why: "moves that are off or left out"}
+	for _, move := range p.Moves {
+		if move.Off {
+			off.Pieces = append(off.Pieces, move.Pieces...)
+		} else {
+			taken = append(taken, move.Pieces...)
+		}
+	}
 	var staying []Stay
-	for _, stay := range p.Stays {
+	for _, stay := range append(slices.Clip(p.Stays), off) {
 		left := Stay{Why: stay.Why}
 		for _, piece := range stay.Pieces {
-			takes := func(move Move) bool { return !move.Off && slices.ContainsFunc(move.Pieces, piece.overlaps) }
-			if !slices.ContainsFunc(p.Moves, takes) {
+			if isAtStart(piece.File) && !slices.ContainsFunc(taken, piece.overlaps) {
 				left.Pieces = append(left.Pieces, piece)
 				left.Tokens += piece.Tokens
 			}
 		}
-		if len(left.Pieces) > 0 {
+		taken = append(taken, left.Pieces...)
+		if left.Tokens > 0 {
 			staying = append(staying, left)
 		}
 	}
+	slices.SortStableFunc(staying, func(a, b Stay) int { return b.Tokens - a.Tokens })
 	return staying
 }
 

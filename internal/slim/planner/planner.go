@@ -125,16 +125,33 @@ func (p *planner) search(ctx context.Context, first *slim.Source, options Option
 func (p *planner) place() []*group {
 	var groups []*group
 	for {
-		var pieces []piece
-		p.everyday = 0
-		for _, f := range p.files {
-			left := f.unitAt(f.root)
-			f.isOverlarge = left.tokens > 2*p.maxRule
-			pieces = append(pieces, p.divide(left, place{})...)
-		}
+		pieces := p.divideAll()
 		groups = p.gather(groups, pieces)
 		if !slices.ContainsFunc(pieces, func(next piece) bool { return next.blocks[0].moved }) {
 			return groups
 		}
 	}
+}
+
+// divideAll returns the pieces of what is left of all files. The main files take turns, since they share the room for
+// everyday commands.
+func (p *planner) divideAll() []piece {
+	p.everyday = 0
+	batches := [][]int{nil}
+	for i, f := range p.files {
+		if f.isMain {
+			batches[0] = append(batches[0], i)
+		} else {
+			batches = append(batches, []int{i})
+		}
+	}
+	pieces := make([][]piece, len(p.files))
+	rules.InParallel(batches, func(batch []int) {
+		for _, i := range batch {
+			left := p.files[i].unitAt(p.files[i].root)
+			left.isOverlarge = left.tokens > 2*p.maxRule
+			pieces[i] = p.divide(left, place{})
+		}
+	})
+	return slices.Concat(pieces...)
 }

@@ -185,9 +185,9 @@ func TestPlaces(t *testing.T) {
 		"the scope in the header of an import": {
 			files: files{
 				"CLAUDE.md":     top + "@roles/sums.md\n",
-				"roles/sums.md": "---\npaths: [tools/**]\n---\n# Sums\n\nKEY " + strings.Repeat(money, 120),
+				"roles/sums.md": "---\npaths: [tools/**]\nkeywords: sum\n---\n# Sums\n\nKEY " + strings.Repeat(money, 120),
 			},
-			want: want{to: ".claude/rules/sums.md", loads: "tools/a.py", skips: "src/money/a.ts"},
+			want: want{to: ".claude/rules/sums.md", loads: "tools/a.py", skips: "src/money/a.ts", phrase: "sum"},
 		},
 		"an import lies among its code": {
 			files: files{"CLAUDE.md": top + "@src/mail/NOTES.md\n", "src/mail/NOTES.md": "# Letters\n\nKEY\n" + story(20)},
@@ -461,8 +461,14 @@ func TestAlternativesAreSwitchedOnWithTheFewestOrdersFirst(t *testing.T) {
 	}
 	edited := propose(t, editor, 0)
 	edited.Moves[0].Off = false
-	if left := edited.Staying(); len(left) != len(edited.Stays)-1 {
+	always := func(string) bool { return true }
+	if left := edited.Staying(always); len(left) != len(edited.Stays)-1 {
 		t.Errorf("want a reason less once %s moves, got %+v", edited.Moves[0].To, left)
+	}
+	edited = propose(t, editor, 100)
+	edited.Moves[0].Off = true
+	if left := edited.Staying(always); len(left) != len(edited.Stays)+1 {
+		t.Errorf("want a reason more once %s is off, got %+v", edited.Moves[0].To, left)
 	}
 	plan := propose(t, editor, 100)
 	if fate(t, plan, instructions, "TALE").To != ".claude/rules/origins.md" ||

@@ -171,6 +171,9 @@ func (f *file) speaksOfSurface(o order) bool { return phrase.List("surface").In(
 
 // documentsOf returns the documents that a block is about: those that it opens with, and those at the top.
 func (p *planner) documentsOf(u unit, block *node) []evidence.Area {
+	if len(p.repository.Documents(block.clues.Paths)) == 0 {
+		return nil
+	}
 	var areas []evidence.Area
 	for i, sentence := range sentences(u.doc, block.Range) {
 		for _, area := range p.repository.Documents(evidence.Read(u.doc, sentence).Paths) {

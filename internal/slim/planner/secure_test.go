@@ -92,6 +92,10 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: letters("Always check the sender with `npm test`.", nil),
 			want:  want{to: rule, notBefore: "Bash(npm test *)"},
 		},
+		"but one that it wants in a certain environment": {
+			files: letters("Always check them with `env -u COLOR python -m pytest`.", nil),
+			want:  want{to: rule, before: "Bash(pytest *)"},
+		},
 		"a pull request, even beside a name": {
 			files: letters("A PR must list each `sendLetter`.", nil),
 			want:  want{to: rule, before: prCall},
@@ -169,6 +173,10 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 		"the migrations": {
 			files: letters("Always list them anew after a migration.", files{"db/migrations/1.sql": "x"}),
 			want:  want{to: rule, loads: "db/migrations/2.sql"},
+		},
+		"a command with dashes that would end the header": {
+			files: letters("Never run `npm run a---b`.", nil),
+			want:  want{to: rule, before: "Bash(npm run a*b *)"},
 		},
 		"the README": {
 			files: letters("Keep the README in step with them.", files{"README.md": "x"}),

@@ -31,6 +31,7 @@ func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 			}
 		}
 	}
+	names = slices.DeleteFunc(names, hasFence)
 	if len(names) == 0 {
 		return nil
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/rules"
+	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/slim/evidence"
 )
 
@@ -32,8 +34,15 @@ const minAlternative = 300
 func (w *writer) add(p *planner, groups []*group) {
 	w.files = append(w.files, p.files...)
 	slices.SortStableFunc(groups, func(a, b *group) int { return b.tokens - a.tokens })
-	for _, g := range groups {
-		w.moves = append(w.moves, w.move(p, g))
+	moves := make([]Move, len(groups))
+	topics := make([][]string, len(groups))
+	rules.InParallel(groups, func(g *group) {
+		i := slices.Index(groups, g)
+		moves[i], topics[i] = p.move(g)
+	})
+	for i, g := range groups {
+		moves[i].To = w.destination(g, topics[i])
+		w.moves = append(w.moves, moves[i])
 		if !g.pieces[0].isScoped {
 			w.saved += g.tokens
 		}
@@ -58,12 +67,15 @@ func (w *writer) addAlternatives(p *planner, u unit) {
 	at := u.asReference()
 	at.why = "by default it stays: " + u.blocks[0].stays
 	at.doubt = fmt.Sprintf("Which files, calls or words announce this? Orders are %.0f%% of it.", 100*u.ordering())
-	move := w.move(p, &group{place: at, pieces: []piece{{unit: u, place: at}}, tokens: u.tokens})
+	g := &group{place: at, pieces: []piece{{unit: u, place: at}}, tokens: u.tokens}
+	move, topics := p.move(g)
+	move.To = w.destination(g, topics)
 	move.Off = true
 	w.alternatives = append(w.alternatives, alternative{unit: u, move: move})
 }
 
-func (w *writer) move(p *planner, g *group) Move {
+// move returns the move of a group, still without its destination, and the topics that it may be called after.
+func (p *planner) move(g *group) (Move, []string) {
 	move := Move{Paths: g.patterns, Keywords: g.keywords, Tokens: g.tokens, Why: g.why, Doubt: g.doubt}
 	givesOrders := func(member piece) bool { return member.ordering() > maxOrdering }
 	isGuess := g.kind == withFiles && len(g.patterns) == 0
@@ -91,7 +103,6 @@ func (w *writer) move(p *planner, g *group) Move {
 		}
 	}
 	topics, summary := p.topics(g)
-	move.To = w.destination(g, topics)
 	if !g.pieces[0].needsOnlyHeader() {
 		move.Topic = summary
 	}
@@ -103,6 +114,11 @@ func (w *writer) move(p *planner, g *group) Move {
 		start, end := phrase.Releasing.Find(topic)
 		move.Keywords = union(move.Keywords, []string{"release", topic[start:end]})
 	}
+	// The host would end the header at these dashes.
+	for i, call := range move.Before {
+		move.Before[i] = strings.ReplaceAll(call, frontmatter.Fence, "*")
+	}
+	move.Keywords = slices.DeleteFunc(slices.Clone(move.Keywords), hasFence)
 	members := map[*file][]*node{}
 	for _, member := range g.pieces {
 		members[member.file] = append(members[member.file], member.blocks...)
@@ -110,8 +126,10 @@ func (w *writer) move(p *planner, g *group) Move {
 	for _, f := range p.files {
 		move.Pieces = append(move.Pieces, f.runs(members[f])...)
 	}
-	return move
+	return move, topics
 }
+
+func hasFence(text string) bool { return strings.Contains(text, frontmatter.Fence) }
 
 // finish switches on alternatives, those with the fewest orders first, until enough tokens leave the start.
 func (w *writer) finish(shed int) *Plan {
