@@ -84,6 +84,9 @@ func (sh *shell) follow(c command) {
 		}
 		fallthrough
 	case "source", ".":
+		if c.program() != "eval" && len(c.words) > 1 {
+			sh.fork().run(c.with(c.words[1:]))
+		}
 		// These mostly set up an environment, and leave the folder and HOME as they are.
 		sh.keepSharedVars(sh.newShell(sh.dialect, sh.dir))
 	case "trap":

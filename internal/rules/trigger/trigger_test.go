@@ -28,6 +28,7 @@ func TestCalls(t *testing.T) {
 		{"Bash(git push * --force*)", []string{"Bash(git push a b --force)"}, []string{"Bash(git push a b)"}},
 		{"Bash(make)", []string{"Bash(make)"}, []string{"Bash(make all)"}},
 		{"Bash(./scripts/ship.sh *)", []string{"Bash(cd scripts && ./ship.sh x)"}, []string{"Bash(cat scripts/ship.sh)"}},
+		{"Bash(env.sh *)", []string{"Bash(source tools/env.sh)", "Bash(. ./env.sh && make)"}, []string{"Bash(. x env.sh)"}},
 		{"Bash(scripts/*)", []string{"Bash(./scripts/a.sh)", "Bash(bash scripts/a.sh x)"}, []string{"Bash(ls scripts/)"}},
 		{"Bash(git * --force *)", []string{"Bash(git push --force a)"}, []string{`Bash(git commit -m "no --force here")`}},
 		{"Bash(git * --force*)", []string{"Bash(git push --force-with-lease)"}, []string{`Bash(git commit -m "no --force")`}},
