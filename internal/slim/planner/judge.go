@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules/frontmatter"
@@ -103,6 +104,9 @@ func (p *planner) judge(u unit) place {
 		deed = place{}
 	}
 	languages := evidence.LanguageAreas(title)
+	if isTop { // A version may follow, as in C++17.
+		languages = evidence.LanguageAreas(strings.Join(strings.FieldsFunc(title, unicode.IsDigit), " "))
+	}
 	const shortTitle = 3 // words
 
 	at := p.subject(u).with(deed)

@@ -409,6 +409,14 @@ func TestPlaces(t *testing.T) {
 			files: main("<!-- BEGIN kit -->\n## Letters (`src/mail/`)\n\nKEY\n" + story(30) + "<!-- END kit -->\n"),
 			want:  want{stays: staysGenerated},
 		},
+		"a rule that a tool writes anew": {
+			files: files{".claude/rules/money.md": "<!-- Edits will be reverted. -->\nKEY " + strings.Repeat(money, 9)},
+			want:  want{stays: staysGenerated},
+		},
+		"a title names the language with its version": {
+			files: files{".claude/rules/locks.md": "# C++17 locks\n\nKEY\n" + story(20)},
+			want:  want{to: ".claude/rules/locks.md", loads: "new/x.cpp", skips: "src/web/a.ts"},
+		},
 		"a rule that is global on purpose": {
 			files: files{".claude/rules/money.md": "<!-- Global: it applies to plans too. -->\nKEY " + strings.Repeat(money, 9)},
 			want:  want{stays: staysGlobal},
