@@ -130,12 +130,17 @@ func Scripts(clues Clues) []string {
 	return triggers
 }
 
-// Prepared returns the triggers for the commands in a range that it shows behind settings of the environment. Whoever
-// runs one of them plainly has missed those.
+// Prepared returns the triggers for the commands in a range that it shows behind settings of the environment, or in
+// quotes behind a script. Whoever runs one of them plainly has missed that.
 func Prepared(doc *markdown.Document, within markdown.Range) []string {
 	var triggers []string
 	for _, span := range markdown.Within(doc.CodeSpans, within) {
 		words := strings.Fields(span.Code)
+		if len(words) > 2 && strings.HasSuffix(words[0], ".sh") && strings.ContainsAny(words[1][:1], `'"`) {
+			if program := words[1][1:]; callOf([]string{program, "x"}) != "" {
+				triggers = append(triggers, "Bash("+program+" *)")
+			}
+		}
 		if len(words) < 2 || words[0] != "env" && !strings.Contains(words[0], "=") {
 			continue
 		}

@@ -72,16 +72,18 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 		isPlain := len(clues.Names) == 0
 		isGeneral := isPlain && len(clues.Paths) == 0
 		isConduct := isPlain && phrase.Conduct.In(words) || isGeneral && phrase.EveryTask.In(words)
+		// No scope holds all that is outside a folder.
+		isOutside := len(clues.Paths) > 0 && strings.Contains(words, "outside `") && phrase.Forbidding.In(words)
 		barred := barredCalls(doc, sentence, words, clues)
 		orders = append(orders, order{
 			Range:         sentence,
-			isConduct:     isConduct || phrase.Unasked.In(words),
+			isConduct:     isConduct || isOutside && isPlain || phrase.Unasked.In(words),
 			isForNewFiles: opensWith(words, phrase.ToCome) || phrase.AnyNew.In(words),
 			isGeneral:     isGeneral,
 			forbids:       phrase.Forbidding.In(words),
 			forbidden:     forbiddenCalls(barred, words, clues),
 			barred:        barred,
-			occasions:     union(occasionsOf(words, clues), withoutCommit(evidence.Prepared(doc, sentence))),
+			occasions:     occasionsOf(words, clues),
 			paths:         clues.Paths,
 			names:         clues.Names,
 		})

@@ -377,6 +377,10 @@ func TestPlaces(t *testing.T) {
 			files: main("## Letters (`src/mail/`)\n" + story(30) + "Every change must come with a letter. KEY\n"),
 			want:  want{stays: staysOrder},
 		},
+		"a ban on all that is outside a folder": {
+			files: main("## Letters (`src/mail/`)\n" + story(30) + "Never keep a draft outside `src/mail/`. KEY\n"),
+			want:  want{stays: staysOrder},
+		},
 		"an order about the conversation": {
 			files: main("## Letters (`src/mail/`)\n" + story(30) + "Ask before you mail a customer. KEY\n"),
 			want:  want{stays: staysOrder},

@@ -213,6 +213,7 @@ func (f *file) callsAround(block *node) place {
 		}
 	}
 	at.before = union(at.before, slices.Concat(evidence.Scripts(block.clues), evidence.AtHome(block.clues)))
+	at.before = union(at.before, withoutCommit(evidence.Prepared(f.doc, block.Range)))
 	if phrase.Reviewing.In(text) || phrase.Reviewing.In(f.doc.Slice(block.parent.head)) {
 		at.before = union(at.before, []string{prCall})
 		at.keywords = []string{"review"}

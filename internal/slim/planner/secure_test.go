@@ -96,6 +96,10 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: letters("Always check them with `env -u COLOR python -m pytest`.", nil),
 			want:  want{to: rule, before: "Bash(pytest *)"},
 		},
+		"or inside a script": {
+			files: letters("Always build them with `./box.sh 'cmake --build out'`.", nil),
+			want:  want{to: rule, before: "Bash(cmake *)"},
+		},
 		"a pull request, even beside a name": {
 			files: letters("A PR must list each `sendLetter`.", nil),
 			want:  want{to: rule, before: prCall},
