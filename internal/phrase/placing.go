@@ -7,15 +7,15 @@ const (
 		"not allowed,no merg*,❌,⛔,🚫,niemals,nie,verboten,darf nicht,jamais,interdit,nunca,prohibido,proibido," +
 		"vietato,nigdy,no puedes,no debe*,não deve*,ne pas,不许,不可," +
 		"никогда,нельзя,запрещ*,ніколи,не можна,заборон*,nooit,aldrig,aldri,nikdy,asla,yasak*,jangan,dilarang," +
-		"không được,không bao giờ,れない。,れない、,わない。,わない、,はng,は ng,禁止,ないこと,ないで,しない。,せない。,てはいけ,てはなら,不要,不得,不许,不能,严禁,금지,하지 마,하지 않"
+		"không được,không bao giờ,れない。,れない、,わない。,わない、,はng,は ng," +
+		"禁止,ないこと,ないで,しない。,せない。,てはいけ,てはなら,不要,不得,不能,严禁,금지,하지 마,하지 않"
 	Obliging List = "must,always,shall,should,mandatory,make sure,ensure,be sure,need to,have to,is required," +
 		"are required,required before,requires,in sync,every time you,each time you,and ask," +
 		"important,critical,[hard],[ ],⚠,muss,müssen,immer,wichtig,pflicht,doit,doivent,toujours,debe*," +
 		"siempre,deve,devem,sempre,obligatori*,obligatoire*,obrigatóri*,musi,zawsze,należy,всегда,долж*,обязательно," +
 		"завжди,обов'язков*,мусить,altijd,moet,alltid,måste,vždy,musí,zorunlu,harus,wajib,selalu,luôn,bắt buộc," +
 		"are read-only,will fail,will break,breaks the build," +
-		"必ず,必須,こと。,ください,べき,必须," +
-		"务必,一律,应当,只在,只能,반드시,해야,필수"
+		"必ず,必須,こと。,ください,べき,必须,务必,一律,应当,只在,只能,반드시,해야,필수"
 	// Recalling says what did not happen, and forbids nothing.
 	Recalling List = "had never,has never,have never,was never,were never,had always,was always,were always"
 	// Imperative words make an order of a sentence that they open.
@@ -53,8 +53,8 @@ const (
 		"new test,new tests,writing tests"
 	// Beforehand puts something before a deed.
 	Beforehand List = "before opening,before pushing,before merging,before committing,before releasing," +
-		"before every,before each,before any," +
-		"before changing,before editing,before touching,before modifying,before adding,before removing"
+		"before changing,before editing,before touching,before modifying,before adding,before removing," +
+		"before every,before each,before any"
 	// Showing makes it hold where things are shown to people.
 	Showing List = "user-facing,user-visible,any surface,no surface,every surface,each surface,or surface," +
 		"neither surface,two surfaces,both surfaces,all surfaces,render layer," +

@@ -135,23 +135,27 @@ func Scripts(clues Clues) []string {
 func Prepared(doc *markdown.Document, within markdown.Range) []string {
 	var triggers []string
 	for _, span := range markdown.Within(doc.CodeSpans, within) {
-		words := strings.Fields(span.Code)
-		if len(words) > 2 && strings.HasSuffix(words[0], ".sh") && strings.ContainsAny(words[1][:1], `'"`) {
-			if program := words[1][1:]; callOf([]string{program, "x"}) != "" {
-				triggers = append(triggers, "Bash("+program+" *)")
-			}
-		}
-		if len(words) < 2 || words[0] != "env" && !strings.Contains(words[0], "=") {
-			continue
-		}
-		for i := range words {
-			if call := callOf(words[i:]); call != "" && isCommand(call+" x") {
-				triggers = append(triggers, "Bash("+call+" *)")
-				break
-			}
+		if call := preparedCall(strings.Fields(span.Code)); call != "" {
+			triggers = append(triggers, "Bash("+call+" *)")
 		}
 	}
 	return triggers
+}
+
+func preparedCall(words []string) string {
+	switch {
+	case len(words) > 2 && strings.HasSuffix(words[0], ".sh") && strings.ContainsAny(words[1][:1], `'"`):
+		if program := words[1][1:]; callOf([]string{program, "x"}) != "" {
+			return program
+		}
+	case len(words) > 1 && (words[0] == "env" || strings.Contains(words[0], "=")):
+		for i := range words {
+			if call := callOf(words[i:]); call != "" && isCommand(call+" x") {
+				return call
+			}
+		}
+	}
+	return ""
 }
 
 // Skills returns the triggers for the names in a range that it calls a skill or a plugin.
