@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
@@ -29,10 +30,15 @@ var mapDrift = &lint.Check{
 func runMapDrift(p *lint.Pass) {
 	start := slices.DeleteFunc(slices.Clone(p.Selected.Files), func(file *rules.File) bool { return !file.AtStart })
 	tables := rulemap.Tables(p.Project, start)
+	// If writing it would change nothing, budget.map leaves no room for the rule.
+	isOutdated := sync.OnceValue(func() bool {
+		change, err := rulemap.Write(p.Context, p.Project, nil, p.Config.Budget.Map, "")
+		return err != nil || !change.Idle()
+	})
 	for _, table := range tables {
 		for _, row := range table.Rows {
 			if row.Rule == nil && (table.Written || isSpeltLikeRules(row, table)) && !namesSomething(p, table.File, row.Name) {
-				reportDrift(p, table, diag.Finding{Line: row.Line, Key: row.Name, Message: fmt.Sprintf(
+				reportDrift(p, table, isOutdated, diag.Finding{Line: row.Line, Key: row.Name, Message: fmt.Sprintf(
 					"The map names %s, which is gone, so it sends the model to read nothing.", display.Shorten(row.Name, 200))})
 			}
 		}
@@ -45,13 +51,13 @@ func runMapDrift(p *lint.Pass) {
 	for _, rule := range p.Scoped {
 		version = version.With(uint64(fsys.VersionOfText(rule.Name + rule.Path + strings.Join(rule.Written, "\n"))))
 	}
-	if _, complete := p.Memo().Get(p.Check.ID, version); !complete && reportLeftOut(p) == 0 {
+	if _, complete := p.Memo().Get(p.Check.ID, version); !complete && reportLeftOut(p, isOutdated) == 0 {
 		p.Memo().Put(p.Check.ID, version, "")
 	}
 }
 
 // reportLeftOut returns how many rules the maps lack, whether or not they are reported.
-func reportLeftOut(p *lint.Pass) int {
+func reportLeftOut(p *lint.Pass, isOutdated func() bool) int {
 	trusted := slices.DeleteFunc(slices.Clone(p.Start), func(file *rules.File) bool { return !p.Trusted(file.Path) })
 	var main rulemap.Table
 	listed := map[*rules.File]bool{}
@@ -81,21 +87,20 @@ func reportLeftOut(p *lint.Pass) int {
 			if main.Loose {
 				finding.Level = diag.Advice
 			}
-			reportDrift(p, main, finding)
+			reportDrift(p, main, isOutdated, finding)
 		}
 	}
 	return len(left)
 }
 
-func reportDrift(p *lint.Pass, table rulemap.Table, finding diag.Finding) {
+func reportDrift(p *lint.Pass, table rulemap.Table, isOutdated func() bool, finding diag.Finding) {
 	finding.Path = table.File.Path
 	if !table.Written {
 		finding.Message += " Bring the rows up to date."
 		p.Report(finding)
 		return
 	}
-	// If writing it would change nothing, budget.map leaves no room for the rule.
-	if change, err := rulemap.Write(p.Context, p.Project, nil, p.Config.Budget.Map, ""); err != nil || !change.Idle() {
+	if isOutdated() {
 		finding.Command = []string{"map", "--write"}
 		p.Report(finding)
 	}

@@ -28,7 +28,7 @@ func runStructure(p *lint.Pass) {
 			if !ok {
 				continue
 			}
-			faults := headingFaults(rules.Parse(readConfigured(p, path), p.Tokenizer).Markdown(), guard.Headings)
+			faults := headingFaults(rules.Unmeasured(readConfigured(p, path)).Markdown(), guard.Headings)
 			if len(faults) > 0 && inWholeRun(p, name) {
 				for _, fault := range faults {
 					fault.Path = path

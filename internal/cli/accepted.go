@@ -88,7 +88,7 @@ func (a *acceptance) dropUnusedComments(ctx context.Context) error {
 	after, err := a.findings(ctx, a.edits)
 	for i, change := range a.edits {
 		text := string(change.After)
-		parsed := rules.Parse(text, a.Tokenizer).Markdown()
+		parsed := rules.Unmeasured(text).Markdown()
 		for _, comment := range slices.Backward(parsed.Comments) {
 			isUnused := func(is diag.Finding) bool {
 				return is.Check == "suppression" && is.Path == change.Path && is.Line == parsed.Line(comment.Start) &&

@@ -11,7 +11,6 @@ import (
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/order"
-	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/planner"
@@ -112,7 +111,6 @@ func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
 	}
 	result := &outcome{
 		Start:     cost.Change{Before: before.StartTokens(), After: after.StartTokens()},
-		Map:       cost.Change{Before: rulemap.Build(before, budget).Tokens, After: rulemap.Build(after, budget).Tokens},
 		Stays:     plan.Staying(isAtStart),
 		Gitignore: how.outcome.IgnoreLines,
 		Repaired:  how.outcome.Repaired,
@@ -121,7 +119,7 @@ func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
 		how:       how,
 		plan:      plan,
 	}
-	result.Total, result.Task = cost.Compare(before, after, budget, how.tasks)
+	result.Total, result.Map, result.Task = cost.Compare(before, after, budget, how.tasks)
 	if len(how.tasks) == 0 {
 		result.Task = cost.Change{}
 	}

@@ -86,15 +86,18 @@ type Change struct {
 	After  int `json:"after"`
 }
 
-// Compare returns the start of two versions of a project, and the cost of a task with its start.
-func Compare(before, after *rules.Project, mapBudget int, tasks []Task) (start, task Change) {
-	start = Change{Before: Start(before, mapBudget), After: Start(after, mapBudget)}
+// Compare returns the start of two versions of a project, the map in it, and the cost of a task with its start.
+func Compare(before, after *rules.Project, mapBudget int, tasks []Task) (start, ruleMap, task Change) {
+	was := FirstRequest(before, mapBudget, rules.Window1M)
+	is := FirstRequest(after, mapBudget, rules.Window1M)
+	start = Change{Before: was.Total, After: is.Total}
+	ruleMap = Change{Before: was.Map.Tokens, After: is.Map.Tokens}
 	task = start
 	rules.Together(
 		func() { task.Before += PerTask(before, tasks).Tokens },
 		func() { task.After += PerTask(after, tasks).Tokens },
 	)
-	return start, task
+	return start, ruleMap, task
 }
 
 // Task is the absolute paths of the files that one commit changed.

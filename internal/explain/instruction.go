@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -35,7 +34,7 @@ type Pattern struct {
 // instruction returns nil for an ordinary file.
 func (e *Explainer) instruction(path string) (*Instruction, error) {
 	real, entry := e.Resolve(path)
-	if file := cmp.Or(e.Find(path), e.Around(path).Find(real)); file != nil {
+	if file := e.FindAround(path); file != nil {
 		found := &Instruction{When: "start", Why: when(e.Project, file), Tokens: file.Tokens}
 		for _, fault := range headers.Lint(e.Project, file) {
 			if fault.Check != headers.GlobUnquoted {

@@ -134,6 +134,9 @@ func (h *handler) writtenNeeds() []session.Need {
 
 // shownNeeds returns the rules for the files that a command showed from git.
 func (h *handler) shownNeeds() []session.Need {
+	if h.event.Action() != events.Runs {
+		return nil
+	}
 	output, _ := h.event.Output()
 	paths := h.call.Shown(output)
 	var needs []session.Need

@@ -10,7 +10,6 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/session"
-	"rulekeeper/internal/tokens"
 )
 
 // sightings lists what a finished call showed of rules, and those that the host attaches to its result.
@@ -48,8 +47,11 @@ func widen(shown events.Excerpt, rule *rules.File) events.Excerpt {
 }
 
 func (h *handler) sightingsOfOutput() []session.Sighting {
+	if h.event.Action() != events.Runs {
+		return nil
+	}
 	output, shown := h.event.Output()
-	if h.event.Action() != events.Runs || output == "" {
+	if output == "" {
 		return nil
 	}
 	var seen []session.Sighting
@@ -135,11 +137,14 @@ func holdsLines(output, text string) bool {
 // got checks a claim against the result that the model got, which another hook may have replaced.
 func (h *handler) got(claim session.Claim) bool {
 	result, shown := h.event.ResultOf(claim.Call)
-	text, err := fsys.ReadFile(claim.Path, rules.MaxFileSize)
-	if !shown || err != nil {
+	if !shown {
 		return true
 	}
-	rule := rules.Parse(text, tokens.Tokenizer(0))
+	text, err := fsys.ReadFile(claim.Path, rules.MaxFileSize)
+	if err != nil {
+		return true
+	}
+	rule := rules.Unmeasured(text)
 	if claim.Lines.Last == 0 {
 		return holdsLines(result, rule.Sent())
 	}

@@ -62,7 +62,7 @@ func Since(ctx context.Context, project *workspace.Workspace, listing lint.Liste
 		return nil, err
 	}
 	d := &Difference{Since: ref, Commit: tree.Commit, Commits: len(tasks)}
-	d.Start, d.Task = cost.Compare(before, after, project.Config.Budget.Map, tasks)
+	d.Start, _, d.Task = cost.Compare(before, after, project.Config.Budget.Map, tasks)
 	d.Files = changedFiles(loadings(before, tree.Names), loadings(after, files))
 	return d, tree.Err()
 }

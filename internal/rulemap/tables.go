@@ -41,7 +41,10 @@ func Tables(project *rules.Project, files []*rules.File) []Table {
 			tables = append(tables, finder.written(file, span))
 		}
 		for _, rows := range rowBlocks(file.Markdown()) {
-			if table, isMap := finder.own(file, rows); isMap && !span.Contains(rows[0].Start) {
+			if span.Contains(rows[0].Start) {
+				continue
+			}
+			if table, isMap := finder.own(file, rows); isMap {
 				tables = append(tables, table)
 			}
 		}

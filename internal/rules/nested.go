@@ -177,3 +177,12 @@ func (p *Project) SkipOf(path string) (Skip, bool) {
 func indexOf(files []*File, real string) int {
 	return slices.IndexFunc(files, func(file *File) bool { return file.Path == real })
 }
+
+// FindAround is Find, and also finds what the nested instructions above a path bring in.
+func (p *Project) FindAround(path string) *File {
+	if file := p.Find(path); file != nil {
+		return file
+	}
+	real, _ := p.Resolve(path)
+	return p.Around(path).Find(real)
+}

@@ -32,13 +32,18 @@ func Together(first func(), others ...func()) {
 
 // InParallel works on the items on every core.
 func InParallel[T any](items []T, work func(T)) {
+	EachInParallel(len(items), func(i int) { work(items[i]) })
+}
+
+// EachInParallel is InParallel for the numbers below count, by which a caller can store the results.
+func EachInParallel(count int, work func(i int)) {
 	var taken atomic.Int64
 	// A goroutine for each item would grow a new stack to the parser's depth each time.
 	drain := func() {
-		for next := taken.Add(1); int(next) <= len(items); next = taken.Add(1) {
-			work(items[next-1])
+		for next := taken.Add(1); int(next) <= count; next = taken.Add(1) {
+			work(int(next) - 1)
 		}
 	}
-	helpers := max(min(runtime.GOMAXPROCS(0), len(items))-1, 0)
+	helpers := max(min(runtime.GOMAXPROCS(0), count)-1, 0)
 	Together(drain, slices.Repeat([]func(){drain}, helpers)...)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules/settings"
 )
 
@@ -242,11 +243,11 @@ func (p *Project) ImportPath(file *File, by Import) string {
 }
 
 // textExtensions are the ones that the host reads as instructions.
-const textExtensions = " md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs" +
+const textExtensions = "md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs" +
 	" mts cts py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash zsh fish ps1" +
 	" bat cmd env ini cfg conf config properties sql graphql gql proto vue svelte astro ejs hbs pug jade php pl pm" +
 	" lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt" +
-	" rst adoc asciidoc org tex latex lock log diff patch "
+	" rst adoc asciidoc org tex latex lock log diff patch"
 
 // isText reports whether a name has one of textExtensions, or none.
 func isText(path string) bool {
@@ -255,6 +256,5 @@ func isText(path string) bool {
 	if dot <= 0 || name[dot:] == ".md" {
 		return true
 	}
-	extension := strings.ToLower(name[dot+1:])
-	return !strings.Contains(extension, " ") && strings.Contains(textExtensions, " "+extension+" ")
+	return phrase.Among(strings.ToLower(name[dot+1:]), textExtensions)
 }

@@ -97,10 +97,11 @@ func NamedIn(text, dir, home string) []string {
 	text += "\n" + joined
 	isQuote := func(r rune) bool { return strings.ContainsRune("\"'`\r\n", r) }
 	isBreak := func(r rune) bool { return isQuote(r) || unicode.IsSpace(r) || strings.ContainsRune("(){}<>,;=|&", r) }
+	pieces := append(strings.FieldsFunc(text, isQuote), strings.FieldsFunc(text, isBreak)...)
 	var names []string
 	// The likeliest come first, so that a long script does not crowd them out.
 	for _, sign := range []string{`/\`, "."} {
-		for _, name := range append(strings.FieldsFunc(text, isQuote), strings.FieldsFunc(text, isBreak)...) {
+		for _, name := range pieces {
 			if strings.ContainsAny(name, sign) && !strings.ContainsAny(name, "=;<>") {
 				names = append(names, strings.ReplaceAll(name, `\`, "/"))
 			}

@@ -82,13 +82,12 @@ func (sh *shell) follow(c command) {
 			sh.script(joinWords(c.words[1:]), c.flow)
 			return
 		}
-		fallthrough
+		sh.runUnseen()
 	case "source", ".":
-		if c.program() != "eval" && len(c.words) > 1 {
+		if len(c.words) > 1 {
 			sh.fork().run(c.with(c.words[1:]))
 		}
-		// These mostly set up an environment, and leave the folder and HOME as they are.
-		sh.keepSharedVars(sh.newShell(sh.dialect, sh.dir))
+		sh.runUnseen()
 	case "trap":
 		sh.fork().script(c.options(optionSpec{}).operand(0), c.flow)
 	case "find":
@@ -113,6 +112,10 @@ func (sh *shell) follow(c command) {
 		sh.unwrap(c)
 	}
 }
+
+// runUnseen stands for code that the shell runs itself and that cannot be read. Such code mostly sets up an
+// environment, and leaves the folder and HOME as they are.
+func (sh *shell) runUnseen() { sh.keepSharedVars(sh.newShell(sh.dialect, sh.dir)) }
 
 // in returns a subshell in another folder.
 func (sh *shell) in(dir string) *shell {

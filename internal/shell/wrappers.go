@@ -17,10 +17,12 @@ type wrapper struct {
 	opaque string // With these options it runs no command, or none that can be followed.
 	splits string // The value of these options holds further arguments.
 	skip   int    // This many operands come before the command.
+
+	sameShell bool // It runs the command in the shell itself.
 }
 
 var wrappers = [...]wrapper{
-	{names: "command builtin noglob nocorrect", opaque: "-v -V"},
+	{names: "command builtin noglob nocorrect", opaque: "-v -V", sameShell: true},
 	{
 		names: "sudo doas", valued: "CDghpRrTtUu", long: "chdir chroot group host prompt user",
 		chdir: "-D -i --chdir --login", opaque: "-e -l -R -v --edit --list --chroot",
@@ -83,7 +85,7 @@ func (sh *shell) unwrap(c command) {
 		sh = sh.in(dir.pathFrom(sh.dir))
 	case name == "xargs": // Any operand may be a placeholder.
 		sh = sh.in("")
-	case at > 0: // Only the first row runs its command in the same shell.
+	case !w.sameShell:
 		sh = sh.fork()
 	}
 	if phrase.Among(name, "cmd watch") { // These hand their arguments to a shell.

@@ -10,7 +10,6 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules"
-	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/pattern"
 	"rulekeeper/internal/rules/trigger"
 )
@@ -154,9 +153,8 @@ func (to *Destination) giveScope(rule *rules.File, whole bool) {
 	}
 	to.keys = textKey("description", to.description())
 	// The scope that a broken header asks for stays as its authors wrote it, with their comments.
-	meant := frontmatter.Read(to.RepairedHead()).Scope().Written
-	if to.inPlace && len(meant) > 0 && slices.Equal(to.asked.Paths, meant) {
-		to.Patterns = meant
+	if to.inPlace && len(to.asked.Paths) > 0 && slices.Equal(to.asked.Paths, to.MeantHeader().Scope().Written) {
+		to.Patterns = to.asked.Paths
 	} else {
 		to.keys = append(to.keys, listKey("paths", to.Patterns)...)
 	}
@@ -190,7 +188,7 @@ func (to *Destination) addTriggers() {
 	}
 }
 
-func (s *Source) triggers() trigger.Set { return frontmatter.Read(s.RepairedHead()).Triggers() }
+func (s *Source) triggers() trigger.Set { return s.MeantHeader().Triggers() }
 
 func joined(set, more trigger.Set) trigger.Set {
 	return trigger.Set{

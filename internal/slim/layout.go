@@ -72,7 +72,7 @@ func (l *layout) openDraft(source *Source) *draft {
 		return home
 	}
 	if to.inPlace {
-		text = source.RepairedHead()
+		text = source.repairedHead()
 	}
 	first := to.From[0]
 	if !strings.Contains(source.Markdown.Text, "\n") {

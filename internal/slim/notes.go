@@ -25,10 +25,12 @@ func (o *Outcome) Notes() []string {
 		}
 		if file := o.After.Find(to.name); file.AtStart {
 			note("%s loads at every start too, so this saves nothing there.", to.Show(to.name))
-		} else if to.MatchesNothing(file) && file.Triggers.Empty() {
-			note("No file matches the paths of %s yet, so for now it never loads.", to.Show(to.name))
 		} else if to.MatchesNothing(file) {
-			note("No file matches the paths of %s yet, so for now only its triggers load it.", to.Show(to.name))
+			result := "only its triggers load it"
+			if file.Triggers.Empty() {
+				result = "it never loads"
+			}
+			note("No file matches the paths of %s yet, so for now %s.", to.Show(to.name), result)
 		}
 		for _, from := range to.From {
 			if o.placement.whole && from.Base != from.Launch && !from.ForEveryProject() {

@@ -82,10 +82,7 @@ func (p *placement) findReferrers(ctx context.Context) error {
 func (o *Outcome) Referrers() []Referrer {
 	paths := o.placement.referrers
 	found := make([][]Referrer, len(paths))
-	rules.InParallel(paths, func(path string) {
-		i, _ := slices.BinarySearch(paths, path)
-		found[i] = o.referrersIn(path)
-	})
+	rules.EachInParallel(len(paths), func(i int) { found[i] = o.referrersIn(paths[i]) })
 	return slices.Concat(found...)
 }
 

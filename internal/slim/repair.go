@@ -7,6 +7,7 @@ import (
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/rules/frontmatter"
 )
 
 // head returns the text before the first piece.
@@ -17,9 +18,12 @@ func (s *Source) head() string {
 	return s.Markdown.Text[:s.Pieces[0].Start]
 }
 
-// RepairedHead returns the text before the first piece, as fix would leave a header whose scope the host ignores.
+// MeantHeader returns the header as it reads once it is repaired.
+func (s *Source) MeantHeader() frontmatter.Header { return frontmatter.Read(s.repairedHead()) }
+
+// repairedHead returns the text before the first piece, as fix would leave a header whose scope the host ignores.
 // A repair that rewrites a line which the model is sent today is left to fix, since slimming keeps every such line.
-func (s *Source) RepairedHead() string {
+func (s *Source) repairedHead() string {
 	head := s.head()
 	isAllowed := func(comment *lint.Suppression) bool { return comment.Allows(headers.ScopeIgnored) }
 	if s.File == nil || slices.ContainsFunc(lint.ParseSuppressions(s.Allows()), isAllowed) {

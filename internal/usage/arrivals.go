@@ -76,7 +76,7 @@ func (t *tally) rule(path string) *Rule {
 	real, _ := t.Resolve(path)
 	if t.rules[real] == nil {
 		rule := &Rule{Path: t.Show(real), Gone: true, conversations: map[key]bool{}}
-		if file := cmp.Or(t.Find(path), t.Around(path).Find(real)); file != nil {
+		if file := t.FindAround(path); file != nil {
 			rule.Path = t.Show(file.Name)
 			rule.Tokens = file.Tokens
 			rule.Gone = false

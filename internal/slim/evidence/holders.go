@@ -77,11 +77,11 @@ func (r *Repository) Strays(name string, areas []Area, isBanned bool) bool {
 		few       = 12 // files
 		some      = 40
 	)
-	outside := len(r.outside(r.holders[name], areas))
 	if !isCompound(name) || len(name) < shortest {
 		// A plain word may be in any text, unless the project has all but ceased to use it.
 		return isBanned && len(name) >= len("axios") && len(r.holders[name]) <= hardlyAny
 	}
+	outside := len(r.outside(r.holders[name], areas))
 	return isBanned && outside <= some || outside > 0 && outside <= few
 }
 

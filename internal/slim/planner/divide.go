@@ -102,7 +102,7 @@ func (p *planner) repaired(u unit) place {
 
 // mustStay returns why every conversation needs a unit, if it does.
 func (p *planner) mustStay(u unit) string {
-	if u.node == u.root && u.hasBrokenScope() {
+	if u.node == u.root && u.isBroken {
 		return staysBroken
 	}
 	if _, inRecord := markdown.At(u.records, u.node.Start); u.isGlobal && !inRecord && !u.holdsRecord() {
@@ -134,6 +134,9 @@ func (p *planner) mustStay(u unit) string {
 // isEveryday reports whether a unit is mostly the commands that build and test the project, and there is room for it.
 func (p *planner) isEveryday(u unit) bool {
 	const tokensPerCommand = 45
+	if u.node.isEntry() || p.everyday+u.tokens > maxEveryday {
+		return false
+	}
 	commands := u.clues().Commands
 	everyday := 0
 	for _, command := range commands {
@@ -141,8 +144,7 @@ func (p *planner) isEveryday(u unit) bool {
 			everyday++
 		}
 	}
-	return !u.node.isEntry() && p.everyday+u.tokens <= maxEveryday &&
-		everyday >= 2 && everyday*3 >= len(commands) && u.tokens <= tokensPerCommand*len(commands)
+	return everyday >= 2 && everyday*3 >= len(commands) && u.tokens <= tokensPerCommand*len(commands)
 }
 
 // placeOf weighs what a unit says for itself against where the text around it belongs.

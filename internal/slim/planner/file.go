@@ -27,6 +27,7 @@ type file struct {
 	name        string          // relative to Base
 	subcommands map[string]bool // that its code spans call
 	allBlocks   []*node
+	foreign     []string      // the scope that the project wrote for it, if not for the host
 	meantScope  pattern.Scope // that its header has and the host ignores
 	// A main file is about the whole project. A rule or an import is about one topic.
 	isMain    bool
@@ -34,13 +35,14 @@ type file struct {
 	isScoped  bool
 	isPrivate bool
 	isGlobal  bool // on purpose
+	isBroken  bool // the host ignores its paths, for a fault in its header
 	// What is left of a rule costs so much that it is worth overruling its authors' scope or grouping.
 	isOverlarge bool
 }
 
 func readFiles(sources []*slim.Source) []*file {
 	files := make([]*file, len(sources))
-	rules.InParallel(sources, func(source *slim.Source) { files[slices.Index(sources, source)] = readFile(source) })
+	rules.EachInParallel(len(sources), func(i int) { files[i] = readFile(sources[i]) })
 	return files
 }
 
@@ -56,8 +58,10 @@ func readFile(source *slim.Source) *file {
 		f.isPrivate = loaded.Kind == rules.LocalMD && !slices.Contains(source.BaseFiles, f.name)
 	}
 	f.isGlobal = f.isMeantGlobal()
-	if f.hasBrokenScope() {
-		f.meantScope = frontmatter.Read(source.RepairedHead()).Scope()
+	f.foreign = f.foreignScope()
+	f.isBroken = f.File != nil && len(f.foreign) == 0 && headers.IgnoresScope(f.Project, f.File)
+	if f.isBroken {
+		f.meantScope = source.MeantHeader().Scope()
 	}
 	owned := generated(f.doc)
 	agentTalk := strings.Split(string(phrase.AgentTalk), ",")
@@ -149,14 +153,6 @@ func (f *file) isMeantGlobal() bool {
 	top := strings.ToLower(f.doc.Text[f.root.Start:min(f.root.Start+opening, f.root.End)])
 	saysSo := phrase.AlwaysLoaded.In(topComment(f.doc)) || strings.Contains(top, "always-loaded")
 	return f.isRule && !f.isScoped && (saysSo || frontmatter.Read(f.doc.Text).Flag("alwaysApply"))
-}
-
-// hasBrokenScope reports whether a rule's own paths are ignored for a fault in its header, which fix repairs.
-func (f *file) hasBrokenScope() bool {
-	if f.File == nil || len(f.foreignScope()) > 0 {
-		return false
-	}
-	return headers.IgnoresScope(f.Project, f.File)
 }
 
 // foreignScope returns the patterns that the project gave this rule for Cursor or Copilot, in its header or a twin's.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	sorting "rulekeeper/internal/order"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/evidence"
 )
@@ -28,7 +29,7 @@ type group struct {
 // gather puts each piece in the group where it costs least. A group that is too small is dropped.
 func (p *planner) gather(groups []*group, pieces []piece) []*group {
 	// The narrow scopes come first, or their small pieces would each join a wide one before they can meet.
-	slices.SortStableFunc(pieces, func(a, b piece) int {
+	sorting.Sort(pieces, func(a, b piece) int {
 		return cmp.Or(cmp.Compare(p.chance(a.place), p.chance(b.place)), b.tokens-a.tokens)
 	})
 	homes := make([]*group, len(pieces))

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	sorting "rulekeeper/internal/order"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/pattern"
@@ -103,10 +104,11 @@ func (p *planner) judge(u unit) place {
 	if isSure && len(deed.areas) == 0 && !slices.ContainsFunc(evidence.Triggers(clues), isShown) {
 		deed = place{}
 	}
-	languages := evidence.LanguageAreas(title)
-	if isTop { // A version may follow, as in C++17.
-		languages = evidence.LanguageAreas(strings.Join(strings.FieldsFunc(title, unicode.IsDigit), " "))
+	unnumbered := title
+	if isTop { // A version may follow a language, as in C++17.
+		unnumbered = strings.Join(strings.FieldsFunc(title, unicode.IsDigit), " ")
 	}
+	languages := evidence.LanguageAreas(unnumbered)
 	const shortTitle = 3 // words
 
 	at := p.subject(u).with(deed)
@@ -114,8 +116,8 @@ func (p *planner) judge(u unit) place {
 		at = at.with(place{before: frequent(evidence.Triggers(clues), 2)})
 	}
 	switch {
-	case isTop && len(u.foreignScope()) > 0:
-		at = place{patterns: u.foreignScope(), areas: areas, why: "the project has written this scope for it"}
+	case isTop && len(u.foreign) > 0:
+		at = place{patterns: u.foreign, areas: areas, why: "the project has written this scope for it"}
 		if !u.isRule { // A rule keeps its header.
 			own := frontmatter.Read(u.doc.Text).Triggers()
 			at = at.with(place{before: own.Before, keywords: own.Keywords})
@@ -215,7 +217,7 @@ func frequent(triggers []string, least int) []string {
 }
 
 func heaviestFirst(weights map[string]int) []string {
-	return slices.SortedFunc(maps.Keys(weights), func(a, b string) int {
+	return sorting.Sorted(maps.Keys(weights), func(a, b string) int {
 		return cmp.Or(weights[b]-weights[a], cmp.Compare(a, b))
 	})
 }

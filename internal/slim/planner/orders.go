@@ -32,6 +32,8 @@ func (o order) isDueAtCommit() bool {
 	return slices.Contains(o.forbidden, commitCall) || slices.Contains(o.occasions, commitCall)
 }
 
+func hasOrders(block *node) bool { return len(block.orders) > 0 }
+
 func hasBans(block *node) bool {
 	return slices.ContainsFunc(block.orders, func(o order) bool { return o.forbids })
 }
@@ -72,15 +74,16 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 		isPlain := len(clues.Names) == 0
 		isGeneral := isPlain && len(clues.Paths) == 0
 		isConduct := isPlain && phrase.Conduct.In(words) || isGeneral && phrase.EveryTask.In(words)
+		forbids := phrase.Forbidding.In(words)
 		// No scope holds all that is outside a folder.
-		isOutside := len(clues.Paths) > 0 && strings.Contains(words, "outside `") && phrase.Forbidding.In(words)
+		isOutside := forbids && isPlain && !isGeneral && strings.Contains(words, "outside `")
 		barred := barredCalls(doc, sentence, words, clues)
 		orders = append(orders, order{
 			Range:         sentence,
-			isConduct:     isConduct || isOutside && isPlain || phrase.Unasked.In(words),
+			isConduct:     isConduct || isOutside || phrase.Unasked.In(words),
 			isForNewFiles: opensWith(words, phrase.ToCome) || phrase.AnyNew.In(words),
 			isGeneral:     isGeneral,
-			forbids:       phrase.Forbidding.In(words),
+			forbids:       forbids,
 			forbidden:     forbiddenCalls(barred, words, clues),
 			barred:        barred,
 			occasions:     occasionsOf(words, clues),
@@ -124,9 +127,11 @@ func leadsToOrders(doc *markdown.Document, parent *node) bool {
 	if len(markdown.Within(doc.Tables, parent.head)) > 0 {
 		return phrase.OrderColumn.In(doc.Slice(parent.head)) || leadsToOrders(doc, parent.parent)
 	}
+	if parent.isSection() {
+		return false
+	}
 	orders := ordersIn(doc, parent.head, hasOrderLabel(doc, parent.head))
-	return !parent.isSection() && len(orders) > 0 &&
-		strings.TrimSpace(doc.Text[orders[len(orders)-1].End:parent.head.End]) == ""
+	return len(orders) > 0 && strings.TrimSpace(doc.Text[orders[len(orders)-1].End:parent.head.End]) == ""
 }
 
 // hasOrderLabel reports whether a text opens with a few words such as "Rules:" or "**Naming policy.**".

@@ -1,6 +1,10 @@
 package planner
 
-import "slices"
+import (
+	"slices"
+
+	sorting "rulekeeper/internal/order"
+)
 
 // Version is the format that is written.
 const Version = 2
@@ -45,7 +49,7 @@ func (p *Plan) Staying(isAtStart func(file string) bool) []Stay {
 			staying = append(staying, left)
 		}
 	}
-	slices.SortStableFunc(staying, func(a, b Stay) int { return b.Tokens - a.Tokens })
+	sorting.Sort(staying, func(a, b Stay) int { return b.Tokens - a.Tokens })
 	return staying
 }
 

@@ -96,7 +96,7 @@ func (f *file) whyUnreached(o order, move Move, repository *evidence.Repository)
 	scope := pattern.NewScope(paths...)
 	why := ""
 	for _, written := range o.paths {
-		if _, ok := repository.Named(written); ok && len(move.Before) == 0 && len(f.foreignScope()) == 0 {
+		if _, ok := repository.Named(written); ok && len(move.Before) == 0 && len(f.foreign) == 0 {
 			if scope.Has(written) || slices.ContainsFunc(repository.Locate(written), scope.Has) {
 				return ""
 			}

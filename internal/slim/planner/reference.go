@@ -16,8 +16,6 @@ const (
 	minProse      = 800
 )
 
-func hasOrders(block *node) bool { return len(block.orders) > 0 }
-
 // isPlainReference reports whether a unit is looked up though it names code: by its title, or as a tree of files.
 func (u unit) isPlainReference(title string) bool {
 	isTree := func(block *node) bool { return strings.Count(u.doc.Slice(block.Range), "├") > 5 }

@@ -194,9 +194,8 @@ func (f *file) callsAround(block *node) place {
 	}
 	title := block.section().title
 	// The steps of a deed hold no word of an order, and may stand in a text on something else.
-	deeds := withoutCommit(callsOfDeeds(title))
 	shown := withoutCommit(evidence.Triggers(block.clues))
-	if slices.ContainsFunc(shown, func(call string) bool { return slices.Contains(deeds, call) }) {
+	if slices.ContainsFunc(shown, func(call string) bool { return slices.Contains(callsOfDeeds(title), call) }) {
 		at.before = union(at.before, shown)
 	}
 	if !hasOrders(block) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	sorting "rulekeeper/internal/order"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/frontmatter"
@@ -33,13 +34,10 @@ const minAlternative = 300
 
 func (w *writer) add(p *planner, groups []*group) {
 	w.files = append(w.files, p.files...)
-	slices.SortStableFunc(groups, func(a, b *group) int { return b.tokens - a.tokens })
+	sorting.Sort(groups, func(a, b *group) int { return b.tokens - a.tokens })
 	moves := make([]Move, len(groups))
 	topics := make([][]string, len(groups))
-	rules.InParallel(groups, func(g *group) {
-		i := slices.Index(groups, g)
-		moves[i], topics[i] = p.move(g)
-	})
+	rules.EachInParallel(len(groups), func(i int) { moves[i], topics[i] = p.move(groups[i]) })
 	for i, g := range groups {
 		moves[i].To = w.destination(g, topics[i])
 		w.moves = append(w.moves, moves[i])
@@ -133,7 +131,7 @@ func hasFence(text string) bool { return strings.Contains(text, frontmatter.Fenc
 
 // finish switches on alternatives, those with the fewest orders first, until enough tokens leave the start.
 func (w *writer) finish(shed int) *Plan {
-	slices.SortStableFunc(w.alternatives, func(a, b alternative) int { return cmp.Compare(a.ordering(), b.ordering()) })
+	sorting.Sort(w.alternatives, func(a, b alternative) int { return cmp.Compare(a.ordering(), b.ordering()) })
 	for _, next := range w.alternatives {
 		if w.saved < shed {
 			next.move.Off = false
@@ -146,7 +144,7 @@ func (w *writer) finish(shed int) *Plan {
 		w.moves = append(w.moves, next.move)
 	}
 	result := &Plan{Version: Version, Files: map[string]string{}, read: w.files}
-	slices.SortStableFunc(w.moves, func(a, b Move) int { return b.Tokens - a.Tokens })
+	sorting.Sort(w.moves, func(a, b Move) int { return b.Tokens - a.Tokens })
 	for _, off := range []bool{false, true} {
 		for _, move := range w.moves {
 			if move.Off == off {
@@ -182,7 +180,7 @@ func (w *writer) stays() []Stay {
 			}
 		}
 	}
-	slices.SortStableFunc(stays, func(a, b Stay) int { return b.Tokens - a.Tokens })
+	sorting.Sort(stays, func(a, b Stay) int { return b.Tokens - a.Tokens })
 	return slices.DeleteFunc(stays, func(stay Stay) bool { return stay.Tokens == 0 })
 }
 
@@ -204,7 +202,7 @@ func (f *file) runs(blocks []*node) []Piece {
 	whole = slices.DeleteFunc(whole, func(n *node) bool {
 		return n.parent != nil && wholeChildren[n.parent] == len(n.parent.children)
 	})
-	slices.SortFunc(whole, func(a, b *node) int { return a.Start - b.Start })
+	sorting.Sort(whole, func(a, b *node) int { return a.Start - b.Start })
 	var pieces []Piece
 	for i, n := range whole {
 		if i == 0 || n.isSection() || whole[i-1].End != n.Start || whole[i-1].parent != n.parent {
