@@ -18,7 +18,7 @@ import (
 var mapDrift = &lint.Check{
 	ID:    "map-drift",
 	Level: diag.Warning,
-	Trigger: "A start file lists the rules that have `paths:`, but misses one or names one that is gone. A list of " +
+	Trigger: "A start file lists the rules, but misses one that has `paths:` or names one that is gone. A list of " +
 		"fewer than half of them, or of further reading, is left alone. If the list gives no patterns, a missing " +
 		"rule is advice.",
 	Advice: "A model that trusts such a map does not look further. `rulekeeper map --write` writes one that " +
@@ -29,21 +29,26 @@ var mapDrift = &lint.Check{
 
 func runMapDrift(p *lint.Pass) {
 	start := slices.DeleteFunc(slices.Clone(p.Selected.Files), func(file *rules.File) bool { return !file.AtStart })
-	tables := rulemap.Tables(p.Project, start)
+	// Rules without a scope count too, so that a dead row is the same finding before and after they gain one.
+	all := slices.Concat(p.Scoped, slices.DeleteFunc(slices.Clone(p.Start), func(file *rules.File) bool {
+		return file.Scoped || !file.IsRule()
+	}))
 	// If writing it would change nothing, budget.map leaves no room for the rule.
 	isOutdated := sync.OnceValue(func() bool {
 		change, err := rulemap.Write(p.Context, p.Project, nil, p.Config.Budget.Map, "")
 		return err != nil || !change.Idle()
 	})
-	for _, table := range tables {
+	for _, table := range rulemap.Tables(p.Project, all, start) {
 		for _, row := range table.Rows {
-			if row.Rule == nil && (table.Written || isSpeltLikeRules(row, table)) && !namesSomething(p, table.File, row.Name) {
+			if row.Rule == nil && !row.IsLabel && (table.Written || isSpeltLikeRules(row, table)) &&
+				!namesSomething(p, table.File, row.Name) {
 				reportDrift(p, table, isOutdated, diag.Finding{Line: row.Line, Key: row.Name, Message: fmt.Sprintf(
 					"The map names %s, which is gone, so it sends the model to read nothing.", display.Shorten(row.Name, 200))})
 			}
 		}
 	}
-	if len(tables) == 0 && !slices.ContainsFunc(p.Selected.Files, func(file *rules.File) bool { return file.Scoped }) {
+	isScoped := func(file *rules.File) bool { return file.Scoped }
+	if !slices.ContainsFunc(p.Selected.Files, isScoped) && len(rulemap.Tables(p.Project, p.Scoped, start)) == 0 {
 		return
 	}
 	// Remembering that no rule is left out spares the edit of a rule's body a parse of all the start files.
@@ -61,7 +66,7 @@ func reportLeftOut(p *lint.Pass, isOutdated func() bool) int {
 	trusted := slices.DeleteFunc(slices.Clone(p.Start), func(file *rules.File) bool { return !p.Trusted(file.Path) })
 	var main rulemap.Table
 	listed := map[*rules.File]bool{}
-	for _, table := range rulemap.Tables(p.Project, trusted) {
+	for _, table := range rulemap.Tables(p.Project, p.Scoped, trusted) {
 		if table.Written || !main.Written && len(table.Rows) > len(main.Rows) {
 			main = table
 		}

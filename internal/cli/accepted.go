@@ -15,6 +15,7 @@ import (
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
 )
@@ -28,6 +29,8 @@ type acceptance struct {
 	before  func() ([]diag.Finding, error) // what check finds without them
 	files   []string                       // of the repository afterwards
 	origins map[string][]*slim.Source      // where the text of each file comes from, by its path from the root
+
+	succeeded map[int]bool // the findings from before whose place a new one has taken
 }
 
 // followAccepted returns the edits of a plan, with those to the baseline and to the comments that allow a check.
@@ -35,6 +38,7 @@ func followAccepted(ctx context.Context, editor *slim.Editor, how run, isWhole b
 	outcome := how.outcome
 	a := acceptance{Editor: editor, how: how, isWhole: isWhole, edits: slices.Clone(outcome.Edits)}
 	a.origins = map[string][]*slim.Source{}
+	a.succeeded = map[int]bool{}
 	a.before = sync.OnceValues(func() ([]diag.Finding, error) { return a.findings(ctx, nil) })
 	listed, _ := editor.Listing()
 	a.files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(listed, outcome.Shared))))
@@ -114,6 +118,7 @@ func withoutComment(head, tail string) string {
 // addComments ends a file with a comment for each check that there is a reason to allow.
 func (a *acceptance) addComments(ctx context.Context) error {
 	findings, err := a.findings(ctx, a.edits)
+	order.Sort(findings, func(a, b diag.Finding) int { return b.Size - a.Size })
 	for _, finding := range findings {
 		at := slices.IndexFunc(a.edits, func(change edit.Change) bool { return change.Path == finding.Path })
 		reason := a.reasonToAllow(finding)
@@ -160,6 +165,8 @@ func (a *acceptance) reasonToAllow(finding diag.Finding) string {
 	case finding.Check == "record-in-rule" && finding.Key == "" && gains(name) && a.Find(finding.Path) == nil &&
 		a.how.proposed:
 		return "these entries give orders, which a document would bring too late"
+	case finding.Check == "record-in-rule" && finding.Key == "row" && !a.succeedsOne(finding):
+		return "this row was not reported where it stood before"
 	case finding.Check == "double-load" && (isPart(name, finding.Key) || isPart(finding.Key, name)):
 		return "each part of a divided text needs its introduction"
 	}
@@ -172,6 +179,19 @@ func (a *acceptance) isNew(is diag.Finding) bool {
 	return err == nil && !slices.ContainsFunc(before, func(was diag.Finding) bool {
 		return was.Check == is.Check && path.Base(was.Key) == path.Base(is.Key)
 	})
+}
+
+// succeedsOne reports whether a finding takes the place of an earlier one about the same text. Check names only the
+// largest row of a file, so dividing the file would bring up the others.
+func (a *acceptance) succeedsOne(is diag.Finding) bool {
+	before, _ := a.before() // The run after the edits would have failed as well.
+	for i, was := range before {
+		if !a.succeeded[i] && was.Check == is.Check && was.Key == is.Key && a.comesFrom(a.name(is.Path), a.name(was.Path)) {
+			a.succeeded[i] = true
+			return true
+		}
+	}
+	return false
 }
 
 // moveEntries has each entry of the baseline follow its finding.

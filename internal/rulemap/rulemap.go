@@ -48,7 +48,7 @@ func Build(project *rules.Project, budget int) Map {
 
 func build(project *rules.Project, nested []string, budget int) Map {
 	listed := map[*rules.File]bool{}
-	for _, table := range Tables(project, project.Start) {
+	for _, table := range Tables(project, project.Scoped, project.Start) {
 		for _, row := range table.Rows {
 			listed[row.Rule] = true
 		}

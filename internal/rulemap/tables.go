@@ -10,7 +10,7 @@ import (
 	"rulekeeper/internal/rules"
 )
 
-// Table is a map that a start file keeps itself: a list or table of scoped rules, or the map between our markers.
+// Table is a map that a start file keeps itself: a list or table of rules, or the map between our markers.
 type Table struct {
 	File    *rules.File
 	Line    int
@@ -24,13 +24,15 @@ type Table struct {
 type Row struct {
 	Line int
 	Name string
-	Rule *rules.File // nil when Name is no scoped rule
+	Rule *rules.File // nil when Name is none of the rules
+	// IsLabel says that Name is only the text of a link, whose target has a Row of its own.
+	IsLabel bool
 }
 
-// Tables finds the maps in some of a project's files.
-func Tables(project *rules.Project, files []*rules.File) []Table {
+// Tables finds the maps of some rules in some of a project's files.
+func Tables(project *rules.Project, of, files []*rules.File) []Table {
 	finder := tableFinder{project: project, byName: map[string][]*rules.File{}}
-	for _, rule := range project.Scoped {
+	for _, rule := range of {
 		name := filepath.Base(rule.Name)
 		finder.byName[name] = append(finder.byName[name], rule)
 	}
@@ -94,7 +96,7 @@ func (f tableFinder) written(file *rules.File, span markdown.Range) Table {
 	return table
 }
 
-// own reads a list or table, and reports whether it is mostly about scoped rules. One that cites a rule in passing
+// own reads a list or table, and reports whether it is mostly about the rules. One that cites a rule in passing
 // is no map, and neither is further reading that does not say which files each rule is for.
 func (f tableFinder) own(file *rules.File, rows []markdown.Range) (Table, bool) {
 	text := file.Markdown()
@@ -110,7 +112,8 @@ func (f tableFinder) own(file *rules.File, rows []markdown.Range) (Table, bool) 
 		named := false
 		for _, name := range markdownNames(line) {
 			rule := f.ruleNamed(name)
-			table.Rows = append(table.Rows, Row{Line: text.Line(row.Start), Name: name, Rule: rule})
+			isLabel := strings.Contains(strings.ReplaceAll(line, "`", ""), "["+name+"](") && !strings.Contains(line, "("+name)
+			table.Rows = append(table.Rows, Row{Line: text.Line(row.Start), Name: name, Rule: rule, IsLabel: isLabel})
 			named = named || rule != nil || f.isGoneRule(file, name)
 			if rule != nil {
 				namesRule = true
@@ -163,7 +166,7 @@ func markdownNames(line string) []string {
 	return names
 }
 
-// ruleNamed returns the one scoped rule whose path ends in name. A bare CLAUDE.md or README.md is some other file.
+// ruleNamed returns the one rule whose path ends in name. A bare CLAUDE.md or README.md is some other file.
 func (f tableFinder) ruleNamed(name string) *rules.File {
 	undotted := func(path string) string { return strings.ReplaceAll(filepath.ToSlash(path), "/.claude/", "/claude/") }
 	suffix := undotted("/" + strings.TrimLeft(strings.TrimPrefix(name, "~"), "./"))
