@@ -15,6 +15,7 @@ import (
 
 	"rulekeeper/internal/cost"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/planner"
 )
@@ -112,7 +113,8 @@ func (in *invocation) propose(
 	ctx context.Context, editor *slim.Editor, files []string, how *run,
 ) (*planner.Plan, error) {
 	var err error
-	if how.tasks, err = cost.RecentTasks(ctx, editor.Project); err != nil {
+	rules.Together(func() { how.tasks, err = cost.RecentTasks(ctx, editor.Project) }, func() { editor.SearchAhead(ctx) })
+	if err != nil {
 		return nil, err
 	}
 	status := in.statusLine()

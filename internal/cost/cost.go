@@ -6,6 +6,7 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"rulekeeper/internal/fsys"
@@ -93,10 +94,8 @@ func Compare(before, after *rules.Project, mapBudget int, tasks []Task) (start, 
 	start = Change{Before: was.Total, After: is.Total}
 	ruleMap = Change{Before: was.Map.Tokens, After: is.Map.Tokens}
 	task = start
-	rules.Together(
-		func() { task.Before += PerTask(before, tasks).Tokens },
-		func() { task.After += PerTask(after, tasks).Tokens },
-	)
+	task.Before += PerTask(before, tasks).Tokens
+	task.After += PerTask(after, tasks).Tokens
 	return start, ruleMap, task
 }
 
@@ -158,16 +157,16 @@ func PerTask(project *rules.Project, tasks []Task) Average {
 			routine[waiting.Path] = waiting.Tokens
 		}
 	}
-	loads := map[string][]rules.Match{}
+	paths := slices.Compact(slices.Sorted(slices.Values(slices.Concat(tasks...))))
+	loads := make([][]rules.Match, len(paths))
+	rules.EachInParallel(len(paths), func(i int) { loads[i] = project.LoadsFor(paths[i]) })
 	paid := map[string]Rule{}
 	sum := 0
 	for _, task := range tasks {
 		loaded := maps.Clone(routine)
 		for _, path := range task {
-			if _, known := loads[path]; !known {
-				loads[path] = project.LoadsFor(path)
-			}
-			for _, match := range loads[path] {
+			at, _ := slices.BinarySearch(paths, path)
+			for _, match := range loads[at] {
 				loaded[match.Path] = match.Tokens
 			}
 		}

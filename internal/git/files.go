@@ -98,17 +98,24 @@ func walk(root string) ([]string, error) {
 	return files, err
 }
 
-// Holding lists the text files that hold one of some words, relative to the root. files is what Files returned.
-// Outside git it returns those that are Markdown, since a home folder is too large to search.
-func Holding(ctx context.Context, checkout Checkout, files, words []string) ([]string, error) {
+// Match is a line of a file, which is named relative to the root.
+type Match struct{ File, Line string }
+
+// Grep returns the lines of the text files that hold a word, and whether git could be asked.
+func Grep(ctx context.Context, checkout Checkout, word string) (matches []Match, searched bool, err error) {
 	if !usable(checkout) {
-		return slices.DeleteFunc(slices.Clone(files), func(name string) bool { return filepath.Ext(name) != ".md" }), nil
+		return nil, false, nil
 	}
-	grep := ask("grep", "-z", "-I", "-l", "-F", "--untracked", "--no-recurse-submodules", "--no-color", "-f", "-")
-	grep.stdin = strings.Join(words, "\n")
-	found, err := grep.list(ctx, checkout)
+	out, err := ask("grep", "-z", "-I", "-F", "--untracked", "--no-recurse-submodules", "--no-color", "--no-line-number",
+		"--no-column", "-e", word).output(ctx, checkout)
 	if foundNothing(err) {
-		return nil, nil
+		return nil, true, nil
 	}
-	return found, err
+	for out != "" {
+		var match Match
+		match.File, out, _ = strings.Cut(out, "\x00")
+		match.Line, out, _ = strings.Cut(out, "\n")
+		matches = append(matches, match)
+	}
+	return matches, true, err
 }

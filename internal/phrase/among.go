@@ -4,6 +4,9 @@ import "strings"
 
 // Among reports whether name is in a list that is separated by spaces.
 func Among(name, list string) bool {
+	if !strings.Contains(list, name) {
+		return false
+	}
 	for item := range strings.FieldsSeq(list) {
 		if item == name {
 			return true

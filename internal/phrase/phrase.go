@@ -3,6 +3,7 @@ package phrase
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -19,23 +20,40 @@ func (l List) In(text string) bool {
 
 // Find returns the bounds of the first of the phrases in a lower-case text, or -1 twice.
 func (l List) Find(lower string) (start, end int) {
-	start = -1
-	end = -1
-	// Most phrases are ruled out by their first two bytes.
-	var pairs [256]bool
-	for i := 1; i < len(lower); i++ {
-		pairs[lower[i-1]*31+lower[i]] = true
+	phrases := l.byFirstByte()
+	isSmall := func(b byte) bool { return b-'a' < 26 }
+	for at := range len(lower) {
+		if at > 0 && isSmall(lower[at-1]) && isSmall(lower[at]) {
+			continue // No phrase starts inside a word.
+		}
+		for _, phrase := range phrases[lower[at]%buckets] {
+			stem, open := strings.CutSuffix(phrase, "*")
+			if stem != "" && strings.HasPrefix(lower[at:], stem) && standsAlone(lower, at, at+len(stem), open) {
+				return at, at + len(stem)
+			}
+		}
 	}
+	return -1, -1
+}
+
+// buckets keeps the small letters apart.
+const buckets = 32
+
+// sorted holds the phrases of each List that has been used, by their first byte.
+var sorted sync.Map
+
+func (l List) byFirstByte() *[buckets][]string {
+	if known, ok := sorted.Load(l); ok {
+		return known.(*[buckets][]string)
+	}
+	var phrases [buckets][]string
 	for phrase := range strings.SplitSeq(string(l), ",") {
-		if len(phrase) > 2 && !pairs[phrase[0]*31+phrase[1]] {
-			continue
-		}
-		if at := Index(lower, phrase); at >= 0 && (start < 0 || at < start) {
-			start = at
-			end = at + len(strings.TrimSuffix(phrase, "*"))
+		if phrase != "" {
+			phrases[phrase[0]%buckets] = append(phrases[phrase[0]%buckets], phrase)
 		}
 	}
-	return start, end
+	sorted.Store(l, &phrases)
+	return &phrases
 }
 
 // Has reports whether a word is on the list, just as it is written.
@@ -55,11 +73,16 @@ func Index(text, phrase string) int {
 		}
 		start := from + found
 		from = start + len(stem)
-		if !joins(text[:start], stem) && (open || !joins(stem, text[from:])) {
+		if standsAlone(text, start, from, open) {
 			return start
 		}
 	}
 	return -1
+}
+
+// standsAlone reports whether a part of a text starts a word and, unless it is open, ends one.
+func standsAlone(text string, start, end int, open bool) bool {
+	return !joins(text[:start], text[start:end]) && (open || !joins(text[start:end], text[end:]))
 }
 
 // joins reports whether one word runs from a text into the next. In a script without spaces nothing marks a word's end.

@@ -1,6 +1,10 @@
 package phrase
 
-import "testing"
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
 
 func TestIn(t *testing.T) {
 	for text, want := range map[string]bool{
@@ -11,5 +15,31 @@ func TestIn(t *testing.T) {
 		if List("log,lesson*,use when,履歴,ทดสอบ").In(text) != want {
 			t.Errorf("%q: want %v", text, want)
 		}
+	}
+}
+
+func TestFindReturnsTheFirstPhraseThatIndexFinds(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	parts := []string{"log", "s", "use", "when", "é", "履歴", "_", "7", " ", " ", "-", "`"}
+	phrases := []string{"log", "logs", "use when", "when*", "履歴", "é", "`", "7*"}
+	found := 0
+	for range 5000 {
+		text := ""
+		for range random.IntN(8) {
+			text += parts[random.IntN(len(parts))]
+		}
+		want := -1
+		for _, phrase := range phrases {
+			if at := Index(text, phrase); at >= 0 && (want < 0 || at < want) {
+				want = at
+				found++
+			}
+		}
+		if got, _ := List(strings.Join(phrases, ",")).Find(text); got != want {
+			t.Fatalf("%q: got %d, want %d", text, got, want)
+		}
+	}
+	if found == 0 {
+		t.Fatal("no text had a phrase")
 	}
 }

@@ -27,6 +27,20 @@ func (l *FileList) baseOf(file *File) (string, bool) {
 	return strings.TrimPrefix(base+"/", "/"), inside
 }
 
+// Named yields the files and folders that some scope would match in a rule, relative to the rule's base.
+func (l *FileList) Named(rule *File, scope pattern.Scope) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		base, _ := l.baseOf(rule)
+		for _, line := range scope.Patterns {
+			for name := range l.Matching(base, line) {
+				if !yield(name[len(base):]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Idle returns those of a rule's written patterns, other than negations, that match no file in the list.
 func (l *FileList) Idle(rule *File) []string {
 	base, _ := l.baseOf(rule)

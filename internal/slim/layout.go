@@ -19,7 +19,21 @@ type layout struct {
 // layOut writes the files twice, because a link to a heading can be written only once that heading has its anchor.
 func (p *placement) layOut() *layout {
 	first := p.layOutWith(nil)
-	return p.layOutWith(first.findAnchors())
+	first.parse(first)
+	final := p.layOutWith(first.findAnchors())
+	final.parse(first)
+	return final
+}
+
+// parse reads each file as it has been written, unless an earlier layout has read the same text.
+func (l *layout) parse(earlier *layout) {
+	rules.InParallel(l.files, func(source *Source) {
+		home := l.drafts[source]
+		home.after = earlier.drafts[source].after
+		if home.after == nil || home.after.Markdown.Text != home.String() {
+			home.after = source.parse(source.Path, home.String(), source.File)
+		}
+	})
 }
 
 func (p *placement) layOutWith(anchors map[anchor]anchor) *layout {
@@ -41,7 +55,6 @@ func (p *placement) layOutWith(anchors map[anchor]anchor) *layout {
 		if len(home.written) == 0 && len(home.added) == 0 && len(source.Pieces) > 0 {
 			home.paragraph(l.emptiedText(source))
 		}
-		home.after = source.parse(source.Path, home.String(), source.File)
 	}
 	return l
 }

@@ -43,7 +43,7 @@ func (to *Destination) spellPatterns(trial *rules.Project) error {
 	for _, glob := range scope.Written {
 		key := [2]string{rule.Base, glob}
 		if to.spelled[key] == "" {
-			to.spelled[key] = tieToTop(escapeRoutes(glob, files), files)
+			to.spelled[key] = to.tieToTop(escapeRoutes(glob, files), rule)
 		}
 		to.Patterns = append(to.Patterns, to.spelled[key])
 	}
@@ -68,15 +68,18 @@ func escapeRoutes(glob string, files []string) string {
 }
 
 // tieToTop anchors NAME/** if there is another folder of that name, which the host would match as well.
-func tieToTop(glob string, files []string) string {
+func (to *Destination) tieToTop(glob string, rule *rules.File) string {
 	folder, ok := strings.CutSuffix(glob, "/**")
 	if !ok || strings.ContainsAny(folder, "/*") || strings.HasPrefix(folder, "!") {
 		return glob
 	}
-	loose := pattern.NewScope(glob)
 	tied := pattern.NewScope("/" + glob)
-	isElsewhere := func(file string) bool { return loose.Has(file) && !tied.Has(file) }
-	if slices.ContainsFunc(files, tied.Has) && slices.ContainsFunc(files, isElsewhere) {
+	var isAtTop, isElsewhere bool
+	for name := range to.fileList().Named(rule, pattern.NewScope(glob)) {
+		isAtTop = isAtTop || tied.Has(name)
+		isElsewhere = isElsewhere || !tied.Has(name)
+	}
+	if isAtTop && isElsewhere {
 		return "/" + glob
 	}
 	return glob

@@ -29,8 +29,8 @@ type placement struct {
 	shared      []string            // the destinations that git will not ignore, relative to the root
 	ignoreLines map[string][]string // by the .gitignore that gains them
 	noMap       error               // why the map cannot be written
-	mentions    []mention
-	referrers   []string // the files that may hold one
+	mentions    [][]mention         // of each file that loses a section
+	referrers   []string            // the files that may hold one
 }
 
 func (e *Editor) place(plan Plan) (*placement, error) {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"rulekeeper/internal/edit"
-	"rulekeeper/internal/git"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 )
@@ -34,24 +33,28 @@ type mention struct {
 func (p *placement) findReferrers(ctx context.Context) error {
 	var names []string
 	for _, source := range p.origins {
+		var mentions []mention
 		for i, anchor := range source.Markdown.Anchors() {
 			section := source.Markdown.Sections[i]
 			if to := p.targets[source.id(source.pieceAt(section.Start))]; to != nil && section.Title != "" {
-				p.mentions = append(p.mentions, mention{
+				mentions = append(mentions, mention{
 					file:     strings.ToLower(filepath.Base(source.name)),
 					title:    strings.ToLower(section.Title),
 					anchor:   "#" + anchor,
 					from:     source,
 					Referrer: Referrer{Section: section.Title, MovedTo: p.Show(to.name)},
 				})
-				names = AppendNew(names, filepath.Base(source.name), filepath.Base(source.Path))
 			}
+		}
+		if len(mentions) > 0 {
+			p.mentions = append(p.mentions, mentions)
+			names = AppendNew(names, filepath.Base(source.name), filepath.Base(source.Path))
 		}
 	}
 	if len(names) == 0 {
 		return nil
 	}
-	naming, err := git.Holding(ctx, p.Checkout, p.repoFiles, names)
+	naming, err := p.filesNaming(ctx, names)
 	for _, name := range naming {
 		p.referrers = append(p.referrers, filepath.Join(p.Root, name))
 	}
@@ -62,20 +65,33 @@ func (p *placement) findReferrers(ctx context.Context) error {
 		p.referrers = append(p.referrers, skill.Path)
 	}
 	p.referrers = slices.Compact(slices.Sorted(slices.Values(p.referrers)))
-	for _, path := range p.referrers {
-		if !lint.IsMarkdown(path) {
-			continue
+	links := make([]bool, len(p.referrers))
+	rules.EachInParallel(len(links), func(i int) {
+		if lint.IsMarkdown(p.referrers[i]) {
+			text, _ := p.Read(p.referrers[i])
+			links[i] = linksToHeadingIn(text, names)
 		}
-		text, _ := p.Read(path)
-		links := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name+"#") })
+	})
+	for i, path := range p.referrers {
 		// What cannot be repaired is listed.
-		if links && edit.Writable(path) == nil {
+		if links[i] && edit.Writable(path) == nil {
 			if source, err := p.Open(path); err == nil {
 				p.include(source)
 			}
 		}
 	}
 	return err
+}
+
+// linksToHeadingIn reports whether a text has one of some file names with a # after it.
+func linksToHeadingIn(text string, names []string) bool {
+	for {
+		before, after, found := strings.Cut(text, "#")
+		if !found || slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(before, name) }) {
+			return found
+		}
+		text = after
+	}
 }
 
 // Referrers returns the lines that still name a moved section in its old place.
@@ -121,20 +137,22 @@ func namesSection(line string) bool {
 }
 
 // firstIn returns the first mention in a line of the file at path, or nil. One whose file the line names goes first.
-func firstIn(line, path string, mentions []mention) *mention {
+func firstIn(line, path string, byFile [][]mention) *mention {
 	var first *mention
 	saysSection := line[0] != '#' && namesSection(line)
-	namesFile := false
-	for i := range mentions {
-		m := &mentions[i]
-		if i == 0 || m.file != mentions[i-1].file { // The mentions of one file stand together.
-			namesFile = strings.Contains(line, m.file)
+	for _, mentions := range byFile {
+		namesFile := strings.Contains(line, mentions[0].file)
+		if !namesFile && (!saysSection || first != nil) || mentions[0].from.Path == path {
+			continue
 		}
-		if (namesFile || saysSection) && m.from.Path != path && m.isIn(line, namesFile) {
-			if namesFile {
-				return m
+		for i := range mentions {
+			if !mentions[i].isIn(line, namesFile) {
+				continue
 			}
-			first = cmp.Or(first, m)
+			if namesFile {
+				return &mentions[i]
+			}
+			first = cmp.Or(first, &mentions[i])
 		}
 	}
 	return first

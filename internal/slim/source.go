@@ -25,6 +25,7 @@ type Editor struct {
 	repoFiles []string
 	fileList  func() *rules.FileList
 	sources   map[string]*Source
+	searches  rules.OnceMap[string, search]
 	spelled   map[[2]string]string // each glob as it is to be written, by its base folder and as it was asked for
 }
 

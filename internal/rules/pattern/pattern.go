@@ -40,7 +40,7 @@ func (p *Pattern) SpellsOut(path string) bool {
 
 // Literal returns the pattern for one path.
 func Literal(path string) string {
-	line := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(escapable(path))
+	line := strings.ReplaceAll(strings.ReplaceAll(escapable(path), "[", `\[`), "]", `\]`)
 	if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "!") {
 		return `\` + line
 	}

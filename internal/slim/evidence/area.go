@@ -39,7 +39,10 @@ func (a Area) Contains(file string) bool {
 
 // Covers reports whether all of another area lies in this one.
 func (a Area) Covers(other Area) bool {
-	return (other.Flat || !a.Flat) && a.Contains(path.Join(other.Folder, cmp.Or(other.Word, other.Name, "*")))
+	if a.Flat && !other.Flat || a.Folder != "." && !strings.HasPrefix(other.Folder, a.Folder) {
+		return false
+	}
+	return a.Contains(path.Join(other.Folder, cmp.Or(other.Word, other.Name, "*")))
 }
 
 // Glob returns an area as a rule's pattern.

@@ -149,6 +149,6 @@ func isCompound(name string) bool {
 // Words returns the words of a title in lower case.
 func Words(title string) []string {
 	return strings.FieldsFunc(strings.ToLower(title), func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != '#' && r != '+'
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && r != '#' && r != '+'
 	})
 }

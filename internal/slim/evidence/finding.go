@@ -78,11 +78,14 @@ func (r *Repository) Find(clues Clues, title string, isRule bool) Finding {
 	f.shares = r.share(f.votes)
 	// Whoever changes a test reads the code too, so tests count less unless the text is about them.
 	inTests := 0.25
-	if isRule {
+	switch {
+	case strings.Contains(strings.ToLower(title), "test"):
+		inTests = 1
+	case isRule:
 		inTests = 0.5
 	}
 	for id := range f.shares {
-		if r.files[id].isTest && !strings.Contains(strings.ToLower(title), "test") {
+		if r.files[id].isTest {
 			f.shares[id] *= inTests
 		}
 	}

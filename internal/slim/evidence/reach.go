@@ -180,8 +180,8 @@ func (r *Repository) Rest(areas []Area) []Area {
 		}
 		for _, id := range rest {
 			top, _, isNested := strings.Cut(r.files[id].path, "/")
-			if isNested && top[0] != '.' {
-				tops = Union(tops, Area{Folder: top})
+			if isNested && top[0] != '.' && !slices.Contains(tops, Area{Folder: top}) {
+				tops = append(tops, Area{Folder: top})
 			}
 		}
 	}

@@ -196,12 +196,17 @@ func (r *Repository) imagineTasks() {
 
 // Chance returns the share of tasks that touch one of the areas.
 func (r *Repository) Chance(areas []Area) float64 {
-	var tasks []int
+	isCounted := make([]bool, len(r.tasks))
+	count := 0
 	for _, area := range areas {
-		tasks = append(tasks, r.touched.Get(area, func() []int { return r.touching(area.Contains) })...)
+		for _, task := range r.touched.Get(area, func() []int { return r.touching(area.Contains) }) {
+			if !isCounted[task] {
+				isCounted[task] = true
+				count++
+			}
+		}
 	}
-	slices.Sort(tasks)
-	return float64(len(slices.Compact(tasks))) / float64(len(r.tasks))
+	return float64(count) / float64(len(r.tasks))
 }
 
 // ChanceOf is Chance for any set of files.

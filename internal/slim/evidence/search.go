@@ -25,8 +25,10 @@ func (r *Repository) Search(ctx context.Context, tree fs.FS, names []string, pro
 		return nil
 	}
 	wanted := make(map[string]int, len(names))
+	var isWantedShape [1 << 16]bool
 	for i, name := range names {
 		wanted[name] = i
+		isWantedShape[shapeOf([]byte(name))] = true
 	}
 	held := make([][]int, len(r.files))
 	defined := make([][]int, len(r.files))
@@ -42,15 +44,19 @@ func (r *Repository) Search(ctx context.Context, tree fs.FS, names []string, pro
 				}
 				var previous []byte
 				for word := range identifiers(readCode(tree, r.files[id], buffer)) {
+					before := previous
+					previous = word
+					if !isWantedShape[shapeOf(word)] {
+						continue
+					}
 					name, ok := wanted[string(word)]
 					if ok && lastHolder[name] != id {
 						lastHolder[name] = id
 						held[id] = append(held[id], name)
 					}
-					if ok && isDefining(previous) {
+					if ok && isDefining(before) {
 						defined[id] = append(defined[id], name)
 					}
-					previous = word
 				}
 			}
 			return ctx.Err()
@@ -68,6 +74,11 @@ func (r *Repository) Search(ctx context.Context, tree fs.FS, names []string, pro
 		}
 	}
 	return nil
+}
+
+// shapeOf mixes a word's length with three of its bytes. That rules most words out at less cost than a lookup.
+func shapeOf(word []byte) uint16 {
+	return uint16(word[0])<<9 ^ uint16(word[len(word)/2])<<5 ^ uint16(word[len(word)-1]) ^ uint16(len(word))*2531
 }
 
 // isDefining reports whether a word stands before a name where that is defined, in one of the common languages.

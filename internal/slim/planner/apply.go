@@ -108,8 +108,11 @@ func Preview(ctx context.Context, editor *slim.Editor, request Request) (*Plan, 
 		if err != nil {
 			return nil, nil, err
 		}
-		excess := cost.Start(outcome.After, editor.Config.Budget.Map) - request.Target
-		if request.Target == 0 || excess <= 0 || len(on) == applied {
+		excess := 0
+		if request.Target > 0 {
+			excess = cost.Start(outcome.After, editor.Config.Budget.Map) - request.Target
+		}
+		if excess <= 0 || len(on) == applied {
 			plan.Gitignore = outcome.IgnoreLines
 			return plan, outcome, nil
 		}

@@ -27,8 +27,9 @@ type file struct {
 	name        string          // relative to Base
 	subcommands map[string]bool // that its code spans call
 	allBlocks   []*node
-	foreign     []string      // the scope that the project wrote for it, if not for the host
-	meantScope  pattern.Scope // that its header has and the host ignores
+	repository  *evidence.Repository // once it has been searched
+	foreign     []string             // the scope that the project wrote for it, if not for the host
+	meantScope  pattern.Scope        // that its header has and the host ignores
 	// A main file is about the whole project. A rule or an import is about one topic.
 	isMain    bool
 	isRule    bool

@@ -95,9 +95,11 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 }
 
 func isOrder(words string) bool {
-	return phrase.Forbidding.In(words) || phrase.Obliging.In(words) || phrase.Unasked.In(words) ||
-		opensWith(words, phrase.ToCome) || opensWith(words, phrase.Imperative) || phrase.Beforehand.In(words) ||
-		endsInImperative(words) || warnsOfError(words)
+	const (
+		anywhere = phrase.Forbidding + "," + phrase.Obliging + "," + phrase.Unasked + "," + phrase.Beforehand
+		atStart  = phrase.ToCome + "," + phrase.Imperative
+	)
+	return anywhere.In(words) || opensWith(words, atStart) || endsInImperative(words) || warnsOfError(words)
 }
 
 // warnsOfError reports whether a sentence has the code of a compiler's error, such as TS6142, and so is on a pitfall.

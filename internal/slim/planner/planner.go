@@ -117,6 +117,9 @@ func (p *planner) search(ctx context.Context, first *slim.Source, options Option
 	}
 	p.recipes = evidence.Recipes(p.files[0].neighbour("Makefile"), p.files[0].neighbour("package.json"))
 	p.repository = evidence.NewRepository(first.BaseFiles, tasks)
+	for _, f := range p.files {
+		f.repository = p.repository
+	}
 	return p.repository.Search(ctx, os.DirFS(first.Base), names, options.Progress)
 }
 

@@ -24,10 +24,11 @@ type Order struct {
 func (p *Plan) Unreached(editor *slim.Editor) ([]Order, error) {
 	var unreached []Order
 	files := map[*slim.Source]*file{}
+	repositories := map[string]*evidence.Repository{}
 	for _, f := range p.read {
 		files[f.Source] = f
+		repositories[f.Base] = f.repository
 	}
-	repositories := map[string]*evidence.Repository{}
 	for _, move := range p.Moves {
 		for _, piece := range move.Pieces {
 			source, err := editor.Open(piece.File)
@@ -93,10 +94,13 @@ func (f *file) whyUnreached(o order, move Move, repository *evidence.Repository)
 	if len(missing) > 0 {
 		return "it would not arrive before " + strings.Join(missing, ", ")
 	}
+	if len(o.paths) == 0 || len(move.Before) > 0 || len(f.foreign) > 0 {
+		return ""
+	}
 	scope := pattern.NewScope(paths...)
 	why := ""
 	for _, written := range o.paths {
-		if _, ok := repository.Named(written); ok && len(move.Before) == 0 && len(f.foreign) == 0 {
+		if _, ok := repository.Named(written); ok {
 			if scope.Has(written) || slices.ContainsFunc(repository.Locate(written), scope.Has) {
 				return ""
 			}
