@@ -31,7 +31,10 @@ type Row struct {
 
 // Tables finds the maps of some rules in some of a project's files.
 func Tables(project *rules.Project, of, files []*rules.File) []Table {
-	finder := tableFinder{project: project, byName: map[string][]*rules.File{}}
+	if len(files) == 0 {
+		return nil
+	}
+	finder := tableFinder{project: project, byName: make(map[string][]*rules.File, len(of))}
 	for _, rule := range of {
 		name := filepath.Base(rule.Name)
 		finder.byName[name] = append(finder.byName[name], rule)
