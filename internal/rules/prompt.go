@@ -2,8 +2,10 @@ package rules
 
 import (
 	"iter"
+	"path/filepath"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"rulekeeper/internal/fsys"
 )
@@ -14,8 +16,9 @@ const maxPromptPaths = 20 // A pasted log holds thousands, and each one is looke
 func (p *Project) PathsIn(prompt string) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		count := 0
-		isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`,;()<>，。、：", r) }
-		for word := range strings.FieldsFuncSeq(prompt, isBreak) {
+		for rest := prompt; rest != ""; {
+			var word string
+			word, rest = p.cutWord(rest)
 			name, isMention := strings.CutPrefix(word, "@")
 			if path, ok := p.pathIn(name); ok {
 				count++
@@ -25,6 +28,42 @@ func (p *Project) PathsIn(prompt string) iter.Seq2[string, bool] {
 			}
 		}
 	}
+}
+
+// cutWord returns the first word of a text, which may be empty. A path in quotes is one word, whatever it holds.
+func (p *Project) cutWord(text string) (word, rest string) {
+	unmarked := strings.TrimPrefix(text, "@")
+	if unmarked != "" && strings.Contains("\"'`", unmarked[:1]) {
+		quoted, after, isClosed := strings.Cut(unmarked[1:], unmarked[:1])
+		if isClosed && p.isOnePath(quoted) {
+			return text[:len(text)-len(unmarked)] + quoted, after
+		}
+	}
+	end := strings.IndexFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("\"'`,;()<>，。、：", r)
+	})
+	if end < 0 {
+		return text, ""
+	}
+	if end == 0 {
+		_, size := utf8.DecodeRuneInString(text)
+		return "", text[size:]
+	}
+	return text[:end], text[end:]
+}
+
+// isOnePath tells a path from a sentence or a command that starts or ends with one. The file exists, or else the
+// spaces are all in a folder that does.
+func (p *Project) isOnePath(name string) bool {
+	path, ok := p.pathIn(name)
+	if !ok || strings.ContainsAny(name, "\n,") || strings.Contains(name, ": ") {
+		return false
+	}
+	if !strings.Contains(filepath.Base(path), " ") {
+		path = filepath.Dir(path)
+	}
+	_, entry := p.Resolve(path)
+	return entry.Type != fsys.Missing
 }
 
 // pathIn takes a word for a path if it exists, or if it has a folder and an extension. "and/or" and "Node.js" are none.

@@ -80,6 +80,7 @@ var posix = grammar{
 		`env -S 'git commit NAME'`, `env -u X -S'A=1 git' -C . commit NAME`, `env --split-string='sh -c "git commit NAME"'`,
 		`flock -n NAME -c 'true; git commit NAME'`, `flock -s -E 3 NAME git commit NAME`,
 		`flock --wait 5 NAME --command 'git commit NAME'`, `env - HOME="$HOME" ./git commit NAME`,
+		`taskset ffff git commit NAME`, `taskset -c 0-999 git commit NAME`,
 		`stdbuf --error L ionice --class 3 git commit NAME`, `bash - <<< 'git commit NAME'`,
 		`{ c=(git echo); "${c[1]}" commit NAME; }`, `{ c=(echo git git); ${c[2]} commit NAME; }`,
 		`{ c=(git echo echo); i=2; ${c[$i]} commit NAME; }`,
