@@ -11,6 +11,7 @@ import (
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/rulemap"
 )
 
 var readWhole = &lint.Check{
@@ -27,9 +28,10 @@ func runReadWhole(p *lint.Pass) {
 	costs := map[string]int{}
 	for _, s := range markdownSubjects(p) {
 		said := map[string]bool{}
+		written, _ := rulemap.WrittenSpan(s.Markdown()) // The files in the map are scopes, and not to be read.
 		for found := range sentencesOf(s.Markdown()) {
 			verb := phrase.Read.Index(found.lower)
-			if verb < 0 || phrase.Part.In(found.lower) && !phrase.Whole.In(found.lower) {
+			if verb < 0 || written.Contains(found.Start) || phrase.Part.In(found.lower) && !phrase.Whole.In(found.lower) {
 				continue
 			}
 			object := found.until(verb+1, phrase.Circumstance).from(verb) + introducedItems(s.Markdown(), found)

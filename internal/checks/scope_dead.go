@@ -20,8 +20,9 @@ import (
 var scopeDead = &lint.Check{
 	ID:    "scope-dead",
 	Level: diag.Warning,
-	Trigger: "None of a rule's patterns matches a file in the repository. If only some match none, that is advice. " +
-		"A pattern for a submodule, or for files that git ignores, is left alone.",
+	Trigger: "None of a rule's patterns matches a file in the repository. If only some match none, that is advice, " +
+		"except for a usual kind of file in any folder, such as `**/*.jsx`. A pattern for a submodule, or for files " +
+		"that git ignores, is left alone.",
 	Advice: "Most often a folder was moved or renamed, and the rule has not loaded since. The finding suggests the " +
 		"nearest folder.",
 	Needs: lint.Text | lint.Listing,
@@ -40,7 +41,7 @@ func runScopeDead(p *lint.Pass) {
 			continue
 		}
 		for _, pattern := range idle {
-			if p.Lowest == diag.Advice || needsEscapes(p, rule, pattern) {
+			if p.Lowest == diag.Advice && !isKindOfFile(pattern) || needsEscapes(p, rule, pattern) {
 				suspects = append(suspects, idlePattern(p, rule, pattern))
 				samples = append(samples, rule.WithScope(pattern).Samples())
 			}
@@ -52,6 +53,12 @@ func runScopeDead(p *lint.Pass) {
 			p.Report(finding)
 		}
 	}
+}
+
+// isKindOfFile reports whether a pattern is for a usual kind of file in any folder. No move can have outdated it.
+func isKindOfFile(pattern string) bool {
+	name, isAnywhere := strings.CutPrefix(pattern, "**/")
+	return isAnywhere && !strings.Contains(name, "/") && strings.Contains(name, "*") && rules.IsText(name)
 }
 
 // soundlyScoped lists the repository's scoped rules, without samples and those that scope-never speaks about.

@@ -31,8 +31,9 @@ func runScopeNarrow(p *lint.Pass) {
 		byKind := map[string][]string{}
 		for _, pattern := range rule.Patterns {
 			file := path.Join(base, pattern.Line)
-			// The files at the top of a project are each of their own kind.
-			if lint.IsListed(p.Listed(), file) && strings.Contains(strings.TrimPrefix(pattern.Line, "/"), "/") {
+			// Documents, and the files at the top of a project, are each of their own kind.
+			isOfKind := !lint.IsMarkdown(file) && strings.Contains(strings.TrimPrefix(pattern.Line, "/"), "/")
+			if isOfKind && lint.IsListed(p.Listed(), file) {
 				byKind[kindOf(file)] = append(byKind[kindOf(file)], rule.Written[pattern.Source])
 			}
 		}

@@ -33,7 +33,7 @@ func (p *Project) PathsIn(prompt string) iter.Seq2[string, bool] {
 // cutWord returns the first word of a text, which may be empty. A path in quotes is one word, whatever it holds.
 func (p *Project) cutWord(text string) (word, rest string) {
 	unmarked := strings.TrimPrefix(text, "@")
-	if unmarked != "" && strings.Contains("\"'`", unmarked[:1]) {
+	if unmarked != "" && strings.ContainsAny(unmarked[:1], "\"'`") {
 		quoted, after, isClosed := strings.Cut(unmarked[1:], unmarked[:1])
 		if isClosed && p.isOnePath(quoted) {
 			return text[:len(text)-len(unmarked)] + quoted, after

@@ -94,7 +94,7 @@ func (s *scan) walk(found []string, c candidate) []string {
 			found = s.walk(found, s.candidate(fsys.Child(c.name, name), c.origin))
 		}
 	case c.Type == fsys.Folder:
-	case !strings.HasSuffix(c.name, ".md") || !isText(c.Real):
+	case !strings.HasSuffix(c.name, ".md") || !IsText(c.Real):
 		s.skip(c, WrongExtension)
 	default:
 		return append(found, c.name)
@@ -164,7 +164,7 @@ func (s *scan) admit(c candidate) (*Document, Reason) {
 		return nil, Outside
 	case c.hops > maxImportHops:
 		return nil, TooDeep
-	case !isText(c.name):
+	case !IsText(c.name):
 		return nil, WrongExtension
 	case c.Size > MaxFileSize:
 		return nil, TooLarge
@@ -249,8 +249,8 @@ const textExtensions = "md txt text json yaml yml toml xml csv html htm css scss
 	" lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt" +
 	" rst adoc asciidoc org tex latex lock log diff patch"
 
-// isText reports whether a name has one of textExtensions, or none.
-func isText(path string) bool {
+// IsText reports whether a name has one of textExtensions, or none.
+func IsText(path string) bool {
 	_, name := fsys.Split(path)
 	dot := strings.LastIndexByte(name, '.')
 	if dot <= 0 || name[dot:] == ".md" {
