@@ -190,8 +190,13 @@ func (o *outcome) Draw(page *display.Page) {
 		page.Linef("Nothing was changed. Give each order a trigger or leave it where it is, or else add --force.")
 	case !o.how.apply && len(o.Destinations) > 0:
 		o.drawCommands(page)
+	case !o.how.apply && o.how.target == 0 && slices.ContainsFunc(o.plan.Moves, isAlternative):
+		page.Verbatim("To leave more on request: ", display.Green, page.Command("slim --to TOKENS"))
+		page.Verbatim("To place it yourself:     ", display.Green, page.Command("split > plan.yaml"))
 	}
 }
+
+func isAlternative(move planner.Move) bool { return move.Off && move.Refused == "" }
 
 // drawSome draws the first items of a list, and counts the others.
 func drawSome[T any](page *display.Page, items []T, limit int, noun string, draw func(T)) {

@@ -98,24 +98,16 @@ func walk(root string) ([]string, error) {
 	return files, err
 }
 
-// Match is a line of a file, which is named relative to the root.
-type Match struct{ File, Line string }
-
-// Grep returns the lines of the text files that hold a word, and whether git could be asked.
-func Grep(ctx context.Context, checkout Checkout, word string) (matches []Match, searched bool, err error) {
+// Holding lists the text files other than Markdown that hold a word, relative to the root. Outside git it lists
+// none, since a home folder is too large to search.
+func Holding(ctx context.Context, checkout Checkout, word string) ([]string, error) {
 	if !usable(checkout) {
-		return nil, false, nil
+		return nil, nil
 	}
-	out, err := ask("grep", "-z", "-I", "-F", "--untracked", "--no-recurse-submodules", "--no-color", "--no-line-number",
-		"--no-column", "-e", word).output(ctx, checkout)
+	found, err := ask("grep", "-z", "-I", "-l", "-F", "--untracked", "--no-recurse-submodules", "--no-color",
+		"-e", word, "--", ".", ":(exclude)*.md").list(ctx, checkout)
 	if foundNothing(err) {
-		return nil, true, nil
+		return nil, nil
 	}
-	for out != "" {
-		var match Match
-		match.File, out, _ = strings.Cut(out, "\x00")
-		match.Line, out, _ = strings.Cut(out, "\n")
-		matches = append(matches, match)
-	}
-	return matches, true, err
+	return found, err
 }

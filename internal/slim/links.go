@@ -82,8 +82,10 @@ func (l *layout) relink(from *Source, link markdown.Link, home *Source) string {
 		return written
 	case file == "":
 		return spelledPath(home, from.Path) + suffix
-	case !strings.ContainsAny(file, "./") && from.lacksNeighbour(file):
+	case !strings.ContainsAny(file, "./") && !from.leadsSomewhere(file, filepath.Dir(from.Path)):
 		return written // It is a placeholder, as in [text](url).
+	case !from.leadsSomewhere(file, filepath.Dir(from.Path)) && from.leadsSomewhere(file, from.Base):
+		return written // It is meant from the project's top, where the model works.
 	case strings.HasSuffix(file, "/"):
 		suffix = "/" + suffix
 	}
@@ -92,10 +94,10 @@ func (l *layout) relink(from *Source, link markdown.Link, home *Source) string {
 	return relativePath(spellForLink(filepath.Dir(home.Path)), target) + suffix
 }
 
-func (s *Source) lacksNeighbour(link string) bool {
+func (s *Source) leadsSomewhere(link, from string) bool {
 	name, _ := url.PathUnescape(link)
-	_, entry := s.Resolve(filepath.Join(filepath.Dir(s.Path), name))
-	return entry.Type == fsys.Missing
+	_, entry := s.Resolve(filepath.Join(from, name))
+	return entry.Type != fsys.Missing
 }
 
 // anchorOf returns the heading that a link names. Its file is nil unless that has been opened.

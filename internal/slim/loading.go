@@ -49,6 +49,9 @@ func (to *Destination) checkLoading(from *Source, file *rules.File, mayWiden boo
 	case scoped && file.ImportedBy != nil && file.AtStart:
 		return fmt.Errorf("%s imports %s, so it would load at start whatever its paths say; "+
 			"remove that import, or choose another file", to.Show(file.ImportedBy.Name), name)
+	case scoped && file.Header().Fields == nil:
+		return fmt.Errorf("Claude Code cannot read the header of %s as YAML, so it would ignore the paths; "+
+			"mend that header first", name)
 	case scoped && (!file.Scoped || !slices.Equal(file.Written, to.Patterns)):
 		return fmt.Errorf("the scope of %s would not be read as %q; write ? for a comma, a brace or --- in a name",
 			name, to.Patterns)

@@ -3,53 +3,70 @@ package slim
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/rules"
 )
 
-// search is git's answer to where a word occurs.
+// search is git's answer to which files hold a word.
 type search struct {
-	matches  []git.Match
-	searched bool
-	err      error
+	files []string
+	err   error
 }
 
-// SearchAhead looks for the lines that name a Markdown file, which nearly every plan needs.
+// SearchAhead looks for the code that names a Markdown file, which nearly every plan needs.
 func (e *Editor) SearchAhead(ctx context.Context) { e.search(ctx, ".md") }
 
 func (e *Editor) search(ctx context.Context, word string) search {
 	return e.searches.Get(word, func() (found search) {
-		found.matches, found.searched, found.err = git.Grep(ctx, e.Checkout, word)
+		found.files, found.err = git.Holding(ctx, e.Checkout, word)
 		return found
 	})
 }
 
-// filesNaming lists the text files that hold one of some file names, relative to the root. Outside git it returns
-// those that are Markdown, since a home folder is too large to search.
-func (e *Editor) filesNaming(ctx context.Context, names []string) ([]string, error) {
-	// Git reads each file once for every pattern, so it is asked for the ending that the names share.
-	var endings, files []string
+// filesNaming returns the paths of the repository's text files that hold one of some file names.
+func (e *Editor) filesNaming(ctx context.Context, names []string) (paths []string, err error) {
+	// Git reads each file once for every pattern, so it is asked only for the ending that the names share.
+	var endings []string
 	for _, name := range names {
 		endings = AppendNew(endings, cmp.Or(filepath.Ext(name), name))
 	}
+	files := slices.DeleteFunc(slices.Clone(e.repoFiles), func(name string) bool { return filepath.Ext(name) != ".md" })
 	for _, ending := range endings {
 		found := e.search(ctx, ending)
-		if found.err != nil {
-			return nil, found.err
-		}
-		if !found.searched {
-			isOther := func(name string) bool { return filepath.Ext(name) != ".md" }
-			return slices.DeleteFunc(slices.Clone(e.repoFiles), isOther), nil
-		}
-		for _, match := range found.matches {
-			isListed := len(files) > 0 && files[len(files)-1] == match.File
-			if !isListed && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(match.Line, name) }) {
-				files = append(files, match.File)
-			}
-		}
+		files = append(files, found.files...)
+		err = errors.Join(err, found.err)
 	}
-	return files, nil
+	paths = make([]string, len(files))
+	rules.EachInParallel(len(files), func(i int) {
+		path := filepath.Join(e.Root, files[i])
+		if (fsys.Disk{}).Stat(path).Type != fsys.Regular {
+			return
+		}
+		text, _ := fsys.ReadFile(path, rules.MaxFileSize) // Nobody follows a reference in a file that cannot be read.
+		if slices.ContainsFunc(endings, func(ending string) bool { return holdsName(text, names, ending, "") }) {
+			paths[i] = path
+		}
+	})
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" }), err
+}
+
+// holdsName reports whether a text has one of some names where an ending and then a mark stand.
+func holdsName(text string, names []string, ending, mark string) bool {
+	for at := 0; ; {
+		next := strings.Index(text[at:], ending+mark)
+		if next < 0 {
+			return false
+		}
+		upToEnding := text[:at+next+len(ending)]
+		if slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(upToEnding, name) }) {
+			return true
+		}
+		at = len(upToEnding) + len(mark)
+	}
 }

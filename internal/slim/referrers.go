@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,16 +49,16 @@ func (p *placement) findReferrers(ctx context.Context) error {
 		}
 		if len(mentions) > 0 {
 			p.mentions = append(p.mentions, mentions)
-			names = AppendNew(names, filepath.Base(source.name), filepath.Base(source.Path))
+			for _, name := range []string{filepath.Base(source.name), filepath.Base(source.Path)} {
+				names = AppendNew(names, name, spellForLink(name), url.PathEscape(name))
+			}
 		}
 	}
 	if len(names) == 0 {
 		return nil
 	}
-	naming, err := p.filesNaming(ctx, names)
-	for _, name := range naming {
-		p.referrers = append(p.referrers, filepath.Join(p.Root, name))
-	}
+	var err error
+	p.referrers, err = p.filesNaming(ctx, names)
 	for _, file := range p.Everything(p.repoFiles).Files {
 		p.referrers = append(p.referrers, file.Path)
 	}
@@ -69,7 +70,7 @@ func (p *placement) findReferrers(ctx context.Context) error {
 	rules.EachInParallel(len(links), func(i int) {
 		if lint.IsMarkdown(p.referrers[i]) {
 			text, _ := p.Read(p.referrers[i])
-			links[i] = linksToHeadingIn(text, names)
+			links[i] = holdsName(text, names, "", "#")
 		}
 	})
 	for i, path := range p.referrers {
@@ -81,17 +82,6 @@ func (p *placement) findReferrers(ctx context.Context) error {
 		}
 	}
 	return err
-}
-
-// linksToHeadingIn reports whether a text has one of some file names with a # after it.
-func linksToHeadingIn(text string, names []string) bool {
-	for {
-		before, after, found := strings.Cut(text, "#")
-		if !found || slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(before, name) }) {
-			return found
-		}
-		text = after
-	}
 }
 
 // Referrers returns the lines that still name a moved section in its old place.

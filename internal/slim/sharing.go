@@ -12,6 +12,7 @@ import (
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules/pattern"
 )
 
@@ -109,6 +110,13 @@ func (p *placement) ignoreChanges() ([]edit.Change, error) {
 		changes = append(changes, edit.Change{Path: file, Before: before, After: []byte(text)})
 	}
 	return changes, nil
+}
+
+// IsIgnored reports whether git keeps the file out of the repository that it lies in.
+func (s *Source) IsIgnored() bool {
+	name := s.inRepository()
+	isKnown := lint.IsListed(s.repoFiles, name) || lint.IsBeneathEntry(s.repoFiles, name)
+	return s.GitDir != "" && !s.ForEveryProject() && !isKnown
 }
 
 // inRepository returns the file's name for git. For a link into dotfiles, that is the name of the link.

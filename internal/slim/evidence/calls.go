@@ -32,7 +32,16 @@ const (
 func isCommand(code string) bool {
 	program, rest, _ := strings.Cut(code, " ")
 	isScript := strings.HasPrefix(program, "./") && (rest != "" || strings.HasSuffix(program, ".sh"))
-	return isScript || rest != "" && (phrase.Among(program, programs) || phrase.Among(program, plainPrograms))
+	return isScript || IsWrapped(code) || rest != "" && isKnownProgram(program)
+}
+
+func isKnownProgram(word string) bool { return phrase.Among(word, programs+" "+plainPrograms) }
+
+// IsWrapped reports whether a command has an unknown program run one that every task calls, as "quiet git log" does.
+func IsWrapped(command string) bool {
+	words := strings.SplitN(command, " ", 3)
+	return len(words) == 3 && phrase.Among(words[1], "git gh npm pnpm yarn cargo") && isPlainWord(words[0]) &&
+		!isKnownProgram(words[0])
 }
 
 func startsLikeProgram(line string) bool {

@@ -68,12 +68,12 @@ func (r *Repository) Find(clues Clues, title string, isRule bool) Finding {
 	for _, language := range tally(clues.Languages) {
 		f.cast(language, r.ofLanguage(language.clue), wordWeight)
 	}
-	if f.strength < minStrength {
-		return f
-	}
 	order.Sort(f.votes, func(a, b vote) int { return cmp.Compare(b.weight, a.weight) })
 	for _, v := range f.votes[:min(len(f.votes), 2)] {
 		f.Best = append(f.Best, v.clue)
+	}
+	if f.strength < minStrength {
+		return f
 	}
 	f.shares = r.share(f.votes)
 	// Whoever changes a test reads the code too, so tests count less unless the text is about them.

@@ -23,6 +23,7 @@ const (
 	staysLarge     = "too long for one rule, with nothing to divide it by"
 	staysBroken    = "rules whose header needs rulekeeper fix"
 	staysSmall     = "too short to be worth a rule"
+	staysLittle    = "too little in all to be worth another run"
 	staysGenerated = "text that a generator owns"
 )
 

@@ -56,7 +56,7 @@ func readFile(source *slim.Source) *file {
 		f.isRule = loaded.IsRule() || strings.Contains(f.name, ".claude/rules/")
 		f.isMain = f.isMain || !f.isRule && loaded.ImportedBy == nil
 		f.isScoped = !loaded.AtStart
-		f.isPrivate = loaded.Kind == rules.LocalMD && !slices.Contains(source.BaseFiles, f.name)
+		f.isPrivate = source.IsIgnored() || loaded.Kind == rules.LocalMD && !slices.Contains(source.BaseFiles, f.name)
 	}
 	f.isGlobal = f.isMeantGlobal()
 	f.foreign = f.foreignScope()

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	sorting "rulekeeper/internal/order"
-	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/evidence"
 )
 
@@ -14,7 +13,6 @@ const (
 	rulePrice  = 35  // tokens
 	minRule    = 200 // tokens
 	minSection = 150 // A whole section with a clear place is worth a rule sooner.
-	minRemnant = 500 // What an earlier run has left takes more.
 	ownName    = 500 // From here on a topic is not filed under the name of another.
 	maxAreas   = 12
 )
@@ -44,22 +42,13 @@ func (p *planner) gather(groups []*group, pieces []piece) []*group {
 			groups, _ = p.join(groups, next)
 		}
 	}
-	// What is left of a project that has been slimmed reads a little differently, and moves only once it has grown.
-	isSlimmed := slices.ContainsFunc(p.files, func(f *file) bool {
-		return slices.ContainsFunc(f.Pieces, func(piece slim.Piece) bool { return piece.Kind == slim.Map })
-	})
 	groups = slices.DeleteFunc(groups, func(g *group) bool {
 		first := g.pieces[0]
 		least := minRule
-		if isSlimmed && len(p.subject(first.unit).areas) == 0 {
-			least = minRemnant
-		} else if first.node.isSection() && !g.isLookedUp() {
+		if first.node.isSection() && !g.isLookedUp() {
 			least = minSection
 		}
-		if first.needsOnlyHeader() {
-			return isSlimmed && g.tokens < minSection
-		}
-		return g.tokens < least
+		return g.tokens < least && !first.needsOnlyHeader()
 	})
 	for _, g := range groups {
 		for _, member := range g.pieces {

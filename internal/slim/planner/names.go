@@ -61,11 +61,17 @@ func (w *writer) destination(g *group, topics []string) string {
 		if w.taken[name] || i == 0 && isPart {
 			continue
 		}
-		if _, entry := first.Resolve(name); entry.Type == fsys.Missing {
+		if _, entry := first.Resolve(name); entry.Type == fsys.Missing && !hasNamesake(name) {
 			w.taken[name] = true
 			return first.Show(name)
 		}
 	}
+}
+
+// hasNamesake reports whether a path differs from a file's only in letter case. On macOS and Windows they are one.
+func hasNamesake(path string) bool {
+	names, _ := fsys.Disk{}.List(filepath.Dir(path)) // The folder may be yet to come.
+	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, filepath.Base(path)) })
 }
 
 // topics returns what a group is about, the most telling first. There is at least one. The summary is for the map.

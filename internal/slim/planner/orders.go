@@ -77,10 +77,12 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 		forbids := phrase.Forbidding.In(words)
 		// No scope holds all that is outside a folder.
 		isOutside := forbids && isPlain && !isGeneral && strings.Contains(words, "outside `")
+		// The deed is then the plain call, which any task makes.
+		asksForWrapper := !forbids && slices.ContainsFunc(clues.Commands, evidence.IsWrapped)
 		barred := barredCalls(doc, sentence, words, clues)
 		orders = append(orders, order{
 			Range:         sentence,
-			isConduct:     isConduct || isOutside || phrase.Unasked.In(words),
+			isConduct:     isConduct || isOutside || asksForWrapper || phrase.Unasked.In(words),
 			isForNewFiles: opensWith(words, phrase.ToCome) || phrase.AnyNew.In(words),
 			isGeneral:     isGeneral,
 			forbids:       forbids,

@@ -25,6 +25,9 @@ type Options struct {
 // longestRule keeps a rule under the 40,000 characters at which the host cuts it. It is in tokens.
 const longestRule = 8000
 
+// minRun is the fewest tokens that are worth slimming a project again.
+const minRun = 500
+
 // planner plans the files of one base folder.
 type planner struct {
 	files      []*file
@@ -131,9 +134,37 @@ func (p *planner) place() []*group {
 		pieces := p.divideAll()
 		groups = p.gather(groups, pieces)
 		if !slices.ContainsFunc(pieces, func(next piece) bool { return next.blocks[0].moved }) {
-			return groups
+			return p.withoutRemnants(groups)
 		}
 	}
+}
+
+// withoutRemnants drops all groups if they are small together and the project has a written map, as it has after
+// slimming. What a run leaves reads a little differently, so a second one would find a crumb here and there.
+func (p *planner) withoutRemnants(groups []*group) []*group {
+	hasMap := slices.ContainsFunc(p.files, func(f *file) bool {
+		return slices.ContainsFunc(f.Pieces, func(piece slim.Piece) bool { return piece.Kind == slim.Map })
+	})
+	total := 0
+	for _, g := range groups {
+		total += g.tokens
+	}
+	// A text that gives its own scope is no crumb.
+	givesScope := func(g *group) bool {
+		return g.pieces[0].isBroken || g.tokens >= minRule && len(p.subject(g.pieces[0].unit).areas) > 0
+	}
+	if !hasMap || total >= minRun || slices.ContainsFunc(groups, givesScope) {
+		return groups
+	}
+	for _, g := range groups {
+		for _, member := range g.pieces {
+			member.stay(staysLittle)
+			for _, block := range member.blocks {
+				block.moved = false
+			}
+		}
+	}
+	return nil
 }
 
 // divideAll returns the pieces of what is left of all files. The main files take turns, since they share the room for
