@@ -24,7 +24,7 @@ type Repository struct {
 	holders map[string][]int // the files that hold a name, as Search found them
 
 	located rules.OnceMap[string, []int]
-	touched rules.OnceMap[Area, []int]   // the tasks that touch an area
+	touched rules.OnceMap[Area, Tasks]   // the tasks that touch an area
 	held    rules.OnceMap[Area, []int]   // the files in an area, in order
 	words   rules.OnceMap[int, []string] // in a file's name
 
@@ -64,7 +64,7 @@ func NewRepository(names []string, tasks [][]string) *Repository {
 		byName:  map[string][]string{},
 		byWord:  map[string][]*folder{},
 		byStart: map[string][]int{},
-		tasks:   tasks,
+		tasks:   tasks[:min(len(tasks), maxTasks)],
 		holders: map[string][]int{},
 
 		definers: map[string][]int{},
@@ -192,36 +192,6 @@ func (r *Repository) imagineTasks() {
 			r.tasks = append(r.tasks, []string{r.files[id].path})
 		}
 	}
-}
-
-// Chance returns the share of tasks that touch one of the areas.
-func (r *Repository) Chance(areas []Area) float64 {
-	isCounted := make([]bool, len(r.tasks))
-	count := 0
-	for _, area := range areas {
-		for _, task := range r.touched.Get(area, func() []int { return r.touching(area.Contains) }) {
-			if !isCounted[task] {
-				isCounted[task] = true
-				count++
-			}
-		}
-	}
-	return float64(count) / float64(len(r.tasks))
-}
-
-// ChanceOf is Chance for any set of files.
-func (r *Repository) ChanceOf(has func(name string) bool) float64 {
-	return float64(len(r.touching(has))) / float64(len(r.tasks))
-}
-
-func (r *Repository) touching(has func(name string) bool) []int {
-	var tasks []int
-	for i, task := range r.tasks {
-		if slices.ContainsFunc(task, has) {
-			tasks = append(tasks, i)
-		}
-	}
-	return tasks
 }
 
 // IsMostly reports whether most of an area's files are in a set.

@@ -40,6 +40,11 @@ const (
 type piece struct {
 	unit
 	place
+	tasks evidence.Tasks // that load it
+}
+
+func (p *planner) pieceAt(u unit, at place) piece {
+	return piece{unit: u, place: at, tasks: p.loading(at)}
 }
 
 // divide returns the largest pieces of a unit that have one place. The text around the unit belongs at outer.
@@ -49,7 +54,7 @@ func (p *planner) divide(u unit, outer place) []piece {
 	}
 	if at := p.repaired(u); at.kind != nowhere {
 		u.stay(staysSmall)
-		return []piece{{unit: u, place: at}}
+		return []piece{p.pieceAt(u, at)}
 	}
 	if why := p.mustStay(u); why != "" {
 		u.stay(why)
@@ -59,14 +64,27 @@ func (p *planner) divide(u unit, outer place) []piece {
 	if p.isWhole(u, at) {
 		return p.settle(u, at)
 	}
-	var pieces []piece
-	for _, child := range u.node.children {
-		pieces = append(pieces, p.divide(u.unitAt(child), at)...)
-	}
+	pieces := p.divideChildren(u, at)
 	if u.isTop(u.node) || u.tokens > wholeSteps {
 		return pieces
 	}
 	return p.rejoin(u, pieces)
+}
+
+// divideChildren works on every core in a long rule. The parts of a main file take turns, since they share the room
+// for everyday commands.
+func (p *planner) divideChildren(u unit, at place) []piece {
+	children := u.node.children
+	pieces := make([][]piece, len(children))
+	work := func(i int) { pieces[i] = p.divide(u.unitAt(children[i]), at) }
+	if u.tokens > p.maxRule && !u.isMain {
+		rules.EachInParallel(len(children), work)
+		return slices.Concat(pieces...)
+	}
+	for i := range children {
+		work(i)
+	}
+	return slices.Concat(pieces...)
 }
 
 // rejoin makes one piece of those of a unit that gain next to nothing by being apart. Else the paragraphs of one
@@ -76,8 +94,8 @@ func (p *planner) rejoin(u unit, pieces []piece) []piece {
 	var joined []piece
 	for _, next := range pieces {
 		at := slices.IndexFunc(joined, func(other piece) bool {
-			g := &group{place: other.place, pieces: []piece{other}, tokens: other.tokens}
-			return next.kind == withFiles && p.fits(g, next) && p.joiningCost(g, next) < nextToNothing
+			g := &group{place: other.place, pieces: []piece{other}, tokens: other.tokens, tasks: other.tasks}
+			return next.kind == withFiles && p.joiningCost(g, next) < nextToNothing && p.fits(g, next)
 		})
 		if at < 0 {
 			joined = append(joined, next)
@@ -86,7 +104,7 @@ func (p *planner) rejoin(u unit, pieces []piece) []piece {
 		first := joined[at]
 		both := unit{file: u.file, node: u.node, blocks: slices.Concat(first.blocks, next.blocks)}
 		both.tokens = first.tokens + next.tokens
-		joined[at] = piece{unit: both, place: first.with(next.place)}
+		joined[at] = p.pieceAt(both, first.with(next.place))
 	}
 	return joined
 }
@@ -167,7 +185,7 @@ func (p *planner) placeOf(u unit, outer place) place {
 		return outer // Each place would get a copy of the item's own text.
 	case outer.kind == withFiles && u.isRule && !u.isScoped && !hasSubject && (!isSection || !u.isOverlarge):
 		return outer // The rule is on one topic, and is divided only for its size.
-	case outer.kind != nowhere && u.node.parent.hasSteps():
+	case outer.kind != nowhere && u.node.parent.hasSteps:
 		return outer // The steps are divided only for their size.
 	case outer.kind != nowhere && isSection && u.titles[u.node.title] > 1:
 		return outer // A heading that recurs, such as "Example", means nothing apart from the one above it.
@@ -241,7 +259,7 @@ func (p *planner) isWhole(u unit, at place) bool {
 	switch {
 	case u.node.isBlock() || at.kind == inDocument:
 		return true
-	case u.node.hasSteps() && u.tokens <= min(wholeSteps, p.maxRule):
+	case u.node.hasSteps && u.tokens <= min(wholeSteps, p.maxRule):
 		return true
 	case at.kind == nowhere || u.tokens > p.maxRule:
 		return false
@@ -277,7 +295,7 @@ func (p *planner) settle(u unit, at place) []piece {
 	safe := p.movable(u, at)
 	if at = p.confine(u, p.secure(safe, at)); safe.tokens > 0 && at.kind != nowhere {
 		safe.stay(staysSmall)
-		pieces = append(pieces, piece{unit: safe, place: at})
+		pieces = append(pieces, p.pieceAt(safe, at))
 	}
 	return pieces
 }

@@ -69,21 +69,20 @@ func readFile(source *slim.Source) *file {
 	f.uses = map[string]int{}
 	f.subcommands = evidence.Subcommands(f.doc)
 	f.allBlocks = f.root.blocks()
-	for _, block := range f.allBlocks {
-		tokens := source.Cost(block.Range)
-		for above := block; above != nil; above = above.parent {
-			above.tokens += tokens
+	words := make([][]string, len(f.allBlocks))
+	rules.EachInParallel(len(words), func(i int) { words[i] = f.readBlock(f.allBlocks[i]) })
+	for i, block := range f.allBlocks {
+		for above := block.parent; above != nil; above = above.parent {
+			above.tokens += block.tokens
 		}
-		for _, word := range evidence.Words(f.doc.Slice(block.Range)) {
+		for _, word := range words[i] {
 			f.uses[word]++
 			if slices.Contains(agentTalk, word) {
 				block.agentTalk++
 			}
 		}
-		block.clues = evidence.Read(f.doc, block.Range)
-		block.orders = ordersIn(f.doc, block.Range, hasOrderLabel(f.doc, block.Range) ||
-			block.isEntry() && (leadsToOrders(f.doc, block.parent) || phrase.Forbidding.In(block.section().title)))
 		if slices.ContainsFunc(owned, func(r markdown.Range) bool { return r.Start < block.End && block.Start < r.End }) {
+			block.isGenerated = true
 			block.stays = staysGenerated
 		}
 	}
@@ -93,6 +92,15 @@ func readFile(source *slim.Source) *file {
 	}
 	f.inheritOrders(f.root)
 	return f
+}
+
+// readBlock notes a block's size, clues and orders, and returns its words.
+func (f *file) readBlock(block *node) []string {
+	block.tokens = f.Cost(block.Range)
+	block.clues = evidence.Read(f.doc, block.Range)
+	block.orders = ordersIn(f.doc, block.Range, hasOrderLabel(f.doc, block.Range) ||
+		block.isEntry() && (leadsToOrders(f.doc, block.parent) || phrase.Forbidding.In(block.section().title)))
+	return evidence.Words(f.doc.Slice(block.Range))
 }
 
 // inheritOrders counts an order in a head towards the blocks that it stands above. A record only lists what exists.
@@ -222,7 +230,7 @@ type unit struct {
 
 func (f *file) unitAt(n *node) unit {
 	u := unit{file: f, node: n, blocks: n.blocks()}
-	return u.only(func(block *node) bool { return !block.moved && block.stays != staysGenerated })
+	return u.only(func(block *node) bool { return !block.moved && !block.isGenerated })
 }
 
 func (u unit) only(keep func(block *node) bool) unit {

@@ -22,13 +22,14 @@ type group struct {
 	place
 	pieces []piece
 	tokens int
+	tasks  evidence.Tasks // that load it
 }
 
 // gather puts each piece in the group where it costs least. A group that is too small is dropped.
 func (p *planner) gather(groups []*group, pieces []piece) []*group {
 	// The narrow scopes come first, or their small pieces would each join a wide one before they can meet.
 	sorting.Sort(pieces, func(a, b piece) int {
-		return cmp.Or(cmp.Compare(p.chance(a.place), p.chance(b.place)), b.tokens-a.tokens)
+		return cmp.Or(cmp.Compare(p.repository.ShareOf(a.tasks), p.repository.ShareOf(b.tasks)), b.tokens-a.tokens)
 	})
 	homes := make([]*group, len(pieces))
 	for i, next := range pieces {
@@ -68,10 +69,7 @@ func (p *planner) join(groups []*group, next piece) ([]*group, *group) {
 		lowest *= 2 // The alternative is to stay.
 	}
 	for _, g := range groups {
-		if !p.fits(g, next) {
-			continue
-		}
-		if cost := p.joiningCost(g, next); cost < lowest {
+		if cost := p.joiningCost(g, next); cost < lowest && p.fits(g, next) {
 			best = g
 			lowest = cost
 		}
@@ -92,6 +90,7 @@ func (g *group) add(next piece) {
 		g.pieces = append(g.pieces, next)
 	}
 	g.tokens += next.tokens
+	g.tasks = g.tasks.With(next.tasks)
 }
 
 func (g *group) remove(leaving piece) {
@@ -131,8 +130,9 @@ func (p *planner) fits(g *group, next piece) bool {
 
 // joiningCost returns the tokens that a task would load in vain, on average, if a piece joined a group.
 func (p *planner) joiningCost(g *group, next piece) float64 {
-	joined := p.chance(g.with(next.place))
-	cost := float64(g.tokens)*(joined-p.chance(g.place)) + float64(next.tokens)*(joined-p.chance(next.place))
+	chance := p.repository.ShareOf
+	joined := chance(g.tasks.With(next.tasks))
+	cost := float64(g.tokens)*(joined-chance(g.tasks)) + float64(next.tokens)*(joined-chance(next.tasks))
 	if g.pieces[0].topic() != next.topic() {
 		cost += rulePrice / 3 // Other things being equal, what stood together stays together.
 	}

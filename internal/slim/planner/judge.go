@@ -48,11 +48,14 @@ func (at place) with(other place) place {
 func (at place) isLookedUp() bool { return at.kind == onRequest || at.kind == inDocument }
 
 // chance returns the share of tasks that load what is at a place.
-func (p *planner) chance(at place) float64 {
+func (p *planner) chance(at place) float64 { return p.repository.ShareOf(p.loading(at)) }
+
+// loading returns those tasks.
+func (p *planner) loading(at place) evidence.Tasks {
 	if slices.Contains(at.before, commitCall) {
-		return 1
+		return p.repository.All()
 	}
-	return p.repository.Chance(at.areas)
+	return p.repository.Touching(at.areas)
 }
 
 const (

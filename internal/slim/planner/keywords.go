@@ -117,8 +117,11 @@ func capitalized(words, text string) []string {
 		// A longer word in capitals is shouted.
 		isAbbreviation := word == strings.ToUpper(word) && len(word) <= len("HTTP")
 		isName := lower != word && len(word) > len("an") && (isAbbreviation || strings.HasSuffix(word, lower[1:]))
+		if !isName {
+			continue
+		}
 		isCommon := isOrder(lower) || phrase.Shouted.Has(lower) || phrase.Everyday.Has(lower)
-		if isName && !isCommon && !strings.Contains(text, " "+lower+" ") {
+		if !isCommon && !strings.Contains(text, " "+lower+" ") {
 			found = append(found, lower)
 		}
 	}

@@ -17,14 +17,16 @@ type node struct {
 	title    string         // of a section
 	parent   *node
 	children []*node
-	tokens   int // of its blocks
+	tokens   int  // of its blocks
+	hasSteps bool // its subsections count up, as in "Step 1" and "Step 2"
 
 	// These describe a block.
-	agentTalk int // how many of its words are about how an agent works
-	clues     evidence.Clues
-	orders    []order
-	moved     bool
-	stays     string // why it has not moved
+	agentTalk   int // how many of its words are about how an agent works
+	clues       evidence.Clues
+	orders      []order
+	isGenerated bool
+	moved       bool
+	stays       string // why it has not moved
 }
 
 // Sizes in bytes.
@@ -95,6 +97,7 @@ func (n *node) join(continues func(*node) bool) {
 		n.children = nil
 		n.head = markdown.Range{}
 	}
+	n.hasSteps = countUp(n.children)
 }
 
 func (n *node) isBlock() bool { return len(n.children) == 0 }
@@ -128,10 +131,9 @@ func (n *node) opensSection() bool {
 	return n.isSection() || n.parent.children[0] == n && n.parent.opensSection()
 }
 
-// hasSteps reports whether a section's subsections count up, as in "Step 1" and "Step 2".
-func (n *node) hasSteps() bool {
+func countUp(sections []*node) bool {
 	var labels []string
-	for _, child := range n.children {
+	for _, child := range sections {
 		words := evidence.Words(child.title)
 		if len(words) > 1 && words[1] == "1" {
 			labels = append(labels, words[0])
