@@ -20,13 +20,13 @@ func (l List) In(text string) bool {
 
 // Find returns the bounds of the first of the phrases in a lower-case text, or -1 twice.
 func (l List) Find(lower string) (start, end int) {
-	phrases := l.byFirstByte()
+	phrases := l.byFirstLetter()
 	isSmall := func(b byte) bool { return b-'a' < 26 }
 	for at := range len(lower) {
-		if at > 0 && isSmall(lower[at-1]) && isSmall(lower[at]) {
-			continue // No phrase starts inside a word.
+		if !utf8.RuneStart(lower[at]) || at > 0 && isSmall(lower[at-1]) && isSmall(lower[at]) {
+			continue // No phrase starts inside a letter or a word.
 		}
-		for _, phrase := range phrases[lower[at]%buckets] {
+		for _, phrase := range phrases[bucketOf(lower[at:])] {
 			stem, open := strings.CutSuffix(phrase, "*")
 			if stem != "" && strings.HasPrefix(lower[at:], stem) && standsAlone(lower, at, at+len(stem), open) {
 				return at, at + len(stem)
@@ -36,20 +36,27 @@ func (l List) Find(lower string) (start, end int) {
 	return -1, -1
 }
 
-// buckets keeps the small letters apart.
-const buckets = 32
+const buckets = 64
 
-// sorted holds the phrases of each List that has been used, by their first byte.
+// bucketOf keeps the small letters apart, and those of other alphabets, which differ in their second byte.
+func bucketOf(text string) byte {
+	if text[0] >= utf8.RuneSelf && len(text) > 1 {
+		return buckets/2 + text[1]%(buckets/2)
+	}
+	return max(text[0], 'a'-1) % (buckets / 2)
+}
+
+// sorted holds the phrases of each List that has been used, by their first letter.
 var sorted sync.Map
 
-func (l List) byFirstByte() *[buckets][]string {
+func (l List) byFirstLetter() *[buckets][]string {
 	if known, ok := sorted.Load(l); ok {
 		return known.(*[buckets][]string)
 	}
 	var phrases [buckets][]string
 	for phrase := range strings.SplitSeq(string(l), ",") {
 		if phrase != "" {
-			phrases[phrase[0]%buckets] = append(phrases[phrase[0]%buckets], phrase)
+			phrases[bucketOf(phrase)] = append(phrases[bucketOf(phrase)], phrase)
 		}
 	}
 	sorted.Store(l, &phrases)

@@ -92,13 +92,13 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 // place. Without its closing tag, the opening one would take in all the text after it.
 func (p *placement) keepTagsTogether(source *Source) {
 	d := source.Markdown
-	tag := regexp.MustCompile(`(?m)^<(/?)([A-Za-z][\w-]*)(?: [^<>]*)?>[ \t\r]*$`)
+	tag := regexp.MustCompile(`(?m)<(/?)([A-Za-z][\w-]*)(?: [^<>]*)?>[ \t\r]*$`) // With a ^ it would be far slower.
 	open := map[string][]pieceID{}
 	for _, match := range tag.FindAllStringSubmatchIndex(d.Text, -1) {
 		id := source.id(source.pieceAt(match[0]))
 		name := d.Text[match[4]:match[5]]
 		switch last := len(open[name]) - 1; {
-		case !d.InProse(match[0]):
+		case d.LineAt(match[0]).Start != match[0] || !d.InProse(match[0]):
 		case match[2] == match[3]:
 			open[name] = append(open[name], id)
 		case last >= 0:

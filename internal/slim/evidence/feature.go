@@ -75,7 +75,7 @@ func (r *Repository) wordAreas(votes []float64) []Area {
 		if vote == 0 {
 			continue
 		}
-		for _, word := range r.words.Get(id, func() []string { return nameWords(r.files[id].path) }) {
+		for _, word := range r.words[id]() {
 			inNames[word] += vote
 		}
 	}

@@ -31,6 +31,7 @@ func (r *Repository) findLanguages() {
 		files := r.sourcesAmong(r.ofLanguage(strings.Fields(names)[0]))
 		if len(files) >= several {
 			r.byLanguage = append(r.byLanguage, files)
+			r.inAnyLanguage = append(r.inAnyLanguage, files...)
 		}
 	}
 }

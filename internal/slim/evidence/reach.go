@@ -173,12 +173,20 @@ func (r *Repository) Rest(areas []Area) []Area {
 		}
 	}
 	var tops []Area
-	for _, files := range append(slices.Clip(r.byLanguage), slices.Concat(r.byLanguage...)) {
-		rest := slices.DeleteFunc(slices.Clone(files), func(id int) bool { return isHeld[id] })
-		if float64(len(rest)) > (1-most)*float64(len(files)) {
+	for _, files := range append(slices.Clip(r.byLanguage), r.inAnyLanguage) {
+		held := 0
+		for _, id := range files {
+			if isHeld[id] {
+				held++
+			}
+		}
+		if float64(held) < most*float64(len(files)) {
 			continue
 		}
-		for _, id := range rest {
+		for _, id := range files {
+			if isHeld[id] {
+				continue
+			}
 			top, _, isNested := strings.Cut(r.files[id].path, "/")
 			if isNested && top[0] != '.' && !slices.Contains(tops, Area{Folder: top}) {
 				tops = append(tops, Area{Folder: top})

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
@@ -24,12 +25,13 @@ type Repository struct {
 	holders map[string][]int // the files that hold a name, as Search found them
 
 	located rules.OnceMap[string, []int]
-	touched rules.OnceMap[Area, Tasks]   // the tasks that touch an area
-	held    rules.OnceMap[Area, []int]   // the files in an area, in order
-	words   rules.OnceMap[int, []string] // in a file's name
+	touched rules.OnceMap[Area, Tasks] // the tasks that touch an area
+	held    rules.OnceMap[Area, []int] // the files in an area, in order
+	words   []func() []string          // in each file's name
 
-	definers   map[string][]int // the holders of a name that define it
-	byLanguage [][]int          // the sources in each language of the project
+	definers      map[string][]int // the holders of a name that define it
+	byLanguage    [][]int          // the sources in each language of the project
+	inAnyLanguage []int
 }
 
 type file struct {
@@ -83,6 +85,7 @@ func NewRepository(names []string, tasks [][]string) *Repository {
 		}
 		added := file{path: name, lower: strings.ToLower(name), isTest: isTest(name), isProse: isDocument(name)}
 		r.files = append(r.files, added)
+		r.words = append(r.words, sync.OnceValue(func() []string { return nameWords(name) }))
 	}
 	r.findProseFolders()
 	r.imagineTasks()

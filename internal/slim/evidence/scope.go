@@ -73,8 +73,12 @@ func (r *Repository) areasFor(shares []float64, price prices) []Area {
 	)
 	for len(shares) > 0 {
 		areas, _, _ := r.choose(r.root, shares, price)
+		if len(areas) > maxAreas {
+			price.pattern *= 1.3
+			continue
+		}
 		var covered, all float64
-		held := map[Area]float64{}
+		held := make([]float64, len(areas))
 		for id, share := range shares {
 			if share == 0 || r.files[id].isTest {
 				continue
@@ -82,18 +86,14 @@ func (r *Repository) areasFor(shares []float64, price prices) []Area {
 			all += share
 			if at := slices.IndexFunc(areas, func(area Area) bool { return area.Contains(r.files[id].path) }); at >= 0 {
 				covered += share
-				held[areas[at]] += share
+				held[at] += share
 			}
 		}
-		switch {
-		case len(areas) > maxAreas:
-			price.pattern *= 1.3
-		case covered < price.covered*all && price.size > lowestPrice:
-			price.size *= 0.7
-		default:
-			order.Sort(areas, func(a, b Area) int { return cmp.Compare(held[b], held[a]) })
-			return areas
+		if covered >= price.covered*all || price.size <= lowestPrice {
+			heldBy := func(area Area) float64 { return held[slices.Index(areas, area)] }
+			return order.Sorted(slices.Values(areas), func(a, b Area) int { return cmp.Compare(heldBy(b), heldBy(a)) })
 		}
+		price.size *= 0.7
 	}
 	return nil // The clues were too few to vote.
 }

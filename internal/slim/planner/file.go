@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/markdown"
@@ -22,10 +23,11 @@ type file struct {
 	doc         *markdown.Document
 	root        *node
 	records     []markdown.Record
-	uses        map[string]int  // how often each word occurs
-	titles      map[string]int  // and each heading
-	name        string          // relative to Base
-	subcommands map[string]bool // that its code spans call
+	uses        map[string]int         // how often each word occurs
+	spellings   func() map[string]bool // of the words that stand between spaces
+	titles      map[string]int         // and each heading
+	name        string                 // relative to Base
+	subcommands map[string]bool        // that its code spans call
 	allBlocks   []*node
 	repository  *evidence.Repository // once it has been searched
 	foreign     []string             // the scope that the project wrote for it, if not for the host
@@ -67,6 +69,13 @@ func readFile(source *slim.Source) *file {
 	owned := generated(f.doc)
 	agentTalk := strings.Split(string(phrase.AgentTalk), ",")
 	f.uses = map[string]int{}
+	f.spellings = sync.OnceValue(func() map[string]bool {
+		spelled := map[string]bool{}
+		for word := range strings.SplitSeq(f.doc.Text, " ") {
+			spelled[word] = true
+		}
+		return spelled
+	})
 	f.subcommands = evidence.Subcommands(f.doc)
 	f.allBlocks = f.root.blocks()
 	words := make([][]string, len(f.allBlocks))

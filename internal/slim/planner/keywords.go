@@ -57,12 +57,12 @@ func (p *planner) properNames(g *group) []string {
 			for _, o := range block.orders {
 				if o.forbids && isNarrow {
 					_, rest, _ := strings.Cut(withoutCode(member.doc, o.Range), " ") // A sentence opens with a capital.
-					names = union(names, p.rare(capitalized(rest, member.doc.Text)))
+					names = union(names, p.rare(member.capitalized(rest)))
 				}
 			}
 			if head := member.headOf(block); head != strings.ToUpper(head) {
 				abbreviations := slices.DeleteFunc(strings.Fields(head), func(w string) bool { return w != strings.ToUpper(w) })
-				names = union(names, capitalized(strings.Join(abbreviations, " "), member.doc.Text))
+				names = union(names, member.capitalized(strings.Join(abbreviations, " ")))
 			}
 		}
 	}
@@ -110,7 +110,7 @@ func (p *planner) rare(words []string) []string {
 }
 
 // capitalized returns the proper names among some words, in lower case. The whole text never spells them so.
-func capitalized(words, text string) []string {
+func (f *file) capitalized(words string) []string {
 	var found []string
 	for word := range strings.FieldsFuncSeq(words, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		lower := strings.ToLower(word)
@@ -121,7 +121,7 @@ func capitalized(words, text string) []string {
 			continue
 		}
 		isCommon := isOrder(lower) || phrase.Shouted.Has(lower) || phrase.Everyday.Has(lower)
-		if !isCommon && !strings.Contains(text, " "+lower+" ") {
+		if !isCommon && !f.spellings()[lower] {
 			found = append(found, lower)
 		}
 	}

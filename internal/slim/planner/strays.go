@@ -16,7 +16,7 @@ func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 	for _, member := range g.pieces {
 		for _, block := range member.only(hasOrders).blocks {
 			names = union(names, evidence.Routes(member.doc, block.Range))
-			names = union(names, p.rare(brandsInBans(member.doc, block)))
+			names = union(names, p.rare(member.brandsInBans(block)))
 			for _, name := range p.namesInCode(member.doc, block) {
 				isBanned := slices.ContainsFunc(block.orders, func(o order) bool {
 					return o.forbids && slices.Contains(o.names, name)
@@ -50,12 +50,12 @@ func (p *planner) namesInCode(doc *markdown.Document, block *node) []string {
 }
 
 // brandsInBans returns the proper names that a block's bans put in quotes, in lower case, as files and keys have them.
-func brandsInBans(doc *markdown.Document, block *node) []string {
+func (f *file) brandsInBans(block *node) []string {
 	var brands []string
 	for _, o := range block.orders {
-		parts := strings.Split(withoutCode(doc, o.Range), `"`)
+		parts := strings.Split(withoutCode(f.doc, o.Range), `"`)
 		for i := 1; o.forbids && i < len(parts)-1; i += 2 {
-			brands = append(brands, capitalized(parts[i], doc.Text)...)
+			brands = append(brands, f.capitalized(parts[i])...)
 		}
 	}
 	return brands
