@@ -114,12 +114,14 @@ func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
 		Stays:     plan.Staying(isAtStart),
 		Gitignore: how.outcome.IgnoreLines,
 		Repaired:  how.outcome.Repaired,
-		Referrers: how.outcome.Referrers(),
 		Notes:     how.outcome.Notes(),
 		how:       how,
 		plan:      plan,
 	}
-	result.Total, result.Map, result.Task = cost.Compare(before, after, budget, how.tasks)
+	rules.Together(
+		func() { result.Total, result.Map, result.Task = cost.Compare(before, after, budget, how.tasks) },
+		func() { result.Referrers = how.outcome.Referrers() },
+	)
 	if len(how.tasks) == 0 {
 		result.Task = cost.Change{}
 	}

@@ -172,12 +172,16 @@ func PerTask(project *rules.Project, tasks []Task) Average {
 		}
 		for path, tokens := range loaded {
 			count := paid[path].Tasks + 1
-			paid[path] = Rule{Path: project.Show(path), Tokens: tokens, Tasks: count, Average: count * tokens / len(tasks)}
+			paid[path] = Rule{Tokens: tokens, Tasks: count, Average: count * tokens / len(tasks)}
 			sum += tokens
 		}
 	}
 	average.Tokens = (sum + len(tasks)/2) / len(tasks)
-	average.Rules = order.Sorted(maps.Values(paid), func(a, b Rule) int {
+	for path, rule := range paid {
+		rule.Path = project.Show(path)
+		average.Rules = append(average.Rules, rule)
+	}
+	order.Sort(average.Rules, func(a, b Rule) int {
 		return cmp.Or(b.Tasks*b.Tokens-a.Tasks*a.Tokens, cmp.Compare(a.Path, b.Path))
 	})
 	return average

@@ -13,8 +13,11 @@ import (
 type List string
 
 // In reports whether a text holds one of the phrases, in any letter case.
-func (l List) In(text string) bool {
-	start, _ := l.Find(strings.ToLower(text))
+func (l List) In(text string) bool { return l.InLower(strings.ToLower(text)) }
+
+// InLower is In for a text that is in lower case already.
+func (l List) InLower(lower string) bool {
+	start, _ := l.Find(lower)
 	return start >= 0
 }
 
@@ -26,14 +29,30 @@ func (l List) Find(lower string) (start, end int) {
 		if !utf8.RuneStart(lower[at]) || at > 0 && isSmall(lower[at-1]) && isSmall(lower[at]) {
 			continue // No phrase starts inside a letter or a word.
 		}
-		for _, phrase := range phrases[bucketOf(lower[at:])] {
-			stem, open := strings.CutSuffix(phrase, "*")
-			if stem != "" && strings.HasPrefix(lower[at:], stem) && standsAlone(lower, at, at+len(stem), open) {
-				return at, at + len(stem)
-			}
+		if end := endOfPhrase(phrases[bucketOf(lower[at:])], lower, at); end >= 0 {
+			return at, end
 		}
 	}
 	return -1, -1
+}
+
+// Opening returns the end of the phrase that a lower-case text starts with, or -1.
+func (l List) Opening(lower string) int {
+	if lower == "" {
+		return -1
+	}
+	return endOfPhrase(l.byFirstLetter()[bucketOf(lower)], lower, 0)
+}
+
+// endOfPhrase returns the end of the first of some phrases that stands at an offset, or -1.
+func endOfPhrase(phrases []string, lower string, at int) int {
+	for _, phrase := range phrases {
+		stem, open := strings.CutSuffix(phrase, "*")
+		if stem != "" && strings.HasPrefix(lower[at:], stem) && standsAlone(lower, at, at+len(stem), open) {
+			return at + len(stem)
+		}
+	}
+	return -1
 }
 
 const buckets = 64

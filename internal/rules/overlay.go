@@ -24,6 +24,9 @@ func (p *Project) With(texts map[string]string, absent ...string) (*Project, err
 	return load(p.Place, p.Checkout, p.storeWith(top, removed...), p.View, p.isIgnored)
 }
 
+// Parse reads the text of an instruction file, once for the project and all that With makes of it.
+func (p *Project) Parse(text string) *Document { return p.store.parseFile(text) }
+
 // storeWith returns a store of the project's files with others laid over them, and without the absent ones.
 func (p *Project) storeWith(top fsys.Source, absent ...string) *store {
 	source := overlay{Source: p.store.tree.Source, below: p.store, top: top, absent: absent}

@@ -83,7 +83,7 @@ func (s *store) document(file fsys.Node, kind Kind) *Document {
 		if kind == Memory {
 			document = parseMemory(text, s.tokenizer)
 		} else {
-			document = s.parse(&s.files, text, Parse)
+			document = s.parseFile(text)
 		}
 		s.memo.Put(path, file.Version, cache.Encode(document.fields))
 		return document
@@ -94,6 +94,14 @@ type parser func(text string, tokenizer tokens.Tokenizer) *Document
 
 func (s *store) parse(known *OnceMap[string, *Document], text string, as parser) *Document {
 	return known.Get(text, func() *Document { return as(text, s.tokenizer) })
+}
+
+// parseFile asks the lowest store, since the versions of a project have most of their texts in common.
+func (s *store) parseFile(text string) *Document {
+	if laid, ok := s.tree.Source.(overlay); ok {
+		return laid.below.parseFile(text)
+	}
+	return s.parse(&s.files, text, Parse)
 }
 
 // parseAhead parses on every core the rules that the memo does not have.

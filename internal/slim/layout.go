@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/edit"
 	"rulekeeper/internal/rules"
 )
 
@@ -77,8 +76,7 @@ func (l *layout) emptiedText(source *Source) string {
 // openDraft starts a file with all that precedes its first piece.
 func (l *layout) openDraft(source *Source) *draft {
 	text := source.head()
-	ending := edit.LineEnding(source.Markdown.Text)
-	home := &draft{source: source, ending: ending, starts: map[pieceID]int{}, added: map[string]bool{}}
+	home := &draft{source: source, ending: source.ending, starts: map[pieceID]int{}, added: map[string]bool{}}
 	to := l.byFile[source]
 	if to == nil {
 		home.WriteString(text)
@@ -89,7 +87,7 @@ func (l *layout) openDraft(source *Source) *draft {
 	}
 	first := to.From[0]
 	if !strings.Contains(source.Markdown.Text, "\n") {
-		home.ending = edit.LineEnding(first.Markdown.Text)
+		home.ending = first.ending
 	}
 	home.WriteString(withKeys(text, to.keys, home.ending))
 	if to.Document && to.Skill == nil && text == "" && len(source.Pieces) == 0 {

@@ -34,7 +34,7 @@ func (to *Destination) spellPatterns(trial *rules.Project) error {
 		}
 		repairs = append(repairs, fault.Edits...)
 	}
-	scope := rules.Parse(diag.Apply(rule.Text(), repairs), to.Tokenizer).Scope
+	scope := to.Parse(diag.Apply(rule.Text(), repairs)).Scope
 	if len(scope.Patterns) == 0 {
 		return fmt.Errorf("the paths %q are no scope: with them a rule loads at every start; "+
 			"name a folder or a file type, or leave them out", to.asked.Paths)

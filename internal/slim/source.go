@@ -59,6 +59,7 @@ type Source struct {
 	name       string // absolute, as it was given
 	exists     bool
 	mode       fs.FileMode // for the files that its text starts
+	ending     string      // of most of its lines
 	document   *rules.Document
 	writtenMap markdown.Range // empty if there is none
 	imports    []importSign
@@ -110,6 +111,7 @@ func (e *Editor) open(name string) (*Source, error) {
 	}
 	s.name = given
 	s.exists = content != nil
+	s.ending = edit.LineEnding(text)
 	s.Parts = parts(s.Markdown)
 	if info, err := os.Stat(path); err == nil {
 		s.mode = info.Mode().Perm()&0o666 | 0o600 // What leaves a private file stays private.
@@ -133,7 +135,7 @@ func (e *Editor) parse(path, text string, file *rules.File) *Source {
 	if file != nil && file.Text() == text {
 		s.document = file.Document
 	} else {
-		s.document = rules.Parse(text, e.Tokenizer)
+		s.document = e.Parse(text)
 	}
 	s.Markdown = s.document.Markdown()
 	s.findImports()

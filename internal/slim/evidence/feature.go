@@ -20,8 +20,9 @@ func (f Finding) Feature(title string) (areas []Area, inTitle float64) {
 		minCovered = 0.6
 		minInTitle = 0.2
 	)
+	words := Words(title)
 	isInTitle := func(area Area) bool {
-		return slices.ContainsFunc(Words(title), func(word string) bool { return strings.HasPrefix(word, stem(area.Word)) })
+		return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, stem(area.Word)) })
 	}
 	left := f.inSources()
 	candidates := f.repository.wordAreas(left)
@@ -68,23 +69,46 @@ func (f Finding) inSources() []float64 {
 // wordPrice is the part of the votes that a word must bring.
 const wordPrice = 0.02
 
-// wordAreas returns the areas of the words in the names of the files that have votes.
-func (r *Repository) wordAreas(votes []float64) []Area {
-	inNames := map[string]float64{}
-	for id, vote := range votes {
-		if vote == 0 {
-			continue
-		}
-		for _, word := range r.words[id]() {
-			inNames[word] += vote
+// nameWord is a word, and the sources that have it in their name.
+type nameWord struct {
+	word  string
+	files []int
+}
+
+// findNameWords returns them in the order of the alphabet.
+func (r *Repository) findNameWords() []nameWord {
+	files := map[string][]int{}
+	for id, f := range r.files {
+		if f.isSource() {
+			for _, word := range nameWords(f.path) {
+				files[word] = append(files[word], id)
+			}
 		}
 	}
-	maps.DeleteFunc(inNames, func(_ string, vote float64) bool { return vote <= wordPrice })
+	var all []nameWord
+	for _, word := range slices.Sorted(maps.Keys(files)) {
+		all = append(all, nameWord{word: word, files: files[word]})
+	}
+	return all
+}
+
+// wordAreas returns the areas of the words in the names of the sources that have votes.
+func (r *Repository) wordAreas(votes []float64) []Area {
 	var areas []Area
-	for _, word := range slices.Sorted(maps.Keys(inNames)) {
-		areas = append(areas, Area{Folder: ".", Word: word})
+	for _, named := range r.words() {
+		if sumOf(votes, named.files) > wordPrice {
+			areas = append(areas, Area{Folder: ".", Word: named.word})
+		}
 	}
 	return areas
+}
+
+func sumOf(votes []float64, files []int) float64 {
+	sum := 0.0
+	for _, id := range files {
+		sum += votes[id]
+	}
+	return sum
 }
 
 // bestOf returns the area that has most votes for its size, and those votes.
@@ -92,11 +116,9 @@ func (r *Repository) bestOf(areas []Area, votes []float64) (best Area, gain floa
 	const sizePrice = 2
 	highest := wordPrice
 	for _, area := range areas {
-		held := 0.0
-		for _, id := range r.filesIn(area) {
-			held += votes[id]
-		}
-		if worth := held - sizePrice*r.weightOf(r.filesIn(area)); worth > highest {
+		files := r.filesIn(area)
+		held := sumOf(votes, files)
+		if worth := held - sizePrice*r.weightOf(files); worth > highest {
 			best = area
 			gain = held
 			highest = worth

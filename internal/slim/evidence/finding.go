@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -99,13 +98,14 @@ type counted struct {
 }
 
 func tally(clues []string) []counted {
-	counts := map[string]float64{}
-	for _, clue := range clues {
-		counts[clue]++
-	}
-	var all []counted
-	for _, clue := range slices.Sorted(maps.Keys(counts)) {
-		all = append(all, counted{clue: clue, count: counts[clue]})
+	sorted := slices.Clone(clues)
+	slices.Sort(sorted)
+	all := make([]counted, 0, len(clues))
+	for i, clue := range sorted {
+		if i == 0 || clue != sorted[i-1] {
+			all = append(all, counted{clue: clue})
+		}
+		all[len(all)-1].count++
 	}
 	return all
 }
@@ -140,10 +140,7 @@ func (r *Repository) share(votes []vote) []float64 {
 	shares := make([]float64, len(r.files))
 	var total, inTests float64
 	for _, v := range votes {
-		sum := math.SmallestNonzeroFloat64
-		for _, id := range v.files {
-			sum += relevance[id]
-		}
+		sum := max(sumOf(relevance, v.files), math.SmallestNonzeroFloat64)
 		for _, id := range v.files {
 			share := v.weight * relevance[id] / sum
 			shares[id] += share
@@ -155,11 +152,13 @@ func (r *Repository) share(votes []vote) []float64 {
 	}
 	// Tests repeat the names of the code, and must not take its votes away unless they have nearly all.
 	const leastInCode = 0.4
+	forTests := max(total, 1)
+	forCode := max(total-inTests, leastInCode*total, 1)
 	for id := range shares {
 		if r.files[id].isTest {
-			shares[id] /= max(total, 1)
+			shares[id] /= forTests
 		} else {
-			shares[id] /= max(total-inTests, leastInCode*total, 1)
+			shares[id] /= forCode
 		}
 	}
 	return shares
@@ -173,10 +172,7 @@ func (f *Finding) addTitle(title string) {
 	)
 	for _, word := range slices.Compact(slices.Sorted(slices.Values(Words(title)))) {
 		files := f.repository.calledBy(word)
-		share := 0.0
-		for _, id := range files {
-			share += f.shares[id]
-		}
+		share := sumOf(f.shares, files)
 		f.TitleFit = max(f.TitleFit, share)
 		f.agreement = max(f.agreement, min(share, 1)-2*f.repository.weightOf(files))
 		for _, id := range files {

@@ -61,10 +61,10 @@ func (r *Repository) Parts(text string) []Area {
 	return areas
 }
 
-// Tops returns the top folders of code that a text has a word for.
-func (r *Repository) Tops(text string) []Area {
+// Tops returns the top folders of code that a text in lower case has a word for.
+func (r *Repository) Tops(lower string) []Area {
 	var areas []Area
-	for _, word := range Words(text) {
+	for _, word := range LowerWords(lower) {
 		areas = Union(areas, slices.Concat(r.mainFolders(word, 1), r.mainFolders(word+"s", 1))...)
 	}
 	return areas

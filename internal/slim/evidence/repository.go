@@ -27,7 +27,7 @@ type Repository struct {
 	located rules.OnceMap[string, []int]
 	touched rules.OnceMap[Area, Tasks] // the tasks that touch an area
 	held    rules.OnceMap[Area, []int] // the files in an area, in order
-	words   []func() []string          // in each file's name
+	words   func() []nameWord
 
 	definers      map[string][]int // the holders of a name that define it
 	byLanguage    [][]int          // the sources in each language of the project
@@ -85,13 +85,13 @@ func NewRepository(names []string, tasks [][]string) *Repository {
 		}
 		added := file{path: name, lower: strings.ToLower(name), isTest: isTest(name), isProse: isDocument(name)}
 		r.files = append(r.files, added)
-		r.words = append(r.words, sync.OnceValue(func() []string { return nameWords(name) }))
 	}
 	r.findProseFolders()
 	r.imagineTasks()
 	r.weigh()
 	r.sum(r.root)
 	r.findLanguages()
+	r.words = sync.OnceValue(r.findNameWords)
 	return r
 }
 

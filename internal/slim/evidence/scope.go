@@ -71,24 +71,19 @@ func (r *Repository) areasFor(shares []float64, price prices) []Area {
 		maxAreas    = 6
 		lowestPrice = 0.1
 	)
+	all := 0.0
+	for id, share := range shares {
+		if !r.files[id].isTest {
+			all += share
+		}
+	}
 	for len(shares) > 0 {
 		areas, _, _ := r.choose(r.root, shares, price)
 		if len(areas) > maxAreas {
 			price.pattern *= 1.3
 			continue
 		}
-		var covered, all float64
-		held := make([]float64, len(areas))
-		for id, share := range shares {
-			if share == 0 || r.files[id].isTest {
-				continue
-			}
-			all += share
-			if at := slices.IndexFunc(areas, func(area Area) bool { return area.Contains(r.files[id].path) }); at >= 0 {
-				covered += share
-				held[at] += share
-			}
-		}
+		held, covered := r.votesIn(areas, shares)
 		if covered >= price.covered*all || price.size <= lowestPrice {
 			heldBy := func(area Area) float64 { return held[slices.Index(areas, area)] }
 			return order.Sorted(slices.Values(areas), func(a, b Area) int { return cmp.Compare(heldBy(b), heldBy(a)) })
@@ -96,6 +91,22 @@ func (r *Repository) areasFor(shares []float64, price prices) []Area {
 		price.size *= 0.7
 	}
 	return nil // The clues were too few to vote.
+}
+
+// votesIn returns the votes outside tests that each area adds to those before it, and their sum.
+func (r *Repository) votesIn(areas []Area, shares []float64) (held []float64, sum float64) {
+	held = make([]float64, len(areas))
+	isCounted := make([]bool, len(shares))
+	for i, area := range areas {
+		for _, id := range r.filesIn(area) {
+			if !isCounted[id] && !r.files[id].isTest {
+				isCounted[id] = true
+				held[i] += shares[id]
+			}
+		}
+		sum += held[i]
+	}
+	return held, sum
 }
 
 // choose returns the areas in a folder that are worth most, what they are worth, and the folder's share of the votes.

@@ -35,8 +35,9 @@ func callsOfDeeds(text string) []string {
 		{words: phrase.Subagent, calls: []string{"Agent"}},
 	}
 	var calls []string
+	lower := strings.ToLower(text)
 	for _, deed := range deeds {
-		if deed.words.In(text) {
+		if deed.words.InLower(lower) {
 			calls = union(calls, deed.calls)
 		}
 	}
@@ -48,19 +49,19 @@ func remoteCalls() []string { return []string{"Bash(ssh *)", "Bash(scp *)", "Bas
 // plainCalls returns the calls for the words that mean one thing only, even beside names from the code.
 func plainCalls(words string) []string {
 	var calls []string
-	if phrase.Proposing.In(words) {
+	if phrase.Proposing.InLower(words) {
 		calls = append(calls, prCall)
 	}
-	if phrase.AtCommit.In(words) {
+	if phrase.AtCommit.InLower(words) {
 		calls = append(calls, commitCall)
 	}
-	if phrase.List("ssh,scp,rsync*").In(words) {
+	if phrase.List("ssh,scp,rsync*").InLower(words) {
 		calls = append(calls, remoteCalls()...)
 	}
-	if phrase.List("destructive git").In(words) {
+	if phrase.List("destructive git").InLower(words) {
 		calls = append(calls, "Bash(git reset *)", "Bash(git clean *)", "Bash(git checkout *)", "Bash(git restore *)")
 	}
-	if phrase.List("rebas*,merge conflict*").In(words) {
+	if phrase.List("rebas*,merge conflict*").InLower(words) {
 		calls = append(calls, "Bash(git rebase *)", "Bash(git pull *)", "Bash(git merge *)")
 	}
 	return calls
@@ -68,7 +69,7 @@ func plainCalls(words string) []string {
 
 // callsOfRareDeeds returns the calls of the deeds in a sentence that few tasks do, so that a trigger costs little.
 func callsOfRareDeeds(words string, clues evidence.Clues) []string {
-	if len(clues.Names) > 1 && !phrase.List("no merg*,merge to main,merge into main").In(words) {
+	if len(clues.Names) > 1 && !phrase.List("no merg*,merge to main,merge into main").InLower(words) {
 		return nil // Code is merged and released too.
 	}
 	return slices.DeleteFunc(callsOfDeeds(words), func(call string) bool {
@@ -78,7 +79,7 @@ func callsOfRareDeeds(words string, clues evidence.Clues) []string {
 
 // barredCalls returns the commands that a ban shows.
 func barredCalls(doc *markdown.Document, sentence markdown.Range, words string, clues evidence.Clues) []string {
-	if !phrase.Forbidding.In(words) {
+	if !phrase.Forbidding.InLower(words) {
 		return nil
 	}
 	return union(evidence.Triggers(clues), evidence.OwnCalls(doc, sentence))
@@ -89,17 +90,17 @@ func forbiddenCalls(barred []string, words string, clues evidence.Clues) []strin
 	calls := barred
 	// Code is branched on and merged too.
 	if deeds := afterProhibitions(words); len(calls) == 0 &&
-		(len(clues.Names) == 0 || phrase.Committing.In(deeds) || phrase.Pushing.In(deeds)) {
+		(len(clues.Names) == 0 || phrase.Committing.InLower(deeds) || phrase.Pushing.InLower(deeds)) {
 		calls = callsOfDeeds(deeds)
 	}
 	// What is to be done before a push must be known then, whichever files were touched.
 	if _, occasion, ok := strings.Cut(words, "before "); ok {
 		occasion = occasion[:min(len(occasion), len("opening a pull request"))]
-		if phrase.Pushing.In(occasion) || phrase.Proposing.In(occasion) {
+		if phrase.Pushing.InLower(occasion) || phrase.Proposing.InLower(occasion) {
 			calls = union(calls, []string{pushCall})
 		}
 	}
-	if phrase.Forbidding.In(words) || opensWith(words, "no,before") {
+	if phrase.Forbidding.InLower(words) || opensWith(words, "no,before") {
 		calls = union(calls, callsOfRareDeeds(words, clues))
 	}
 	return calls

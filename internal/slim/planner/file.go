@@ -105,11 +105,12 @@ func readFile(source *slim.Source) *file {
 
 // readBlock notes a block's size, clues and orders, and returns its words.
 func (f *file) readBlock(block *node) []string {
+	block.lower = strings.ToLower(f.doc.Slice(block.Range))
 	block.tokens = f.Cost(block.Range)
 	block.clues = evidence.Read(f.doc, block.Range)
 	block.orders = ordersIn(f.doc, block.Range, hasOrderLabel(f.doc, block.Range) ||
 		block.isEntry() && (leadsToOrders(f.doc, block.parent) || phrase.Forbidding.In(block.section().title)))
-	return evidence.Words(f.doc.Slice(block.Range))
+	return evidence.LowerWords(block.lower)
 }
 
 // inheritOrders counts an order in a head towards the blocks that it stands above. A record only lists what exists.

@@ -73,8 +73,8 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 		// Beside a name from the code, words about the conversation are about the code.
 		isPlain := len(clues.Names) == 0
 		isGeneral := isPlain && len(clues.Paths) == 0
-		isConduct := isPlain && phrase.Conduct.In(words) || isGeneral && phrase.EveryTask.In(words)
-		forbids := phrase.Forbidding.In(words)
+		isConduct := isPlain && phrase.Conduct.InLower(words) || isGeneral && phrase.EveryTask.InLower(words)
+		forbids := phrase.Forbidding.InLower(words)
 		// No scope holds all that is outside a folder.
 		isOutside := forbids && isPlain && !isGeneral && strings.Contains(words, "outside `")
 		// The deed is then the plain call, which any task makes.
@@ -82,8 +82,8 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 		barred := barredCalls(doc, sentence, words, clues)
 		orders = append(orders, order{
 			Range:         sentence,
-			isConduct:     isConduct || isOutside || asksForWrapper || phrase.Unasked.In(words),
-			isForNewFiles: opensWith(words, phrase.ToCome) || phrase.AnyNew.In(words),
+			isConduct:     isConduct || isOutside || asksForWrapper || phrase.Unasked.InLower(words),
+			isForNewFiles: opensWith(words, phrase.ToCome) || phrase.AnyNew.InLower(words),
 			isGeneral:     isGeneral,
 			forbids:       forbids,
 			forbidden:     forbiddenCalls(barred, words, clues),
@@ -101,13 +101,13 @@ func isOrder(words string) bool {
 		anywhere = phrase.Forbidding + "," + phrase.Obliging + "," + phrase.Unasked + "," + phrase.Beforehand
 		atStart  = phrase.ToCome + "," + phrase.Imperative
 	)
-	return anywhere.In(words) || opensWith(words, atStart) || endsInImperative(words) || warnsOfError(words)
+	return anywhere.InLower(words) || opensWith(words, atStart) || endsInImperative(words) || warnsOfError(words)
 }
 
 // warnsOfError reports whether a sentence has the code of a compiler's error, such as TS6142, and so is on a pitfall.
 func warnsOfError(words string) bool {
 	const digits = "0123456789"
-	return slices.ContainsFunc(strings.Fields(words), func(word string) bool {
+	return strings.ContainsAny(words, digits) && slices.ContainsFunc(strings.Fields(words), func(word string) bool {
 		word = strings.Trim(word, "()[]*.,:")
 		compiler := strings.TrimRight(word, digits)
 		return len(word)-len(compiler) == len("6142") && phrase.Among(compiler, "ts cs e lnk")
@@ -148,8 +148,8 @@ func hasOrderLabel(doc *markdown.Document, within markdown.Range) bool {
 
 func opensWith(sentence string, words phrase.List) bool {
 	sentence = strings.TrimLeft(sentence, " \t#-*_>|.)0123456789")
-	start, end := words.Find(sentence)
-	return start == 0 && !strings.HasPrefix(sentence[end:], "-")
+	end := words.Opening(sentence)
+	return end >= 0 && !strings.HasPrefix(sentence[end:], "-")
 }
 
 func withoutCode(doc *markdown.Document, within markdown.Range) string {

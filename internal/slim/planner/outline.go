@@ -21,7 +21,8 @@ type node struct {
 	hasSteps bool // its subsections count up, as in "Step 1" and "Step 2"
 
 	// These describe a block.
-	agentTalk   int // how many of its words are about how an agent works
+	lower       string // its text in lower case
+	agentTalk   int    // how many of its words are about how an agent works
 	clues       evidence.Clues
 	orders      []order
 	isGenerated bool

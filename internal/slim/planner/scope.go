@@ -137,8 +137,7 @@ func (f *file) scopingPaths(within markdown.Range) []string {
 		return nil
 	}
 	text := f.doc.Slice(first[0])
-	start, _ := phrase.Placing.Find(strings.ToLower(text))
-	if start == 0 || phrase.Scoping.In(text) && !phrase.Excepting.In(text) {
+	if phrase.Placing.Opening(strings.ToLower(text)) >= 0 || phrase.Scoping.In(text) && !phrase.Excepting.In(text) {
 		return evidence.Read(f.doc, first[0]).Paths
 	}
 	return nil

@@ -92,10 +92,10 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 	if slices.ContainsFunc(o.paths, func(written string) bool { return strings.HasPrefix(written, ".claude/") }) {
 		more = append(more, evidence.Area{Folder: ".claude"})
 	}
-	words := withoutCode(u.doc, o.Range)
-	if languages := evidence.LanguageAreas(words); len(languages) > 0 && phrase.List("file,files").In(words) {
+	words := strings.ToLower(withoutCode(u.doc, o.Range))
+	if languages := evidence.LanguageAreas(words); len(languages) > 0 && phrase.List("file,files").InLower(words) {
 		more = append(more, languages...)
-	} else if len(o.paths) == 0 && phrase.AllCode.In(words) || o.forbids && phrase.Elsewhere.In(words) {
+	} else if len(o.paths) == 0 && phrase.AllCode.InLower(words) || o.forbids && phrase.Elsewhere.InLower(words) {
 		more = append(more, r.Sources()...)
 	}
 	if at.kind == withFiles {
@@ -103,7 +103,7 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 	}
 	if at.kind == withFiles && !u.isRule {
 		more = append(more, r.Parts(u.doc.Slice(o.Range))...)
-		if phrase.InTests.In(words) {
+		if phrase.InTests.InLower(words) {
 			more = append(more, evidence.AllTests())
 		}
 	}
@@ -113,12 +113,12 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 // hostFolders returns the project's folders of agents, hooks or skills, where an order forbids something in those.
 // A project that ships such files has them in its templates too.
 func (f *file) hostFolders(words string) []evidence.Area {
-	if !phrase.Forbidding.In(words) {
+	if !phrase.Forbidding.InLower(words) {
 		return nil
 	}
 	var areas []evidence.Area
 	for _, kind := range []phrase.List{"agent", "hook", "skill"} {
-		if !(kind + "," + kind + "s").In(words) {
+		if !(kind + "," + kind + "s").InLower(words) {
 			continue
 		}
 		folder := ".claude/" + string(kind) + "s"
@@ -145,7 +145,7 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 	if hasOrders(block) || block.opensSection() && slices.ContainsFunc(u.blocks, hasOrders) {
 		areas = append(areas, p.documentsOf(u, block)...)
 	}
-	if hasOrders(block) && u.isMain && phrase.Itself.In(text) {
+	if hasOrders(block) && u.isMain && phrase.Itself.InLower(block.lower) {
 		areas = append(areas, evidence.Area{Folder: path.Dir(u.name), Name: path.Base(u.name), Flat: true})
 	}
 	if at.kind == withFiles && block.isEntry() {
@@ -158,7 +158,7 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 	if u.isRule {
 		return areas
 	}
-	if phrase.Showing.In(text) || slices.ContainsFunc(block.orders, u.speaksOfSurface) {
+	if phrase.Showing.InLower(block.lower) || slices.ContainsFunc(block.orders, u.speaksOfSurface) {
 		label += " UI API CLI MCP"
 	}
 	if u.isMain && phrase.TestTitle.In(label) {
@@ -188,8 +188,7 @@ func (p *planner) documentsOf(u unit, block *node) []evidence.Area {
 // callsAround returns the triggers that a block needs for what it describes, or for the heading above its orders.
 func (f *file) callsAround(block *node) place {
 	var at place
-	text := f.doc.Slice(block.Range)
-	if phrase.Spawning.In(text) && phrase.Agent.In(text) {
+	if phrase.Spawning.InLower(block.lower) && phrase.Agent.InLower(block.lower) {
 		at.before = []string{"Agent"}
 	}
 	title := block.section().title
@@ -201,7 +200,7 @@ func (f *file) callsAround(block *node) place {
 	if !hasOrders(block) {
 		return at
 	}
-	if strings.Contains(strings.Join(block.clues.Paths, ""), "/") && phrase.Keeping.In(text) {
+	if strings.Contains(strings.Join(block.clues.Paths, ""), "/") && phrase.Keeping.InLower(block.lower) {
 		at.before = union(at.before, []string{"Bash(git rm *)", "Bash(rm *)"})
 	}
 	// In Korean a particle joins the last word.
@@ -213,7 +212,7 @@ func (f *file) callsAround(block *node) place {
 	}
 	at.before = union(at.before, slices.Concat(evidence.Scripts(block.clues), evidence.AtHome(block.clues)))
 	at.before = union(at.before, withoutCommit(evidence.Prepared(f.doc, block.Range)))
-	if phrase.Reviewing.In(text) || phrase.Reviewing.In(f.doc.Slice(block.parent.head)) {
+	if phrase.Reviewing.InLower(block.lower) || phrase.Reviewing.In(f.doc.Slice(block.parent.head)) {
 		at.before = union(at.before, []string{prCall})
 		at.keywords = []string{"review"}
 	}

@@ -49,7 +49,7 @@ func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 	clues := u.clues()
 	perhaps := slices.Concat(r.Settings(clues.Names), p.named(clues.Paths), r.Namesakes(clues.Names))
 	for _, block := range u.only(hasOrders).blocks {
-		perhaps = append(perhaps, r.Tops(u.doc.Slice(block.Range))...)
+		perhaps = append(perhaps, r.Tops(block.lower)...)
 		for _, o := range block.orders {
 			perhaps = append(perhaps, r.Users(o.names)...)
 		}
