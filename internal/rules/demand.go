@@ -23,13 +23,14 @@ func (p *Project) LoadsFor(path string) []Match {
 	real, _ := p.Resolve(path)
 	worktree := p.worktreeAround(path)
 	original := path
+	folded := pattern.Fold(path)
 	if rest, ok := fsys.Within(worktree, path); ok && worktree != "" {
 		original = filepath.Join(p.Launch, rest)
+		folded += pattern.Fold(original) // A pattern's literal text may be in either.
 	}
 
 	var matches []Match
 	taken := map[string]bool{real: true}
-	folded := pattern.Fold(path)
 	for _, file := range p.candidatesFor(path, worktree, fsys.Holds(p.Launch, real)) {
 		if file.Scoped && !file.MayMatch(folded) || taken[file.Path] {
 			continue

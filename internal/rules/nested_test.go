@@ -102,3 +102,19 @@ func TestNamesOnAFileSystemThatIgnoresCase(t *testing.T) {
 		t.Errorf("every clone loads %v", pathsOf(shared, shared.Start))
 	}
 }
+
+func TestAScopeFromAboveTheLaunchFolderHoldsInItsWorktree(t *testing.T) {
+	files := map[string]string{".claude/rules/r.md": "---\npaths: [\"p/src/**\"]\n---\nFor the sources.\n"}
+	project := loadCase(t, cases.Case{Files: files})
+	runGit(t, project.Root, "commit", "--allow-empty", "--message", "Begin")
+	runGit(t, project.Root, "worktree", "add", ".claude/worktrees/w")
+	project, err := Load(project.Place, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]int{".claude/worktrees/w/src/a.go": 1, ".claude/worktrees/w/a.go": 0} {
+		if got := project.LoadsFor(project.Abs(name)); len(got) != want {
+			t.Errorf("%s loads %d rules, want %d", name, len(got), want)
+		}
+	}
+}

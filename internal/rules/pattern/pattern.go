@@ -117,8 +117,6 @@ func translate(line string, folderOnly bool) (glob, longest string) {
 			}
 			wildcard(class)
 			size += len(inside) + 1
-		case '/':
-			wildcard("/")
 		case '\\':
 			escaped, width := utf8.DecodeRuneInString(line[i+1:])
 			r = escaped
@@ -148,7 +146,7 @@ func translate(line string, folderOnly bool) (glob, longest string) {
 		}
 		i += size
 	}
-	return out.String(), longest
+	return out.String(), strings.Trim(longest, "/") // A ** can stand for nothing, and takes a slash with it.
 }
 
 // stars translates a run of stars, given the text on either side.
