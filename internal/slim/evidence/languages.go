@@ -14,6 +14,9 @@ const languages = "typescript ts tsx: ts tsx, javascript js jsx: js jsx mjs, rea
 	"vue: vue, svelte: svelte, razor: razor, terraform hcl: tf, protobuf proto: proto, powershell: ps1"
 
 func extensionsOf(language string) []string {
+	if !strings.Contains(languages, language) {
+		return nil
+	}
 	for entry := range strings.SplitSeq(languages, ",") {
 		names, extensions, _ := strings.Cut(entry, ":")
 		if phrase.Among(language, names) {

@@ -130,8 +130,8 @@ func (r *Repository) Bearers(word string, areas []Area) []Area {
 	const few = 4
 	var bearers []Area
 	for _, id := range r.outside(r.filesIn(Area{Folder: ".", Word: word}), areas) {
-		if name := r.files[id].path; slices.Contains(Words(path.Base(name)), word) {
-			bearers = Union(bearers, r.family(name))
+		if name := path.Base(r.files[id].lower); strings.Contains(name, word) && slices.Contains(LowerWords(name), word) {
+			bearers = Union(bearers, r.family(r.files[id].path))
 		}
 		if len(bearers) > few {
 			return nil
