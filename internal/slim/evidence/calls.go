@@ -17,10 +17,10 @@ const (
 	plainPrograms = "pytest ruff mypy tsc eslint vitest jest python python3 node bash sh rm rsync ssh scp psql curl sudo"
 	// Any task makes these calls, or they only look, so they announce nothing.
 	idleCalls = "cd,ls,cat,echo,grep,rg,find,head,tail,export,source,sed,awk,jq,mkdir,cp,mv,if,for,fi,done,do,then," +
-		"case,esac,else,while,set,test,wc,python,python3,node,bash,sh,curl,sudo,git status,git diff,git log,git show," +
-		"git rev-parse,git grep,git ls-files"
+		"case,esac,else,elif,while,until,break,continue,exit,set,test,wc,python,python3,node,bash,sh,curl,sudo," +
+		"git status,git diff,git log,git show,git rev-parse,git grep,git ls-files"
 	// These open a line of code as a program opens a command.
-	keywords = "import from use const let var def fn func pub async await return new type class"
+	keywords = "import from use const let var def fn func pub async await return new type class static is"
 	// These act on another machine, or name a script that does.
 	remoteWords = "rsync,ssh,scp,kubectl,helm,terraform,aws,gcloud,az,vercel,wrangler,supabase,psql,eas,fly,flyctl," +
 		"firebase,heroku,railway,netlify,deploy*,publish,prod,secret*"
@@ -64,8 +64,10 @@ func Triggers(clues Clues) []string {
 	var triggers []string
 	for _, line := range clues.Commands {
 		for command := range strings.SplitSeq(line, "&&") {
-			if call := callOf(strings.Fields(command)); call != "" {
-				triggers = append(triggers, "Bash("+call+" *)")
+			for _, words := range spelledOut(strings.Fields(command)) {
+				if call := callOf(words); call != "" {
+					triggers = append(triggers, "Bash("+call+" *)")
+				}
 			}
 		}
 	}
@@ -75,6 +77,20 @@ func Triggers(clues Clues) []string {
 		}
 	}
 	return triggers
+}
+
+// spelledOut returns the commands that one such as "git commit/push" stands for. The other programs may take a path
+// there, or a target's name.
+func spelledOut(words []string) [][]string {
+	const withFixedSubcommands = "git gh glab npm cargo go pip poetry docker kubectl helm terraform supabase wrangler"
+	if len(words) < 2 || !phrase.Among(words[0], withFixedSubcommands) {
+		return [][]string{words}
+	}
+	var commands [][]string
+	for subcommand := range strings.FieldsFuncSeq(words[1], func(r rune) bool { return r == '/' || r == '|' }) {
+		commands = append(commands, slices.Concat([]string{words[0], subcommand}, words[2:]))
+	}
+	return commands
 }
 
 // OwnCalls returns the triggers for the code spans in a range that call a program which the document shows elsewhere.
@@ -216,7 +232,9 @@ func callOf(words []string) string {
 	if phrase.Among(words[0], programs) {
 		length = 2
 	}
-	if len(words) > 2 && length == 2 && (words[0] == "gh" || words[1] == "run") && isPlainWord(words[2]) {
+	// After gh, a word with a slash is a choice of verbs or the example of an address.
+	if len(words) > 2 && length == 2 && isPlainWord(words[2]) &&
+		(words[0] == "gh" && !strings.Contains(words[2], "/") || words[0] != "gh" && words[1] == "run") {
 		length = 3
 	}
 	if len(words) < length || length > 1 && !isPlainWord(words[1]) {

@@ -12,3 +12,18 @@ func TestOnlyProgramsBecomeTriggers(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAChoiceOfSubcommandsGivesTriggersThatFire(t *testing.T) {
+	for line, want := range map[string][]string{
+		"git commit/push/status":        {"Bash(git commit *)", "Bash(git push *)"},
+		"docker exec|cp NAME":           {"Bash(docker exec *)", "Bash(docker cp *)"},
+		"gh pr create/edit":             {"Bash(gh pr *)"},
+		"gh api repos/owner/name/merge": {"Bash(gh api *)"},
+		"make check/fast":               {"Bash(make check/fast *)"},
+		"until ready; do sleep 1; done": nil,
+	} {
+		if got := Triggers(Clues{Commands: []string{line}}); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
