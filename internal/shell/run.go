@@ -55,16 +55,35 @@ const filters = "cat tee dd sed gsed awk tr sort uniq head tail grep cut fold fm
 func composedText(c command) string {
 	switch {
 	case phrase.Among(c.program(), "echo printf print"):
-		words := c.words[1:]
-		// Options, and a format that only passes its arguments on, are no text.
-		for len(words) > 0 && phrase.Among(words[0].text, `-n -e -r -- %s %s\n %b`) {
-			words = words[1:]
-		}
-		return joinWords(words)
+		return printedText(c)
 	case phrase.Among(c.program(), filters):
 		return c.input.drain()
 	}
 	return ""
+}
+
+// printedText returns what echo or printf prints. Of the escapes, only the line break matters: it ends a command.
+func printedText(c command) string {
+	words := c.words[1:]
+	separator := " "
+	hasEscapes := c.program() == "printf"
+	// Options, and a format that only passes its arguments on, are no text.
+	for ; len(words) > 0 && phrase.Among(words[0].text, `-n -e -r -- %s %s\n %b`); words = words[1:] {
+		switch words[0].text {
+		case "-e":
+			hasEscapes = true
+		case "%s":
+			hasEscapes = false
+		case `%s\n`:
+			hasEscapes = false
+			separator = "\n"
+		}
+	}
+	text := joinWith(words, separator)
+	if hasEscapes {
+		return strings.NewReplacer(`\\`, `\`, `\n`, "\n").Replace(text)
+	}
+	return text
 }
 
 func (sh *shell) follow(c command) {

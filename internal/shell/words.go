@@ -27,12 +27,14 @@ func (w word) known() bool                  { return !w.loose && !strings.Contai
 func (w word) hasPrefix(prefix string) bool { return strings.HasPrefix(w.text, prefix) }
 func (w word) from(offset int) word         { return word{text: w.text[offset:], loose: w.loose} }
 
-func joinWords(words []word) string {
+func joinWords(words []word) string { return joinWith(words, " ") }
+
+func joinWith(words []word, separator string) string {
 	texts := make([]string, len(words))
 	for i, w := range words {
 		texts[i] = w.text
 	}
-	return strings.Join(texts, " ")
+	return strings.Join(texts, separator)
 }
 
 // A word is expanded to one text, and then split. Until then, marks in the text keep what its quotes said.

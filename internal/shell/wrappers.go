@@ -31,7 +31,7 @@ var wrappers = [...]wrapper{
 	{names: "time stdbuf", valued: "efio", long: "error format input output"},
 	{names: "timeout gtimeout cmd", valued: "ks", long: "kill-after signal", skip: 1},
 	{names: "flock", valued: "Ew", long: "conflict-exit-code timeout wait", skip: 1},
-	{names: "taskset", opaque: "-p --pid", skip: 1},
+	{names: "taskset chrt", opaque: "-p --pid", skip: 1},
 	{names: "nice nohup exec watch setsid", valued: "an", long: "adjustment interval"},
 	{names: "caffeinate", valued: "tw"},
 	// The last two are those of fish.
