@@ -168,7 +168,8 @@ func shorten(title string) string {
 }
 
 func slug(topic string) string {
-	words := evidence.Words(strings.NewReplacer("C#", "csharp", "#", " ", "++", "pp", "+", " ").Replace(topic))
+	spelling := strings.NewReplacer("C#", "csharp", "#", " ", "++", "pp", "+", " ", "'s ", " ", "’s ", " ")
+	words := evidence.Words(spelling.Replace(topic))
 	words = slices.DeleteFunc(words, func(word string) bool { return phrase.Filler.Has(word) })
 	const maxName = 30 // characters, so that two in any script fit a file's name
 	name := []rune(strings.Join(words[:min(len(words), maxNameWords)], "-"))
