@@ -23,6 +23,9 @@ func open(dir string) (*workspace.Workspace, error) {
 	return opened, errors.Join(err, configFaults(opened))
 }
 
+// collectSooner is for the planner. Most of what it allocates is garbage at once, and fresh memory is slow.
+func collectSooner() { debug.SetGCPercent(200) }
+
 // openListed opens the project while git lists its files.
 func openListed(ctx context.Context, dir string) (*workspace.Workspace, lint.Lister, error) {
 	// A run is short and keeps most of what it allocates, so collecting early only costs time. The limit is soft:

@@ -44,6 +44,7 @@ func reportCommand(in *invocation) *cobra.Command {
 				}
 				return out.print(difference)
 			}
+			collectSooner()
 			status := in.statusLine()
 			built := report.Build(command.Context(), project, listing, filepath.Clean(dir), status.searched)
 			status.clear()

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -113,7 +112,7 @@ func targetFlag(command *cobra.Command, target *int) {
 func (in *invocation) propose(
 	ctx context.Context, editor *slim.Editor, files []string, how *run,
 ) (*planner.Plan, error) {
-	debug.SetGCPercent(200) // Most of what the planner allocates is garbage at once, and fresh memory is slow.
+	collectSooner()
 	var err error
 	rules.Together(func() { how.tasks, err = cost.RecentTasks(ctx, editor.Project) }, func() { editor.SearchAhead(ctx) })
 	if err != nil {
