@@ -30,7 +30,7 @@ func runGrowthDuty(p *lint.Pass) {
 			}
 			found = found.until(verb, phrase.Aside) // A file after "see" or "not" is no destination.
 			targets := namedFiles(p, s.Path, found.from(verb))
-			if phrase.ThisFile.In(found.lower[verb:]) {
+			if phrase.ThisFile.InLower(found.lower[verb:]) {
 				targets = append(targets, s.Path)
 			}
 			at := slices.IndexFunc(p.Start, func(file *rules.File) bool { return slices.Contains(targets, file.Path) })

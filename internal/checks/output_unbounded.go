@@ -21,7 +21,7 @@ func runOutputUnbounded(p *lint.Pass) {
 	for _, skill := range p.Selected.Skills {
 		briefsOne := skill.Kind == rules.Agent || phrase.Subagent.In(skill.Body())
 		asks := func(lower string) bool {
-			return phrase.AnswerInFull.Index(lower) >= 0 && (briefsOne || phrase.Agent.In(lower))
+			return phrase.AnswerInFull.Index(lower) >= 0 && (briefsOne || phrase.Agent.InLower(lower))
 		}
 		if line := uncapped(skill.Markdown(), asks, phrase.AnswerCap, phrase.Answers); line > 0 {
 			p.Report(diag.Finding{

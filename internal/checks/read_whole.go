@@ -31,7 +31,8 @@ func runReadWhole(p *lint.Pass) {
 		written, _ := rulemap.WrittenSpan(s.Markdown()) // The files in the map are scopes, and not to be read.
 		for found := range sentencesOf(s.Markdown()) {
 			verb := phrase.Read.Index(found.lower)
-			if verb < 0 || written.Contains(found.Start) || phrase.Part.In(found.lower) && !phrase.Whole.In(found.lower) {
+			if verb < 0 || written.Contains(found.Start) ||
+				phrase.Part.InLower(found.lower) && !phrase.Whole.InLower(found.lower) {
 				continue
 			}
 			object := found.until(verb+1, phrase.Circumstance).from(verb) + introducedItems(s.Markdown(), found)

@@ -80,14 +80,14 @@ const (
 func (o Order) Index(lower string) int {
 	for _, w := range o {
 		at := demanded(lower, w.verbs)
-		if at >= 0 && w.with[0].allows(lower) && w.with[1].allows(lower) && !w.unless.In(lower) {
+		if at >= 0 && w.with[0].allows(lower) && w.with[1].allows(lower) && !w.unless.InLower(lower) {
 			return at
 		}
 	}
 	return -1
 }
 
-func (l List) allows(text string) bool { return l == "" || l.In(text) }
+func (l List) allows(lower string) bool { return l == "" || l.InLower(lower) }
 
 // demanded returns the offset of the first of some verbs that a sentence demands, or -1.
 func demanded(lower string, verbs List) int {
