@@ -1,6 +1,7 @@
 package headers
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -50,23 +51,34 @@ func (l line) isProse() bool {
 	return !l.isFiller() && l.indent() == 0 && name == "" && !strings.ContainsAny(l.text[:1], `-]"'`)
 }
 
-// splitLines returns the lines that begin within maxRawSize, up to that many fences.
-func splitLines(text string, start, fences int) []line {
+// linesFrom yields the lines that begin from an offset on, within maxRawSize.
+func linesFrom(text string, start int) iter.Seq[line] {
+	return func(yield func(line) bool) {
+		for start < min(len(text), maxRawSize) {
+			l := line{text: text[start:], start: start, next: len(text)}
+			if length := strings.IndexAny(l.text, "\r\n"); length >= 0 {
+				l.text = l.text[:length]
+				l.next = l.end() + 1
+			}
+			if strings.HasPrefix(text[l.end():], "\r\n") {
+				l.next++
+			}
+			if !yield(l) {
+				return
+			}
+			start = l.next
+		}
+	}
+}
+
+// linesToFence returns the lines from an offset on, up to and with the first fence.
+func linesToFence(text string, start int) []line {
 	var lines []line
-	for start < min(len(text), maxRawSize) && fences > 0 {
-		length := strings.IndexAny(text[start:], "\r\n")
-		if length < 0 {
-			return append(lines, line{text: text[start:], start: start, next: len(text)})
+	for l := range linesFrom(text, start) {
+		lines = append(lines, l)
+		if l.isFence() {
+			break
 		}
-		next := start + length + 1
-		if strings.HasPrefix(text[start+length:], "\r\n") {
-			next++
-		}
-		lines = append(lines, line{text: text[start : start+length], start: start, next: next})
-		if lines[len(lines)-1].isFence() {
-			fences--
-		}
-		start = next
 	}
 	return lines
 }
@@ -74,33 +86,42 @@ func splitLines(text string, start, fences int) []line {
 // readRaw finds the header. If the host finds a scope, the fences are the host's.
 func readRaw(text string, scoped bool) rawHeader {
 	h := rawHeader{text: text, top: len(text) - len(fsys.TrimBOM(text))}
-	h.read(splitLines(text, h.top, 2), scoped)
+	h.read(scoped)
 	if scoped || h.close.text == "" || h.meant.name != "" || h.alwaysApplies() {
 		return h
 	}
 	// A tool that adds its own header pushes the author's down.
 	second := rawHeader{text: text, top: h.close.next, second: true}
-	second.read(splitLines(text, second.top, 2), false)
+	second.read(false)
 	if second.close.text != "" && second.meant.name != "" {
 		return second
 	}
 	return h
 }
 
-// read takes the header from the beginning of lines.
-func (h *rawHeader) read(lines []line, scoped bool) {
-	if len(lines) == 0 {
+// opening returns the first fence, or an empty line at the top if the fields begin there without one.
+func (h *rawHeader) opening() (line, bool) {
+	for l := range linesFrom(h.text, h.top) {
+		if l.start == h.top {
+			if name, _ := cutKey(l.text); rankOf(name) >= toolKey || name == "description" {
+				return line{start: h.top, next: h.top}, true
+			}
+		}
+		if l.isFence() {
+			return l, true
+		}
+	}
+	return line{}, false
+}
+
+// read takes the header from the top on.
+func (h *rawHeader) read(scoped bool) {
+	open, found := h.opening()
+	if !found {
 		return
 	}
-	h.open = line{start: h.top, next: h.top}
-	if name, _ := cutKey(lines[0].text); rankOf(name) < toolKey && name != "description" {
-		first := slices.IndexFunc(lines, line.isFence)
-		if first < 0 {
-			return
-		}
-		h.open = lines[first]
-		lines = lines[first+1:]
-	}
+	h.open = open
+	lines := linesToFence(h.text, open.next)
 	end := slices.IndexFunc(lines, line.isFence)
 	body := startOfBody(lines)
 	if end < 0 && body == len(lines) && len(h.text) > maxRawSize {

@@ -18,7 +18,7 @@ func (l *linter) strayScope() (offset int, glob string) {
 	rest := strings.TrimLeft(l.text[l.top:], marks)
 	start := len(l.text) - len(rest)
 	paragraph, _, _ := strings.Cut(rest, "\n\n")
-	lines := splitLines(l.text[:start+len(paragraph)], start, 1)
+	lines := linesToFence(l.text[:start+len(paragraph)], start)
 	if gap := slices.IndexFunc(lines, isBlank); gap >= 0 {
 		lines = lines[:gap]
 	}
