@@ -45,12 +45,17 @@ func (v Version) WithFiles(paths ...string) Version {
 			target, _ := filepath.EvalSymlinks(path)
 			entry = Disk{}.Stat(target)
 		}
-		if entry.Type != Missing && entry.Version == Unsettled {
-			return Unsettled
-		}
-		v = v.With(uint64(entry.Version))
+		v = v.WithEntry(entry)
 	}
 	return v
+}
+
+// WithEntry is WithFiles for a path that has been looked at, with its links followed.
+func (v Version) WithEntry(entry Entry) Version {
+	if entry.Type != Missing && entry.Version == Unsettled {
+		return Unsettled
+	}
+	return v.With(uint64(entry.Version))
 }
 
 // VersionOfText returns a version that depends on nothing but text.

@@ -96,11 +96,14 @@ func (p *Project) projectSkillFolders(kind SkillKind) []string {
 // locator finds the files of skills, each once, and reads none.
 type locator struct {
 	*Project
-	seen   map[string]bool
-	looked []string // every path that decided what it found
+	seen    map[string]bool
+	looked  []string     // every path that decided what it found
+	version fsys.Version // of what was there
 }
 
-func (p *Project) newLocator() *locator { return &locator{Project: p, seen: map[string]bool{}} }
+func (p *Project) newLocator() *locator {
+	return &locator{Project: p, seen: map[string]bool{}, version: fsys.VersionAt()}
+}
 
 // all returns what lies under the roots, in the order in which the host lists it.
 func (l *locator) all(roots []skillRoot) []*Skill {
@@ -142,8 +145,9 @@ func (l *locator) files(path string, kind SkillKind, depth int) []string {
 	if kind == SkillFolder && depth == 1 {
 		path = fsys.Child(path, skillFile)
 	}
-	l.looked = append(l.looked, path)
 	found := l.visible.Resolve(path)
+	l.looked = append(l.looked, path)
+	l.version = l.version.WithEntry(found.Entry)
 	if l.seen[found.Real] || len(l.seen) > maxEntries {
 		return nil
 	}

@@ -129,7 +129,7 @@ func (p *Project) recall(key string, roots []skillRoot, fields func(*cache.Codec
 	locator := p.newLocator()
 	found := locator.all(roots)
 	looked = locator.looked
-	version = fsys.VersionAt(looked...)
+	version = locator.version
 	compute(found)
 	if version != fsys.Unsettled {
 		p.Memo().Put(key, sources, cache.Encode(stored))
