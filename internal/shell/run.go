@@ -31,16 +31,25 @@ func (sh *shell) call(call *syntax.CallExpr, f flow) {
 	}
 }
 
-// run yields a command, and follows it if it changes the shell or runs another.
-func (sh *shell) run(c command) {
+// yield lists a command, and reports whether the line's limit on work allowed that.
+func (sh *shell) yield(c command) bool {
 	c.dir = sh.dir
 	c.text = composedText(c)
 	if !sh.spend(nodeCost*(len(c.words)+len(c.variables)) + len(joinWords(c.words)) + len(c.text)) {
-		return
+		return false
 	}
 	c.output.text = append(c.output.text, c.text...)
-	at := len(sh.commands)
 	sh.commands = append(sh.commands, c)
+	return true
+}
+
+// run yields a command, and follows it if it changes the shell or runs another.
+func (sh *shell) run(c command) {
+	at := len(sh.commands)
+	if !sh.yield(c) {
+		return
+	}
+	c = sh.commands[at]
 	sh.follow(c)
 	sh.commands[at].wraps = len(sh.commands) > at+1 && c.program() != "find"
 	if c.program() == "git" { // It comes last, because a rebase does more than its scripts.
@@ -123,6 +132,8 @@ func (sh *shell) follow(c command) {
 	case "su", "runuser", "nix-shell":
 		script, _ := c.options(optionSpec{valued: "c", long: "command run"}).value("-c --command --run")
 		sh.child(Bash, c).in("").script(script.text, c.flow) // A login changes the folder.
+	case "script":
+		sh.recorded(c)
 	case "git":
 		sh.dropOptions(c)
 		sh.forEachSubmodule(c)
@@ -156,7 +167,7 @@ func (sh *shell) start(c command) {
 	case len(args.operands) == 0 || args.has("-s") || joinWords(args.operands) == "-":
 		sh.script(c.input.drain(), c.flow)
 	default:
-		sh.run(c.with(args.operands))
+		sh.yield(c.with(args.operands)) // A script is no wrapper, whatever its name.
 	}
 }
 

@@ -96,6 +96,18 @@ func (sh *shell) unwrap(c command) {
 	}
 }
 
+// recorded follows the command that script runs in a terminal. Linux takes it after -c, and macOS after the log's name.
+func (sh *shell) recorded(c command) {
+	spec := optionSpec{valued: "BcEImOoT", long: "command echo log-in log-io log-out log-timing logging-format"}
+	inOrder := spec
+	inOrder.inOrder = true
+	if words := c.options(inOrder).operands; len(words) > 1 && !words[1].hasPrefix("-") {
+		sh.fork().run(c.with(words[1:]))
+	} else if script, ok := c.options(spec).value("-c --command"); ok {
+		sh.child(Bash, c).script(script.text, c.flow)
+	}
+}
+
 // gitScripts follows the commands that git rebase and git bisect run between their own steps.
 func (sh *shell) gitScripts(c command) {
 	switch {
