@@ -16,7 +16,7 @@ func (p *Project) findFilesAndTriggers(ctx context.Context) (err error) {
 	index := p.Repo().IndexVersion()
 	_, isWarm := memo.Get(key, index)
 	memo.Put(key, index, "")
-	p.isSlow = !isWarm || p.Memo().Len() > manyEntries
+	p.isSlow = !isWarm || p.store.expected > manyEntries
 
 	inNestedRules := func() {
 		_, _ = p.RuleHomes(ctx) // Until the next start, triggers go by this answer.

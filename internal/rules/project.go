@@ -83,7 +83,7 @@ func newProject(place Place, checkout git.Checkout, store *store, view View, isI
 
 func (p *Project) findFiles() error {
 	s := p.newScan(true)
-	s.seen = make(map[string]bool, p.Memo().Len()/2)
+	s.seen = make(map[string]bool, p.store.expected/2)
 	p.claude = s.start()
 	p.Skipped = s.skipped
 	p.cameUpon = s.met

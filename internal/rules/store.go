@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"strings"
 
 	"rulekeeper/internal/cache"
@@ -13,6 +14,7 @@ type store struct {
 	tree          fsys.Tree
 	memo          *cache.Memo
 	tokenizer     tokens.Tokenizer
+	expected      int // about how many paths a load will look at
 	texts         OnceMap[string, result[string]]
 	documents     OnceMap[string, *Document] // by path
 	files, skills OnceMap[string, *Document] // by text, so that the copies of a file share one parse
@@ -25,14 +27,16 @@ type result[T any] struct {
 }
 
 func newStore(place Place, options Options) *store {
-	if options.Source == nil {
+	s := &store{memo: cmp.Or(options.Memo, &cache.Memo{}), tokenizer: options.Tokenizer}
+	switch source := options.Source.(type) {
+	case nil:
 		options.Source = fsys.Disk{}
+		s.expected = s.memo.Len() // The memo of another source may span all of a history.
+	case overlay:
+		s.expected = source.below.expected
 	}
-	if options.Memo == nil {
-		options.Memo = &cache.Memo{}
-	}
-	tree := fsys.NewTreeOfSize(options.Source, place.Launch, options.Memo.Len())
-	return &store{tree: tree, memo: options.Memo, tokenizer: options.Tokenizer}
+	s.tree = fsys.NewTreeOfSize(options.Source, place.Launch, s.expected)
+	return s
 }
 
 func (s *store) read(path string) (string, error) {

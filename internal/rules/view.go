@@ -139,7 +139,7 @@ func (p *Project) visibleTree() fsys.Tree {
 		return p.store.tree
 	}
 	source := repositorySource{Source: p.store.tree.Source, project: p}
-	return fsys.NewTreeOfSize(source, p.Launch, p.Memo().Len())
+	return fsys.NewTreeOfSize(source, p.Launch, p.store.expected)
 }
 
 // repositorySource hides the files that a fresh clone would not have.
