@@ -17,22 +17,22 @@ func TestCommands(t *testing.T) {
 			`A=1 git -C x commit; /bin/git -C x commit; git -C x commit; A=1 git commit; /bin/git commit; git commit`,
 		`./scripts/x.sh a; bash y.sh b`:            `scripts/x.sh a; x.sh a; bash y.sh b; y.sh b`,
 		`rm -rf *.o "$x/a"; $y z; "git commit" -m`: "rm -rf *.o \uFFFC/a",
-		`gh -R o/r pr create; uv run pytest`:       `gh -R o/r pr create; gh pr create; uv run pytest; pytest`,
-		`npm -w a test; make -j 4 b; make -j c`:    `npm -w a test; npm test; make -j 4 b; make b; make -j c; make c`,
-		`docker compose -f a -p b up`:              `docker compose -f a -p b up; docker compose up`,
+		`npm -w a test; uv run -p 3.12 pytest`:     `npm -w a test; npm test; uv run -p 3.12 pytest; pytest`,
+		`mise exec node@20 -- a; yarn run b c`:     `mise exec node@20 -- a; a; yarn run b c; b c`,
+		`python -W error -m a; python b -m c`:      `python -W error -m a; a; python b -m c`,
 		`for i in {1..5000}; do a; done; b`:        `a; b`,
 		`f() { a; }; command -v b`:                 `command -v b`,
 
+		"a <<E\nb ` c\nE\ngit commit":             `a; git commit`,
 		"git commit; echo )":                      ``,
 		"git commit\necho )\ngit push":            `git commit`,
 		"git commit -F - <<'E'\nx\n  E":           `git commit -F -`,
 		"a <<E && git commit\ngit push":           `a; git commit`,
 		`${DC:-docker compose} up`:                `docker compose up`,
 		`g=a; ${g:-b}; g=; ${g:-c}; ${g-d} e`:     `a; c; e`,
-		`python3.12 -u -m a; coverage run -m b`:   `python3.12 -u -m a; a; coverage run -m b; b`,
+		`python3.12 -u -m a; coverage run -m b`:   `python3.12 -u -m a; python -u -m a; a; coverage run -m b; b`,
 		`aws-vault exec p -- a; nix develop -c b`: `aws-vault exec p -- a; a; nix develop -c b; b`,
 		`pnpm prisma migrate; yarn install; yarn`: `pnpm prisma migrate; prisma migrate; yarn install; yarn`,
-		`cargo +nightly fmt`:                      `cargo +nightly fmt; cargo fmt`,
 		`c=(a "b c"); c+=(d); "${c[@]}"; $c`:      `a b␣c d; a`,
 		`su - u -c 'a; b'; fish -c c`:             `su - u -c a;␣b; a; b; fish -c c; c`,
 		`git submodule foreach -q 'a && b'`:       `git submodule foreach -q a␣&&␣b; a; b`,
@@ -104,6 +104,16 @@ var posix = grammar{
 		`{ NAME() { ONE; }; NAME; TWO; }`, `case a in a) ONE;; esac && TWO`,
 		`{ { ONE; } & wait; TWO; }`, `{ false && exit; ONE; TWO; }`, `{ while ONE; do TWO; break; done; }`,
 	},
+}
+
+// The library refuses these lines, which bash runs.
+var bash = grammar{
+	leaves: append([]string{
+		"git commit NAME \"add `run()` and `Foo<T>`\"", "git commit NAME \"$(cat <<'NAME'\nit's\nNAME)\"",
+		`((cd . && git commit NAME) || true)`, `x=$((git commit NAME) | cat)`,
+		"{ (cat <<E\n${user.name}\nE\n); git commit NAME; }",
+	}, posix.leaves...),
+	nodes: posix.nodes,
 }
 
 var zsh = grammar{
@@ -183,7 +193,7 @@ while :; do case $1 in -C|-c) shift 2;; -*) shift;; *) break;; esac; done
 		dialect      Dialect
 		forms        grammar
 		lines, depth int
-	}{"bash": {Bash, posix, 150, 4}, "zsh": {Zsh, zsh, 80, 4}, "pwsh": {PowerShell, powerShell, 8, 9}} {
+	}{"bash": {Bash, bash, 150, 4}, "zsh": {Zsh, zsh, 80, 4}, "pwsh": {PowerShell, powerShell, 8, 9}} {
 		t.Run(name, func(t *testing.T) {
 			g := generator{Rand: rand.New(rand.NewPCG(3, 4))}
 			for range c.lines {

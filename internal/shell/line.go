@@ -1,11 +1,7 @@
 package shell
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -19,6 +15,9 @@ const (
 	maxWork  = 4 << 20
 	nodeCost = 64
 )
+
+// maxMends is how many faults of one script are mended. It is followed up to the next one.
+const maxMends = 100
 
 // line is the outcome of the walk.
 type line struct {
@@ -73,12 +72,15 @@ func (c command) program() string {
 	return ProgramName(c.words[0].text)
 }
 
-// ProgramName drops a program's folder, its Windows extension and the version that npx takes after an @.
+// ProgramName drops a program's folder, its Windows extension and its version, as in python3.12 and prisma@6.
 func ProgramName(typed string) string {
 	_, name := path.Split(typed)
 	name, _, _ = strings.Cut(name, "@")
 	if extension := path.Ext(name); strings.EqualFold(extension, ".exe") || strings.EqualFold(extension, ".cmd") {
 		name = strings.TrimSuffix(name, extension)
+	}
+	if bare := strings.TrimRight(name, ".0123456789"); bare == "python" || bare == "pip" {
+		return bare
 	}
 	if strings.Contains(name, UnknownPiece) {
 		return ""
@@ -116,47 +118,23 @@ func (sh *shell) script(text string, f flow) []*syntax.Stmt {
 		(&psReader{shell: sh, rest: text}).statements(f)
 		return nil
 	}
-	// The library reads bash more completely, and the hook's environment may not show that the tool runs zsh.
-	variants := []syntax.LangVariant{syntax.LangBash, syntax.LangZsh}
-	if sh.dialect == Zsh {
-		slices.Reverse(variants)
+	stmts, fault := sh.parse(text)
+	isValid := fault == nil
+	for mends := 0; fault != nil && mends < maxMends && sh.work+2*len(text) < maxWork/2; mends++ {
+		mended := mend(text, fault)
+		if mended == "" {
+			break
+		}
+		text = mended
+		sh.spend(len(text))
+		stmts, fault = sh.parse(text)
 	}
-	var longest []*syntax.Stmt
-	for _, variant := range variants {
-		stmts, err := parse(text, variant)
-		// The shell ends a heredoc at the end of the script, whereas the library wants its delimiter.
-		if _, delimiter, isOpen := strings.Cut(fmt.Sprint(err), "unclosed here-document "); isOpen {
-			stmts, err = parse(text+"\n"+strings.Trim(delimiter, "`\"'"), variant)
-		}
-		if err == nil {
-			sh.list(f, stmts...)
-			return stmts
-		}
-		if strings.Contains(err.Error(), "nesting is deeper") {
-			sh.giveUp()
-		}
-		if len(stmts) > len(longest) {
-			longest = stmts
-		}
+	sh.list(f, stmts...) // The shell runs a script up to its first fault.
+	if !isValid {
+		sh.changes = true
+		return nil
 	}
-	sh.list(f, longest...) // The shell runs a script up to its first fault.
-	sh.changes = true
-	return nil
-}
-
-// parse returns the statements that the shell runs before any error.
-func parse(text string, variant syntax.LangVariant) (stmts []*syntax.Stmt, fault error) {
-	for stmt, err := range syntax.NewParser(syntax.Variant(variant)).StmtsSeq(strings.NewReader(text)) {
-		fault = cmp.Or(fault, err)
-		if fault == nil {
-			stmts = append(stmts, stmt)
-		}
-	}
-	// The shell reads a whole line before it runs any of it.
-	if failure, ok := errors.AsType[syntax.ParseError](fault); ok {
-		stmts = slices.DeleteFunc(stmts, func(stmt *syntax.Stmt) bool { return stmt.End().Line() >= failure.Pos.Line() })
-	}
-	return stmts, fault
+	return stmts
 }
 
 // descend counts one more level of nesting, until the function that it returns is called.

@@ -54,10 +54,11 @@ func (e Effects) Commands() []string {
 			commands = append(commands, joinWords(c.variables)+" "+c.program()+args.String())
 		}
 		commands = append(commands, strings.TrimPrefix(c.words[0].text, "./")+args.String(), c.program()+args.String())
-		// These take a package's program for a subcommand. Some of their own are named like other programs.
-		if phrase.Among(c.program(), "pnpm yarn") && len(c.words) > 1 &&
-			!phrase.Among(c.words[1].text, "exec env install ls rm test") {
-			commands = append(commands, args.String()[1:])
+		// These take a package's program for a subcommand or a script. Some of their own are named like other programs.
+		runs := strings.TrimPrefix(strings.TrimPrefix(args.String(), " run "), " ")
+		first, _, _ := strings.Cut(runs, " ")
+		if phrase.Among(c.program(), "pnpm yarn bun") && runs != "" && !phrase.Among(first, "exec env install ls rm test") {
+			commands = append(commands, runs)
 		}
 	}
 	return slices.Compact(commands)

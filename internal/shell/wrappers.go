@@ -16,6 +16,7 @@ type wrapper struct {
 	chdir  string // These options name the folder of the command. Without a value, they make it unknown.
 	opaque string // With these options it runs no command, or none that can be followed.
 	splits string // The value of these options holds further arguments.
+	after  string // If one of these words is there, the command follows it.
 	skip   int    // This many operands come before the command.
 
 	sameShell bool // It runs the command in the shell itself.
@@ -37,31 +38,46 @@ var wrappers = [...]wrapper{
 	// The last two are those of fish.
 	{names: "ionice chronic unbuffer busybox wsl and or", valued: "cn", long: "class classdata"},
 	{names: "xargs", valued: "adEIJLnPs", long: "arg-file delimiter max-args max-procs"},
-	{names: "npx bunx pnpx uvx corepack cross-env dotenv xvfb-run", valued: "ep", long: "package from with"},
-	{names: "npm pnpm yarn bun bundle mise asdf", verbs: "exec dlx x"},
-	{names: "direnv aws-vault", verbs: "exec", skip: 1},
-	{names: "nix", verbs: "develop"},
-	{
-		names: "uv poetry pipenv pipx pdm hatch conda pixi dotenvx doppler op coverage", verbs: "run",
-		valued: "n", long: "with python group extra project package directory env-file name",
-	},
+	{names: "npx bunx pnpx corepack cross-env xvfb-run", valued: "psw", long: "package server-args workspace"},
+	{names: "dotenv", valued: "ev", after: "--"},
+	{names: "npm pnpm yarn bun bundle asdf", verbs: "exec dlx x", valued: "pw", long: "package workspace"},
+	{names: "mise", verbs: "exec x", after: "--"},
+	{names: "direnv aws-vault", verbs: "exec", skip: 1, after: "--"},
+	{names: "nix", verbs: "develop shell", after: "-c --command"},
+	{names: "dotenvx doppler infisical op", verbs: "run", after: "--"},
+	{names: "uvx", valued: "pw", long: uvOptions},
+	{names: "uv", verbs: "run", valued: "pw", long: uvOptions},
+	{names: "poetry pipenv pipx pdm hatch", verbs: "run", long: "python spec"},
+	{names: "conda mamba micromamba pixi", verbs: "run", valued: "enp", long: "cwd environment manifest-path name prefix"},
+	{names: "coverage", verbs: "run", long: "concurrency context data-file include omit rcfile source"},
 	{names: "python py", verbs: "-m"},
 }
 
+const uvOptions = "cache-dir config-file default-index directory env-file extra extra-index-url from group index " +
+	"index-url no-extra no-group only-group package project python with with-editable with-requirements"
+
 // unwrap follows the command that a wrapper runs.
 func (sh *shell) unwrap(c command) {
-	name := strings.TrimRight(c.program(), ".0123456789") // Python has its version in its name.
+	name := c.program()
 	at := slices.IndexFunc(wrappers[:], func(w wrapper) bool { return phrase.Among(name, w.names) })
 	if at < 0 || len(c.words) < 2 {
 		return
 	}
 	w := wrappers[at]
-	for w.verbs == "-m" && len(c.words) > 2 && phrase.Among(c.words[1].text, "-u -B -E -I -O -s") {
-		c.words = c.words[1:]
+	if w.verbs == "-m" { // Python's own options come first.
+		args := c.options(optionSpec{valued: "cWX", last: "-m", inOrder: true})
+		if args.has("-m") {
+			sh.fork().run(c.with(args.operands))
+		}
+		return
 	}
 	if phrase.Among(c.words[1].text, w.verbs) {
 		c.words = c.words[1:]
 	} else if w.verbs != "" {
+		return
+	}
+	if mark := slices.IndexFunc(c.words, func(arg word) bool { return phrase.Among(arg.text, w.after) }); mark > 0 {
+		sh.fork().run(c.with(c.words[mark+1:]))
 		return
 	}
 	args := c.options(optionSpec{valued: w.valued, long: w.long, last: w.splits, inOrder: true})
@@ -137,39 +153,26 @@ func (sh *shell) forEachSubmodule(c command) {
 }
 
 // dropOptions treats the options before a subcommand as a wrapper, so that "git -C x commit" also yields "git commit"
-// in x.
+// in x. It does so for the programs whose subcommands are followed further.
 func (sh *shell) dropOptions(c command) {
-	const programs = "git gh glab docker podman docker-compose kubectl helm terraform tofu aws gcloud npm pnpm yarn " +
-		"bun make cargo go uv poetry"
-	if !phrase.Among(c.program(), programs) || len(c.words) < 2 {
+	if !phrase.Among(c.program(), "git gh npm pnpm yarn bun uv poetry") || len(c.words) < 2 {
 		return
 	}
-	if c.words[1].hasPrefix("+") { // It is cargo's toolchain.
-		c.words = slices.Concat(c.words[:1], []word{literal("--toolchain")}, c.words[2:])
-	}
-	head := 1
-	if c.words[1].text == "compose" {
-		head = 2
-	}
-	if len(c.words) > head && c.words[head] == (word{text: UnknownPiece, loose: true}) {
+	switch {
+	case c.words[1] == word{text: UnknownPiece, loose: true}:
 		// It may hold any options, so it is taken for the value of one that changes nothing.
-		c.words = slices.Concat(c.words[:head], []word{literal("--namespace")}, c.words[head:])
+		c.words = slices.Concat(c.words[:1], []word{literal("--namespace")}, c.words[1:])
+	case c.words[1].text == "workspace" && c.program() == "yarn":
+		c.words = slices.Concat(c.words[:1], []word{literal("--workspace")}, c.words[2:])
 	}
 	spec := optionSpec{
-		valued: "CcFfHnR", inOrder: true,
-		long: "git-dir namespace work-tree config-env repo context kubeconfig prefix dir directory filter cwd file " +
-			"workspace profile region project project-name env-file",
+		valued: "CcFR", inOrder: true,
+		long: "config-env cwd dir directory filter git-dir namespace prefix project repo work-tree workspace",
 	}
-	switch {
-	case c.program() == "npm":
+	if c.program() == "npm" {
 		spec.valued += "w"
-	case head == 2 || c.program() == "docker-compose":
-		spec.valued += "p"
 	}
-	args := parseOptions(c.words[head:], spec)
-	if args.has("-j") && len(args.operands) > 1 && strings.Trim(args.operand(0), "0123456789"+UnknownPiece) == "" {
-		args.operands = args.operands[1:] // It is make's optional number of jobs.
-	}
+	args := c.options(spec)
 	if len(args.options) == 0 || len(args.operands) == 0 {
 		return
 	}
@@ -182,5 +185,5 @@ func (sh *shell) dropOptions(c command) {
 			dir = ""
 		}
 	}
-	sh.in(dir).run(c.with(slices.Concat(c.words[:head], args.operands)))
+	sh.in(dir).run(c.with(slices.Concat(c.words[:1], args.operands)))
 }

@@ -131,15 +131,49 @@ func AgentName(written string) string {
 func (c Call) matchesCommand(argument string) bool {
 	looksInside := strings.ContainsAny(argument, `"'`) || strings.Contains(strings.ReplaceAll(argument+" ", "* ", ""), "*")
 	glob := plainCommand(argument, c.home)
+	if c.Tool == "PowerShell" {
+		glob = fold(glob)
+	}
 	return slices.ContainsFunc(c.commands, func(command string) bool {
 		if looksInside {
 			command = withoutQuotes(strings.ReplaceAll(command, shell.InnerSpace, " "))
 		}
 		if c.Tool == "PowerShell" {
-			return matchWords(fold(glob), fold(command))
+			command = fold(command)
 		}
-		return matchWords(glob, command)
+		return matchWords(glob, command) || matchWords(glob, withoutOptions(command, glob))
 	})
+}
+
+// withoutOptions drops the options that stand between the words with which a glob begins, as in "gh pr -R a/b create".
+// No list says which options take a value, so the next word is taken for one unless it is the word that the glob wants.
+func withoutOptions(command, glob string) string {
+	wanted := strings.Fields(strings.TrimSuffix(glob, ":*"))
+	if len(wanted) < 2 || !strings.HasPrefix(command, wanted[0]+" ") {
+		return command
+	}
+	isOption := func(word string) bool { return strings.IndexAny(word, "-+") == 0 || strings.Contains(word, "=") }
+	words := strings.Split(command, " ")
+	kept := 1
+	if wanted[0] == "git" {
+		kept = 2 // The walk of the line knows git's own options.
+	}
+	rest := words[min(kept, len(words)):]
+	for ; kept < len(wanted) && wanted[kept] != "*" && !isOption(wanted[kept]); kept++ {
+		for mayBeValue := false; len(rest) > 0; rest = rest[1:] {
+			isSkipped := isOption(rest[0]) || strings.HasPrefix(rest[0], shell.UnknownPiece)
+			if !isSkipped && (!mayBeValue || matchStars(wanted[kept], rest[0])) {
+				break
+			}
+			mayBeValue = rest[0] != "--" && strings.HasPrefix(rest[0], "-") && !strings.Contains(rest[0], "=")
+		}
+		if len(rest) == 0 {
+			return command
+		}
+		words[kept] = rest[0]
+		rest = rest[1:]
+	}
+	return strings.Join(slices.Concat(words[:min(kept, len(words))], rest), " ")
 }
 
 // matchesNames reports whether the text that a call writes or replaces holds one of some names, as a whole word.
