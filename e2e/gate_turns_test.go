@@ -133,7 +133,7 @@ func TestAWorkflowsAgent(t *testing.T) {
 	}, srcRule, exists(box, "src/a.ts"))
 }
 
-func TestPlanModeHoldsNothing(t *testing.T) {
+func TestPlanModeHoldsNoWrite(t *testing.T) {
 	s := newSession(t, nil)
 	event := s.create("src/a.ts")
 	event["permission_mode"] = "plan"

@@ -83,6 +83,30 @@ func TestARuleComesBeforeItsNameIsWritten(t *testing.T) {
 	})
 }
 
+func TestAShellWriteIsAnEdit(t *testing.T) {
+	box := waiting(t, `before: "Edit(db/**)"`)
+	call := hosttest.Bash("mkdir -p db && cat > db/a.sql <<'E'\nSELECT 1;\nE")
+	result := playUntilWritten(t, box, hosttest.Current, hosttest.Script{Turns: each(call, call)}, deedRule,
+		exists(box, "db/a.sql"))
+	wantCount(t, last(result.Main), deedRule, 1)
+}
+
+func TestAMessageBringsItsRulesToASubagent(t *testing.T) {
+	message := hosttest.Call{Tool: "SendMessage", Input: map[string]any{"to": "w", "message": "Release.", "summary": "s"}}
+	work := each(hosttest.Bash("sleep 1"), hosttest.Bash("sleep 1"))
+	for name, turns := range map[string][]hosttest.Turn{"resumed": {{}, work[0]}, "running": work} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			agent := hosttest.Agent("general-purpose").With("name", "w").With("run_in_background", name == "running")
+			script := hosttest.Script{Turns: each(agent, message, hosttest.Bash("sleep 4")), SubTurns: turns}
+			result := waiting(t, `keywords: [release, coordinator]`).Run(hosttest.Current, script)
+			wantCount(t, result.Sub[0].Text, deedRule, 0)
+			wantCount(t, last(result.Sub), "for release:\n# Deeds\n"+deedRule, 1)
+			wantCount(t, last(result.Main), deedRule, 0)
+		})
+	}
+}
+
 func TestAnAgentTypeInAnotherSpelling(t *testing.T) {
 	call := hosttest.Agent("General Purpose")
 	result := waiting(t, "before: Agent(general-purpose)").Run(hosttest.Current, hosttest.Script{Turns: each(call, call)})
@@ -190,14 +214,18 @@ func TestASkillComesBeforeItsCommand(t *testing.T) {
 	call := hosttest.Bash(deed)
 	use := hosttest.Call{Tool: "Skill", Input: map[string]any{"skill": "deeds"}}
 	for name, c := range map[string]struct {
-		header string
-		script hosttest.Script
-		holds  int
+		header, body string
+		script       hosttest.Script
+		holds        int
 	}{
 		"asked for":         {script: hosttest.Script{Turns: each(call, use, call)}, holds: 1},
 		"typed by the user": {script: hosttest.Script{Prompts: []string{"/deeds now"}, Turns: each(call)}},
 		"preloaded": {
 			script: hosttest.Script{Turns: each(hosttest.Agent("doer")), SubTurns: each(call), Pause: thinking},
+		},
+		"in a subagent of its own": {
+			header: "context: fork\n", body: fmt.Sprint(hosttest.Agent("").Input["prompt"]),
+			script: hosttest.Script{Turns: each(use), SubTurns: each(call), Pause: thinking},
 		},
 		"only for the user": {
 			header: "disable-model-invocation: true\n", script: hosttest.Script{Turns: each(call, call)}, holds: 1,
@@ -207,7 +235,7 @@ func TestASkillComesBeforeItsCommand(t *testing.T) {
 			t.Parallel()
 			box := hooked(t, map[string]string{
 				".claude/skills/deeds/SKILL.md": "---\ndescription: Deeds\n" + c.header + "metadata:\n  " + onDeed + "\n---\n" +
-					deedRule,
+					deedRule + c.body,
 				".claude/agents/doer.md": "---\nname: doer\ndescription: Does\nskills: [deeds]\n---\nDo.\n",
 			})
 			result := playUntilWritten(t, box, hosttest.Current, c.script, deedRule, exists(box, "done"))

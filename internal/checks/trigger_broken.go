@@ -33,10 +33,14 @@ var triggerBroken = &lint.Check{
 func runTriggerBroken(p *lint.Pass) {
 	for _, s := range triggerHolders(p) {
 		for _, written := range s.Triggers.Before {
-			if cause, better := trigger.Fault(written); cause != "" {
+			cause, better := trigger.Fault(written)
+			way := "Did you mean " + headers.Quote(better) + "?"
+			if better == "" {
+				way = "Take it out, and make the others narrower."
+			}
+			if cause != "" {
 				p.Report(diag.Finding{Path: s.Path, Line: headerLine(s.Document, written), Key: written, Message: fmt.Sprintf(
-					"%s %s, so this trigger never fires. Did you mean %s?",
-					display.Shorten(written, 100), cause, headers.Quote(better))})
+					"%s %s, so this trigger never fires. %s", display.Shorten(written, 100), cause, way)})
 			}
 		}
 		keywords := s.Triggers.Keywords
@@ -50,6 +54,7 @@ func runTriggerBroken(p *lint.Pass) {
 			continue
 		}
 		reportUnreadKeys(p, file.Path, file.Document, file.Header().Fields)
+		reportNestedKeys(p, file)
 		line := cmp.Or(headerLine(file.Document, "\nbefore:"), headerLine(file.Document, "\nkeywords:"))
 		if line > 0 && file.Header().Fields == nil {
 			p.Report(diag.Finding{Path: file.Path, Line: line + 1,
@@ -74,7 +79,7 @@ func runTriggerBroken(p *lint.Pass) {
 	}
 }
 
-// reportUnreadKeys finds a key that is misspelt, or has a value that YAML takes for something other than text.
+// reportUnreadKeys finds a key that is misspelt or written twice, or has a value that YAML takes for no text.
 func reportUnreadKeys(p *lint.Pass, path string, document *rules.Document, fields *yaml.Node) {
 	if fields == nil || fields.Kind != yaml.MappingNode {
 		return
@@ -82,18 +87,40 @@ func reportUnreadKeys(p *lint.Pass, path string, document *rules.Document, field
 	for pair := range slices.Chunk(fields.Content, 2) {
 		written := pair[0].Value
 		for _, key := range []string{"before", "keywords"} {
-			isNear := len(written) <= len(key)+1 && levenshtein.ComputeDistance(strings.ToLower(written), key) <= 1
-			if isNear && (written != key || isNotText(pair[1])) {
-				p.Report(diag.Finding{Path: path, Line: headerLine(document, written+":"), Key: key, Message: fmt.Sprintf(
+			finding := diag.Finding{Path: path, Line: headerLine(document, written+":"), Key: key}
+			switch {
+			case len(written) > len(key)+1 || levenshtein.ComputeDistance(strings.ToLower(written), key) > 1:
+				continue
+			case written != key || isNotText(pair[1], key):
+				finding.Message = fmt.Sprintf(
 					`A trigger in this %s: cannot be read, so it never fires. Write %s: ["…"], with each value in quotes.`,
-					written, key)})
+					written, key)
+			case (frontmatter.Header{Fields: fields}).Field(key) != pair[1] && pair[1].Kind != yaml.AliasNode:
+				finding.Message = "Only the last " + key + ": counts, so these triggers never fire. Put all in one list."
+			default:
+				continue
 			}
+			p.Report(finding)
 		}
 	}
 }
 
-func isNotText(value *yaml.Node) bool {
-	return value.Kind == yaml.MappingNode || !frontmatter.IsString(value) || slices.ContainsFunc(value.Content, isNotText)
+// isNotText allows for a keyword such as 404.
+func isNotText(value *yaml.Node, key string) bool {
+	isText := frontmatter.IsString(value) || key == "keywords" && value.Tag != "!!null"
+	return value.Kind == yaml.MappingNode || !isText ||
+		slices.ContainsFunc(value.Content, func(item *yaml.Node) bool { return isNotText(item, key) })
+}
+
+// reportNestedKeys finds a rule's triggers where a skill has them. Keywords alone may be meant for another tool.
+func reportNestedKeys(p *lint.Pass, file *rules.File) {
+	for _, parent := range []string{"metadata", "triggers"} {
+		nested := file.Header().Under(parent).Triggers()
+		if len(nested.Before) > 0 || !nested.Empty() && file.OnRequest() {
+			p.Report(diag.Finding{Path: file.Path, Line: headerLine(file.Document, parent+":"), Key: parent,
+				Message: "A rule's triggers are not read beneath " + parent + ":, so these never fire. Put them beside paths:."})
+		}
+	}
 }
 
 // triggerHolders returns the selected rules and skills that have a trigger.

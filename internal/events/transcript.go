@@ -20,6 +20,9 @@ const (
 	maxTail = 1 << 20
 )
 
+// coordinator is the origin of a message from the conversation to one of its subagents.
+const coordinator = "coordinator"
+
 // Record is a line of a transcript that bears on what a context holds.
 type Record struct {
 	Kind RecordKind
@@ -32,7 +35,7 @@ type Record struct {
 	Preserved []string   // Compacted: the lines that stay in the context
 	Message   string     // Answered: the model's message, of which a line holds one block
 	Calls     []string   // Answered: the tool calls in it. Returned: the calls whose results these are
-	Text      string     // Returned: an error. Added: a hook's text. Prompted: what was asked
+	Text      string     // Returned: an error. Added: a hook's text. Prompted, Messaged: what was asked
 }
 
 // RecordKind says what a Record tells.
@@ -46,6 +49,7 @@ const (
 	Answered
 	Returned
 	Prompted
+	Messaged // a subagent was sent a further task
 	Other
 )
 
@@ -118,8 +122,13 @@ func parseRecord(text string, l line) (Record, bool) {
 		record.Kind = Answered
 		record.Message = message.Get("id").Str
 		record.Calls = texts(message.Get("content.#.id"))
+	case kind == "user" && l["origin"].Get("kind").Str == coordinator:
+		record.Kind = Messaged
+		_, record.Text, _ = strings.Cut(contentText(message.Get("content")), "\n") // The host's own words come first,
+		record.Text = record.Text[:max(strings.LastIndex(record.Text, "\n\n"), 0)] // and last.
 	case kind == "user" && l["isMeta"].Bool():
 		record.readSkills(message.Get("content.#.text"))
+		record.readSkills(message.Get("content")) // A skill that runs in a subagent of its own is that one's prompt.
 	case kind == "user":
 		record.readResults(message, l["toolUseResult"])
 		if record.Kind == Prompted && !l["isCompactSummary"].Bool() {
@@ -168,6 +177,11 @@ func (r *Record) readAttachment(attachment gjson.Result) {
 		if excerptOf(attachment.Get("content.file")).isWhole() && !attachment.Get("truncated").Bool() {
 			r.Kind = Attached
 			r.Paths = []string{attachment.Get("filename").Str}
+		}
+	case "queued_command":
+		if attachment.Get("origin.kind").Str == coordinator {
+			r.Kind = Messaged
+			r.Text = attachment.Get("prompt").Str
 		}
 	case "invoked_skills": // restored after a compaction
 		r.readSkills(attachment.Get("skills.#.content"))

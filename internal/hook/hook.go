@@ -77,9 +77,9 @@ func (h *handler) matters() bool {
 		return true
 	case events.PreToolUse:
 		h.call = readCall(&h.event, h.began)
-		return len(h.call.writes) > 0 || isWaitedFor(&h.event, peekState(h.folder, h.event.Session))
+		return len(h.call.writes) > 0 || h.mayTrigger(peekState(h.folder, h.event.Session))
 	case events.PostToolUse, events.PostToolUseFailure:
-		return h.event.Action() != events.Inert || isWaitedFor(&h.event, peekState(h.folder, h.event.Session))
+		return h.event.Action() != events.Inert || h.mayTrigger(peekState(h.folder, h.event.Session))
 	}
 	return false
 }
@@ -101,7 +101,7 @@ func (h *handler) handle() {
 		}
 		h.call = readCall(&h.event, h.began)
 	}
-	h.isWaitedFor = h.event.Tool() != "" && isWaitedFor(&h.event, h.store.state)
+	h.isWaitedFor = h.event.Tool() != "" && h.mayTrigger(h.store.state)
 	event := h.describe(ctx)
 	if h.project != nil {
 		changed := h.watch(ctx, event.Sightings)

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/events"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/trigger"
 	"rulekeeper/internal/session"
@@ -114,8 +113,10 @@ func (h *handler) promptNeeds() []session.Need {
 	return slices.DeleteFunc(needs, func(need session.Need) bool { return mentioned[need.Rule.Path] })
 }
 
-// isWaitedFor reports whether a call can matter to a context although it writes no file.
-func isWaitedFor(event *events.Event, state session.State) bool {
-	_, waits := trigger.Set{Before: state.Tools(event.Agent)}.WaitsFor(event.Tool())
-	return waits
+// mayTrigger reports whether a context waits for a call of this tool. A command that writes a file counts as an Edit.
+func (h *handler) mayTrigger(state session.State) bool {
+	waited := trigger.Set{Before: state.Tools(h.event.Agent)}
+	_, forTool := waited.WaitsFor(h.event.Tool())
+	_, forEdit := waited.WaitsFor("Edit")
+	return forTool || forEdit && len(h.call.writes) > 0
 }

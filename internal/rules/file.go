@@ -7,7 +7,10 @@ import (
 	"rulekeeper/internal/fsys"
 )
 
-const rulesFolder = fsys.Separator + ".claude" + fsys.Separator + "rules" + fsys.Separator
+const (
+	claudeFolder = fsys.Separator + ".claude" + fsys.Separator
+	rulesFolder  = claudeFolder + "rules" + fsys.Separator
+)
 
 // File is an instruction file and the way it loads.
 type File struct {

@@ -196,7 +196,7 @@ func (p *Project) SkillAt(path string) *Skill {
 	for _, kind := range []SkillKind{SkillFolder, Command, Agent} {
 		root := skillRoot{path: fsys.Child(p.ConfigDir, kind.folder()), kind: kind, owner: User}
 		if p.ConfigDir == "" || !fsys.Holds(root.path, path) {
-			marker := fsys.Separator + ".claude" + fsys.Separator + kind.folder()
+			marker := claudeFolder + kind.folder()
 			before, _, found := strings.Cut(path, marker+fsys.Separator)
 			if !found {
 				continue

@@ -37,7 +37,12 @@ func (p *Project) findTriggered() []Triggered {
 		}
 	}
 	for _, skill := range p.triggerSkills.get(p.triggeredSkills) {
-		all = append(all, Triggered{File: skill.AsFile(), Skill: skill})
+		file := skill.AsFile()
+		file.Base = p.Launch
+		if at := strings.LastIndex(skill.Path, claudeFolder); at > 0 && skill.Owner == Team {
+			file.Base = skill.Path[:at]
+		}
+		all = append(all, Triggered{File: file, Skill: skill})
 	}
 	return all
 }
@@ -79,9 +84,17 @@ func (p *Project) anyHasTriggers(found []*Skill) bool {
 	})
 }
 
-// LoadsForCall lists what must be in context before a call runs.
+// LoadsForCall lists what must be in context before a call runs. The paths in a trigger are relative to the folder
+// that those under paths: are or, for a call in a worktree, to its copy there.
 func (p *Project) LoadsForCall(call trigger.Call) []Triggered {
-	return p.matchTriggers(func(set trigger.Set) (string, bool) { return set.MatchCall(call) })
+	worktree, inWorktree := p.WorktreeAround(call.Dir())
+	return p.matchTriggers(func(one Triggered) (string, bool) {
+		base := one.Base
+		if relative, inside := fsys.Within(p.Root, base); inside && inWorktree {
+			base = filepath.Join(worktree, relative)
+		}
+		return one.Triggers.MatchCall(call.From(base))
+	})
 }
 
 // LoadsForPrompt lists what a prompt, or a brief to a subagent, brings in by its words.
@@ -90,18 +103,18 @@ func (p *Project) LoadsForPrompt(prompt string) []Triggered {
 		return nil
 	}
 	text := trigger.NewText(prompt)
-	return p.matchTriggers(func(set trigger.Set) (string, bool) { return set.MatchText(text) })
+	return p.matchTriggers(func(one Triggered) (string, bool) { return one.Triggers.MatchText(text) })
 }
 
 // WaitingFor lists what some call of a tool could bring in.
 func (p *Project) WaitingFor(tool string) []Triggered {
-	return p.matchTriggers(func(set trigger.Set) (string, bool) { return set.WaitsFor(tool) })
+	return p.matchTriggers(func(one Triggered) (string, bool) { return one.Triggers.WaitsFor(tool) })
 }
 
-func (p *Project) matchTriggers(match func(trigger.Set) (string, bool)) []Triggered {
+func (p *Project) matchTriggers(match func(Triggered) (string, bool)) []Triggered {
 	var found []Triggered
 	for _, one := range p.triggered.get(p.findTriggered) {
-		if written, ok := match(one.Triggers); ok {
+		if written, ok := match(one); ok {
 			one.Trigger = written
 			found = append(found, one)
 		}

@@ -60,7 +60,9 @@ func (s *step) gate() {
 
 func (s *step) mayHold(need Need) bool {
 	switch {
-	case s.turns() == TurnsUnreported || s.Planning:
+	case s.turns() == TurnsUnreported:
+		return false
+	case s.Planning && need.Trigger.Kind != Call: // Plan mode refuses writes, but other calls do run.
 		return false
 	case s.Gate == config.GateHold && need.Trigger.Kind == NewFile:
 		return s.Composed <= maxHeldChars

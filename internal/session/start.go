@@ -28,7 +28,8 @@ func (s *step) start() {
 		s.startWithFiles()
 		s.tellModel(droppedText(dropped))
 	}
-	if s.Name == events.SubagentStart {
+	// The host drops the reply to the start of a subagent that a message resumes.
+	if s.Name == events.SubagentStart && s.state.find(s.Agent).data == "" {
 		s.sendAhead(s.briefedNeeds())
 	}
 }

@@ -62,7 +62,7 @@ func TestAHeldTurn(t *testing.T) {
 		"create say remove":                                  "hold text",
 		"commit commit commit | commit":                      "hold text hold coming hold coming",
 		"long commit commit | commit remove | commit remove": "hold name hold coming hold name hold too",
-		"planning create commit":                             "",
+		"planning create commit":                             "hold text",
 
 		// No turn is held for ever, though its end is never reported.
 		"unseen-settings commit commit commit remove":      "hold text hold coming",
@@ -112,6 +112,7 @@ func TestTriggers(t *testing.T) {
 
 		"brief:writer subagent:writer commit":                  "text map",
 		"brief:bare subagent:bare":                             "text",
+		"subagent:writer in: brief:writer subagent:writer":     "map",
 		"brief:writer subagent:other":                          "map",
 		"brief:writer | subagent:writer":                       "map",
 		"brief:workflow-subagent | subagent:workflow-subagent": "text map",

@@ -129,9 +129,9 @@ func (c *context) learn(record events.Record) {
 	case events.Prompted:
 		c.noticeRewind(record)
 		t.markBranch(record)
-		if c.hasKeywords && record.Text != "" {
-			c.unmatchedPrompt = record.Text[:min(len(record.Text), maxPromptBytes)]
-		}
+		c.keepPrompt(record.Text)
+	case events.Messaged: // No event can bring rules with it.
+		c.keepPrompt(record.Text)
 	case events.Answered:
 		c.disproveCompaction(record.Time)
 		c.learnAnswer(record)
@@ -146,6 +146,12 @@ func (c *context) learn(record events.Record) {
 	}
 	if record.Kind != events.Prompted && record.UUID != "" && len(t.sinceAnswer) < maxSinceAnswer {
 		t.sinceAnswer = append(t.sinceAnswer, fsys.VersionOfText(record.UUID))
+	}
+}
+
+func (c *context) keepPrompt(text string) {
+	if c.hasKeywords && text != "" {
+		c.unmatchedPrompt = text[:min(len(text), maxPromptBytes)]
 	}
 }
 

@@ -110,7 +110,7 @@ func mendParentheses(text string, at int) string {
 	return ""
 }
 
-// openBefore returns where the last opening mark up to an offset stands, or -1 if there is none or it is closed by then.
+// openBefore returns the offset of the mark that is still open at a fault, or -1.
 func openBefore(text string, at int, opening, closing string) int {
 	open := strings.LastIndex(text[:min(at+len(opening), len(text))], opening)
 	if open < 0 || strings.Contains(text[open:at], closing) {

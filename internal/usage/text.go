@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -41,6 +42,10 @@ func (r *Report) drawTriggers(page *display.Page) {
 	}
 	page.Table(fired)
 	page.Table(idle)
+	isIdle := func(trigger Trigger) bool { return trigger.Fired == 0 }
+	if slices.IndexFunc(r.Triggers, isIdle) > 0 { // Those that fired come first.
+		page.Prose("  ", display.Dim, "A trigger does not fire while its rule is in context already.")
+	}
 }
 
 func (t Transcripts) drawSkipped(page *display.Page) {

@@ -22,18 +22,28 @@ type Call struct {
 
 	input     map[string]string
 	dir, home string
+	base      string // the folder that the paths in a trigger are relative to
 	line      shell.Effects
 	commands  []string
 }
 
-// NewCall takes a tool's input as JSON, and what its command line does if it has one. dir is the launch folder, which
-// the paths in a trigger are relative to.
+// NewCall takes a tool's input as JSON, and what its command line does if it has one. dir is the launch folder.
 func NewCall(tool, input string, line shell.Effects, dir, home string) Call {
-	call := Call{Tool: tool, input: map[string]string{}, dir: dir, home: home, line: line, commands: line.Commands()}
+	call := Call{Tool: tool, input: map[string]string{}, dir: dir, home: home, base: dir, line: line}
+	call.commands = line.Commands()
 	for key, value := range gjson.Parse(input).ForEach {
 		call.input[key.Str] = value.String()
 	}
 	return call
+}
+
+// Dir returns the launch folder that the call is made in.
+func (c Call) Dir() string { return c.dir }
+
+// From returns the call for the triggers of a rule whose paths are relative to a folder.
+func (c Call) From(base string) Call {
+	c.base = base
+	return c
 }
 
 // ParseCall reads a call as users type it: Bash(git commit -m x), Edit(src/a.ts) or a tool's name alone.
@@ -103,7 +113,7 @@ func (c Call) matches(argument string) bool {
 	case "command":
 		return c.matchesCommand(argument)
 	case "file_path", "notebook_path":
-		return c.matchesPath(argument)
+		return c.matchesPath(argument, c.path())
 	case "subagent_type":
 		return matchStars(AgentName(argument), AgentName(cmp.Or(c.input[key], "general-purpose")))
 	case "skill":
@@ -119,6 +129,16 @@ func (c Call) matches(argument string) bool {
 		}
 	}
 	return false
+}
+
+// matchesShellWrite reports whether a command line composes a file that fits the argument of a trigger for Edit.
+func (c Call) matchesShellWrite(argument string) bool {
+	return slices.ContainsFunc(c.line.Writes, func(write shell.Write) bool {
+		if names, ok := strings.CutPrefix(argument, textInput+":"); ok {
+			return write.Composed() && holdsName(c.input["command"], names)
+		}
+		return write.Composed() && (argument == "*" || c.matchesPath(argument, write.Path))
+	})
 }
 
 // AgentName drops what the host ignores when it looks up a type of subagent.
@@ -176,22 +196,25 @@ func withoutOptions(command, glob string) string {
 	return strings.Join(slices.Concat(words[:min(kept, len(words))], rest), " ")
 }
 
-// matchesNames reports whether the text that a call writes or replaces holds one of some names, as a whole word.
+// matchesNames reports whether the text that a file tool writes or replaces holds one of some names.
 func (c Call) matchesNames(names string) bool {
 	for key, text := range c.input {
-		for name := range strings.SplitSeq(names, ",") {
-			if key != mainInput(c.Tool) && phrase.Index(text, strings.TrimSpace(name)) >= 0 {
-				return true
-			}
+		if key != mainInput(c.Tool) && holdsName(text, names) {
+			return true
 		}
 	}
 	return false
 }
 
+func holdsName(text, names string) bool {
+	return slices.ContainsFunc(strings.Split(names, ","), func(name string) bool {
+		return phrase.Index(text, strings.TrimSpace(name)) >= 0
+	})
+}
+
 // matchesPath reads a pattern as the host's permissions do: // starts at the root and ~/ at the home folder.
-func (c Call) matchesPath(glob string) bool {
-	path := c.path()
-	base := c.dir
+func (c Call) matchesPath(glob, path string) bool {
+	base := c.base
 	switch {
 	case strings.HasPrefix(glob, "//"):
 		base = filepath.VolumeName(path) + fsys.Separator

@@ -7,6 +7,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/rules/pattern"
 )
 
 // hostTools are the tools that the host has, or had in the oldest version that is tested.
@@ -16,20 +17,16 @@ const hostTools = "Agent AskUserQuestion Bash CronCreate CronDelete CronList Edi
 	"Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch " +
 	"Workflow Write"
 
-// Fault says why a trigger under before: never fires, and how it was most likely meant. Both are empty for a sound one.
+// Fault says why a trigger under before: never fires, and how it was most likely meant. Both are empty for a sound one,
+// and better is for one that cannot be respelled.
 func Fault(written string) (cause, better string) {
 	tool, argument, ok := parse(written)
 	name := strings.TrimSpace(tool)
 	isKnown := func(known string) bool { return matchStars(name, known) }
-	holds := func(operators ...string) bool {
-		isBare := func(operator string) bool {
-			before, _, found := strings.Cut(argument, operator)
-			return found && strings.Count(before, `"`)%2 == 0 && strings.Count(before, "'")%2 == 0
-		}
-		return runsCommand(tool) && slices.ContainsFunc(operators, isBare)
-	}
 	parts := Split([]string{written}, " ;|")
 	switch {
+	case strings.HasPrefix(written, "!"), strings.Contains(written, ")") && !strings.Contains(written, "("):
+		return "is a negation or a part of one", "" // YAML takes an unquoted !Bash(git for a tag.
 	case len(parts) > 1 && !slices.ContainsFunc(parts, isFaulty):
 		return "lacks a comma between its calls", strings.Join(parts, ", ")
 	case !strings.Contains(written, "(") && strings.Contains(written, " "):
@@ -40,12 +37,13 @@ func Fault(written string) (cause, better string) {
 		return "is not Tool or Tool(pattern)", name
 	case !ok:
 		return "is not Tool or Tool(pattern)", name + "(" + argument + ")"
-	case holds("&&", "||", " | ", "; "):
-		last := argument[strings.LastIndexAny(strings.ReplaceAll(argument, ">&", ">>"), "&|;")+1:]
-		return "joins commands, which are matched one by one", tool + "(" + strings.TrimSpace(last) + ")"
-	case holds(" > ", " >> ", " 2>"):
-		command, _, _ := strings.Cut(argument, ">")
-		return "has a redirection, which is no part of a command", tool + "(" + strings.TrimRight(command, " 2") + ")"
+	case runsCommand(tool):
+		return commandFault(tool, argument)
+	case tool == "WebFetch" && !strings.Contains(argument, ":") && argument[0] != '*':
+		host, _, _ := strings.Cut(argument, "/")
+		return "is no whole address", "WebFetch(domain:" + host + ")"
+	case strings.HasPrefix(name, "mcp__") && strings.ContainsAny(name, ":/."):
+		return "names no known tool", "mcp__SERVER__TOOL"
 	case strings.HasPrefix(name, "mcp__"), strings.HasPrefix(name, "*"),
 		slices.ContainsFunc(strings.Fields(hostTools), isKnown):
 		return "", ""
@@ -62,6 +60,42 @@ func Fault(written string) (cause, better string) {
 		return "names no known tool", "Bash(" + name + " *)"
 	}
 	return "names no known tool", nearest + written[len(tool):]
+}
+
+// commandFault is Fault for the pattern of a command.
+func commandFault(tool, glob string) (cause, better string) {
+	holds := func(marks ...string) bool {
+		return slices.ContainsFunc(marks, func(mark string) bool {
+			before, _, found := strings.Cut(glob, mark)
+			return found && strings.Count(before, `"`)%2 == 0 && strings.Count(before, "'")%2 == 0
+		})
+	}
+	calls := func(globs ...string) string {
+		for i, one := range globs {
+			globs[i] = tool + "(" + strings.TrimSpace(one) + ")"
+		}
+		return strings.Join(globs, ", ")
+	}
+	braced := strings.NewReplacer("(", "{", "|", ",", ")", "}").Replace(glob)
+	choices := pattern.ExpandBraces(braced, new(pattern.NewBraceRoom()))
+	head := strings.TrimRight(glob, " :.*$")
+	switch tail := glob[len(head):]; {
+	case holds("&&", "||", " | ", "; "):
+		return "joins commands, which are matched one by one",
+			calls(glob[strings.LastIndexAny(strings.ReplaceAll(glob, ">&", ">>"), "&|;")+1:])
+	case holds(" > ", " >> ", " 2>"):
+		command, _, _ := strings.Cut(glob, ">")
+		return "has a redirection, which is no part of a command", calls(strings.TrimRight(command, " 2"))
+	case holds("*,", "*|"):
+		return "holds several patterns", calls(Split([]string{glob}, ",|")...)
+	case holds("{", "(") && len(choices) > 1:
+		return "holds several patterns", calls(choices...)
+	case glob[0] == '^', tail == ".*" && phrase.Among(strings.Fields(glob)[0], "git gh npm docker"):
+		return "is a regular expression", calls(strings.TrimPrefix(head, "^") + " *")
+	case tail == " :*", tail == ": *" && !strings.Contains(head, " -"):
+		return "has a space beside its colon", calls(head + " *")
+	}
+	return "", ""
 }
 
 func isFaulty(written string) bool {

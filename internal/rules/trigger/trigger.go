@@ -27,7 +27,7 @@ type Set struct {
 
 // NewSet takes the values of the two keys. One value may hold several triggers, with commas between them.
 func NewSet(before, keywords []string) Set {
-	return Set{Before: unquoted(Split(before, ",\n")), Keywords: unquoted(Split(keywords, ",，、\n"))}
+	return Set{Before: unquoted(Split(before, ",\n")), Keywords: unquoted(Split(keywords, ",，、;；|\n"))}
 }
 
 // unquoted drops the quotes that YAML takes for text: curly ones, and those within a value.
@@ -80,7 +80,8 @@ func (s *Set) Fields(c *cache.Codec) {
 func (s Set) MatchCall(call Call) (string, bool) {
 	for _, written := range s.Before {
 		tool, argument, ok := parse(written)
-		if ok && namesTool(tool, call.Tool) && call.matches(argument) {
+		isNamed := namesTool(tool, call.Tool)
+		if ok && (isNamed && call.matches(argument) || tool == "Edit" && call.matchesShellWrite(argument)) {
 			return written, true
 		}
 	}
@@ -104,7 +105,9 @@ type Text string
 func NewText(text string) Text { return Text(strings.Join(strings.Fields(fold(text)), " ")) }
 
 // fold drops the letter case. The way through upper case joins letters that have two small forms, such as σ and ς.
+// Some keyboards curl the apostrophe.
 func fold(text string) string {
+	text = strings.ReplaceAll(text, "’", "'")
 	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, text)
 }
 

@@ -31,7 +31,7 @@ func TestCalls(t *testing.T) {
 			[]string{"Bash(gh -R a/b pr create)", "Bash(gh pr --repo=a/b create -f)", "Bash(gh $FLAGS pr -R $REPO create)"},
 			[]string{"Bash(gh pr view create)", "Bash(gh pr --repo=a/b view create)", "Bash(gh pr -R a/b)"},
 		},
-		{"Bash(make deploy *)", []string{"Bash(make -j 4 ENV=a deploy)", "Bash(make -j deploy)"}, []string{"Bash(make -j a)"}},
+		{"Bash(make deploy *)", []string{"Bash(make -j 4 A=b deploy)", "Bash(make -j deploy)"}, []string{"Bash(make -j a)"}},
 		{"Bash(npx prisma:*)", []string{"Bash(npx -y prisma migrate)"}, []string{"Bash(npx -y -- a prisma)"}},
 		{"Bash(docker compose up -d)", []string{"Bash(docker compose -f a -p b up -d)"}, []string{"Bash(docker compose up)"}},
 		{"Bash(cargo fmt *)", []string{"Bash(cargo +nightly fmt)"}, []string{"Bash(cargo +nightly help fmt)"}},
@@ -70,6 +70,11 @@ func TestCalls(t *testing.T) {
 			[]string{"Edit(text:window.localStorage.clear())", "Write(text:a = old_total)"},
 			[]string{"Edit", "Edit(localStorage.ts)", "Edit(text:localStorageKey)", "Edit(text:localstorage)", "Read(old_a)"},
 		},
+		{
+			"Edit(src/**)", []string{"Bash(cd src && echo x > a)", "Bash(sed -i s/a/b/ src/a)"},
+			[]string{"Bash(echo x > a)", "Bash(cp a src/a)", "Bash(make > src/log)", "Bash(cat src/a)"},
+		},
+		{"Edit(text:old_*)", []string{"Bash(echo old_a >> a)"}, []string{"Bash(grep old_a a > b)", "Bash(echo a > b)"}},
 		{"Read(~/notes/*.md)", []string{"Read(/home/notes/a.md)"}, []string{"Read(notes/a.md)"}},
 		{"Write(//etc/**)", []string{"Write(/etc/hosts)"}, []string{"Write(etc/hosts)", "Edit(/etc/hosts)"}},
 		{"Agent", []string{"Agent", "Task(Explore)"}, []string{"ListAgents"}},
@@ -109,10 +114,11 @@ func TestAProgramNamedLikeAnInput(t *testing.T) {
 }
 
 func TestKeywords(t *testing.T) {
-	set := NewSet(nil, []string{"release, Pull  Request", "デプロイ", "C++", "οδος"})
+	set := NewSet(nil, []string{"release, Pull  Request", "デプロイ", "C++", "οδος", "don't"})
 	for text, want := range map[string]string{
 		"Prepare the RELEASE.": "release", "a pull\nrequest": "Pull Request", "本番にデプロイして": "デプロイ",
-		"in c++ only": "C++", "ΟΔΟΣ": "οδος", "released": "", "prerelease": "", "pull the request": "",
+		"in c++ only": "C++", "ΟΔΟΣ": "οδος", "Don’t": "don't", "released": "",
+		"prerelease": "", "pull the request": "",
 	} {
 		if got, _ := set.MatchText(NewText(text)); got != want {
 			t.Errorf("%q holds %q, want %q", text, got, want)
@@ -128,8 +134,10 @@ func TestOneValueHoldsSeveral(t *testing.T) {
 }
 
 func TestQuotesAndCommasAsTheyAreTyped(t *testing.T) {
-	got := NewSet([]string{"“Bash(a ‘b’)”, `Agent`"}, []string{"„Freigabe“", "发布，部署、‘it’s’", "“”"})
-	want := Set{Before: []string{"Bash(a ‘b’)", "Agent"}, Keywords: []string{"Freigabe", "发布", "部署", "it’s"}}
+	got := NewSet([]string{"“Bash(a ‘b’)”, `Agent`"}, []string{"„Freigabe“", "发布，部署、‘it’s’; a|b", "“”"})
+	want := Set{
+		Before: []string{"Bash(a ‘b’)", "Agent"}, Keywords: []string{"Freigabe", "发布", "部署", "it’s", "a", "b"},
+	}
 	if !slices.Equal(got.Before, want.Before) || !slices.Equal(got.Keywords, want.Keywords) {
 		t.Errorf("got %q", got)
 	}
@@ -144,6 +152,13 @@ func TestFault(t *testing.T) {
 		"Bash(cd a; make *)": "Bash(make *)", "Bash(a || b)": "Bash(b)", `Bash(cd "a" && b)`: "Bash(b)",
 		"Bash(make * 2>&1)":    "Bash(make *)",
 		`Bash(grep "a | b" *)`: "",
+
+		"Bash(a b:*, a c:*)": "Bash(a b:*), Bash(a c:*)", "Bash(a *|b *)": "Bash(a *), Bash(b *)",
+		"Bash(a (b|c) *)": "Bash(a b *), Bash(a c *)", "Bash(a {b,c})": "Bash(a b), Bash(a c)",
+		"Bash(^a b$)": "Bash(a b *)", "Bash(git commit.*)": "Bash(git commit *)", "Bash(a b :*)": "Bash(a b *)",
+		"Bash(a b: *)": "Bash(a b *)", "WebFetch(example.com/*)": "WebFetch(domain:example.com)",
+		"mcp__a:b": "mcp__SERVER__TOOL", "Bash(cat .env.*)": "", "Bash(git add .*)": "", "Bash(cut -d, *)": "",
+		"Bash(find * {} +)": "", `Bash(jq "{a,b}" *)`: "", "Bash(a -m fix: *)": "", "WebFetch(https://example.com/*)": "",
 
 		"Bash(a *) Bash(b *)": "Bash(a *), Bash(b *)", "Bash(a); Agent": "Bash(a), Agent", "Edit|Write": "Edit, Write",
 		"mcp__a|mcp__b": "mcp__a, mcp__b", "mcp__github__.*": "mcp__github__*", `Bash(node -e "a(); Bash()")`: "",
