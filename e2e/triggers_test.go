@@ -261,6 +261,15 @@ func TestTriggersWithTwoEvents(t *testing.T) {
 	}
 }
 
+func TestEntriesInSettingsThatTheHostDropsDoNotCount(t *testing.T) {
+	box := waiting(t, onDeed)
+	all, err := os.ReadFile(filepath.Join(box.ConfigDir(), "settings.json"))
+	must(t, err)
+	keepEvents(t, box, "SessionStart")
+	box.WriteFiles(map[string]string{".claude/settings.json": `{"permissions": "none",` + string(all[1:])})
+	wantCount(t, fmt.Sprint(box.Run(hosttest.Current, hosttest.Script{}).SystemMessages()), "rulekeeper install", 1)
+}
+
 func TestATriggerWorksOnceItIsWritten(t *testing.T) {
 	before := toolEvent("PreToolUse", "Bash", fields{"command": deed})
 	for name, text := range map[string]string{

@@ -42,7 +42,8 @@ func fit(samples []sample, tokenizer tokens.Tokenizer) tokens.Table {
 			if use >= leastUse {
 				rounded := int8(min(max(math.Round(system.weights[slot]*tokens.Scale), math.MinInt8), math.MaxInt8))
 				table[slot] = byte(int(rounded) + tokens.Bias)
-				system.weights[slot], system.pinned[slot] = float64(rounded)/tokens.Scale, true
+				system.weights[slot] = float64(rounded) / tokens.Scale
+				system.pinned[slot] = true
 			}
 		}
 	}

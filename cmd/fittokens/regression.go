@@ -47,7 +47,8 @@ func (r *regression) solve(steps int) {
 			return
 		}
 		addScaled(descent, size/lastSize, direction)
-		direction, lastSize = descent, size
+		direction = descent
+		lastSize = size
 
 		change := r.apply(direction)
 		length := size / dot(direction, change)

@@ -77,7 +77,7 @@ func agentsFiles(p *lint.Pass) []string {
 		}
 	}
 	for _, file := range p.Selected.Files {
-		if home, inside := fsys.Within(p.Root, file.Base); inside && turnsAgentsOff(file) {
+		if home, inside := fsys.Within(p.Root, file.Base); inside && file.MayTurnAgentsOff() {
 			names = append(names, path.Join(home, "AGENTS.md"), path.Join(home, ".claude", "AGENTS.md"))
 		}
 	}
@@ -88,15 +88,10 @@ func agentsFiles(p *lint.Pass) []string {
 	})
 }
 
-func turnsAgentsOff(file *rules.File) bool {
-	name := filepath.Base(file.Name)
-	return file.Owner == rules.Team && (name == "CLAUDE.md" || name == "CLAUDE.local.md")
-}
-
 // Affected returns the files in other folders that may have stopped loading because there is a new one at a path.
 // That takes a run of git, which an edit of an existing file is spared.
 func Affected(ctx context.Context, project *rules.Project, newPath string) (paths []string) {
-	if file := project.Find(newPath); file == nil || !file.AtStart || !turnsAgentsOff(file) || project.GitDir == "" {
+	if file := project.Find(newPath); file == nil || !file.AtStart || !file.MayTurnAgentsOff() || project.GitDir == "" {
 		return nil
 	}
 	names, _ := git.Files(ctx, project.Checkout) // Without git's answer, only check finds them.

@@ -22,7 +22,7 @@ func readDecisions(p *lint.Pass) (path string, decisions *markdown.Document) {
 	if entry.Type == fsys.Regular {
 		text = readConfigured(p, path)
 	}
-	return path, markdown.Parse(text, 0)
+	return path, p.Parse(text).Markdown()
 }
 
 // decisionKey is a key where it is defined.

@@ -52,7 +52,7 @@ func runInventory(p *lint.Pass) {
 			p.Fail(err)
 			continue
 		}
-		rows := inventoryRows(p, markdown.Parse(text, 0), guard)
+		rows := inventoryRows(p, p.Parse(text).Markdown(), guard)
 		reportUnlisted(p, guard, names, rows)
 		for _, row := range goneRows(p, guard, names, rows) {
 			p.Report(diag.Finding{

@@ -14,9 +14,6 @@ import (
 	"rulekeeper/internal/rules/frontmatter"
 )
 
-// instructionNames are the files that the host looks for in any folder.
-var instructionNames = []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"}
-
 // claudeFolders are the folders in .claude whose files the host sends to the model.
 var claudeFolders = []string{"rules", "skills", "commands", "agents"}
 
@@ -73,7 +70,7 @@ func looksLikeInstructions(name string) bool {
 	base := path.Base(name)
 	_, elements := cutAtClaude(name)
 	switch {
-	case base == ".claude" || spelt(base, instructionNames...) != "" || nearlyNamed(base) != "":
+	case base == ".claude" || spelt(base, rules.MainNames...) != "" || nearlyNamed(base) != "":
 		return true
 	case len(elements) > 3 && folderFor(elements[1]) == "skills":
 		return spelt(base, "SKILL.md", "SKILLS.md", elements[2]+".md") != "" // The rest are a skill's own files.
@@ -106,8 +103,8 @@ func misspelling(p *lint.Pass, name string) (wrong, right string) {
 			meant = folderFor(element)
 		case i == 0 && nearlyNamed(element) != "" && lacksInstructions(p, home, nearlyNamed(element)):
 			meant = nearlyNamed(element)
-		case i <= 1 && !slices.Contains(instructionNames, element) && !isDocumentation(p, name):
-			meant = spelt(element, instructionNames...)
+		case i <= 1 && !slices.Contains(rules.MainNames, element) && !isDocumentation(p, name):
+			meant = spelt(element, rules.MainNames...)
 		case i == 3 && isFile && elements[1] == "skills":
 			meant = spelt(element, "SKILL.md")
 		case i > 1 && isFile && (elements[1] == "agents" || elements[1] == "commands") && path.Ext(element) != "":

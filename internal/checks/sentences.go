@@ -49,12 +49,12 @@ func (s sentence) from(offset int) string {
 }
 
 // uncapped returns the line of the first sentence that gives an order, or 0 if any sentence on the topic sets a cap.
-func uncapped(d *markdown.Document, gives func(lower string) bool, caps, topic phrase.List) (line int) {
+func uncapped(d *markdown.Document, isOrder func(lower string) bool, caps, topic phrase.List) (line int) {
 	for each := range sentencesOf(d) {
 		if caps.In(each.lower) && topic.In(each.lower) && !phrase.NoCap.In(each.lower) {
 			return 0
 		}
-		if line == 0 && gives(each.lower) {
+		if line == 0 && isOrder(each.lower) {
 			line = d.Line(each.Start)
 		}
 	}

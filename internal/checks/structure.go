@@ -8,7 +8,6 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/markdown"
-	"rulekeeper/internal/rules"
 )
 
 var structureGuard = &lint.Check{
@@ -28,7 +27,7 @@ func runStructure(p *lint.Pass) {
 			if !ok {
 				continue
 			}
-			faults := headingFaults(rules.Unmeasured(readConfigured(p, path)).Markdown(), guard.Headings)
+			faults := headingFaults(p.Parse(readConfigured(p, path)).Markdown(), guard.Headings)
 			if len(faults) > 0 && inWholeRun(p, name) {
 				for _, fault := range faults {
 					fault.Path = path

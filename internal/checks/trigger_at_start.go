@@ -67,7 +67,7 @@ func addingScope(p *lint.Pass, file *rules.File, line string) (diag.Edit, bool) 
 		added.Start = at + 1
 		added.End = added.Start + len(strings.SplitAfter(text[added.Start:header.End], "\n")[0])
 	}
-	after := rules.Parse(diag.Apply(text, []diag.Edit{added}), p.Tokenizer)
+	after := p.Parse(diag.Apply(text, []diag.Edit{added}))
 	works := len(after.Patterns) == 1 && reflect.DeepEqual(after.Triggers, file.Triggers)
 	return added, works && len(header.Scope().Written) == 0 && file.ImportedBy == nil && !headers.MeantForAll(file)
 }

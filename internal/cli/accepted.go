@@ -16,7 +16,6 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/order"
-	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
 )
 
@@ -92,7 +91,7 @@ func (a *acceptance) dropUnusedComments(ctx context.Context) error {
 	after, err := a.findings(ctx, a.edits)
 	for i, change := range a.edits {
 		text := string(change.After)
-		parsed := rules.Unmeasured(text).Markdown()
+		parsed := a.Parse(text).Markdown()
 		for _, comment := range slices.Backward(parsed.Comments) {
 			isUnused := func(is diag.Finding) bool {
 				return is.Check == "suppression" && is.Path == change.Path && is.Line == parsed.Line(comment.Start) &&

@@ -17,7 +17,8 @@ import (
 	"rulekeeper/internal/workspace"
 )
 
-type examination struct {
+// checker fills a Report.
+type checker struct {
 	Report
 
 	place   rules.Place
@@ -37,113 +38,113 @@ type source struct {
 // Examine diagnoses a launch at a place, which the user named as dir. The configuration may name the checkIDs.
 func Examine(place rules.Place, dir string, checkIDs []string) Report {
 	self, _ := install.Self() // Without it, entries are known by their name alone.
-	e := examination{place: place, self: self, program: display.Program(dir)}
+	c := checker{place: place, self: self, program: display.Program(dir)}
 	opened, err := workspace.Open(place, "", checkIDs...)
 	if err != nil {
-		e.problem("the hook is off in this project: %v.", err)
+		c.problem("the hook is off in this project: %v.", err)
 	}
 	host := place.ReadSettings()
 	for _, file := range host.Files {
-		e.addSource(file)
+		c.addSource(file)
 	}
 	for _, plugin := range host.Plugins() {
 		if plugin.Name == "rulekeeper" {
-			e.addSource(settings.File{Scope: settings.Plugin, Path: plugin.HooksFile()})
+			c.addSource(settings.File{Scope: settings.Plugin, Path: plugin.HooksFile()})
 		}
 	}
-	e.checkSwitches(host)
-	e.checkEvents(opened.Project)
-	for _, source := range e.sources {
-		e.tryCommands(source)
+	c.checkSwitches(host)
+	c.checkEvents(opened.Project)
+	for _, source := range c.sources {
+		c.tryCommands(source)
 	}
 	if err := canRecord(cache.Default()); err != nil {
-		e.problem("the hook cannot keep its state (%v), so it holds no call. "+
+		c.problem("the hook cannot keep its state (%v), so it holds no call. "+
 			"Make that folder writable, or set XDG_CACHE_HOME.", err)
 	}
 	opened.FindMisnamed()
 	for _, finding := range opened.Problems {
 		finding.Path = place.Show(finding.Path)
-		e.problem("%v", finding)
+		c.problem("%v", finding)
 	}
-	e.Healthy = len(e.Problems) == 0
-	return e.Report
+	c.Healthy = len(c.Problems) == 0
+	return c.Report
 }
 
-func (e *examination) problem(format string, args ...any) {
-	e.Problems = append(e.Problems, fmt.Sprintf(format, args...))
+func (c *checker) problem(format string, args ...any) {
+	c.Problems = append(c.Problems, fmt.Sprintf(format, args...))
 }
 
-func (e *examination) note(format string, args ...any) {
-	e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
+func (c *checker) note(format string, args ...any) {
+	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))
 }
 
-func (e *examination) addSource(found settings.File) {
-	path := e.place.Show(found.Path)
-	file, err := install.Open(found.Path, e.self)
+func (c *checker) addSource(found settings.File) {
+	path := c.place.Show(found.Path)
+	file, err := install.Open(found.Path, c.self)
 	ours := err == nil && len(file.Entries()) > 0
 	switch {
-	case err != nil && found.Scope != settings.Plugin && !e.place.TrustedSettings(found.Path):
-		e.problem("%s leads outside the repository to a file that is not valid settings.", path)
+	case err != nil && found.Scope != settings.Plugin && !c.place.TrustedSettings(found.Path):
+		c.problem("%s leads outside the repository to a file that is not valid settings.", path)
 	case err != nil:
-		e.problem("%v. Claude Code ignores such a file.", err)
+		c.problem("%v. Claude Code ignores such a file.", err)
 	case found.Fault != "" && ours:
-		e.problem("Claude Code ignores %s, with the hooks in it, because %s. Correct that.", path, found.Fault)
+		c.problem("Claude Code ignores %s, with the hooks in it, because %s. Correct that.", path, found.Fault)
 	case found.Fault != "":
-		e.note("Claude Code ignores %s, because %s.", path, found.Fault)
+		c.note("Claude Code ignores %s, because %s.", path, found.Fault)
 	case ours:
-		e.sources = append(e.sources, source{scope: found.Scope, path: path, entries: file.Entries()})
+		c.sources = append(c.sources, source{scope: found.Scope, path: path, entries: file.Entries()})
 	}
-	e.dropped = e.dropped || err != nil || ours && found.Fault != ""
+	c.dropped = c.dropped || err != nil || ours && found.Fault != ""
 }
 
 // remedy says how to bring a file's entries up to date.
-func (e *examination) remedy(s source) string {
+func (c *checker) remedy(s source) string {
 	switch s.scope {
 	case settings.User:
-		return "Run: " + e.program + " install"
+		return "Run: " + c.program + " install"
 	case settings.Plugin:
 		return "Update the plugin."
 	case settings.Managed:
 		return "Ask its administrator to update it."
 	default:
-		return "Run: " + e.program + " install --" + string(s.scope)
+		return "Run: " + c.program + " install --" + string(s.scope)
 	}
 }
 
 // checkSwitches looks for the settings that turn hooks off.
-func (e *examination) checkSwitches(host *settings.Settings) {
+func (c *checker) checkSwitches(host *settings.Settings) {
 	scope := settings.User
-	if slices.ContainsFunc(e.sources, func(s source) bool { return s.scope == settings.Managed }) {
+	if slices.ContainsFunc(c.sources, func(s source) bool { return s.scope == settings.Managed }) {
 		scope = settings.Managed
 	}
 	file, key := host.HooksOff(scope)
 	switch {
 	case key == "":
 	case file.Path == "":
-		e.problem("%s is set in the environment, so Claude Code runs no hook. Unset it.", key)
+		c.problem("%s is set in the environment, so Claude Code runs no hook. Unset it.", key)
 	case file.Scope == settings.Managed:
-		e.problem("%s sets %s, so Claude Code runs no hook of yours. Ask its administrator.", e.place.Show(file.Path), key)
+		c.problem("%s sets %s, so Claude Code runs no hook of yours. Ask its administrator.", c.place.Show(file.Path), key)
 	default:
-		e.problem("%s sets %s, so Claude Code runs no hook. Remove that key.", e.place.Show(file.Path), key)
+		c.problem("%s sets %s, so Claude Code runs no hook. Remove that key.", c.place.Show(file.Path), key)
 	}
 }
 
-func (e *examination) checkEvents(project *rules.Project) {
-	if len(e.sources) == 0 {
-		if !e.dropped {
-			e.explainAbsence()
+func (c *checker) checkEvents(project *rules.Project) {
+	if len(c.sources) == 0 {
+		if !c.dropped {
+			c.explainAbsence()
 		}
 		return
 	}
 	var registered []events.Registration
-	for _, source := range e.sources {
+	for _, source := range c.sources {
 		for _, entry := range source.entries {
 			registered = append(registered, entry.Registration)
 		}
 		at := slices.IndexFunc(source.entries, func(entry install.Entry) bool { return entry.Handler.Obstacle() != "" })
 		if at >= 0 {
-			e.problem("%s sets %q on rulekeeper's %s hook, so Claude Code skips it or does not wait for its answer. %s",
-				source.path, source.entries[at].Handler.Obstacle(), source.entries[at].Event, e.remedy(source))
+			c.problem("%s sets %q on rulekeeper's %s hook, so Claude Code skips it or does not wait for its answer. %s",
+				source.path, source.entries[at].Handler.Obstacle(), source.entries[at].Event, c.remedy(source))
 		}
 	}
 	var missing []string
@@ -153,78 +154,78 @@ func (e *examination) checkEvents(project *rules.Project) {
 			missing = append(missing, string(wanted.Event))
 		}
 	}
-	remedy := e.remedy(e.sources[len(e.sources)-1])
-	report := e.note
+	remedy := c.remedy(c.sources[len(c.sources)-1])
+	report := c.note
 	if !install.Receives(registered, events.PostToolUse, "Write") ||
 		!install.Receives(registered, events.SessionStart, "startup") {
-		report = e.problem
+		report = c.problem
 	}
 	if missing != nil {
 		report("rulekeeper misses all or some %s events. %s", strings.Join(missing, ", "), remedy)
 	}
 	if gap := install.TriggerGap(project, registered); gap != "" {
-		e.problem("%s %s", gap, remedy)
+		c.problem("%s %s", gap, remedy)
 	}
 }
 
-func (e *examination) explainAbsence() {
-	top := settings.Project.Path(e.place.FindCheckout().Root)
-	file, err := install.Open(top, e.self)
+func (c *checker) explainAbsence() {
+	top := settings.Project.Path(c.place.FindCheckout().Root)
+	file, err := install.Open(top, c.self)
 	if err != nil || len(file.Entries()) == 0 {
-		e.problem("rulekeeper is not registered. Run: %s install", e.program)
+		c.problem("rulekeeper is not registered. Run: %s install", c.program)
 		return
 	}
-	e.problem("rulekeeper is registered in %s, but Claude Code ignores those hooks when it is launched in a subfolder. "+
-		"Launch it at the top, or run: %s install", e.place.Show(top), e.program)
+	c.problem("rulekeeper is registered in %s, but Claude Code ignores those hooks when it is launched in a subfolder. "+
+		"Launch it at the top, or run: %s install", c.place.Show(top), c.program)
 }
 
 // tryCommands runs each distinct command in a file.
-func (e *examination) tryCommands(source source) {
-	first := len(e.Registrations)
+func (c *checker) tryCommands(source source) {
+	first := len(c.Registrations)
 	for _, entry := range source.entries {
 		handler := entry.Handler
-		at := slices.IndexFunc(e.Registrations[first:], func(r Registration) bool {
+		at := slices.IndexFunc(c.Registrations[first:], func(r Registration) bool {
 			return r.Command == handler.Command && slices.Equal(r.Args, handler.Args)
 		})
 		if at >= 0 {
-			e.Registrations[first+at].Events = append(e.Registrations[first+at].Events, string(entry.Event))
+			c.Registrations[first+at].Events = append(c.Registrations[first+at].Events, string(entry.Event))
 			continue
 		}
-		e.Registrations = append(e.Registrations, Registration{
+		c.Registrations = append(c.Registrations, Registration{
 			Scope: source.scope, Path: source.path, Events: []string{string(entry.Event)},
-			Command: handler.Command, Args: handler.Args, Warning: e.try(source, handler),
+			Command: handler.Command, Args: handler.Args, Warning: c.try(source, handler),
 		})
 	}
 }
 
-func (e *examination) try(source source, handler install.Handler) (warning string) {
+func (c *checker) try(source source, handler install.Handler) (warning string) {
 	program := handler.Program()
-	linksHere := handler.Args != nil && filepath.IsAbs(program) && install.SameFile(program, e.self)
-	another := program != "rulekeeper" && program != e.self && !linksHere
+	linksHere := handler.Args != nil && filepath.IsAbs(program) && install.SameFile(program, c.self)
+	another := program != "rulekeeper" && program != c.self && !linksHere
 	// A cloned repository can bring both these files and a program called rulekeeper.
 	if another && (source.scope == settings.Project || source.scope == settings.Local) {
-		e.problem("%s names %s, which is not this binary, and doctor runs no program that a project chooses. %s",
-			source.path, program, e.remedy(source))
+		c.problem("%s names %s, which is not this binary, and doctor runs no program that a project chooses. %s",
+			source.path, program, c.remedy(source))
 		return ""
 	}
-	if local := handler.ProjectCopy(e.place.Launch); install.SameFile(local, e.self) {
-		handler = install.HandlerFor(settings.User, e.self)
+	if local := handler.ProjectCopy(c.place.Launch); install.SameFile(local, c.self) {
+		handler = install.HandlerFor(settings.User, c.self)
 	} else if local != "" {
-		e.note("%s runs %s, and doctor runs no program that a project chooses. To try it, run: npx %s doctor",
-			source.path, e.place.Show(local), e.program)
+		c.note("%s runs %s, and doctor runs no program that a project chooses. To try it, run: npx %s doctor",
+			source.path, c.place.Show(local), c.program)
 		return ""
 	}
 	warning, err := probe(handler)
 	switch {
 	case errors.Is(err, errNotTried):
-		e.problem("the command in %s %v. Set TMPDIR to a folder that you can write to.", source.path, err)
+		c.problem("the command in %s %v. Set TMPDIR to a folder that you can write to.", source.path, err)
 	case err != nil && program == "rulekeeper" && handler.Shell == "":
-		e.problem("the command in %s %v. It needs a current rulekeeper on PATH, in ~/.local/bin or in node_modules.",
+		c.problem("the command in %s %v. It needs a current rulekeeper on PATH, in ~/.local/bin or in node_modules.",
 			source.path, err)
 	case err != nil:
-		e.problem("the command in %s %v. %s", source.path, err, e.remedy(source))
+		c.problem("the command in %s %v. %s", source.path, err, c.remedy(source))
 	case another && handler.Args != nil:
-		e.note("%s names %s, which is not this binary. %s", source.path, program, e.remedy(source))
+		c.note("%s names %s, which is not this binary. %s", source.path, program, c.remedy(source))
 	}
 	return warning
 }

@@ -80,7 +80,7 @@ func (e *Explainer) whyUnseen(path, home string) string {
 	real, _ := e.Resolve(path)
 	text, _ := e.Read(real)
 	switch {
-	case rules.Parse(text, e.Tokenizer).Chars == 0:
+	case e.Parse(text).Chars == 0:
 		return "It never loads: apart from frontmatter and comments it is empty."
 	case !fsys.Holds(e.Launch, home) && !fsys.Holds(home, e.Launch):
 		way, _ := filepath.Rel(e.Launch, home)

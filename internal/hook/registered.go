@@ -20,7 +20,9 @@ func (h *handler) registered() []events.Registration {
 		paths = append(paths, settings.Installed{Dir: plugin}.HooksFile())
 	}
 	for _, file := range h.project.Settings.Files {
-		paths = append(paths, file.Path)
+		if file.Fault == "" {
+			paths = append(paths, file.Path)
+		}
 	}
 	var all []events.Registration
 	version := fsys.VersionAt(paths...)

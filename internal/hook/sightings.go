@@ -175,8 +175,7 @@ func (h *handler) sightingsOfWrites() []session.Sighting {
 func (h *handler) attachedFor(path string) []session.Sighting {
 	var seen []session.Sighting
 	for _, match := range h.project.LoadsFor(path) {
-		// The host looks for a nested AGENTS.md after the Read tool alone.
-		if match.Kind != rules.AgentsMD || h.event.Action() == events.Reads {
+		if !match.LoadsOnlyForRead() || h.event.Action() == events.Reads {
 			seen = append(seen, h.sighting(match.File, session.Attached))
 		}
 	}

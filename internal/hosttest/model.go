@@ -48,9 +48,11 @@ func (m *model) answer(body gjson.Result) Turn {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	sub := isSubagent(body)
-	seen, turns := &m.main, m.script.Turns
+	seen := &m.main
+	turns := m.script.Turns
 	if sub {
-		seen, turns = &m.sub, m.script.SubTurns
+		seen = &m.sub
+		turns = m.script.SubTurns
 	}
 	request := newRequest(body, sub, *seen)
 	*seen = append(*seen, request)

@@ -134,7 +134,7 @@ func (p *Pass) DocumentAt(path string) *rules.Document {
 	if file := p.known.Find(path); file != nil && p.Trusted(path) {
 		return file.Document
 	}
-	return rules.Parse(p.TextAt(path), p.Tokenizer)
+	return p.Parse(p.TextAt(path))
 }
 
 // TextAt returns the text of any file, or none if it cannot or may not be read.

@@ -21,6 +21,17 @@ func (d *Document) Anchors() []string {
 	return anchors
 }
 
+// AnchorKey returns what counts of an anchor or a title: its letters and digits. Sites spell the anchors of headings in
+// different ways, and the model reads none of them.
+func AnchorKey(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, strings.TrimPrefix(text, "user-content-"))
+}
+
 func inAnchor(r rune) rune {
 	switch {
 	case r == ' ':

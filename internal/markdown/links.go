@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"net/url"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -11,6 +12,18 @@ const (
 	commentOpen  = "<!--"
 	commentClose = "-->"
 )
+
+// Parts returns the file and the fragment of a link's destination, decoded. Both are empty if the file cannot be.
+func (l Link) Parts() (file, fragment string) {
+	file, fragment, _ = strings.Cut(l.Target, "#")
+	file, _, _ = strings.Cut(file, "?")
+	file, err := url.PathUnescape(file)
+	if err != nil {
+		return "", ""
+	}
+	fragment, _ = url.PathUnescape(fragment)
+	return file, fragment
+}
 
 // addInlines finds the links and the raw HTML beneath a node.
 func (b *builder) addInlines(parent ast.Node) {

@@ -70,7 +70,7 @@ func Write(
 	block = strings.ReplaceAll(block, "\n", ending)
 
 	name := project.Show(change.Path)
-	before := rules.Unmeasured(text).Markdown()
+	before := project.Parse(text).Markdown()
 	switch span, found := WrittenSpan(before); {
 	case found:
 		if foreign := strings.TrimRight(foreignLines(before.Slice(span)), "\r\n"); foreign != "" {
@@ -85,7 +85,7 @@ func Write(
 		}
 		text += block + ending
 	}
-	if _, found := WrittenSpan(rules.Unmeasured(text).Markdown()); !found {
+	if _, found := WrittenSpan(project.Parse(text).Markdown()); !found {
 		return edit.Change{}, fmt.Errorf("%s ends inside a code fence or a comment; close it first", name)
 	}
 	change.After = []byte(text)

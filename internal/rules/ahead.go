@@ -19,7 +19,7 @@ func (p *Project) findFilesAndTriggers(ctx context.Context) (err error) {
 	p.isSlow = !isWarm || p.store.expected > manyEntries
 
 	inNestedRules := func() {
-		_, _ = p.RuleHomes(ctx) // Until the next start, triggers go by this answer.
+		p.noteRuleHomes(ctx) // Until the next start, triggers go by this answer.
 		p.triggerHomes.get(p.nestedTriggerHomes)
 	}
 	p.RunAll(func() { err = p.findFiles() }, inNestedRules, func() { p.triggerSkills.get(p.triggeredSkills) })

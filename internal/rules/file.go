@@ -12,6 +12,9 @@ const (
 	rulesFolder  = claudeFolder + "rules" + fsys.Separator
 )
 
+// MainNames are the files that the host looks for in any folder.
+var MainNames = []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"}
+
 // File is an instruction file and the way it loads.
 type File struct {
 	*Document
@@ -86,6 +89,15 @@ const (
 func (f *File) IsRule() bool {
 	return f.Kind == Rule && (f.ImportedBy == nil || f.Scoped || strings.Contains(f.Name, rulesFolder))
 }
+
+// MayTurnAgentsOff reports whether the file is of a kind that keeps an AGENTS.md from loading. AgentsOffBy tells if so.
+func (f *File) MayTurnAgentsOff() bool {
+	_, name := fsys.Split(f.Name)
+	return f.Owner == Team && (name == "CLAUDE.md" || name == "CLAUDE.local.md")
+}
+
+// LoadsOnlyForRead reports whether the host looks for the file after the Read tool alone, as for a nested AGENTS.md.
+func (f *File) LoadsOnlyForRead() bool { return f.Kind == AgentsMD }
 
 // StandsAlone reports whether the file is a rule that decides for no other file whether it loads, short of an
 // AGENTS.md with the same text. It loads as it does until it or the settings change, or something else leads to it.

@@ -136,7 +136,7 @@ func HomeOf(path string) (string, bool) {
 	if parent, folder := fsys.Split(dir); folder == ".claude" {
 		dir = parent
 	}
-	return dir, name == "CLAUDE.md" || name == "CLAUDE.local.md" || name == "AGENTS.md"
+	return dir, slices.Contains(MainNames, name)
 }
 
 // Find returns the instruction file at an absolute path, by any of its names, or nil.

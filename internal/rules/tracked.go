@@ -31,7 +31,7 @@ func (p *Project) tracked(ctx context.Context) ([]string, error) {
 	return names.value, names.err
 }
 
-// RuleHomes lists the folders beneath the launch folder that have a tracked rule folder, and notes them in the memo.
+// RuleHomes lists the folders beneath the launch folder that have a tracked rule folder.
 func (p *Project) RuleHomes(ctx context.Context) ([]string, error) {
 	tracked, err := p.tracked(ctx)
 	var homes []string
@@ -44,10 +44,16 @@ func (p *Project) RuleHomes(ctx context.Context) ([]string, error) {
 			}
 		}
 	}
+	return homes, err
+}
+
+// noteRuleHomes is RuleHomes, and keeps the answer for lastRuleHomes. Without one, the rules known at start still work.
+func (p *Project) noteRuleHomes(ctx context.Context) []string {
+	homes, err := p.RuleHomes(ctx)
 	if err == nil {
 		p.Memo().Put(ruleHomesKey, fsys.VersionOfText(""), strings.Join(homes, "\x00"))
 	}
-	return homes, err
+	return homes
 }
 
 // lastRuleHomes is RuleHomes, but the hook goes by the answer of the last start. The index changes with every commit,
@@ -58,8 +64,7 @@ func (p *Project) lastRuleHomes() []string {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
 	defer cancel()
-	homes, _ := p.RuleHomes(ctx) // Without an answer, the rules that are known at start still work.
-	return homes
+	return p.noteRuleHomes(ctx)
 }
 
 // NestedNames lists the tracked CLAUDE.md and AGENTS.md files that load on demand, and the nested rule folders with a

@@ -90,9 +90,9 @@ func (e *Editor) KeepsText(before, after string) bool {
 	fence := regexp.MustCompile(`^\s*([-–—+. ]{2,}|---.*)\s*$`)
 	field := regexp.MustCompile(`^(\s|[\]}]|["']?([a-z][\w-]*|(?i:paths?|globs?|applyTo))["']?\s*[:=]` +
 		`|-\s*(["'].*|\S*[/*.]\S+(,.*)?)\s*$)`)
-	sent := rules.Parse(after, e.Tokenizer).Sent()
+	sent := e.Parse(after).Sent()
 	// The text after the header is the same in both, so what differs lies before it.
-	was := strings.Split(rules.Parse(before, e.Tokenizer).Sent(), "\n")
+	was := strings.Split(e.Parse(before).Sent(), "\n")
 	is := strings.Split(sent, "\n")
 	for len(was) > 0 && len(is) > 0 && strings.TrimSpace(was[len(was)-1]) == strings.TrimSpace(is[len(is)-1]) {
 		was = was[:len(was)-1]

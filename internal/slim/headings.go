@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/rules"
 )
 
 // heading is a heading of a source. With the index -1 it is one of ours, which names the source.
@@ -48,9 +49,7 @@ func (s *Source) namesProject(piece int) bool {
 	return first.Level == 1 && first.Start == s.Pieces[piece].Start && first.End == len(s.Markdown.Text)
 }
 
-func (s *Source) isMain() bool {
-	return slices.Contains([]string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"}, filepath.Base(s.name))
-}
+func (s *Source) isMain() bool { return slices.Contains(rules.MainNames, filepath.Base(s.name)) }
 
 func (h heading) readsLike(other heading) bool {
 	return h.level == other.level && h.title == other.title

@@ -1,6 +1,7 @@
 package slim
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"path"
@@ -67,7 +68,7 @@ func (l *layout) relink(from *Source, link markdown.Link, home *Source) string {
 		return written // It is a URL, a path in the home folder or a variable.
 	}
 	fromRoot := strings.HasPrefix(file, "/")
-	was := from.anchorOf(file, suffix)
+	was := from.anchorOf(link)
 	if is, ok := l.anchors[was]; ok && (is != was || home != from) {
 		if is.name != was.name {
 			suffix = "#" + is.name
@@ -101,11 +102,10 @@ func (s *Source) leadsSomewhere(link, from string) bool {
 }
 
 // anchorOf returns the heading that a link names. Its file is nil unless that has been opened.
-func (s *Source) anchorOf(file, fragment string) anchor {
-	name, _ := url.PathUnescape(strings.TrimPrefix(fragment, "#"))
-	found := anchor{file: s, name: strings.ToLower(name)}
-	if file != "" && name != "" {
-		file, _ = url.PathUnescape(file)
+func (s *Source) anchorOf(link markdown.Link) anchor {
+	file, fragment := link.Parts()
+	found := anchor{file: s, name: strings.ToLower(fragment)}
+	if file != "" && fragment != "" {
 		folder := filepath.Dir(s.Path)
 		if strings.HasPrefix(file, "/") {
 			folder = s.Root
@@ -113,7 +113,23 @@ func (s *Source) anchorOf(file, fragment string) anchor {
 		target, _ := s.Resolve(filepath.Join(folder, file))
 		found.file = s.sources[target]
 	}
+	if found.file != nil {
+		spellings := found.file.anchorSpellings()
+		found.name = cmp.Or(spellings[found.name], spellings[markdown.AnchorKey(fragment)], found.name)
+	}
 	return found
+}
+
+// findAnchorSpellings returns the anchor of each heading by itself, and by the key that check accepts for it too.
+func (s *Source) findAnchorSpellings() map[string]string {
+	spellings := map[string]string{}
+	for _, name := range s.Markdown.Anchors() {
+		spellings[name] = name
+		if key := markdown.AnchorKey(name); key != "" {
+			spellings[key] = cmp.Or(spellings[key], name)
+		}
+	}
+	return spellings
 }
 
 func spelledPath(in *Source, target string) string {

@@ -64,6 +64,8 @@ type Source struct {
 	writtenMap markdown.Range // empty if there is none
 	imports    []importSign
 	references []reference
+
+	anchorSpellings func() map[string]string
 }
 
 var errOutside = errors.New("outside the project")
@@ -138,6 +140,7 @@ func (e *Editor) parse(path, text string, file *rules.File) *Source {
 		s.document = e.Parse(text)
 	}
 	s.Markdown = s.document.Markdown()
+	s.anchorSpellings = sync.OnceValue(s.findAnchorSpellings)
 	s.findImports()
 	s.cut()
 	s.findReferences()

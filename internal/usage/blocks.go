@@ -41,7 +41,7 @@ func newBlocks(project *rules.Project, enforcedBy map[string][]string) *Blocks {
 		}
 		text, err := project.Read(path)
 		blocks.Rules = append(blocks.Rules, Enforced{
-			Path: project.Show(path), Hooks: hooks, Missing: err != nil, Tokens: rules.Parse(text, project.Tokenizer).Tokens,
+			Path: project.Show(path), Hooks: hooks, Missing: err != nil, Tokens: project.Parse(text).Tokens,
 		})
 	}
 	return blocks

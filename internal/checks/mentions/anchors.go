@@ -3,7 +3,6 @@ package mentions
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"rulekeeper/internal/markdown"
 )
@@ -11,8 +10,7 @@ import (
 // Among more sections than this, a guess at one is worth less than its time.
 const maxSections = 500
 
-// Anchors are the places in a text that a link can lead to. Sites spell the anchors of headings in different ways, and
-// the model reads none of them, so only letters and digits count.
+// Anchors are the places in a text that a link can lead to.
 type Anchors struct {
 	ofSections []string
 	letters    map[string]bool
@@ -22,7 +20,7 @@ type Anchors struct {
 func AnchorsOf(d *markdown.Document) *Anchors {
 	a := &Anchors{ofSections: d.Anchors(), letters: map[string]bool{"": true, "top": true, "readme": true}}
 	for _, anchor := range a.ofSections {
-		a.letters[lettersOf(anchor)] = true
+		a.letters[markdown.AnchorKey(anchor)] = true
 	}
 	// A title in a quote, in a tag or in bold starts no section.
 	for _, passage := range d.Passages {
@@ -31,14 +29,14 @@ func AnchorsOf(d *markdown.Document) *Anchors {
 			title, _, _ = strings.Cut(inside, "<")
 		}
 		if len(title) < maxPath {
-			a.letters[lettersOf(title)] = true
+			a.letters[markdown.AnchorKey(title)] = true
 		}
 	}
 	// An anchor may also be written out, in a tag or after a title.
 	for _, opener := range [...]string{"id=", "name=", "{#"} {
 		for _, rest := range strings.Split(d.Text, opener)[1:] {
 			rest = strings.TrimLeft(rest, `"'`)
-			a.letters[lettersOf(rest[:strings.IndexAny(rest+">", "\"'>}\n")])] = true
+			a.letters[markdown.AnchorKey(rest[:strings.IndexAny(rest+">", "\"'>}\n")])] = true
 		}
 	}
 	return a
@@ -46,7 +44,7 @@ func AnchorsOf(d *markdown.Document) *Anchors {
 
 // Lacks reports whether the text has headings, and a link's fragment leads to no place in it.
 func (a *Anchors) Lacks(fragment string) bool {
-	wanted := lettersOf(strings.TrimPrefix(fragment, "user-content-"))
+	wanted := markdown.AnchorKey(fragment)
 	isLine := strings.HasPrefix(fragment, "L") && strings.Trim(wanted, "lc0123456789") == ""
 	return len(a.ofSections) > 0 && !a.letters[wanted] && !isLine
 }
@@ -57,22 +55,13 @@ func (a *Anchors) RenamedTo(fragment string) string {
 	if len(a.ofSections) > maxSections {
 		return ""
 	}
-	wanted := strings.TrimLeft(lettersOf(fragment), digits)
+	wanted := strings.TrimLeft(markdown.AnchorKey(fragment), digits)
 	anchors := slices.DeleteFunc(slices.Clone(a.ofSections), func(anchor string) bool {
-		letters := strings.TrimLeft(lettersOf(anchor), digits)
+		letters := strings.TrimLeft(markdown.AnchorKey(anchor), digits)
 		return !strings.Contains(letters, wanted) && (len(letters)*2 < len(wanted) || !strings.Contains(wanted, letters))
 	})
 	if len(anchors) != 1 {
 		return ""
 	}
 	return anchors[0]
-}
-
-func lettersOf(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
 }

@@ -2,7 +2,6 @@
 package mentions
 
 import (
-	"net/url"
 	"path"
 	"strings"
 	"unicode"
@@ -38,9 +37,8 @@ func Paths(d *markdown.Document) []Path {
 		}
 	}
 	for _, link := range d.Links {
-		written, fragment, _ := strings.Cut(link.Target, "#")
-		fragment, _ = url.PathUnescape(fragment)
-		if target, ok := linkPath(written); ok || written == "" && fragment != "" {
+		file, fragment := link.Parts()
+		if target := withoutLineNumber(file); isLinkToFile(target) || file == "" && fragment != "" {
 			found = append(found, Path{Range: link.Range, Target: target, Fragment: fragment, IsLink: true})
 		}
 	}
@@ -48,13 +46,10 @@ func Paths(d *markdown.Document) []Path {
 	return found
 }
 
-// linkPath returns the file or folder that a link's destination names.
-func linkPath(written string) (string, bool) {
-	written, _, _ = strings.Cut(written, "?")
-	target, err := url.PathUnescape(withoutLineNumber(written))
-	// Without a slash or an extension it is a placeholder or a page of a site: [title](url).
+// isLinkToFile is false for a placeholder or a page of a site, which has no slash or extension: [title](url).
+func isLinkToFile(target string) bool {
 	isAddress := strings.HasPrefix(target, "//") || strings.HasPrefix(target, "www.")
-	return target, err == nil && strings.ContainsAny(target, "./") && !isAddress && IsLiteral(target, " ()',&")
+	return strings.ContainsAny(target, "./") && !isAddress && IsLiteral(target, " ()',&")
 }
 
 // spanPath returns the relative path that a code span consists of, or the script that it runs.

@@ -1,7 +1,6 @@
 package mentions
 
 import (
-	"net/url"
 	"path"
 	"strings"
 
@@ -44,8 +43,7 @@ func NamesIn(d *markdown.Document, cell markdown.Range) []string {
 	}
 	var names []string
 	for _, link := range markdown.Within(d.Links, cell) {
-		target, _, _ := strings.Cut(link.Target, "#")
-		if name, err := url.PathUnescape(target); err == nil && !strings.Contains(name, "://") {
+		if name, _ := link.Parts(); !strings.Contains(name, "://") {
 			names = append(names, withoutLineNumber(name))
 		}
 		plain = strings.NewReplacer("[", " ", "]", " ").Replace(strings.Replace(plain, "("+d.Slice(link.Range), " ", 1))

@@ -25,7 +25,8 @@ const (
 	remoteWords = "rsync,ssh,scp,kubectl,helm,terraform,aws,gcloud,az,vercel,wrangler,supabase,psql,eas,fly,flyctl," +
 		"firebase,heroku,railway,netlify,deploy*,publish,prod,secret*"
 	everydayWords = "build,test*,lint*,install,dev,check,format,fmt,typecheck,pytest,ruff,mypy,tsc,compile,setup,vet"
-	hostTools     = "AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree WebFetch WebSearch " +
+	// These tools of the host have names that no other word has.
+	namedTools = "AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree WebFetch WebSearch " +
 		"SendMessage TaskCreate TodoWrite ScheduleWakeup CronCreate NotebookEdit"
 )
 
@@ -205,8 +206,9 @@ func AtHome(clues Clues) []string {
 		if end := strings.IndexAny(rest, "*{<$,"); end >= 0 {
 			rest = rest[:end]
 		}
+		rest = strings.TrimSuffix(rest, "/")
 		// One name alone, such as .config, would be in many a command.
-		if rest = strings.TrimSuffix(rest, "/"); ok && strings.Contains(rest, "/") {
+		if ok && strings.Contains(rest, "/") {
 			triggers = append(triggers, "Bash(*"+rest+"*)")
 		}
 	}
@@ -256,7 +258,7 @@ func toolOf(name string) string {
 	if name == "subagent_type" {
 		return "Agent"
 	}
-	if phrase.Among(name, hostTools) {
+	if phrase.Among(name, namedTools) {
 		return name
 	}
 	return ""

@@ -14,7 +14,7 @@ import (
 // Feature returns the files of a feature that runs through all layers of the code, by the words in their paths, as
 // *invoice* and *ledger* stand for invoicing. A few words must account for most of the votes, and the title must have
 // one that counts. Otherwise the text may name this code only as an example. It also returns the title's votes.
-func (f Finding) Feature(title string) (areas []Area, inTitle float64) {
+func (f Result) Feature(title string) (areas []Area, inTitle float64) {
 	const (
 		maxWords   = 8
 		minCovered = 0.6
@@ -51,7 +51,7 @@ func (f Finding) Feature(title string) (areas []Area, inTitle float64) {
 }
 
 // inSources returns each file's part of the votes for all sources.
-func (f Finding) inSources() []float64 {
+func (f Result) inSources() []float64 {
 	parts := make([]float64, len(f.shares))
 	all := math.SmallestNonzeroFloat64
 	for id, share := range f.shares {

@@ -28,19 +28,6 @@ func (r *Repository) locate(written string) []int {
 	})
 }
 
-// Alternatives returns the paths that one such as store.{h,cpp} stands for.
-func Alternatives(written string) []string {
-	start, rest, _ := strings.Cut(written, "{")
-	list, end, isClosed := strings.Cut(rest, "}")
-	var paths []string
-	if isClosed && strings.Contains(list, ",") {
-		for item := range strings.SplitSeq(list, ",") {
-			paths = append(paths, start+item+end)
-		}
-	}
-	return paths
-}
-
 // locateGlob goes by the folder before the first wildcard or placeholder, and by the ending after the last.
 func (r *Repository) locateGlob(glob string) []int {
 	folder, _ := path.Split(glob[:strings.IndexAny(glob, "*{<")])

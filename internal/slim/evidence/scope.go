@@ -17,7 +17,7 @@ type prices struct {
 }
 
 // Areas returns all that a text may govern, the likeliest first. It is the narrower the better the title agrees.
-func (f Finding) Areas() []Area {
+func (f Result) Areas() []Area {
 	size := 0.4 + 4*f.agreement*f.agreement
 	var areas []Area
 	for _, area := range f.repository.areasFor(f.shares, prices{size: size, pattern: 0.03, covered: 0.9}) {
@@ -29,18 +29,18 @@ func (f Finding) Areas() []Area {
 }
 
 // Wide returns fewer and larger areas, for an order that holds wherever the like of its examples is written.
-func (f Finding) Wide() []Area {
+func (f Result) Wide() []Area {
 	return f.repository.areasFor(f.shares, prices{size: 0.2, pattern: 0.06, covered: 0.9})
 }
 
 // Core returns where most of the clues lie, for a description, which nobody breaks by not knowing it.
-func (f Finding) Core() []Area {
+func (f Result) Core() []Area {
 	return f.repository.areasFor(f.shares, prices{size: 2, pattern: 0.03, covered: 0.6})
 }
 
 // Home returns where the code lies that a text describes: where its rare clues occur outside tests. It returns nothing
 // unless those are many.
-func (f Finding) Home(byFile bool) []Area {
+func (f Result) Home(byFile bool) []Area {
 	const (
 		fewFiles    = 12
 		smallWeight = 0.02

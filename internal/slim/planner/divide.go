@@ -293,7 +293,8 @@ func (p *planner) settle(u unit, at place) []piece {
 	}
 	u.stay(staysOrder)
 	safe := p.movable(u, at)
-	if at = p.confine(u, p.secure(safe, at)); safe.tokens > 0 && at.kind != nowhere {
+	at = p.confine(u, p.secure(safe, at))
+	if safe.tokens > 0 && at.kind != nowhere {
 		safe.stay(staysSmall)
 		pieces = append(pieces, p.pieceAt(safe, at))
 	}

@@ -53,7 +53,7 @@ func readFile(source *slim.Source) *file {
 	f := &file{Source: source, doc: source.Markdown, root: outline(source), records: source.Markdown.Records()}
 	name, _ := filepath.Rel(source.Base, source.Path) // Both are absolute.
 	f.name = filepath.ToSlash(name)
-	f.isMain = phrase.List("CLAUDE.md,AGENTS.md,CLAUDE.local.md").Has(path.Base(f.name))
+	f.isMain = slices.Contains(rules.MainNames, path.Base(f.name))
 	if loaded := source.File; loaded != nil {
 		f.isRule = loaded.IsRule() || strings.Contains(f.name, ".claude/rules/")
 		f.isMain = f.isMain || !f.isRule && loaded.ImportedBy == nil
@@ -141,7 +141,8 @@ func generated(doc *markdown.Document) []markdown.Range {
 	for line := range doc.Lines(markdown.Range{Start: doc.Preamble.Start, End: len(doc.Text)}) {
 		marker := strings.TrimSpace(doc.Slice(line))
 		// A tag without a hyphen is HTML, or frames an example.
-		if !strings.HasPrefix(marker, "<") || !strings.HasSuffix(marker, ">") || !strings.Contains(marker, "-") {
+		isMarker := strings.HasPrefix(marker, "<") && strings.HasSuffix(marker, ">") && strings.Contains(marker, "-")
+		if !isMarker || doc.InCodeBlock(line.Start) {
 			continue
 		}
 		words := evidence.Words(marker)

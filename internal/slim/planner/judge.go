@@ -158,7 +158,7 @@ func (p *planner) judge(u unit) place {
 
 // density returns the mentions of the code in 100 tokens. A project that builds tools for agents has the names of its
 // own workflow in its code, so talk of agents counts against a few mentions.
-func (u unit) density(found evidence.Finding) float64 {
+func (u unit) density(found evidence.Result) float64 {
 	const (
 		agentTalkWeight = 0.4
 		tokensPerName   = 200

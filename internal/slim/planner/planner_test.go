@@ -413,6 +413,11 @@ func TestPlaces(t *testing.T) {
 			files: main("<!-- BEGIN kit -->\n## Letters (`src/mail/`)\n\nKEY\n" + story(30) + "<!-- END kit -->\n"),
 			want:  want{stays: staysGenerated},
 		},
+		"tags in two samples are no generator's": {
+			files: main("## About\n" + story(25) + "## Letters (`src/mail/`)\n\n```\n<my-card>\n```\n\nKEY\n" + story(30) +
+				"```\n</my-card>\n```\n"),
+			want: want{to: ".claude/rules/letters.md", loads: "src/mail/a.ts", skips: "src/web/a.ts"},
+		},
 		"a rule that a tool writes anew": {
 			files: files{".claude/rules/money.md": "<!-- Edits will be reverted. -->\nKEY " + strings.Repeat(money, 9)},
 			want:  want{stays: staysGenerated},

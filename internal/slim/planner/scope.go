@@ -12,7 +12,7 @@ import (
 
 // areasOf returns a unit's scope. A description belongs with the code that it describes. A rule names that code only as
 // an example, and holds wherever the like may be written.
-func (u unit) areasOf(found evidence.Finding) []evidence.Area {
+func (u unit) areasOf(found evidence.Result) []evidence.Area {
 	areas := found.Areas()
 	if u.isTop(u.node) {
 		return areas
@@ -42,7 +42,7 @@ func (u unit) areasOf(found evidence.Finding) []evidence.Area {
 
 // ofFeature narrows the scope of a text on one feature, where no folder holds that feature alone. It takes many names
 // to show that, or a title that stands for most of them.
-func (p *planner) ofFeature(u unit, found evidence.Finding, title string, areas []evidence.Area) []evidence.Area {
+func (p *planner) ofFeature(u unit, found evidence.Result, title string, areas []evidence.Area) []evidence.Area {
 	const (
 		someNames = 5
 		manyNames = 18

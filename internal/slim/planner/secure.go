@@ -7,6 +7,7 @@ import (
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/rules/pattern"
 	"rulekeeper/internal/slim/evidence"
 )
 
@@ -227,7 +228,8 @@ func (f *file) callsAround(block *node) place {
 func (p *planner) named(paths []string) []evidence.Area {
 	var areas []evidence.Area
 	for _, written := range paths {
-		for _, spelled := range append([]string{written}, evidence.Alternatives(written)...) {
+		spellings := append([]string{written}, pattern.ExpandBraces(written, new(pattern.NewBraceRoom()))...)
+		for _, spelled := range slices.Compact(spellings) {
 			if area, ok := p.repository.Named(spelled); ok {
 				areas = append(areas, area)
 			}

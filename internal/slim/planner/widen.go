@@ -47,14 +47,14 @@ func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 		areas = p.withNeighbours(u, areas)
 	}
 	clues := u.clues()
-	perhaps := slices.Concat(r.Settings(clues.Names), p.named(clues.Paths), r.Namesakes(clues.Names))
+	candidates := slices.Concat(r.Settings(clues.Names), p.named(clues.Paths), r.Namesakes(clues.Names))
 	for _, block := range u.only(hasOrders).blocks {
-		perhaps = append(perhaps, r.Tops(block.lower)...)
+		candidates = append(candidates, r.Tops(block.lower)...)
 		for _, o := range block.orders {
-			perhaps = append(perhaps, r.Users(o.names)...)
+			candidates = append(candidates, r.Users(o.names)...)
 		}
 	}
-	return r.WithCheap(areas, perhaps, forTheRest)
+	return r.WithCheap(areas, candidates, forTheRest)
 }
 
 // withNeighbours adds the files that the first words of a unit's section name, those that are called after one of its

@@ -9,8 +9,8 @@ import (
 	"rulekeeper/internal/order"
 )
 
-// Finding is what the repository says about a text.
-type Finding struct {
+// Result is what the repository says about a text.
+type Result struct {
 	// Mentions adds up the clues that lead to code, less commands and the agent's own tools and files, which show
 	// a text about how to work.
 	Mentions float64
@@ -45,8 +45,8 @@ type vote struct {
 
 // Find returns what a text is about. Each name and path has one vote, shared among the files where it occurs.
 // A rule may govern more than it names, so there tests and common words count for more.
-func (r *Repository) Find(clues Clues, title string, isRule bool) Finding {
-	f := Finding{repository: r, isRule: isRule, Mentions: commandWeight * float64(len(clues.Commands))}
+func (r *Repository) Find(clues Clues, title string, isRule bool) Result {
+	f := Result{repository: r, isRule: isRule, Mentions: commandWeight * float64(len(clues.Commands))}
 	for _, name := range tally(clues.Names) {
 		switch {
 		case toolOf(name.clue) != "":
@@ -111,7 +111,7 @@ func tally(clues []string) []counted {
 }
 
 // cast adds a vote. Scripts, documents and state help to place a text, but do not show that it is about files.
-func (f *Finding) cast(c counted, files []int, weight float64) {
+func (f *Result) cast(c counted, files []int, weight float64) {
 	if len(files) == 0 {
 		return
 	}
@@ -165,7 +165,7 @@ func (r *Repository) share(votes []vote) []float64 {
 }
 
 // addTitle adds votes for the folders that a title's words name, as far as the text agrees.
-func (f *Finding) addTitle(title string) {
+func (f *Result) addTitle(title string) {
 	const (
 		leastVote = 0.05
 		mostVote  = 0.6
