@@ -49,7 +49,7 @@ const (
 	Answered
 	Returned
 	Prompted
-	Messaged // a subagent was sent a further task
+	Messaged // a subagent was sent a further task, or the user typed while calls were running
 	Other
 )
 
@@ -179,9 +179,9 @@ func (r *Record) readAttachment(attachment gjson.Result) {
 			r.Paths = []string{attachment.Get("filename").Str}
 		}
 	case "queued_command":
-		if attachment.Get("origin.kind").Str == coordinator {
+		if attachment.Get("origin.kind").Str == coordinator || attachment.Get("commandMode").Str == "prompt" {
 			r.Kind = Messaged
-			r.Text = attachment.Get("prompt").Str
+			r.Text = asked(contentText(attachment.Get("prompt")))
 		}
 	case "invoked_skills": // restored after a compaction
 		r.readSkills(attachment.Get("skills.#.content"))

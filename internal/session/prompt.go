@@ -19,12 +19,24 @@ type brief struct {
 // prompt sends the rules that a user's prompt calls for, which arrive before the model composes anything.
 func (s *step) prompt() {
 	c := s.context
-	// A prompt that another hook refused leaves no trace in the transcript, and neither did what came with it.
-	c.keepRules(func(e entry) bool { return !e.withPrompt || c.transcript.newest == 0 })
+	// While calls are running, an earlier prompt may still be waiting for their end.
+	if c.transcript.newest != 0 && len(c.transcript.calls) == 0 {
+		c.dropRefused(s.now + 1)
+	}
 	for _, sighting := range s.Sightings {
 		c.see(sighting, s.moment())
 	}
 	s.sendAhead(s.Needs)
+}
+
+// dropRefused takes back the rules that came with a prompt before some time, and that the transcript would show by
+// now. Another hook has then refused the prompt, which leaves no trace of it.
+func (c *context) dropRefused(before int64) {
+	c.updateAll(func(e *entry) {
+		if e.withPrompt && e.since.time < before {
+			*e = entry{copy: e.copy, openedByModel: e.openedByModel}
+		}
+	})
 }
 
 func (s *step) sendAhead(needs []Need) {

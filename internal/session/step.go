@@ -59,7 +59,6 @@ func (s *step) answer() {
 	} else if s.Call != "" {
 		c.lastID = 0
 		c.lastCall = s.Call
-		c.updateAll(func(e *entry) { e.withPrompt = false })
 	}
 	// A compaction may be a subagent's, and a prompt may be typed while calls are running.
 	isStart := s.Name == events.SessionStart || s.Name == events.SubagentStart

@@ -101,14 +101,18 @@ func TestTriggers(t *testing.T) {
 		"search | commit":                              "text",
 		"long search":                                  "",
 
-		"say say:release say:release commit":        "text",
-		"+prompt say:release same-prompt:release":   "text",
-		"skill say:release say:release":             "skill",
-		"+prompt say:release +sent say:release":     "text",
-		"+prompt say:release ~ +sent ~ say:release": "text waited",
-		"+prompt say:release later say:release":     "text text", // another hook refused the first
-		"no-batch +prompt:release result result":    "text",
-		"say:release +prompt:release result":        "text",
+		"say say:release say:release commit":                    "text",
+		"+prompt say:release same-prompt:release":               "text",
+		"skill say:release say:release":                         "skill",
+		"+prompt say:release +sent say:release":                 "text",
+		"+prompt say:release ~ +sent ~ say:release":             "text waited",
+		"+prompt say:release later say:release":                 "text text", // another hook refused the first
+		"no-batch +prompt:release result result":                "text",
+		"+answer:1 say:release later say:release":               "text", // both wait for a call
+		"+answer:1 say:release result | later +answer:2 commit": "text hold text",
+		"say:release later +prompt commit":                      "text hold text",
+		"say:release later +prompt +sent +answer commit":        "text",
+		"say:release +prompt:release +sent result":              "text",
 
 		"brief:writer subagent:writer commit":                  "text map",
 		"brief:bare subagent:bare":                             "text",

@@ -45,6 +45,7 @@ func (s *step) catchUp(tail events.Tail) {
 	}
 	if tail.Skipped {
 		c.transcript = transcript{branches: c.transcript.branches}
+		c.updateAll(func(e *entry) { e.withPrompt = false }) // The proof may be among the lines left out.
 	}
 	for _, record := range tail.Records {
 		if record.Kind == events.Answered && record.Message != c.transcript.message {
@@ -127,12 +128,14 @@ func (c *context) learn(record events.Record) {
 	case events.Compacted:
 		c.confirmCompaction(record)
 	case events.Prompted:
+		c.dropRefused(record.Time) // The rules that did come with this prompt follow it.
 		c.noticeRewind(record)
 		t.markBranch(record)
 		c.keepPrompt(record.Text)
-	case events.Messaged: // No event can bring rules with it.
+	case events.Messaged: // No event may have brought rules with it.
 		c.keepPrompt(record.Text)
 	case events.Answered:
+		c.dropRefused(record.Time)
 		c.disproveCompaction(record.Time)
 		c.learnAnswer(record)
 	case events.Returned:
