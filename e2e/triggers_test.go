@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"rulekeeper/internal/hosttest"
@@ -89,6 +90,29 @@ func TestAShellWriteIsAnEdit(t *testing.T) {
 	result := playUntilWritten(t, box, hosttest.Current, hosttest.Script{Turns: each(call, call)}, deedRule,
 		exists(box, "db/a.sql"))
 	wantCount(t, last(result.Main), deedRule, 1)
+}
+
+func TestAnEditThatCouldNotBeForeseenBringsItsRuleAfterwards(t *testing.T) {
+	s := session{waiting(t, `before: "Edit(db/**)"`), t}
+	s.WriteFiles(map[string]string{"db/a.sql": "SELECT 1;\n"})
+	call := fields{"command": "cp a.sql db/a.sql"}
+	wantCount(t, s.send(toolEvent("PreToolUse", "Bash", call)), deedRule, 0)
+	wantCount(t, s.send(toolEvent("PostToolUse", "Bash", call)), deedRule, 1)
+}
+
+func TestPlanModeHoldsACallButNotThePlan(t *testing.T) {
+	s := session{waiting(t, `before: ["Edit(text:deed)", ExitPlanMode]`), t}
+	for _, tool := range []string{"Write", "ExitPlanMode"} {
+		event := toolEvent("PreToolUse", tool, fields{"file_path": s.Path("plan.md"), "content": "Do the deed."})
+		event["permission_mode"] = "plan"
+		wantCount(t, s.send(event), holdMark, strings.Count(tool, "ExitPlanMode"))
+	}
+}
+
+func TestASkillThatTheUserTypesIsACall(t *testing.T) {
+	s := session{waiting(t, "before: Skill(deploy)"), t}
+	wantCount(t, s.send(fields{"hook_event_name": "UserPromptSubmit", "prompt": "/deployed"}), deedRule, 0)
+	wantCount(t, s.send(fields{"hook_event_name": "UserPromptSubmit", "prompt": "/deploy now"}), deedRule, 1)
 }
 
 func TestAMessageBringsItsRulesToASubagent(t *testing.T) {

@@ -80,11 +80,7 @@ func (h *handler) inCheckout(path string) string {
 	if fsys.Holds(h.project.Launch, path) {
 		return path
 	}
-	if root, ok := h.project.WorktreeAround(filepath.Dir(path)); ok {
-		relative, _ := fsys.Within(root, path)
-		return filepath.Join(h.project.Root, relative)
-	}
-	return path
+	return h.project.InOwnCheckout(path)
 }
 
 // inProject follows a link that leads into the project from outside, as /tmp does on macOS.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/events"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/trigger"
 	"rulekeeper/internal/session"
@@ -42,10 +43,18 @@ func (h *handler) keywordNeeds(text string) []session.Need {
 
 // callNeeds returns the rules that wait for the call, and for the tools that it has loaded.
 func (h *handler) callNeeds() []session.Need {
-	if !h.isWaitedFor {
+	writesPlan := h.event.Planning && h.event.Action() != events.Runs && len(h.call.writes) > 0
+	if !h.isWaitedFor || writesPlan {
 		return nil
 	}
 	call := trigger.NewCall(h.event.Tool(), h.event.Input(), h.call.Effects, h.worktree.Launch, h.project.Home)
+	if h.event.IsAfterCall() {
+		var changed []string
+		for _, w := range h.call.writes {
+			changed = append(changed, w.Path)
+		}
+		call = call.Changing(changed)
+	}
 	needs := h.triggeredNeeds(h.project.LoadsForCall(call), session.Call)
 	for _, tool := range h.event.LoadedTools() {
 		needs = append(needs, h.triggeredNeeds(h.project.WaitingFor(tool), session.Likely)...)
@@ -102,6 +111,10 @@ func (h *handler) skillSightings() []session.Sighting {
 // promptNeeds returns the rules for a prompt's keywords and paths, less those that the host loads for an @ mention.
 func (h *handler) promptNeeds() []session.Need {
 	needs := h.keywordNeeds(h.event.Text)
+	if name := h.event.Skill(); name != "" { // The host runs it without a call.
+		call, _ := trigger.ParseCall("Skill("+name+")", h.worktree.Launch, h.project.Home)
+		needs = append(needs, h.triggeredNeeds(h.project.LoadsForCall(call), session.Call)...)
+	}
 	mentioned := map[string]bool{}
 	for path, isMention := range h.project.PathsIn(h.event.Text) {
 		mentioned[path] = mentioned[path] || isMention

@@ -187,7 +187,14 @@ func (p *Project) skillNamed(path string, root skillRoot) *Skill {
 	}
 	name = strings.TrimSuffix(strings.TrimSuffix(name, "/"+skillFile), ".md")
 	name = root.prefix() + strings.ReplaceAll(name, "/", ":")
-	return &Skill{Kind: root.kind, Name: name, Path: found.Real, Owner: root.owner, Plugin: root.plugin}
+	skill := &Skill{Kind: root.kind, Name: name, Path: found.Real, Owner: root.owner, Plugin: root.plugin, base: p.Launch}
+	if root.owner == Team {
+		skill.base = filepath.Dir(filepath.Dir(root.path))
+	}
+	if skill.base == p.Main { // A worktree has its own copy of the files.
+		skill.base = p.Root
+	}
+	return skill
 }
 
 // SkillAt reads the skill, command or agent at an absolute path, or returns nil if that is none.

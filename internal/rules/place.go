@@ -135,6 +135,15 @@ func (p *Project) WorktreeAround(path string) (string, bool) {
 	return other.Root, main == p.Main
 }
 
+// InOwnCheckout returns the project's own path for a file in another working tree of its repository.
+func (p *Project) InOwnCheckout(path string) string {
+	if root, ok := p.WorktreeAround(filepath.Dir(path)); ok {
+		relative, _ := fsys.Within(root, path)
+		return filepath.Join(p.Root, relative)
+	}
+	return path
+}
+
 // SessionsFolder returns where the host keeps the transcripts and the auto-memory of a launch in dir.
 func (p Place) SessionsFolder(dir string) string {
 	return filepath.Join(p.ConfigDir, "projects", cmp.Or(p.sessionsName, Slug(dir)))

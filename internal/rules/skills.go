@@ -16,6 +16,7 @@ type Skill struct {
 	Alias  string // the name: of a skill whose folder is called otherwise
 	Path   string // with links resolved
 	Owner  Owner
+	base   string // the folder that the paths in its triggers are relative to
 	Plugin string // the name of the plugin that brings it; it is then the user's
 
 	Status  Status
@@ -28,8 +29,10 @@ type Skill struct {
 	memory   string   // the scope of its own memory, if it has one
 }
 
-// AsFile returns the skill as a file that has only its path and its text.
-func (s *Skill) AsFile() *File { return &File{Document: s.Document, Path: s.Path, Name: s.Path} }
+// AsFile returns the skill as a file that has only its place and its text.
+func (s *Skill) AsFile() *File {
+	return &File{Document: s.Document, Path: s.Path, Name: s.Path, origin: origin{Base: s.base}}
+}
 
 // SkillKind tells skills, commands and agents apart.
 type SkillKind uint8
@@ -143,7 +146,7 @@ func skillFields(c *cache.Codec, stored **Skill) {
 	}
 	s := *stored
 	s.fields(c)
-	for _, text := range []*string{&s.Name, &s.Alias, &s.Path, &s.Plugin, &s.Listing, &s.memory} {
+	for _, text := range []*string{&s.Name, &s.Alias, &s.Path, &s.base, &s.Plugin, &s.Listing, &s.memory} {
 		cache.String(c, text)
 	}
 	for _, flag := range []*bool{&s.OmitsStart, &s.CanRead, &s.UsesSkills} {

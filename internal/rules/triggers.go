@@ -37,12 +37,7 @@ func (p *Project) findTriggered() []Triggered {
 		}
 	}
 	for _, skill := range p.triggerSkills.get(p.triggeredSkills) {
-		file := skill.AsFile()
-		file.Base = p.Launch
-		if at := strings.LastIndex(skill.Path, claudeFolder); at > 0 && skill.Owner == Team {
-			file.Base = skill.Path[:at]
-		}
-		all = append(all, Triggered{File: file, Skill: skill})
+		all = append(all, Triggered{File: skill.AsFile(), Skill: skill})
 	}
 	return all
 }
@@ -84,16 +79,15 @@ func (p *Project) anyHasTriggers(found []*Skill) bool {
 	})
 }
 
-// LoadsForCall lists what must be in context before a call runs. The paths in a trigger are relative to the folder
-// that those under paths: are or, for a call in a worktree, to its copy there.
+// LoadsForCall lists what must be in context before a call runs. The paths in a trigger start where those under
+// paths: do.
 func (p *Project) LoadsForCall(call trigger.Call) []Triggered {
-	worktree, inWorktree := p.WorktreeAround(call.Dir())
+	locate := func(path string) string {
+		path, _ = p.Resolve(path)
+		return p.InOwnCheckout(path)
+	}
 	return p.matchTriggers(func(one Triggered) (string, bool) {
-		base := one.Base
-		if relative, inside := fsys.Within(p.Root, base); inside && inWorktree {
-			base = filepath.Join(worktree, relative)
-		}
-		return one.Triggers.MatchCall(call.From(base))
+		return one.Triggers.MatchCall(call.From(one.Base, locate))
 	})
 }
 

@@ -110,6 +110,7 @@ var posix = grammar{
 var bash = grammar{
 	leaves: append([]string{
 		"git commit NAME \"add `run()` and `Foo<T>`\"", "git commit NAME \"$(cat <<'NAME'\nit's\nNAME)\"",
+		"{ echo 'a`b'; git commit NAME \"`a()`\"; }",
 		`((cd . && git commit NAME) || true)`, `x=$((git commit NAME) | cat)`,
 		"{ (cat <<E\n${user.name}\nE\n); git commit NAME; }",
 	}, posix.leaves...),
@@ -129,6 +130,7 @@ var powerShell = grammar{
 	leaves: []string{
 		`git commit NAME`, `& git 'commit' "NAME"`, `& "$HOME/git" -C . commit NAME`, `.\git commit NAME 2>$null`,
 		`$G = 'git'; & $g commit NAME`, `$x = git commit NAME`, "git `\n commit NAME", `"a $(git commit NAME) b"`,
+		`$o += git commit NAME`, `[string[]]$o = git commit NAME`,
 		`Write-Output (git commit NAME)`, `git commit NAME | Out-Null`, `$env:A='x'; git commit NAME 'it''s; {'`,
 		"git commit NAME @'\nit's \"\ngit commit x\n'@", `Invoke-Expression 'git commit NAME'`, `bash -c 'git commit NAME'`,
 

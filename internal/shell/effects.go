@@ -46,13 +46,17 @@ func (e *collector) add(c command) {
 	if strings.Trim(c.text, " \n"+UnknownPiece) == "" {
 		size = 0
 	}
-	e.addWrite(Write{Path: c.output.path, Kind: c.output.kind, Size: size})
+	texts := []string{c.text}
+	e.addWrite(Write{Path: c.output.path, Kind: c.output.kind, Size: size, Texts: texts})
 	e.ReadOnly = e.ReadOnly && c.isReadOnly()
 	e.GitBringsFiles = e.GitBringsFiles || c.bringsFiles()
 	files, kind := c.writtenOperands()
+	if kind == InPlace {
+		texts = []string{joinWords(c.words[1 : len(c.words)-len(files)])}
+	}
 	for _, file := range files {
 		if !file.namesFolder() {
-			e.addWrite(Write{Path: file.pathFrom(c.dir), Kind: kind, Size: size})
+			e.addWrite(Write{Path: file.pathFrom(c.dir), Kind: kind, Size: size, Texts: texts})
 		}
 	}
 	switch c.program() {
@@ -73,6 +77,7 @@ func (e *collector) addWrite(write Write) {
 	if at, ok := e.writeAt[write.Path]; ok {
 		e.Writes[at].Kind = min(e.Writes[at].Kind, write.Kind)
 		e.Writes[at].Size += write.Size
+		e.Writes[at].Texts = append(e.Writes[at].Texts, write.Texts...)
 	} else if write.Path != "" {
 		e.writeAt[write.Path] = len(e.Writes)
 		e.Writes = append(e.Writes, write)

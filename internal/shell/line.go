@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"rulekeeper/internal/phrase"
 )
 
 // Past any of these limits the walk stops and yields no commands.
@@ -76,7 +78,7 @@ func (c command) program() string {
 func ProgramName(typed string) string {
 	_, name := path.Split(typed)
 	name, _, _ = strings.Cut(name, "@")
-	if extension := path.Ext(name); strings.EqualFold(extension, ".exe") || strings.EqualFold(extension, ".cmd") {
+	if extension := path.Ext(name); phrase.Among(strings.ToLower(extension), ".exe .cmd .bat") {
 		name = strings.TrimSuffix(name, extension)
 	}
 	if bare := strings.TrimRight(name, ".0123456789"); bare == "python" || bare == "pip" {

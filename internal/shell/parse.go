@@ -69,29 +69,26 @@ func mend(text string, fault error) string {
 	if _, delimiter, isOpen := strings.Cut(fault.Error(), "unclosed here-document "); isOpen {
 		return text + "\n" + strings.Trim(delimiter, "`\"'")
 	}
-	return cmp.Or(mendBackticks(text, at), mendBraces(text, at), mendParentheses(text, at))
+	return cmp.Or(mendBraces(text, at), mendParentheses(text, at), mendBackticks(text, at))
 }
 
 // unknownValue stands for an expansion that fails. The shell reads `…` and ${…} only when it expands them, and a fault
 // there does not undo the rest of the line.
 const unknownValue = "$?"
 
+// mendBackticks takes the fault to lie after, or at, an opening backtick.
 func mendBackticks(text string, at int) string {
-	if strings.HasPrefix(text[at:], "`") && !isInBackticks(text[:at]) { // The fault is put at the opening one.
-		at++
-	}
-	if !isInBackticks(text[:at]) {
+	open := strings.LastIndexByte(text[:min(at+1, len(text))], '`')
+	if open < 0 {
 		return ""
 	}
-	open := strings.LastIndexByte(text[:at], '`')
-	if _, rest, closed := strings.Cut(text[at:], "`"); closed {
+	if _, rest, closed := strings.Cut(text[open+1:], "`"); closed {
 		return text[:open] + unknownValue + rest
 	}
-	return text[:open] + text[open+1:] // In a heredoc it need not be closed.
-}
-
-func isInBackticks(before string) bool {
-	return (strings.Count(before, "`")-strings.Count(before, "\\`"))%2 == 1
+	if strings.Contains(text[:open], "<<") { // In a heredoc it need not be closed.
+		return text[:open] + text[open+1:]
+	}
+	return ""
 }
 
 func mendBraces(text string, at int) string {

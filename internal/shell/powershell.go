@@ -83,6 +83,9 @@ func (p *psReader) statements(f flow) {
 func (p *psReader) assignment() string {
 	p.skipBlanks()
 	start := p.rest
+	if p.take("[") != "" { // It is the variable's type.
+		p.takeUntil("$\n")
+	}
 	if p.take("$") != "" {
 		name := p.takeName()
 		p.skipBlanks()
@@ -91,6 +94,7 @@ func (p *psReader) assignment() string {
 		}
 		if p.take("+=") != "" {
 			delete(p.vars, name)
+			return "+" + name // No variable has this name, so the sum stays unknown.
 		}
 	}
 	p.rest = start

@@ -122,8 +122,11 @@ func (sh *shell) follow(c command) {
 		sh.findActions(c)
 	case "pwsh", "powershell":
 		isCommand := func(w word) bool { return phrase.Among(strings.ToLower(w.text), "-c -command") }
+		isScript := func(w word) bool { return strings.HasSuffix(strings.ToLower(w.text), ".ps1") }
 		if at := slices.IndexFunc(c.words, isCommand); at > 0 {
 			sh.child(PowerShell, c).script(joinWords(c.words[at+1:]), c.flow)
+		} else if at := slices.IndexFunc(c.words, isScript); at > 0 {
+			sh.yield(c.with(slices.Concat([]word{withSlashes(c.words[at])}, c.words[at+1:])))
 		}
 	case "bash", "sh", "dash", "ksh", "fish": // The simple commands of fish read like those of bash.
 		sh.child(Bash, c).start(c)

@@ -94,6 +94,8 @@ type Write struct {
 	Path string
 	Kind WriteKind
 	Size int // It counts the characters of heredocs, echo and printf that reach the file.
+	// Texts are those pieces, and the words of a command that edits it in place.
+	Texts []string
 	// Folder is set if the file was moved with a folder. Only the folder's time then shows the move.
 	Folder string
 }

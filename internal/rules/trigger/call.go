@@ -23,6 +23,8 @@ type Call struct {
 	input     map[string]string
 	dir, home string
 	base      string // the folder that the paths in a trigger are relative to
+	locate    func(path string) string
+	changed   []string
 	line      shell.Effects
 	commands  []string
 }
@@ -37,12 +39,17 @@ func NewCall(tool, input string, line shell.Effects, dir, home string) Call {
 	return call
 }
 
-// Dir returns the launch folder that the call is made in.
-func (c Call) Dir() string { return c.dir }
-
-// From returns the call for the triggers of a rule whose paths are relative to a folder.
-func (c Call) From(base string) Call {
+// From returns the call for the triggers of a rule whose paths are relative to a folder. They also match a file that
+// locate puts there.
+func (c Call) From(base string, locate func(path string) string) Call {
 	c.base = base
+	c.locate = locate
+	return c
+}
+
+// Changing returns the call as it turned out: it changed these files, whether or not the model composed their text.
+func (c Call) Changing(paths []string) Call {
+	c.changed = paths
 	return c
 }
 
@@ -107,7 +114,10 @@ func (c Call) matches(argument string) bool {
 	}
 	// In Bash(timeout:*), timeout is the program, although the tool has an input of that name.
 	if value, ok := c.input[name]; ok && isNamed && (key != "command" || wanted != "*") {
-		return matchStars(strings.TrimSpace(wanted), value)
+		wanted = strings.TrimSpace(wanted)
+		fits := func(item gjson.Result) bool { return matchStars(wanted, item.String()) }
+		list := gjson.Parse(value)
+		return matchStars(wanted, value) || list.IsArray() && slices.ContainsFunc(list.Array(), fits)
 	}
 	switch key {
 	case "command":
@@ -131,69 +141,18 @@ func (c Call) matches(argument string) bool {
 	return false
 }
 
-// matchesShellWrite reports whether a command line composes a file that fits the argument of a trigger for Edit.
+// matchesShellWrite reports whether a command line writes a file that fits the argument of a trigger for Edit.
 func (c Call) matchesShellWrite(argument string) bool {
-	return slices.ContainsFunc(c.line.Writes, func(write shell.Write) bool {
-		if names, ok := strings.CutPrefix(argument, textInput+":"); ok {
-			return write.Composed() && holdsName(c.input["command"], names)
-		}
-		return write.Composed() && (argument == "*" || c.matchesPath(argument, write.Path))
+	names, isOnNames := strings.CutPrefix(argument, textInput+":")
+	fits := func(path string) bool { return !isOnNames && (argument == "*" || c.matchesPath(argument, path)) }
+	return slices.ContainsFunc(c.changed, fits) || slices.ContainsFunc(c.line.Writes, func(write shell.Write) bool {
+		return write.Composed() && (fits(write.Path) || isOnNames && holdsName(strings.Join(write.Texts, "\n"), names))
 	})
 }
 
 // AgentName drops what the host ignores when it looks up a type of subagent.
 func AgentName(written string) string {
 	return strings.NewReplacer(" ", "", "-", "", "_", "").Replace(fold(written))
-}
-
-// matchesCommand takes a space in a pattern for the end of a word, so that "git * --force *" does not fire for a
-// commit message. Only a pattern with quotes, or with a star before a word, looks for words within an argument.
-func (c Call) matchesCommand(argument string) bool {
-	looksInside := strings.ContainsAny(argument, `"'`) || strings.Contains(strings.ReplaceAll(argument+" ", "* ", ""), "*")
-	glob := plainCommand(argument, c.home)
-	if c.Tool == "PowerShell" {
-		glob = fold(glob)
-	}
-	return slices.ContainsFunc(c.commands, func(command string) bool {
-		if looksInside {
-			command = withoutQuotes(strings.ReplaceAll(command, shell.InnerSpace, " "))
-		}
-		if c.Tool == "PowerShell" {
-			command = fold(command)
-		}
-		return matchWords(glob, command) || matchWords(glob, withoutOptions(command, glob))
-	})
-}
-
-// withoutOptions drops the options that stand between the words with which a glob begins, as in "gh pr -R a/b create".
-// No list says which options take a value, so the next word is taken for one unless it is the word that the glob wants.
-func withoutOptions(command, glob string) string {
-	wanted := strings.Fields(strings.TrimSuffix(glob, ":*"))
-	if len(wanted) < 2 || !strings.HasPrefix(command, wanted[0]+" ") {
-		return command
-	}
-	isOption := func(word string) bool { return strings.IndexAny(word, "-+") == 0 || strings.Contains(word, "=") }
-	words := strings.Split(command, " ")
-	kept := 1
-	if wanted[0] == "git" {
-		kept = 2 // The walk of the line knows git's own options.
-	}
-	rest := words[min(kept, len(words)):]
-	for ; kept < len(wanted) && wanted[kept] != "*" && !isOption(wanted[kept]); kept++ {
-		for mayBeValue := false; len(rest) > 0; rest = rest[1:] {
-			isSkipped := isOption(rest[0]) || strings.HasPrefix(rest[0], shell.UnknownPiece)
-			if !isSkipped && (!mayBeValue || matchStars(wanted[kept], rest[0])) {
-				break
-			}
-			mayBeValue = rest[0] != "--" && strings.HasPrefix(rest[0], "-") && !strings.Contains(rest[0], "=")
-		}
-		if len(rest) == 0 {
-			return command
-		}
-		words[kept] = rest[0]
-		rest = rest[1:]
-	}
-	return strings.Join(slices.Concat(words[:min(kept, len(words))], rest), " ")
 }
 
 // matchesNames reports whether the text that a file tool writes or replaces holds one of some names.
@@ -225,9 +184,12 @@ func (c Call) matchesPath(glob, path string) bool {
 	case strings.HasPrefix(glob, "./"):
 		glob = glob[1:]
 	}
-	relative, inside := fsys.Within(base, path)
 	scope := pattern.NewScope(glob)
-	return path != "" && inside && (len(scope.Patterns) == 0 || scope.Has(relative))
+	covers := func(path string) bool {
+		relative, inside := fsys.Within(base, path)
+		return inside && (len(scope.Patterns) == 0 || scope.Has(relative))
+	}
+	return path != "" && (covers(path) || c.locate != nil && covers(c.locate(path)))
 }
 
 // path returns the absolute path of the file that a file tool names, or "".

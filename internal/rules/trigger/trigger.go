@@ -3,14 +3,12 @@
 package trigger
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"unicode"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/phrase"
-	"rulekeeper/internal/shell"
 )
 
 // textInput stands for all the text of a write, which each tool has under other names.
@@ -155,25 +153,6 @@ func matchWords(glob, command string) bool {
 	}
 	bare, open := strings.CutSuffix(glob, " *")
 	return matchStars(glob, command) || open && matchStars(bare, command)
-}
-
-// plainCommand writes the command in a trigger as Effects.Commands would: without quotes, with the home folder and
-// variables expanded, and with the program's bare name.
-func plainCommand(glob, home string) string {
-	glob = withoutQuotes(glob)
-	if strings.ContainsAny(glob, `~$\`) {
-		glob = strings.NewReplacer(" ~", " "+home, "$HOME", home, "${HOME}", home, `\(`, "(", `\)`, ")").Replace(glob)
-		glob = os.Expand(glob, func(string) string { return shell.UnknownPiece })
-	}
-	program, _, _ := strings.Cut(strings.TrimSuffix(glob, ":*"), " ")
-	if name := shell.ProgramName(program); name != "" && name[0] != '*' && !strings.Contains(program, "=") {
-		return name + glob[len(program):]
-	}
-	return strings.TrimPrefix(glob, "./")
-}
-
-func withoutQuotes(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, `"`, ""), "'", "")
 }
 
 // matchStars matches a text in which each * of the glob stands for any characters.

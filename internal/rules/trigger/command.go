@@ -1,0 +1,103 @@
+package trigger
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/shell"
+)
+
+// matchesCommand takes a space in a pattern for the end of a word, so that "git * --force *" does not fire for a
+// commit message. Only a pattern with quotes, or with a star before a word, looks for words within an argument.
+func (c Call) matchesCommand(argument string) bool {
+	looksInside := strings.ContainsAny(argument, `"'`) || strings.Contains(strings.ReplaceAll(argument+" ", "* ", ""), "*")
+	glob := plainCommand(argument, c.home)
+	if c.Tool == "PowerShell" {
+		glob = asPowerShell(plainCommand(strings.ReplaceAll(argument, `\`, "/"), c.home))
+	}
+	return slices.ContainsFunc(c.commands, func(command string) bool {
+		if looksInside {
+			command = withoutQuotes(strings.ReplaceAll(command, shell.InnerSpace, " "))
+		}
+		if c.Tool == "PowerShell" {
+			command = asPowerShell(command)
+		}
+		return matchWords(glob, command) || matchWords(glob, withoutOptions(command, glob))
+	})
+}
+
+// plainCommand writes the command in a trigger as Effects.Commands would: without quotes, with the home folder and
+// variables expanded, and with the program's bare name.
+func plainCommand(glob, home string) string {
+	glob = withoutQuotes(glob)
+	if strings.ContainsAny(glob, `~$\`) {
+		glob = strings.NewReplacer(" ~", " "+home, "$HOME", home, "${HOME}", home, `\(`, "(", `\)`, ")").Replace(glob)
+		glob = os.Expand(glob, func(string) string { return shell.UnknownPiece })
+	}
+	program, _, _ := strings.Cut(strings.TrimSuffix(glob, ":*"), " ")
+	if name := shell.ProgramName(program); name != "" && name[0] != '*' && !strings.Contains(program, "=") {
+		return name + glob[len(program):]
+	}
+	return strings.TrimPrefix(glob, "./")
+}
+
+func withoutQuotes(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, `"`, ""), "'", "")
+}
+
+// asPowerShell evens out the slashes of a command and its letter case, except in the short options of a program.
+func asPowerShell(command string) string {
+	words := strings.Split(strings.ReplaceAll(command, `\`, "/"), " ")
+	for i, word := range words {
+		if len(word) > len("-D") || !strings.HasPrefix(word, "-") {
+			words[i] = fold(strings.TrimPrefix(word, "./"))
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// These options take a value in most programs. Where they take none, as in make -n, they ask for a dry run.
+const valuedOptions = "-C -b -n --context --directory --filter --from --namespace --package --prefix --profile " +
+	"--project --with --workspace"
+
+// withoutOptions drops the options that stand between the words with which a glob begins, as in "gh pr -R a/b create".
+func withoutOptions(command, glob string) string {
+	wanted := strings.Fields(strings.TrimSuffix(glob, ":*"))
+	if len(wanted) < 2 || !strings.HasPrefix(command, wanted[0]+" ") {
+		return command
+	}
+	words := strings.Split(command, " ")
+	at := 1
+	if wanted[0] == "git" {
+		at = 2 // The walk of the line knows git's own options.
+	}
+	for ; at < min(len(wanted), len(words)) && wanted[at] != "*" && !isOption(wanted[at]); at++ {
+		words = slices.Delete(words, at, at+countOptions(words[at:], wanted[at]))
+	}
+	return strings.Join(words, " ")
+}
+
+// countOptions returns how many of some words come before the first operand. No list can have all the options that take
+// a value, so the word after any other is taken for one unless it is the operand that is wanted.
+func countOptions(words []string, wanted string) int {
+	before := ""
+	for i, word := range words {
+		mayBeValue := strings.HasPrefix(before, "-") && before != "--" && !strings.Contains(before, "=")
+		switch {
+		case word == "-m": // What follows is another program, or a message.
+			return i
+		case isOption(word), strings.HasPrefix(word, shell.UnknownPiece), phrase.Among(before, valuedOptions):
+		case !mayBeValue || matchStars(wanted, word):
+			return i
+		}
+		before = word
+	}
+	return 0
+}
+
+// isOption counts a toolchain of cargo and a variable of make too.
+func isOption(word string) bool {
+	return strings.IndexAny(word, "-+") == 0 || strings.Contains(word, "=")
+}
