@@ -165,28 +165,13 @@ func (r *Repository) Code() []Area {
 
 // Rest returns the top folders with the rest of each language, or of all sources, that some areas hold most of.
 func (r *Repository) Rest(areas []Area) []Area {
-	const most = 0.5
-	isHeld := make([]bool, len(r.files))
-	for _, area := range areas {
-		for _, id := range r.filesIn(area) {
-			isHeld[id] = true
-		}
-	}
 	var tops []Area
 	for _, files := range append(slices.Clip(r.byLanguage), r.inAnyLanguage) {
-		held := 0
-		for _, id := range files {
-			if isHeld[id] {
-				held++
-			}
-		}
-		if float64(held) < most*float64(len(files)) {
+		rest := r.outside(files, areas)
+		if len(rest)*2 > len(files) {
 			continue
 		}
-		for _, id := range files {
-			if isHeld[id] {
-				continue
-			}
+		for _, id := range rest {
 			top, _, isNested := strings.Cut(r.files[id].path, "/")
 			if isNested && top[0] != '.' && !slices.Contains(tops, Area{Folder: top}) {
 				tops = append(tops, Area{Folder: top})
