@@ -64,13 +64,14 @@ const valuedOptions = "-C -b -n --context --directory --filter --from --namespac
 
 // withoutOptions drops the options that stand between the words with which a glob begins, as in "gh pr -R a/b create".
 func withoutOptions(command, glob string) string {
-	wanted := strings.Fields(strings.TrimSuffix(glob, ":*"))
-	if len(wanted) < 2 || !strings.HasPrefix(command, wanted[0]+" ") {
+	program, _, _ := strings.Cut(glob, " ")
+	if typed, _, _ := strings.Cut(command, " "); typed != program {
 		return command
 	}
+	wanted := strings.Fields(strings.TrimSuffix(glob, ":*"))
 	words := strings.Split(command, " ")
 	at := 1
-	if wanted[0] == "git" {
+	if program == "git" {
 		at = 2 // The walk of the line knows git's own options.
 	}
 	for ; at < min(len(wanted), len(words)) && wanted[at] != "*" && !isOption(wanted[at]); at++ {
