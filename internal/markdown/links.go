@@ -13,12 +13,13 @@ const (
 	commentClose = "-->"
 )
 
-// Parts returns the file and the fragment of a link's destination, decoded. Both are empty if the file cannot be.
+// Parts returns the file and the fragment of a link's destination, decoded. Both are empty if the file cannot be,
+// and for a query alone, which asks a site for another view.
 func (l Link) Parts() (file, fragment string) {
 	file, fragment, _ = strings.Cut(l.Target, "#")
-	file, _, _ = strings.Cut(file, "?")
+	file, _, hasQuery := strings.Cut(file, "?")
 	file, err := url.PathUnescape(file)
-	if err != nil {
+	if err != nil || file == "" && hasQuery {
 		return "", ""
 	}
 	fragment, _ = url.PathUnescape(fragment)

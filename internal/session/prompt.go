@@ -19,14 +19,18 @@ type brief struct {
 // prompt sends the rules that a user's prompt calls for, which arrive before the model composes anything.
 func (s *step) prompt() {
 	c := s.context
-	// While calls are running, an earlier prompt may still be waiting for their end.
-	if c.transcript.newest != 0 && len(c.transcript.calls) == 0 {
-		c.dropRefused(s.now + 1)
-	}
 	for _, sighting := range s.Sightings {
 		c.see(sighting, s.moment())
 	}
 	s.sendAhead(s.Needs)
+}
+
+// followPrompt is for a prompt that no call parts from the one before it. While calls are running, both may be waiting
+// for their end.
+func (s *step) followPrompt() {
+	if t := s.context.transcript; t.newest != 0 && len(t.calls) == 0 {
+		s.context.dropRefused(s.now + 1)
+	}
 }
 
 // dropRefused takes back the rules that came with a prompt before some time, and that the transcript would show by

@@ -53,6 +53,9 @@ func Step(state State, event Event, tail events.Tail, now time.Time) (State, Rep
 
 func (s *step) answer() {
 	c := s.context
+	if s.Name == events.UserPromptSubmit && c.lastID != 0 {
+		s.followPrompt()
+	}
 	if s.ID != 0 {
 		c.lastID = s.ID
 		c.lastIDTime = s.now

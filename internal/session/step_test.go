@@ -110,6 +110,7 @@ func TestTriggers(t *testing.T) {
 		"no-batch +prompt:release result result":                "text",
 		"+answer:1 say:release later say:release":               "text", // both wait for a call
 		"+answer:1 say:release result | later +answer:2 commit": "text hold text",
+		"+prompt say:release list | later say:release commit":   "text", // the transcript does not grow
 		"say:release later +prompt commit":                      "text hold text",
 		"say:release later +prompt +sent +answer commit":        "text",
 		"say:release +prompt:release +sent result":              "text",

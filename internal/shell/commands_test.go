@@ -131,6 +131,7 @@ var powerShell = grammar{
 		`git commit NAME`, `& git 'commit' "NAME"`, `& "$HOME/git" -C . commit NAME`, `.\git commit NAME 2>$null`,
 		`$G = 'git'; & $g commit NAME`, `$x = git commit NAME`, "git `\n commit NAME", `"a $(git commit NAME) b"`,
 		`$o += git commit NAME`, `[string[]]$o = git commit NAME`,
+		`[Math]::Abs(1); git commit NAME; $o = 1`,
 		`Write-Output (git commit NAME)`, `git commit NAME | Out-Null`, `$env:A='x'; git commit NAME 'it''s; {'`,
 		"git commit NAME @'\nit's \"\ngit commit x\n'@", `Invoke-Expression 'git commit NAME'`, `bash -c 'git commit NAME'`,
 

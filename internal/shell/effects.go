@@ -52,7 +52,7 @@ func (e *collector) add(c command) {
 	e.GitBringsFiles = e.GitBringsFiles || c.bringsFiles()
 	files, kind := c.writtenOperands()
 	if kind == InPlace {
-		texts = []string{joinWords(c.words[1 : len(c.words)-len(files)])}
+		texts = []string{c.editScript(files)}
 	}
 	for _, file := range files {
 		if !file.namesFolder() {
@@ -71,6 +71,16 @@ func (e *collector) add(c command) {
 	case "git":
 		e.git(c)
 	}
+}
+
+// editScript returns the words of a command that edits some files in place, without the marks for a word's ends.
+func (c command) editScript(files []word) string {
+	isFile := map[word]bool{}
+	for _, file := range files {
+		isFile[file] = true
+	}
+	script := joinWords(slices.DeleteFunc(slices.Clone(c.words[1:]), func(w word) bool { return isFile[w] }))
+	return strings.ReplaceAll(script, `\b`, " ")
 }
 
 func (e *collector) addWrite(write Write) {

@@ -83,8 +83,9 @@ func (p *psReader) statements(f flow) {
 func (p *psReader) assignment() string {
 	p.skipBlanks()
 	start := p.rest
-	if p.take("[") != "" { // It is the variable's type.
-		p.takeUntil("$\n")
+	if p.take("[") != "" { // It may be the variable's type.
+		p.takeUntil("$:;( \n")
+		p.skipBlanks()
 	}
 	if p.take("$") != "" {
 		name := p.takeName()

@@ -113,11 +113,20 @@ func (s *Source) anchorOf(link markdown.Link) anchor {
 		target, _ := s.Resolve(filepath.Join(folder, file))
 		found.file = s.sources[target]
 	}
-	if found.file != nil {
-		spellings := found.file.anchorSpellings()
-		found.name = cmp.Or(spellings[found.name], spellings[markdown.AnchorKey(fragment)], found.name)
+	if found.file == nil {
+		return found
+	}
+	spellings := found.file.anchorSpellings()
+	meant := spellings[markdown.AnchorKey(fragment)]
+	if meant != "" && spellings[found.name] != found.name && !found.file.spellsOut(fragment) {
+		found.name = meant
 	}
 	return found
+}
+
+// spellsOut reports whether a tag in the file has this anchor, which then stays where the tag is.
+func (s *Source) spellsOut(fragment string) bool {
+	return strings.Contains(s.Markdown.Text, `="`+fragment+`"`) || strings.Contains(s.Markdown.Text, `='`+fragment+`'`)
 }
 
 // findAnchorSpellings returns the anchor of each heading by itself, and by the key that check accepts for it too.

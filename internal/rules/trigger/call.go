@@ -145,8 +145,9 @@ func (c Call) matches(argument string) bool {
 func (c Call) matchesShellWrite(argument string) bool {
 	names, isOnNames := strings.CutPrefix(argument, textInput+":")
 	fits := func(path string) bool { return !isOnNames && (argument == "*" || c.matchesPath(argument, path)) }
+	hasName := func(text string) bool { return isOnNames && holdsName(text, names) }
 	return slices.ContainsFunc(c.changed, fits) || slices.ContainsFunc(c.line.Writes, func(write shell.Write) bool {
-		return write.Composed() && (fits(write.Path) || isOnNames && holdsName(strings.Join(write.Texts, "\n"), names))
+		return write.Composed() && (fits(write.Path) || slices.ContainsFunc(write.Texts, hasName))
 	})
 }
 

@@ -50,31 +50,32 @@ func withoutQuotes(text string) string {
 // asPowerShell evens out the slashes of a command and its letter case, except in the short options of a program.
 func asPowerShell(command string) string {
 	words := strings.Split(strings.ReplaceAll(command, `\`, "/"), " ")
+	isCmdlet := strings.Contains(words[0], "-")
 	for i, word := range words {
-		if len(word) > len("-D") || !strings.HasPrefix(word, "-") {
+		if isCmdlet || len(word) > len("-D") || !strings.HasPrefix(word, "-") {
 			words[i] = fold(strings.TrimPrefix(word, "./"))
 		}
 	}
 	return strings.Join(words, " ")
 }
 
-// These options take a value in most programs. Where they take none, as in make -n, they ask for a dry run.
-const valuedOptions = "-C -b -n --context --directory --filter --from --namespace --package --prefix --profile " +
-	"--project --with --workspace"
+// These options take a value in every program that has them.
+const valuedOptions = "-C --directory --filter --from --namespace --package --prefix --profile --project --with"
 
 // withoutOptions drops the options that stand between the words with which a glob begins, as in "gh pr -R a/b create".
 func withoutOptions(command, glob string) string {
 	program, _, _ := strings.Cut(glob, " ")
-	if typed, _, _ := strings.Cut(command, " "); typed != program {
+	typed, _, _ := strings.Cut(command, " ")
+	if !matchStars(program, typed) {
 		return command
 	}
 	wanted := strings.Fields(strings.TrimSuffix(glob, ":*"))
 	words := strings.Split(command, " ")
 	at := 1
-	if program == "git" {
+	if typed == "git" {
 		at = 2 // The walk of the line knows git's own options.
 	}
-	for ; at < min(len(wanted), len(words)) && wanted[at] != "*" && !isOption(wanted[at]); at++ {
+	for ; at < min(len(wanted), len(words)) && wanted[at] != "*" && wanted[at][0] != '-'; at++ {
 		words = slices.Delete(words, at, at+countOptions(words[at:], wanted[at]))
 	}
 	return strings.Join(words, " ")
@@ -89,8 +90,10 @@ func countOptions(words []string, wanted string) int {
 		switch {
 		case word == "-m": // What follows is another program, or a message.
 			return i
-		case isOption(word), strings.HasPrefix(word, shell.UnknownPiece), phrase.Among(before, valuedOptions):
-		case !mayBeValue || matchStars(wanted, word):
+		case phrase.Among(before, valuedOptions):
+		case matchStars(wanted, word):
+			return i
+		case !mayBeValue && !isOption(word) && !strings.HasPrefix(word, shell.UnknownPiece):
 			return i
 		}
 		before = word

@@ -23,6 +23,7 @@ func Fault(written string) (cause, better string) {
 	tool, argument, ok := parse(written)
 	name := strings.TrimSpace(tool)
 	isKnown := func(known string) bool { return matchStars(name, known) }
+	literalStart, _, _ := cutStar(argument)
 	parts := Split([]string{written}, " ;|")
 	switch {
 	case strings.HasPrefix(written, "!"), strings.Contains(written, ")") && !strings.Contains(written, "("):
@@ -39,7 +40,7 @@ func Fault(written string) (cause, better string) {
 		return "is not Tool or Tool(pattern)", name + "(" + argument + ")"
 	case runsCommand(tool):
 		return commandFault(tool, argument)
-	case tool == "WebFetch" && !strings.Contains(argument, ":") && argument[0] != '*':
+	case tool == "WebFetch" && !strings.Contains(argument, ":") && strings.Contains(literalStart, "."):
 		host, _, _ := strings.Cut(argument, "/")
 		return "is no whole address", "WebFetch(domain:" + host + ")"
 	case strings.HasPrefix(name, "mcp__") && strings.ContainsAny(name, ":/."):
@@ -86,14 +87,14 @@ func commandFault(tool, glob string) (cause, better string) {
 	case holds(" > ", " >> ", " 2>"):
 		command, _, _ := strings.Cut(glob, ">")
 		return "has a redirection, which is no part of a command", calls(strings.TrimRight(command, " 2"))
-	case holds("*,", "*|"):
+	case holds("*, ", "*|"):
 		return "holds several patterns", calls(Split([]string{glob}, ",|")...)
-	case holds("{", "(") && len(choices) > 1:
+	case (holds("{") || holds("(") && holds("|")) && len(choices) > 1:
 		return "holds several patterns", calls(choices...)
 	case glob[0] == '^', tail == ".*" && phrase.Among(strings.Fields(glob)[0], "git gh npm docker"):
 		return "is a regular expression", calls(strings.TrimPrefix(head, "^") + " *")
-	case tail == " :*", tail == ": *" && !strings.Contains(head, " -"):
-		return "has a space beside its colon", calls(head + " *")
+	case tail == ": *" && !strings.Contains(head, " -"):
+		return "has a space after its colon", calls(head + " *")
 	}
 	return "", ""
 }

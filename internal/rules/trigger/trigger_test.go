@@ -32,7 +32,10 @@ func TestCalls(t *testing.T) {
 			[]string{"Bash(gh pr view create)", "Bash(gh pr --repo=a/b view create)", "Bash(gh pr -R a/b)"},
 		},
 		{"Bash(make deploy *)", []string{"Bash(make -j 4 A=b deploy)", "Bash(make -j deploy)"}, []string{"Bash(make -j a)"}},
-		{"Bash(make test*)", []string{"Bash(make -C tests test)"}, []string{"Bash(make -C tests a)", "Bash(make -n test)"}},
+		{"Bash(make test*)", []string{"Bash(make -C tests test)"}, []string{"Bash(make -C tests a)"}},
+		{"Bash(make V=* ship)", []string{"Bash(make -C a V=1 ship)"}, []string{"Bash(make -C a ship)"}},
+		{"Bash(*kubectl delete*)", []string{"Bash(kubectl -n a delete b)"}, []string{"Bash(kubectl -n a get delete)"}},
+		{"Bash(eslint *)", []string{"Bash(pnpm exec -w eslint)", "Bash(op run --env-file a eslint -- b)"}, nil},
 		{"Bash(uv run pytest *)", []string{"Bash(uv run --frozen pytest)"}, []string{"Bash(uv run --with pytest a)"}},
 		{"Bash(python a.py *)", []string{`PowerShell(python .\a.py)`}, []string{"Bash(python -m black a.py)"}},
 		{"Bash(npm test *)", []string{"Bash(direnv exec . npm test -- -u)", "Bash(dotenv -e a npm test -- -u)"}, nil},
@@ -72,6 +75,7 @@ func TestCalls(t *testing.T) {
 		{"Bash(DB=a/b make *)", []string{"Bash(DB=a/b make all)"}, []string{"Bash(make all)"}},
 		{`Bash(rm \*)`, []string{"Bash(rm '*')"}, []string{"Bash(rm a)"}},
 		{"PowerShell(Remove-Item *)", []string{"PowerShell(remove-item a)"}, []string{"Bash(Remove-Item a)"}},
+		{"PowerShell(Remove-Item -r *)", []string{"PowerShell(Remove-Item -R a)"}, nil},
 		{"Edit(src/**)", []string{"Edit(src/a.ts)", "Write(/p/src/b.ts)"}, []string{"Edit", "Edit(a.ts)", "Read(src/a)"}},
 		{
 			"Edit(text:localStorage, old_*)",
@@ -83,7 +87,7 @@ func TestCalls(t *testing.T) {
 			[]string{"Bash(echo x > a)", "Bash(cp a src/a)", "Bash(make > src/log)", "Bash(cat src/a)"},
 		},
 		{
-			"Edit(text:old_*)", []string{"Bash(echo old_a >> a)", "Bash(sed -i s/old_a/b/ a)"},
+			"Edit(text:old_*)", []string{"Bash(echo old_a >> a)", `Bash(sed -i a -e 's/\bold_a\b/b/')`},
 			[]string{"Bash(grep old_a a > b)", "Bash(grep old_a a; echo a > b)", "Bash(sed -i s/a/b/ old_a)"},
 		},
 		{"Read(~/notes/*.md)", []string{"Read(/home/notes/a.md)"}, []string{"Read(notes/a.md)"}},
@@ -166,10 +170,12 @@ func TestFault(t *testing.T) {
 
 		"Bash(a b:*, a c:*)": "Bash(a b:*), Bash(a c:*)", "Bash(a *|b *)": "Bash(a *), Bash(b *)",
 		"Bash(a (b|c) *)": "Bash(a b *), Bash(a c *)", "Bash(a {b,c})": "Bash(a b), Bash(a c)",
-		"Bash(^a b$)": "Bash(a b *)", "Bash(git commit.*)": "Bash(git commit *)", "Bash(a b :*)": "Bash(a b *)",
+		"Bash(^a b$)": "Bash(a b *)", "Bash(git commit.*)": "Bash(git commit *)", "Bash(lsof -i :*)": "",
 		"Bash(a b: *)": "Bash(a b *)", "WebFetch(example.com/*)": "WebFetch(domain:example.com)",
 		"mcp__a:b": "mcp__SERVER__TOOL", "Bash(cat .env.*)": "", "Bash(git add .*)": "", "Bash(cut -d, *)": "",
 		"Bash(find * {} +)": "", `Bash(jq "{a,b}" *)`: "", "Bash(a -m fix: *)": "", "WebFetch(https://example.com/*)": "",
+
+		"Bash(psql *INTO t (a,b)*)": "", "Bash(gh * --json *,body*)": "", "WebFetch(https*)": "",
 
 		"Bash(a *) Bash(b *)": "Bash(a *), Bash(b *)", "Bash(a); Agent": "Bash(a), Agent", "Edit|Write": "Edit, Write",
 		"mcp__a|mcp__b": "mcp__a, mcp__b", "mcp__github__.*": "mcp__github__*", `Bash(node -e "a(); Bash()")`: "",
