@@ -59,7 +59,7 @@ func asPowerShell(command string) string {
 	return strings.Join(words, " ")
 }
 
-// These options take a value in every program that has them.
+// These options take a value in nearly every program that has them.
 const valuedOptions = "-C --directory --filter --from --namespace --package --prefix --profile --project --with"
 
 // withoutOptions drops the options that stand between the words with which a glob begins, as in "gh pr -R a/b create".
