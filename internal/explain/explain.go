@@ -107,7 +107,10 @@ func (e *Explainer) target(question Question) (Target, error) {
 		}
 		target.Loads = e.loads("before ", e.LoadsForCall(call), call.Paths()...)
 		if cause, better := trigger.Fault(call.Tool); cause != "" {
-			target.doubt = fmt.Sprintf("%s %s. Did you mean %s?", call.Tool, cause, better)
+			target.doubt = fmt.Sprintf("%s %s.", call.Tool, cause)
+			if better != "" {
+				target.doubt += " Did you mean " + better + "?"
+			}
 		}
 	case Path:
 		return e.pathTarget(question.Text)
