@@ -34,14 +34,15 @@ func runTriggerBroken(p *lint.Pass) {
 	for _, s := range triggerHolders(p) {
 		for _, written := range s.Triggers.Before {
 			cause, better := trigger.Fault(written)
-			way := "Did you mean " + headers.Quote(better) + "?"
-			if better == "" {
-				way = "Take it out, and make the others narrower."
+			if cause == "" {
+				continue
 			}
-			if cause != "" {
-				p.Report(diag.Finding{Path: s.Path, Line: headerLine(s.Document, written), Key: written, Message: fmt.Sprintf(
-					"%s %s, so this trigger never fires. %s", display.Shorten(written, 100), cause, way)})
+			way := "Take it out, and make the others narrower."
+			if better != "" {
+				way = "Did you mean " + headers.Quote(better) + "?"
 			}
+			p.Report(diag.Finding{Path: s.Path, Line: headerLine(s.Document, written), Key: written, Message: fmt.Sprintf(
+				"%s %s, so this trigger never fires. %s", display.Shorten(written, 100), cause, way)})
 		}
 		keywords := s.Triggers.Keywords
 		if len(keywords) > 0 && strings.HasPrefix(keywords[0], "[") && !strings.Contains(keywords[0], "]") {
@@ -87,7 +88,7 @@ func reportUnreadKeys(p *lint.Pass, path string, document *rules.Document, field
 	for pair := range slices.Chunk(fields.Content, 2) {
 		written := pair[0].Value
 		for _, key := range []string{"before", "keywords"} {
-			finding := diag.Finding{Path: path, Line: headerLine(document, written+":"), Key: key}
+			finding := diag.Finding{Path: path, Key: key}
 			switch {
 			case len(written) > len(key)+1 || levenshtein.ComputeDistance(strings.ToLower(written), key) > 1:
 				continue
@@ -100,6 +101,7 @@ func reportUnreadKeys(p *lint.Pass, path string, document *rules.Document, field
 			default:
 				continue
 			}
+			finding.Line = headerLine(document, written+":")
 			p.Report(finding)
 		}
 	}

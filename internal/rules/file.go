@@ -91,9 +91,11 @@ func (f *File) IsRule() bool {
 }
 
 // MayTurnAgentsOff reports whether the file is of a kind that keeps an AGENTS.md from loading. AgentsOffBy tells if so.
-func (f *File) MayTurnAgentsOff() bool {
+func (f *File) MayTurnAgentsOff() bool { return f.Owner == Team && f.isNamedClaude() }
+
+func (f *File) isNamedClaude() bool {
 	_, name := fsys.Split(f.Name)
-	return f.Owner == Team && (name == "CLAUDE.md" || name == "CLAUDE.local.md")
+	return name == "CLAUDE.md" || name == "CLAUDE.local.md"
 }
 
 // LoadsOnlyForRead reports whether the host looks for the file after the Read tool alone, as for a nested AGENTS.md.

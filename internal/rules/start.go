@@ -94,9 +94,8 @@ func (s *scan) rivalFile(name string, from origin) {
 
 // isRuleNamedClaude finds a rule that the host, going by its name alone, takes for a reason to leave AGENTS.md out.
 func isRuleNamedClaude(file *File) bool {
-	_, name := fsys.Split(file.Name)
 	plain := file.ImportedBy == nil && !file.Scoped && file.Name == file.Path
-	return plain && (name == "CLAUDE.md" || name == "CLAUDE.local.md")
+	return plain && file.isNamedClaude()
 }
 
 func (s *scan) local(dir string) {

@@ -13,9 +13,11 @@ import (
 // commit message. Only a pattern with quotes, or with a star before a word, looks for words within an argument.
 func (c Call) matchesCommand(argument string) bool {
 	looksInside := strings.ContainsAny(argument, `"'`) || strings.Contains(strings.ReplaceAll(argument+" ", "* ", ""), "*")
-	glob := plainCommand(argument, c.home)
+	var glob string
 	if c.Tool == "PowerShell" {
 		glob = asPowerShell(plainCommand(strings.ReplaceAll(argument, `\`, "/"), c.home))
+	} else {
+		glob = plainCommand(argument, c.home)
 	}
 	return slices.ContainsFunc(c.commands, func(command string) bool {
 		if looksInside {

@@ -17,8 +17,8 @@ const hostTools = "Agent AskUserQuestion Bash CronCreate CronDelete CronList Edi
 	"Skill Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebFetch WebSearch " +
 	"Workflow Write"
 
-// Fault says why a trigger under before: never fires, and how it was most likely meant. Both are empty for a sound one,
-// and better is for one that cannot be respelled.
+// Fault says why a trigger under before: never fires, and how it was most likely meant. Both are empty for a sound one.
+// A negation has a cause but no better spelling.
 func Fault(written string) (cause, better string) {
 	tool, argument, ok := parse(written)
 	name := strings.TrimSpace(tool)
