@@ -23,7 +23,7 @@ func Path(root string) string { return filepath.Join(root, ".claude", "rulekeepe
 
 // Parse reads the text of a baseline, which errors call name.
 func Parse(text, name string) (*File, error) {
-	text = fsys.TrimBOM(text)
+	text = fsys.Decode(text)
 	placeOf := func(offset int) string { return fmt.Sprintf("%s:%d", name, 1+strings.Count(text[:offset], "\n")) }
 	if at := strings.Index("\n"+text, "\n<<<<<<<"); at >= 0 {
 		return nil, fmt.Errorf("%s: the baseline holds a merge conflict. "+

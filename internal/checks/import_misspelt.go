@@ -10,6 +10,7 @@ import (
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 )
@@ -65,7 +66,8 @@ func whyMisspelt(p *lint.Pass, from *rules.File, at int) (written, why string) {
 	}
 	// Within a sentence, @app/* is an alias, @types is a scope, and a folder of sources is only being named.
 	written = strings.TrimRight(words[0], ".,;:!?)]")
-	alone := len(words) == 1 && strings.Trim(text[strings.LastIndexByte(text[:at], '\n')+1:at], "-* \t"+fsys.BOM) == ""
+	lead := jstext.Trim(text[strings.LastIndexByte(text[:at], '\n')+1 : at])
+	alone := len(words) == 1 && strings.Trim(lead, "-* \t") == ""
 	folder, glob := doublestar.SplitPattern(written)
 	switch {
 	case importedType(p, from, written) == fsys.Folder &&

@@ -102,14 +102,14 @@ func keyLine(document *rules.Document) int {
 		nearTop               = 12
 		otherKeys phrase.List = "disable-model-invocation,user-invocable,allowed-tools,argument-hint"
 	)
-	offset := 0
-	text := document.Text()
+	offset := frontmatter.Top(document.Text())
+	text := document.Text()[offset:]
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
 	// A header in JSON or TOML, on one line or in a code fence has its keys anywhere, up to its first gap.
 	inAttempt := document.Header().Fields == nil && slices.ContainsFunc([]string{"---", "+++", "{", "```yaml"},
-		func(mark string) bool { return strings.HasPrefix(fsys.TrimBOM(text), mark) })
+		func(mark string) bool { return strings.HasPrefix(text, mark) })
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
@@ -121,7 +121,7 @@ func keyLine(document *rules.Document) int {
 		if inAttempt && strings.Contains(line, "description") {
 			return number
 		}
-		key, _, found := strings.Cut(fsys.TrimBOM(line), ":")
+		key, _, found := strings.Cut(line, ":")
 		isKey := key == "description" || document.Header().Fields == nil && otherKeys.Has(key)
 		if found && (isKey && (inHeader || !document.Markdown().InCodeBlock(offset)) ||
 			inHeader && isTypo(strings.ToLower(strings.Trim(key, " \t\"'")), "description")) {

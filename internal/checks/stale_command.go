@@ -103,7 +103,7 @@ func makeTargets(p *lint.Pass) []string {
 		if !isMakefile(name) {
 			continue
 		}
-		text := fsys.TrimBOM(p.TextAt(filepath.Join(p.Root, name)))
+		text := fsys.Decode(p.TextAt(filepath.Join(p.Root, name)))
 		for line := range strings.Lines(strings.NewReplacer("\\\n", " ", "\\\r\n", " ").Replace(text)) {
 			line, _, _ = strings.Cut(line, "#")
 			words := strings.Fields(line)

@@ -14,6 +14,7 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/order"
 	"rulekeeper/internal/slim"
@@ -108,7 +109,7 @@ func (a *acceptance) dropUnusedComments(ctx context.Context) error {
 
 // withoutComment joins the text around a comment. It keeps a blank line where only the comment parted two blocks.
 func withoutComment(head, tail string) string {
-	if fsys.TrimBOM(head) == "" || strings.HasSuffix(strings.ReplaceAll(head, "\r", ""), "\n\n") {
+	if jstext.Trim(head) == "" || strings.HasSuffix(strings.ReplaceAll(head, "\r", ""), "\n\n") {
 		tail = strings.TrimLeft(tail, "\r\n")
 	}
 	return head + tail

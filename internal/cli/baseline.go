@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"bytes"
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -61,16 +59,15 @@ func baselineCommand(in *invocation) *cobra.Command {
 	return command
 }
 
-// baselineChange keeps the line endings and the byte order mark that the file has.
+// baselineChange keeps the line endings and the encoding that the file has.
 func baselineChange(project *rules.Project, accepted baseline.File) (edit.Change, error) {
 	file := baseline.Path(project.Root)
 	if !project.Trusted(file) {
 		return edit.Change{}, fmt.Errorf("%s: a link leads outside the repository, so it is not written", project.Show(file))
 	}
 	before, err := edit.Read(file)
-	after := bytes.ReplaceAll(accepted.Encode(), []byte("\n"), []byte(edit.LineEnding(string(before))))
-	mark := before[:len(before)-len(fsys.TrimBOM(before))]
-	return edit.Change{Path: file, Before: before, After: slices.Concat(mark, after)}, err
+	after := strings.ReplaceAll(string(accepted.Encode()), "\n", edit.LineEnding(fsys.Decode(string(before))))
+	return edit.Change{Path: file, Before: before, After: fsys.EncodeLike(before, after)}, err
 }
 
 type baselineResult struct {

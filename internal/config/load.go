@@ -12,8 +12,6 @@ import (
 	"strings"
 	"syscall"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"gopkg.in/yaml.v3"
 
 	"rulekeeper/internal/diag"
@@ -84,6 +82,7 @@ func (d *decoder) parse(source fsys.Source) (root *yaml.Node, ok bool) {
 		d.report(1, "cannot read this file: %v.", cmp.Or(errors.Unwrap(err), err))
 		return nil, false
 	}
+	text = fsys.Decode(text)
 	docs, err := documents(text)
 	room := maxExpandedSize
 	switch {
@@ -146,7 +145,6 @@ func expand(node *yaml.Node, depth int, room *int) bool {
 // faultyLine finds the line at which a syntax error first appears. The library's own number is
 // missing for some errors, one too low for others, and often that of the enclosing block.
 func faultyLine(text string) int {
-	text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text) // UTF-16 cannot be cut into lines.
 	// The library describes an error in the first line differently, so that line is left empty.
 	lines := strings.SplitAfter("\n"+text, "\n")
 	errorUpTo := func(line int) string {

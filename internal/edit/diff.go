@@ -3,10 +3,12 @@ package edit
 import (
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rogpeppe/go-internal/diff"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/fsys"
 )
 
 // Diff shows the changes as a unified diff that is safe for a terminal. Paths inside base are relative to it.
@@ -25,11 +27,19 @@ func Diff(base string, changes ...Change) string {
 		if change.After == nil {
 			to = "/dev/null"
 		}
-		unified := diff.Diff(display.Line(from), change.Before, display.Line(to), change.After)
+		unified := diff.Diff(display.Line(from), legible(change.Before), display.Line(to), legible(change.After))
 		_, withoutCommand, _ := strings.Cut(string(unified), "\n")
 		all.WriteString(withoutCommand)
 	}
 	return display.Lines(all.String())
+}
+
+// legible leaves UTF-8 as it is, so that the diff can be applied.
+func legible(content []byte) []byte {
+	if utf8.Valid(content) {
+		return content
+	}
+	return []byte(fsys.Decode(string(content)))
 }
 
 // LineEnding returns the ending that most lines of text have: "\r\n" or "\n".

@@ -7,9 +7,9 @@ import (
 	"errors"
 	"io"
 
-	"github.com/tidwall/gjson"
+	"rulekeeper/internal/jstext"
 
-	"rulekeeper/internal/fsys"
+	"github.com/tidwall/gjson"
 )
 
 const (
@@ -36,7 +36,7 @@ func (a *Archive) Read(transcript io.Reader, visit func(*Entry) bool) (damaged i
 		var line []byte
 		var abridged bool
 		line, abridged, err = a.next()
-		line = bytes.TrimSpace(fsys.TrimBOM(line))
+		line = bytes.TrimFunc(line, jstext.IsSpace)
 		switch {
 		case len(line) == 0 && !abridged:
 		case !isObject(line):

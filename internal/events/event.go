@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
+	"rulekeeper/internal/jstext"
 
-	"rulekeeper/internal/fsys"
+	"github.com/tidwall/gjson"
 )
 
 // MaxSize is the largest event that is acted on.
@@ -62,7 +62,7 @@ func Read(input io.Reader) (Event, error) {
 		_, _ = io.Copy(io.Discard, input)
 		return Event{}, fmt.Errorf("the event is larger than %d MiB", MaxSize>>20)
 	}
-	raw := strings.TrimSpace(fsys.TrimBOM(string(data)))
+	raw := jstext.Trim(string(data))
 	if !strings.HasPrefix(raw, "{") || !strings.HasSuffix(raw, "}") {
 		return Event{}, errors.New("the event is not a JSON object")
 	}

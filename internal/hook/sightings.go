@@ -8,6 +8,7 @@ import (
 
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/session"
 )
@@ -97,8 +98,8 @@ func (h *handler) printedPiece(rule *rules.File, output string) []session.Sighti
 	var size, longestSize int // in bytes, since blank lines and fences fit anywhere
 	first := 1
 	rest := output
-	for i, line := range strings.Split(fsys.TrimBOM(rule.Text()), "\n") {
-		line = strings.TrimSpace(line)
+	for i, line := range strings.Split(rule.Text(), "\n") {
+		line = jstext.Trim(line)
 		if !strings.Contains(rest, line) {
 			first = i + 1
 			size = 0
@@ -126,7 +127,7 @@ func (h *handler) printedPiece(rule *rules.File, output string) []session.Sighti
 func holdsLines(output, text string) bool {
 	found := false
 	for line := range strings.Lines(text) {
-		_, output, found = strings.Cut(output, strings.TrimSpace(line))
+		_, output, found = strings.Cut(output, jstext.Trim(line))
 		if !found {
 			break
 		}
@@ -151,7 +152,7 @@ func (h *handler) got(claim session.Claim) bool {
 	lines := slices.Collect(strings.Lines(text))
 	last := min(claim.Lines.Last, len(lines))
 	first := min(max(claim.Lines.First-1, strings.Count(text[:rule.BodyOffset], "\n")), last)
-	return first == last || holdsLines(result, fsys.TrimBOM(strings.Join(lines[first:last], "")))
+	return first == last || holdsLines(result, strings.Join(lines[first:last], ""))
 }
 
 func (h *handler) sightingsOfWrites() []session.Sighting {

@@ -8,9 +8,6 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/fsys"
@@ -21,8 +18,6 @@ type File struct {
 	path     string
 	self     string
 	before   []byte
-	bom      string // The document leaves it out.
-	wide     bool   // It is UTF-16, which Windows PowerShell writes and the host reads.
 	read     string // It is the text as it was read.
 	doc      document
 	first    *original // It is set by a first install.
@@ -39,15 +34,9 @@ func Open(path, self string) (*File, error) {
 }
 
 func parse(path, self string, before []byte) (*File, error) {
-	f := &File{path: path, self: self, before: before, wide: bytes.HasPrefix(before, []byte("\xff\xfe"))}
-	text := string(before)
-	if f.wide {
-		text, _ = utf16().NewDecoder().String(text) // What is not valid does not come back the same, below.
-	}
-	f.read = fsys.TrimBOM(text)
-	f.bom = strings.TrimSuffix(text, f.read)
+	f := &File{path: path, self: self, before: before, read: fsys.Decode(string(before))}
 	f.doc.text = f.read
-	if strings.Contains(text, "\x00") || !bytes.Equal(f.content(), before) {
+	if strings.Contains(f.read, "\x00") || !bytes.Equal(f.content(), before) {
 		return nil, f.errorAt(0, "the file is in an encoding that cannot be read; save it as UTF-8")
 	}
 	if f.blank() {
@@ -65,36 +54,21 @@ func parse(path, self string, before []byte) (*File, error) {
 	return f, nil
 }
 
-func utf16() encoding.Encoding { return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM) }
-
 // content returns the document in the file's own encoding.
-func (f *File) content() []byte {
-	text := f.bom + f.doc.text
-	if f.wide {
-		text, _ = utf16().NewEncoder().String(text) // Any text can be written in UTF-16.
-	}
-	return []byte(text)
-}
+func (f *File) content() []byte { return fsys.EncodeLike(f.before, f.doc.text) }
 
-// Change returns the edit as text, for a diff.
+// Change returns the edit.
 func (f *File) Change() edit.Change {
-	change := edit.Change{Path: f.path}
-	if f.before != nil {
-		change.Before = []byte(f.bom + f.read)
-	}
+	change := edit.Change{Path: f.path, Before: f.before}
 	if !f.vanishes && (f.before != nil || f.doc.text != "") {
-		change.After = []byte(f.bom + f.doc.text)
+		change.After = f.content()
 	}
 	return change
 }
 
 // Save writes the edit.
 func (f *File) Save() error {
-	change := edit.Change{Path: f.path, Before: f.before}
-	if !f.vanishes {
-		change.After = f.content()
-	}
-	err := edit.Apply(change)
+	err := edit.Apply(f.Change())
 	if err == nil && f.first != nil {
 		f.first.save(f.path)
 	}

@@ -55,7 +55,7 @@ func randomSettings(random *rand.Rand) string {
 		text = ""
 	}
 	text = strings.ReplaceAll(text+pick("", "\n", "\n\n"), "\n", pick("\n", "\r\n"))
-	wide, _ := utf16().NewEncoder().String(fsys.BOM + text)
+	wide := string(fsys.EncodeLike([]byte("\xff\xfe"), text))
 	return pick(text, fsys.BOM+text, "\n"+text, wide)
 }
 

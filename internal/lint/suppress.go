@@ -40,7 +40,7 @@ func (p *Pass) readSuppressions(path string) []*Suppression {
 		comments = p.DocumentAt(path).Allows
 	} else if p.Trusted(path) {
 		text, _ := fsys.ReadFile(path, rules.MaxFileSize) // TextAt would keep all of a repository's source in memory.
-		comments = sourceComments(fsys.TrimBOM(text))
+		comments = sourceComments(fsys.Decode(text))
 	}
 	return ParseSuppressions(comments)
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
-
-	"rulekeeper/internal/fsys"
 )
 
 // blockTree is a text after the first phase of parsing, which finds the blocks and does not look inside them.
@@ -30,11 +28,10 @@ type blockTree struct {
 }
 
 func parseBlocks(text string, bodyOffset int) *blockTree {
-	body := fsys.TrimBOM(text[bodyOffset:])
 	b := &blockTree{
 		Source:       Source{Text: text, lineStarts: lineStarts(text)},
-		base:         len(text) - len(body),
-		source:       util.StringToReadOnlyBytes(body),
+		base:         bodyOffset,
+		source:       util.StringToReadOnlyBytes(text[bodyOffset:]),
 		fenceClosers: map[ast.Node]int{},
 	}
 	grammar.once.Do(buildGrammar)

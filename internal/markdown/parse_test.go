@@ -120,8 +120,8 @@ func TestParse(t *testing.T) {
 	}
 }
 
-func TestByteOrderMarkDoesNotHideAHeading(t *testing.T) {
-	if d := Parse("\ufeff# A", 0); len(d.Sections) != 1 || d.Slice(d.Sections[0].Range) != "# A" {
+func TestBodyMayBeginWithinALine(t *testing.T) {
+	if d := Parse("\ufeff# A", len("\ufeff")); len(d.Sections) != 1 || d.Slice(d.Sections[0].Range) != "# A" {
 		t.Errorf("got %+v", d.Sections)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/order"
 )
@@ -47,7 +47,7 @@ type landing struct {
 // separate ends the text with so many line breaks, so that what follows cannot run into it.
 func (d *draft) separate(breaks int) {
 	text := d.String()
-	if fsys.TrimBOM(text) == "" {
+	if jstext.Trim(text) == "" {
 		return
 	}
 	gap := text[len(strings.TrimRight(text, " \t\r\n")):]
@@ -63,7 +63,7 @@ func (d *draft) paragraph(text string) {
 // join prepares the end of the text for a piece that does not follow it in its source.
 func (d *draft) join(next pieceID) {
 	piece := next.piece()
-	if fsys.TrimBOM(d.String()) == "" && strings.HasPrefix(next.text(), "---") {
+	if jstext.Trim(d.String()) == "" && strings.HasPrefix(next.text(), "---") {
 		d.WriteString(d.ending) // On the first line it would open a header.
 	}
 	if d.last.Source == nil || d.last == next.parent() && piece.Kind != Row || piece.Kind == Heading {

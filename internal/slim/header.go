@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"rulekeeper/internal/checks/headers"
-	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules/frontmatter"
 )
 
@@ -44,9 +43,8 @@ func withKeys(text string, keys []key, ending string) string {
 	}
 	header := frontmatter.Read(text)
 	if header.End == 0 {
-		rest := fsys.TrimBOM(text)
 		fence := frontmatter.Fence + ending
-		return strings.TrimSuffix(text, rest) + fence + added + fence + ending + rest
+		return text[:header.BodyOffset] + fence + added + fence + ending + text[header.BodyOffset:]
 	}
 	isReplaced := false
 	for line := range strings.Lines(text[header.Start:header.End]) {

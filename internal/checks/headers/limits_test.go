@@ -81,7 +81,7 @@ func FuzzHeader(f *testing.F) {
 			t.Fatalf("the header is %d to %d and the body starts at %d, in %d bytes", h.Start, h.End, h.BodyOffset, len(text))
 		}
 		written := rules.Parse(text, tokens.New).Written
-		marked := frontmatter.Read(fsys.BOM + fsys.TrimBOM(text)).Scope().Written
+		marked := frontmatter.Read(fsys.BOM + text[frontmatter.Top(text):]).Scope().Written
 		if !slices.Equal(written, marked) {
 			t.Errorf("a byte order mark turns %q into %q", written, marked)
 		}

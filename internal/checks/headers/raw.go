@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules/frontmatter"
@@ -85,7 +84,7 @@ func linesToFence(text string, start int) []line {
 
 // readRaw finds the header. If the host finds a scope, the fences are the host's.
 func readRaw(text string, scoped bool) rawHeader {
-	h := rawHeader{text: text, top: len(text) - len(fsys.TrimBOM(text))}
+	h := rawHeader{text: text, top: frontmatter.Top(text)}
 	h.read(scoped)
 	if scoped || h.close.text == "" || h.meant.name != "" || h.alwaysApplies() {
 		return h

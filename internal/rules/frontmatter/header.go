@@ -38,10 +38,12 @@ func Read(text string) Header {
 	return found
 }
 
+// Top returns where an instruction file begins: after its byte order mark, if it has one.
+func Top(text string) int { return len(text) - len(strings.TrimPrefix(text, fsys.BOM)) }
+
 func locate(text string) Header {
-	body := fsys.TrimBOM(text)
-	none := Header{BodyOffset: len(text) - len(body)}
-	rest, opened := strings.CutPrefix(body, Fence)
+	none := Header{BodyOffset: Top(text)}
+	rest, opened := strings.CutPrefix(text[none.BodyOffset:], Fence)
 	if !opened {
 		return none
 	}
@@ -56,7 +58,7 @@ func locate(text string) Header {
 
 // HoldsHeader reports whether the start of a text has all of its header, or shows that there is none.
 func HoldsHeader(start string) bool {
-	return locate(start).End > 0 || start != "" && !strings.HasPrefix(fsys.TrimBOM(start), Fence)
+	return locate(start).End > 0 || start != "" && !strings.HasPrefix(start[Top(start):], Fence)
 }
 
 // HasTriggers reports whether a rule's or a skill's text has a trigger. Most headers need no parse for that.

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/encoding/unicode"
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/fsys"
@@ -223,10 +222,10 @@ func (s *Settings) extract(question string, file fsys.Node, pick func(whole gjso
 	}
 	return s.memo.Remember(question+":"+file.Real, file.Version, func() string {
 		text, err := s.tree.Source.Read(file.Real, maxSize)
-		if strings.HasPrefix(text, "\xff\xfe") { // The host reads the UTF-16 that Windows PowerShell writes.
-			text, _ = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().String(text)
+		if strings.HasPrefix(text, "\xfe\xff") { // Of UTF-16, the host reads only the kind that Windows writes.
+			return ""
 		}
-		text = cmp.Or(strings.TrimSpace(fsys.TrimBOM(text)), "{}")
+		text = cmp.Or(strings.TrimSpace(fsys.Decode(text)), "{}")
 		if err != nil || !json.Valid([]byte(text)) { // gjson.Valid has no limit on nesting, and can exhaust the stack.
 			return ""
 		}

@@ -87,9 +87,10 @@ func Read(editor *slim.Editor, from io.Reader) (*Plan, error) {
 	if len(text) > maxPlanSize {
 		return nil, fmt.Errorf("the plan is larger than %d MiB", maxPlanSize>>20)
 	}
+	text = []byte(fsys.Decode(string(text)))
 	// Other programs write an emoji in JSON as a pair of escapes, which YAML does not know.
 	var asJSON any
-	if json.Unmarshal(fsys.TrimBOM(text), &asJSON) == nil {
+	if json.Unmarshal(text, &asJSON) == nil {
 		text, _ = json.MarshalIndent(asJSON, "", " ") // What was just decoded can be encoded.
 	}
 	var head struct{ Version int }
