@@ -21,6 +21,26 @@ func (d *Document) Anchors() []string {
 	return anchors
 }
 
+// WrittenAnchors returns the names of the anchors that are spelt out, in a tag or as {#name} after a title.
+func (d *Document) WrittenAnchors() []Range {
+	var names []Range
+	for _, opener := range [...]string{" id=", " name=", "{#"} {
+		for _, rest, found := strings.Cut(d.Text, opener); found; _, rest, found = strings.Cut(rest, opener) {
+			rest = strings.TrimLeft(rest, `"'`)
+			start := len(d.Text) - len(rest)
+			length := strings.IndexAny(rest, "\"'>}\n")
+			if length < 0 {
+				break
+			}
+			if d.InProse(start) {
+				names = append(names, Range{Start: start, End: start + length})
+			}
+			rest = rest[length:]
+		}
+	}
+	return names
+}
+
 // AnchorKey returns what counts of an anchor or a title: its letters and digits. Sites spell the anchors of headings in
 // different ways, and the model reads none of them.
 func AnchorKey(text string) string {

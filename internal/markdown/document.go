@@ -96,6 +96,11 @@ func (d *Document) SectionAt(offset int) int {
 	return sort.Search(len(d.Sections), func(i int) bool { return d.Sections[i].Start > offset }) - 1
 }
 
+// startsLine counts the start of the body, which may follow a byte order mark.
+func (d *Document) startsLine(offset int) bool {
+	return offset == d.Preamble.Start || offset == d.LineAt(offset).Start
+}
+
 // InComment reports whether an offset lies in an HTML comment.
 func (d *Document) InComment(offset int) bool { return holds(d.Comments, offset) }
 

@@ -12,13 +12,13 @@ import (
 	"rulekeeper/internal/markdown"
 )
 
-// anchor is a heading as a link names it.
+// anchor is a place in a file as a link names it.
 type anchor struct {
 	file *Source
 	name string
 }
 
-// findAnchors returns the new place of each heading.
+// findAnchors returns the new place of each heading, and of each anchor that is spelt out.
 func (l *layout) findAnchors() map[anchor]anchor {
 	newNames := map[*draft][]string{}
 	for _, home := range l.drafts {
@@ -26,6 +26,11 @@ func (l *layout) findAnchors() map[anchor]anchor {
 	}
 	anchors := map[anchor]anchor{}
 	for _, source := range l.files {
+		for _, written := range source.Markdown.WrittenAnchors() {
+			name := strings.ToLower(source.Markdown.Slice(written))
+			home := l.homeOf(source.id(source.pieceAt(written.Start)))
+			anchors[anchor{file: source, name: name}] = anchor{file: home.source, name: name}
+		}
 		for i, name := range source.Markdown.Anchors() {
 			id := source.id(source.pieceAt(source.Markdown.Sections[i].Start))
 			home := l.homeOf(id)
@@ -118,21 +123,20 @@ func (s *Source) anchorOf(link markdown.Link) anchor {
 	}
 	spellings := found.file.anchorSpellings()
 	meant := spellings[markdown.AnchorKey(fragment)]
-	if meant != "" && spellings[found.name] != found.name && !found.file.spellsOut(fragment) {
+	if meant != "" && spellings[found.name] != found.name {
 		found.name = meant
 	}
 	return found
 }
 
-// spellsOut reports whether a tag in the file has this anchor, which then stays where the tag is.
-func (s *Source) spellsOut(fragment string) bool {
-	return strings.Contains(s.Markdown.Text, `="`+fragment+`"`) || strings.Contains(s.Markdown.Text, `='`+fragment+`'`)
-}
-
-// findAnchorSpellings returns the anchor of each heading by itself, and by the key that check accepts for it too.
+// findAnchorSpellings returns each anchor by itself, and by the key that check accepts for it too.
 func (s *Source) findAnchorSpellings() map[string]string {
 	spellings := map[string]string{}
-	for _, name := range s.Markdown.Anchors() {
+	names := s.Markdown.Anchors()
+	for _, written := range s.Markdown.WrittenAnchors() {
+		names = append(names, strings.ToLower(s.Markdown.Slice(written)))
+	}
+	for _, name := range names {
 		spellings[name] = name
 		if key := markdown.AnchorKey(name); key != "" {
 			spellings[key] = cmp.Or(spellings[key], name)

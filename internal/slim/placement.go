@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -91,22 +90,12 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 // keepTagsTogether leaves both tags of a pair such as <details> and </details> in their file, unless they go to one
 // place. Without its closing tag, the opening one would take in all the text after it.
 func (p *placement) keepTagsTogether(source *Source) {
-	d := source.Markdown
-	tag := regexp.MustCompile(`(?m)<(/?)([A-Za-z][\w-]*)(?: [^<>]*)?>[ \t\r]*$`) // With a ^ it would be far slower.
-	open := map[string][]pieceID{}
-	for _, match := range tag.FindAllStringSubmatchIndex(d.Text, -1) {
-		id := source.id(source.pieceAt(match[0]))
-		name := d.Text[match[4]:match[5]]
-		switch last := len(open[name]) - 1; {
-		case d.LineAt(match[0]).Start != match[0] || !d.InProse(match[0]):
-		case match[2] == match[3]:
-			open[name] = append(open[name], id)
-		case last >= 0:
-			if opening := open[name][last]; p.placeOf(opening) != p.placeOf(id) {
-				delete(p.targets, opening)
-				delete(p.targets, id)
-			}
-			open[name] = open[name][:last]
+	for _, pair := range source.Markdown.TagPairs() {
+		opening := source.id(source.pieceAt(pair.Open))
+		closing := source.id(source.pieceAt(pair.Close))
+		if p.placeOf(opening) != p.placeOf(closing) {
+			delete(p.targets, opening)
+			delete(p.targets, closing)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package slim
 
 import (
-	"regexp"
 	"strings"
 
 	"rulekeeper/internal/markdown"
@@ -24,50 +23,11 @@ func (s *Source) findReferences() {
 		at := markdown.Range{Start: use.Offset, End: use.Offset + 1}
 		s.references = append(s.references, reference{Range: at, definition: lines, meaning: link.Range})
 	}
-	s.findFootnotes()
+	for _, note := range d.Footnotes() {
+		use := reference{Range: note.Range, definition: note.Definition, meaning: note.Definition}
+		s.references = append(s.references, use)
+	}
 	order.Sort(s.references, func(a, b reference) int { return a.Start - b.Start })
-}
-
-// findFootnotes reads [^label], which CommonMark takes for plain text.
-func (s *Source) findFootnotes() {
-	d := s.Markdown
-	definitions := map[string]markdown.Range{}
-	var uses []markdown.Range
-	for _, match := range regexp.MustCompile(`\[\^[^\[\]\s]+\]`).FindAllStringIndex(d.Text, -1) {
-		at := match[0]
-		label := markdown.Range{Start: at, End: match[1]}
-		switch {
-		case !d.InProse(at):
-		case at == d.LineAt(at).Start && strings.HasPrefix(d.Text[label.End:], ":"):
-			definitions[strings.ToLower(d.Slice(label))] = s.footnoteAt(at)
-		default:
-			uses = append(uses, label)
-		}
-	}
-	for _, use := range uses {
-		if lines, ok := definitions[strings.ToLower(d.Slice(use))]; ok {
-			s.references = append(s.references, reference{Range: use, definition: lines, meaning: lines})
-		}
-	}
-}
-
-// footnoteAt returns a footnote's lines: the rest of its paragraph and the indented ones after it, up to the next.
-func (s *Source) footnoteAt(start int) markdown.Range {
-	d := s.Markdown
-	lines := d.LineAt(start)
-	block, _ := markdown.At(d.Blocks, start)
-	for line := range d.Lines(markdown.Range{Start: lines.End, End: len(d.Text)}) {
-		text := d.Slice(line)
-		if strings.TrimSpace(text) == "" {
-			continue
-		}
-		indented := strings.HasPrefix(text, "    ") || strings.HasPrefix(text, "\t")
-		if strings.HasPrefix(text, "[^") || line.Start >= block.End && !indented {
-			break
-		}
-		lines.End = line.End
-	}
-	return lines
 }
 
 // copyDefinitions repeats the definitions that a piece uses and that do not land in the same file.

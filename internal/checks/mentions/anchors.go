@@ -32,12 +32,8 @@ func AnchorsOf(d *markdown.Document) *Anchors {
 			a.letters[markdown.AnchorKey(title)] = true
 		}
 	}
-	// An anchor may also be written out, in a tag or after a title.
-	for _, opener := range [...]string{"id=", "name=", "{#"} {
-		for _, rest := range strings.Split(d.Text, opener)[1:] {
-			rest = strings.TrimLeft(rest, `"'`)
-			a.letters[markdown.AnchorKey(rest[:strings.IndexAny(rest+">", "\"'>}\n")])] = true
-		}
+	for _, anchor := range d.WrittenAnchors() {
+		a.letters[markdown.AnchorKey(d.Slice(anchor))] = true
 	}
 	return a
 }
