@@ -21,6 +21,12 @@ var doubleLoad = &lint.Check{
 	Advice: "It is paid for twice, and the copies drift apart. Keep it in the file that loads wherever it is needed.",
 	Needs:  lint.Text | lint.Neighbours,
 	Run:    runDoubleLoad,
+	Excuse: func(found lint.Moved) string {
+		if found.IsDividedFrom(found.Key) {
+			return "each part of a divided text needs its introduction"
+		}
+		return ""
+	},
 }
 
 const (

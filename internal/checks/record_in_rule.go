@@ -22,8 +22,18 @@ var recordInRule = &lint.Check{
 		"too, and is only advice where it is most of a scoped rule.",
 	Advice: "A record says what exists or what was done. It only grows, and a task needs a line of it at most. " +
 		"`rulekeeper move` puts it in a document, and leaves a pointer that says to search it.",
-	Needs: lint.Text,
-	Run:   runRecordInRule,
+	Needs:   lint.Text,
+	Run:     runRecordInRule,
+	Shrinks: "move a record to a document.",
+	Excuse: func(found lint.Moved) string {
+		switch {
+		case found.Key == "" && found.Gained && found.Created && found.Proposed:
+			return "these entries give orders, which a document would bring too late"
+		case found.Key == "row" && !found.SucceedsOne(): // Only a file's largest row is named, so its parts bring up more.
+			return "this row was not reported where it stood before"
+		}
+		return ""
+	},
 }
 
 // These count tokens, but for the percentage.

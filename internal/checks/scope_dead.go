@@ -27,6 +27,12 @@ var scopeDead = &lint.Check{
 		"nearest folder.",
 	Needs: lint.Text | lint.Listing,
 	Run:   runScopeDead,
+	Excuse: func(found lint.Moved) string {
+		if found.Gained && found.Proposed {
+			return "the repository has no such file yet"
+		}
+		return ""
+	},
 }
 
 func runScopeDead(p *lint.Pass) {

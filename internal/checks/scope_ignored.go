@@ -15,8 +15,9 @@ var scopeIgnored = &lint.Check{
 	Advice: "Claude Code reads only `paths:`, in a header that starts on the first line, and drops the whole header " +
 		"without a word if one line of it is not valid YAML. `rulekeeper fix` repairs what has one reading. For " +
 		"another tool's key, such as `globs:`, it adds `paths:` and keeps that key.",
-	Fixes: true,
-	Run:   reportHeaderFaults,
+	Fixes:   true,
+	Run:     reportHeaderFaults,
+	Shrinks: "repair a header whose scope Claude Code ignores.",
 }
 
 // reportHeaderFaults reports what the header linter has for the running check.

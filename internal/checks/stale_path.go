@@ -27,6 +27,12 @@ var stalePath = &lint.Check{
 	Needs:    lint.Text,
 	Fallback: true,
 	Run:      runStalePath,
+	Excuse: func(found lint.Moved) string {
+		if found.Gained && found.IsNew() {
+			return "only this rule's scope makes one of its names look like a path"
+		}
+		return ""
+	},
 }
 
 const (

@@ -10,8 +10,11 @@ import (
 	"rulekeeper/internal/rules"
 )
 
+// Suppression is the id of the check that finds a comment which allows nothing.
+const Suppression = "suppression"
+
 var suppression = &lint.Check{
-	ID:    "suppression",
+	ID:    Suppression,
 	Level: diag.Warning,
 	Trigger: "A suppression names no known check, gives no reason, stands where it has no effect, or suppresses " +
 		"nothing.",

@@ -23,9 +23,10 @@ var triggerAtStart = &lint.Check{
 	Trigger: "A rule has `before:` or `keywords:` but no `paths:`, so it still loads at every start.",
 	Advice: "Claude Code ignores both keys, and only `paths:` keeps a rule out of the start. A rule that is about " +
 		"no file names itself there. `rulekeeper fix` adds that line.",
-	Needs: lint.Text,
-	Fixes: true,
-	Run:   runTriggerAtStart,
+	Needs:   lint.Text,
+	Fixes:   true,
+	Run:     runTriggerAtStart,
+	Shrinks: "keep a rule that has a trigger out of the start.",
 }
 
 func runTriggerAtStart(p *lint.Pass) {

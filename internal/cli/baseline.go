@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"path"
 	"path/filepath"
 	"strings"
@@ -12,11 +11,10 @@ import (
 	"rulekeeper/internal/checks"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
-	"rulekeeper/internal/edit"
 	"rulekeeper/internal/formats"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/lint"
 )
 
 func baselineCommand(in *invocation) *cobra.Command {
@@ -40,7 +38,7 @@ func baselineCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		change, err := baselineChange(project.Project, accepted.File)
+		change, err := lint.BaselineChange(project.Project, accepted.File)
 		if err != nil {
 			return err
 		}
@@ -57,17 +55,6 @@ func baselineCommand(in *invocation) *cobra.Command {
 		}, len(accepted.Findings) > 0)
 	}
 	return command
-}
-
-// baselineChange keeps the line endings and the encoding that the file has.
-func baselineChange(project *rules.Project, accepted baseline.File) (edit.Change, error) {
-	file := baseline.Path(project.Root)
-	if !project.Trusted(file) {
-		return edit.Change{}, fmt.Errorf("%s: a link leads outside the repository, so it is not written", project.Show(file))
-	}
-	before, err := edit.Read(file)
-	after := strings.ReplaceAll(string(accepted.Encode()), "\n", edit.LineEnding(fsys.Decode(string(before))))
-	return edit.Change{Path: file, Before: before, After: fsys.EncodeLike(before, after)}, err
 }
 
 type baselineResult struct {

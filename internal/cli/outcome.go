@@ -13,6 +13,7 @@ import (
 	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
+	"rulekeeper/internal/slim/accepted"
 	"rulekeeper/internal/slim/planner"
 )
 
@@ -82,7 +83,8 @@ func carryOut(ctx context.Context, out *output, editor *slim.Editor, plan *plann
 	result.Unreached = unreached
 	result.refused = how.needsReach && plan.IsWhole() && len(result.Unreached) > 0
 	if backups := how.outcome.Backups; len(backups) > 0 && (how.dry || how.apply && !result.refused) {
-		edits, err := followAccepted(ctx, editor, how, plan.IsWhole())
+		prepared := accepted.Plan{Outcome: how.outcome, Whole: plan.IsWhole(), Proposed: how.proposed}
+		edits, err := accepted.Follow(ctx, editor, prepared)
 		if err == nil && !how.dry {
 			err = edit.Apply(slices.Concat(backups, edits)...)
 		}

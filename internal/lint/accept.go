@@ -14,6 +14,7 @@ import (
 	"rulekeeper/internal/baseline"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/edit"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 )
@@ -140,4 +141,15 @@ func (l List) Entry(project *rules.Project, finding diag.Finding) baseline.Entry
 	return baseline.Entry{
 		Check: finding.Check, Path: storable(path), Key: storable(key), Size: finding.Size, From: storable(launch),
 	}
+}
+
+// BaselineChange returns the edit that stores a baseline, with the line endings and the encoding that its file has.
+func BaselineChange(project *rules.Project, accepted baseline.File) (edit.Change, error) {
+	file := baseline.Path(project.Root)
+	if !project.Trusted(file) {
+		return edit.Change{}, fmt.Errorf("%s: a link leads outside the repository, so it is not written", project.Show(file))
+	}
+	before, err := edit.Read(file)
+	after := strings.ReplaceAll(string(accepted.Encode()), "\n", edit.LineEnding(fsys.Decode(string(before))))
+	return edit.Change{Path: file, Before: before, After: fsys.EncodeLike(before, after)}, err
 }

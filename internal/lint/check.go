@@ -28,6 +28,10 @@ type Check struct {
 	Fixes bool
 	// Timely says that its advice is worth giving unasked, while the file is being written.
 	Timely bool
+	// Shrinks says in the imperative what a finding's command does, where that makes the start smaller.
+	Shrinks string
+	// Excuse returns the reason to allow a finding that slimming has brought up, or "" if it should be reported.
+	Excuse func(Moved) string
 }
 
 // Needs is what a check looks at, beyond the model of the selected files.

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"rulekeeper/internal/checks"
-	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/cost"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
@@ -38,9 +37,7 @@ type Slimmed struct {
 // addRepairs takes from check the commands that take a start file, or its largest record, out of the start.
 func (r *Report) addRepairs(ctx context.Context, project *workspace.Workspace, listing lint.Lister) {
 	runner := checks.On(project.Project, project.Config)
-	runner.Checks = slices.DeleteFunc(runner.Checks, func(check *lint.Check) bool {
-		return !slices.Contains([]string{headers.ScopeIgnored, "trigger-at-start", "record-in-rule"}, check.ID)
-	})
+	runner.Checks = slices.DeleteFunc(runner.Checks, func(check *lint.Check) bool { return check.Shrinks == "" })
 	paths := []string{}
 	for _, file := range project.Start {
 		paths = append(paths, file.Path)
@@ -65,9 +62,10 @@ func (r *Report) stepFor(project *rules.Project, finding diag.Finding) Step {
 		return Step{}
 	}
 	path := project.Show(file.Path)
-	step := Step{Tokens: file.Tokens, Command: finding.CommandLine(), file: file}
+	check, _ := checks.All().Find(finding.Check) // The finding comes from one of them.
+	step := Step{Tokens: file.Tokens, What: check.Shrinks, Command: finding.CommandLine(), file: file}
 	switch {
-	case finding.Check == "record-in-rule":
+	case !check.Fixes: // Its command moves one section.
 		at := slices.IndexFunc(r.Sections, func(s Section) bool { return s.Path == path && s.Line == finding.Line })
 		if at < 0 || !slices.Contains(finding.Command, "--to") {
 			return Step{}
@@ -79,10 +77,6 @@ func (r *Report) stepFor(project *rules.Project, finding diag.Finding) Step {
 	case step.Command == "":
 		step.What = "repair a header by hand. " + finding.Cause + "."
 		step.Command = display.Program(r.Folder) + " check " + display.PathWord(path)
-	case finding.Check == headers.ScopeIgnored:
-		step.What = "repair a header whose scope Claude Code ignores."
-	default:
-		step.What = "keep a rule that has a trigger out of the start."
 	}
 	return step
 }

@@ -95,6 +95,16 @@ func TestAPieceTakesAlongWhatGivesItMeaning(t *testing.T) {
 	}
 }
 
+// Brackets are plain text until a file defines a label, and then each may open a link.
+func TestTheProofRefusesATextWhoseLinksCannotBeFound(t *testing.T) {
+	text := "Kept.\n\nMOVE " + strings.Repeat("[", 500) + "\n"
+	e := editorAt(t, cases.Dir(t, map[string]string{"CLAUDE.md": text, "n.md": "[a]: a.md\n"}))
+	_, err := e.Prepare(t.Context(), Plan{Steps: []Step{stepOf(t, e, "CLAUDE.md", "MOVE", "n.md")}})
+	if err == nil || !strings.Contains(err.Error(), "n.md would nest too deeply") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
 // The layout makes none of these mistakes, so each is made here, in the text that the proof reads.
 func TestTheProofRefusesAFaultyLayout(t *testing.T) {
 	const text = "## Kept\n\n## Staging\n\nNever:\n\n- drop it\n\nSee [it][a].\n\n[a]: a.md\n"

@@ -14,9 +14,6 @@ func (l *layout) prove() error {
 	found := map[pieceID]bool{}
 	for _, source := range l.files {
 		home := l.drafts[source]
-		if home.after.Markdown.Partial {
-			return fmt.Errorf("%s would nest too deeply; choose a new file", source.Name())
-		}
 		if to := l.byFile[source]; to != nil && to.Skill != nil {
 			if err := l.checkSkill(to); err != nil {
 				return err
@@ -33,6 +30,10 @@ func (l *layout) prove() error {
 			for id := at.pieceID; id.index >= 0; id = id.parent() {
 				found[id] = true
 			}
+		}
+		if home.after.Markdown.Partial {
+			return fmt.Errorf("%s would nest too deeply, or have too many unmatched brackets for its links to be found; "+
+				"choose a new file", source.Name())
 		}
 	}
 	for _, source := range l.files {
