@@ -15,6 +15,7 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/makefile"
 )
 
 var staleCommand = &lint.Check{
@@ -98,38 +99,28 @@ func packageScripts(p *lint.Pass) []string {
 
 // makeTargets returns a glob for each target of all makefiles, or nil if they may have targets that cannot be read.
 func makeTargets(p *lint.Pass) []string {
+	isUnknown := func(included string) bool {
+		return !strings.Contains(included, ".env") && !slices.ContainsFunc(p.Listed(), func(name string) bool {
+			return isMakefile(name) && doublestar.MatchUnvalidated(path.Base(included), path.Base(name))
+		})
+	}
 	var targets []string
 	for _, name := range p.Listed() {
 		if !isMakefile(name) {
 			continue
 		}
-		text := fsys.Decode(p.TextAt(filepath.Join(p.Root, name)))
-		for line := range strings.Lines(strings.NewReplacer("\\\n", " ", "\\\r\n", " ").Replace(text)) {
-			line, _, _ = strings.Cut(line, "#")
-			words := strings.Fields(line)
-			if len(words) == 0 || line[0] == '\t' {
-				continue
-			}
-			if strings.HasSuffix(words[0], "include") && slices.ContainsFunc(words[1:], func(included string) bool {
-				return !strings.Contains(included, ".env") && !slices.ContainsFunc(p.Listed(), func(name string) bool {
-					return isMakefile(name) && doublestar.MatchUnvalidated(path.Base(included), path.Base(name))
-				})
-			}) {
-				return nil
-			}
-			names, rest, isRule := strings.Cut(line, ":")
-			if !isRule || strings.Contains(names, "=") || strings.HasPrefix(rest, "=") {
-				continue
-			}
-			for target := range strings.FieldsSeq(names) {
+		file := makefile.Parse(p.TextAt(filepath.Join(p.Root, name)))
+		if slices.ContainsFunc(file.Includes, isUnknown) {
+			return nil
+		}
+		for _, rule := range file.Rules {
+			for _, target := range rule.Targets {
 				// What a variable or a pattern stands for is left open.
 				if at := strings.IndexAny(target, "$%"); at >= 0 {
 					target = target[:at] + "*" + target[strings.LastIndexAny(target, "$%)}")+1:]
 				}
 				targets = append(targets, target)
 			}
-			// A target may have a colon in it, as in test\:unit.
-			targets = append(targets, strings.TrimSuffix(strings.ReplaceAll(words[0], `\`, ""), ":"))
 		}
 	}
 	return targets

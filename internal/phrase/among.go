@@ -2,7 +2,7 @@ package phrase
 
 import "strings"
 
-// Among reports whether name is in a list that is separated by spaces.
+// Among reports whether the name of a program, an option or a folder is in a list that is separated by spaces.
 func Among(name, list string) bool {
 	if !strings.Contains(list, name) {
 		return false

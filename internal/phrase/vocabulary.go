@@ -105,3 +105,10 @@ const (
 	Everyday  List = "the,a,an,and,or,to,of,in,on,for,with,is,it,this,that,i,you,we,please,*"
 	OtherTool List = "codex,cursor,copilot,gemini,opencode,aider,windsurf,jules,warp"
 )
+
+// What tells a map of the rules from a list of links, in the heading and the sentence above it.
+const (
+	FurtherReading List = "further,more,see also,related,reference*,resources,links,background,additional," +
+		"other,deeper,details,documentation,docs,参考,参照,相关,関連,참고,siehe auch,weitere*,voir aussi,véase,ver también"
+	IndexLead List = "before,first,when,whenever,index,map,scope*"
+)

@@ -136,9 +136,6 @@ func (f tableFinder) own(file *rules.File, rows []markdown.Range) (Table, bool) 
 	return table, isMap && (givesScopes || !isFurtherReading(text, rows[0].Start, table))
 }
 
-const furtherReading phrase.List = "further,more,see also,related,reference*,resources,links,background,additional," +
-	"other,deeper,details,documentation,docs,参考,参照,相关,関連,참고,siehe auch,weitere*,voir aussi,véase,ver también"
-
 // isFurtherReading goes by the heading and the sentence above the rows, and by other documents among them.
 func isFurtherReading(text *markdown.Document, start int, table Table) bool {
 	above := strings.TrimSpace(text.Text[:start])
@@ -152,8 +149,8 @@ func isFurtherReading(text *markdown.Document, start int, table Table) bool {
 			documents++
 		}
 	}
-	isIndex := phrase.List("before,first,when,whenever,index,map,scope*").In(lead)
-	return !isIndex && (furtherReading.In(lead) || documents*4 >= len(table.Rows))
+	isIndex := phrase.IndexLead.In(lead)
+	return !isIndex && (phrase.FurtherReading.In(lead) || documents*4 >= len(table.Rows))
 }
 
 // markdownNames returns the words of a line that name a Markdown file.

@@ -86,7 +86,7 @@ func (r *Repository) Kinds(text string) []Area {
 			areas = Union(areas, Area{Folder: ".", Name: "README.md", Flat: true})
 		}
 	}
-	if phrase.List("docker compose,docker-compose,compose file*,composes").In(text) {
+	if phrase.Composing.In(text) {
 		areas = Union(areas, Area{Folder: ".", Name: "docker-compose*"})
 	}
 	return areas

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rulekeeper/internal/makefile"
 	"rulekeeper/internal/phrase"
 )
 
@@ -17,17 +18,16 @@ type Recipe struct {
 }
 
 // Recipes returns those of a Makefile and of a package.json.
-func Recipes(makefile, manifest string) []Recipe {
+func Recipes(rules, manifest string) []Recipe {
 	var recipes []Recipe
-	for line := range strings.Lines(makefile) {
-		target, needs, isRule := strings.Cut(line, ":")
-		if isRule && isPlainWord(target) && !strings.HasPrefix(needs, "=") {
-			needs, _, _ = strings.Cut(needs, "#")
-			text := strings.Join(append([]string{""}, strings.Fields(needs)...), "\nmake ") + "\n"
+	for _, rule := range makefile.Parse(rules).Rules {
+		text := strings.ReplaceAll(rule.Commands, "$(MAKE)", "make")
+		for _, need := range rule.Needs {
+			text += "\nmake " + need
+		}
+		for _, target := range slices.DeleteFunc(rule.Targets, func(name string) bool { return !isPlainWord(name) }) {
 			call := "make " + target
 			recipes = append(recipes, Recipe{call: call, text: text, triggers: []string{"Bash(" + call + " *)"}})
-		} else if len(recipes) > 0 && strings.HasPrefix(line, "\t") {
-			recipes[len(recipes)-1].text += strings.ReplaceAll(line, "$(MAKE)", "make")
 		}
 	}
 	for name, script := range gjson.Get(manifest, "scripts").ForEach {

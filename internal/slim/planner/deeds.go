@@ -55,13 +55,13 @@ func plainCalls(words string) []string {
 	if phrase.AtCommit.InLower(words) {
 		calls = append(calls, commitCall)
 	}
-	if phrase.List("ssh,scp,rsync*").InLower(words) {
+	if phrase.Connecting.InLower(words) {
 		calls = append(calls, remoteCalls()...)
 	}
-	if phrase.List("destructive git").InLower(words) {
+	if phrase.Discarding.InLower(words) {
 		calls = append(calls, "Bash(git reset *)", "Bash(git clean *)", "Bash(git checkout *)", "Bash(git restore *)")
 	}
-	if phrase.List("rebas*,merge conflict*").InLower(words) {
+	if phrase.Rebasing.InLower(words) {
 		calls = append(calls, "Bash(git rebase *)", "Bash(git pull *)", "Bash(git merge *)")
 	}
 	return calls
@@ -69,7 +69,7 @@ func plainCalls(words string) []string {
 
 // callsOfRareDeeds returns the calls of the deeds in a sentence that few tasks do, so that a trigger costs little.
 func callsOfRareDeeds(words string, clues evidence.Clues) []string {
-	if len(clues.Names) > 1 && !phrase.List("no merg*,merge to main,merge into main").InLower(words) {
+	if len(clues.Names) > 1 && !phrase.MergingBranches.InLower(words) {
 		return nil // Code is merged and released too.
 	}
 	return slices.DeleteFunc(callsOfDeeds(words), func(call string) bool {
@@ -100,7 +100,7 @@ func forbiddenCalls(barred []string, words string, clues evidence.Clues) []strin
 			calls = union(calls, []string{pushCall})
 		}
 	}
-	if phrase.Forbidding.InLower(words) || opensWith(words, "no,before") {
+	if phrase.Forbidding.InLower(words) || opensWith(words, phrase.Barring) {
 		calls = union(calls, callsOfRareDeeds(words, clues))
 	}
 	return calls

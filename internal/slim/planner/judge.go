@@ -198,8 +198,7 @@ func (p *planner) deedPlace(u unit, title string) place {
 		return place{}
 	}
 	at := place{kind: beforeCalls, before: calls, why: "its title names what these calls do"}
-	const changelog phrase.List = "changelog*,release notes"
-	if changelog.In(title) || phrase.Releasing.In(title) && changelog.In(u.doc.Slice(u.node.Range)) {
+	if phrase.Changelog.In(title) || phrase.Releasing.In(title) && phrase.Changelog.In(u.doc.Slice(u.node.Range)) {
 		for _, name := range p.repository.Locate("CHANGELOG.md") {
 			at.areas = evidence.Union(at.areas, evidence.Area{Folder: ".", Name: path.Base(name)})
 		}

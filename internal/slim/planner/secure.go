@@ -94,7 +94,7 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 		more = append(more, evidence.Area{Folder: ".claude"})
 	}
 	words := strings.ToLower(withoutCode(u.doc, o.Range))
-	if languages := evidence.LanguageAreas(words); len(languages) > 0 && phrase.List("file,files").InLower(words) {
+	if languages := evidence.LanguageAreas(words); len(languages) > 0 && phrase.Files.InLower(words) {
 		more = append(more, languages...)
 	} else if len(o.paths) == 0 && phrase.AllCode.InLower(words) || o.forbids && phrase.Elsewhere.InLower(words) {
 		more = append(more, r.Sources()...)
@@ -168,7 +168,7 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 	return append(areas, r.Parts(label)...)
 }
 
-func (f *file) speaksOfSurface(o order) bool { return phrase.List("surface").In(f.doc.Slice(o.Range)) }
+func (f *file) speaksOfSurface(o order) bool { return phrase.Surface.In(f.doc.Slice(o.Range)) }
 
 // documentsOf returns the documents that a block is about: those that it opens with, and those at the top.
 func (p *planner) documentsOf(u unit, block *node) []evidence.Area {
