@@ -92,6 +92,26 @@ func TestAShellWriteIsAnEdit(t *testing.T) {
 	wantCount(t, last(result.Main), deedRule, 1)
 }
 
+func TestACommandStandsForAFileTool(t *testing.T) {
+	for tool, command := range map[string]string{"Read": "cat db/a.sql", "Write": "echo 'SELECT 2;' > db/a.sql"} {
+		box := waiting(t, "before: "+tool+"(db/**)")
+		box.WriteFiles(map[string]string{"db/a.sql": "SELECT 1;\n"})
+		call := hosttest.Bash(command + " && touch done")
+		result := playUntilWritten(t, box, hosttest.Current, hosttest.Script{Turns: each(call, call)}, deedRule,
+			exists(box, "done"))
+		wantCount(t, last(result.Main), deedRule, 1)
+	}
+}
+
+func TestASkillThatIsSentKnowsItsFolder(t *testing.T) {
+	s := session{hooked(t, map[string]string{
+		".claude/skills/deeds/SKILL.md": "---\ndisable-model-invocation: true\nmetadata:\n  " + onDeed + "\n---\n" +
+			"Run ${CLAUDE_SKILL_DIR}/check.sh first.\n",
+	}), t}
+	reply := s.send(toolEvent("PreToolUse", "Bash", fields{"command": deed}))
+	wantCount(t, reply, "/.claude/skills/deeds/check.sh", 1)
+}
+
 func TestAnEditThatCouldNotBeForeseenBringsItsRuleAfterwards(t *testing.T) {
 	s := session{waiting(t, `before: "Edit(db/**)"`), t}
 	s.WriteFiles(map[string]string{"db/a.sql": "SELECT 1;\n"})

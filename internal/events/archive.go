@@ -7,9 +7,9 @@ import (
 	"errors"
 	"io"
 
-	"rulekeeper/internal/jstext"
-
 	"github.com/tidwall/gjson"
+
+	"rulekeeper/internal/jstext"
 )
 
 const (

@@ -50,6 +50,10 @@ func Deliveries(text string) []Delivery {
 			continue
 		}
 		path, trigger, _ := strings.Cut(head, triggerLead)
+		if stem, rest, ok := strings.Cut(head, ".md"+triggerLead); ok { // A name may hold those words too.
+			path = stem + ".md"
+			trigger = rest
+		}
 		if complete && (trigger != "" || strings.HasSuffix(path, ".md")) {
 			found = append(found, Delivery{Path: path, Trigger: trigger, Quoted: quoted})
 		}

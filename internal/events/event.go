@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"rulekeeper/internal/jstext"
-
 	"github.com/tidwall/gjson"
+
+	"rulekeeper/internal/jstext"
 )
 
 // MaxSize is the largest event that is acted on.

@@ -77,13 +77,18 @@ func (e *Event) Brief() (text, agentType string) {
 
 // Skill returns the name of the skill that a call or a prompt uses, or "".
 func (e *Event) Skill() string {
-	if words := strings.Fields(e.Text[:min(len(e.Text), 256)]); len(words) > 0 && strings.HasPrefix(e.Text, "/") {
-		return words[0][1:]
-	}
 	if e.tool != "Skill" {
-		return ""
+		return TypedSkill(e.Text)
 	}
 	return strings.TrimPrefix(cmp.Or(e.response.Get("commandName").Str, e.input.Get("skill").Str), "/")
+}
+
+// TypedSkill returns the skill that a prompt such as "/deploy now" runs, or "".
+func TypedSkill(prompt string) string {
+	if !strings.HasPrefix(prompt, "/") {
+		return ""
+	}
+	return strings.Fields(prompt[:min(len(prompt), 256)])[0][1:]
 }
 
 // LoadedTools returns the deferred tools that a finished ToolSearch has made ready.

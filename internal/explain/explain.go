@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/events"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/order"
 	"rulekeeper/internal/rules"
@@ -100,6 +101,11 @@ func (e *Explainer) target(question Question) (Target, error) {
 	case Prompt:
 		paths := slices.Sorted(maps.Keys(maps.Collect(e.PathsIn(question.Text))))
 		target.Loads = e.loads("keyword ", e.LoadsForPrompt(question.Text), paths...)
+		for _, load := range e.loads("before ", e.LoadsForSkill(events.TypedSkill(question.Text))) {
+			if !slices.ContainsFunc(target.Loads, func(other Load) bool { return other.Path == load.Path }) {
+				target.Loads = append(target.Loads, load)
+			}
+		}
 	case Call:
 		call, err := trigger.ParseCall(question.Text, e.Launch, e.Home)
 		if err != nil {

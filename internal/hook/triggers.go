@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -90,6 +91,11 @@ func (h *handler) triggeredRule(found rules.Triggered) session.Rule {
 	if isListed && h.project.Agent(h.event.AgentType).UsesSkills {
 		rule.Skill = found.Skill.Name
 	}
+	if text := rule.Text; text != nil && found.Skill != nil && found.Skill.Kind == rules.SkillFolder {
+		// The host would fill this in, and the skill's scripts cannot be found without it.
+		folder := filepath.ToSlash(filepath.Dir(found.Path))
+		rule.Text = func() string { return strings.ReplaceAll(text(), "${CLAUDE_SKILL_DIR}", folder) }
+	}
 	return rule
 }
 
@@ -111,10 +117,7 @@ func (h *handler) skillSightings() []session.Sighting {
 // promptNeeds returns the rules for a prompt's keywords and paths, less those that the host loads for an @ mention.
 func (h *handler) promptNeeds() []session.Need {
 	needs := h.keywordNeeds(h.event.Text)
-	if name := h.event.Skill(); name != "" { // The host runs it without a call.
-		call, _ := trigger.ParseCall("Skill("+name+")", h.worktree.Launch, h.project.Home)
-		needs = append(needs, h.triggeredNeeds(h.project.LoadsForCall(call), session.Call)...)
-	}
+	needs = append(needs, h.triggeredNeeds(h.project.LoadsForSkill(h.event.Skill()), session.Call)...)
 	mentioned := map[string]bool{}
 	for path, isMention := range h.project.PathsIn(h.event.Text) {
 		mentioned[path] = mentioned[path] || isMention
@@ -126,10 +129,14 @@ func (h *handler) promptNeeds() []session.Need {
 	return slices.DeleteFunc(needs, func(need session.Need) bool { return mentioned[need.Rule.Path] })
 }
 
-// mayTrigger reports whether a context waits for a call of this tool. A command that writes a file counts as an Edit.
+// mayTrigger reports whether a context waits for a call of this tool. A command may stand for a file tool.
 func (h *handler) mayTrigger(state session.State) bool {
 	waited := trigger.Set{Before: state.Tools(h.event.Agent)}
-	_, forTool := waited.WaitsFor(h.event.Tool())
-	_, forEdit := waited.WaitsFor("Edit")
-	return forTool || forEdit && len(h.call.writes) > 0
+	waitsFor := func(tool string) bool {
+		_, waits := waited.WaitsFor(tool)
+		return waits
+	}
+	// A trigger for Edit waits for Write too.
+	return waitsFor(h.event.Tool()) || len(h.call.writes) > 0 && waitsFor("Write") ||
+		len(h.call.Reads) > 0 && waitsFor("Read")
 }

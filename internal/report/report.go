@@ -30,6 +30,7 @@ type Report struct {
 	Windows      []Window     `json:"windows"`
 	Agents       []Agent      `json:"agents"`
 	Scoped       []Scoped     `json:"scoped"`
+	Waiting      []Waiting    `json:"waiting_skills"`
 	Ceiling      int          `json:"ceiling"` // the total if every scoped rule loads too
 	Steps        []Step       `json:"steps"`
 	Slimmed      *Slimmed     `json:"slimmed"`  // nil if slim has failed
@@ -66,6 +67,13 @@ type Scoped struct {
 	OnRequest bool     `json:"on_request"`
 
 	namesOnlyItself bool
+}
+
+// Waiting is a skill that has triggers.
+type Waiting struct {
+	Path     string   `json:"path"`
+	Before   []string `json:"before"`
+	Keywords []string `json:"keywords"`
 }
 
 // Window is how much of a context window a start takes.
@@ -186,4 +194,10 @@ func (r *Report) addScoped(project *rules.Project, files []string) {
 		r.Ceiling += file.Tokens
 	}
 	order.Sort(r.Scoped, func(a, b Scoped) int { return b.Tokens - a.Tokens })
+	for _, one := range project.WithTriggers() {
+		if one.Skill != nil {
+			waiting := Waiting{Path: project.Show(one.Path), Before: one.Triggers.Before, Keywords: one.Triggers.Keywords}
+			r.Waiting = append(r.Waiting, waiting)
+		}
+	}
 }

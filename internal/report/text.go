@@ -167,8 +167,18 @@ func (r *Report) drawTriggers(page *display.Page) {
 			lines = append(lines, r.short(rule.Path)+": "+triggers.Describe())
 		}
 	}
+	var counts []string
 	if len(lines) > 0 {
-		page.Heading("Triggers", display.Count(len(lines), "rule"))
+		counts = append(counts, display.Count(len(lines), "rule"))
+	}
+	for _, skill := range r.Waiting {
+		lines = append(lines, skill.Path+": "+trigger.Set{Before: skill.Before, Keywords: skill.Keywords}.Describe())
+	}
+	if len(r.Waiting) > 0 {
+		counts = append(counts, display.Count(len(r.Waiting), "skill"))
+	}
+	if len(lines) > 0 {
+		page.Heading("Triggers", strings.Join(counts, " and "))
 	}
 	for _, line := range page.Capped(lines, maxTriggered) {
 		page.Prose("  ", display.Plain, line)

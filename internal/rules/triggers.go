@@ -91,6 +91,15 @@ func (p *Project) LoadsForCall(call trigger.Call) []Triggered {
 	})
 }
 
+// LoadsForSkill lists what waits for a skill that the user types. The host runs that without a call.
+func (p *Project) LoadsForSkill(name string) []Triggered {
+	if name == "" {
+		return nil
+	}
+	call, _ := trigger.ParseCall("Skill("+name+")", p.Launch, p.Home)
+	return p.LoadsForCall(call)
+}
+
 // LoadsForPrompt lists what a prompt, or a brief to a subagent, brings in by its words.
 func (p *Project) LoadsForPrompt(prompt string) []Triggered {
 	if len(p.triggered.get(p.findTriggered)) == 0 {

@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"rulekeeper/internal/phrase"
 )
 
 // Dialect is the language of a command line.
@@ -33,35 +31,6 @@ func DialectOf(tool string) Dialect {
 		return Zsh
 	}
 	return Bash
-}
-
-// InnerSpace stands in Commands for white space within a word, so that quoted text is not taken for further words.
-const InnerSpace = "\u2423"
-
-// Commands returns each simple command that a line may run, as its expanded words with single spaces between them.
-// A wrapper is there as well as what it runs, and a program is there with and without its folder.
-func (e Effects) Commands() []string {
-	var commands []string
-	for _, c := range e.commands {
-		if c.program() == "" || c.implied || strings.Contains(c.program(), " ") {
-			continue
-		}
-		var args strings.Builder
-		for _, w := range c.words[1:] {
-			args.WriteString(" " + strings.Join(strings.Fields(w.text), InnerSpace))
-		}
-		if c.variables != nil {
-			commands = append(commands, joinWords(c.variables)+" "+c.program()+args.String())
-		}
-		commands = append(commands, strings.TrimPrefix(c.words[0].text, "./")+args.String(), c.program()+args.String())
-		// These take a package's program for a subcommand or a script. Some of their own are named like other programs.
-		runs := strings.TrimPrefix(strings.TrimPrefix(args.String(), " run "), " ")
-		first, _, _ := strings.Cut(runs, " ")
-		if phrase.Among(c.program(), "pnpm yarn bun") && runs != "" && !phrase.Among(first, "exec env install ls rm test") {
-			commands = append(commands, runs)
-		}
-	}
-	return slices.Compact(commands)
 }
 
 // Effects is what a command line does if all of it runs. Paths are absolute and clean, in order and without duplicates.

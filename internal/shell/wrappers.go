@@ -20,6 +20,8 @@ type wrapper struct {
 	skip   int    // This many operands come before the command.
 
 	sameShell bool // It runs the command in the shell itself.
+	// manyOptions says that more options take a value than are listed, so what follows a later -- may be the command.
+	manyOptions bool
 }
 
 var wrappers = [...]wrapper{
@@ -45,7 +47,10 @@ var wrappers = [...]wrapper{
 	{names: "mise", verbs: "exec x", after: "--"},
 	{names: "direnv aws-vault", verbs: "exec", skip: 1},
 	{names: "nix", verbs: "develop shell", after: "-c --command"},
-	{names: "dotenvx doppler infisical op", verbs: "run", valued: "cefp", long: "config env env-file path project"},
+	{
+		names: "dotenvx doppler infisical op", verbs: "run", valued: "cefp", long: "config env env-file path project",
+		manyOptions: true,
+	},
 	{names: "uvx", valued: "pw", long: uvOptions},
 	{names: "uv", verbs: "run", valued: "pw", long: uvOptions},
 	{names: "poetry pipenv pipx pdm hatch", verbs: "run", valued: "p", long: "directory project python spec"},
@@ -84,6 +89,9 @@ func (sh *shell) unwrap(c command) {
 	args := c.options(optionSpec{valued: w.valued, long: w.long, last: w.splits, inOrder: true})
 	if args.has(w.opaque) || args.has("--help --version") || len(args.operands) < w.skip {
 		return
+	}
+	if dashes := slices.Index(c.words, literal("--")); w.manyOptions && dashes > len(c.words)-len(args.operands) {
+		sh.fork().run(c.with(c.words[dashes+1:]))
 	}
 	c.words = args.operands[w.skip:]
 	if value, ok := args.value(w.splits); ok {

@@ -127,10 +127,10 @@ func (c Call) matches(argument string) bool {
 	case "subagent_type":
 		return matchStars(AgentName(argument), AgentName(cmp.Or(c.input[key], "general-purpose")))
 	case "skill":
-		return matchWords(argument, c.input[key])
+		return matchWords(strings.TrimPrefix(argument, "/"), c.input[key])
 	case "url":
-		if address, err := url.Parse(c.input[key]); err == nil && name == "domain" {
-			return matchStars(strings.ToLower(wanted), strings.ToLower(address.Hostname()))
+		if matchesAddress(argument, c.input[key]) {
+			return true
 		}
 	}
 	for _, value := range c.input {
@@ -139,6 +139,29 @@ func (c Call) matches(argument string) bool {
 		}
 	}
 	return false
+}
+
+// matchesAddress takes a host's name, or an address without its scheme. "domain:" may stand before either.
+func matchesAddress(argument, address string) bool {
+	withoutScheme := func(text string) string {
+		text = strings.ToLower(strings.TrimSpace(text))
+		return strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(text, "https://"), "http://"), "/")
+	}
+	glob, isDomain := strings.CutPrefix(argument, "domain:")
+	glob = withoutScheme(glob)
+	parsed, err := url.Parse(address)
+	if err == nil && matchStars(glob, strings.ToLower(parsed.Hostname())) {
+		return true
+	}
+	return (!isDomain || strings.Contains(glob, "/")) && matchStars(glob, withoutScheme(address))
+}
+
+// standsFor reports whether a command line does to a file what a trigger for a file tool waits for.
+func (c Call) standsFor(tool, argument string) bool {
+	if tool == "Read" {
+		return slices.ContainsFunc(c.line.Reads, func(read shell.Read) bool { return c.matchesPath(argument, read.Path) })
+	}
+	return (tool == "Edit" || tool == "Write") && c.matchesShellWrite(argument)
 }
 
 // matchesShellWrite reports whether a command line writes a file that fits the argument of a trigger for Edit.

@@ -19,30 +19,41 @@ func (c Call) matchesCommand(argument string) bool {
 	} else {
 		glob = plainCommand(argument, c.home)
 	}
-	return slices.ContainsFunc(c.commands, func(command string) bool {
+	matches := func(command string) bool {
 		if looksInside {
 			command = withoutQuotes(strings.ReplaceAll(command, shell.InnerSpace, " "))
 		}
+		return matchWords(glob, command)
+	}
+	return slices.ContainsFunc(c.commands, func(command string) bool {
 		if c.Tool == "PowerShell" {
 			command = asPowerShell(command)
 		}
-		return matchWords(glob, command) || matchWords(glob, withoutOptions(command, glob))
+		return matches(command) || matches(inOrderOf(glob, command))
 	})
 }
 
 // plainCommand writes the command in a trigger as Effects.Commands would: without quotes, with the home folder and
-// variables expanded, and with the program's bare name.
+// variables expanded, and with the bare names of the program and its script.
 func plainCommand(glob, home string) string {
 	glob = withoutQuotes(glob)
 	if strings.ContainsAny(glob, `~$\`) {
 		glob = strings.NewReplacer(" ~", " "+home, "$HOME", home, "${HOME}", home, `\(`, "(", `\)`, ")").Replace(glob)
 		glob = os.Expand(glob, func(string) string { return shell.UnknownPiece })
 	}
-	program, _, _ := strings.Cut(strings.TrimSuffix(glob, ":*"), " ")
-	if name := shell.ProgramName(program); name != "" && name[0] != '*' && !strings.Contains(program, "=") {
-		return name + glob[len(program):]
+	program, args, _ := strings.Cut(strings.TrimSuffix(glob, ":*"), " ")
+	name := shell.ProgramName(program)
+	// A project's script/test is not the test that every shell has.
+	if name == "" || name[0] == '*' || strings.Contains(program, "=") || phrase.Among(name, "test install") {
+		return strings.TrimPrefix(glob, "./")
 	}
-	return strings.TrimPrefix(glob, "./")
+	rest := glob[len(program):]
+	operand, _, _ := strings.Cut(args, " ")
+	launched := shell.LaunchedName(name, operand)
+	if launched == "" || launched[0] == '*' {
+		launched = strings.TrimPrefix(operand, "./")
+	}
+	return name + strings.Replace(rest, operand, launched, 1)
 }
 
 func withoutQuotes(text string) string {
@@ -64,8 +75,9 @@ func asPowerShell(command string) string {
 // These options take a value in nearly every program that has them.
 const valuedOptions = "-C --directory --filter --from --namespace --package --prefix --profile --project --with"
 
-// withoutOptions drops the options that stand between the words with which a glob begins, as in "gh pr -R a/b create".
-func withoutOptions(command, glob string) string {
+// inOrderOf rearranges a command towards the words with which a glob begins. It drops the options between them, as in
+// "gh pr -R a/b create", and brings forward an option that the glob asks for, as in "git push origin --force".
+func inOrderOf(glob, command string) string {
 	program, _, _ := strings.Cut(glob, " ")
 	typed, _, _ := strings.Cut(command, " ")
 	if !matchStars(program, typed) {
@@ -73,26 +85,47 @@ func withoutOptions(command, glob string) string {
 	}
 	wanted := strings.Fields(strings.TrimSuffix(glob, ":*"))
 	words := strings.Split(command, " ")
+	valued := valuedOptions
 	at := 1
-	if typed == "git" {
+	switch typed {
+	case "git":
 		at = 2 // The walk of the line knows git's own options.
+	case "npm":
+		valued += " --workspace -w"
 	}
-	for ; at < min(len(wanted), len(words)) && wanted[at] != "*" && wanted[at][0] != '-'; at++ {
-		words = slices.Delete(words, at, at+countOptions(words[at:], wanted[at]))
+	for ; at < min(len(wanted), len(words)) && wanted[at] != "*"; at++ {
+		if wanted[at][0] != '-' {
+			words = slices.Delete(words, at, at+countOptions(words[at:], wanted[at], valued))
+		} else if found := at + findOption(words[at:], wanted[at]); found > at {
+			words = slices.Concat(words[:at], words[found:], words[at:found])
+		}
 	}
 	return strings.Join(words, " ")
 }
 
+// findOption returns the index of an option among some words, or -1. What follows -m or -- is none.
+func findOption(words []string, wanted string) int {
+	for i, word := range words {
+		if matchStars(wanted, word) && (i == 0 || words[i-1] != "-m") {
+			return i
+		}
+		if word == "--" {
+			break
+		}
+	}
+	return -1
+}
+
 // countOptions returns how many of some words come before the first operand. No list can have all the options that take
 // a value, so the word after any other is taken for one unless it is the operand that is wanted.
-func countOptions(words []string, wanted string) int {
+func countOptions(words []string, wanted, valued string) int {
 	before := ""
 	for i, word := range words {
 		mayBeValue := strings.HasPrefix(before, "-") && before != "--" && !strings.Contains(before, "=")
 		switch {
 		case word == "-m": // What follows is another program, or a message.
 			return i
-		case phrase.Among(before, valuedOptions):
+		case phrase.Among(before, valued):
 		case matchStars(wanted, word):
 			return i
 		case !mayBeValue && !isOption(word) && !strings.HasPrefix(word, shell.UnknownPiece):

@@ -23,7 +23,6 @@ func Fault(written string) (cause, better string) {
 	tool, argument, ok := parse(written)
 	name := strings.TrimSpace(tool)
 	isKnown := func(known string) bool { return matchStars(name, known) }
-	literalStart, _, _ := cutStar(argument)
 	parts := Split([]string{written}, " ;|")
 	switch {
 	case strings.HasPrefix(written, "!"), strings.Contains(written, ")") && !strings.Contains(written, "("):
@@ -40,9 +39,6 @@ func Fault(written string) (cause, better string) {
 		return "is not Tool or Tool(pattern)", name + "(" + argument + ")"
 	case runsCommand(tool):
 		return commandFault(tool, argument)
-	case tool == "WebFetch" && !strings.Contains(argument, ":") && strings.Contains(literalStart, "."):
-		host, _, _ := strings.Cut(argument, "/")
-		return "is no whole address", "WebFetch(domain:" + host + ")"
 	case strings.HasPrefix(name, "mcp__") && strings.ContainsAny(name, ":/."):
 		return "names no known tool", "mcp__SERVER__TOOL"
 	case strings.HasPrefix(name, "mcp__"), strings.HasPrefix(name, "*"),
@@ -67,7 +63,7 @@ func Fault(written string) (cause, better string) {
 func commandFault(tool, glob string) (cause, better string) {
 	holds := func(marks ...string) bool {
 		return slices.ContainsFunc(marks, func(mark string) bool {
-			before, _, found := strings.Cut(glob, mark)
+			before, _, found := strings.Cut(outsideArguments(glob), mark)
 			return found && strings.Count(before, `"`)%2 == 0 && strings.Count(before, "'")%2 == 0
 		})
 	}
@@ -79,6 +75,7 @@ func commandFault(tool, glob string) (cause, better string) {
 	}
 	braced := strings.NewReplacer("(", "{", "|", ",", ")", "}").Replace(glob)
 	choices := pattern.ExpandBraces(braced, new(pattern.NewBraceRoom()))
+	program, _, _ := strings.Cut(glob, " ")
 	head := strings.TrimRight(glob, " :.*$")
 	switch tail := glob[len(head):]; {
 	case holds("&&", "||", " | ", "; "):
@@ -87,16 +84,40 @@ func commandFault(tool, glob string) (cause, better string) {
 	case holds(" > ", " >> ", " 2>"):
 		command, _, _ := strings.Cut(glob, ">")
 		return "has a redirection, which is no part of a command", calls(strings.TrimRight(command, " 2"))
-	case holds("*, ", "*|"):
+	case holds("*, ", "*|", ","+program+" ", ", "+program+" ", "|"+program+" "):
 		return "holds several patterns", calls(Split([]string{glob}, ",|")...)
 	case (holds("{") || holds("(") && holds("|")) && len(choices) > 1:
 		return "holds several patterns", calls(choices...)
+	case holds("|") && !holds(`\|`):
+		return "holds several patterns", calls(alternatives(glob)...)
 	case glob[0] == '^', tail == ".*" && phrase.Among(strings.Fields(glob)[0], "git gh npm docker"):
 		return "is a regular expression", calls(strings.TrimPrefix(head, "^") + " *")
 	case tail == ": *" && !strings.Contains(head, " -"):
 		return "has a space after its colon", calls(head + " *")
 	}
 	return "", ""
+}
+
+// outsideArguments cuts off the end of a glob that looks for text within an argument, as in "psql *BEGIN; DELETE*".
+func outsideArguments(glob string) string {
+	for at := range len(glob) - len(" *") {
+		if glob[at:at+2] == " *" && glob[at+2] != ' ' && strings.HasSuffix(glob, "*") && !strings.HasSuffix(glob, " *") {
+			return glob[:at+2]
+		}
+	}
+	return glob
+}
+
+// alternatives returns a glob for each choice in a word such as commit|push.
+func alternatives(glob string) []string {
+	bar := strings.IndexByte(glob, '|')
+	start := strings.LastIndexByte(glob[:bar], ' ') + 1
+	word, _, _ := strings.Cut(strings.TrimSuffix(glob[start:], ":*"), " ")
+	globs := strings.Split(word, "|")
+	for i, choice := range globs {
+		globs[i] = glob[:start] + choice + glob[start+len(word):]
+	}
+	return globs
 }
 
 func isFaulty(written string) bool {

@@ -25,7 +25,27 @@ type Set struct {
 
 // NewSet takes the values of the two keys. One value may hold several triggers, with commas between them.
 func NewSet(before, keywords []string) Set {
-	return Set{Before: unquoted(Split(before, ",\n")), Keywords: unquoted(Split(keywords, ",，、;；|\n"))}
+	return Set{Before: unquoted(Split(rejoined(before), ",\n")), Keywords: unquoted(Split(keywords, ",，、;；|\n"))}
+}
+
+// rejoined mends a list of calls without quotes. YAML cuts it at the commas within a call, or takes all of it for text.
+func rejoined(values []string) []string {
+	var calls []string
+	open := -1
+	for _, value := range values {
+		if strings.HasPrefix(value, "[") && strings.HasSuffix(value, "]") {
+			value = value[1 : len(value)-1]
+		}
+		calls = append(calls, value)
+		switch surplus := strings.Count(value, "(") - strings.Count(value, ")"); {
+		case surplus > 0:
+			open = len(calls) - 1
+		case surplus < 0 && open >= 0:
+			calls = append(calls[:open], strings.Join(calls[open:], ", "))
+			open = -1
+		}
+	}
+	return calls
 }
 
 // unquoted drops the quotes that YAML takes for text: curly ones, and those within a value.
@@ -79,7 +99,7 @@ func (s Set) MatchCall(call Call) (string, bool) {
 	for _, written := range s.Before {
 		tool, argument, ok := parse(written)
 		isNamed := namesTool(tool, call.Tool)
-		if ok && (isNamed && call.matches(argument) || tool == "Edit" && call.matchesShellWrite(argument)) {
+		if ok && (isNamed && call.matches(argument) || call.standsFor(tool, argument)) {
 			return written, true
 		}
 	}
@@ -146,10 +166,14 @@ func namesTool(written, called string) bool {
 	return begins && strings.HasPrefix(rest, "__") || matchStars(written, called)
 }
 
-// matchWords matches one simple command. A final " *" or ":*" also stands for no arguments at all.
+// matchWords matches one simple command. A final ":*", or a star between words or after them, also stands for
+// no arguments at all.
 func matchWords(glob, command string) bool {
 	if prefix, ok := strings.CutSuffix(glob, ":*"); ok {
-		return matchWords(prefix+" *", command) || matchStars(prefix+":*", command)
+		return matchWords(strings.TrimSpace(prefix)+" *", command) || matchStars(prefix+":*", command)
+	}
+	if strings.Contains(glob, " * ") && matchWords(strings.ReplaceAll(glob, " * ", " "), command) {
+		return true
 	}
 	bare, open := strings.CutSuffix(glob, " *")
 	return matchStars(glob, command) || open && matchStars(bare, command)

@@ -56,6 +56,45 @@ func TestCalls(t *testing.T) {
 			},
 			[]string{"Bash(yarn add prisma migrate)", "Bash(npm exec jest -- prisma migrate)"},
 		},
+		{
+			"Bash(pytest *)",
+			[]string{"Bash(op run --account my -- pytest)", "Bash(dotenvx run -f .env .env.local -- pytest -x)"},
+			[]string{"Bash(op run -- npm test -- pytest)"},
+		},
+		{
+			"Bash(python3 scripts/ship.py *)",
+			[]string{
+				"Bash(python3 ./scripts/ship.py)", "Bash(python -u /p/scripts/ship.py a)", "Bash(cd scripts && python3 ship.py)",
+				`Bash(python "$ROOT/scripts/ship.py")`,
+			},
+			[]string{"Bash(python scripts/a.py scripts/ship.py)", "Bash(python -m black scripts/ship.py)"},
+		},
+		{
+			"Bash(scripts/ship.js *)", []string{"Bash(node ./scripts/ship.js a)"},
+			[]string{"Bash(node --check scripts/ship.js)", "Bash(node -pe scripts/ship.js)", "Bash(bash -n scripts/ship.js)"},
+		},
+		{"Bash(bash ./bin/*)", []string{"Bash(bash bin/a.sh)", "Bash(bash ./bin/a.sh)"}, []string{"Bash(bash a.sh)"}},
+		{"Bash(npx ui@2 add *)", []string{"Bash(npx ui add a)", "Bash(npx -y ui@latest add)"}, []string{"Bash(npx uix add)"}},
+		{"Bash(npx @a/cli *)", []string{"Bash(npx @a/cli@1 go)"}, []string{"Bash(npx @b/cli go)"}},
+		{"Bash(./script/test *)", []string{"Bash(script/test a)", "Bash(sh ./script/test)"}, []string{"Bash(test -f a)"}},
+		{"Bash(npm run test*)", []string{"Bash(npm run -w a test)"}, []string{"Bash(npm run --workspace test-utils build)"}},
+		{
+			"Bash(git commit --amend *)", []string{"Bash(git commit -a --amend)", "Bash(git commit -m a --amend -q)"},
+			[]string{`Bash(git commit -m "no --amend")`, "Bash(git commit -m --amend)", "Bash(git log --amend)"},
+		},
+		{"Bash(kubectl -n prod *)", []string{"Bash(kubectl get pods -n prod)"}, []string{"Bash(kubectl get prod -n dev)"}},
+		{"Bash(python -m pytest *)", []string{"Bash(python -u -m pytest)"}, []string{"Bash(python -m pip -m a)"}},
+		{"Bash(rm -rf *)", []string{"Bash(rm a -rf)"}, []string{"Bash(rm a -- -rf)"}},
+		{"Bash(git push * --force *)", []string{"Bash(git push --force origin)"}, []string{"Bash(git push origin)"}},
+		{"Bash(git push :*)", []string{"Bash(git push origin main)"}, []string{"Bash(git pull)"}},
+		{"Bash(psql *BEGIN; DELETE*)", []string{`Bash(psql -c "BEGIN; DELETE FROM t")`}, nil},
+		{"Read(data/**)", []string{"Bash(cat data/a)", "Bash(cd data && head a)"}, []string{"Bash(cat a)", "Bash(ls data)"}},
+		{"Write(db/**)", []string{"Bash(echo a > db/a)"}, []string{"Bash(cat db/a)"}},
+		{"Skill(/ship)", []string{"Skill(ship)"}, []string{"Skill(shop)"}},
+		{"WebFetch(localhost)", []string{"WebFetch(http://localhost:80/a)"}, []string{"WebFetch(http://a/localhost)"}},
+		{"WebFetch(a.example/b/*)", []string{"WebFetch(https://a.example/b/c)"}, []string{"WebFetch(https://a.example/c)"}},
+		{"WebFetch(domain: https://a.example/)", []string{"WebFetch(http://a.example/b)"}, []string{"WebFetch(http://a)"}},
+		{"[Agent, Edit(src/*.{ts,tsx})]", []string{"Agent", "Edit(src/a.tsx)"}, []string{"Edit(a.ts)"}},
 		{"Bash(make)", []string{"Bash(make)"}, []string{"Bash(make all)"}},
 		{"Bash(./scripts/ship.sh *)", []string{"Bash(cd scripts && ./ship.sh x)"}, []string{"Bash(cat scripts/ship.sh)"}},
 		{"Bash(env.sh *)", []string{"Bash(source tools/env.sh)", "Bash(. ./env.sh && make)"}, []string{"Bash(. x env.sh)"}},
@@ -148,6 +187,13 @@ func TestOneValueHoldsSeveral(t *testing.T) {
 	}
 }
 
+func TestAListWithoutQuotesIsPutTogetherAgain(t *testing.T) {
+	got := NewSet([]string{"Bash(a", "Agent", "Edit(text:a", "b", "c_*)", "Read"}, nil).Before
+	if want := []string{"Bash(a", "Agent", "Edit(text:a, b, c_*)", "Read"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestQuotesAndCommasAsTheyAreTyped(t *testing.T) {
 	got := NewSet([]string{"“Bash(a ‘b’)”, `Agent`"}, []string{"„Freigabe“", "发布，部署、‘it’s’; a|b", "“”"})
 	want := Set{
@@ -171,11 +217,15 @@ func TestFault(t *testing.T) {
 		"Bash(a b:*, a c:*)": "Bash(a b:*), Bash(a c:*)", "Bash(a *|b *)": "Bash(a *), Bash(b *)",
 		"Bash(a (b|c) *)": "Bash(a b *), Bash(a c *)", "Bash(a {b,c})": "Bash(a b), Bash(a c)",
 		"Bash(^a b$)": "Bash(a b *)", "Bash(git commit.*)": "Bash(git commit *)", "Bash(lsof -i :*)": "",
-		"Bash(a b: *)": "Bash(a b *)", "WebFetch(example.com/*)": "WebFetch(domain:example.com)",
+		"Bash(a b: *)": "Bash(a b *)", "WebFetch(example.com/*)": "",
 		"mcp__a:b": "mcp__SERVER__TOOL", "Bash(cat .env.*)": "", "Bash(git add .*)": "", "Bash(cut -d, *)": "",
 		"Bash(find * {} +)": "", `Bash(jq "{a,b}" *)`: "", "Bash(a -m fix: *)": "", "WebFetch(https://example.com/*)": "",
 
 		"Bash(psql *INTO t (a,b)*)": "", "Bash(gh * --json *,body*)": "", "WebFetch(https*)": "",
+
+		"Bash(psql *BEGIN; DELETE*)": "", "Bash(psql *SELECT *, id*)": "", "Bash(cat *.log | grep *)": "Bash(grep *)",
+		"Bash(a b *,a c *)": "Bash(a b *), Bash(a c *)", "Bash(a b, a c *)": "Bash(a b), Bash(a c *)",
+		"Bash(a b|c:*)": "Bash(a b:*), Bash(a c:*)", `Bash(grep a\|b *)`: "",
 
 		"Bash(a *) Bash(b *)": "Bash(a *), Bash(b *)", "Bash(a); Agent": "Bash(a), Agent", "Edit|Write": "Edit, Write",
 		"mcp__a|mcp__b": "mcp__a, mcp__b", "mcp__github__.*": "mcp__github__*", `Bash(node -e "a(); Bash()")`: "",
