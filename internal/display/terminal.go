@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rivo/uniseg"
+	"github.com/clipperhouse/displaywidth"
 	"golang.org/x/term"
 )
 
@@ -58,7 +58,7 @@ func (s Screen) paint(style Style, text string) string {
 }
 
 // Cells is the width of text on a terminal, where CJK characters and emoji take two cells.
-func Cells(text string) int { return uniseg.StringWidth(text) }
+func Cells(text string) int { return displaywidth.String(text) }
 
 // Pad fills text with spaces on the right to the given width in cells.
 func Pad(text string, width int) string {
@@ -75,11 +75,7 @@ func Clip(text string, width int) string {
 	if Cells(text) <= width {
 		return text
 	}
-	kept := ""
-	for clusters := uniseg.NewGraphemes(text); clusters.Next() && Cells(kept+clusters.Str()) < width; {
-		kept += clusters.Str()
-	}
-	return strings.TrimRight(kept, " ") + "…"
+	return strings.TrimRight(displaywidth.TruncateString(text, width-1, ""), " ") + "…"
 }
 
 // ClipPath leaves folders out of the middle of a path that is wider than width cells, or else clips its name.
