@@ -32,22 +32,8 @@ var triggerBroken = &lint.Check{
 
 func runTriggerBroken(p *lint.Pass) {
 	for _, s := range triggerHolders(p) {
-		for _, written := range s.Triggers.Before {
-			cause, better := trigger.Fault(written)
-			if cause == "" {
-				continue
-			}
-			way := "Take it out, and make the others narrower."
-			if better != "" {
-				way = "Did you mean " + headers.Quote(better) + "?"
-			}
-			p.Report(diag.Finding{Path: s.Path, Line: headerLine(s.Document, written), Key: written, Message: fmt.Sprintf(
-				"%s %s, so this trigger never fires. %s", display.Shorten(written, 100), cause, way)})
-		}
-		keywords := s.Triggers.Keywords
-		if len(keywords) > 0 && strings.HasPrefix(keywords[0], "[") && !strings.Contains(keywords[0], "]") {
-			p.Report(diag.Finding{Path: s.Path, Line: headerLine(s.Document, keywords[0]), Key: "keywords",
-				Message: "This list of keywords is not valid YAML, so it is read as text. Put each value in quotes."})
+		for _, finding := range BrokenTriggers(s.Path, s.Document) {
+			p.Report(finding)
 		}
 	}
 	for _, file := range p.Selected.Files {
@@ -78,6 +64,30 @@ func runTriggerBroken(p *lint.Pass) {
 					"Indent it beneath that key."})
 		}
 	}
+}
+
+// BrokenTriggers returns a finding for each trigger of a rule or a skill that is read, and yet can never fire.
+func BrokenTriggers(path string, document *rules.Document) (findings []diag.Finding) {
+	add := func(at, key, message string) {
+		findings = append(findings, diag.Finding{Path: path, Line: headerLine(document, at), Key: key, Message: message})
+	}
+	for _, written := range document.Triggers.Before {
+		cause, better := trigger.Fault(written)
+		if cause == "" {
+			continue
+		}
+		way := "Take it out, and make the others narrower."
+		if better != "" {
+			way = "Did you mean " + headers.Quote(better) + "?"
+		}
+		add(written, written, display.Shorten(written, 100)+" "+cause+", so this trigger never fires. "+way)
+	}
+	keywords := document.Triggers.Keywords
+	if len(keywords) > 0 && strings.HasPrefix(keywords[0], "[") && !strings.Contains(keywords[0], "]") {
+		add(keywords[0], "keywords",
+			"This list of keywords is not valid YAML, so it is read as text. Put each value in quotes.")
+	}
+	return findings
 }
 
 // reportUnreadKeys finds a key that is misspelt or written twice, or has a value that YAML takes for no text.

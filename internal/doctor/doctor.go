@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/cache"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/install"
@@ -21,11 +22,12 @@ import (
 type checker struct {
 	Report
 
-	place   rules.Place
-	self    string
-	program string   // Commands start with this, so that they work from where the user is.
-	dropped bool     // The host drops a file that may register rulekeeper.
-	sources []source // They are in the host's order, weakest first.
+	place    rules.Place
+	self     string
+	dir      string         // It is the launch folder as the user named it.
+	findings []diag.Finding // An error is a problem, and any other is a note.
+	dropped  bool           // The host drops a file that may register rulekeeper.
+	sources  []source       // They are in the host's order, weakest first.
 }
 
 // source is a file from which the host takes hooks of rulekeeper's.
@@ -38,7 +40,7 @@ type source struct {
 // Examine diagnoses a launch at a place, which the user named as dir. The configuration may name the checkIDs.
 func Examine(place rules.Place, dir string, checkIDs []string) Report {
 	self, _ := install.Self() // Without it, entries are known by their name alone.
-	c := checker{place: place, self: self, program: display.Program(dir)}
+	c := checker{place: place, self: self, dir: dir}
 	opened, err := workspace.Open(place, "", checkIDs...)
 	if err != nil {
 		c.problem("the hook is off in this project: %v.", err)
@@ -66,16 +68,23 @@ func Examine(place rules.Place, dir string, checkIDs []string) Report {
 		finding.Path = place.Show(finding.Path)
 		c.problem("%v", finding)
 	}
+	for _, finding := range diag.WithLaunchDir(c.findings, dir) {
+		if finding.Level == diag.Error {
+			c.Problems = append(c.Problems, finding.FullMessage())
+		} else {
+			c.Notes = append(c.Notes, finding.FullMessage())
+		}
+	}
 	c.Healthy = len(c.Problems) == 0
 	return c.Report
 }
 
 func (c *checker) problem(format string, args ...any) {
-	c.Problems = append(c.Problems, fmt.Sprintf(format, args...))
+	c.findings = append(c.findings, diag.Finding{Level: diag.Error, Message: fmt.Sprintf(format, args...)})
 }
 
 func (c *checker) note(format string, args ...any) {
-	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))
+	c.findings = append(c.findings, diag.Finding{Level: diag.Advice, Message: fmt.Sprintf(format, args...)})
 }
 
 func (c *checker) addSource(found settings.File) {
@@ -97,17 +106,18 @@ func (c *checker) addSource(found settings.File) {
 	c.dropped = c.dropped || err != nil || ours && found.Fault != ""
 }
 
-// remedy says how to bring a file's entries up to date.
-func (c *checker) remedy(s source) string {
-	switch s.scope {
+// addRemedy ends the last finding with the way to bring the entries of a scope up to date.
+func (c *checker) addRemedy(scope settings.Scope) {
+	finding := &c.findings[len(c.findings)-1]
+	switch scope {
 	case settings.User:
-		return "Run: " + c.program + " install"
+		finding.Command = []string{"install"}
 	case settings.Plugin:
-		return "Update the plugin."
+		finding.Message += " Update the plugin."
 	case settings.Managed:
-		return "Ask its administrator to update it."
+		finding.Message += " Ask its administrator to update it."
 	default:
-		return "Run: " + c.program + " install --" + string(s.scope)
+		finding.Command = []string{"install", "--" + string(scope)}
 	}
 }
 
@@ -143,8 +153,9 @@ func (c *checker) checkEvents(project *rules.Project) {
 		}
 		at := slices.IndexFunc(source.entries, func(entry install.Entry) bool { return entry.Handler.Obstacle() != "" })
 		if at >= 0 {
-			c.problem("%s sets %q on rulekeeper's %s hook, so Claude Code skips it or does not wait for its answer. %s",
-				source.path, source.entries[at].Handler.Obstacle(), source.entries[at].Event, c.remedy(source))
+			c.problem("%s sets %q on rulekeeper's %s hook, so Claude Code skips it or does not wait for its answer.",
+				source.path, source.entries[at].Handler.Obstacle(), source.entries[at].Event)
+			c.addRemedy(source.scope)
 		}
 	}
 	var missing []string
@@ -154,17 +165,19 @@ func (c *checker) checkEvents(project *rules.Project) {
 			missing = append(missing, string(wanted.Event))
 		}
 	}
-	remedy := c.remedy(c.sources[len(c.sources)-1])
+	strongest := c.sources[len(c.sources)-1]
 	report := c.note
 	if !install.Receives(registered, events.PostToolUse, "Write") ||
 		!install.Receives(registered, events.SessionStart, "startup") {
 		report = c.problem
 	}
 	if missing != nil {
-		report("rulekeeper misses all or some %s events. %s", strings.Join(missing, ", "), remedy)
+		report("rulekeeper misses all or some %s events.", strings.Join(missing, ", "))
+		c.addRemedy(strongest.scope)
 	}
 	if gap := install.TriggerGap(project, registered); gap != "" {
-		c.problem("%s %s", gap, remedy)
+		c.problem("%s", gap)
+		c.addRemedy(strongest.scope)
 	}
 }
 
@@ -172,11 +185,12 @@ func (c *checker) explainAbsence() {
 	top := settings.Project.Path(c.place.FindCheckout().Root)
 	file, err := install.Open(top, c.self)
 	if err != nil || len(file.Entries()) == 0 {
-		c.problem("rulekeeper is not registered. Run: %s install", c.program)
+		c.problem("rulekeeper is not registered.")
+		c.addRemedy(settings.User)
 		return
 	}
 	c.problem("rulekeeper is registered in %s, but Claude Code ignores those hooks when it is launched in a subfolder. "+
-		"Launch it at the top, or run: %s install", c.place.Show(top), c.program)
+		"Launch it at the top, or run: %s install", c.place.Show(top), display.Program(c.dir))
 }
 
 // tryCommands runs each distinct command in a file.
@@ -204,15 +218,16 @@ func (c *checker) try(source source, handler install.Handler) (warning string) {
 	another := program != "rulekeeper" && program != c.self && !linksHere
 	// A cloned repository can bring both these files and a program called rulekeeper.
 	if another && (source.scope == settings.Project || source.scope == settings.Local) {
-		c.problem("%s names %s, which is not this binary, and doctor runs no program that a project chooses. %s",
-			source.path, program, c.remedy(source))
+		c.problem("%s names %s, which is not this binary, and doctor runs no program that a project chooses.",
+			source.path, program)
+		c.addRemedy(source.scope)
 		return ""
 	}
 	if local := handler.ProjectCopy(c.place.Launch); install.SameFile(local, c.self) {
 		handler = install.HandlerFor(settings.User, c.self)
 	} else if local != "" {
 		c.note("%s runs %s, and doctor runs no program that a project chooses. To try it, run: npx %s doctor",
-			source.path, c.place.Show(local), c.program)
+			source.path, c.place.Show(local), display.Program(c.dir))
 		return ""
 	}
 	warning, err := probe(handler)
@@ -223,9 +238,11 @@ func (c *checker) try(source source, handler install.Handler) (warning string) {
 		c.problem("the command in %s %v. It needs a current rulekeeper on PATH, in ~/.local/bin or in node_modules.",
 			source.path, err)
 	case err != nil:
-		c.problem("the command in %s %v. %s", source.path, err, c.remedy(source))
+		c.problem("the command in %s %v.", source.path, err)
+		c.addRemedy(source.scope)
 	case another && handler.Args != nil:
-		c.note("%s names %s, which is not this binary. %s", source.path, program, c.remedy(source))
+		c.note("%s names %s, which is not this binary.", source.path, program)
+		c.addRemedy(source.scope)
 	}
 	return warning
 }

@@ -5,10 +5,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"rulekeeper/internal/checks"
 	"rulekeeper/internal/checks/headers"
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
-	"rulekeeper/internal/rules/trigger"
 )
 
 // Instruction describes a target that is itself a rule, a CLAUDE.md, an import, a skill or an agent.
@@ -38,10 +39,10 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 		found := &Instruction{When: "start", Why: when(e.Project, file), Tokens: file.Tokens}
 		for _, fault := range headers.Lint(e.Project, file) {
 			if fault.Check != headers.GlobUnquoted {
-				found.Faults = append(found.Faults, fmt.Sprintf("Line %d: %s", fault.Line, fault.Message))
+				found.add(fault)
 			}
 		}
-		e.addTriggers(found, real, file.Triggers)
+		e.addTriggers(found, real, file.Document)
 		if file.AtStart {
 			return found, nil
 		}
@@ -56,7 +57,7 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 		if skill.Status >= rules.TurnedOff {
 			found.When = "never"
 		}
-		e.addTriggers(found, real, skill.Triggers)
+		e.addTriggers(found, real, skill.Document)
 		return found, nil
 	}
 	if skip, ok := e.SkipOf(path); ok {
@@ -68,7 +69,8 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 	return nil, nil
 }
 
-func (e *Explainer) addTriggers(found *Instruction, path string, triggers trigger.Set) {
+func (e *Explainer) addTriggers(found *Instruction, path string, document *rules.Document) {
+	triggers := document.Triggers
 	if triggers.Empty() {
 		return
 	}
@@ -77,14 +79,19 @@ func (e *Explainer) addTriggers(found *Instruction, path string, triggers trigge
 	if slices.ContainsFunc(e.WithTriggers(), func(one rules.Triggered) bool { return one.Path == path }) {
 		found.Why += " The hook brings it in " + triggers.Describe() + "."
 	} else {
-		found.Faults = append(found.Faults, "Its triggers have no effect: they hold only for a skill in use, "+
-			"and for a rule that does not load at start. A nested rule folder must be tracked by git.")
+		found.add(diag.Finding{Message: "Its triggers have no effect: they hold only for a skill in use, " +
+			"and for a rule that does not load at start. A nested rule folder must be tracked by git."})
 	}
-	for _, written := range triggers.Before {
-		if cause, _ := trigger.Fault(written); cause != "" {
-			found.Faults = append(found.Faults, written+" "+cause+".")
-		}
+	for _, fault := range checks.BrokenTriggers(path, document) {
+		found.add(fault)
 	}
+}
+
+func (i *Instruction) add(fault diag.Finding) {
+	if fault.Line > 0 {
+		fault.Message = fmt.Sprintf("Line %d: %s", fault.Line, fault.Message)
+	}
+	i.Faults = append(i.Faults, fault.Message)
 }
 
 func (e *Explainer) cover(found *Instruction, file *rules.File) error {
