@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -21,24 +22,29 @@ func (d *Document) Anchors() []string {
 	return anchors
 }
 
-// WrittenAnchors returns the names of the anchors that are spelt out, in a tag or as {#name} after a title.
-func (d *Document) WrittenAnchors() []Range {
-	var names []Range
-	for _, opener := range [...]string{" id=", " name=", "{#"} {
-		for _, rest, found := strings.Cut(d.Text, opener); found; _, rest, found = strings.Cut(rest, opener) {
-			rest = strings.TrimLeft(rest, `"'`)
-			start := len(d.Text) - len(rest)
-			length := strings.IndexAny(rest, "\"'>}\n")
-			if length < 0 {
-				break
+// WrittenAnchor is an anchor that is spelt out, in a tag or as {#name} after a title.
+type WrittenAnchor struct {
+	Offset int
+	Name   string
+	Above  int // the index of the section whose heading follows a tag that has its line to itself, or -1
+}
+
+// WrittenAnchors returns those in code too, since some sites take an indented tag for HTML.
+func (d *Document) WrittenAnchors() []WrittenAnchor {
+	var anchors []WrittenAnchor
+	for _, form := range [...]string{
+		`<(?:\w+(?:\s[^<>]*)?\sid|(?:a|h\d|span|div)(?:\s[^<>]*)?\sname)=["']?([^"'<>\s]+)[^<>]*>(?:</\w+>)?\s*`,
+		`(?m)\{:? ?#([^\s{}]+)[^{}\n]*\}(?: ?-->)?[ \t#]*\r?$`,
+	} {
+		for _, match := range regexp.MustCompile(form).FindAllStringSubmatchIndex(d.Text, -1) {
+			anchor := WrittenAnchor{Offset: match[0], Name: d.Text[match[2]:match[3]], Above: -1}
+			if next := d.SectionAt(match[1]); next >= 0 && d.Sections[next].Start == match[1] && d.startsLine(match[0]) {
+				anchor.Above = next
 			}
-			if d.InProse(start) {
-				names = append(names, Range{Start: start, End: start + length})
-			}
-			rest = rest[length:]
+			anchors = append(anchors, anchor)
 		}
 	}
-	return names
+	return anchors
 }
 
 // AnchorKey returns what counts of an anchor or a title: its letters and digits. Sites spell the anchors of headings in

@@ -26,17 +26,27 @@ func (l *layout) findAnchors() map[anchor]anchor {
 	}
 	anchors := map[anchor]anchor{}
 	for _, source := range l.files {
-		for _, written := range source.Markdown.WrittenAnchors() {
-			name := strings.ToLower(source.Markdown.Slice(written))
-			home := l.homeOf(source.id(source.pieceAt(written.Start)))
-			anchors[anchor{file: source, name: name}] = anchor{file: home.source, name: name}
-		}
-		for i, name := range source.Markdown.Anchors() {
-			id := source.id(source.pieceAt(source.Markdown.Sections[i].Start))
+		text := source.Markdown
+		headings := make([]anchor, len(text.Sections))
+		for i, name := range text.Anchors() {
+			id := source.id(source.pieceAt(text.Sections[i].Start))
 			home := l.homeOf(id)
 			if section := home.after.Markdown.SectionAt(home.starts[id]); section >= 0 && name != "" {
-				anchors[anchor{file: source, name: name}] = anchor{file: home.source, name: newNames[home][section]}
+				headings[i] = anchor{file: home.source, name: newNames[home][section]}
+				anchors[anchor{file: source, name: name}] = headings[i]
 			}
+		}
+		for _, written := range text.WrittenAnchors() {
+			was := anchor{file: source, name: strings.ToLower(written.Name)}
+			if _, isTaken := anchors[was]; isTaken || !text.InProse(written.Offset) && !text.InComment(written.Offset) {
+				continue
+			}
+			is := anchor{file: l.homeOf(source.id(source.pieceAt(written.Offset))).source, name: was.name}
+			// A tag above a heading travels with the section before, but its links are meant for the heading.
+			if written.Above >= 0 && headings[written.Above].file != nil && headings[written.Above].file != is.file {
+				is = headings[written.Above]
+			}
+			anchors[was] = is
 		}
 	}
 	return anchors
@@ -134,7 +144,7 @@ func (s *Source) findAnchorSpellings() map[string]string {
 	spellings := map[string]string{}
 	names := s.Markdown.Anchors()
 	for _, written := range s.Markdown.WrittenAnchors() {
-		names = append(names, strings.ToLower(s.Markdown.Slice(written)))
+		names = append(names, strings.ToLower(written.Name))
 	}
 	for _, name := range names {
 		spellings[name] = name

@@ -33,7 +33,7 @@ func AnchorsOf(d *markdown.Document) *Anchors {
 		}
 	}
 	for _, anchor := range d.WrittenAnchors() {
-		a.letters[markdown.AnchorKey(d.Slice(anchor))] = true
+		a.letters[markdown.AnchorKey(anchor.Name)] = true
 	}
 	return a
 }
