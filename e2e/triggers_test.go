@@ -130,8 +130,9 @@ func TestPlanModeHoldsACallButNotThePlan(t *testing.T) {
 }
 
 func TestASkillThatTheUserTypesIsACall(t *testing.T) {
-	s := session{waiting(t, "before: Skill(deploy)"), t}
+	s := session{waiting(t, "before: Skill(*deploy)"), t}
 	wantCount(t, s.send(fields{"hook_event_name": "UserPromptSubmit", "prompt": "/deployed"}), deedRule, 0)
+	wantCount(t, s.send(fields{"hook_event_name": "UserPromptSubmit", "prompt": "/tmp/deploy is full"}), deedRule, 0)
 	wantCount(t, s.send(fields{"hook_event_name": "UserPromptSubmit", "prompt": "/deploy now"}), deedRule, 1)
 }
 

@@ -102,6 +102,16 @@ func TestUsageCountsWhatTheHookSent(t *testing.T) {
 	})
 }
 
+func TestUsageKnowsASkillThatTheHookSent(t *testing.T) {
+	t.Parallel()
+	const header = "disable-model-invocation: true\nmetadata:\n  keywords: invoice"
+	box := hooked(t, map[string]string{".claude/skills/ship/SKILL.md": withHeader(header, "Steps.")})
+	box.Run(hosttest.Current, hosttest.Script{Prompts: []string{"Fix the invoice."}})
+	wantFields(t, box.Rulekeeper("usage", "--format", "json"), map[string]string{
+		"scoped.#.sent": "[1,0]", "scoped.#.gone": "[]",
+	})
+}
+
 func TestUsageFindsTheTranscriptsOfItsFolder(t *testing.T) {
 	t.Parallel()
 	hosttest.EachHost(t, func(t *testing.T, version string) {

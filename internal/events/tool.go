@@ -88,7 +88,11 @@ func TypedSkill(prompt string) string {
 	if !strings.HasPrefix(prompt, "/") {
 		return ""
 	}
-	return strings.Fields(prompt[:min(len(prompt), 256)])[0][1:]
+	name := strings.Fields(prompt[:min(len(prompt), 256)])[0][1:]
+	if strings.Contains(name, "/") { // The prompt begins with a path.
+		return ""
+	}
+	return name
 }
 
 // LoadedTools returns the deferred tools that a finished ToolSearch has made ready.

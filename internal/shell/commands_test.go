@@ -15,7 +15,7 @@ func TestCommands(t *testing.T) {
 		`git add -A && git  'commit' -m "a b" >log 2>&1`: `git add -A; git commit -m a␣b`,
 		`A=1 timeout 5 /bin/git -C x commit`: `A=1 timeout 5 /bin/git -C x commit; timeout 5 /bin/git -C x commit; ` +
 			`A=1 git -C x commit; /bin/git -C x commit; git -C x commit; A=1 git commit; /bin/git commit; git commit`,
-		`./scripts/x.sh a; bash y.sh b`:            `scripts/x.sh a; x.sh a; bash y.sh b; y.sh b`,
+		`./scripts/x.sh a; bash y.sh b`:            `scripts/x.sh a; x.sh a; bash y.sh b; ./y.sh b; y.sh b`,
 		`rm -rf *.o "$x/a"; $y z; "git commit" -m`: "rm -rf *.o \uFFFC/a",
 		`npm -w a test; uv run -p 3.12 pytest`:     `npm -w a test; npm test; uv run -p 3.12 pytest; pytest`,
 		`mise exec node@20 -- a; yarn run b c`:     `mise exec node@20 -- a; a; yarn run b c; b c`,

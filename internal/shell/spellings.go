@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ const InnerSpace = "\u2423"
 
 // Commands returns each simple command that a line may run, as its expanded words with single spaces between them.
 // A wrapper is there as well as what it runs, and a program or a script is there with and without its folder.
+// What an interpreter runs is also there alone, after a "./" that tells it from a program.
 func (e Effects) Commands() []string {
 	var commands []string
 	for _, c := range e.commands {
@@ -40,7 +42,7 @@ func (c command) spellings() []string {
 		operand := strings.TrimPrefix(spell(c.words[at : at+1])[1:], "./")
 		typed := operand + spell(c.words[at+1:])
 		bare := LaunchedName(program, operand) + typed[len(operand):]
-		all = append(all, program+" "+typed, program+" "+bare, typed, bare)
+		all = append(all, program+" "+typed, program+" "+bare, "./"+typed, "./"+bare)
 	}
 	return all
 }
@@ -54,38 +56,58 @@ func spell(words []word) string {
 	return text.String()
 }
 
-// These programs launch the script or the package that their first operand names.
 const (
-	interpreters   = "bash sh zsh python py node bun tsx ts-node ruby perl php"
 	packageRunners = "npx bunx pnpx uvx"
+	shells         = "bash sh zsh"
+	scriptEndings  = ".sh .bash .zsh .py .js .mjs .cjs .ts .mts .tsx .rb .pl .php .ps1"
 )
+
+// IsInterpreter reports whether a program runs the script that its first operand names, and leaves it all that follows.
+func IsInterpreter(program string) bool {
+	return phrase.Among(program, shells+" python py node bun tsx ts-node ruby perl php")
+}
 
 // launched returns which word is the script that the command runs, or the package with a version. Otherwise it is 0.
 func (c command) launched() int {
-	marks := "./"
-	if phrase.Among(c.program(), packageRunners) {
-		marks = "@"
-	} else if !phrase.Among(c.program(), interpreters) {
+	isRunner := phrase.Among(c.program(), packageRunners)
+	if !isRunner && !IsInterpreter(c.program()) {
 		return 0
 	}
-	at := 1 + slices.IndexFunc(c.words[1:], func(w word) bool {
-		return !w.hasPrefix("-") || phrase.Among(w.text, "-c -e -l -m -n -p -r --check --eval --package")
-	})
-	if at == 0 || slices.ContainsFunc(c.words[1:at], isScriptOption) || !strings.ContainsAny(c.words[at].text, marks) {
-		return 0
+	runsNoFile := "-c -e -l -m -p -pe -ne --check --eval --package"
+	if phrase.Among(c.program(), shells) {
+		runsNoFile = "-c -lc -ec -ic -xc -n"
 	}
-	return at
+	for i := 1; i < len(c.words); i++ {
+		text := c.words[i].text
+		mayBeValue := c.words[i-1].hasPrefix("-")
+		switch {
+		case phrase.Among(text, runsNoFile):
+			return 0
+		case c.words[i].hasPrefix("-"), phrase.Among(c.words[i-1].text, "-r --require --import --loader"):
+		case isRunner && strings.Contains(text, "@"), !isRunner && phrase.Among(path.Ext(text), scriptEndings):
+			return i
+		case !mayBeValue && !isRunner && strings.ContainsAny(text, `/\`):
+			return i
+		case !mayBeValue || isRunner:
+			return 0
+		}
+	}
+	return 0
 }
 
-// isScriptOption finds the last of -lc or -pe, after which the operand is the script's text and not its name.
-func isScriptOption(w word) bool {
-	return !w.hasPrefix("--") && (strings.HasSuffix(w.text, "c") || strings.HasSuffix(w.text, "e"))
+// IsSameOperand reports whether two words that follow a third name one file, or Python in any version. A script that
+// is run may lie in any folder.
+func IsSameOperand(after, a, b string) bool {
+	name := ProgramName(a)
+	isRun := IsInterpreter(ProgramName(after)) || phrase.Among(after, "run pwsh")
+	return strings.TrimPrefix(a, "./") == strings.TrimPrefix(b, "./") ||
+		isRun && name == ProgramName(b) && (name == "python" || phrase.Among(path.Ext(name), scriptEndings))
 }
 
 // LaunchedName returns a program's first operand without the folder of a script, or the version of a package.
 func LaunchedName(program, operand string) string {
-	if phrase.Among(program, interpreters) {
-		return operand[strings.LastIndexByte(operand, '/')+1:]
+	if IsInterpreter(program) {
+		return operand[strings.LastIndexAny(operand, `/\`)+1:]
 	}
 	if at := strings.LastIndexByte(operand, '@'); at > 0 && phrase.Among(program, packageRunners) {
 		return operand[:at]

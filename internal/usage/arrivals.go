@@ -81,6 +81,9 @@ func (t *tally) rule(path string) *Rule {
 			rule.Tokens = file.Tokens
 			rule.Gone = false
 			rule.atStart = file.AtStart
+		} else if skill := t.SkillAt(path); skill != nil { // The hook sends the text of one that the model cannot use.
+			rule.Tokens = skill.Tokens
+			rule.Gone = false
 		}
 		t.rules[real] = rule
 	}

@@ -145,12 +145,12 @@ func (c Call) matches(argument string) bool {
 func matchesAddress(argument, address string) bool {
 	withoutScheme := func(text string) string {
 		text = strings.ToLower(strings.TrimSpace(text))
-		return strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(text, "https://"), "http://"), "/")
+		return strings.TrimPrefix(strings.TrimPrefix(text, "https://"), "http://")
 	}
 	glob, isDomain := strings.CutPrefix(argument, "domain:")
 	glob = withoutScheme(glob)
-	parsed, err := url.Parse(address)
-	if err == nil && matchStars(glob, strings.ToLower(parsed.Hostname())) {
+	isHost := func(host string) bool { return matchStars(strings.TrimSuffix(glob, "/"), strings.ToLower(host)) }
+	if parsed, err := url.Parse(address); err == nil && (isHost(parsed.Hostname()) || isHost(parsed.Host)) {
 		return true
 	}
 	return (!isDomain || strings.Contains(glob, "/")) && matchStars(glob, withoutScheme(address))

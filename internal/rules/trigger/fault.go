@@ -63,7 +63,7 @@ func Fault(written string) (cause, better string) {
 func commandFault(tool, glob string) (cause, better string) {
 	holds := func(marks ...string) bool {
 		return slices.ContainsFunc(marks, func(mark string) bool {
-			before, _, found := strings.Cut(outsideArguments(glob), mark)
+			before, _, found := strings.Cut(glob, mark)
 			return found && strings.Count(before, `"`)%2 == 0 && strings.Count(before, "'")%2 == 0
 		})
 	}
@@ -78,13 +78,13 @@ func commandFault(tool, glob string) (cause, better string) {
 	program, _, _ := strings.Cut(glob, " ")
 	head := strings.TrimRight(glob, " :.*$")
 	switch tail := glob[len(head):]; {
-	case holds("&&", "||", " | ", "; "):
+	case holds("&&", "||", " | "), holds("; ") && !isInArgument(glob, "; "):
 		return "joins commands, which are matched one by one",
 			calls(glob[strings.LastIndexAny(strings.ReplaceAll(glob, ">&", ">>"), "&|;")+1:])
 	case holds(" > ", " >> ", " 2>"):
 		command, _, _ := strings.Cut(glob, ">")
 		return "has a redirection, which is no part of a command", calls(strings.TrimRight(command, " 2"))
-	case holds("*, ", "*|", ","+program+" ", ", "+program+" ", "|"+program+" "):
+	case holds("*, ") && !isInArgument(glob, "*, "), holds("*|", ","+program+" ", ", "+program+" ", "|"+program+" "):
 		return "holds several patterns", calls(Split([]string{glob}, ",|")...)
 	case (holds("{") || holds("(") && holds("|")) && len(choices) > 1:
 		return "holds several patterns", calls(choices...)
@@ -98,14 +98,11 @@ func commandFault(tool, glob string) (cause, better string) {
 	return "", ""
 }
 
-// outsideArguments cuts off the end of a glob that looks for text within an argument, as in "psql *BEGIN; DELETE*".
-func outsideArguments(glob string) string {
-	for at := range len(glob) - len(" *") {
-		if glob[at:at+2] == " *" && glob[at+2] != ' ' && strings.HasSuffix(glob, "*") && !strings.HasSuffix(glob, " *") {
-			return glob[:at+2]
-		}
-	}
-	return glob
+// isInArgument reports whether a mark is part of the text that a glob looks for, as in "psql *BEGIN; DELETE*".
+func isInArgument(glob, mark string) bool {
+	before, after, _ := strings.Cut(glob+" ", mark)
+	return strings.Contains(strings.ReplaceAll(before, "* ", ""), " *") && !strings.HasSuffix(before, " *") &&
+		strings.HasSuffix(after, "* ") && !strings.HasSuffix(after, " * ")
 }
 
 // alternatives returns a glob for each choice in a word such as commit|push.

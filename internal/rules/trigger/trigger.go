@@ -172,7 +172,8 @@ func matchWords(glob, command string) bool {
 	if prefix, ok := strings.CutSuffix(glob, ":*"); ok {
 		return matchWords(strings.TrimSpace(prefix)+" *", command) || matchStars(prefix+":*", command)
 	}
-	if strings.Contains(glob, " * ") && matchWords(strings.ReplaceAll(glob, " * ", " "), command) {
+	if before, after, ok := strings.Cut(glob, " * "); ok && after != "*" && matchStars(before+" *", command) &&
+		matchWords(before+" "+after, command) {
 		return true
 	}
 	bare, open := strings.CutSuffix(glob, " *")

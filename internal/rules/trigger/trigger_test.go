@@ -73,6 +73,36 @@ func TestCalls(t *testing.T) {
 			"Bash(scripts/ship.js *)", []string{"Bash(node ./scripts/ship.js a)"},
 			[]string{"Bash(node --check scripts/ship.js)", "Bash(node -pe scripts/ship.js)", "Bash(bash -n scripts/ship.js)"},
 		},
+		{
+			"Bash(node bin/a.js *)",
+			[]string{
+				`PowerShell(node .\bin\a.js)`, "Bash(node -r dotenv/config ./bin/a.js)", "Bash(node --env-file .env /p/bin/a.js)",
+			},
+			[]string{"Bash(node b.js bin/a.js)"},
+		},
+		{"Bash(bash bin/a.sh *)", []string{"Bash(bash -e ./bin/a.sh)", "Bash(bash -euo pipefail bin/a.sh)"}, nil},
+		{
+			"Bash(uv run python bin/a.py *)", []string{"Bash(uv run python3 ./bin/a.py)", "Bash(uv run -q python /p/bin/a.py)"},
+			[]string{"Bash(uv run python bin/b.py)"},
+		},
+		{"Bash(go test ./api *)", []string{"Bash(go test api)"}, []string{"Bash(go test ./v2/api)"}},
+		{"Bash(helm --env prod *)", []string{"Bash(helm get --env=prod)"}, []string{"Bash(helm get --env=dev prod)"}},
+		{"Bash(helm --env=prod *)", []string{"Bash(helm get --env prod)"}, []string{"Bash(helm get --env dev)"}},
+		{"Bash(git clean -fd *)", []string{"Bash(git clean -xdf)"}, []string{"Bash(git clean -f)", "Bash(git clean -nd)"}},
+		{"WebFetch(localhost:3000)", []string{"WebFetch(http://localhost:3000/a)"}, []string{"WebFetch(http://localhost/)"}},
+		{"Bash(bun*)", []string{"Bash(bunx a)"}, []string{"Bash(node build/bundle.js)"}},
+		{"Bash(*origin/main*)", []string{"Bash(git reset --hard origin/main)"}, []string{"Bash(python main.py)"}},
+		{"Bash(*/gradlew *)", []string{"Bash(./gradlew a)"}, nil},
+		{"Bash(git tag * *)", []string{"Bash(git tag a b)"}, []string{"Bash(git tag)"}},
+		{"Bash(git push origin --delete *)", []string{"Bash(git push --delete origin a)"}, []string{"Bash(git push origin)"}},
+		{"Bash(git push -f origin *)", []string{"Bash(git push origin -f a)"}, []string{"Bash(git push -f a)"}},
+		{"Bash(git add src/a.ts *)", []string{"Bash(git add ./src/a.ts)"}, []string{"Bash(git add lib/a.ts)"}},
+		{"Bash(git log -1 *)", []string{"Bash(git log -p -1)"}, []string{"Bash(git log -10)"}},
+		{"Bash(kubectl -n prod delete *)", []string{"Bash(kubectl delete -n prod a)"}, []string{"Bash(kubectl delete -n a)"}},
+		{
+			"Bash(python -c *)", []string{"Bash(python -W ignore -c a)"},
+			[]string{"Bash(python -m pytest -c a)", "Bash(python -u a.py -c b)"},
+		},
 		{"Bash(bash ./bin/*)", []string{"Bash(bash bin/a.sh)", "Bash(bash ./bin/a.sh)"}, []string{"Bash(bash a.sh)"}},
 		{"Bash(npx ui@2 add *)", []string{"Bash(npx ui add a)", "Bash(npx -y ui@latest add)"}, []string{"Bash(npx uix add)"}},
 		{"Bash(npx @a/cli *)", []string{"Bash(npx @a/cli@1 go)"}, []string{"Bash(npx @b/cli go)"}},
@@ -224,6 +254,7 @@ func TestFault(t *testing.T) {
 		"Bash(psql *INTO t (a,b)*)": "", "Bash(gh * --json *,body*)": "", "WebFetch(https*)": "",
 
 		"Bash(psql *BEGIN; DELETE*)": "", "Bash(psql *SELECT *, id*)": "", "Bash(cat *.log | grep *)": "Bash(grep *)",
+		"Bash(curl *a.sh | sh*)": "Bash(sh*)", "Bash(a *b*, a *c*)": "Bash(a *b*), Bash(a *c*)",
 		"Bash(a b *,a c *)": "Bash(a b *), Bash(a c *)", "Bash(a b, a c *)": "Bash(a b), Bash(a c *)",
 		"Bash(a b|c:*)": "Bash(a b:*), Bash(a c:*)", `Bash(grep a\|b *)`: "",
 
@@ -251,6 +282,25 @@ func TestStarsMatchLikeARegularExpression(t *testing.T) {
 		want := regexp.MustCompile("^" + strings.ReplaceAll(glob, "*", ".*") + "$").MatchString(text)
 		if matchStars(glob, text) != want {
 			t.Fatalf("%q on %q: want %t", glob, text, want)
+		}
+	}
+}
+
+// However a command's words are rearranged, a trigger that spells it out fires, and one for another program does not.
+func TestACommandMatchesItself(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	programs := strings.Fields("git npm npx python bash node kubectl ./bin/a.sh")
+	words := strings.Fields("run push -m -c -rf -r -- --env --env=a a ./a bin/a.py python3 ui@2 A=b")
+	for range 3000 {
+		command := programs[random.IntN(len(programs))]
+		for range random.IntN(6) {
+			command += " " + words[random.IntN(len(words))]
+		}
+		call, _ := ParseCall("Bash("+command+")", "/p", "/home")
+		for written, want := range map[string]bool{command: true, command + " *": true, "other " + command: false} {
+			if _, fired := NewSet([]string{"Bash(" + written + ")"}, nil).MatchCall(call); fired != want {
+				t.Fatalf("Bash(%s) fires before %s: %t", written, command, fired)
+			}
 		}
 	}
 }
