@@ -36,7 +36,7 @@ func (l *layout) findAnchors() map[anchor]anchor {
 				anchors[anchor{file: source, name: name}] = headings[i]
 			}
 		}
-		for _, written := range text.WrittenAnchors() {
+		for _, written := range source.writtenAnchors() {
 			was := anchor{file: source, name: strings.ToLower(written.Name)}
 			if _, isTaken := anchors[was]; isTaken || !text.InProse(written.Offset) && !text.InComment(written.Offset) {
 				continue
@@ -143,7 +143,7 @@ func (s *Source) anchorOf(link markdown.Link) anchor {
 func (s *Source) findAnchorSpellings() map[string]string {
 	spellings := map[string]string{}
 	names := s.Markdown.Anchors()
-	for _, written := range s.Markdown.WrittenAnchors() {
+	for _, written := range s.writtenAnchors() {
 		names = append(names, strings.ToLower(written.Name))
 	}
 	for _, name := range names {

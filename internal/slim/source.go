@@ -65,6 +65,7 @@ type Source struct {
 	imports    []importSign
 	references []reference
 
+	writtenAnchors  func() []markdown.WrittenAnchor
 	anchorSpellings func() map[string]string
 }
 
@@ -140,6 +141,7 @@ func (e *Editor) parse(path, text string, file *rules.File) *Source {
 		s.document = e.Parse(text)
 	}
 	s.Markdown = s.document.Markdown()
+	s.writtenAnchors = sync.OnceValue(s.Markdown.WrittenAnchors)
 	s.anchorSpellings = sync.OnceValue(s.findAnchorSpellings)
 	s.findImports()
 	s.cut()

@@ -33,6 +33,11 @@ type Call struct {
 func NewCall(tool, input string, line shell.Effects, dir, home string) Call {
 	call := Call{Tool: tool, input: map[string]string{}, dir: dir, home: home, base: dir, line: line}
 	call.commands = line.Commands()
+	if tool == "PowerShell" {
+		for i, command := range call.commands {
+			call.commands[i] = asPowerShell(command)
+		}
+	}
 	for key, value := range gjson.Parse(input).ForEach {
 		call.input[key.Str] = value.String()
 	}

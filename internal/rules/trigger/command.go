@@ -27,11 +27,11 @@ func (c Call) matchesCommand(argument string) bool {
 			return matchWords(glob, command)
 		}
 		return slices.ContainsFunc(c.commands, func(command string) bool {
-			if c.Tool == "PowerShell" {
-				command = asPowerShell(command)
+			if matches(command) {
+				return true
 			}
 			arranged := inOrderOf(glob, command)
-			return matches(command) || arranged != command && matches(arranged)
+			return arranged != command && matches(arranged)
 		})
 	})
 }
