@@ -3,6 +3,8 @@ package markdown
 
 import (
 	"sort"
+
+	"rulekeeper/internal/phrase"
 )
 
 // Document is a parsed text. Every slice is in the order of the text.
@@ -55,6 +57,11 @@ type Fence struct {
 	Marker  string // the opening run of backticks or tildes
 	Info    string
 	Closed  bool // false if the end of the text, or of its list item or quote, ends it
+}
+
+// IsShell reports whether the language of a fence is one of command lines.
+func IsShell(language string) bool {
+	return phrase.Among(language, "sh bash shell zsh console powershell")
 }
 
 // Table is a pipe table, in whole lines.

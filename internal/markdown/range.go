@@ -30,7 +30,6 @@ func (r Range) without(holes []Range) []Range {
 }
 
 func (r Range) bounds() Range { return r }
-func (u Use) bounds() Range   { return Range{Start: u.Offset, End: u.Offset} }
 
 func byStart(a, b Range) int { return cmp.Compare(a.Start, b.Start) }
 

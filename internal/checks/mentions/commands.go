@@ -10,8 +10,7 @@ import (
 )
 
 const (
-	shellFences phrase.List = ",sh,bash,shell,zsh,console,powershell"
-	runners     phrase.List = "npm,pnpm,yarn,bun,make"
+	runners phrase.List = "npm,pnpm,yarn,bun,make"
 	// These words, and the one after each of folderFlags and packageFlags, say nothing about what is run.
 	asides       phrase.List = "$,>,sudo,time,-s,--silent,-r,--recursive,--parallel,-B,-k"
 	folderFlags  phrase.List = "cd,-C,--prefix,--cwd,--dir"
@@ -38,7 +37,7 @@ func Commands(d *markdown.Document) []Command {
 	}
 	for _, fence := range d.Fences {
 		r.folder = ""
-		if language, _, _ := strings.Cut(fence.Info, " "); shellFences.Has(strings.ToLower(language)) {
+		if language, _, _ := strings.Cut(fence.Info, " "); language == "" || markdown.IsShell(strings.ToLower(language)) {
 			for line := range d.Lines(fence.Content) {
 				r.read(line, d.Slice(line))
 			}

@@ -3,7 +3,6 @@ package evidence
 
 import (
 	"iter"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -59,7 +58,7 @@ func (c *Clues) readProse(doc *markdown.Document, within markdown.Range) {
 
 func (c *Clues) readFence(info, code string) {
 	language, _, _ := strings.Cut(info, " ")
-	isShell := slices.Contains([]string{"sh", "bash", "shell", "zsh", "console", "powershell"}, language)
+	isShell := markdown.IsShell(language)
 	isCode := !isShell && len(extensionsOf(language)) > 0
 	if isCode {
 		c.Languages = append(c.Languages, language)
