@@ -138,5 +138,5 @@ func (h *handler) mayTrigger(state session.State) bool {
 	}
 	// A trigger for Edit waits for Write too.
 	return waitsFor(h.event.Tool()) || len(h.call.writes) > 0 && waitsFor("Write") ||
-		len(h.call.Reads) > 0 && waitsFor("Read")
+		waitsFor("Read") && len(h.call.ReadPaths()) > 0
 }

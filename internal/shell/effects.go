@@ -64,12 +64,11 @@ func (e *collector) add(c command) {
 		e.copy(c)
 	case "rm", "unlink":
 		e.remove(c, c.options(optionSpec{}).operands)
-	case "cat", "nl", "head", "tail", "grep", "rg", "awk", "sed", "gsed":
-		if kind != InPlace {
-			e.read(c)
-		}
 	case "git":
 		e.git(c)
+	}
+	if phrase.Among(c.program(), readers) && kind != InPlace {
+		e.read(c)
 	}
 }
 
@@ -91,16 +90,6 @@ func (e *collector) addWrite(write Write) {
 	} else if write.Path != "" {
 		e.writeAt[write.Path] = len(e.Writes)
 		e.Writes = append(e.Writes, write)
-	}
-}
-
-func (e *collector) addRead(read Read) {
-	if at, ok := e.readAt[read.Path]; ok {
-		e.Reads[at].Whole = e.Reads[at].Whole || read.Whole
-		e.Reads[at].Loads = e.Reads[at].Loads || read.Loads
-	} else if read.Path != "" {
-		e.readAt[read.Path] = len(e.Reads)
-		e.Reads = append(e.Reads, read)
 	}
 }
 
@@ -181,15 +170,6 @@ func (e *collector) copy(c command) {
 func (e *collector) remove(c command, files []word) {
 	for _, file := range files {
 		e.Removes = append(e.Removes, file.pathFrom(c.dir))
-	}
-}
-
-// read takes any operand for a file. One that is a pattern or a count leads nowhere, and does no harm.
-func (e *collector) read(c command) {
-	whole := phrase.Among(c.program(), "cat nl") && !c.piped && !c.hidden
-	e.addRead(Read{Path: c.input.path, Whole: whole})
-	for _, file := range c.options(optionSpec{}).operands {
-		e.addRead(Read{Path: file.pathFrom(c.dir), Whole: whole})
 	}
 }
 

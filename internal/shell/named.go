@@ -58,8 +58,7 @@ func (c command) named() []string {
 		_, value, _ := strings.Cut(w.text, "=")
 		files = append(files, w.pathFrom(c.dir), resolve(c.dir, value))
 		if w.loose {
-			matches, _ := filepath.Glob(resolve(c.dir, w.text)) // What is no valid glob matches nothing.
-			files = append(files, firstOf(matches, maxPaths)...)
+			files = append(files, glob{dir: c.dir, pattern: w.text}.matches()...)
 		}
 	}
 	if c.program() == "patch" || c.program() == "git" && phrase.Among(c.options(optionSpec{}).operand(0), "apply am") {

@@ -54,6 +54,16 @@ func (w word) pathFrom(dir string) string {
 	return resolve(dir, w.text)
 }
 
+// glob is an unquoted word of a command that runs in dir.
+type glob struct{ dir, pattern string }
+
+// matches returns the first files that the shell puts in the word's place.
+func (g glob) matches() []string {
+	plainDir := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(g.dir)
+	matches, _ := filepath.Glob(resolve(plainDir, g.pattern)) // What is no valid glob matches nothing.
+	return firstOf(matches, maxPaths)
+}
+
 func exists(path string) bool { return fsys.Disk{}.Stat(path).Type != fsys.Missing }
 
 func repositoryRoot(dir string) string {

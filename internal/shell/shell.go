@@ -45,6 +45,7 @@ type Effects struct {
 	text, home string
 	commands   []command
 	copied     []string // These folders get the files of another.
+	readGlobs  []glob
 }
 
 // WriteKind is the way in which a file is written.

@@ -59,8 +59,12 @@ func spell(words []word) string {
 const (
 	packageRunners = "npx bunx pnpx uvx"
 	shells         = "bash sh zsh"
-	scriptEndings  = ".sh .bash .zsh .py .js .mjs .cjs .ts .mts .tsx .rb .pl .php .ps1"
 )
+
+// IsScript reports whether a file's name ends as that of a script does.
+func IsScript(name string) bool {
+	return phrase.Among(path.Ext(name), ".sh .bash .zsh .py .js .mjs .cjs .ts .mts .tsx .rb .pl .php .ps1")
+}
 
 // IsInterpreter reports whether a program runs the script that its first operand names, and leaves it all that follows.
 func IsInterpreter(program string) bool {
@@ -84,7 +88,7 @@ func (c command) launched() int {
 		case phrase.Among(text, runsNoFile):
 			return 0
 		case c.words[i].hasPrefix("-"), phrase.Among(c.words[i-1].text, "-r --require --import --loader"):
-		case isRunner && strings.Contains(text, "@"), !isRunner && phrase.Among(path.Ext(text), scriptEndings):
+		case isRunner && strings.Contains(text, "@"), !isRunner && IsScript(text):
 			return i
 		case !mayBeValue && !isRunner && strings.ContainsAny(text, `/\`):
 			return i
@@ -101,7 +105,7 @@ func IsSameOperand(after, a, b string) bool {
 	name := ProgramName(a)
 	isRun := IsInterpreter(ProgramName(after)) || phrase.Among(after, "run pwsh")
 	return strings.TrimPrefix(a, "./") == strings.TrimPrefix(b, "./") ||
-		isRun && name == ProgramName(b) && (name == "python" || phrase.Among(path.Ext(name), scriptEndings))
+		isRun && name == ProgramName(b) && (name == "python" || IsScript(name))
 }
 
 // LaunchedName returns a program's first operand without the folder of a script, or the version of a package.

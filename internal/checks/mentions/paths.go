@@ -9,14 +9,10 @@ import (
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/order"
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/shell"
 )
 
-const (
-	maxPath = 300 // bytes
-
-	interpreters  phrase.List = "bash,sh,zsh,source,node,bun,tsx,python,python3,ruby,pwsh"
-	scriptEndings phrase.List = ".sh,.py,.js,.mjs,.cjs,.ts,.rb,.ps1"
-)
+const maxPath = 300 // bytes
 
 // Path is a path that a text names.
 type Path struct {
@@ -58,11 +54,11 @@ func spanPath(code string) (string, bool) {
 		return "", false
 	}
 	if command, rest, spaced := strings.Cut(code, " "); spaced {
-		if interpreters.Has(command) {
+		if shell.IsInterpreter(shell.ProgramName(command)) || phrase.Among(command, "source pwsh") {
 			command, _, _ = strings.Cut(rest, " ")
 		}
 		code = command
-		if !scriptEndings.Has(path.Ext(code)) {
+		if !shell.IsScript(code) {
 			return "", false
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -27,12 +28,14 @@ type Call struct {
 	changed   []string
 	line      shell.Effects
 	commands  []string
+	readPaths func() []string
 }
 
 // NewCall takes a tool's input as JSON, and what its command line does if it has one. dir is the launch folder.
 func NewCall(tool, input string, line shell.Effects, dir, home string) Call {
 	call := Call{Tool: tool, input: map[string]string{}, dir: dir, home: home, base: dir, line: line}
 	call.commands = line.Commands()
+	call.readPaths = sync.OnceValue(line.ReadPaths)
 	if tool == "PowerShell" {
 		for i, command := range call.commands {
 			call.commands[i] = asPowerShell(command)
@@ -164,7 +167,7 @@ func matchesAddress(argument, address string) bool {
 // standsFor reports whether a command line does to a file what a trigger for a file tool waits for.
 func (c Call) standsFor(tool, argument string) bool {
 	if tool == "Read" {
-		return slices.ContainsFunc(c.line.Reads, func(read shell.Read) bool { return c.matchesPath(argument, read.Path) })
+		return slices.ContainsFunc(c.readPaths(), func(path string) bool { return c.matchesPath(argument, path) })
 	}
 	return (tool == "Edit" || tool == "Write") && c.matchesShellWrite(argument)
 }

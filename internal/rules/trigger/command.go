@@ -62,6 +62,9 @@ func spellings(glob, home string) []string {
 	if launched != operand {
 		globs = append(globs, program+strings.Replace(rest, operand, launched, 1))
 	}
+	if shell.IsInterpreter(program) && shell.IsScript(launched) && launched[0] != '*' { // It may be started by its name.
+		globs = append(globs, strings.Replace(rest[1:], operand, launched, 1))
+	}
 	return globs
 }
 

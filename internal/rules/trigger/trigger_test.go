@@ -2,10 +2,13 @@ package trigger
 
 import (
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"rulekeeper/internal/cache/cachetest"
 	"rulekeeper/internal/shell"
@@ -65,10 +68,11 @@ func TestCalls(t *testing.T) {
 			"Bash(python3 scripts/ship.py *)",
 			[]string{
 				"Bash(python3 ./scripts/ship.py)", "Bash(python -u /p/scripts/ship.py a)", "Bash(cd scripts && python3 ship.py)",
-				`Bash(python "$ROOT/scripts/ship.py")`,
+				`Bash(python "$ROOT/scripts/ship.py")`, "Bash(./scripts/ship.py a)", "Bash(uv run scripts/ship.py)",
 			},
 			[]string{"Bash(python scripts/a.py scripts/ship.py)", "Bash(python -m black scripts/ship.py)"},
 		},
+		{"Bash(python *.py)", []string{"Bash(python a.py)"}, []string{"Bash(cat a.py)"}},
 		{
 			"Bash(scripts/ship.js *)", []string{"Bash(node ./scripts/ship.js a)"},
 			[]string{"Bash(node --check scripts/ship.js)", "Bash(node -pe scripts/ship.js)", "Bash(bash -n scripts/ship.js)"},
@@ -118,7 +122,14 @@ func TestCalls(t *testing.T) {
 		{"Bash(git push * --force *)", []string{"Bash(git push --force origin)"}, []string{"Bash(git push origin)"}},
 		{"Bash(git push :*)", []string{"Bash(git push origin main)"}, []string{"Bash(git pull)"}},
 		{"Bash(psql *BEGIN; DELETE*)", []string{`Bash(psql -c "BEGIN; DELETE FROM t")`}, nil},
-		{"Read(data/**)", []string{"Bash(cat data/a)", "Bash(cd data && head a)"}, []string{"Bash(cat a)", "Bash(ls data)"}},
+		{
+			"Read(data/**)",
+			[]string{
+				"Bash(cat data/a)", "Bash(cd data && head a)", "Bash(jq .b data/a)", "Bash(diff b data/a)",
+				"Bash(grep -e b data/a c)",
+			},
+			[]string{"Bash(cat a)", "Bash(ls data)", "Bash(grep data a)"},
+		},
 		{"Write(db/**)", []string{"Bash(echo a > db/a)"}, []string{"Bash(cat db/a)"}},
 		{"Skill(/ship)", []string{"Skill(ship)"}, []string{"Skill(shop)"}},
 		{"WebFetch(localhost)", []string{"WebFetch(http://localhost:80/a)"}, []string{"WebFetch(http://a/localhost)"}},
@@ -184,6 +195,22 @@ func TestCalls(t *testing.T) {
 			if _, fired := NewSet([]string{c.trigger}, nil).MatchCall(call); fired != slices.Contains(c.fires, written) {
 				t.Errorf("%s fires before %s: %t", c.trigger, written, fired)
 			}
+		}
+	}
+}
+
+func TestAReadThroughAGlob(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "[id]")
+	if err := os.CopyFS(dir, fstest.MapFS{"data/users.csv": {}, "data/notes.txt": {}}); err != nil {
+		t.Fatal(err)
+	}
+	for written, want := range map[string]bool{
+		"Bash(head data/*.csv)": true, "Bash(cd data && grep a *)": true, "Bash(cat */u?ers.*)": true,
+		"Bash(head data/*.txt)": false, "Bash(cat 'data/*.csv')": false, "Bash(ls data/*)": false,
+	} {
+		call, err := ParseCall(written, dir, "/home")
+		if _, fired := NewSet([]string{"Read(data/users.csv)"}, nil).MatchCall(call); fired != want || err != nil {
+			t.Errorf("fires before %s: %t, %v", written, fired, err)
 		}
 	}
 }
