@@ -64,7 +64,9 @@ func referenceSections(p *lint.Pass, skill *rules.Skill) (largest markdown.Secti
 	text := skill.Markdown()
 	done := 0
 	for _, section := range text.Sections {
-		if section.Start < done || section.Len()*2 > len(skill.Body()) && section.Level == 1 || !isReference(text, section) {
+		isTitle := section.Len()*2 > len(skill.Body()) && section.Level == 1
+		if section.Start < done || isTitle || !isReference(section.Title) ||
+			skill.Placeholder(text.Slice(section.Range)) != "" {
 			continue
 		}
 		done = section.End
@@ -79,14 +81,8 @@ func referenceSections(p *lint.Pass, skill *rules.Skill) (largest markdown.Secti
 	return largest, most, total
 }
 
-func isReference(text *markdown.Document, section markdown.Section) bool {
-	title := section.Title
-	if !phrase.AppendixTitle.In(title) || phrase.StepTitle.In(title) || unicode.IsDigit(rune(title[0])) {
-		return false
-	}
-	// The host fills in arguments and runs commands only in the body itself.
-	body := text.Slice(section.Range)
-	return !strings.Contains(body, "$ARGUMENTS") && !strings.Contains(body, " !`")
+func isReference(title string) bool {
+	return phrase.AppendixTitle.In(title) && !phrase.StepTitle.In(title) && !unicode.IsDigit(rune(title[0]))
 }
 
 // movingReference keeps the text out of the folders of commands and agents, where the host would take it for one.

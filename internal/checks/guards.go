@@ -26,7 +26,7 @@ func isGuarded(settings *config.Config, name string) bool {
 // configured resolves a path from the configuration. What may not be read counts as missing.
 func configured(p *lint.Pass, name string) (string, fsys.Entry) {
 	path := filepath.Join(p.Root, name)
-	if real, entry := p.Resolve(path); p.Trusted(real) {
+	if real, entry := p.ResolveInView(path); p.Trusted(real) {
 		return real, entry
 	}
 	return path, fsys.Entry{}

@@ -87,8 +87,7 @@ func goneRows(p *lint.Pass, guard config.Inventory, names []string, rows []inven
 		isFile := endings[path.Ext(row.name)] && path.Base(row.name)[0] != '.' && !strings.Contains(row.name, " ")
 		missing := p.Selected.Whole() && isFile && !ends[row.name]
 		if row.whole && (everyRow || slices.Contains(names, row.name)) {
-			_, entry := p.Resolve(filepath.Join(p.Root, row.name))
-			missing = entry.Type == fsys.Missing
+			missing = !exists(p, filepath.Join(p.Root, row.name))
 		}
 		if missing && !seen[row.name] {
 			seen[row.name] = true

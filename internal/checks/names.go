@@ -140,11 +140,10 @@ func isDocumentation(p *lint.Pass, name string) bool {
 		})
 }
 
-// exists reports whether the run's view of the project has something at an absolute path. The disk may hold more, or
-// in a sparse checkout less, and must not change a verdict.
+// exists reports whether the run's view of the project has something at an absolute path.
 func exists(p *lint.Pass, path string) bool {
-	real, _ := p.Resolve(path)
-	return p.Source().Stat(real).Type != fsys.Missing
+	_, entry := p.ResolveInView(path)
+	return entry.Type != fsys.Missing
 }
 
 // siblings returns the names of the other entries in a file's folder.

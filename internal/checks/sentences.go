@@ -72,7 +72,8 @@ func namedFiles(p *lint.Pass, path, words string) []string {
 			continue
 		}
 		for _, dir := range []string{filepath.Dir(path), home, p.Launch, p.Root} {
-			if real, entry := p.Resolve(filepath.Join(dir, name)); entry.Type == fsys.Regular && p.InRepository(real) {
+			real, entry := p.ResolveInView(filepath.Join(dir, name))
+			if entry.Type == fsys.Regular && p.InRepository(real) {
 				files = append(files, real)
 				break
 			}

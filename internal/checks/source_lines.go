@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"strings"
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
@@ -37,7 +39,7 @@ func runSourceLines(p *lint.Pass) {
 		if !ok || size <= int64(limit) {
 			continue
 		}
-		lines, err := countTextLines(path)
+		lines, err := linesOfFile(p, path)
 		p.Fail(err)
 		if lines > limit && inWholeRun(p, name) {
 			p.Report(diag.Finding{Path: path, Line: limit + 1, Size: lines, Message: fmt.Sprintf(
@@ -47,14 +49,22 @@ func runSourceLines(p *lint.Pass) {
 	}
 }
 
-// countTextLines reads a file of any size in pieces. A binary file, which has a NUL early on, has no lines.
-func countTextLines(path string) (int, error) {
+// linesOfFile reads a file of any size in pieces. One that a sparse checkout leaves out comes from git.
+func linesOfFile(p *lint.Pass, path string) (int, error) {
 	file, _, err := fsys.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return countTextLines(strings.NewReader(p.TextAt(path)))
+	}
 	if err != nil {
 		return 0, err
 	}
 	defer file.Close()
-	reader := bufio.NewReader(file)
+	return countTextLines(file)
+}
+
+// countTextLines finds no lines in a binary file, which has a NUL early on.
+func countTextLines(text io.Reader) (int, error) {
+	reader := bufio.NewReader(text)
 	if start, _ := reader.Peek(reader.Size()); bytes.IndexByte(start, 0) >= 0 {
 		return 0, nil
 	}

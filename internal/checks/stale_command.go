@@ -77,7 +77,7 @@ func mayBeHere(p *lint.Pass, folder string) bool {
 
 func hasManifest(p *lint.Pass, dir string) bool {
 	return slices.ContainsFunc([]string{"package.json", "Makefile"}, func(name string) bool {
-		_, entry := p.Resolve(filepath.Join(dir, name))
+		_, entry := p.ResolveInView(filepath.Join(dir, name))
 		return entry.Type == fsys.Regular
 	})
 }

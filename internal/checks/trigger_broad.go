@@ -26,7 +26,7 @@ var triggerBroad = &lint.Check{
 func runTriggerBroad(p *lint.Pass) {
 	for _, s := range triggerHolders(p) {
 		report := func(written, when string) {
-			p.Report(diag.Finding{Path: s.Path, Line: headerLine(s.Document, written), Key: written, Message: fmt.Sprintf(
+			p.Report(diag.Finding{Path: s.Path, Line: triggerLine(s.Document, written), Key: written, Message: fmt.Sprintf(
 				"%s fires on nearly every %s, so almost every task gets these %s, and later than at start. Make it narrower.",
 				headers.Quote(written), when, display.Count(s.Tokens, "token"))})
 		}

@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"rulekeeper/internal/config"
 	"rulekeeper/internal/cost"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/rules"
@@ -94,16 +93,11 @@ func splitCommand(in *invocation) *cobra.Command {
 
 func targetFlag(command *cobra.Command, target *int) {
 	usage := "leave more on request, until the start has at most this many `tokens`, such as 20k"
-	command.Flags().Func("to", usage, func(value string) error {
-		digits, inThousands := strings.CutSuffix(strings.ToLower(value), "k")
-		number, err := strconv.ParseFloat(strings.ReplaceAll(digits, ",", ""), 64)
-		if inThousands {
-			number *= 1000
-		}
-		if err != nil || math.IsNaN(number) || number < 1 || number > math.MaxInt32 {
+	command.Flags().Func("to", usage, func(value string) (err error) {
+		*target, err = config.Number(value)
+		if err != nil {
 			return errors.New("give a number of tokens, such as 20000 or 20k")
 		}
-		*target = int(number)
 		return nil
 	})
 }

@@ -14,7 +14,7 @@ import (
 const FileName = "rulekeeper.yaml"
 
 // Config is every setting. Its paths and globs are clean, slash-separated and relative to the project.
-// Only those of Overrides and EnforcedBy, which are compared and never opened, may lead outside it.
+// Only those of Overrides and EnforcedBy, which are compared and never quoted, may lead outside it.
 type Config struct {
 	Budget     Budget
 	Tokenizer  tokens.Tokenizer

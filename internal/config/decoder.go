@@ -41,10 +41,10 @@ func (d *decoder) settings(c *Config) reader {
 	}
 	return d.section("key", keys{
 		"budget": d.section("key", keys{
-			"start": value(&c.Budget.Start, number), "file": value(&c.Budget.File, number),
-			"skill": value(&c.Budget.Skill, number), "map": value(&c.Budget.Map, number),
+			"start": value(&c.Budget.Start, Number), "file": value(&c.Budget.File, Number),
+			"skill": value(&c.Budget.Skill, Number), "map": value(&c.Budget.Map, Number),
 			"overrides": entries(d, &c.Budget.Overrides, "path, and tokens or lines", func(o *Override, _ Origin) keys {
-				return keys{"path": value(&o.Path, glob), "tokens": value(&o.Tokens, number), "lines": value(&o.Lines, number)}
+				return keys{"path": value(&o.Path, glob), "tokens": value(&o.Tokens, Number), "lines": value(&o.Lines, Number)}
 			}),
 		}),
 		"tokenizer": choice(&c.Tokenizer, []string{"new", "old"}),
@@ -66,7 +66,7 @@ func (d *decoder) settings(c *Config) reader {
 			}),
 			"source-lines": entries(d, &c.Guards.SourceLines, "files and limit", func(g *SourceLines, at Origin) keys {
 				g.Origin = at
-				return keys{"files": value(&g.Files, projectGlob), "limit": value(&g.Limit, number)}
+				return keys{"files": value(&g.Files, projectGlob), "limit": value(&g.Limit, Number)}
 			}),
 		}),
 		"enforced-by": d.mapping(func(key *yaml.Node) (string, reader) {

@@ -147,7 +147,7 @@ func TestAnyNumberAsWePrintItReadsBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 1000 {
 		want := 1 + random.IntN(maxNumber>>random.IntN(29))
-		got, err := number(display.Number(want))
+		got, err := Number(display.Number(want))
 		if got != want || err != nil {
 			t.Fatalf("%d came back as %d, %v", want, got, err)
 		}

@@ -86,8 +86,8 @@ func choice[Choice ~uint8](into *Choice, names []string) reader {
 	})
 }
 
-// number parses 40000, 40,000, 40_000, 40k, 1.5k and 1M.
-func number(text string) (int, error) {
+// Number parses 40000, 40,000, 40_000, 40k, 1.5k and 1M.
+func Number(text string) (int, error) {
 	body := strings.TrimRight(text, "kKmM")
 	unit := map[string]string{"": "e0", "k": "e3", "m": "e6"}[strings.ToLower(text[len(body):])]
 	grouped, fraction, _ := strings.Cut(strings.ReplaceAll(body, "_", ","), ".")

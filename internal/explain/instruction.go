@@ -53,6 +53,10 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 		return found, e.cover(found, file)
 	}
 	if skill := e.SkillAt(path); skill != nil {
+		known := e.Skills() // Only these show that another takes its place.
+		if at := slices.IndexFunc(known, func(other *rules.Skill) bool { return other.Path == real }); at >= 0 {
+			skill = known[at]
+		}
 		found := &Instruction{When: "on-use", Why: whenUsed(skill), Tokens: skill.Tokens}
 		if skill.Status >= rules.TurnedOff {
 			found.When = "never"

@@ -39,7 +39,7 @@ func (p *Pass) readSuppressions(path string) []*Suppression {
 	if IsMarkdown(path) {
 		comments = p.DocumentAt(path).Allows
 	} else if p.Trusted(path) {
-		text, _ := fsys.ReadFile(path, rules.MaxFileSize) // TextAt would keep all of a repository's source in memory.
+		text, _ := p.Source().Read(path, rules.MaxFileSize) // TextAt would keep all of a repository's source in memory.
 		comments = sourceComments(fsys.Decode(text))
 	}
 	return ParseSuppressions(comments)

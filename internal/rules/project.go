@@ -140,6 +140,12 @@ func (p *Project) Resolve(path string) (string, fsys.Entry) {
 	return found.Real, found.Entry
 }
 
+// ResolveInView is Resolve for a verdict. The disk may hold more than the View, which must not change one.
+func (p *Project) ResolveInView(path string) (string, fsys.Entry) {
+	real, _ := p.Resolve(path)
+	return real, p.Source().Stat(real)
+}
+
 // InRepository reports whether a resolved path lies in the checkout.
 func (p *Project) InRepository(path string) bool { return fsys.Holds(p.Root, path) }
 

@@ -18,7 +18,7 @@ import (
 
 const (
 	ruleHomesKey = "rule homes"
-	gitTimeout   = 2 * time.Second // for a question that a query asks without a context
+	gitTimeout   = 2 * time.Second // for the hook, if no start has left an answer
 )
 
 // tracked lists the files in git's index that are named like instructions or local settings.
@@ -62,8 +62,10 @@ func (p *Project) lastRuleHomes() []string {
 	if homes, ok := p.Memo().Get(ruleHomesKey, fsys.VersionOfText("")); ok && p.inHook {
 		return strings.FieldsFunc(homes, func(r rune) bool { return r == 0 })
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
-	defer cancel()
+	ctx := context.Background() // A command waits for git, since it must not pass over a rule.
+	if p.inHook {
+		ctx = git.Until(time.Now().Add(gitTimeout))
+	}
 	return p.noteRuleHomes(ctx)
 }
 

@@ -14,8 +14,8 @@ func (l *layout) prove() error {
 	found := map[pieceID]bool{}
 	for _, source := range l.files {
 		home := l.drafts[source]
-		if to := l.byFile[source]; to != nil && to.Skill != nil {
-			if err := l.checkSkill(to); err != nil {
+		if to := l.byFile[source]; to != nil {
+			if err := l.checkPlaceholders(to); err != nil {
 				return err
 			}
 		}

@@ -2,7 +2,6 @@ package slim
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -51,13 +50,16 @@ func (to *Destination) addMetadata() {
 	}
 }
 
-// checkSkill refuses text that the host would replace or run in a skill, where it was plain text before.
-func (l *layout) checkSkill(to *Destination) error {
-	interpreted := regexp.MustCompile("\\$ARGUMENTS|\\$\\d+|\\$\\{CLAUDE_\\w+\\}|(?:^|\\s)!`[^`]+`|```!")
+// checkPlaceholders refuses text that the host replaces or runs in a skill, if it moves into one or out of one.
+func (l *layout) checkPlaceholders(to *Destination) error {
 	for _, at := range l.drafts[to.Source].written {
-		if found := interpreted.FindString(at.text()); found != "" && l.SkillAt(at.name) == nil {
+		switch from := l.SkillAt(at.name); {
+		case from == nil && to.Skill != nil && rules.Placeholder(at.text()) != "":
 			return fmt.Errorf("%s holds %s, which Claude Code would replace or run in a skill; "+
-				"choose a rule or a document for it", at.place(), strings.TrimSpace(found))
+				"choose a rule or a document for it", at.place(), rules.Placeholder(at.text()))
+		case from != nil && to.Skill == nil && from.Placeholder(at.text()) != "":
+			return fmt.Errorf("%s holds %s, which Claude Code replaces or runs only in a skill; "+
+				"leave that part where it is", at.place(), from.Placeholder(at.text()))
 		}
 	}
 	return nil
