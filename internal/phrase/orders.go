@@ -71,7 +71,8 @@ const (
 	// A verb of one word gives an order only after one of these, or at the start of a clause. Elsewhere it describes.
 	urging List = "always,must,should,shall,please,first,then,and,also,to,now,immediately,carefully,fully,coding," +
 		"starting"
-	refusal List = "never,not,no,don't,don’t,avoid,without,instead of,rather than"
+	// Refusal rules out what follows it.
+	Refusal List = "never,not,no,don't,don’t,avoid,without,instead of,rather than"
 	// After a refusal, these demand: "never start without", "do not forget to".
 	reversal List = "without,until,forget"
 )
@@ -116,6 +117,6 @@ func forbids(text string) bool {
 	if label, _, ok := strings.Cut(text, ":"); ok && strings.Count(label, " ") <= 1 {
 		clause = label + " " + clause
 	}
-	_, end := refusal.Find(clause)
+	_, end := Refusal.Find(clause)
 	return end >= 0 && !reversal.In(clause[end:])
 }

@@ -26,12 +26,17 @@ const (
 	PlainImperative List = "use,add,keep,prefer,update,follow,put,treat,do,make,reuse,invoke,ask"
 	// Conduct concerns the conversation, which comes before any file or call.
 	Conduct List = "ask,asking,approval,consent,explicit permission,without permission,confirm with,tell the user," +
-		"approves,stop and,before starting,before you start,before reading,fragen,erlaubnis,demander,demandez," +
-		"pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
+		"approves,stop and,if asked,when asked,before starting,before you start,before reading,fragen,erlaubnis," +
+		"demander,demandez,pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
 	// Unasked wants something done that nothing else would bring up, whatever code it names.
 	Unasked List = "without being asked,without waiting to be asked,proactively,anything a user," +
 		"work is done,task is done,when you are done,when you finish,after completing,end of each session," +
-		"start of each session,start of every session"
+		"start of each session,start of every session,end of every session,beginning of each session," +
+		"beginning of every session,mark work complete,marking work complete,mark a task complete," +
+		"marking a task complete,marking any task,before handing back,before you finish,before declaring," +
+		"before claiming,definition of done,you must refuse,inicio de cada sesión," +
+		"início de cada sessão,début de chaque session,beginn jeder sitzung,beginn jeder session," +
+		"начале каждой сессии,毎セッション,每次会话开始,매 세션"
 	// EveryTask makes an order hold whichever files are touched.
 	EveryTask List = "every change,each change,any change,all changes,code change*,every task,each task,any task," +
 		"every feature,every bug*,jeder änderung,jeder code-änderung,chaque modification,cada cambio,すべての変更," +
@@ -72,7 +77,12 @@ const (
 	// OrderTitle heads text that is all meant to be followed, however it is worded.
 	OrderTitle List = "rule,rules,convention*,principle*,guideline*,standard*,polic*,checklist*,style,discipline," +
 		"gotcha*,pitfall*,mistake*,invariant*,constraint*,requirement*,guardrail*,contract,criteria,anti-pattern*," +
+		"convenci*,convenç*,convenzion*,konvention*,соглашени*,컨벤션," +
 		"regeln,règle*,regla*,regra*,zasady,правил*,規約,ルール,规范,规则,约定,约束,写法,格式,규칙"
+	// BanTitle is all of a heading or a lead whose items name what must not be done.
+	BanTitle List = "never,never do,never do this,never do these,never ever,do not,do not do,don t,don ts,avoid," +
+		"you must not,you must never,must not,what not to do,things to avoid,what to avoid,forbidden,prohibited," +
+		"forbidden actions,prohibited actions,禁止,禁止事項,禁止事项,금지,금지 사항,prohibido,verboten,interdit,запрещено"
 	// ReferenceTitle heads text that is looked up when the need arises.
 	ReferenceTitle List = "debug*,troubleshoot*,common issues,faq,reference*,further reading,documentation,history," +
 		"roadmap,catalog*,cross-reference*,why,rationale,background,incident*"
@@ -121,7 +131,7 @@ const (
 	// AtCommit makes an order due at every commit. Other orders name a commit in passing.
 	AtCommit List = "before commit*,before a commit,before you commit,every commit,each commit,any commit," +
 		"in the commit,in a commit,manually commit,commit message*,commit subject*,when committing," +
-		"commit format,conventional commit*,コミット,提交,커밋,коммит*"
+		"never stage,not stage,commit format,conventional commit*,コミット,提交,커밋,коммит*"
 	Pushing   List = "push,pushes,pushing,pushen,プッシュ,推送,푸시"
 	Proposing List = "pr,prs,pull request*,プルリク"
 	Filing    List = "issue tracker,triage,github issue*,follow-up issue*,an issue,closing issues,public issue*"
@@ -139,13 +149,24 @@ const (
 	Discarding      List = "destructive git"
 	Rebasing        List = "rebas*,merge conflict*"
 	MergingBranches List = "no merg*,merge to main,merge into main"
+	NamingBranches  List = "branch naming,branch name,branch names,branch prefix*,ブランチ名,ブランチ命名,分支命名,브랜치 이름"
+	Querying        List = "alter table,drop table,database directly,db directly"
+	// Running stands in a sentence on which program to call.
+	Running List = "use,using,run,running,call,invoke,prefer,package manager"
 )
 
 // The words that do not tell one topic from another.
 const (
 	Filler List = "a,an,the,and,or,of,for,to,in,on,at,with,from,is,are,vs,this,und,der,die,das,de,la,le"
-	// Shouted words are often in capitals, and are too common to be a topic.
-	Shouted List = "not,any,all,one,pre,new,both,each,ever,hard,note,stop,and,the,bad,good,don,let,api,json,url"
-	Vague   List = "project,file,files,code,common,general,guide,notes,overview,when,what,which,quick,available," +
+	// Shouted words are often in capitals, and are too common to be a topic. They are as short as an abbreviation.
+	Shouted List = "not,any,all,one,two,pre,new,old,both,each,ever,hard,soft,note,stop,and,the,bad,good,don,let,last," +
+		"next,zero,once,same,real,full,live,main,none,more,less,most,very,even,just,also,then,than,this,that,they," +
+		"with,from,into,over,here,must,will,can,may,but,are,was,has,have,does,did,you,your,own,now,yet,why,how,what," +
+		"when,off,out,top,end,way,get,put,post,edit,fix,test,file,code,line,name,type,data,user,work,done,fail,pass," +
+		"skip,wait,safe,true,todo,api,json,url,http,www,com"
+	Vague List = "project,file,files,code,common,general,guide,notes,overview,when,what,which,quick,available," +
 		"first,process,reference,further,reading,claude,cross,references,why,matters"
+	// Commonplace words may be a part of a topic, but alone they are in many a prompt.
+	Commonplace = Shouted + "," + Vague + "," + Filler + ",solution,problem,context,example,examples,details,usage," +
+		"status,summary,tips,changes,issues"
 )

@@ -30,7 +30,7 @@ const (
 	// Example counts anywhere before the path in its sentence.
 	Example List = "e.g,eg,example*,for instance,such as,imagine,suppose,mirror*,z. b,z.b,p. ej,ex:,例,如,镜像,예:,예시," +
 		"生成,创建,新建,作成,出力,생성,新增,新規,future,good:,bad:,wrong:,correct:,incorrect:,✅,❌,instead of,rather than," +
-		"never add,never use,not add,not use,don't add,don't use,avoid"
+		"never add,never use,not add,not use,don't add,don't use,avoid,create new,create a new"
 	// Absence counts anywhere in its sentence.
 	Absence List = "if it exists,if exists,if present,if available,when present,not exist,n't exist,not yet," +
 		"there is no,removed,deleted,retired,renamed,moved,gone,relocated,formerly,previously,no longer,gitignored," +
@@ -46,7 +46,7 @@ const (
 		"deprecated,obsolete,old,was,were,ignored,created,generated,upstream"
 	// ExampleLeadIn counts in the line that introduces its list or table, and in the table's header.
 	ExampleLeadIn List = "example*,e.g,such as,mirror*,retired,removed,deprecated,legacy,former*,old,create*," +
-		"missing,planned,proposed,to add,moved,renamed,generates,generated,outputs,例,예시"
+		"missing,planned,proposed,to add,moved,renamed,generates,generated,outputs,when added,once added,not yet,例,예시"
 	// PastTitle counts in its section's heading.
 	PastTitle List = "retired,removed,deprecated,history,changelog"
 	// Copying makes the path after a Destination a new one.
@@ -72,7 +72,7 @@ const (
 	// Reason marks an argument, as against an instruction.
 	Reason List = "because,since,otherwise,so that,the reason"
 	// Aside ends the part of an order that names its destination.
-	Aside = "see,per,as described,according to,as the,like," + refusal
+	Aside = "see,per,as described,according to,as the,like," + Refusal
 	// ThisFile is the file that an order stands in.
 	ThisFile List = "to this file,in this file,into this file,update this file,of this file,this file up*," +
 		"to this document,in this document,update this document,to this rule,to this list,to this table," +

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 )
 
@@ -24,10 +25,16 @@ type Section struct {
 func divide(project *rules.Project, file *rules.File) []Section {
 	outline := file.Markdown()
 	var sections []Section
+	writtenMap, hasMap := rulemap.WrittenSpan(outline)
 	add := func(heading string, line int, part markdown.Range, kind markdown.RecordKind) {
+		text := file.SentOf(part)
+		if hasMap && part.Contains(writtenMap.Start) && part.End <= writtenMap.End+len("\r\n") {
+			// The map follows the last section, and is no part of that.
+			text = file.SentOf(markdown.Range{Start: part.Start, End: writtenMap.Start})
+		}
 		sections = append(sections, Section{
 			Path: project.Show(file.Path), Line: line, Heading: heading, Record: string(kind), fileTokens: file.Tokens,
-			Tokens: min(project.Tokenizer.Count(file.SentOf(part)), file.Tokens),
+			Tokens: min(project.Tokenizer.Count(text), file.Tokens),
 		})
 	}
 	records := outline.Records()

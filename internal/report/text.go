@@ -138,7 +138,11 @@ func (r *Report) listChart() display.Chart {
 	}
 	add(r.Listings.Skills, display.Count(r.Listings.Skills.Entries, "skill"), "names and descriptions")
 	add(r.Listings.Agents, display.Count(r.Listings.Agents.Entries, "agent"), "names, descriptions and tools")
-	add(r.Map, "map of "+display.Count(r.Map.Entries, "rule"), "sent by rulekeeper's hook")
+	mapName := "map"
+	if r.Map.Entries > 0 {
+		mapName += " of " + display.Count(r.Map.Entries, "rule")
+	}
+	add(r.Map, mapName, "sent by rulekeeper's hook")
 	add(cost.Listing{Tokens: r.Frames}, "frames", "the lines that introduce each file")
 	add(cost.Listing{Tokens: r.Style.Tokens}, "output style", r.Style.Name)
 	order.Sort(chart.Rows, func(a, b display.Row) int { return b.Value - a.Value })

@@ -53,20 +53,27 @@ func (p *placement) layOutWith(anchors map[anchor]anchor) *layout {
 		home.flush(&home.definitions)
 		if len(home.written) == 0 && len(home.added) == 0 && len(source.Pieces) > 0 {
 			home.paragraph(l.emptiedText(source))
+		} else if l.whole && l.fedBy(source) != "" && l.isCitedRule(source) {
+			home.paragraph("<!-- More is in " + l.fedBy(source) + ". -->") // Only who opens the file pays for it.
 		}
 	}
 	return l
 }
 
-// emptiedText returns what stands in a file that has lost all its text. In a rule it is a comment, which is free.
-func (l *layout) emptiedText(source *Source) string {
+// fedBy lists the files that get text from a source.
+func (l *layout) fedBy(source *Source) string {
 	var names []string
 	for _, to := range l.destinations {
 		if l.feeds(source, to.Source) {
 			names = append(names, "`"+source.fromBase(to.name)+"`")
 		}
 	}
-	text := "Moved to " + strings.Join(names, ", ") + "."
+	return strings.Join(names, ", ")
+}
+
+// emptiedText returns what stands in a file that has lost all its text. In a rule it is a comment, which is free.
+func (l *layout) emptiedText(source *Source) string {
+	text := "Moved to " + l.fedBy(source) + "."
 	if _, isRule := rules.HomeOf(source.name); isRule {
 		return "<!-- " + text + " -->"
 	}

@@ -10,6 +10,7 @@ import (
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 )
 
@@ -69,4 +70,28 @@ func holdsName(text string, names []string, ending, mark string) bool {
 		}
 		at = len(upToEnding) + len(mark)
 	}
+}
+
+// isCitedRule reports whether a skill or other instructions send the model to a rule by its file's name.
+func (p *placement) isCitedRule(source *Source) bool {
+	return source.File != nil && source.File.IsRule() && p.citedNames()[filepath.Base(source.name)]
+}
+
+// findCitedNames returns the Markdown files that the instructions name, without their folders. The map does not count.
+func (e *Editor) findCitedNames() map[string]bool {
+	var texts []string
+	for _, file := range e.Files() {
+		span, _ := rulemap.WrittenSpan(file.Markdown())
+		texts = append(texts, file.Text()[max(span.End, file.BodyOffset):], file.Text()[:span.Start])
+	}
+	for _, skill := range e.Skills() {
+		texts = append(texts, skill.Text())
+	}
+	names := map[string]bool{}
+	for _, text := range texts {
+		for before := range strings.SplitSeq(text, ".md") {
+			names[before[strings.LastIndexAny(before, "/`([\"' \n")+1:]+".md"] = true
+		}
+	}
+	return names
 }

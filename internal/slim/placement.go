@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/markdown"
@@ -30,6 +31,7 @@ type placement struct {
 	noMap       error               // why the map cannot be written
 	mentions    [][]mention         // of each file that loses a section
 	referrers   []string            // the files that may hold one
+	citedNames  func() map[string]bool
 }
 
 func (e *Editor) place(plan Plan) (*placement, error) {
@@ -43,6 +45,7 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 		pointers:    map[pieceID]bool{},
 		ignoreLines: map[string][]string{},
 	}
+	p.citedNames = sync.OnceValue(e.findCitedNames)
 	for _, step := range plan.Steps {
 		if err := p.add(step); err != nil {
 			return nil, err

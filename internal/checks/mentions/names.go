@@ -11,7 +11,7 @@ import (
 const (
 	placeholderWords phrase.List = "foo,bar,baz,qux,xyz,abc,xxx,yyy,example,sample,something,whatever,your,my,some,slug"
 	placeholderNames phrase.List = "name,filename,file,path,dir,folder,x,y,n,feature-name,component-name,componentname," +
-		"skill-name,module-name"
+		"skill-name,module-name,year"
 	placeholderThings phrase.List = "module,feature,component,page,service,tool,file,route"
 	generatedFolders  phrase.List = ".git,node_modules,dist,obj,tmp,temp,.cache,generated,__generated__,.venv,venv," +
 		".next,worktrees"

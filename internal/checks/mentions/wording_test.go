@@ -24,6 +24,7 @@ func TestWordingAroundAPath(t *testing.T) {
 		"`src/api/gone.ts` → `new.ts`":                                          true,
 		"`src/api/gone.ts` → `parse()`":                                         false,
 		"Create `src/api/gone.ts` first.":                                       true,
+		"Create a new JSON file in `src/api/gone.ts`.":                          true,
 		"Read `src/api/gone.ts` if it exists.":                                  true,
 		"`src/api/gone.ts` was removed.":                                        true,
 		"Examples:\n\n- one\n- `src/api/gone.ts`":                               true,

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
@@ -75,6 +76,28 @@ func Triggers(clues Clues) []string {
 	for _, name := range clues.Names {
 		if tool := toolOf(name); tool != "" {
 			triggers = append(triggers, tool)
+		}
+	}
+	return triggers
+}
+
+// Programs returns the triggers for the programs that a text in lower case opens with, such as "run npm or `yarn`".
+// They are those that a project may want replaced or wrapped, and whose names mean nothing else.
+func Programs(lower string) []string {
+	const (
+		replaceable = "npm npx yarn pnpm bun pip pip3 poetry pipenv conda docker docker-compose alembic pytest jest sudo"
+		between     = "run use call invoke using running the or and nor plain bare raw global"
+	)
+	var triggers []string
+	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("/,*", r) }
+	for field := range strings.FieldsFuncSeq(lower, isBreak) {
+		word := strings.Trim(field, "`.;:!)")
+		isCall := strings.Count(field, "`") == 1 // It has a subcommand, and Triggers has that.
+		if isCall || !phrase.Among(word, replaceable+" "+between) {
+			break
+		}
+		if phrase.Among(word, replaceable) {
+			triggers = append(triggers, "Bash("+word+" *)")
 		}
 	}
 	return triggers
@@ -199,7 +222,8 @@ func Skills(doc *markdown.Document, within markdown.Range) []string {
 }
 
 // AtHome returns the triggers for the paths in the home folder among some clues, which no scope can hold.
-func AtHome(clues Clues) []string {
+// In an import, ~/ stands for a folder of the code.
+func (r *Repository) AtHome(clues Clues) []string {
 	var triggers []string
 	for _, written := range clues.Paths {
 		rest, ok := strings.CutPrefix(written, "~/")
@@ -208,7 +232,8 @@ func AtHome(clues Clues) []string {
 		}
 		rest = strings.TrimSuffix(rest, "/")
 		// One name alone, such as .config, would be in many a command.
-		if ok && strings.Contains(rest, "/") {
+		isImported := func(f file) bool { return rest[0] != '.' && strings.Contains("/"+f.path, "/"+rest) }
+		if ok && strings.Contains(rest, "/") && !slices.ContainsFunc(r.files, isImported) {
 			triggers = append(triggers, "Bash(*"+rest+"*)")
 		}
 	}

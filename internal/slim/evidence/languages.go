@@ -48,6 +48,25 @@ func (r *Repository) ofLanguage(language string) []int {
 	return slices.Compact(files)
 }
 
+// LanguageOfTitle returns the files of the language that is all a title says, as in "Go" or "Python style".
+func LanguageOfTitle(title string) []Area {
+	words := slices.DeleteFunc(Words(title), func(word string) bool {
+		return word == "code" || phrase.OrderTitle.InLower(word)
+	})
+	if len(words) != 1 {
+		return nil
+	}
+	return areasOfLanguage(words[0])
+}
+
+func areasOfLanguage(language string) []Area {
+	var areas []Area
+	for _, extension := range extensionsOf(language) {
+		areas = append(areas, Area{Folder: ".", Name: "*." + extension})
+	}
+	return areas
+}
+
 // LanguageAreas returns the files of the languages that a title names, also those that the repository has none of yet.
 func LanguageAreas(title string) []Area {
 	var areas []Area
@@ -55,9 +74,7 @@ func LanguageAreas(title string) []Area {
 		if len(word) <= len("go") && word != "c#" {
 			continue // In a title these are more often words.
 		}
-		for _, extension := range extensionsOf(word) {
-			areas = Union(areas, Area{Folder: ".", Name: "*." + extension})
-		}
+		areas = Union(areas, areasOfLanguage(word)...)
 	}
 	return areas
 }

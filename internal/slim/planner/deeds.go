@@ -46,6 +46,10 @@ func callsOfDeeds(text string) []string {
 
 func remoteCalls() []string { return []string{"Bash(ssh *)", "Bash(scp *)", "Bash(rsync *)"} }
 
+func newBranchCalls() []string {
+	return []string{"Bash(git checkout -b *)", "Bash(git switch -c *)", "Bash(git branch *)", "Bash(git worktree add *)"}
+}
+
 // plainCalls returns the calls for the words that mean one thing only, even beside names from the code.
 func plainCalls(words string) []string {
 	var calls []string
@@ -60,6 +64,12 @@ func plainCalls(words string) []string {
 	}
 	if phrase.Discarding.InLower(words) {
 		calls = append(calls, "Bash(git reset *)", "Bash(git clean *)", "Bash(git checkout *)", "Bash(git restore *)")
+	}
+	if phrase.Querying.InLower(words) {
+		calls = append(calls, "Bash(psql *)", "Bash(mysql *)", "Bash(sqlite3 *)")
+	}
+	if phrase.NamingBranches.InLower(words) {
+		calls = append(calls, newBranchCalls()...)
 	}
 	if phrase.Rebasing.InLower(words) {
 		calls = append(calls, "Bash(git rebase *)", "Bash(git pull *)", "Bash(git merge *)")
@@ -83,6 +93,16 @@ func barredCalls(doc *markdown.Document, sentence markdown.Range, words string, 
 		return nil
 	}
 	return union(evidence.Triggers(clues), evidence.OwnCalls(doc, sentence))
+}
+
+// refusedPrograms returns the calls of the programs that a sentence rules out by name, as "Use pnpm, not npm" does.
+func refusedPrograms(sentence string) []string {
+	lower := strings.ToLower(sentence)
+	_, end := phrase.Refusal.Find(lower)
+	if end < 0 || !phrase.Running.InLower(lower) {
+		return nil
+	}
+	return evidence.Programs(lower[end:])
 }
 
 // forbiddenCalls returns the calls that an order forbids, or that must wait for it.

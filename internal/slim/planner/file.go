@@ -71,8 +71,8 @@ func readFile(source *slim.Source) *file {
 	f.uses = map[string]int{}
 	f.spellings = sync.OnceValue(func() map[string]bool {
 		spelled := map[string]bool{}
-		for word := range strings.SplitSeq(f.doc.Text, " ") {
-			spelled[word] = true
+		for word := range strings.FieldsSeq(f.doc.Text) {
+			spelled[strings.TrimRight(word, ".,;:")] = true
 		}
 		return spelled
 	})
@@ -108,17 +108,19 @@ func (f *file) readBlock(block *node) []string {
 	block.lower = strings.ToLower(f.doc.Slice(block.Range))
 	block.tokens = f.Cost(block.Range)
 	block.clues = evidence.Read(f.doc, block.Range)
-	block.orders = ordersIn(f.doc, block.Range, hasOrderLabel(f.doc, block.Range) ||
-		block.isEntry() && (leadsToOrders(f.doc, block.parent) || phrase.Forbidding.In(block.section().title)))
+	block.orders = ordersIn(f.doc, block.Range, readingOf(f.doc, block))
 	return evidence.LowerWords(block.lower)
 }
 
 // inheritOrders counts an order in a head towards the blocks that it stands above. A record only lists what exists.
 func (f *file) inheritOrders(n *node) {
 	isRuleTitle := !f.isTop(n) && phrase.OrderTitle.In(n.title)
-	orders := ordersIn(f.doc, n.head, isRuleTitle)
+	orders := ordersIn(f.doc, n.head, ordersIf(isRuleTitle))
 	beneath := n.blocks()
-	if !n.isSection() || f.isTop(n) {
+	// "Before committing:" and "Ask first:" say when each entry is due.
+	saysWhen := n.kind == slim.Lead && len(orders) > 0 && leadsToOrders(f.doc, n) &&
+		(orders[len(orders)-1].isDueAtCommit() || orders[len(orders)-1].isConduct)
+	if !n.isSection() && !saysWhen || f.isTop(n) {
 		beneath = beneath[:1]
 	}
 	for _, block := range beneath {
@@ -214,6 +216,14 @@ func (f *file) isTop(n *node) bool {
 	sections := f.doc.Sections
 	return n.isSection() && n.Start == sections[0].Start && sections[0].End == len(f.doc.Text) &&
 		(sections[0].Level == 1 || !f.isMain)
+}
+
+// titleAt returns the heading above an offset, if there is one.
+func (f *file) titleAt(offset int) string {
+	if section := f.doc.SectionAt(offset); section >= 0 {
+		return f.doc.Sections[section].Title
+	}
+	return ""
 }
 
 // titleOf returns a section's heading. At the top of a file on one topic, the file's name says as much.

@@ -23,7 +23,7 @@ func (p *planner) keywords(topics []string) []string {
 			keywords = union(keywords, []string{word})
 		}
 	}
-	if len(keywords) > 1 {
+	if len(keywords) > 1 || slices.ContainsFunc(keywords, phrase.Commonplace.Has) {
 		keywords = nil // Together they are the topic, and apart they are any word.
 	}
 	for i, topic := range topics[:min(len(topics), maxWords)] {
@@ -34,7 +34,7 @@ func (p *planner) keywords(topics []string) []string {
 			keywords = append(keywords, strings.ToLower(topic))
 		}
 	}
-	return keywords
+	return slices.DeleteFunc(keywords, phrase.Commonplace.Has)
 }
 
 // uses returns how often a word in lower case occurs in the instructions.
@@ -55,7 +55,7 @@ func (p *planner) properNames(g *group) []string {
 	for _, member := range g.pieces {
 		for _, block := range member.only(hasOrders).blocks {
 			for _, o := range block.orders {
-				if o.forbids && isNarrow {
+				if o.forbids && isNarrow && !member.isTitle(o) {
 					_, rest, _ := strings.Cut(withoutCode(member.doc, o.Range), " ") // A sentence opens with a capital.
 					names = union(names, p.rare(member.capitalized(rest)))
 				}
@@ -68,6 +68,12 @@ func (p *planner) properNames(g *group) []string {
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return p.uses(name) > manyUses })
 	return names[:min(len(names), most)]
+}
+
+// isTitle reports whether an order is a heading or a line of a sample, where any word may have a capital.
+func (f *file) isTitle(o order) bool {
+	section := f.doc.SectionAt(o.Start)
+	return f.doc.InCodeBlock(o.Start) || section >= 0 && o.Start < f.doc.Sections[section].BodyStart
 }
 
 // headOf returns the heading above a block, and the first words of a row.

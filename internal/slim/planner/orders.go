@@ -58,15 +58,28 @@ func (f *file) speaksOfDeed(section *node) bool {
 	return u.share(isConduct) == 0 && (len(callsOfDeeds(f.doc.Slice(section.Range))) > 0 || len(u.clues().Commands) > 0)
 }
 
-// ordersIn finds the orders in a range. With all, every sentence is one.
-func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
+// reading is what the text above a range makes of its sentences.
+type reading int
+
+const (
+	asWorded reading = iota
+	asOrders
+	asBans // The first one goes on from a "never", as the items under "Never do" go.
+)
+
+// ordersIn finds the orders in a range.
+func ordersIn(doc *markdown.Document, within markdown.Range, as reading) []order {
 	var orders []order
-	for _, sentence := range sentences(doc, within) {
-		words := strings.ToLower(withoutCode(doc, sentence))
+	for i, sentence := range sentences(doc, within) {
+		lead := ""
+		if as == asBans && i == 0 {
+			lead = "never "
+		}
+		words := lead + strings.ToLower(withoutCode(doc, sentence))
 		if start, end := phrase.Recalling.Find(words); start >= 0 {
 			words = words[:start] + words[end:]
 		}
-		if !all && !isOrder(words) {
+		if as == asWorded && !isOrder(words) {
 			continue
 		}
 		clues := evidence.Read(doc, sentence)
@@ -79,7 +92,7 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool) []order {
 		isOutside := forbids && isPlain && !isGeneral && strings.Contains(words, "outside `")
 		// The deed is then the plain call, which any task makes.
 		asksForWrapper := !forbids && slices.ContainsFunc(clues.Commands, evidence.IsWrapped)
-		barred := barredCalls(doc, sentence, words, clues)
+		barred := union(barredCalls(doc, sentence, words, clues), refusedPrograms(lead+doc.Slice(sentence)))
 		orders = append(orders, order{
 			Range:         sentence,
 			isConduct:     isConduct || isOutside || asksForWrapper || phrase.Unasked.InLower(words),
@@ -126,6 +139,26 @@ func endsInImperative(words string) bool {
 	return false
 }
 
+func ordersIf(isSo bool) reading {
+	if isSo {
+		return asOrders
+	}
+	return asWorded
+}
+
+// readingOf tells what a block's own label, its list's lead and its heading make of it.
+func readingOf(doc *markdown.Document, block *node) reading {
+	head := block.section().title
+	if block.kind == slim.Item && block.parent.kind == slim.Lead {
+		head = doc.Slice(block.parent.head)
+	}
+	if block.kind == slim.Item && phrase.BanTitle.Has(strings.Join(evidence.Words(head), " ")) {
+		return asBans
+	}
+	return ordersIf(hasOrderLabel(doc, block.Range) ||
+		block.isEntry() && (leadsToOrders(doc, block.parent) || phrase.Forbidding.In(block.section().title)))
+}
+
 // leadsToOrders reports whether the head of a list or a table makes an order of each entry.
 func leadsToOrders(doc *markdown.Document, parent *node) bool {
 	if len(markdown.Within(doc.Tables, parent.head)) > 0 {
@@ -134,7 +167,7 @@ func leadsToOrders(doc *markdown.Document, parent *node) bool {
 	if parent.isSection() {
 		return false
 	}
-	orders := ordersIn(doc, parent.head, hasOrderLabel(doc, parent.head))
+	orders := ordersIn(doc, parent.head, ordersIf(hasOrderLabel(doc, parent.head)))
 	return len(orders) > 0 && strings.TrimSpace(doc.Text[orders[len(orders)-1].End:parent.head.End]) == ""
 }
 

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"slices"
+	"strings"
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
@@ -72,9 +73,18 @@ func outline(source *slim.Source) *node {
 	}
 	root.join(func(n *node) bool {
 		fences := markdown.Within(doc.Fences, n.Range)
-		return laterSteps[n.Start] || len(fences) > 0 && fences[0].Start == n.Start
+		return laterSteps[n.Start] || len(fences) > 0 && fences[0].Start == n.Start || isInMatrix(doc, n)
 	})
 	return root
+}
+
+// isInMatrix reports whether a node is a row of a short table of ticks and crosses. The crosses alone would mislead.
+func isInMatrix(doc *markdown.Document, n *node) bool {
+	if n.kind != slim.Row || n.parent.Len() >= longItem {
+		return false
+	}
+	table := doc.Text[n.parent.head.End:n.parent.End]
+	return strings.Contains(table, "✅") && strings.Contains(table, "❌")
 }
 
 // join makes one block of a block and those that continue it, and of a lead with the little that it leads to.

@@ -84,7 +84,7 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 	if u.isScoped {
 		return evidence.Union(at.areas, more...)
 	}
-	if o.forbids && at.kind == withFiles {
+	if o.forbids && at.kind == withFiles && !phrase.NamingBranches.In(u.titleAt(o.Start)) { // There fix/ is no folder.
 		more = append(more, r.Untracked(o.paths)...)
 	}
 	if o.isForNewFiles && at.kind == withFiles {
@@ -155,6 +155,9 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 	if at.kind != withFiles || !hasOrders(block) {
 		return areas
 	}
+	if !u.isScoped && !u.isTop(block.section()) {
+		areas = append(areas, evidence.LanguageOfTitle(block.section().title)...)
+	}
 	areas = slices.Concat(areas, r.Namesakes(block.clues.Names), r.Kin(at.areas, label+" "+u.titleOf(u.node)))
 	if u.isRule {
 		return areas
@@ -211,11 +214,14 @@ func (f *file) callsAround(block *node) place {
 			at.before = union(at.before, []string{"Bash(" + call + " *)"})
 		}
 	}
-	at.before = union(at.before, slices.Concat(evidence.Scripts(block.clues), evidence.AtHome(block.clues)))
+	at.before = union(at.before, slices.Concat(evidence.Scripts(block.clues), f.repository.AtHome(block.clues)))
 	at.before = union(at.before, withoutCommit(evidence.Prepared(f.doc, block.Range)))
 	if phrase.Reviewing.InLower(block.lower) || phrase.Reviewing.In(f.doc.Slice(block.parent.head)) {
 		at.before = union(at.before, []string{prCall})
 		at.keywords = []string{"review"}
+	}
+	if phrase.NamingBranches.In(title) {
+		at.before = union(at.before, newBranchCalls())
 	}
 	if phrase.Deploying.In(title) {
 		at.before = union(at.before, remoteCalls())

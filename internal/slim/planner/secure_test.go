@@ -2,6 +2,7 @@ package planner
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -103,6 +104,47 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 		"a pull request, even beside a name": {
 			files: letters("A PR must list each `sendLetter`.", nil),
 			want:  want{to: rule, before: prCall},
+		},
+		"a command in a list of what not to do": {
+			files: letters("Hello.\n\n### Never do\n\n- Run `make wipe`", nil),
+			want:  want{to: rule, before: "Bash(make wipe *)"},
+		},
+		"but not one in a list of what to do and what not": {
+			files: letters("Hello.\n\n### Do and do not\n\n- Run `make test`", nil),
+			want:  want{to: rule, notBefore: "Bash(make test *)"},
+		},
+		"programs that are named in words": {
+			files: letters("Hello.\n\n**Don't:**\n\n- Run Docker/pytest directly (use make)\n"+
+				strings.Repeat("- Sign a letter in a colour that the reader has not seen before\n", 8), nil),
+			want: want{to: rule, before: "Bash(pytest *)"},
+		},
+		"a program that another replaces": {
+			files: letters("Use pnpm, not `npm` or yarn.", nil),
+			want:  want{to: rule, before: "Bash(yarn *)", notBefore: "Bash(pnpm *)"},
+		},
+		"but not one that is only spoken of": {
+			files: letters("Never use the name of the Docker image.", nil),
+			want:  want{to: rule, notBefore: "Bash(docker *)"},
+		},
+		"a database's shell": {
+			files: letters("Never run ALTER TABLE on `letters`.", nil),
+			want:  want{to: rule, before: "Bash(psql *)"},
+		},
+		"a new branch, whose prefix is no folder": {
+			files: letters("Hello.\n\n### Branch naming\n\nDo not use `fix/`.", nil),
+			want:  want{to: rule, before: "Bash(git checkout -b *)", skips: "fix/a.ts"},
+		},
+		"the language that heads it": {
+			files: letters("Hello.\n\n### Go\n\nAlways wrap an error.", nil),
+			want:  want{to: rule, loads: "other/new.go"},
+		},
+		"a ban on two plain words": {
+			files: letters("Never use `export default`, `console.log` or `window.confirm()`.", nil),
+			want:  want{to: rule, before: "Edit(text:export default, console.log, window.confirm, confirm)"},
+		},
+		"no call for an import that begins like the home folder": {
+			files: letters("Always import from `~/money/a`.", nil),
+			want:  want{to: rule, notBefore: "Bash(*money/a*)"},
 		},
 		"a rebase under a heading that forbids": {
 			files: letters("Hello.\n\n### Never do these\n\n- Rebasing a letter", nil),
@@ -356,6 +398,56 @@ func TestWrappingAnOrderChangesNoPlace(t *testing.T) {
 			if wrapped := text[:at] + "\n" + text[at+1:]; placeOf(wrapped) != want {
 				t.Errorf("%q goes to %s, want %s", wrapped, placeOf(wrapped), want)
 			}
+		}
+	}
+}
+
+func TestWhatSaysWhenAnOrderIsDueHoldsForAllOfIt(t *testing.T) {
+	items := strings.Repeat("- Each `sendLetter` has a `LetterBody` that was signed by the keeper of the shop\n", 12)
+	section := func(text string) files {
+		return files{"CLAUDE.md": top + "## Letters (`src/mail/`)\n" + story(30) + text}
+	}
+	checkPlaces(t, map[string]placing{
+		"a list for every commit": {
+			files: section("Before committing, verify:\n\n" + items + "- The log is current. KEY\n"),
+			want:  want{to: ".claude/rules/letters-scripts.md", before: commitCall},
+		},
+		"a list of what to ask about": {
+			files: section("Ask before any of these:\n\n" + items + "- Dropping an address. KEY\n"),
+			want:  want{stays: staysOrder},
+		},
+		"the steps at the end of a task": {
+			files: section("1. Never mark work complete without a test.\n2. Then call `sendLetter`. KEY\n"),
+			want:  want{stays: staysOrder},
+		},
+		"the start of a session, in Spanish": {
+			files: files{"CLAUDE.md": top + story(30) + "## Git al inicio de cada sesión\n\n`git fetch` KEY\n" + story(30)},
+			want:  want{stays: staysOrder},
+		},
+	})
+}
+
+func TestATableOfTicksAndCrossesIsNotTorn(t *testing.T) {
+	text := top + story(30) + "## Reference\n\n| Year | Rates |\n| --- | --- |\n| 1999 | ✅ FIRST |\n" +
+		strings.Repeat("| 2000 | ✅ Complete since the spring |\n", 30) + "| 2001 | ❌ LAST |\n"
+	project := files{"CLAUDE.md": text}
+	plan := propose(t, open(t, project), 0)
+	if first, last := fate(t, plan, project, "FIRST"), fate(t, plan, project, "LAST"); first.To != last.To {
+		t.Errorf("the ticks go to %q and the cross to %q", first.To, last.To)
+	}
+}
+
+func TestNoEverydayWordBecomesAKeyword(t *testing.T) {
+	for text, want := range map[string][]string{
+		"Never send them through Mailgun. Mailgun is slow.":                   {"mailgun"},
+		"Never call out over HTTP. HTTP is slow.":                             nil,
+		"Never sign one LAST. LAST is late.":                                  nil,
+		"Hello.\n\n### Never Reword Existing Ones\n\nExisting ones are read.": nil,
+	} {
+		project := letters(text, nil)
+		got := fate(t, propose(t, open(t, project), 0), project, "KEY").Keywords
+		if got = slices.DeleteFunc(got, func(word string) bool { return word == "mail" }); !slices.Equal(got, want) {
+			t.Errorf("%q gives the keywords %q, want %q", text, got, want)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package planner
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules/trigger"
@@ -27,7 +28,7 @@ func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 				if strings.HasSuffix(name, "_") || strings.HasSuffix(name, "-") {
 					name += "*" // It is the start of a family of names.
 				}
-				names = union(names, []string{name})
+				names = union(names, []string{asWritten(member.doc, block, name)})
 			}
 		}
 	}
@@ -36,6 +37,24 @@ func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 		return nil
 	}
 	return []string{trigger.OnNames + strings.Join(names, ", ") + ")"}
+}
+
+// asWritten returns the code span in which a plain word goes with another, as in "export default" and "console.log".
+// Alone it would be in any text. A method's name, and any other, is returned as it is.
+func asWritten(doc *markdown.Document, block *node, name string) string {
+	isOther := func(r rune) bool { return !unicode.IsLower(r) && r != ' ' && r != '.' }
+	written := name
+	for _, span := range markdown.Within(doc.CodeSpans, block.Range) {
+		code, _, _ := strings.Cut(span.Code, "(")
+		if code == name {
+			return name
+		}
+		words := evidence.LowerWords(code)
+		if len(words) == 2 && !strings.ContainsFunc(code, isOther) && (words[0] == name || code == words[0]+" "+name) {
+			written = code
+		}
+	}
+	return written
 }
 
 // namesInCode returns the names that a block sets off as code, but for files. Those in its prose may be brands.
