@@ -15,8 +15,8 @@ import (
 var agentPreload = &lint.Check{
 	ID:      "agent-preload",
 	Level:   diag.Warning,
-	Trigger: "The skills that an agent's `skills:` lists are, together, over `budget.skill`.",
-	Advice: "Claude Code puts their whole bodies into every start of that agent. List only those that each of its " +
+	Summary: "The skills that an agent's `skills:` lists are, together, over `budget.skill`.",
+	Help: "Claude Code puts their whole bodies into every start of that agent. List only those that each of its " +
 		"tasks needs, and move their reference material into files beside them.",
 	Needs: lint.Text,
 	Run:   runAgentPreload,

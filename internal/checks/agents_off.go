@@ -20,10 +20,10 @@ import (
 var agentsOff = &lint.Check{
 	ID:    "agents-off",
 	Level: diag.Warning,
-	Trigger: "A `CLAUDE.md` or `CLAUDE.local.md` keeps an `AGENTS.md` from loading, at any depth. One whose text is " +
+	Summary: "A `CLAUDE.md` or `CLAUDE.local.md` keeps an `AGENTS.md` from loading, at any depth. One whose text is " +
 		"sent anyway, by an import, a link or a copy, is left alone. So is one that is written for other tools and " +
 		"has a `CLAUDE.md` beside it.",
-	Advice: "Claude Code reads `AGENTS.md` only where there is no `CLAUDE.md`, and one at start turns off those in " +
+	Help: "Claude Code reads `AGENTS.md` only where there is no `CLAUDE.md`, and one at start turns off those in " +
 		"every folder. A sentence that says to read it loads nothing. Write `@AGENTS.md` in a `CLAUDE.md` " +
 		"beside it.",
 	Needs: lint.Text | lint.Neighbours,

@@ -17,8 +17,8 @@ import (
 var argumentRepeated = &lint.Check{
 	ID:      "argument-repeated",
 	Level:   diag.Advice,
-	Trigger: "An instruction file repeats, word for word, 20 words of the decisions file, or 12 that give a reason.",
-	Advice: "The reasons are paid for whenever the rule loads. Keep the instruction in the rule, and cite the " +
+	Summary: "An instruction file repeats, word for word, 20 words of the decisions file, or 12 that give a reason.",
+	Help: "The reasons are paid for whenever the rule loads. Keep the instruction in the rule, and cite the " +
 		"decision for the rest.",
 	Needs: lint.Text,
 	Run:   runArgumentRepeated,
@@ -83,7 +83,7 @@ func wordRuns(d *markdown.Document) iter.Seq2[markdown.Range, uint64] {
 		var words []string
 		for _, passage := range d.Passages {
 			end := passage.Start
-			for word := range strings.FieldsFuncSeq(d.Slice(passage), func(r rune) bool { return !isWordRune(r) }) {
+			for word := range strings.FieldsFuncSeq(d.Slice(passage), func(r rune) bool { return !phrase.IsWordRune(r) }) {
 				starts = append(starts, end+strings.Index(d.Text[end:], word))
 				words = append(words, strings.ToLower(word))
 				end = starts[len(starts)-1] + len(word)

@@ -16,9 +16,9 @@ import (
 var budgetFile = &lint.Check{
 	ID:    "budget-file",
 	Level: diag.Error,
-	Trigger: "An instruction file costs more than `budget.file`, or is over the tokens or lines that " +
+	Summary: "An instruction file costs more than `budget.file`, or is over the tokens or lines that " +
 		"`budget.overrides` gives it. One that is over its tokens only by the map that rulekeeper wrote passes.",
-	Advice: "The whole file is paid for each time it loads. `rulekeeper slim` finds better places for the text of " +
+	Help: "The whole file is paid for each time it loads. `rulekeeper slim` finds better places for the text of " +
 		"the start files, and `rulekeeper split FILE` for that of any other file. Neither loses a word.",
 	Run: runBudgetFile,
 }

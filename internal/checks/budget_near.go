@@ -11,8 +11,8 @@ import (
 var budgetNear = &lint.Check{
 	ID:      "budget-near",
 	Level:   diag.Advice,
-	Trigger: "The cost of the start files is within 10% of `budget.start`.",
-	Advice: "The next rule may fail the build of someone who has no time to make room. `rulekeeper slim` plans what " +
+	Summary: "The cost of the start files is within 10% of `budget.start`.",
+	Help: "The next rule may fail the build of someone who has no time to make room. `rulekeeper slim` plans what " +
 		"to scope or move now.",
 	Needs:      lint.Neighbours,
 	AboutStart: true,

@@ -19,10 +19,10 @@ import (
 var budgetSkill = &lint.Check{
 	ID:    "budget-skill",
 	Level: diag.Warning,
-	Trigger: "The body of a skill, command or agent costs more than `budget.skill`, or than the tokens that " +
+	Summary: "The body of a skill, command or agent costs more than `budget.skill`, or than the tokens that " +
 		"`budget.overrides` gives it. Under the default budget this is only advice, unless the body has examples, " +
 		"templates or other reference text that can move.",
-	Advice: "The whole body loads each time it is used. Keep the steps in it, and move reference text to files that it " +
+	Help: "The whole body loads each time it is used. Keep the steps in it, and move reference text to files that it " +
 		"names, so that they are read only when a step needs them. The finding gives the command for the largest section.",
 	Needs: lint.Text,
 	Run:   runBudgetSkill,

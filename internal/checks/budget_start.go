@@ -19,9 +19,9 @@ const namedLargest = 3
 var budgetStart = &lint.Check{
 	ID:    "budget-start",
 	Level: diag.Error,
-	Trigger: "The files that load at start cost more than `budget.start`. Only files that every clone has are " +
+	Summary: "The files that load at start cost more than `budget.start`. Only files that every clone has are " +
 		"counted.",
-	Advice: "Every conversation and almost every subagent pays for these files before its first prompt. Give " +
+	Help: "Every conversation and almost every subagent pays for these files before its first prompt. Give " +
 		"`paths:` to the rules that concern some files only, and move records to documents that are searched " +
 		"when needed. `rulekeeper slim` plans that for the whole project. A suppression may stand in any start " +
 		"file.",

@@ -16,11 +16,11 @@ import (
 var doubleLoad = &lint.Check{
 	ID:    "double-load",
 	Level: diag.Warning,
-	Trigger: "Claude Code sends the same text twice, as from a nested `CLAUDE.md` and a rule: a whole file, most of " +
+	Summary: "Claude Code sends the same text twice, as from a nested `CLAUDE.md` and a rule: a whole file, most of " +
 		"one, or a passage of 400 characters or more. Two files that never load together are left alone.",
-	Advice: "It is paid for twice, and the copies drift apart. Keep it in the file that loads wherever it is needed.",
-	Needs:  lint.Text | lint.Neighbours,
-	Run:    runDoubleLoad,
+	Help:  "It is paid for twice, and the copies drift apart. Keep it in the file that loads wherever it is needed.",
+	Needs: lint.Text | lint.Neighbours,
+	Run:   runDoubleLoad,
 	Excuse: func(found lint.Moved) string {
 		if found.IsDividedFrom(found.Key) {
 			return "each part of a divided text needs its introduction"

@@ -14,9 +14,9 @@ import (
 var fenceUnclosed = &lint.Check{
 	ID:    "fence-unclosed",
 	Level: diag.Warning,
-	Trigger: "A code fence (the line of backticks around a code block) never closes, or an inner fence closes the " +
+	Summary: "A code fence (the line of backticks around a code block) never closes, or an inner fence closes the " +
 		"outer one. Only the first in a file is reported, because it shifts every fence after it.",
-	Advice: "From there on, instructions read as code and examples as instructions, and Claude Code follows no import " +
+	Help: "From there on, instructions read as code and examples as instructions, and Claude Code follows no import " +
 		"inside a fence. Close the fence, or give the outer one more backticks than the inner one.",
 	Needs: lint.Text,
 	Run:   runFenceUnclosed,

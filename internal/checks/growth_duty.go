@@ -14,8 +14,8 @@ import (
 var growthDuty = &lint.Check{
 	ID:      "growth-duty",
 	Level:   diag.Advice,
-	Trigger: "An instruction tells the model to record every lesson, test or decision in a file that loads at start.",
-	Advice: "The model obeys, so the start grows with every task. Point the duty at a document that does not load, " +
+	Summary: "An instruction tells the model to record every lesson, test or decision in a file that loads at start.",
+	Help: "The model obeys, so the start grows with every task. Point the duty at a document that does not load, " +
 		"and keep the start files for what changes how the next task is done.",
 	Needs: lint.Text,
 	Run:   runGrowthDuty,

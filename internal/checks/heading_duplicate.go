@@ -15,8 +15,8 @@ import (
 var headingDuplicate = &lint.Check{
 	ID:      "heading-duplicate",
 	Level:   diag.Warning,
-	Trigger: "The same heading stands twice under one parent.",
-	Advice: "Usually a section was appended instead of updated, and the model gets both versions. Merge the two, or " +
+	Summary: "The same heading stands twice under one parent.",
+	Help: "Usually a section was appended instead of updated, and the model gets both versions. Merge the two, or " +
 		"give each a heading that tells them apart.",
 	Needs: lint.Text,
 	Run:   runHeadingDuplicate,

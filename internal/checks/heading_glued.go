@@ -7,13 +7,14 @@ import (
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/phrase"
 )
 
 var headingGlued = &lint.Check{
 	ID:      "heading-glued",
 	Level:   diag.Warning,
-	Trigger: "A heading has run into the line before it, as in `the end.## Next`.",
-	Advice: "It is no heading any more, so its text reads as part of the section above. This happens when text is " +
+	Summary: "A heading has run into the line before it, as in `the end.## Next`.",
+	Help: "It is no heading any more, so its text reads as part of the section above. This happens when text is " +
 		"appended to a file that lacks a final newline. Put the heading on a line of its own.",
 	Needs: lint.Text,
 	Run:   runHeadingGlued,
@@ -57,7 +58,7 @@ func gluedHeading(line string) int {
 	before := strings.TrimRight(line[:end], "#")
 	level := end - len(before)
 	title := strings.TrimSpace(line[end:])
-	if level > 6 || !strings.ContainsFunc(before, isWordRune) || !mayBeTitle(title) {
+	if level > 6 || !strings.ContainsFunc(before, phrase.IsWordRune) || !mayBeTitle(title) {
 		return -1
 	}
 	words := strings.TrimRight(before, " \t")

@@ -15,10 +15,10 @@ import (
 var importBroken = &lint.Check{
 	ID:    "import-broken",
 	Level: diag.Warning,
-	Trigger: "An `@` import loads nothing. Its file is missing, too many imports deep or outside the project, it names " +
+	Summary: "An `@` import loads nothing. Its file is missing, too many imports deep or outside the project, it names " +
 		"a folder or a glob, or its path has a space, quotes or backslashes. `@scope/package`, `@name` and a file that git " +
 		"ignores are left alone.",
-	Advice: "Claude Code skips such an import without a word. An import names one file, relative to the file that " +
+	Help: "Claude Code skips such an import without a word. An import names one file, relative to the file that " +
 		"holds it, and a chain of imports ends after four. A space in the path needs a backslash before it.",
 	Needs: lint.Text | lint.Neighbours,
 	Run:   runImportBroken,

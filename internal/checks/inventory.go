@@ -20,10 +20,10 @@ import (
 var inventoryGuard = &lint.Check{
 	ID:    "inventory",
 	Level: diag.Error,
-	Trigger: "With `guards.inventory`: a file that matches `files` has no row in `document`, or a row names such a " +
+	Summary: "With `guards.inventory`: a file that matches `files` has no row in `document`, or a row names such a " +
 		"file that is gone. A row is a line of a table or list, or one that starts with the name. It may give the " +
 		"whole path, a link or the path's end.",
-	Advice: "An inventory is only worth searching while it is complete. Add the row, or update the one that is out of " +
+	Help: "An inventory is only worth searching while it is complete. Add the row, or update the one that is out of " +
 		"date.",
 	Needs: lint.Text | lint.Neighbours,
 	Run:   runInventory,

@@ -14,10 +14,10 @@ import (
 var keyMissing = &lint.Check{
 	ID:    "key-missing",
 	Level: diag.Error,
-	Trigger: "A rule cites a decision with `[→ key]` or `[→ a, b]`, but no `<!-- key: key -->` in the decisions file " +
+	Summary: "A rule cites a decision with `[→ key]` or `[→ a, b]`, but no `<!-- key: key -->` in the decisions file " +
 		"defines that key. That file is `docs/decisions.md` unless the setting `decisions` names another. The check is " +
 		"silent until it defines a key.",
-	Advice: "A key lets a rule stay short while its reasons stand in a file that does not load. A search for a " +
+	Help: "A key lets a rule stay short while its reasons stand in a file that does not load. A search for a " +
 		"missing key finds nothing. Correct the key, or define it beside its decision.",
 	Needs: lint.Text,
 	Run:   runKeyMissing,

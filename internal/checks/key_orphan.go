@@ -11,9 +11,9 @@ import (
 var keyOrphan = &lint.Check{
 	ID:    "key-orphan",
 	Level: diag.Warning,
-	Trigger: "The decisions file defines a key that no instruction file, skill or agent cites, or defines one twice. A " +
+	Summary: "The decisions file defines a key that no instruction file, skill or agent cites, or defines one twice. A " +
 		"key whose citation is only mistyped is left to `key-missing`.",
-	Advice: "Nothing leads the model to that decision, or a citation leads to two. Cite the key in its rule, or " +
+	Help: "Nothing leads the model to that decision, or a citation leads to two. Cite the key in its rule, or " +
 		"rename one of the two.",
 	Needs: lint.Text | lint.Listing | lint.Neighbours,
 	Run:   runKeyOrphan,

@@ -18,10 +18,10 @@ import (
 var mapDrift = &lint.Check{
 	ID:    "map-drift",
 	Level: diag.Warning,
-	Trigger: "A start file lists the rules, but misses one that has `paths:` or names one that is gone. A list of " +
+	Summary: "A start file lists the rules, but misses one that has `paths:` or names one that is gone. A list of " +
 		"fewer than half of them, or of further reading, is left alone. If the list gives no patterns, a missing " +
 		"rule is advice.",
-	Advice: "A model that trusts such a map does not look further. `rulekeeper map --write` writes one that " +
+	Help: "A model that trusts such a map does not look further. `rulekeeper map --write` writes one that " +
 		"rulekeeper's own edits keep up to date.",
 	Needs: lint.Text | lint.Neighbours,
 	Run:   runMapDrift,
@@ -36,7 +36,7 @@ func runMapDrift(p *lint.Pass) {
 	// If writing it would change nothing, budget.map leaves no room for the rule.
 	isOutdated := sync.OnceValue(func() bool {
 		change, err := rulemap.Write(p.Context, p.Project, nil, p.Config.Budget.Map, "")
-		return err != nil || !change.Idle()
+		return err != nil || !change.IsNoop()
 	})
 	for _, table := range rulemap.Tables(p.Project, all, start) {
 		for _, row := range table.Rows {

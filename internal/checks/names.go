@@ -22,8 +22,8 @@ const (
 	documentFolders phrase.List = "doc,docs,documentation,content,pages,posts,blog,wiki,site,website,guides,prompts"
 )
 
-// spelt returns the one among names that differs from name in letter case at most, or "".
-func spelt(name string, names ...string) string {
+// findFold returns the one among names that differs from name in letter case at most, or "".
+func findFold(name string, names ...string) string {
 	if at := slices.IndexFunc(names, func(right string) bool { return strings.EqualFold(name, right) }); at >= 0 {
 		return names[at]
 	}
@@ -32,7 +32,7 @@ func spelt(name string, names ...string) string {
 
 // folderFor returns the one among claudeFolders that a name stands for, in any letter case or in the singular, or "".
 func folderFor(name string) string {
-	return cmp.Or(spelt(name, claudeFolders...), spelt(name+"s", claudeFolders...))
+	return cmp.Or(findFold(name, claudeFolders...), findFold(name+"s", claudeFolders...))
 }
 
 // nearlyNamed returns the instruction file that a file's name is a common slip for, or "".
@@ -63,17 +63,17 @@ func cutAtClaude(name string) (home string, elements []string) {
 
 // looksLikeInstructions goes by a name alone, in any letter case.
 func looksLikeInstructions(name string) bool {
-	extension := spelt(path.Ext(name), ".md", ".txt", ".local", ".claude")
+	extension := findFold(path.Ext(name), ".md", ".txt", ".local", ".claude")
 	if extension == "" && path.Ext(name) != "" {
 		return false
 	}
 	base := path.Base(name)
 	_, elements := cutAtClaude(name)
 	switch {
-	case base == ".claude" || spelt(base, rules.MainNames...) != "" || nearlyNamed(base) != "":
+	case base == ".claude" || findFold(base, rules.MainNames...) != "" || nearlyNamed(base) != "":
 		return true
 	case len(elements) > 3 && folderFor(elements[1]) == "skills":
-		return spelt(base, "SKILL.md", "SKILLS.md", elements[2]+".md") != "" // The rest are a skill's own files.
+		return findFold(base, "SKILL.md", "SKILLS.md", elements[2]+".md") != "" // The rest are a skill's own files.
 	}
 	return len(elements) > 1 && folderFor(elements[1]) != "" && (extension == "" || extension == ".md")
 }
@@ -104,9 +104,9 @@ func misspelling(p *lint.Pass, name string) (wrong, right string) {
 		case i == 0 && nearlyNamed(element) != "" && lacksInstructions(p, home, nearlyNamed(element)):
 			meant = nearlyNamed(element)
 		case i <= 1 && !slices.Contains(rules.MainNames, element) && !isDocumentation(p, name):
-			meant = spelt(element, rules.MainNames...)
+			meant = findFold(element, rules.MainNames...)
 		case i == 3 && isFile && elements[1] == "skills":
-			meant = spelt(element, "SKILL.md")
+			meant = findFold(element, "SKILL.md")
 		case i > 1 && isFile && (elements[1] == "agents" || elements[1] == "commands") && path.Ext(element) != "":
 			meant = strings.TrimSuffix(element, path.Ext(element)) + ".md"
 		}

@@ -15,10 +15,10 @@ import (
 var notLoaded = &lint.Check{
 	ID:    "not-loaded",
 	Level: diag.Warning,
-	Trigger: "Instructions or a skill that Claude Code skips: a wrong name, letter case or place, a link that is " +
+	Summary: "Instructions or a skill that Claude Code skips: a wrong name, letter case or place, a link that is " +
 		"broken, leads outside or was checked out as text, or a file over 4 MiB. `check` also reports a " +
 		"`.claude/settings.json` that Claude Code drops.",
-	Advice: "The file looks right, but the model never sees it. Names must be spelt exactly: `CLAUDE.md`, `AGENTS.md`, " +
+	Help: "The file looks right, but the model never sees it. Names must be spelt exactly: `CLAUDE.md`, `AGENTS.md`, " +
 		"`.claude/rules/NAME.md`, `.claude/skills/NAME/SKILL.md`. A wrong letter case works on macOS and Windows, and " +
 		"fails on Linux. Where git may not make links, as on Windows by default, it writes a link's target into a file.",
 	Needs: lint.Text,

@@ -10,8 +10,8 @@ import (
 var outputUnbounded = &lint.Check{
 	ID:      "output-unbounded",
 	Level:   diag.Advice,
-	Trigger: "An agent, or a skill that briefs one, asks for exhaustive output and sets no cap.",
-	Advice: "All that a subagent returns lands in its parent's context. Set a length, or have it write to a file and " +
+	Summary: "An agent, or a skill that briefs one, asks for exhaustive output and sets no cap.",
+	Help: "All that a subagent returns lands in its parent's context. Set a length, or have it write to a file and " +
 		"return the path.",
 	Needs: lint.Text,
 	Run:   runOutputUnbounded,

@@ -12,11 +12,11 @@ import (
 var parallelUnbounded = &lint.Check{
 	ID:    "parallel-unbounded",
 	Level: diag.Advice,
-	Trigger: "A skill or agent tells the model to launch a subagent for each item, or as many as it can, and sets no " +
+	Summary: "A skill or agent tells the model to launch a subagent for each item, or as many as it can, and sets no " +
 		"cap.",
-	Advice: "Each subagent pays for the start files again. Say how many may run, as in \"at most 4\".",
-	Needs:  lint.Text,
-	Run:    runParallelUnbounded,
+	Help:  "Each subagent pays for the start files again. Say how many may run, as in \"at most 4\".",
+	Needs: lint.Text,
+	Run:   runParallelUnbounded,
 }
 
 func runParallelUnbounded(p *lint.Pass) {

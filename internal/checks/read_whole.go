@@ -17,8 +17,8 @@ import (
 var readWhole = &lint.Check{
 	ID:      "read-whole",
 	Level:   diag.Advice,
-	Trigger: "An instruction or skill says to read a file that costs more than `budget.file`, and names no part of it.",
-	Advice: "The file is then paid for as if it were a rule, and no budget sees it. Say what to search it for, or " +
+	Summary: "An instruction or skill says to read a file that costs more than `budget.file`, and names no part of it.",
+	Help: "The file is then paid for as if it were a rule, and no budget sees it. Say what to search it for, or " +
 		"which lines to read.",
 	Needs: lint.Text,
 	Run:   runReadWhole,

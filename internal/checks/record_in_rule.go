@@ -17,10 +17,10 @@ import (
 var recordInRule = &lint.Check{
 	ID:    "record-in-rule",
 	Level: diag.Warning,
-	Trigger: "Records (inventories, logs or histories) make up 40% of an instruction file of 2,000 tokens or more, or " +
+	Summary: "Records (inventories, logs or histories) make up 40% of an instruction file of 2,000 tokens or more, or " +
 		"5,000 tokens of any. A table of conventions or of known gaps is no record. One table row of 600 tokens counts " +
 		"too, and is only advice where it is most of a scoped rule.",
-	Advice: "A record says what exists or what was done. It only grows, and a task needs a line of it at most. " +
+	Help: "A record says what exists or what was done. It only grows, and a task needs a line of it at most. " +
 		"`rulekeeper move` puts it in a document, and leaves a pointer that says to search it.",
 	Needs:   lint.Text,
 	Run:     runRecordInRule,

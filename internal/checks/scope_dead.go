@@ -20,10 +20,10 @@ import (
 var scopeDead = &lint.Check{
 	ID:    "scope-dead",
 	Level: diag.Warning,
-	Trigger: "None of a rule's patterns matches a file in the repository. If only some match none, that is advice, " +
+	Summary: "None of a rule's patterns matches a file in the repository. If only some match none, that is advice, " +
 		"except for a usual kind of file in any folder, such as `**/*.jsx`. A pattern for a submodule, or for files " +
 		"that git ignores, is left alone.",
-	Advice: "Most often a folder was moved or renamed, and the rule has not loaded since. The finding suggests the " +
+	Help: "Most often a folder was moved or renamed, and the rule has not loaded since. The finding suggests the " +
 		"nearest folder.",
 	Needs: lint.Text | lint.Listing,
 	Run:   runScopeDead,

@@ -13,8 +13,8 @@ import (
 var scopeDefeated = &lint.Check{
 	ID:      "scope-defeated",
 	Level:   diag.Warning,
-	Trigger: "A `CLAUDE.md` imports a scoped rule, or a scoped rule's import loads at start.",
-	Advice: "An `@` import loads at start whatever `paths:` says on either side of it. Name the file without the `@`. " +
+	Summary: "A `CLAUDE.md` imports a scoped rule, or a scoped rule's import loads at start.",
+	Help: "An `@` import loads at start whatever `paths:` says on either side of it. Name the file without the `@`. " +
 		"A file that a rule imports can also have a `paths:` of its own.",
 	Needs: lint.Neighbours,
 	Run:   runScopeDefeated,

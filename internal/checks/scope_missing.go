@@ -15,8 +15,8 @@ import (
 var scopeMissing = &lint.Check{
 	ID:      "scope-missing",
 	Level:   diag.Advice,
-	Trigger: "A rule has no `paths:`, and no comment at its top that says why.",
-	Advice: "It is paid for in every conversation and every subagent. If it concerns some files only, add `paths:`. " +
+	Summary: "A rule has no `paths:`, and no comment at its top that says why.",
+	Help: "It is paid for in every conversation and every subagent. If it concerns some files only, add `paths:`. " +
 		"Rules for creating files or for acting (deploy, delete) rightly stay global: say so in a comment at the " +
 		"top, which costs nothing.",
 	Needs:  lint.Text,

@@ -19,8 +19,8 @@ import (
 var scopeNarrow = &lint.Check{
 	ID:      "scope-narrow",
 	Level:   diag.Advice,
-	Trigger: "A rule's patterns name two or more single files, and miss others of the same kind beside them.",
-	Advice:  "A list of files misses the next one that is created. If the rule holds for the whole kind, use a glob.",
+	Summary: "A rule's patterns name two or more single files, and miss others of the same kind beside them.",
+	Help:    "A list of files misses the next one that is created. If the rule holds for the whole kind, use a glob.",
 	Needs:   lint.Text | lint.Listing,
 	Run:     runScopeNarrow,
 }

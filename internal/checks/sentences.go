@@ -64,7 +64,7 @@ func uncapped(d *markdown.Document, isOrder func(lower string) bool, caps, topic
 // namedFiles returns the files in the repository that some words of the file at a path name.
 func namedFiles(p *lint.Pass, path, words string) []string {
 	home, _ := rules.HomeOf(path)
-	separates := func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune("_./-", r) }
+	separates := func(r rune) bool { return !phrase.IsWordRune(r) && !strings.ContainsRune("_./-", r) }
 	var files []string
 	for name := range strings.FieldsFuncSeq(words, separates) {
 		name = strings.TrimRight(name, ".")

@@ -19,10 +19,10 @@ import (
 var skillHeader = &lint.Check{
 	ID:    "skill-header",
 	Level: diag.Warning,
-	Trigger: "Claude Code does not read the header of a skill, command or agent, or not its whole description: a `#` " +
+	Summary: "Claude Code does not read the header of a skill, command or agent, or not its whole description: a `#` " +
 		"or a `---` ends the text early, or it is longer than 1,536 characters. An agent without a valid `name` and " +
 		"`description` is skipped.",
-	Advice: "The model chooses a skill by its description alone. Without one it is shown the first line of the " +
+	Help: "The model chooses a skill by its description alone. Without one it is shown the first line of the " +
 		"file, and the header's other keys are lost too. Start the file with `---`, close the header with " +
 		"`---`, and quote the text.",
 	Needs: lint.Text,

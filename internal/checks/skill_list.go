@@ -13,10 +13,10 @@ import (
 var skillList = &lint.Check{
 	ID:    "skill-list",
 	Level: diag.Warning,
-	Trigger: "The descriptions of the skills and commands do not fit the list that Claude Code sends, even with a 1M " +
+	Summary: "The descriptions of the skills and commands do not fit the list that Claude Code sends, even with a 1M " +
 		"window. With a 200k window the list has hardly any room, whatever a project does, and that is not " +
 		"reported.",
-	Advice: "Past the cap the model sees only a skill's name, and seldom chooses it. Shorten the longest " +
+	Help: "Past the cap the model sees only a skill's name, and seldom chooses it. Shorten the longest " +
 		"descriptions, and give `disable-model-invocation: true` to the skills that only people call. A " +
 		"suppression may stand in any start file.",
 	Needs:      lint.Text | lint.Neighbours,

@@ -19,9 +19,9 @@ import (
 var sourceLinesGuard = &lint.Check{
 	ID:    "source-lines",
 	Level: diag.Error,
-	Trigger: "With `guards.source-lines`: a text file that matches `files` has more lines than `limit`. Of several " +
+	Summary: "With `guards.source-lines`: a text file that matches `files` has more lines than `limit`. Of several " +
 		"limits, the lowest counts.",
-	Advice: "The model reads a file to change it, and pays for all of it. Split the file. After `rulekeeper " +
+	Help: "The model reads a file to change it, and pays for all of it. Split the file. After `rulekeeper " +
 		"baseline`, old ones may only shrink.",
 	Needs: lint.Text,
 	Run:   runSourceLines,

@@ -21,11 +21,11 @@ import (
 var staleCommand = &lint.Check{
 	ID:    "stale-command",
 	Level: diag.Warning,
-	Trigger: "A command in backticks or in a shell code block runs a script that no `package.json` in the repository " +
+	Summary: "A command in backticks or in a shell code block runs a script that no `package.json` in the repository " +
 		"has, or a target that no makefile has. It knows npm, pnpm, yarn, bun and make. Examples, and commands for a " +
 		"folder that the repository lacks, are left alone. It is only advice in a text that may be written for any " +
 		"project: a skill, an agent, or a file with mostly unknown commands and no `package.json` or makefile beside it.",
-	Advice: "The model runs the command, sees it fail, and then guesses or skips the step. Write the name that it has " +
+	Help: "The model runs the command, sees it fail, and then guesses or skips the step. Write the name that it has " +
 		"now.",
 	Needs: lint.Text | lint.Listing,
 	Run:   runStaleCommand,

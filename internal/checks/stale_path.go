@@ -16,13 +16,13 @@ import (
 var stalePath = &lint.Check{
 	ID:    "stale-path",
 	Level: diag.Warning,
-	Trigger: "A relative link, or a path in backticks that starts with one of the repository's folders, names a file " +
+	Summary: "A relative link, or a path in backticks that starts with one of the repository's folders, names a file " +
 		"or a heading that is not there. Examples, placeholders, files that the text says to create and whatever git " +
 		"ignores are left alone. Two kinds of path in backticks are often harmless, and so are only advice. One stands in " +
 		"a skill or an agent, and is neither the skill's own file nor introduced by a word such as \"see\". The other " +
 		"stands in the middle of a sentence that has a condition or an aside, is not English, or mentions a document in " +
 		"passing.",
-	Advice: "The model looks for the file, fails, and then searches or guesses. Write the path that the file has now. " +
+	Help: "The model looks for the file, fails, and then searches or guesses. Write the path that the file has now. " +
 		"The finding names the likely one, where a file of that name stands out.",
 	Needs:    lint.Text,
 	Fallback: true,

@@ -14,9 +14,9 @@ import (
 var startGrowth = &lint.Check{
 	ID:    "start-growth",
 	Level: diag.Error,
-	Trigger: "The start files cost over 5% and over 500 tokens more than when `rulekeeper baseline` recorded them. " +
+	Summary: "The start files cost over 5% and over 500 tokens more than when `rulekeeper baseline` recorded them. " +
 		"If `budget-start` fails already, this check is silent.",
-	Advice: "Space that a clean-up has won is otherwise spent again, a little at a time. Scope the new rules, or move " +
+	Help: "Space that a clean-up has won is otherwise spent again, a little at a time. Scope the new rules, or move " +
 		"records out. If the growth is wanted, `rulekeeper baseline --accept-new` pins the new size.",
 	Needs:      lint.Neighbours,
 	AboutStart: true,

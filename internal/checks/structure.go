@@ -13,11 +13,11 @@ import (
 var structureGuard = &lint.Check{
 	ID:    "structure",
 	Level: diag.Error,
-	Trigger: "With `guards.structure`: a file that matches `files` lacks one of the `headings`, has them out of order, " +
+	Summary: "With `guards.structure`: a file that matches `files` lacks one of the `headings`, has them out of order, " +
 		"or has one only inside a fence or quote. Their level and letter case do not matter.",
-	Advice: "Notes with the same headings can be searched instead of read whole. Add or move the heading.",
-	Needs:  lint.Text,
-	Run:    runStructure,
+	Help:  "Notes with the same headings can be searched instead of read whole. Add or move the heading.",
+	Needs: lint.Text,
+	Run:   runStructure,
 }
 
 func runStructure(p *lint.Pass) {

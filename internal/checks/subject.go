@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
@@ -36,11 +35,9 @@ func isSample(p *lint.Pass, file *rules.File) bool {
 	return slices.ContainsFunc(folders[:len(folders)-1], sampleFolders.Has)
 }
 
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
 // fileNameFor makes a name, without an extension, of a title's first words.
 func fileNameFor(title, fallback string) string {
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !isWordRune(r) })
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !phrase.IsWordRune(r) })
 	return cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), fallback)
 }
 

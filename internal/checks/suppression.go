@@ -16,9 +16,9 @@ const Suppression = "suppression"
 var suppression = &lint.Check{
 	ID:    Suppression,
 	Level: diag.Warning,
-	Trigger: "A suppression names no known check, gives no reason, stands where it has no effect, or suppresses " +
+	Summary: "A suppression names no known check, gives no reason, stands where it has no effect, or suppresses " +
 		"nothing.",
-	Advice: "Write `<!-- rulekeeper: allow ID because REASON -->` on a line of its own, below the header. The " +
+	Help: "Write `<!-- rulekeeper: allow ID because REASON -->` on a line of its own, below the header. The " +
 		"reason tells the next reader whether it still holds. One that suppresses nothing would hide the next " +
 		"real fault, so take it out. It is called unused only when its check has run.",
 	Needs: lint.Text | lint.Verdicts,

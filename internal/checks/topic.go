@@ -17,10 +17,10 @@ import (
 var topicGuard = &lint.Check{
 	ID:    "topic",
 	Level: diag.Warning,
-	Trigger: "With `guards.topic`: one of the `keywords` appears, as a whole word in any letter case, in an " +
+	Summary: "With `guards.topic`: one of the `keywords` appears, as a whole word in any letter case, in an " +
 		"instruction file other than its `rule`. A line that names the rule's file is a pointer, and is left " +
 		"alone.",
-	Advice: "Instructions on one topic drift apart when they stand in two places. Move the text into the rule that " +
+	Help: "Instructions on one topic drift apart when they stand in two places. Move the text into the rule that " +
 		"owns it.",
 	Needs: lint.Text,
 	Run:   runTopic,

@@ -20,8 +20,8 @@ import (
 var triggerAtStart = &lint.Check{
 	ID:      "trigger-at-start",
 	Level:   diag.Warning,
-	Trigger: "A rule has `before:` or `keywords:` but no `paths:`, so it still loads at every start.",
-	Advice: "Claude Code ignores both keys, and only `paths:` keeps a rule out of the start. A rule that is about " +
+	Summary: "A rule has `before:` or `keywords:` but no `paths:`, so it still loads at every start.",
+	Help: "Claude Code ignores both keys, and only `paths:` keeps a rule out of the start. A rule that is about " +
 		"no file names itself there. `rulekeeper fix` adds that line.",
 	Needs:   lint.Text,
 	Fixes:   true,

@@ -15,9 +15,9 @@ import (
 var triggerBroad = &lint.Check{
 	ID:    "trigger-broad",
 	Level: diag.Warning,
-	Trigger: "A trigger, under `before:` or `keywords:`, fires on nearly every call or prompt: `*`, `Bash`, " +
+	Summary: "A trigger, under `before:` or `keywords:`, fires on nearly every call or prompt: `*`, `Bash`, " +
 		"`Read`, or a keyword such as `the`.",
-	Advice: "Nearly every task then pays for the rule anyway, and for a held call on top of it. Name the commands " +
+	Help: "Nearly every task then pays for the rule anyway, and for a held call on top of it. Name the commands " +
 		"that it governs, or take out `paths:` and the trigger, so that it loads at start.",
 	Needs: lint.Text,
 	Run:   runTriggerBroad,

@@ -21,9 +21,9 @@ import (
 var triggerBroken = &lint.Check{
 	ID:    "trigger-broken",
 	Level: diag.Warning,
-	Trigger: "A trigger under `before:` cannot be parsed or names no known tool, or a key or a value that was " +
+	Summary: "A trigger under `before:` cannot be parsed or names no known tool, or a key or a value that was " +
 		"meant as a trigger is not read.",
-	Advice: "Such a trigger never fires and never blocks a call, so the rule does not arrive. Write `Tool` or " +
+	Help: "Such a trigger never fires and never blocks a call, so the rule does not arrive. Write `Tool` or " +
 		"`Tool(pattern)`, as in a permission rule: `Bash(git commit *)`. A skill has its triggers under " +
 		"`metadata:`.",
 	Needs: lint.Text,

@@ -15,9 +15,9 @@ import (
 var truncated = &lint.Check{
 	ID:    "truncated",
 	Level: diag.Warning,
-	Trigger: "Claude Code cuts this file: it loads on demand and has more than 40,000 characters, or it is the " +
+	Summary: "Claude Code cuts this file: it loads on demand and has more than 40,000 characters, or it is the " +
 		"auto-memory index and has more than 200 lines or 25,000 characters.",
-	Advice: "In place of the text after the cut, the model gets a note to read on, which it may pass over. The finding " +
+	Help: "In place of the text after the cut, the model gets a note to read on, which it may pass over. The finding " +
 		"points at the first line that is lost. With a context window of 1M tokens the cut comes at 150,000 characters. " +
 		"Divide the file into rules with narrower scopes.",
 	Needs: lint.Text | lint.Neighbours,

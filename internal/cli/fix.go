@@ -116,7 +116,7 @@ func (in *invocation) fix(ctx context.Context, args []string, dryRun bool) (*fix
 		}
 		result.Fixed = append(result.Fixed, fixed)
 	}
-	if len(changes) > len(fixes) && !changes[len(fixes)].Idle() {
+	if len(changes) > len(fixes) && !changes[len(fixes)].IsNoop() {
 		result.mapFile = project.Show(changes[len(fixes)].Path)
 	}
 	if dryRun {

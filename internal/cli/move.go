@@ -56,7 +56,8 @@ func moveCommand(in *invocation) *cobra.Command {
 		if *alone {
 			text = source.Parts[part].Own()
 		}
-		return carryOut(command.Context(), out, editor, planner.OneMove(source, text, move), run{apply: true, dry: *dryRun})
+		plan := planner.OneMove(source, text, move)
+		return applyPlan(command.Context(), out, editor, plan, planOptions{apply: true, dry: *dryRun})
 	}
 	return command
 }

@@ -4,21 +4,19 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"rulekeeper/internal/cost"
-	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/order"
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/parallel"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/accepted"
 	"rulekeeper/internal/slim/planner"
 )
 
-// run says what to do with a plan.
-type run struct {
+// planOptions says what to do with a plan.
+type planOptions struct {
 	apply, dry bool
 	needsReach bool // a plan for the whole project is refused if it takes an order out of reach
 	target     int
@@ -29,7 +27,7 @@ type run struct {
 	outcome  *slim.Outcome
 }
 
-func (r run) writes() bool { return r.apply && !r.dry }
+func (o planOptions) writes() bool { return o.apply && !o.dry }
 
 type destination struct {
 	Path      string   `json:"path"`
@@ -59,53 +57,55 @@ type outcome struct {
 	Backup       string          `json:"backup,omitempty"`
 	Diff         string          `json:"diff,omitempty"`
 
-	how     run
+	options planOptions
 	plan    *planner.Plan
 	refused bool
 }
 
-// carryOut is the one way in which a plan is applied or shown.
-func carryOut(ctx context.Context, out *output, editor *slim.Editor, plan *planner.Plan, how run) (err error) {
-	if !how.proposed {
-		if how.outcome, err = plan.Prepare(ctx, editor); err != nil {
+// applyPlan is the one way in which a plan is applied or shown.
+func applyPlan(
+	ctx context.Context, out *output, editor *slim.Editor, plan *planner.Plan, options planOptions,
+) (err error) {
+	if !options.proposed {
+		if options.outcome, err = plan.Prepare(ctx, editor); err != nil {
 			return err
 		}
 		if plan.IsWhole() {
-			how.tasks, _ = cost.RecentTasks(ctx, editor.Project) // Without them there is no cost of a task to show.
+			options.tasks, _ = cost.RecentTasks(ctx, editor.Project) // Without them there is no cost of a task to show.
 		}
 	}
 	var result *outcome
 	var unreached []planner.Order
-	rules.Together(func() { result = describe(editor, plan, how) }, func() { unreached, err = plan.Unreached(editor) })
+	parallel.Run(func() { result = describe(editor, plan, options) }, func() { unreached, err = plan.Unreached(editor) })
 	if err != nil {
 		return err
 	}
 	result.Unreached = unreached
-	result.refused = how.needsReach && plan.IsWhole() && len(result.Unreached) > 0
-	if backups := how.outcome.Backups; len(backups) > 0 && (how.dry || how.apply && !result.refused) {
-		prepared := accepted.Plan{Outcome: how.outcome, Whole: plan.IsWhole(), Proposed: how.proposed}
+	result.refused = options.needsReach && plan.IsWhole() && len(result.Unreached) > 0
+	if backups := options.outcome.Backups; len(backups) > 0 && (options.dry || options.apply && !result.refused) {
+		prepared := accepted.Plan{Outcome: options.outcome, Whole: plan.IsWhole(), Proposed: options.proposed}
 		edits, err := accepted.Follow(ctx, editor, prepared)
-		if err == nil && !how.dry {
+		if err == nil && !options.dry {
 			err = edit.Apply(slices.Concat(backups, edits)...)
 		}
 		switch {
 		case err != nil:
 			return err
-		case how.dry:
+		case options.dry:
 			result.Diff = edit.Diff(editor.Launch, edits...)
 		case len(backups) == 2:
 			result.Backup = editor.Show(backups[1].Path)
 		default:
 			result.Backup = editor.Show(filepath.Dir(backups[0].Path))
 		}
-		result.Applied = !how.dry
+		result.Applied = !options.dry
 	}
 	return out.printVerdict(result, result.refused)
 }
 
-func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
+func describe(editor *slim.Editor, plan *planner.Plan, options planOptions) *outcome {
 	before := editor.Project
-	after := how.outcome.After
+	after := options.outcome.After
 	budget := editor.Config.Budget.Map
 	isAtStart := func(name string) bool {
 		file := before.Find(editor.Abs(editor.ExpandHome(name)))
@@ -114,17 +114,17 @@ func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
 	result := &outcome{
 		Start:     cost.Change{Before: before.StartTokens(), After: after.StartTokens()},
 		Stays:     plan.Staying(isAtStart),
-		Gitignore: how.outcome.IgnoreLines,
-		Repaired:  how.outcome.Repaired,
-		Notes:     how.outcome.Notes(),
-		how:       how,
+		Gitignore: options.outcome.IgnoreLines,
+		Repaired:  options.outcome.Repaired,
+		Notes:     options.outcome.Notes(),
+		options:   options,
 		plan:      plan,
 	}
-	rules.Together(
-		func() { result.Total, result.Map, result.Task = cost.Compare(before, after, budget, how.tasks) },
-		func() { result.Referrers = how.outcome.Referrers() },
+	parallel.Run(
+		func() { result.Total, result.Map, result.Task = cost.Compare(before, after, budget, options.tasks) },
+		func() { result.Referrers = options.outcome.Referrers() },
 	)
-	if len(how.tasks) == 0 {
+	if len(options.tasks) == 0 {
 		result.Task = cost.Change{}
 	}
 	why := map[string]string{}
@@ -135,7 +135,7 @@ func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
 			result.Notes = append(result.Notes, "The move to "+move.To+" is left out: "+cause+".")
 		}
 	}
-	for _, to := range how.outcome.Destinations {
+	for _, to := range options.outcome.Destinations {
 		shown := destination{
 			Path: to.Name(), Sections: to.Sections, Tokens: to.Tokens, Why: why[to.Name()],
 			Before: to.Triggers.Before, Keywords: to.Triggers.Keywords,
@@ -148,151 +148,4 @@ func describe(editor *slim.Editor, plan *planner.Plan, how run) *outcome {
 	}
 	order.Sort(result.Destinations, func(a, b destination) int { return b.Tokens - a.Tokens })
 	return result
-}
-
-// when says what loads a destination.
-func (d destination) when() string {
-	var ways []string
-	for i, values := range [][]string{d.Paths, d.Before, d.Keywords} {
-		if len(values) > 0 {
-			ways = append(ways, []string{"for ", "before ", "at the words "}[i]+strings.Join(values, ", "))
-		}
-	}
-	return strings.Join(ways, "; ")
-}
-
-func (o *outcome) Draw(page *display.Page) {
-	page.Raw(o.Diff)
-	// What a person asked for is answered in full, and a proposal on one screen.
-	page.Whole = page.Whole || o.how.needsReach || !o.plan.IsWhole()
-	if o.plan.IsWhole() {
-		o.drawScreen(page)
-	} else {
-		o.drawMoves(page)
-	}
-	drawSome(page, o.Unreached, 2, "order", func(order planner.Order) {
-		page.Linef("%s:%d: an order is out of reach in %s, as %s: %s",
-			order.File, order.Line, order.To, order.Why, display.Shorten(order.Text, 80))
-	})
-	if len(o.Gitignore) > 0 {
-		page.Linef(".gitignore gains %s for the new files.", display.Count(len(o.Gitignore), "line"))
-	}
-	if len(o.Repaired) > 0 {
-		page.Prose("", display.Plain, "Links follow the text in "+strings.Join(o.Repaired, ", "))
-	}
-	drawSome(page, o.Notes, 2, "note", func(note string) { page.Linef("%s", note) })
-	drawSome(page, o.Referrers, 1, "such line", func(by slim.Referrer) {
-		page.Linef("%s:%d refers to %q, now in %s", by.Path, by.Line, by.Section, by.MovedTo)
-	})
-	if o.how.target > 0 && o.Total.After > o.how.target {
-		page.Linef("The start stays over %s: the rest cannot leave it.", display.Count(o.how.target, "token"))
-	}
-	switch {
-	case o.Applied:
-		page.Linef("Backup: %s", o.Backup)
-	case o.refused:
-		page.Linef("Nothing was changed. Give each order a trigger or leave it where it is, or else add --force.")
-	case !o.how.apply && len(o.Destinations) > 0:
-		o.drawCommands(page)
-	case !o.how.apply && o.how.target == 0 && slices.ContainsFunc(o.plan.Moves, isAlternative):
-		page.Verbatim("To leave more on request: ", display.Green, page.Command("slim --to TOKENS"))
-		page.Verbatim("To place it yourself:     ", display.Green, page.Command("split > plan.yaml"))
-	}
-}
-
-func isAlternative(move planner.Move) bool { return move.Off && move.Refused == "" }
-
-// drawSome draws the first items of a list, and counts the others.
-func drawSome[T any](page *display.Page, items []T, limit int, noun string, draw func(T)) {
-	shown, rest := display.Cap(page, items, limit)
-	for _, item := range shown {
-		draw(item)
-	}
-	if rest != nil {
-		page.Spans(display.Dim.Span("  and " + display.Count(len(rest), "more "+noun) + "; --all shows them"))
-	}
-}
-
-func (o *outcome) drawMoves(page *display.Page) {
-	if len(o.Destinations) == 0 {
-		page.Linef("The plan keeps every section where it is.")
-	}
-	for _, to := range o.Destinations {
-		loads := ""
-		if to.when() != "" {
-			loads = ", which loads " + to.when()
-		}
-		page.Linef("%s %s (%s) to %s%s", wording(!o.Applied, "Moved", "Would move"),
-			display.Count(to.Sections, "section"), display.Count(to.Tokens, "token"), to.Path, loads)
-	}
-	page.Linef("Start files: %s → %s", display.Number(o.Start.Before), display.Count(o.Start.After, "token"))
-	if o.Map.Before != o.Map.After {
-		page.Linef("Rule map: %s → %s", display.Number(o.Map.Before), display.Count(o.Map.After, "token"))
-	}
-}
-
-func (o *outcome) drawScreen(page *display.Page) {
-	if len(o.Destinations) == 0 {
-		page.Linef("Nothing to move. The start has %s.", display.Count(o.Total.Before, "token"))
-	} else {
-		costs := display.Table{Title: "Tokens", Columns: []string{"Before", "After", "Saved"}}
-		for i, figure := range []cost.Change{o.Total, o.Task} {
-			if figure.Before > 0 {
-				costs.Add([]string{"Every start", "A task, with its start"}[i], display.Number(figure.Before),
-					display.Number(figure.After), display.Percent(max(figure.Before-figure.After, 0), figure.Before))
-			}
-		}
-		page.Table(costs)
-	}
-	var triggered, onRequest []destination
-	for _, to := range o.Destinations {
-		if to.OnRequest {
-			onRequest = append(onRequest, to)
-		} else {
-			triggered = append(triggered, to)
-		}
-	}
-	row := func(tokens int, name, remark string) {
-		lead := display.PadLeft(display.Number(tokens), 8) + "  "
-		if remark != "" {
-			name += " "
-		}
-		page.Spans(display.Plain.Span(lead+name), display.Cyan.Span(clipped(page, remark, lead+name)))
-	}
-	if len(triggered) > 0 {
-		page.Heading(wording(!o.Applied, "Moved", "Moves"), "each loads when it is needed")
-	}
-	drawSome(page, triggered, 4, "rule", func(to destination) {
-		row(to.Tokens, to.Path, to.when())
-		if indent := display.Pad("", 10); to.Why != "" {
-			page.Spans(display.Dim.Span(indent + clipped(page, to.Why, indent)))
-		}
-	})
-	if len(o.Stays) > 0 {
-		page.Heading("Stays at start", "")
-	}
-	drawSome(page, o.Stays, 3, "reason", func(stay planner.Stay) { row(stay.Tokens, stay.Why, "") })
-	if len(onRequest) > 0 {
-		page.Heading("On request", "the map or a pointer says when to read each")
-	}
-	page.Whole = page.Whole || o.how.target > 0 // To reach a size, orders may be among these.
-	drawSome(page, onRequest, 2, "file", func(to destination) { row(to.Tokens, to.Path, to.when()) })
-	page.Blank()
-}
-
-// clipped shortens a text to the rest of a line.
-func clipped(page *display.Page, text, before string) string {
-	if page.Whole {
-		return text
-	}
-	return display.Clip(display.Line(text), max(page.Width-display.Cells(before), 10))
-}
-
-func (o *outcome) drawCommands(page *display.Page) {
-	target := ""
-	if o.how.target > 0 {
-		target = " --to " + strconv.Itoa(o.how.target)
-	}
-	page.Verbatim("To apply this:    ", display.Green, page.Command("slim --apply"+target))
-	page.Verbatim("To edit it first: ", display.Green, page.Command("split"+target+" > plan.yaml"))
 }

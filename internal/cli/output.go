@@ -84,7 +84,7 @@ type editedFile struct {
 // editFile makes a change, unless this is a dry run.
 func editFile(place rules.Place, change edit.Change, dryRun bool) (editedFile, error) {
 	edited := editedFile{
-		Path: place.Show(change.Path), Changed: !change.Idle(), Diff: edit.Diff(place.Launch, change), dryRun: dryRun,
+		Path: place.Show(change.Path), Changed: !change.IsNoop(), Diff: edit.Diff(place.Launch, change), dryRun: dryRun,
 	}
 	if dryRun {
 		return edited, nil

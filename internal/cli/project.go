@@ -18,7 +18,7 @@ func open(dir string) (*workspace.Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	opened, err := workspace.Open(place, "", checks.IDs()...)
+	opened, err := workspace.Open(place, checks.IDs()...)
 	opened.FindMisnamed()
 	return opened, errors.Join(err, configFaults(opened))
 }

@@ -67,14 +67,14 @@ func editSettings(in *invocation, scope settings.Scope, registers, dryRun bool) 
 		return fmt.Errorf("%w. Nothing was changed", err)
 	}
 	change := file.Change()
-	if !change.Idle() && !dryRun {
+	if !change.IsNoop() && !dryRun {
 		if err := file.Save(); err != nil {
 			return err
 		}
 	}
 	return in.printPage(func(page *display.Page) {
 		switch {
-		case change.Idle():
+		case change.IsNoop():
 			page.Linef(idle, place.Show(change.Path))
 		case dryRun && !place.TrustedSettings(change.Path):
 			page.Linef("%s would change. It leads outside the repository, so no diff is shown.", place.Show(change.Path))

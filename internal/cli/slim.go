@@ -14,7 +14,7 @@ import (
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/cost"
 	"rulekeeper/internal/display"
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/parallel"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/planner"
 )
@@ -33,20 +33,20 @@ func slimCommand(in *invocation) *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	out := in.output(command).withAllFlag(command)
-	var how run
-	command.Flags().BoolVar(&how.apply, "apply", false, "make the moves")
-	command.Flags().BoolVar(&how.dry, "dry-run", false, "show the changes as a diff and write nothing")
-	targetFlag(command, &how.target)
+	var options planOptions
+	command.Flags().BoolVar(&options.apply, "apply", false, "make the moves")
+	command.Flags().BoolVar(&options.dry, "dry-run", false, "show the changes as a diff and write nothing")
+	targetFlag(command, &options.target)
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		editor, err := in.openEditor(command.Context(), how.writes())
+		editor, err := in.openEditor(command.Context(), options.writes())
 		if err != nil {
 			return err
 		}
-		plan, err := in.propose(command.Context(), editor, nil, &how)
+		plan, err := in.propose(command.Context(), editor, nil, &options)
 		if err != nil {
 			return err
 		}
-		return carryOut(command.Context(), out, editor, plan, how)
+		return applyPlan(command.Context(), out, editor, plan, options)
 	}
 	return command
 }
@@ -59,30 +59,31 @@ func splitCommand(in *invocation) *cobra.Command {
   rulekeeper split --plan plan.yaml`,
 	}
 	out := in.output(command).withAllFlag(command)
-	var how run
+	var options planOptions
 	flags := command.Flags()
 	planFile := flags.String("plan", "", "apply the plan in this `file`; - reads standard input")
-	flags.BoolVar(&how.dry, "dry-run", false, "show what the plan, or else the proposal, would change and write nothing")
+	flags.BoolVar(&options.dry, "dry-run", false,
+		"show what the plan, or else the proposal, would change and write nothing")
 	force := flags.Bool("force", false, "apply the plan even if it takes an order out of reach")
-	targetFlag(command, &how.target)
+	targetFlag(command, &options.target)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		how.apply = flags.Changed("plan")
-		editor, err := in.openEditor(command.Context(), how.writes())
+		options.apply = flags.Changed("plan")
+		editor, err := in.openEditor(command.Context(), options.writes())
 		if err != nil {
 			return err
 		}
 		var plan *planner.Plan
-		if how.apply {
-			how.needsReach = !*force
+		if options.apply {
+			options.needsReach = !*force
 			plan, err = in.readPlan(editor, *planFile, args)
 		} else {
-			plan, err = in.propose(command.Context(), editor, args, &how)
+			plan, err = in.propose(command.Context(), editor, args, &options)
 		}
 		switch {
 		case err != nil:
 			return err
-		case how.apply || how.dry:
-			return carryOut(command.Context(), out, editor, plan, how)
+		case options.apply || options.dry:
+			return applyPlan(command.Context(), out, editor, plan, options)
 		case out.format == "json":
 			return display.WriteJSON(in.stdout, plan)
 		}
@@ -102,22 +103,22 @@ func targetFlag(command *cobra.Command, target *int) {
 	})
 }
 
-// propose plans some files, or the whole project. It leaves in how what it has worked out on the way.
+// propose plans some files, or the whole project. It leaves in options what it has worked out on the way.
 func (in *invocation) propose(
-	ctx context.Context, editor *slim.Editor, files []string, how *run,
+	ctx context.Context, editor *slim.Editor, files []string, options *planOptions,
 ) (*planner.Plan, error) {
 	collectSooner()
 	var err error
-	rules.Together(func() { how.tasks, err = cost.RecentTasks(ctx, editor.Project) }, func() { editor.SearchAhead(ctx) })
+	parallel.Run(func() { options.tasks, err = cost.RecentTasks(ctx, editor.Project) }, func() { editor.SearchAhead(ctx) })
 	if err != nil {
 		return nil, err
 	}
 	status := in.statusLine()
 	defer status.clear()
-	request := planner.Request{Files: files, Tasks: how.tasks, Target: how.target, Progress: status.searched}
+	request := planner.Request{Files: files, Tasks: options.tasks, Target: options.target, Progress: status.searched}
 	plan, outcome, err := planner.Preview(ctx, editor, request)
-	how.proposed = true
-	how.outcome = outcome
+	options.proposed = true
+	options.outcome = outcome
 	return plan, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/order"
+	"rulekeeper/internal/parallel"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/trigger"
@@ -159,7 +160,7 @@ func PerTask(project *rules.Project, tasks []Task) Average {
 	}
 	paths := slices.Compact(slices.Sorted(slices.Values(slices.Concat(tasks...))))
 	loads := make([][]rules.Match, len(paths))
-	rules.EachInParallel(len(paths), func(i int) { loads[i] = project.LoadsFor(paths[i]) })
+	parallel.Times(len(paths), func(i int) { loads[i] = project.LoadsFor(paths[i]) })
 	paid := map[string]Rule{}
 	sum := 0
 	for _, task := range tasks {

@@ -41,7 +41,7 @@ type source struct {
 func Examine(place rules.Place, dir string, checkIDs []string) Report {
 	self, _ := install.Self() // Without it, entries are known by their name alone.
 	c := checker{place: place, self: self, dir: dir}
-	opened, err := workspace.Open(place, "", checkIDs...)
+	opened, err := workspace.Open(place, checkIDs...)
 	if err != nil {
 		c.problem("the hook is off in this project: %v.", err)
 	}

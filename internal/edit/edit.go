@@ -36,8 +36,8 @@ type Change struct {
 	Mode   fs.FileMode // for a new file, 0644 if zero; an existing file keeps its own
 }
 
-// Idle reports whether the change would leave its file as it is.
-func (c Change) Idle() bool { return sameContent(c.Before, c.After) }
+// IsNoop reports whether the change would leave its file as it is.
+func (c Change) IsNoop() bool { return sameContent(c.Before, c.After) }
 
 func sameContent(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
 
@@ -105,7 +105,7 @@ func compareWithDisk(changes []Change) ([]Change, error) {
 	var verified []Change
 	existing := map[string]fs.FileInfo{}
 	for _, change := range changes {
-		if change.Idle() {
+		if change.IsNoop() {
 			continue
 		}
 		path, err := filepath.Abs(change.Path)

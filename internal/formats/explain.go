@@ -20,7 +20,7 @@ type Explanation struct {
 // Explain returns a check's documentation.
 func Explain(check *lint.Check) Explanation {
 	return Explanation{
-		Check: check.ID, Severity: check.Level.String(), Trigger: check.Trigger, Advice: check.Advice,
+		Check: check.ID, Severity: check.Level.String(), Trigger: check.Summary, Advice: check.Help,
 		runsIn: runsIn(check),
 	}
 }

@@ -167,7 +167,7 @@ func reference() string {
 	var table strings.Builder
 	table.WriteString("| Check | Level | Finds |\n| --- | --- | --- |\n")
 	for _, check := range checks.All() {
-		summary, _, _ := strings.Cut(check.Trigger, ". ")
+		summary, _, _ := strings.Cut(check.Summary, ". ")
 		mark := ""
 		if !strings.Contains(runsIn(check), "hook") {
 			mark = " †"

@@ -27,9 +27,9 @@ func SARIF(project *rules.Project, version string, findings []diag.Finding) any 
 		index[check.ID] = i
 		descriptors = append(descriptors, object{
 			"id":                   check.ID,
-			"shortDescription":     object{"text": check.Trigger},
-			"fullDescription":      object{"text": check.Trigger + " " + check.Advice},
-			"help":                 object{"text": check.Advice, "markdown": check.Advice},
+			"shortDescription":     object{"text": check.Summary},
+			"fullDescription":      object{"text": check.Summary + " " + check.Help},
+			"help":                 object{"text": check.Help, "markdown": check.Help},
 			"defaultConfiguration": object{"level": sarifLevel(check.Level)},
 		})
 	}

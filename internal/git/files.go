@@ -10,9 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/parallel"
 )
 
 // maxWalk bounds the walk outside git, where the launch folder may be a whole home folder.
@@ -25,14 +24,15 @@ func Files(ctx context.Context, checkout Checkout) ([]string, error) {
 		return walk(checkout.Root)
 	}
 	// Two gits work at once. Reading the folders takes longest, so that one does not wait for a goroutine to start.
-	var tagged []string
-	var group errgroup.Group
-	group.Go(func() (err error) {
-		tagged, err = ask("ls-files", "-z", "-t", "--cached", "--deleted").list(ctx, checkout)
-		return err
-	})
-	untracked, err := ask("ls-files", "-z", "--others", "--exclude-standard").list(ctx, checkout)
-	if err := cmp.Or(group.Wait(), err); err != nil {
+	var tagged, untracked []string
+	var taggedErr, untrackedErr error
+	parallel.Run(
+		func() {
+			untracked, untrackedErr = ask("ls-files", "-z", "--others", "--exclude-standard").list(ctx, checkout)
+		},
+		func() { tagged, taggedErr = ask("ls-files", "-z", "-t", "--cached", "--deleted").list(ctx, checkout) },
+	)
+	if err := cmp.Or(taggedErr, untrackedErr); err != nil {
 		return nil, err
 	}
 	files := make([]string, 0, len(tagged)+len(untracked))
@@ -98,9 +98,9 @@ func walk(root string) ([]string, error) {
 	return files, err
 }
 
-// Holding lists the text files other than Markdown that hold a word, relative to the root. Outside git it lists
+// Grep lists the text files other than Markdown that hold a word, relative to the root. Outside git it lists
 // none, since a home folder is too large to search.
-func Holding(ctx context.Context, checkout Checkout, word string) ([]string, error) {
+func Grep(ctx context.Context, checkout Checkout, word string) ([]string, error) {
 	if !usable(checkout) {
 		return nil, nil
 	}

@@ -145,7 +145,7 @@ func (h *handler) got(claim session.Claim) bool {
 	if err != nil {
 		return true
 	}
-	rule := rules.Unmeasured(text)
+	rule := rules.ParseStructure(text)
 	if claim.Lines.Last == 0 {
 		return holdsLines(result, rule.Sent())
 	}

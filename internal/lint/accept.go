@@ -33,7 +33,7 @@ type Acceptance struct {
 func (r Runner) Accept(ctx context.Context, lister Lister, acceptNew bool) (Acceptance, error) {
 	p := r.newListedPass(ctx, Options{Lister: lister})
 	p.unpinned = acceptNew
-	p.survey(Options{})
+	p.runSelected(Options{})
 	old := cmp.Or(p.baseline(), &baseline.File{})
 	isGone := func(folder string) bool {
 		_, there := p.Resolve(filepath.Join(p.Root, folder))

@@ -15,8 +15,8 @@ import (
 type Check struct {
 	ID      string
 	Level   diag.Level // The configuration may set another.
-	Trigger string     // What it finds, in Markdown.
-	Advice  string     // Why that matters and the way out, in Markdown.
+	Summary string     // What it finds, in Markdown.
+	Help    string     // Why that matters and the way out, in Markdown.
 	Needs   Needs
 	Run     func(*Pass)
 

@@ -15,6 +15,7 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/order"
+	"rulekeeper/internal/parallel"
 	"rulekeeper/internal/rules"
 )
 
@@ -51,7 +52,7 @@ func (r Runner) Run(ctx context.Context, options Options) (Result, error) {
 	if options.NoBaseline || hasPrivateBaseline {
 		p.baseline = func() *baseline.File { return nil }
 	}
-	p.survey(options)
+	p.runSelected(options)
 	findings := p.finish()
 	result := Result{Findings: findings, Accepted: len(p.reports) - len(findings), Files: len(p.Selected.All)}
 	for _, file := range r.Project.Start {
@@ -119,8 +120,8 @@ func (r Runner) newListedPass(ctx context.Context, options Options) *Pass {
 	return p
 }
 
-// survey runs the checks that the options ask for.
-func (p *Pass) survey(options Options) {
+// runSelected runs the checks that the options ask for.
+func (p *Pass) runSelected(options Options) {
 	p.baseline() // A damaged baseline is an error even where nothing is found.
 	if options.Paths == nil {
 		p.selectAll(p.Skills())
@@ -140,8 +141,8 @@ func (p *Pass) survey(options Options) {
 
 // ParseMarkdown parses on every core what the checks will ask for.
 func ParseMarkdown(files []*rules.File, skills []*rules.Skill) {
-	rules.InParallel(files, func(file *rules.File) { file.Markdown() })
-	rules.InParallel(skills, func(skill *rules.Skill) { skill.Markdown() })
+	parallel.Each(files, func(file *rules.File) { file.Markdown() })
+	parallel.Each(skills, func(skill *rules.Skill) { skill.Markdown() })
 }
 
 // run leaves in p.reports what the wanted checks find, from a level up, and no comment allows.
@@ -162,7 +163,7 @@ func (p *Pass) run(lowest diag.Level, wanted func(*Check) bool) {
 			}
 		}
 		if p.lister != nil {
-			rules.InParallel(passes, (*Pass).runCheck)
+			parallel.Each(passes, (*Pass).runCheck)
 		} else {
 			for _, own := range passes {
 				own.runCheck() // For the hook's few files, waking a second core costs more than it saves.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"rulekeeper/internal/cache"
+	"rulekeeper/internal/parallel"
 )
 
 // manyEntries is the size of a memo, about two entries to a rule, from which even a warm start is slow.
@@ -30,7 +31,7 @@ func (p *Project) findFilesAndTriggers(ctx context.Context) (err error) {
 // second core costs more than it saves.
 func (p *Project) RunAll(work ...func()) {
 	if p.isSlow {
-		Together(work[0], work[1:]...)
+		parallel.Run(work[0], work[1:]...)
 		return
 	}
 	for _, run := range work {

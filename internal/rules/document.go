@@ -94,7 +94,7 @@ func (d *Document) fingerprints() string {
 
 // Parse reads the text of an instruction file.
 func Parse(text string, tokenizer tokens.Tokenizer) *Document {
-	d := Unmeasured(text)
+	d := ParseStructure(text)
 	d.Scope = d.Header().Scope()
 	d.Triggers = d.Header().Triggers()
 	d.Imports = d.findImports()
@@ -107,7 +107,7 @@ func Parse(text string, tokenizer tokens.Tokenizer) *Document {
 
 // parseSkill reads a skill, a command or an agent. The host sends its body with the comments, and follows no imports.
 func parseSkill(text string, tokenizer tokens.Tokenizer) *Document {
-	d := Unmeasured(text)
+	d := ParseStructure(text)
 	d.Scope = d.Header().Scope()
 	d.Triggers = d.Header().Under("metadata").Triggers()
 	d.Allows = d.findAllows()
@@ -117,7 +117,7 @@ func parseSkill(text string, tokenizer tokens.Tokenizer) *Document {
 
 // parseMemory reads the auto-memory index, of which the host sends the beginning.
 func parseMemory(text string, tokenizer tokens.Tokenizer) *Document {
-	d := Unmeasured(text)
+	d := ParseStructure(text)
 	var sent strings.Builder
 	lines := 0
 	chars := 0
@@ -136,8 +136,8 @@ func parseMemory(text string, tokenizer tokens.Tokenizer) *Document {
 	return d
 }
 
-// Unmeasured is Parse for a caller that needs only the text, its header and its structure.
-func Unmeasured(text string) *Document {
+// ParseStructure is Parse for a caller that needs only the text, its header and its structure.
+func ParseStructure(text string) *Document {
 	d := &Document{}
 	d.content.text.get(func() string { return text })
 	d.BodyOffset = d.Header().BodyOffset

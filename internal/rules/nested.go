@@ -35,8 +35,8 @@ func (s *scan) nestedAgents(dir string) {
 		return
 	}
 	others := s.Start
-	if s.rival != nil {
-		others = append(slices.Clip(others), s.rival)
+	if s.agentsOffBy != nil {
+		others = append(slices.Clip(others), s.agentsOffBy)
 	}
 	s.agentsFiles(dir, others)
 }
@@ -50,7 +50,7 @@ func (p *Project) AgentsOffBy(dir string) *File {
 	case p.claude != nil || fsys.Holds(dir, p.Launch):
 		return p.claude
 	}
-	return p.scanWithoutRules(dir).rival
+	return p.scanWithoutRules(dir).agentsOffBy
 }
 
 // scanWithoutRules is NestedIn for a caller who does not want a rule folder parsed.

@@ -34,7 +34,7 @@ type Project struct {
 	isIgnored func(name string) bool
 	visible   fsys.Tree // the files that the View has
 	claude    *File     // the project's CLAUDE.md at start that keeps every AGENTS.md from loading, if any
-	cameUpon  []string  // every file and link that the start looked at, loaded or not
+	visited   []string  // every file and link that the start looked at, loaded or not
 
 	nested         OnceMap[string, Set]
 	skills, agents lazy[[]*Skill]
@@ -86,7 +86,7 @@ func (p *Project) findFiles() error {
 	s.seen = make(map[string]bool, p.store.expected/2)
 	p.claude = s.start()
 	p.Skipped = s.skipped
-	p.cameUpon = s.met
+	p.visited = s.visited
 	for _, file := range s.files {
 		if file.AtStart {
 			p.Start = append(p.Start, file)

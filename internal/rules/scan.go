@@ -17,11 +17,11 @@ type scan struct {
 	seen    map[string]bool
 	entries int
 
-	files   []*File
-	rival   *File // the first that turns AGENTS.md off
-	skipped []Skip
-	met     []string
-	err     error
+	files       []*File
+	agentsOffBy *File // the first that turns AGENTS.md off
+	skipped     []Skip
+	visited     []string
+	err         error
 }
 
 func (p *Project) newScan(atStart bool) *scan {
@@ -41,10 +41,10 @@ type candidate struct {
 func (s *scan) candidate(name string, from origin) candidate {
 	found := s.visible.Resolve(name)
 	if found.IsLink || found.Type == fsys.Regular {
-		s.met = append(s.met, name)
+		s.visited = append(s.visited, name)
 	}
 	if found.Real != name && found.Type == fsys.Regular {
-		s.met = append(s.met, found.Real)
+		s.visited = append(s.visited, found.Real)
 	}
 	return candidate{Node: found, name: name, origin: from}
 }

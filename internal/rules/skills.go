@@ -6,6 +6,7 @@ import (
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/parallel"
 )
 
 // Skill is a skill, a command or an agent. The host lists it at start and loads its body when it is used.
@@ -88,7 +89,7 @@ func (p *Project) locateSkills() []*Skill {
 }
 
 func (p *Project) readSkills(found []*Skill) []*Skill {
-	InParallel(found, p.readSkill)
+	parallel.Each(found, p.readSkill)
 	found = slices.DeleteFunc(found, func(skill *Skill) bool { return skill.Document == nil })
 	unlistReplaced(found)
 	return found

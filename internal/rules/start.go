@@ -36,12 +36,12 @@ func (s *scan) start() *File {
 	if s.ConfigDir != "" && s.View == Machine && !s.Settings.MemoryOff {
 		s.single(fsys.Child(s.memoryFolder(), "MEMORY.md"), Memory.of(User, s.Launch))
 	}
-	return s.rival
+	return s.agentsOffBy
 }
 
 // readsAgents reports whether the host looks for an AGENTS.md, given what the scan and the start have found.
 func (s *scan) readsAgents() bool {
-	return !s.Settings.AgentsOff && (s.Settings.AgentsToo || s.rival == nil && s.claude == nil)
+	return !s.Settings.AgentsOff && (s.Settings.AgentsToo || s.agentsOffBy == nil && s.claude == nil)
 }
 
 // isAboveWorktree reports whether dir belongs to the main checkout that holds the worktree in use.
@@ -71,7 +71,7 @@ func (s *scan) folder(dir string) {
 	first := len(s.files)
 	s.rules(rules, Rule.of(Team, dir))
 	if at := slices.IndexFunc(s.files[first:], isRuleNamedClaude); at >= 0 {
-		s.rival = cmp.Or(s.rival, s.files[first+at])
+		s.agentsOffBy = cmp.Or(s.agentsOffBy, s.files[first+at])
 	}
 	s.local(dir)
 }
@@ -87,7 +87,7 @@ func (s *scan) rivalFile(name string, from origin) {
 	real := s.single(name, from)
 	if at := indexOf(s.files, real); real != "" && at >= 0 {
 		if file := s.files[at]; file.Owner == Team || file.Kind == Rule || file.ImportedBy != nil {
-			s.rival = cmp.Or(s.rival, file)
+			s.agentsOffBy = cmp.Or(s.agentsOffBy, file)
 		}
 	}
 }
@@ -103,7 +103,8 @@ func (s *scan) local(dir string) {
 	s.rivalFile(name, LocalMD.of(Team, dir))
 	// It turns AGENTS.md off even where --setting-sources leaves it out.
 	if !s.Settings.Uses(settings.Local) && s.visible.Resolve(name).Type == fsys.Regular {
-		s.rival = cmp.Or(s.rival, &File{Document: &Document{}, Path: name, Name: name, origin: LocalMD.of(Team, dir)})
+		local := &File{Document: &Document{}, Path: name, Name: name, origin: LocalMD.of(Team, dir)}
+		s.agentsOffBy = cmp.Or(s.agentsOffBy, local)
 	}
 }
 
@@ -114,7 +115,7 @@ func (s *scan) agentsFiles(dir string, others []*File) {
 	pass.single(fsys.Child(dir, "AGENTS.md"), AgentsMD.of(Team, dir))
 	pass.single(fsys.Child(fsys.Child(dir, ".claude"), "AGENTS.md"), AgentsMD.of(Team, dir))
 	s.skipped = append(s.skipped, pass.skipped...)
-	s.met = append(s.met, pass.met...)
+	s.visited = append(s.visited, pass.visited...)
 	s.err = cmp.Or(s.err, pass.err)
 	for _, file := range pass.files {
 		sameText := func(other *File) bool { return !other.Scoped && other.TextHash == file.TextHash }

@@ -6,6 +6,7 @@ import (
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/parallel"
 	"rulekeeper/internal/tokens"
 )
 
@@ -117,5 +118,5 @@ func (s *store) parseAhead(tree fsys.Tree, names []string) {
 			missing = append(missing, file)
 		}
 	}
-	InParallel(missing, func(file fsys.Node) { s.document(file, Rule) })
+	parallel.Each(missing, func(file fsys.Node) { s.document(file, Rule) })
 }

@@ -56,7 +56,7 @@ func (p *Project) PrepareShared(ctx context.Context) {
 
 // namesInRepository lists the files that loading came upon, as git names them.
 func (p *Project) namesInRepository() []string {
-	files := slices.Clone(p.cameUpon)
+	files := slices.Clone(p.visited)
 	for _, file := range p.Settings.Files {
 		files = append(files, file.Path)
 	}

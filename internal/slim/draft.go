@@ -26,7 +26,7 @@ type draft struct {
 	source *Source // the file as it was
 	ending string  // of the lines that we add
 
-	written []landing
+	written []writtenPiece
 	starts  map[pieceID]int // where each piece was written first
 	last    pieceID         // the piece that the text ends with, if any
 	open    []heading       // the headings above the end of the text
@@ -38,8 +38,8 @@ type draft struct {
 	after *Source // the finished text, read afresh
 }
 
-// landing is the offset at which a piece was written.
-type landing struct {
+// writtenPiece is the offset at which a piece was written.
+type writtenPiece struct {
 	pieceID
 	start int
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/parallel"
 	"rulekeeper/internal/rules"
 )
 
@@ -26,7 +27,7 @@ func (p *placement) layOut() *layout {
 
 // parse reads each file as it has been written, unless an earlier layout has read the same text.
 func (l *layout) parse(earlier *layout) {
-	rules.InParallel(l.files, func(source *Source) {
+	parallel.Each(l.files, func(source *Source) {
 		home := l.drafts[source]
 		home.after = earlier.drafts[source].after
 		if home.after == nil || home.after.Markdown.Text != home.String() {
@@ -175,7 +176,7 @@ func (l *layout) write(home *draft, id pieceID) {
 	if home.last != id.id(id.index-1) && !opensFile {
 		home.join(id)
 	}
-	home.written = append(home.written, landing{pieceID: id, start: home.Len()})
+	home.written = append(home.written, writtenPiece{pieceID: id, start: home.Len()})
 	if _, written := home.starts[id]; !written {
 		home.starts[id] = home.Len()
 	}

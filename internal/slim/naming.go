@@ -10,6 +10,7 @@ import (
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
+	"rulekeeper/internal/parallel"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 )
@@ -25,7 +26,7 @@ func (e *Editor) SearchAhead(ctx context.Context) { e.search(ctx, ".md") }
 
 func (e *Editor) search(ctx context.Context, word string) search {
 	return e.searches.Get(word, func() (found search) {
-		found.files, found.err = git.Holding(ctx, e.Checkout, word)
+		found.files, found.err = git.Grep(ctx, e.Checkout, word)
 		return found
 	})
 }
@@ -44,7 +45,7 @@ func (e *Editor) filesNaming(ctx context.Context, names []string) (paths []strin
 		err = errors.Join(err, found.err)
 	}
 	paths = make([]string, len(files))
-	rules.EachInParallel(len(files), func(i int) {
+	parallel.Times(len(files), func(i int) {
 		path := filepath.Join(e.Root, files[i])
 		if (fsys.Disk{}).Stat(path).Type != fsys.Regular {
 			return

@@ -13,7 +13,7 @@ import (
 
 func editorAt(t *testing.T, root string) *Editor {
 	t.Helper()
-	project, err := workspace.Open(rules.Place{Launch: root}, "")
+	project, err := workspace.Open(rules.Place{Launch: root})
 	if err != nil {
 		t.Fatal(err)
 	}

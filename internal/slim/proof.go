@@ -22,7 +22,7 @@ func (l *layout) prove() error {
 		origins := map[int]pieceID{}
 		for _, at := range home.written {
 			is := home.after.id(home.after.pieceAt(at.start))
-			if err := l.proveLanding(home, at, is, origins); err != nil {
+			if err := l.proveWritten(home, at, is, origins); err != nil {
 				return err
 			}
 			origins[is.index] = at.pieceID
@@ -46,8 +46,8 @@ func (l *layout) prove() error {
 	return nil
 }
 
-// proveLanding compares a piece with the one that is found where it was written.
-func (l *layout) proveLanding(home *draft, was landing, is pieceID, origins map[int]pieceID) error {
+// proveWritten compares a piece with the one that is found where it was written.
+func (l *layout) proveWritten(home *draft, was writtenPiece, is pieceID, origins map[int]pieceID) error {
 	name := home.source.Name()
 	if is.index == len(is.Pieces) || is.piece().Start != was.start {
 		return fmt.Errorf("%s would run into the text before it in %s, which ends in an open code fence, comment or list; "+

@@ -11,7 +11,7 @@ import (
 
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/lint"
-	"rulekeeper/internal/rules"
+	"rulekeeper/internal/parallel"
 )
 
 // Referrer is a line of another file that names a section in its old place.
@@ -67,7 +67,7 @@ func (p *placement) findReferrers(ctx context.Context) error {
 	}
 	p.referrers = slices.Compact(slices.Sorted(slices.Values(p.referrers)))
 	links := make([]bool, len(p.referrers))
-	rules.EachInParallel(len(links), func(i int) {
+	parallel.Times(len(links), func(i int) {
 		if lint.IsMarkdown(p.referrers[i]) {
 			text, _ := p.Read(p.referrers[i])
 			links[i] = holdsName(text, names, "", "#")
@@ -88,7 +88,7 @@ func (p *placement) findReferrers(ctx context.Context) error {
 func (o *Outcome) Referrers() []Referrer {
 	paths := o.placement.referrers
 	found := make([][]Referrer, len(paths))
-	rules.EachInParallel(len(paths), func(i int) { found[i] = o.referrersIn(paths[i]) })
+	parallel.Times(len(paths), func(i int) { found[i] = o.referrersIn(paths[i]) })
 	return slices.Concat(found...)
 }
 

@@ -21,7 +21,7 @@ import (
 func (p *placement) share(ctx context.Context) error {
 	var names []string
 	for _, source := range p.files {
-		for _, name := range lineage(source.inRepository()) {
+		for _, name := range pathPrefixes(source.inRepository()) {
 			names = AppendNew(names, p.asGitSees(name))
 		}
 	}
@@ -57,7 +57,7 @@ func (p *placement) unignore(name string, ignored map[string]bool) {
 	p.shared = append(p.shared, name)
 	home := ""
 	hidden := false
-	for _, step := range lineage(name) {
+	for _, step := range pathPrefixes(name) {
 		hidden = hidden || ignored[p.asGitSees(step)]
 		if _, entry := p.Resolve(filepath.Join(p.Root, step, ".gitignore")); !hidden && entry.Type == fsys.Regular {
 			home = step + "/"
@@ -72,10 +72,10 @@ func (p *placement) unignore(name string, ignored map[string]bool) {
 	}
 }
 
-// lineage lists the folders from the top down to a file, and then the file.
-func lineage(name string) []string {
+// pathPrefixes lists the folders from the top down to a file, and then the file.
+func pathPrefixes(name string) []string {
 	if dir := path.Dir(name); dir != "." {
-		return append(lineage(dir), name)
+		return append(pathPrefixes(dir), name)
 	}
 	return []string{name}
 }

@@ -140,7 +140,7 @@ func (l *layout) changes() ([]edit.Change, error) {
 		} else {
 			change.Mode = l.byFile[source].From[0].mode
 		}
-		if !change.Idle() {
+		if !change.IsNoop() {
 			changes = append(changes, change)
 		}
 	}

@@ -29,7 +29,7 @@ func newFixture(t testing.TB) fixture {
 	root := cases.Case{}.LayOut(t)
 	place := rules.Place{Launch: filepath.Join(root, "p"), ConfigDir: filepath.Join(root, "home", ".claude")}
 	cases.WriteFiles(t, place.Launch, map[string]string{".claude/rules/a.md": "---\npaths: [\"src/**\"]\n---\nRule.\n"})
-	project, err := workspace.Open(place, "")
+	project, err := workspace.Open(place)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -21,12 +21,11 @@ type Workspace struct {
 }
 
 // Open reads the project at a place. The configuration may name the checks in checkIDs.
-// What it parses is remembered in the cache folder once Memo().Save is called.
-func Open(place rules.Place, folder cache.Folder, checkIDs ...string) (*Workspace, error) {
-	return OpenWith(rules.Options{}, place, folder, checkIDs)
+func Open(place rules.Place, checkIDs ...string) (*Workspace, error) {
+	return OpenWith(rules.Options{}, place, "", checkIDs)
 }
 
-// OpenWith is Open with further options for the loader.
+// OpenWith is Open with options for the loader. What it parses is remembered in the folder once Memo().Save is called.
 func OpenWith(options rules.Options, place rules.Place, folder cache.Folder, checkIDs []string) (*Workspace, error) {
 	settings, problems := configure(place, fsys.Disk{}, checkIDs)
 	options.Tokenizer = settings.Tokenizer

@@ -144,8 +144,8 @@ func (l *linter) fault(offset int, cause, remedy string, edits ...diag.Edit) dia
 	return l.finding(offset, cause, effect, remedy, edits...)
 }
 
-// doubted makes a warning of a fault that may be meant, or that leaves the scope working.
-func doubted(finding diag.Finding) []diag.Finding {
+// asWarning makes a warning of a fault that may be meant, or that leaves the scope working.
+func asWarning(finding diag.Finding) []diag.Finding {
 	finding.Level = diag.Warning
 	return []diag.Finding{finding}
 }
@@ -162,5 +162,5 @@ func (l *linter) finding(offset int, cause, effect, remedy string, edits ...diag
 	}
 }
 
-// cite shortens an author's text for a message.
-func cite(text string) string { return display.Shorten(strings.TrimSpace(text), 100) }
+// shorten shortens an author's text for a message.
+func shorten(text string) string { return display.Shorten(strings.TrimSpace(text), 100) }

@@ -28,10 +28,10 @@ func (l *linter) idleNegations() []diag.Finding {
 			return !others.Has(probe) || !excluded.Has(probe)
 		})
 		if len(probes) > 0 && !slices.ContainsFunc(probes, func(probe string) bool { return !l.scope.Has(probe) }) {
-			cause := cite(written) + " does not exclude a file such as " + cite(probes[0])
+			cause := shorten(written) + " does not exclude a file such as " + shorten(probes[0])
 			remedy := "A negation works only after the patterns that it narrows, and if both name files rather than " +
 				`folders, as in "src/**/*.ts", "!src/gen/**/*".`
-			findings = append(findings, l.idle(l.itemOf(written).start, written, cause, remedy)...)
+			findings = append(findings, l.noEffect(l.itemOf(written).start, written, cause, remedy)...)
 		}
 	}
 	return findings

@@ -20,7 +20,7 @@ func (l *linter) misspeltPatterns() (findings []diag.Finding) {
 		var edits []diag.Edit
 		if wrong.better != "" {
 			better := strings.Join(l.respelled(written), ", ")
-			wrong.remedy = "Write " + cite(Quote(better)) + "."
+			wrong.remedy = "Write " + shorten(Quote(better)) + "."
 			if it := l.itemOf(written); it.value != "" {
 				edits = append(edits, it.quoted(strings.Replace(it.value, written, better, 1)))
 			}
@@ -31,7 +31,7 @@ func (l *linter) misspeltPatterns() (findings []diag.Finding) {
 }
 
 func (l *linter) patternFault(written, cause, remedy string, edits ...diag.Edit) diag.Finding {
-	found := l.fault(l.itemOf(written).start, cite(written)+" "+cause, remedy, edits...)
+	found := l.fault(l.itemOf(written).start, shorten(written)+" "+cause, remedy, edits...)
 	if strings.HasPrefix(written, "!") {
 		effect := ", so Claude Code does not apply it as meant to this rule (%s)."
 		found = l.finding(l.itemOf(written).start, found.Cause, effect, remedy, edits...)
@@ -40,11 +40,11 @@ func (l *linter) patternFault(written, cause, remedy string, edits ...diag.Edit)
 	return found
 }
 
-// idle returns a warning: the scope works, but the part with this pattern changes nothing.
-func (l *linter) idle(offset int, written, cause, remedy string) []diag.Finding {
+// noEffect returns a warning: the scope works, but the part with this pattern changes nothing.
+func (l *linter) noEffect(offset int, written, cause, remedy string) []diag.Finding {
 	found := l.finding(offset, cause, ", so it has no effect on when Claude Code loads this rule (%s).", remedy)
 	found.Key = written
-	return doubted(found)
+	return asWarning(found)
 }
 
 // itemOf returns the item that holds one of the host's patterns. For a form of YAML that only the host knows, it is
@@ -78,8 +78,8 @@ func (l *linter) unexpandedBraces() []diag.Finding {
 func (l *linter) replacedPaths() []diag.Finding {
 	for _, earlier := range l.fields {
 		if lost := l.lostItem(earlier); lost != nil && earlier.start < l.meant.start {
-			cause := "a second paths: replaces the one with " + cite(lost.value)
-			return l.idle(lost.start, lost.value, cause, "Join the two lists.")
+			cause := "a second paths: replaces the one with " + shorten(lost.value)
+			return l.noEffect(lost.start, lost.value, cause, "Join the two lists.")
 		}
 	}
 	return nil
@@ -96,16 +96,16 @@ func (l *linter) unquoted() []diag.Finding {
 	if len(edits) == 0 || !l.meant.isPaths() || l.meant.ambiguous || !l.yields(edits, l.scope.Written) {
 		return nil
 	}
-	first := cite(l.text[edits[0].Start:edits[0].End])
+	first := shorten(l.text[edits[0].Start:edits[0].End])
 	cause := first + " is unquoted"
-	remedy := "Write " + cite(edits[0].Text) + "."
+	remedy := "Write " + shorten(edits[0].Text) + "."
 	if len(edits) > 1 {
 		cause = first + " and " + display.Count(len(edits)-1, "more glob") + " are unquoted"
-		remedy = "Quote each, as in " + cite(edits[0].Text) + "."
+		remedy = "Quote each, as in " + shorten(edits[0].Text) + "."
 	}
 	effect := ". That works today, but one unquoted list item that starts with * or { would load this rule " +
 		"at every start (+%s)."
 	found := l.finding(edits[0].Start, cause, effect, remedy, edits...)
 	found.Check = GlobUnquoted
-	return doubted(found)
+	return asWarning(found)
 }

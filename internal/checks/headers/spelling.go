@@ -28,7 +28,7 @@ func (l *linter) misspelling(written string) misspelling {
 		return misspelling{}
 	}
 	for _, find := range [...]func(string) misspelling{
-		l.fullPath, l.bracketedName, runTogether, otherSyntax, backslashes, notRelative, void,
+		l.fullPath, l.bracketedName, runTogether, otherSyntax, backslashes, notRelative, invalidPattern,
 	} {
 		found := find(glob)
 		if found.better != "" {
@@ -95,7 +95,7 @@ func (l *linter) bracketedName(glob string) misspelling {
 		literal := strings.ReplaceAll(strings.Join(names[:at+1], "/"), `\`, "")
 		if at >= 0 && filepath.IsLocal(strings.TrimPrefix(literal, "/")) && l.exists(literal) {
 			return misspelling{
-				cause:  "has " + cite(path.Base(literal)) + " unescaped, which makes it a character class",
+				cause:  "has " + shorten(path.Base(literal)) + " unescaped, which makes it a character class",
 				better: strings.ReplaceAll(glob, names[at], EscapeBrackets(path.Base(literal))),
 			}
 		}
@@ -182,7 +182,7 @@ func notRelative(glob string) misspelling {
 	return misspelling{}
 }
 
-func void(glob string) misspelling {
+func invalidPattern(glob string) misspelling {
 	if glob[0] == '#' {
 		found := misspelling{cause: "starts with #, which makes it a comment", remedy: "Move it out of the quotes."}
 		if !strings.Contains(glob, " ") {

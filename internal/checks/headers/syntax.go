@@ -26,17 +26,17 @@ func (l *linter) whyIgnored() []diag.Finding {
 	case l.alwaysApplies():
 		return nil
 	case glob != "":
-		remedy := "Start the file with three lines: ---, paths: [" + cite(Quote(glob)) + "] and ---."
-		return doubted(l.fault(offset, "the patterns are not under paths: in a YAML header", remedy))
+		remedy := "Start the file with three lines: ---, paths: [" + shorten(Quote(glob)) + "] and ---."
+		return asWarning(l.fault(offset, "the patterns are not under paths: in a YAML header", remedy))
 	case l.meant.name == "" && l.host.Field("paths") != nil && len(l.scope.Written) == 0 && l.host.Triggers().Empty():
 		// A rule that has a trigger needs no files, and trigger-at-start repairs it.
 		remedy := "Name the files that it is for, or remove the key if it is for every task."
 		key := l.host.Start + strings.Index(l.text[l.host.Start:], "paths")
-		return doubted(l.fault(key, "paths: holds no pattern", remedy))
+		return asWarning(l.fault(key, "paths: holds no pattern", remedy))
 	case !l.wantsScope():
 		return nil
 	case l.isInCodeFence() && !l.second:
-		return doubted(l.fault(0, "the header is inside a code fence", "Remove the fence from around the file."))
+		return asWarning(l.fault(0, "the header is inside a code fence", "Remove the fence from around the file."))
 	}
 	if found, ok := l.fenceFault(); ok {
 		return []diag.Finding{found}
@@ -77,7 +77,7 @@ func (l *linter) fenceFault() (diag.Finding, bool) {
 		return found, true
 	case !strings.HasPrefix(l.close.content(), fence):
 		closing := replace(l.close.start, l.close.end(), fence)
-		return l.fault(l.close.start, "the header closes with "+cite(l.close.text), "Close it with ---.", closing), true
+		return l.fault(l.close.start, "the header closes with "+shorten(l.close.text), "Close it with ---.", closing), true
 	}
 	return diag.Finding{}, false
 }
@@ -90,11 +90,11 @@ func (l *linter) keyFault() diag.Finding {
 		patterns = append(patterns, l.respelled(written)...)
 	}
 	cause := "the patterns are under " + meant.name + ":, not paths:"
-	remedy := "Add paths: [" + cite(quoteAll(patterns, ", ")) + "] beside it."
+	remedy := "Add paths: [" + shorten(quoteAll(patterns, ", ")) + "] beside it."
 	repair := replace(l.close.start, l.close.start, "paths:"+l.list(patterns)+edit.LineEnding(l.text))
 	if meant.nested {
 		cause = meant.name + ": is nested under something else"
-		remedy = "Add paths: [" + cite(quoteAll(patterns, ", ")) + "] at the top level."
+		remedy = "Add paths: [" + shorten(quoteAll(patterns, ", ")) + "] at the top level."
 	} else if rankOf(meant.name) == nearKey || meant.name == "path" {
 		remedy = "Write paths:."
 		repair = replace(meant.start, meant.value, "paths:")
@@ -170,7 +170,7 @@ func (l *linter) syntaxFault() diag.Finding {
 	if meant.ambiguous {
 		edits = nil
 	}
-	remedy := "Write paths: [" + cite(quoteAll(patterns, ", ")) + "], and nothing else under that key."
+	remedy := "Write paths: [" + shorten(quoteAll(patterns, ", ")) + "], and nothing else under that key."
 	return l.fault(meant.start, "this header has a scope, but not as one valid YAML list", remedy, edits...)
 }
 
@@ -187,11 +187,11 @@ func (l *linter) quoteFault(f field, all bool) diag.Finding {
 	if len(wrong) == 0 {
 		return diag.Finding{}
 	}
-	remedy := "Write " + cite(edits[0].Text) + "."
+	remedy := "Write " + shorten(edits[0].Text) + "."
 	if len(edits) > 1 {
-		remedy = "Write " + cite(edits[0].Text) + ", and quote the others likewise."
+		remedy = "Write " + shorten(edits[0].Text) + ", and quote the others likewise."
 	}
-	found := l.fault(wrong[0].start, cite(wrong[0].raw)+" "+quoteCause(wrong[0], all), remedy, edits...)
+	found := l.fault(wrong[0].start, shorten(wrong[0].raw)+" "+quoteCause(wrong[0], all), remedy, edits...)
 	if found.Check == ScopeNever {
 		found.Key = wrong[0].value
 	}
@@ -223,7 +223,7 @@ func (l *linter) otherFieldFault() (diag.Finding, bool) {
 				continue
 			}
 			first, _, hasMore := strings.Cut(l.text[f.start:f.end], "\n")
-			found := l.fault(f.start, cite(first)+" is not valid YAML", "Put its value in quotes.")
+			found := l.fault(f.start, shorten(first)+" is not valid YAML", "Put its value in quotes.")
 			value := jstext.Trim(l.text[f.value:f.end])
 			switch {
 			case len(f.items) > 0 && !f.ambiguous:

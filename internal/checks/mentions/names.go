@@ -3,7 +3,6 @@ package mentions
 import (
 	"path"
 	"strings"
-	"unicode"
 
 	"rulekeeper/internal/phrase"
 )
@@ -57,16 +56,7 @@ func IsPlaceholder(target string) bool {
 
 // wordsOfName splits at punctuation, digits and the humps of camel case.
 func wordsOfName(name string) []string {
-	var spaced strings.Builder
-	var previous rune
-	for _, r := range name {
-		if unicode.IsLower(previous) && unicode.IsUpper(r) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(r)
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(phrase.SpaceHumps(name), func(r rune) bool { return !phrase.IsWordRune(r) })
 }
 
 // IsGenerated recognises what tools write. A fresh clone lacks it, and .gitignore may not name it.

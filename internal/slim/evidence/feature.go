@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules/pattern"
 )
 
@@ -129,16 +129,8 @@ func (r *Repository) bestOf(areas []Area, votes []float64) (best Area, gain floa
 
 // nameWords returns the words in the name of a file and of its folder, each once.
 func nameWords(name string) []string {
-	var spaced strings.Builder
-	last := ' '
-	for _, next := range path.Base(path.Dir(name)) + " " + strings.TrimSuffix(path.Base(name), path.Ext(name)) {
-		if unicode.IsLower(last) && unicode.IsUpper(next) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(next)
-		last = next
-	}
-	words := slices.DeleteFunc(Words(spaced.String()), func(word string) bool {
+	names := path.Base(path.Dir(name)) + " " + strings.TrimSuffix(path.Base(name), path.Ext(name))
+	words := slices.DeleteFunc(Words(phrase.SpaceHumps(names)), func(word string) bool {
 		// The host does not take every capital for its small letter, as with İ.
 		return len(word) < len("url") || !strings.Contains(pattern.Fold(name), pattern.Fold(word))
 	})

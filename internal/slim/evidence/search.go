@@ -8,8 +8,7 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"rulekeeper/internal/parallel"
 	"rulekeeper/internal/phrase"
 )
 
@@ -32,37 +31,33 @@ func (r *Repository) Search(ctx context.Context, tree fs.FS, names []string, pro
 	}
 	held := make([][]int, len(r.files))
 	defined := make([][]int, len(r.files))
-	var group errgroup.Group
 	workers := runtime.GOMAXPROCS(0)
-	for worker := range workers {
-		group.Go(func() error {
-			buffer := make([]byte, maxRead)
-			lastHolder := slices.Repeat([]int{-1}, len(names))
-			for id := worker; id < len(r.files) && ctx.Err() == nil; id += workers {
-				if worker == 0 && progress != nil {
-					progress(id, len(r.files))
+	parallel.Times(workers, func(worker int) {
+		buffer := make([]byte, maxRead)
+		lastHolder := slices.Repeat([]int{-1}, len(names))
+		for id := worker; id < len(r.files) && ctx.Err() == nil; id += workers {
+			if worker == 0 && progress != nil {
+				progress(id, len(r.files))
+			}
+			var previous []byte
+			for word := range identifiers(readCode(tree, r.files[id], buffer)) {
+				before := previous
+				previous = word
+				if !isWantedShape[shapeOf(word)] {
+					continue
 				}
-				var previous []byte
-				for word := range identifiers(readCode(tree, r.files[id], buffer)) {
-					before := previous
-					previous = word
-					if !isWantedShape[shapeOf(word)] {
-						continue
-					}
-					name, ok := wanted[string(word)]
-					if ok && lastHolder[name] != id {
-						lastHolder[name] = id
-						held[id] = append(held[id], name)
-					}
-					if ok && isDefining(before) {
-						defined[id] = append(defined[id], name)
-					}
+				name, ok := wanted[string(word)]
+				if ok && lastHolder[name] != id {
+					lastHolder[name] = id
+					held[id] = append(held[id], name)
+				}
+				if ok && isDefining(before) {
+					defined[id] = append(defined[id], name)
 				}
 			}
-			return ctx.Err()
-		})
-	}
-	if err := group.Wait(); err != nil {
+		}
+	})
+	if err := ctx.Err(); err != nil {
 		return err
 	}
 	for id := range held {

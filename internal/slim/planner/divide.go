@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/parallel"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
@@ -78,7 +79,7 @@ func (p *planner) divideChildren(u unit, at place) []piece {
 	pieces := make([][]piece, len(children))
 	work := func(i int) { pieces[i] = p.divide(u.unitAt(children[i]), at) }
 	if u.tokens > p.maxRule && !u.isMain {
-		rules.EachInParallel(len(children), work)
+		parallel.Times(len(children), work)
 		return slices.Concat(pieces...)
 	}
 	for i := range children {

@@ -9,6 +9,7 @@ import (
 
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/parallel"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/frontmatter"
@@ -45,7 +46,7 @@ type file struct {
 
 func readFiles(sources []*slim.Source) []*file {
 	files := make([]*file, len(sources))
-	rules.EachInParallel(len(sources), func(i int) { files[i] = readFile(sources[i]) })
+	parallel.Times(len(sources), func(i int) { files[i] = readFile(sources[i]) })
 	return files
 }
 
@@ -79,7 +80,7 @@ func readFile(source *slim.Source) *file {
 	f.subcommands = evidence.Subcommands(f.doc)
 	f.allBlocks = f.root.blocks()
 	words := make([][]string, len(f.allBlocks))
-	rules.EachInParallel(len(words), func(i int) { words[i] = f.readBlock(f.allBlocks[i]) })
+	parallel.Times(len(words), func(i int) { words[i] = f.readBlock(f.allBlocks[i]) })
 	for i, block := range f.allBlocks {
 		for above := block.parent; above != nil; above = above.parent {
 			above.tokens += block.tokens

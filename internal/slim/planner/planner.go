@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/parallel"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/evidence"
@@ -180,7 +181,7 @@ func (p *planner) divideAll() []piece {
 		}
 	}
 	pieces := make([][]piece, len(p.files))
-	rules.InParallel(batches, func(batch []int) {
+	parallel.Each(batches, func(batch []int) {
 		for _, i := range batch {
 			left := p.files[i].unitAt(p.files[i].root)
 			left.isOverlarge = left.tokens > 2*p.maxRule

@@ -51,7 +51,7 @@ func open(t *testing.T, instructions files) *slim.Editor {
 	all := shop()
 	maps.Copy(all, instructions)
 	root := cases.Dir(t, all)
-	project, err := workspace.Open(rules.Place{Launch: root}, "")
+	project, err := workspace.Open(rules.Place{Launch: root})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	sorting "rulekeeper/internal/order"
+	"rulekeeper/internal/parallel"
 	"rulekeeper/internal/phrase"
-	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/slim/evidence"
 )
@@ -37,7 +37,7 @@ func (w *writer) add(p *planner, groups []*group) {
 	sorting.Sort(groups, func(a, b *group) int { return b.tokens - a.tokens })
 	moves := make([]Move, len(groups))
 	topics := make([][]string, len(groups))
-	rules.EachInParallel(len(groups), func(i int) { moves[i], topics[i] = p.move(groups[i]) })
+	parallel.Times(len(groups), func(i int) { moves[i], topics[i] = p.move(groups[i]) })
 	for i, g := range groups {
 		moves[i].To = w.destination(g, topics[i])
 		w.moves = append(w.moves, moves[i])
