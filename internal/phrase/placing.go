@@ -4,8 +4,8 @@ package phrase
 // keeps it loaded.
 const (
 	Forbidding List = "never,do not,don't,don’t,must not,may not,shall not,should not,avoid,forbidden,prohibit*," +
-		"not allowed,no merg*,❌,⛔,🚫,niemals,nie,verboten,darf nicht,jamais,interdit,nunca,prohibido,proibido," +
-		"vietato,nigdy,no puedes,no debe*,não deve*,ne pas,不许,不可," +
+		"not allowed,no merg*,❌,⛔,🚫,niemals,nie,verboten*,darf nicht,jamais,interdit*,nunca,prohibid*,proibid*," +
+		"vietat*,nigdy,no puedes,no debe*,não deve*,ne pas,不许,不可," +
 		"никогда,нельзя,запрещ*,ніколи,не можна,заборон*,nooit,aldrig,aldri,nikdy,asla,yasak*,jangan,dilarang," +
 		"không được,không bao giờ,れない。,れない、,わない。,わない、,はng,は ng," +
 		"禁止,ないこと,ないで,しない。,せない。,てはいけ,てはなら,不要,不得,不能,严禁,금지,하지 마,하지 않"
@@ -29,7 +29,7 @@ const (
 		"approves,stop and,if asked,when asked,before starting,before you start,before reading,fragen,erlaubnis," +
 		"demander,demandez,pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
 	// Unasked wants something done that nothing else would bring up, whatever code it names.
-	Unasked List = "without being asked,without waiting to be asked,proactively,anything a user," +
+	Unasked List = "without being asked,without waiting to be asked,wait to be asked,proactively,anything a user," +
 		"work is done,task is done,when you are done,when you finish,after completing,end of each session," +
 		"start of each session,start of every session,end of every session,beginning of each session," +
 		"beginning of every session,mark work complete,marking work complete,mark a task complete," +
@@ -53,13 +53,15 @@ const (
 	Itself List = "this list,this document,this table,in this file,to this file,update this file"
 	// Keeping forbids the removal of files.
 	Keeping List = "never delete,not delete,don't delete,not be deleted,never be deleted,non-deletion"
+	// Stored is what can be deleted from the disk.
+	Stored List = "file,files,folder*,director*"
 	// InTests makes it hold for them.
 	InTests List = "in tests,in a test,in any test,in unit tests,tests must,test must,tests should," +
 		"new test,new tests,writing tests"
 	// Beforehand puts something before a deed.
 	Beforehand List = "before opening,before pushing,before merging,before committing,before releasing," +
 		"before changing,before editing,before touching,before modifying,before adding,before removing," +
-		"before every,before each,before any"
+		"before every,before each,before any,before running"
 	// Showing makes it hold where things are shown to people.
 	Showing List = "user-facing,user-visible,any surface,no surface,every surface,each surface,or surface," +
 		"neither surface,two surfaces,both surfaces,all surfaces,render layer," +
@@ -85,7 +87,7 @@ const (
 		"forbidden actions,prohibited actions,禁止,禁止事項,禁止事项,금지,금지 사항,prohibido,verboten,interdit,запрещено"
 	// ReferenceTitle heads text that is looked up when the need arises.
 	ReferenceTitle List = "debug*,troubleshoot*,common issues,faq,reference*,further reading,documentation,history," +
-		"roadmap,catalog*,cross-reference*,why,rationale,background,incident*"
+		"roadmap,catalog*,cross-reference*,why,rationale,background,incident*,module map,file map,code map"
 	// Scoping opens a section that says which files it is for, unless it is Excepting them.
 	Scoping List = "holds for,applies to,apply to,code in,files in,files under,everything in,everything under," +
 		"working in,working on,gilt für,gelten für,s'applique*,se aplica*,dotyczy,対象,適用,适用,적용"
@@ -151,6 +153,9 @@ const (
 	MergingBranches List = "no merg*,merge to main,merge into main"
 	NamingBranches  List = "branch naming,branch name,branch names,branch prefix*,ブランチ名,ブランチ命名,分支命名,브랜치 이름"
 	Querying        List = "alter table,drop table,database directly,db directly"
+	UsingGit        List = "git command*,git operation*,use git,run git,with git,via git"
+	Starting        List = "run,running,execute"
+	BeforeRunning   List = "before running,before you run"
 	// Running stands in a sentence on which program to call.
 	Running List = "use,using,run,running,call,invoke,prefer,package manager"
 )
@@ -163,7 +168,7 @@ const (
 		"next,zero,once,same,real,full,live,main,none,more,less,most,very,even,just,also,then,than,this,that,they," +
 		"with,from,into,over,here,must,will,can,may,but,are,was,has,have,does,did,you,your,own,now,yet,why,how,what," +
 		"when,off,out,top,end,way,get,put,post,edit,fix,test,file,code,line,name,type,data,user,work,done,fail,pass," +
-		"skip,wait,safe,true,todo,api,json,url,http,www,com"
+		"skip,wait,safe,rest,true,todo,api,json,url,http,www,com"
 	Vague List = "project,file,files,code,common,general,guide,notes,overview,when,what,which,quick,available," +
 		"first,process,reference,further,reading,claude,cross,references,why,matters"
 	// Commonplace words may be a part of a topic, but alone they are in many a prompt.

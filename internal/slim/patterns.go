@@ -13,7 +13,7 @@ import (
 
 // spellPatterns writes the globs that were asked for so that the host reads them as meant. It repairs them in a
 // trial rule, as fix would.
-func (to *Destination) spellPatterns(trial *rules.Project) error {
+func (to *Destination) spellPatterns(trial *rules.Project, isWhole bool) error {
 	name := to.Show(to.name)
 	rule := trial.Find(to.name)
 	switch {
@@ -29,7 +29,8 @@ func (to *Destination) spellPatterns(trial *rules.Project) error {
 	}
 	var repairs []diag.Edit
 	for _, fault := range headers.Lint(trial, rule) {
-		if len(fault.Edits) == 0 {
+		// A plan for the whole project may hand on a scope that its authors wrote, with a pattern that does nothing.
+		if len(fault.Edits) == 0 && (fault.Level == diag.Error || !isWhole) {
 			return fmt.Errorf("the paths for %s would not work: %s", name, fault.Message)
 		}
 		repairs = append(repairs, fault.Edits...)

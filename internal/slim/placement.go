@@ -132,19 +132,23 @@ func (p *placement) keep(id pieceID) {
 	}
 }
 
-// findPointers notes the first piece under each heading that goes to a document. That serves the subsections too.
+// findPointers notes the first piece under each heading that goes to a document. That serves the subsections too, and
+// the later entries of a log, which are headed by a date or a version.
 func (p *placement) findPointers(source *Source) {
 	type pointer struct {
 		heading int
 		to      *Destination
 	}
 	seen := map[pointer]bool{}
+	hasPointer := map[*Destination]bool{}
 	for i := range source.Pieces {
 		to := p.targets[source.id(i)]
 		if to == nil || !to.Document || p.unimported[source.Path] {
 			continue
 		}
-		isServed := false
+		isEntry := source.Pieces[i].Kind == Heading && strings.ContainsAny(source.id(i).text(), "0123456789")
+		isServed := isEntry && hasPointer[to]
+		hasPointer[to] = true
 		for above := i; above >= 0; above = source.Pieces[above].Parent {
 			isServed = isServed || seen[pointer{heading: source.headingOf(above), to: to}]
 		}

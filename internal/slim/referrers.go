@@ -12,6 +12,7 @@ import (
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/parallel"
+	"rulekeeper/internal/phrase"
 )
 
 // Referrer is a line of another file that names a section in its old place.
@@ -92,15 +93,33 @@ func (o *Outcome) Referrers() []Referrer {
 	return slices.Concat(found...)
 }
 
-// firstTest returns the first of the project's tests or checks that names a file which loses a section, if any.
+// firstTest returns the first of the project's tests or checks that may read a file which loses a section, if any.
 func (o *Outcome) firstTest() string {
 	isTest := func(name string) bool { return strings.Contains(name, "test") || strings.Contains(name, "check") }
 	for _, path := range o.placement.referrers {
-		if name := o.After.Show(path); !lint.IsMarkdown(path) && isTest(strings.ToLower(name)) {
+		if name := o.After.Show(path); !lint.IsMarkdown(path) && isTest(strings.ToLower(name)) && o.mayRead(path) {
 			return name
 		}
 	}
 	return ""
+}
+
+// mayRead reports whether a program has the name of such a file outside its comments and messages: at the end of a
+// string, or after a command that reads.
+func (o *Outcome) mayRead(path string) bool {
+	text, _ := o.After.Read(path) // What cannot be read does not run either.
+	for line := range strings.Lines(strings.ToLower(text)) {
+		line = strings.TrimSpace(line)
+		isRead := func(mentions []mention) bool {
+			before, after, found := strings.Cut(line, mentions[0].file)
+			isOperand := phrase.List("grep,cat,wc,awk,sed,rg").InLower(before)
+			return found && (isOperand || strings.IndexAny(after, `"'`) == 0 && !strings.HasSuffix(before, " "))
+		}
+		if strings.IndexAny(line, "#/*") != 0 && slices.ContainsFunc(o.placement.mentions, isRead) {
+			return true
+		}
+	}
+	return false
 }
 
 func (o *Outcome) referrersIn(path string) []Referrer {

@@ -21,7 +21,8 @@ const (
 		"case,esac,else,elif,while,until,break,continue,exit,set,test,wc,python,python3,node,bash,sh,curl,sudo," +
 		"git status,git diff,git log,git show,git rev-parse,git grep,git ls-files"
 	// These open a line of code as a program opens a command.
-	keywords = "import from use const let var def fn func pub async await return new type class static is"
+	keywords = "import from use const let var def fn func pub async await return new type class static is " +
+		"public private protected internal abstract override virtual readonly final export interface enum struct"
 	// These act on another machine, or name a script that does.
 	remoteWords = "rsync,ssh,scp,kubectl,helm,terraform,aws,gcloud,az,vercel,wrangler,supabase,psql,eas,fly,flyctl," +
 		"firebase,heroku,railway,netlify,deploy*,publish,prod,secret*"
@@ -174,6 +175,18 @@ func Scripts(clues Clues) []string {
 		name := path.Base(written)
 		if phrase.Among(path.Ext(name), ".sh .bat .ps1") && name[0] != '.' && !strings.ContainsAny(name, "*{}<>$") {
 			triggers = append(triggers, "Bash("+name+" *)")
+		}
+	}
+	return triggers
+}
+
+// ScriptFolders returns the triggers for the folders of scripts among some clues, whatever runs those.
+func ScriptFolders(clues Clues) []string {
+	var triggers []string
+	for _, written := range clues.Paths {
+		folder := strings.TrimPrefix(strings.TrimRight(written, "/*"), "./")
+		if path.Base(folder) == "scripts" && isPlainWord(folder) {
+			triggers = append(triggers, "Bash(*"+folder+"/*)")
 		}
 	}
 	return triggers

@@ -47,6 +47,35 @@ func (r *Repository) Untracked(paths []string) []Area {
 	return areas
 }
 
+// Templates returns the folders in which some paths with a placeholder lie, as logs/<date>.md does in logs.
+// Git need not know the folder: the files in it are yet to be made.
+func (r *Repository) Templates(paths []string) []Area {
+	var areas []Area
+	for _, written := range paths {
+		fixed, _, isDated := strings.Cut(written, "YYYY")
+		if at := strings.IndexAny(fixed, "<{"); at >= 0 {
+			fixed = fixed[:at]
+		} else if !isDated {
+			continue
+		}
+		folder := strings.TrimPrefix(path.Dir(fixed), "./")
+		isLocal := r.folders[folder] != nil || len(r.locate(folder+"/")) == 0 && isPlainWord(folder)
+		if folder != "." && isLocal && path.Ext(written) != "" && !strings.Contains(written, ",") {
+			areas = Union(areas, Area{Folder: folder})
+		}
+	}
+	return areas
+}
+
+// TopsNamed returns the top folders of code that are among some names.
+func (r *Repository) TopsNamed(names []string) []Area {
+	var areas []Area
+	for _, name := range names {
+		areas = Union(areas, r.mainFolders(name, 1)...)
+	}
+	return areas
+}
+
 // Parts returns the main folders that a text calls by an abbreviation, such as CLI.
 func (r *Repository) Parts(text string) []Area {
 	var areas []Area

@@ -131,11 +131,18 @@ func occasionsOf(words string, clues evidence.Clues) []string {
 	rare := slices.DeleteFunc(slices.Clone(clues.Commands), evidence.IsEveryday)
 	calls := evidence.Triggers(evidence.Clues{Commands: rare})
 	if len(clues.Names) == 0 {
-		calls = union(callsOfDeeds(strings.ReplaceAll(words, "branch", "")), calls) // Most deeds name a branch.
+		deeds := strings.ReplaceAll(words, "branch", "") // Most deeds name a branch, and much else names git.
+		if !phrase.UsingGit.InLower(words) {
+			deeds = strings.ReplaceAll(deeds, "git ", " ")
+		}
+		calls = union(callsOfDeeds(deeds), calls)
 	}
 	for _, manager := range []string{"npm", "pnpm", "bun"} {
 		if slices.Contains(calls, "Bash("+manager+" add *)") {
 			calls = append(calls, "Bash("+manager+" install *)") // With a package's name, that adds it too.
+		}
+		if slices.Contains(calls, "Bash("+manager+" publish *)") {
+			calls = union(calls, []string{"Bash(npm publish *)", "Bash(pnpm publish *)", "Bash(yarn publish *)"})
 		}
 	}
 	return union(withoutCommit(calls), plainCalls(words))

@@ -129,8 +129,26 @@ func (f *file) inheritOrders(n *node) {
 			block.orders = append(block.orders, orders...)
 		}
 	}
+	inheritAnnouncement(n)
 	for _, child := range n.children {
 		f.inheritOrders(child)
+	}
+}
+
+// inheritAnnouncement counts an order such as "When asked to, take these steps:" towards the subsections after it.
+func inheritAnnouncement(n *node) {
+	first := slices.IndexFunc(n.children, (*node).isSection)
+	if first < 1 || !strings.HasSuffix(strings.TrimSpace(n.children[first-1].lower), ":") {
+		return
+	}
+	lead := n.children[first-1]
+	orders := slices.DeleteFunc(slices.Clone(lead.orders), func(o order) bool {
+		return !o.isConduct || !lead.Contains(o.Start)
+	})
+	for _, section := range n.children[first:] {
+		for _, block := range section.blocks() {
+			block.orders = append(block.orders, orders...)
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/slim"
@@ -56,8 +57,7 @@ func (p *planner) properNames(g *group) []string {
 		for _, block := range member.only(hasOrders).blocks {
 			for _, o := range block.orders {
 				if o.forbids && isNarrow && !member.isTitle(o) {
-					_, rest, _ := strings.Cut(withoutCode(member.doc, o.Range), " ") // A sentence opens with a capital.
-					names = union(names, p.rare(member.capitalized(rest)))
+					names = union(names, p.rare(member.capitalized(withoutOpenings(withoutCode(member.doc, o.Range)))))
 				}
 			}
 			if head := member.headOf(block); head != strings.ToUpper(head) {
@@ -68,6 +68,17 @@ func (p *planner) properNames(g *group) []string {
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return p.uses(name) > manyUses })
 	return names[:min(len(names), most)]
+}
+
+// withoutOpenings drops the first word of a sentence, or of each cell in a row but its head. It has a capital anyway.
+func withoutOpenings(sentence string) string {
+	cells := strings.Split(sentence, "|")
+	for i, cell := range cells {
+		if i != 1 {
+			_, cells[i], _ = strings.Cut(strings.TrimLeftFunc(cell, func(r rune) bool { return !unicode.IsLetter(r) }), " ")
+		}
+	}
+	return strings.Join(cells, " ")
 }
 
 // isTitle reports whether an order is a heading or a line of a sample, where any word may have a capital.
@@ -122,8 +133,8 @@ func (f *file) capitalized(words string) []string {
 		lower := strings.ToLower(word)
 		// A longer word in capitals is shouted.
 		isAbbreviation := word == strings.ToUpper(word) && len(word) <= len("HTTP")
-		isName := lower != word && len(word) > len("an") && (isAbbreviation || strings.HasSuffix(word, lower[1:]))
-		if !isName {
+		isName := lower != word && (isAbbreviation || strings.HasSuffix(word, lower[1:]))
+		if !isName || utf8.RuneCountInString(word) <= len("an") {
 			continue
 		}
 		isCommon := isOrder(lower) || phrase.Shouted.Has(lower) || phrase.Everyday.Has(lower)

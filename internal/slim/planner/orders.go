@@ -162,7 +162,7 @@ func readingOf(doc *markdown.Document, block *node) reading {
 // leadsToOrders reports whether the head of a list or a table makes an order of each entry.
 func leadsToOrders(doc *markdown.Document, parent *node) bool {
 	if len(markdown.Within(doc.Tables, parent.head)) > 0 {
-		return phrase.OrderColumn.In(doc.Slice(parent.head)) || leadsToOrders(doc, parent.parent)
+		return (phrase.OrderColumn + "," + phrase.Forbidding).In(doc.Slice(parent.head)) || leadsToOrders(doc, parent.parent)
 	}
 	if parent.isSection() {
 		return false

@@ -33,9 +33,10 @@ type node struct {
 
 // Sizes in bytes.
 const (
-	longStep = 400  // Numbered items that are shorter on average are steps, which mean nothing apart.
-	longItem = 2500 // A shorter item keeps the items that are nested in it.
-	hugeItem = 16000
+	longStep   = 400 // Numbered items that are shorter on average are steps, which mean nothing apart.
+	shortTable = 800
+	longItem   = 2500 // A shorter item keeps the items that are nested in it.
+	hugeItem   = 16000
 )
 
 // outline returns the tree of a file. It joins the pieces that belong together, and leaves out those that never move.
@@ -73,18 +74,19 @@ func outline(source *slim.Source) *node {
 	}
 	root.join(func(n *node) bool {
 		fences := markdown.Within(doc.Fences, n.Range)
-		return laterSteps[n.Start] || len(fences) > 0 && fences[0].Start == n.Start || isInMatrix(doc, n)
+		return laterSteps[n.Start] || len(fences) > 0 && fences[0].Start == n.Start || isInShortTable(doc, n)
 	})
 	return root
 }
 
-// isInMatrix reports whether a node is a row of a short table of ticks and crosses. The crosses alone would mislead.
-func isInMatrix(doc *markdown.Document, n *node) bool {
+// isInShortTable reports whether a node is a row that would mislead apart from the others: it would look like all of
+// its table. One with ticks and crosses may be longer.
+func isInShortTable(doc *markdown.Document, n *node) bool {
 	if n.kind != slim.Row || n.parent.Len() >= longItem {
 		return false
 	}
 	table := doc.Text[n.parent.head.End:n.parent.End]
-	return strings.Contains(table, "✅") && strings.Contains(table, "❌")
+	return len(table) < shortTable || strings.Contains(table, "✅") && strings.Contains(table, "❌")
 }
 
 // join makes one block of a block and those that continue it, and of a lead with the little that it leads to.
@@ -92,9 +94,9 @@ func (n *node) join(continues func(*node) bool) {
 	var children []*node
 	for _, child := range n.children {
 		child.join(continues)
-		if last := len(children) - 1; last >= 0 && children[last].isBlock() && child.isBlock() && continues(child) {
-			children[last].End = child.End
-			children[last].kind = slim.Block
+		last := len(children) - 1
+		if last >= 0 && (children[last].isBlock() || children[last].Len() < longItem) && child.isBlock() && continues(child) {
+			*children[last] = node{Range: markdown.Range{Start: children[last].Start, End: child.End}, parent: n}
 		} else {
 			children = append(children, child)
 		}

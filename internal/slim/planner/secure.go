@@ -100,7 +100,7 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 		more = append(more, r.Sources()...)
 	}
 	if at.kind == withFiles {
-		more = slices.Concat(more, r.Kinds(words), u.hostFolders(words))
+		more = slices.Concat(more, r.Kinds(words), u.hostFolders(words), r.Templates(o.paths), r.TopsNamed(o.names))
 	}
 	if at.kind == withFiles && !u.isRule {
 		more = append(more, r.Parts(u.doc.Slice(o.Range))...)
@@ -171,6 +171,12 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 	return append(areas, r.Parts(label)...)
 }
 
+// keepsFiles reports whether an order forbids a removal, and is about files. A tag or a row may be deleted too.
+func (f *file) keepsFiles(o order) bool {
+	text := f.doc.Slice(o.Range)
+	return phrase.Keeping.In(text) && (len(o.paths) > 0 || phrase.Stored.In(text))
+}
+
 func (f *file) speaksOfSurface(o order) bool { return phrase.Surface.In(f.doc.Slice(o.Range)) }
 
 // documentsOf returns the documents that a block is about: those that it opens with, and those at the top.
@@ -204,7 +210,10 @@ func (f *file) callsAround(block *node) place {
 	if !hasOrders(block) {
 		return at
 	}
-	if strings.Contains(strings.Join(block.clues.Paths, ""), "/") && phrase.Keeping.InLower(block.lower) {
+	if phrase.Starting.InLower(block.lower) && hasBans(block) || phrase.BeforeRunning.In(title+" "+block.lower) {
+		at.before = union(at.before, evidence.ScriptFolders(block.clues))
+	}
+	if strings.Contains(strings.Join(block.clues.Paths, ""), "/") && slices.ContainsFunc(block.orders, f.keepsFiles) {
 		at.before = union(at.before, []string{"Bash(git rm *)", "Bash(rm *)"})
 	}
 	// In Korean a particle joins the last word.

@@ -32,6 +32,10 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 	for i := range 120 {
 		common[fmt.Sprintf("src/money/part%d.ts", i)] = "keepCopy()"
 	}
+	busy := files{}
+	for i := range 20 {
+		busy[fmt.Sprintf("sdk/part%d.ts", i)] = "x"
+	}
 	workspace := files{
 		".claude/rules/money.md": strings.Repeat("KEY Never call `payOut`, `payBack`, `payTwice` or `payLate`.\n", 9),
 		"apps/till/a.rb":         "payOut payBack payTwice payLate",
@@ -140,7 +144,39 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 		},
 		"a ban on two plain words": {
 			files: letters("Never use `export default`, `console.log` or `window.confirm()`.", nil),
-			want:  want{to: rule, before: "Edit(text:export default, console.log, window.confirm, confirm)"},
+			want:  want{to: rule, before: "Edit(text:export default, console.log, window.confirm)"},
+		},
+		"but not on a word of the language": {
+			files: letters("Never use `retry(3)` or `axios`. Never set `sleep`, since it would sleep for hours.", nil),
+			want:  want{to: rule, before: "Edit(text:axios)"},
+		},
+		"the folder of a file that is yet to be named": {
+			files: letters("Each job in `inbox/job-{id}.txt` must be signed, and logged in `tools/YYYY/log.md`.", nil),
+			want:  want{to: rule, loads: "inbox/job-1.txt tools/2001/log.md", skips: "src/web/a.ts"},
+		},
+		"a top folder that a code span names": {
+			files: letters("Restart the sender, which is mandatory after an edit in `sdk`.", busy),
+			want:  want{to: rule, loads: "sdk/new.ts"},
+		},
+		"the scripts that it warns of": {
+			files: letters("Always take a copy before running one of `scripts/`.", nil),
+			want:  want{to: rule, before: "Bash(*scripts/*)"},
+		},
+		"publishing with any package manager": {
+			files: letters("Never run `npm publish` yourself.", nil),
+			want:  want{to: rule, before: "Bash(pnpm publish *)"},
+		},
+		"no call for the word git": {
+			files: letters("A template must be a git address.", nil),
+			want:  want{to: rule, notBefore: "Bash(git branch *)"},
+		},
+		"but for git's commands": {
+			files: letters("Git commands must be signed.", nil),
+			want:  want{to: rule, before: "Bash(git branch *)"},
+		},
+		"no removal for what is no file": {
+			files: letters("They lie in `src/mail/a.ts`. Do not delete a tag.", nil),
+			want:  want{to: rule, notBefore: "Bash(rm *)"},
 		},
 		"no call for an import that begins like the home folder": {
 			files: letters("Always import from `~/money/a`.", nil),
@@ -420,6 +456,10 @@ func TestWhatSaysWhenAnOrderIsDueHoldsForAllOfIt(t *testing.T) {
 			files: section("1. Never mark work complete without a test.\n2. Then call `sendLetter`. KEY\n"),
 			want:  want{stays: staysOrder},
 		},
+		"subsections after a lead": {
+			files: section("When asked for one, go on:\n\n### First\n" + story(20) + "### Second\n\nKEY\n" + story(20)),
+			want:  want{stays: staysOrder},
+		},
 		"the start of a session, in Spanish": {
 			files: files{"CLAUDE.md": top + story(30) + "## Git al inicio de cada sesión\n\n`git fetch` KEY\n" + story(30)},
 			want:  want{stays: staysOrder},
@@ -427,22 +467,30 @@ func TestWhatSaysWhenAnOrderIsDueHoldsForAllOfIt(t *testing.T) {
 	})
 }
 
-func TestATableOfTicksAndCrossesIsNotTorn(t *testing.T) {
-	text := top + story(30) + "## Reference\n\n| Year | Rates |\n| --- | --- |\n| 1999 | ✅ FIRST |\n" +
-		strings.Repeat("| 2000 | ✅ Complete since the spring |\n", 30) + "| 2001 | ❌ LAST |\n"
-	project := files{"CLAUDE.md": text}
-	plan := propose(t, open(t, project), 0)
-	if first, last := fate(t, plan, project, "FIRST"), fate(t, plan, project, "LAST"); first.To != last.To {
-		t.Errorf("the ticks go to %q and the cross to %q", first.To, last.To)
+func TestWhatMisleadsApartIsNotTorn(t *testing.T) {
+	for name, text := range map[string]string{
+		"ticks and crosses": "## Reference\n\n| Year | Rates |\n| --- | --- |\n| 1999 | ✅ FIRST |\n" +
+			strings.Repeat("| 2000 | ✅ Complete since the spring |\n", 30) + "| 2001 | ❌ LAST |\n",
+		"a short table": "## Commits\n" + story(10) +
+			"### Types\n\n| Type | For |\n| --- | --- |\n| feat | A new thing FIRST |\n| fix | A fault LAST |\n",
+		"a list and its sample": "## Abilities\n\nMany.\n\nIn `src/money/`:\n" + strings.Repeat("- "+money, 6) +
+			"- Example FIRST:\n```text\nLAST\n```\n" + strings.Repeat("\nAlways ring the bell twice.\n", 900),
+	} {
+		project := files{"CLAUDE.md": top + story(30) + text}
+		plan := propose(t, open(t, project), 0)
+		if first, last := fate(t, plan, project, "FIRST"), fate(t, plan, project, "LAST"); first.To != last.To {
+			t.Errorf("%s: one part goes to %q and another to %q", name, first.To, last.To)
+		}
 	}
 }
 
 func TestNoEverydayWordBecomesAKeyword(t *testing.T) {
 	for text, want := range map[string][]string{
-		"Never send them through Mailgun. Mailgun is slow.":                   {"mailgun"},
-		"Never call out over HTTP. HTTP is slow.":                             nil,
-		"Never sign one LAST. LAST is late.":                                  nil,
-		"Hello.\n\n### Never Reword Existing Ones\n\nExisting ones are read.": nil,
+		"Never send them through Mailgun. Mailgun is slow.":                                          {"mailgun"},
+		"Never call out over HTTP. HTTP is slow.":                                                    nil,
+		"| Who | Reads | Signs |\n| - | - | - |\n| a | ❌ Nunca | Quizás |\n| b | ❌ Nunca | Quizás |": nil,
+		"Never sign one LAST. LAST is late.":                                                         nil,
+		"Hello.\n\n### Never Reword Existing Ones\n\nExisting ones are read.":                        nil,
 	} {
 		project := letters(text, nil)
 		got := fate(t, propose(t, open(t, project), 0), project, "KEY").Keywords

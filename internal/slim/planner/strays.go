@@ -28,7 +28,7 @@ func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 				if strings.HasSuffix(name, "_") || strings.HasSuffix(name, "-") {
 					name += "*" // It is the start of a family of names.
 				}
-				names = union(names, []string{asWritten(member.doc, block, name)})
+				names = union(names, member.asWritten(block, name))
 			}
 		}
 	}
@@ -39,19 +39,20 @@ func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 	return []string{trigger.OnNames + strings.Join(names, ", ") + ")"}
 }
 
-// asWritten returns the code span in which a plain word goes with another, as in "export default" and "console.log".
-// Alone it would be in any text. A method's name, and any other, is returned as it is.
-func asWritten(doc *markdown.Document, block *node, name string) string {
-	isOther := func(r rune) bool { return !unicode.IsLower(r) && r != ' ' && r != '.' }
-	written := name
-	for _, span := range markdown.Within(doc.CodeSpans, block.Range) {
+// asWritten returns what to wait for in place of a name. A plain word may be in any text. So it counts with the word
+// beside it, as in "export default" and "console.log", or if it fills a code span and the prose has no use for it.
+func (f *file) asWritten(block *node, name string) []string {
+	if strings.ContainsFunc(name[1:], func(r rune) bool { return !unicode.IsLower(r) }) {
+		return []string{name}
+	}
+	isOther := func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' && r != '.' }
+	var written []string
+	for _, span := range markdown.Within(f.doc.CodeSpans, block.Range) {
 		code, _, _ := strings.Cut(span.Code, "(")
-		if code == name {
-			return name
-		}
-		words := evidence.LowerWords(code)
-		if len(words) == 2 && !strings.ContainsFunc(code, isOther) && (words[0] == name || code == words[0]+" "+name) {
-			written = code
+		words := strings.Fields(strings.ReplaceAll(code, ".", " "))
+		isPair := len(words) == 2 && slices.Contains(words, name) && !strings.ContainsFunc(code, isOther)
+		if isPair || span.Code == name && !f.spellings()[strings.ToLower(name)] {
+			written = union(written, []string{code})
 		}
 	}
 	return written
@@ -74,7 +75,9 @@ func (f *file) brandsInBans(block *node) []string {
 	for _, o := range block.orders {
 		parts := strings.Split(withoutCode(f.doc, o.Range), `"`)
 		for i := 1; o.forbids && i < len(parts)-1; i += 2 {
-			brands = append(brands, f.capitalized(parts[i])...)
+			if !strings.Contains(parts[i], " ") { // In a title any word has a capital.
+				brands = append(brands, f.capitalized(parts[i])...)
+			}
 		}
 	}
 	return brands
