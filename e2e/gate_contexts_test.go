@@ -51,7 +51,7 @@ func TestEveryContextHasItsOwnRules(t *testing.T) {
 				}, srcRule, exists(box, "src/a.ts"))
 				wantCount(t, result.Main[len(turns)].Text, mapMark, 1)
 				if command == "/compact" {
-					wantCount(t, result.Main[len(turns)].Text, "a file that it covers: .claude/rules/src.md", 1)
+					wantCount(t, result.Main[len(turns)].Text, "with what it covers: .claude/rules/src.md", 1)
 				}
 			})
 		}

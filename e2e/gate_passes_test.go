@@ -115,7 +115,7 @@ func TestRepeatingGetsThrough(t *testing.T) {
 						".claude/rules/src.md": scopedRule("src/**", strings.Repeat(srcRule+"\n", lines)),
 					})
 					holds := min(lines, 2)
-					notices := lines / 400 // for the rule that it never read
+					notices := 0 // A long rule that it never reads comes with the second hold.
 					if !batches {
 						holds = 0
 						notices = 1

@@ -272,6 +272,7 @@ func TestASkillComesBeforeItsCommand(t *testing.T) {
 			header: "context: fork\n", body: fmt.Sprint(hosttest.Agent("").Input["prompt"]),
 			script: hosttest.Script{Turns: each(use), SubTurns: each(call), Pause: thinking},
 		},
+		"not fetched": {script: hosttest.Script{Turns: each(call, call, call)}, holds: 2},
 		"only for the user": {
 			header: "disable-model-invocation: true\n", script: hosttest.Script{Turns: each(call, call)}, holds: 1,
 		},

@@ -114,6 +114,10 @@ func adviceOnPattern(p *lint.Pass, rule *rules.File, pattern string) string {
 		return "Its brackets make a character class. Write " + headers.Quote(headers.EscapeBrackets(pattern)) + "."
 	}
 	pattern = strings.TrimPrefix(pattern, "/")
+	own, _ := fsys.Within(rule.Base, rule.Name)
+	if strings.HasPrefix(pattern, ".claude/rules/") && !strings.Contains(pattern, "*") && len(rule.Written) == 1 {
+		return "If the rule was renamed and is to name itself, write " + headers.Quote(own) + "."
+	}
 	if end := strings.LastIndexByte(pattern[:strings.IndexAny(pattern+"*", `*?[{\`)], '/'); end >= 0 {
 		near := nearFolders(p, rule, pattern[:end])
 		for _, folder := range near[:min(len(near), tries)] {

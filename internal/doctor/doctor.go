@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/cache"
+	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/events"
@@ -22,12 +23,13 @@ import (
 type checker struct {
 	Report
 
-	place    rules.Place
-	self     string
-	dir      string         // It is the launch folder as the user named it.
-	findings []diag.Finding // An error is a problem, and any other is a note.
-	dropped  bool           // The host drops a file that may register rulekeeper.
-	sources  []source       // They are in the host's order, weakest first.
+	place       rules.Place
+	self        string
+	dir         string         // It is the launch folder as the user named it.
+	findings    []diag.Finding // An error is a problem, and any other is a note.
+	hasTriggers bool           // Some rule or skill of the project has one.
+	dropped     bool           // The host drops a file that may register rulekeeper.
+	sources     []source       // They are in the host's order, weakest first.
 }
 
 // source is a file from which the host takes hooks of rulekeeper's.
@@ -44,6 +46,10 @@ func Examine(place rules.Place, dir string, checkIDs []string) Report {
 	opened, err := workspace.Open(place, checkIDs...)
 	if err != nil {
 		c.problem("the hook is off in this project: %v.", err)
+	}
+	c.hasTriggers = err == nil && len(opened.WithTriggers()) > 0
+	if c.hasTriggers && opened.Config.Gate == config.GateOff {
+		c.note("the configuration says gate: off, so no trigger brings its rule.")
 	}
 	host := place.ReadSettings()
 	for _, file := range host.Files {
@@ -230,7 +236,8 @@ func (c *checker) try(source source, handler install.Handler) (warning string) {
 			source.path, c.place.Show(local), display.Program(c.dir))
 		return ""
 	}
-	warning, err := probe(handler)
+	reply, err := probe(handler)
+	warning, _, _ = strings.Cut(reply, "\n\nrulekeeper: ")
 	switch {
 	case errors.Is(err, errNotTried):
 		c.problem("the command in %s %v. Set TMPDIR to a folder that you can write to.", source.path, err)
@@ -239,6 +246,10 @@ func (c *checker) try(source source, handler install.Handler) (warning string) {
 			source.path, err)
 	case err != nil:
 		c.problem("the command in %s %v.", source.path, err)
+		c.addRemedy(source.scope)
+	case c.hasTriggers && len(events.Deliveries(reply)) == 0:
+		c.problem("the command in %s runs an older rulekeeper, which ignores this project's triggers. Update that one.",
+			source.path)
 		c.addRemedy(source.scope)
 	case another && handler.Args != nil:
 		c.note("%s names %s, which is not this binary.", source.path, program)

@@ -23,13 +23,15 @@ import (
 
 const (
 	brokenRule   = "---\npaths:\n  - **/*.tsx\n---\n# Components\n\nKeep each component in a file of its own.\n"
+	waitingRule  = "---\npaths: [\".claude/rules/writing.md\"]\nbefore: Write\n---\nWrite with care.\n"
 	probeTimeout = 10 * time.Second
 )
 
 var errNotTried = errors.New("was not tried")
 
 // probe tells a handler, as the host would, that a broken rule was written in a scratch project,
-// and returns the warning for the model. An error reads on from "the command".
+// and returns what it tells the model: a warning, and a rule that waits for the write.
+// An error reads on from "the command".
 func probe(handler install.Handler) (string, error) {
 	scratch, err := os.MkdirTemp("", "rulekeeper-doctor")
 	if err != nil {
@@ -40,7 +42,8 @@ func probe(handler install.Handler) (string, error) {
 	rule := filepath.Join(project, ".claude", "rules", "ui.md")
 	// With .git, the scratch project is no part of a repository around the temporary folder.
 	err = errors.Join(os.MkdirAll(filepath.Dir(rule), 0o700), os.Mkdir(filepath.Join(project, ".git"), 0o700),
-		os.WriteFile(rule, []byte(brokenRule), 0o600))
+		os.WriteFile(rule, []byte(brokenRule), 0o600),
+		os.WriteFile(filepath.Join(filepath.Dir(rule), "writing.md"), []byte(waitingRule), 0o600))
 	if err != nil {
 		return "", fmt.Errorf("%w: %w", errNotTried, err)
 	}

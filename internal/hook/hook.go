@@ -107,7 +107,7 @@ func (h *handler) handle() {
 		changed := h.watch(ctx, event.Sightings)
 		// Triggers are in skills too, and looking at all of those after every call would be slow.
 		isKnownCall := h.event.Tool() != "" && h.event.Action() != events.Unknown
-		if !isKnownCall || h.isWaitedFor || slices.ContainsFunc(changed, h.mayAddTriggers) {
+		if !isKnownCall || h.isWaitedFor || h.call.GitBringsFiles || slices.ContainsFunc(changed, h.mayAddTriggers) {
 			event.Triggers = h.triggers()
 		}
 	}

@@ -38,8 +38,13 @@ func (h *handler) mayAddTriggers(path string) bool {
 	return file == nil || !file.Triggers.Empty()
 }
 
+// keywordNeeds leaves out the skills that a subagent starts with.
 func (h *handler) keywordNeeds(text string) []session.Need {
-	return h.triggeredNeeds(h.project.LoadsForPrompt(text), session.Keyword)
+	found := slices.DeleteFunc(h.project.LoadsForPrompt(text), func(one rules.Triggered) bool {
+		return h.event.Name == events.SubagentStart && one.Skill != nil &&
+			slices.Contains(h.project.Agent(h.event.AgentType).Preloads, one.Skill.Name)
+	})
+	return h.triggeredNeeds(found, session.Keyword)
 }
 
 // callNeeds returns the rules that wait for the call, and for the tools that it has loaded.
@@ -56,11 +61,26 @@ func (h *handler) callNeeds() []session.Need {
 		}
 		call = call.Changing(changed)
 	}
-	needs := h.triggeredNeeds(h.project.LoadsForCall(call), session.Call)
+	needs := h.triggeredNeeds(slices.DeleteFunc(h.project.LoadsForCall(call), h.isFetching), session.Call)
 	for _, tool := range h.event.LoadedTools() {
 		needs = append(needs, h.triggeredNeeds(h.project.WaitingFor(tool), session.Likely)...)
 	}
 	return needs
+}
+
+// isFetching reports whether the call is what a hold asks for: the use of this skill, or a Read of a rule that waits.
+func (h *handler) isFetching(waiting rules.Triggered) bool {
+	if h.event.Action() == events.Reads {
+		file := h.onDemandAt(filePath(&h.event))
+		return file != nil && !file.Triggers.Empty()
+	}
+	return h.isUsed(waiting.Skill)
+}
+
+// isUsed reports whether the call or the prompt uses a skill, which may be nil.
+func (h *handler) isUsed(skill *rules.Skill) bool {
+	name := h.event.Skill()
+	return skill != nil && name != "" && (skill.Name == name || skill.Alias == name)
 }
 
 func (h *handler) brief() session.Brief {
@@ -101,13 +121,12 @@ func (h *handler) triggeredRule(found rules.Triggered) session.Rule {
 
 // skillSightings returns the skill with triggers that a call or a prompt uses.
 func (h *handler) skillSightings() []session.Sighting {
-	name := h.event.Skill()
-	if name == "" || h.event.Failed() {
+	if h.event.Skill() == "" || h.event.Failed() {
 		return nil
 	}
 	var seen []session.Sighting
 	for _, waiting := range h.project.WithTriggers() {
-		if skill := waiting.Skill; skill != nil && (skill.Name == name || skill.Alias == name) {
+		if h.isUsed(waiting.Skill) {
 			seen = append(seen, session.Sighting{Rule: h.triggeredRule(waiting), Kind: session.Invoked})
 		}
 	}
@@ -120,6 +139,7 @@ func (h *handler) promptNeeds() []session.Need {
 	needs = append(needs, h.triggeredNeeds(h.project.LoadsForSkill(h.event.Skill()), session.Call)...)
 	mentioned := map[string]bool{}
 	for path, isMention := range h.project.PathsIn(h.event.Text) {
+		isMention = isMention && h.project.LoadsForMention(path)
 		mentioned[path] = mentioned[path] || isMention
 		for _, need := range h.needs(path, session.Likely) {
 			mentioned[need.Rule.Path] = mentioned[need.Rule.Path] || isMention
@@ -132,11 +152,7 @@ func (h *handler) promptNeeds() []session.Need {
 // mayTrigger reports whether a context waits for a call of this tool. A command may stand for a file tool.
 func (h *handler) mayTrigger(state session.State) bool {
 	waited := trigger.Set{Before: state.Tools(h.event.Agent)}
-	waitsFor := func(tool string) bool {
-		_, waits := waited.WaitsFor(tool)
-		return waits
-	}
 	// A trigger for Edit waits for Write too.
-	return waitsFor(h.event.Tool()) || len(h.call.writes) > 0 && waitsFor("Write") ||
-		waitsFor("Read") && len(h.call.ReadPaths()) > 0
+	return waited.WaitsFor(h.event.Tool()) || len(h.call.writes) > 0 && waited.WaitsFor("Write") ||
+		waited.WaitsFor("Read") && len(h.call.ReadPaths()) > 0
 }

@@ -30,6 +30,14 @@ func (p *Project) PathsIn(prompt string) iter.Seq2[string, bool] {
 	}
 }
 
+// LoadsForMention reports whether the host loads a path's rules for an @ mention. It does not for a folder, or for a
+// file that is too large to attach.
+func (p *Project) LoadsForMention(path string) bool {
+	const maxAttached = 256 << 10
+	_, entry := p.Resolve(path)
+	return entry.Type != fsys.Folder && entry.Size <= maxAttached
+}
+
 // cutWord returns the first word of a text, which may be empty. A path in quotes is one word, whatever it holds.
 func (p *Project) cutWord(text string) (word, rest string) {
 	unmarked := strings.TrimPrefix(text, "@")

@@ -26,14 +26,16 @@ type Skill struct {
 
 	// These describe an agent.
 	Abilities
-	Preloads []string // the names of the skills that it starts with
-	memory   string   // the scope of its own memory, if it has one
+	memory string // the scope of its own memory, if it has one
 }
 
 // AsFile returns the skill as a file that has only its place and its text.
 func (s *Skill) AsFile() *File {
 	return &File{Document: s.Document, Path: s.Path, Name: s.Path, origin: origin{Base: s.base}}
 }
+
+// IsNested reports whether the skill belongs to a folder beneath the launch folder, where the host finds it only later.
+func (s *Skill) IsNested(p *Project) bool { return !fsys.Holds(s.base, p.Launch) }
 
 // SkillKind tells skills, commands and agents apart.
 type SkillKind uint8
@@ -61,9 +63,10 @@ const (
 
 // Abilities are what decides how a rule can reach an agent.
 type Abilities struct {
-	OmitsStart bool // it is not sent the start files
-	CanRead    bool // it has the Read tool
-	UsesSkills bool // it has the Skill tool, and so is sent the list of skills
+	OmitsStart bool     // it is not sent the start files
+	CanRead    bool     // it has the Read tool
+	UsesSkills bool     // it has the Skill tool, and so is sent the list of skills
+	Preloads   []string // the names of the skills that it starts with
 }
 
 // Agent returns the abilities of an agent type, or of the main conversation for "". A custom agent takes the place

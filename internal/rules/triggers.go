@@ -109,9 +109,9 @@ func (p *Project) LoadsForPrompt(prompt string) []Triggered {
 	return p.matchTriggers(func(one Triggered) (string, bool) { return one.Triggers.MatchText(text) })
 }
 
-// WaitingFor lists what some call of a tool could bring in.
+// WaitingFor lists what waits for a tool by its own name.
 func (p *Project) WaitingFor(tool string) []Triggered {
-	return p.matchTriggers(func(one Triggered) (string, bool) { return one.Triggers.WaitsFor(tool) })
+	return p.matchTriggers(func(one Triggered) (string, bool) { return one.Triggers.Naming(tool) })
 }
 
 func (p *Project) matchTriggers(match func(Triggered) (string, bool)) []Triggered {

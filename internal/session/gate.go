@@ -87,6 +87,13 @@ func (s *step) isStuck() bool {
 // sendWithHold puts the rules beside the reason, where the user does not see them and no other hook replaces them.
 func (s *step) sendWithHold(missing []Need) {
 	needed, coming := partition(distinct(missing), func(need Need) bool { return s.context.status(need.Rule) == absent })
+	// A model that was asked in vain may lack the permission to fetch a rule or a skill, so now it is sent the text.
+	wasAsked := func(need Need) bool { return s.context.holds[key(need.Rule, need.Trigger)] > 0 }
+	for i := range needed {
+		if wasAsked(needed[i]) {
+			needed[i].Rule.Skill = ""
+		}
+	}
 	room := s.room() - jstext.Chars(holdContext(nil, nil, coming))
 	quotes, rest := pack(needed, room)
 	if len(rest) > 0 { // the lines that ask for them take room too
@@ -94,7 +101,7 @@ func (s *step) sendWithHold(missing []Need) {
 		quotes, rest = pack(needed, room)
 	}
 	switch {
-	case len(rest) > 0 && !s.CanRead():
+	case slices.ContainsFunc(rest, wasAsked) || len(rest) > 0 && !s.CanRead():
 		var more []quote
 		more, rest = pack(rest, events.MaxReason-jstext.Chars(s.reply.Deny))
 		s.markSent(more)

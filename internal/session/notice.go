@@ -17,7 +17,8 @@ func (s *step) afterCall() {
 	for _, sighting := range s.Sightings {
 		c.see(sighting, s.moment())
 	}
-	prompted := s.keywordNeeds(c.unmatchedPrompt)
+	// The model may be fetching those that it was asked to, in this very turn.
+	prompted := filter(s.keywordNeeds(c.unmatchedPrompt), func(need Need) bool { return !s.wasNoticed(need) })
 	c.unmatchedPrompt = ""
 	if s.Gate == config.GateOff {
 		return

@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"strings"
 
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/events"
@@ -22,6 +23,7 @@ func (s *step) prompt() {
 	for _, sighting := range s.Sightings {
 		c.see(sighting, s.moment())
 	}
+	c.unmatchedPrompt = ""
 	s.sendAhead(s.Needs)
 }
 
@@ -44,6 +46,11 @@ func (c *context) dropRefused(before int64) {
 }
 
 func (s *step) sendAhead(needs []Need) {
+	var keywords []string
+	for _, need := range ofKind(needs, Keyword) {
+		keywords = append(keywords, need.Trigger.Subject)
+	}
+	s.context.taskKeywords = strings.Join(keywords, "; ")
 	if s.Gate != config.GateOff {
 		s.send(aheadLead, needs)
 	}

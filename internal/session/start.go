@@ -18,6 +18,7 @@ func (s *step) start() {
 		c.announceCompaction(s.now, s.state.HasSubagents())
 		c.ruleMap = 0
 		c.resetNotices()
+		c.unmatchedPrompt = c.taskKeywords // If the task goes on, its next call brings back what the compaction took.
 	case events.AfterClear:
 		clear(c.rules)
 		c.ruleMap = 0

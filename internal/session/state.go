@@ -131,6 +131,7 @@ func (c *context) fields(codec *cache.Codec) {
 	cache.Slice(codec, &c.tools, cache.String)
 	cache.Bool(codec, &c.hasKeywords)
 	cache.String(codec, &c.unmatchedPrompt)
+	cache.String(codec, &c.taskKeywords)
 	c.turn.fields(codec)
 	cache.Map(codec, &c.holds, cache.Number, cache.Number)
 	cache.Map(codec, &c.noticed, cache.Number, cache.Bool)

@@ -85,7 +85,8 @@ func TestHowARuleTravels(t *testing.T) {
 		"read | print |:replaced create":                   "",
 		"+sent create":                                     "",
 		"skill commit | use-skill | commit":                "hold skill",
-		"skill commit | commit | commit":                   "hold skill hold skill",
+		"skill commit | commit | commit":                   "hold skill hold text",
+		"chars:20000 commit | commit | commit":             "hold name hold text-in-reason",
 	}.run(t)
 }
 
@@ -101,19 +102,22 @@ func TestTriggers(t *testing.T) {
 		"search | commit":                              "text",
 		"long search":                                  "",
 
-		"say say:release say:release commit":                    "text",
-		"+prompt say:release same-prompt:release":               "text",
-		"skill say:release say:release":                         "skill",
-		"+prompt say:release +sent say:release":                 "text",
-		"+prompt say:release ~ +sent ~ say:release":             "text waited",
-		"+prompt say:release later say:release":                 "text text", // another hook refused the first
-		"no-batch +prompt:release result result":                "text",
-		"+answer:1 say:release later say:release":               "text", // both wait for a call
-		"+answer:1 say:release result | later +answer:2 commit": "text hold text",
-		"+prompt say:release list | later say:release commit":   "text", // the transcript does not grow
-		"say:release later +prompt commit":                      "text hold text",
-		"say:release later +prompt +sent +answer commit":        "text",
-		"say:release +prompt:release +sent result":              "text",
+		"say say:release say:release commit":                     "text",
+		"+prompt say:release same-prompt:release":                "text",
+		"skill say:release say:release":                          "skill",
+		"+prompt say:release +sent say:release":                  "text",
+		"+prompt say:release ~ +sent ~ say:release":              "text waited",
+		"+prompt say:release later say:release":                  "text text", // another hook refused the first
+		"chars:9990 say:release +prompt:release result":          "name",
+		"say:release +sent | start:compact +boundary result":     "text map dropped text",
+		"say:release +sent | start:compact +boundary say result": "text map dropped",
+		"no-batch +prompt:release result result":                 "text",
+		"+answer:1 say:release later say:release":                "text", // both wait for a call
+		"+answer:1 say:release result | later +answer:2 commit":  "text hold text",
+		"+prompt say:release list | later say:release commit":    "text", // the transcript does not grow
+		"say:release later +prompt commit":                       "text hold text",
+		"say:release later +prompt +sent +answer commit":         "text",
+		"say:release +prompt:release +sent result":               "text",
 
 		"brief:writer subagent:writer commit":                  "text map",
 		"brief:bare subagent:bare":                             "text",

@@ -64,7 +64,7 @@ func droppedText(labels []string) string {
 		return ""
 	}
 	return "Compaction dropped these rules. Unless its text is shown again, " +
-		"read one anew before you write a file that it covers: " + display.Line(display.FirstOf(labels, maxDropped))
+		"read one anew before you go on with what it covers: " + display.Line(display.FirstOf(labels, maxDropped))
 }
 
 // subjects names the first thing that calls for a rule, and counts the others.

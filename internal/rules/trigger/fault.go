@@ -39,6 +39,10 @@ func Fault(written string) (cause, better string) {
 		return "is not Tool or Tool(pattern)", name + "(" + argument + ")"
 	case runsCommand(tool):
 		return commandFault(tool, argument)
+	case phrase.Among(tool, "Skill Agent Task WebFetch") && isList(argument):
+		return "holds several patterns", callsOf(tool, Split([]string{argument}, ",|")...)
+	case (writesFile(tool) || tool == "Read") && hasBackslashes(argument):
+		return "has backslashes, which are no separators", callsOf(tool, strings.ReplaceAll(argument, `\`, "/"))
 	case strings.HasPrefix(name, "mcp__") && strings.ContainsAny(name, ":/."):
 		return "names no known tool", "mcp__SERVER__TOOL"
 	case strings.HasPrefix(name, "mcp__"), strings.HasPrefix(name, "*"),
@@ -59,6 +63,28 @@ func Fault(written string) (cause, better string) {
 	return "names no known tool", nearest + written[len(tool):]
 }
 
+func callsOf(tool string, globs ...string) string {
+	for i, one := range globs {
+		globs[i] = tool + "(" + strings.TrimSpace(one) + ")"
+	}
+	return strings.Join(globs, ", ")
+}
+
+// isList reports whether an argument is several names. The value of a named input, such as a prompt, may hold commas.
+func isList(argument string) bool {
+	items := Split([]string{argument}, ",|")
+	return len(items) > 1 && !slices.ContainsFunc(items, func(item string) bool {
+		return strings.ContainsAny(strings.TrimPrefix(item, "domain:"), ":/ ")
+	})
+}
+
+// hasBackslashes reports whether a path is written as on Windows. Before a mark, a backslash is an escape.
+func hasBackslashes(glob string) bool {
+	_, after, found := strings.Cut(glob, `\`)
+	return found && !strings.Contains(glob, "/") && !strings.HasPrefix(glob, textInput+":") &&
+		strings.IndexAny(after, "[]() !#{}?") != 0
+}
+
 // commandFault is Fault for the pattern of a command.
 func commandFault(tool, glob string) (cause, better string) {
 	holds := func(marks ...string) bool {
@@ -67,12 +93,7 @@ func commandFault(tool, glob string) (cause, better string) {
 			return found && strings.Count(before, `"`)%2 == 0 && strings.Count(before, "'")%2 == 0
 		})
 	}
-	calls := func(globs ...string) string {
-		for i, one := range globs {
-			globs[i] = tool + "(" + strings.TrimSpace(one) + ")"
-		}
-		return strings.Join(globs, ", ")
-	}
+	calls := func(globs ...string) string { return callsOf(tool, globs...) }
 	braced := strings.NewReplacer("(", "{", "|", ",", ")", "}").Replace(glob)
 	choices := pattern.ExpandBraces(braced, new(pattern.NewBraceRoom()))
 	program, _, _ := strings.Cut(glob, " ")

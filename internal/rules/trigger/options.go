@@ -72,10 +72,14 @@ func (a *arrangement) placeOperand(wanted string) {
 // is no option, and an interpreter's own end at its script.
 func (a *arrangement) placeOption(wanted []string) {
 	endsAtScript := len(a.placed) == 1 && shell.IsInterpreter(a.placed[0])
+	letters := "-" // of the short options so far, which may be given apart or together
 	for _, words := range []*[]string{&a.passed, &a.rest} {
 		before := ""
 		for i, word := range *words {
-			if spelt, count := asOption((*words)[i:], wanted); count > 0 && before != "-m" {
+			if isCluster(word) && before != "-m" {
+				letters += word
+			}
+			if spelt, count := asOption((*words)[i:], wanted, letters); count > 0 && before != "-m" {
 				a.placed = append(a.placed, spelt...)
 				*words = slices.Delete(*words, i, i+count)
 				return
@@ -90,8 +94,8 @@ func (a *arrangement) placeOption(wanted []string) {
 }
 
 // asOption spells the option with which some words begin as the wanted ones do, and counts the words that it takes.
-// The count is 0 if it is another option.
-func asOption(words, wanted []string) (spelt []string, count int) {
+// The count is 0 if it is another option. letters are the short options up to this one.
+func asOption(words, wanted []string, letters string) (spelt []string, count int) {
 	hasValue := func(value string) bool { return len(wanted) > 1 && wanted[1] != "*" && matchStars(wanted[1], value) }
 	name, value, isJoined := strings.Cut(words[0], "=")
 	isWanted := matchStars(wanted[0], words[0])
@@ -104,7 +108,7 @@ func asOption(words, wanted []string) (spelt []string, count int) {
 		return []string{name, value}, 1
 	case len(words) > 1 && strings.HasPrefix(wanted[0], name+"=") && matchStars(wanted[0], name+"="+words[1]):
 		return []string{name + "=" + words[1]}, 2
-	case isCluster(name) && isCluster(wanted[0]) && strings.Trim(wanted[0], name) == "":
+	case isCluster(name) && isCluster(wanted[0]) && strings.Trim(wanted[0], letters) == "":
 		return wanted[:1], 1
 	}
 	return nil, 0

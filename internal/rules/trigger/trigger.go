@@ -106,10 +106,18 @@ func (s Set) MatchCall(call Call) (string, bool) {
 	return "", false
 }
 
-// WaitsFor returns the first trigger that could fire before some call of a tool.
-func (s Set) WaitsFor(name string) (string, bool) {
+// WaitsFor reports whether a trigger could fire before some call of a tool.
+func (s Set) WaitsFor(name string) bool {
+	return slices.ContainsFunc(s.Before, func(written string) bool {
+		tool, _, ok := parse(written)
+		return ok && namesTool(tool, name)
+	})
+}
+
+// Naming returns the first trigger for a tool itself. That Bash stands for Monitor too says nothing of its commands.
+func (s Set) Naming(name string) (string, bool) {
 	for _, written := range s.Before {
-		if tool, _, ok := parse(written); ok && namesTool(tool, name) {
+		if tool, _, ok := parse(written); ok && spellsTool(tool, name) {
 			return written, true
 		}
 	}
@@ -162,6 +170,10 @@ func namesTool(written, called string) bool {
 	case "Agent", "Task":
 		return called == "Agent" || called == "Task"
 	}
+	return spellsTool(written, called)
+}
+
+func spellsTool(written, called string) bool {
 	rest, begins := strings.CutPrefix(called, written)
 	return begins && strings.HasPrefix(rest, "__") || matchStars(written, called)
 }

@@ -72,6 +72,10 @@ func TestCalls(t *testing.T) {
 			},
 			[]string{"Bash(python scripts/a.py scripts/ship.py)", "Bash(python -m black scripts/ship.py)"},
 		},
+		{
+			"Bash(rm -rf *)", []string{"Bash(rm -r -f a)", "Bash(rm -f a -r)", "Bash(rm -rvf a)"},
+			[]string{"Bash(rm -r a)", "Bash(rm -f -- -r)"},
+		},
 		{"Bash(python *.py)", []string{"Bash(python a.py)"}, []string{"Bash(cat a.py)"}},
 		{
 			"Bash(scripts/ship.js *)", []string{"Bash(node ./scripts/ship.js a)"},
@@ -277,6 +281,10 @@ func TestFault(t *testing.T) {
 		"Bash(a b: *)": "Bash(a b *)", "WebFetch(example.com/*)": "",
 		"mcp__a:b": "mcp__SERVER__TOOL", "Bash(cat .env.*)": "", "Bash(git add .*)": "", "Bash(cut -d, *)": "",
 		"Bash(find * {} +)": "", `Bash(jq "{a,b}" *)`: "", "Bash(a -m fix: *)": "", "WebFetch(https://example.com/*)": "",
+
+		"Skill(a, b)": "Skill(a), Skill(b)", "Agent(a|b)": "Agent(a), Agent(b)", "Agent(prompt:*a, b*)": "",
+		"WebFetch(domain:a.com, domain:b.com)": "WebFetch(domain:a.com), WebFetch(domain:b.com)",
+		`Edit(src\db\**)`:                      "Edit(src/db/**)", `Edit(\[id\].ts)`: "", `Edit(text:a\b)`: "",
 
 		"Bash(psql *INTO t (a,b)*)": "", "Bash(gh * --json *,body*)": "", "WebFetch(https*)": "",
 
