@@ -67,13 +67,14 @@ func (r *Repository) Templates(paths []string) []Area {
 	return areas
 }
 
-// TopsNamed returns the top folders of code that are among some names.
-func (r *Repository) TopsNamed(names []string) []Area {
-	var areas []Area
+// TopsNamed returns the top folders of code that are among some names. One that some areas lie in is left out: its
+// name is then that of the package or the program.
+func (r *Repository) TopsNamed(names []string, areas []Area) []Area {
+	var tops []Area
 	for _, name := range names {
-		areas = Union(areas, r.mainFolders(name, 1)...)
+		tops = Union(tops, r.mainFolders(name, 1)...)
 	}
-	return areas
+	return slices.DeleteFunc(tops, func(top Area) bool { return slices.ContainsFunc(areas, top.Covers) })
 }
 
 // Parts returns the main folders that a text calls by an abbreviation, such as CLI.

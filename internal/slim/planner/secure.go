@@ -100,7 +100,8 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 		more = append(more, r.Sources()...)
 	}
 	if at.kind == withFiles {
-		more = slices.Concat(more, r.Kinds(words), u.hostFolders(words), r.Templates(o.paths), r.TopsNamed(o.names))
+		more = slices.Concat(more, r.Kinds(words), u.hostFolders(words), r.Templates(o.paths))
+		more = append(more, r.TopsNamed(o.names, at.areas)...)
 	}
 	if at.kind == withFiles && !u.isRule {
 		more = append(more, r.Parts(u.doc.Slice(o.Range))...)

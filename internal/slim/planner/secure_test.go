@@ -158,6 +158,10 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: letters("Restart the sender, which is mandatory after an edit in `sdk`.", busy),
 			want:  want{to: rule, loads: "sdk/new.ts"},
 		},
+		"but not the one that its scope lies in": {
+			files: letters("Always import them from `src`.", nil),
+			want:  want{to: rule, skips: "src/web/a.ts"},
+		},
 		"the scripts that it warns of": {
 			files: letters("Always take a copy before running one of `scripts/`.", nil),
 			want:  want{to: rule, before: "Bash(*scripts/*)"},
