@@ -68,11 +68,11 @@ func (h *handler) callNeeds() []session.Need {
 	return needs
 }
 
-// isFetching reports whether the call is what a hold asks for: the use of this skill, or a Read of a rule that waits.
+// isFetching reports whether the call is what a hold would ask for: the use of that skill, or a Read of that rule.
 func (h *handler) isFetching(waiting rules.Triggered) bool {
 	if h.event.Action() == events.Reads {
 		file := h.onDemandAt(filePath(&h.event))
-		return file != nil && !file.Triggers.Empty()
+		return file != nil && file.Hash == waiting.Hash // It may be a worktree's copy.
 	}
 	return h.isUsed(waiting.Skill)
 }

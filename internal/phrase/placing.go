@@ -53,8 +53,8 @@ const (
 	Itself List = "this list,this document,this table,in this file,to this file,update this file"
 	// Keeping forbids the removal of files.
 	Keeping List = "never delete,not delete,don't delete,not be deleted,never be deleted,non-deletion"
-	// Stored is what can be deleted from the disk.
-	Stored List = "file,files,folder*,director*"
+	// NoFile is what is deleted without rm.
+	NoFile List = "tag,tags,branch,branches,row,rows,column*,comment*,record,records,entry,entries,line,lines"
 	// InTests makes it hold for them.
 	InTests List = "in tests,in a test,in any test,in unit tests,tests must,test must,tests should," +
 		"new test,new tests,writing tests"

@@ -23,7 +23,7 @@ type context struct {
 	tools           []string // as in Triggers
 	hasKeywords     bool
 	unmatchedPrompt string // from the transcript, for want of an event that brought its rules
-	taskKeywords    string // of the last prompt or brief
+	taskKeywords    string // of the last prompt or brief that had any
 
 	turn      turn
 	turnBegan int64

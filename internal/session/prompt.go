@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -50,7 +51,7 @@ func (s *step) sendAhead(needs []Need) {
 	for _, need := range ofKind(needs, Keyword) {
 		keywords = append(keywords, need.Trigger.Subject)
 	}
-	s.context.taskKeywords = strings.Join(keywords, "; ")
+	s.context.taskKeywords = cmp.Or(strings.Join(keywords, "; "), s.context.taskKeywords) // "Go on" begins no task.
 	if s.Gate != config.GateOff {
 		s.send(aheadLead, needs)
 	}

@@ -21,6 +21,7 @@ func (s *step) start() {
 		c.unmatchedPrompt = c.taskKeywords // If the task goes on, its next call brings back what the compaction took.
 	case events.AfterClear:
 		clear(c.rules)
+		c.taskKeywords = ""
 		c.ruleMap = 0
 		c.resetNotices()
 	}

@@ -111,6 +111,7 @@ func TestTriggers(t *testing.T) {
 		"chars:9990 say:release +prompt:release result":          "name",
 		"say:release +sent | start:compact +boundary result":     "text map dropped text",
 		"say:release +sent | start:compact +boundary say result": "text map dropped",
+		"say:release +sent say | start:compact +boundary result": "text map dropped text",
 		"no-batch +prompt:release result result":                 "text",
 		"+answer:1 say:release later say:release":                "text", // both wait for a call
 		"+answer:1 say:release result | later +answer:2 commit":  "text hold text",

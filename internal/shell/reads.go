@@ -1,23 +1,30 @@
 package shell
 
-import "rulekeeper/internal/phrase"
+import (
+	"strings"
+
+	"rulekeeper/internal/phrase"
+)
 
 // These programs print what files hold. The first operand of a searcher is a pattern or a script.
 const (
 	searchers = "grep egrep fgrep rg awk sed gsed jq yq"
-	readers   = searchers + " cat nl tac head tail less more bat cut sort uniq column diff xxd od strings"
+	readers   = searchers + " cat nl tac head tail less more bat cut column diff xxd od strings"
 )
 
-// read takes an option's value for a file too. A count leads nowhere, and does no harm.
+// read takes an option's value for a file too, unless it is a count or a mark.
 func (e *collector) read(c command) {
 	whole := phrase.Among(c.program(), "cat nl") && !c.piped && !c.hidden
 	e.addRead(Read{Path: c.input.path, Whole: whole})
 	args := c.options(optionSpec{})
 	files := args.operands
-	if phrase.Among(c.program(), searchers) && len(files) > 1 {
-		files = args.filesAfterScript("-e -f --expression --file --regexp")
+	if phrase.Among(c.program(), searchers) && len(files) > 0 && !args.has("-e -f --expression --file --regexp") {
+		files = files[1:]
 	}
 	for _, file := range files {
+		if strings.Trim(file.text, "0123456789,;:+-") == "" {
+			continue
+		}
 		e.addRead(Read{Path: file.pathFrom(c.dir), Whole: whole})
 		if file.loose {
 			e.readGlobs = append(e.readGlobs, glob{dir: c.dir, pattern: file.text})

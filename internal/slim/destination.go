@@ -72,7 +72,7 @@ func (p *placement) decideLoading() error {
 		return err
 	}
 	for _, to := range p.destinations {
-		if err := to.spellPatterns(trial, p.whole); err != nil {
+		if err := to.spellPatterns(trial); err != nil {
 			return err
 		}
 		if err := to.decideLoading(trial, p.whole); err != nil {

@@ -8,6 +8,9 @@ import (
 	"rulekeeper/internal/rules"
 )
 
+// moreLead opens the comment that says where the rest of a rule went.
+const moreLead = "<!-- More is in "
+
 // layout is the text of every file after a plan.
 type layout struct {
 	*placement
@@ -55,7 +58,7 @@ func (p *placement) layOutWith(anchors map[anchor]anchor) *layout {
 		if len(home.written) == 0 && len(home.added) == 0 && len(source.Pieces) > 0 {
 			home.paragraph(l.emptiedText(source))
 		} else if l.whole && l.fedBy(source) != "" && l.isCitedRule(source) {
-			home.paragraph("<!-- More is in " + l.fedBy(source) + ". -->") // Only who opens the file pays for it.
+			home.paragraph(moreLead + l.fedBy(source) + ". -->") // Only who opens the file pays for it.
 		}
 	}
 	return l

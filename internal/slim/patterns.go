@@ -13,7 +13,7 @@ import (
 
 // spellPatterns writes the globs that were asked for so that the host reads them as meant. It repairs them in a
 // trial rule, as fix would.
-func (to *Destination) spellPatterns(trial *rules.Project, isWhole bool) error {
+func (to *Destination) spellPatterns(trial *rules.Project) error {
 	name := to.Show(to.name)
 	rule := trial.Find(to.name)
 	switch {
@@ -27,10 +27,12 @@ func (to *Destination) spellPatterns(trial *rules.Project, isWhole bool) error {
 		return fmt.Errorf("paths only work in a rule that Claude Code loads, and %s is none; "+
 			"choose a file in .claude/rules/", name)
 	}
+	// The scope that a rule's authors wrote for another tool may have a pattern that does nothing here.
+	isNew := func(glob string) bool { return !strings.Contains(to.head(), glob) }
+	isHandedOn := !slices.ContainsFunc(to.asked.Paths, isNew)
 	var repairs []diag.Edit
 	for _, fault := range headers.Lint(trial, rule) {
-		// A plan for the whole project may hand on a scope that its authors wrote, with a pattern that does nothing.
-		if len(fault.Edits) == 0 && (fault.Level == diag.Error || !isWhole) {
+		if len(fault.Edits) == 0 && (fault.Level == diag.Error || !isHandedOn) {
 			return fmt.Errorf("the paths for %s would not work: %s", name, fault.Message)
 		}
 		repairs = append(repairs, fault.Edits...)

@@ -31,7 +31,7 @@ const (
 	Row                   // a row of a table
 	Item                  // a list item; its further paragraphs and nested items are its children
 	Imports               // a paragraph of nothing but imports
-	Map                   // a block of the written map
+	Map                   // a block of the written map, or the comment on where the rest of a rule went
 )
 
 // Movable reports whether a plan decides the piece's place. A lead or a table's header is wherever its children are.
@@ -50,7 +50,7 @@ func (s *Source) cut() {
 		piece := Piece{Range: block.Range, Parent: max(heading, lead), block: i}
 		lead = -1
 		switch {
-		case block.End > s.writtenMap.Start && block.Start < s.writtenMap.End:
+		case s.isMap(block.Range):
 			piece.Kind = Map
 			piece.Parent = -1
 			if s.startsSection(i) {
@@ -146,6 +146,11 @@ func (s *Source) isQuote(lines markdown.Range) bool {
 	return strings.HasPrefix(strings.TrimLeft(s.Markdown.Slice(lines), " \t"), ">")
 }
 
+func (s *Source) isMap(block markdown.Range) bool {
+	return block.End > s.writtenMap.Start && block.Start < s.writtenMap.End ||
+		strings.HasPrefix(s.Markdown.Slice(block), moreLead)
+}
+
 func (s *Source) startsSection(block int) bool {
 	return len(markdown.Within(s.Markdown.Sections, s.Markdown.Blocks[block].Range)) > 0
 }
@@ -153,7 +158,7 @@ func (s *Source) startsSection(block int) bool {
 // introduces reports whether a paragraph leads to the next block: it ends in a colon, is a bold label, or touches it.
 func (s *Source) introduces(block int) bool {
 	blocks := s.Markdown.Blocks
-	if block+1 == len(blocks) || s.startsSection(block+1) || s.writtenMap.Contains(blocks[block+1].Start) {
+	if block+1 == len(blocks) || s.startsSection(block+1) || s.isMap(blocks[block+1].Range) {
 		return false
 	}
 	return announces(s.Markdown.Slice(blocks[block].Range)) || blocks[block].End == blocks[block+1].Start

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/markdown"
@@ -132,6 +133,11 @@ func (p *placement) keep(id pieceID) {
 	}
 }
 
+func hasDateOrVersion(title string) bool {
+	const parts = 3
+	return len(strings.FieldsFunc(title, func(r rune) bool { return !unicode.IsDigit(r) })) >= parts
+}
+
 // findPointers notes the first piece under each heading that goes to a document. That serves the subsections too, and
 // the later entries of a log, which are headed by a date or a version.
 func (p *placement) findPointers(source *Source) {
@@ -146,8 +152,7 @@ func (p *placement) findPointers(source *Source) {
 		if to == nil || !to.Document || p.unimported[source.Path] {
 			continue
 		}
-		isEntry := source.Pieces[i].Kind == Heading && strings.ContainsAny(source.id(i).text(), "0123456789")
-		isServed := isEntry && hasPointer[to]
+		isServed := hasPointer[to] && source.Pieces[i].Kind == Heading && hasDateOrVersion(source.id(i).text())
 		hasPointer[to] = true
 		for above := i; above >= 0; above = source.Pieces[above].Parent {
 			isServed = isServed || seen[pointer{heading: source.headingOf(above), to: to}]

@@ -57,7 +57,7 @@ func (l *layout) checkPlaceholders(to *Destination) error {
 		case from == nil && to.Skill != nil && rules.Placeholder(at.text()) != "":
 			return fmt.Errorf("%s holds %s, which Claude Code would replace or run in a skill; "+
 				"choose a rule or a document for it", at.place(), rules.Placeholder(at.text()))
-		case from != nil && to.Skill == nil && from.Placeholder(at.text()) != "":
+		case from != nil && to.Skill == nil && !l.remains[at.pieceID] && from.Placeholder(at.text()) != "":
 			return fmt.Errorf("%s holds %s, which Claude Code replaces or runs only in a skill; "+
 				"leave that part where it is", at.place(), from.Placeholder(at.text()))
 		}

@@ -24,6 +24,7 @@ type file struct {
 	doc         *markdown.Document
 	root        *node
 	records     []markdown.Record
+	entries     []orderedEntry
 	uses        map[string]int         // how often each word occurs
 	spellings   func() map[string]bool // of the words that stand between spaces
 	titles      map[string]int         // and each heading
@@ -52,6 +53,8 @@ func readFiles(sources []*slim.Source) []*file {
 
 func readFile(source *slim.Source) *file {
 	f := &file{Source: source, doc: source.Markdown, root: outline(source), records: source.Markdown.Records()}
+	f.entries = orderedEntries(f.doc, f.root)
+	joinBlocks(f.doc, f.root)
 	name, _ := filepath.Rel(source.Base, source.Path) // Both are absolute.
 	f.name = filepath.ToSlash(name)
 	f.isMain = slices.Contains(rules.MainNames, path.Base(f.name))
@@ -109,14 +112,16 @@ func (f *file) readBlock(block *node) []string {
 	block.lower = strings.ToLower(f.doc.Slice(block.Range))
 	block.tokens = f.Cost(block.Range)
 	block.clues = evidence.Read(f.doc, block.Range)
-	block.orders = ordersIn(f.doc, block.Range, readingOf(f.doc, block))
+	_, isOrdered := markdown.At(f.entries, block.Start)
+	all := hasOrderLabel(f.doc, block.Range) || block.kind == slim.Item && isOrdered
+	block.orders = ordersIn(f.doc, block.Range, all, f.entries...)
 	return evidence.LowerWords(block.lower)
 }
 
 // inheritOrders counts an order in a head towards the blocks that it stands above. A record only lists what exists.
 func (f *file) inheritOrders(n *node) {
 	isRuleTitle := !f.isTop(n) && phrase.OrderTitle.In(n.title)
-	orders := ordersIn(f.doc, n.head, ordersIf(isRuleTitle))
+	orders := ordersIn(f.doc, n.head, isRuleTitle)
 	beneath := n.blocks()
 	// "Before committing:" and "Ask first:" say when each entry is due.
 	saysWhen := n.kind == slim.Lead && len(orders) > 0 && leadsToOrders(f.doc, n) &&

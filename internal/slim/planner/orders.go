@@ -1,8 +1,10 @@
 package planner
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
@@ -58,28 +60,28 @@ func (f *file) speaksOfDeed(section *node) bool {
 	return u.share(isConduct) == 0 && (len(callsOfDeeds(f.doc.Slice(section.Range))) > 0 || len(u.clues().Commands) > 0)
 }
 
-// reading is what the text above a range makes of its sentences.
-type reading int
+// orderedEntry is an item or a row that the text above it makes an order, however it is worded.
+type orderedEntry struct {
+	markdown.Range
+	isBan bool // It goes on from a "never", as the items under "Never do" go.
+}
 
-const (
-	asWorded reading = iota
-	asOrders
-	asBans // The first one goes on from a "never", as the items under "Never do" go.
-)
-
-// ordersIn finds the orders in a range.
-func ordersIn(doc *markdown.Document, within markdown.Range, as reading) []order {
+// ordersIn finds the orders in a range. With all, every sentence is one, and so is each in one of the entries.
+func ordersIn(doc *markdown.Document, within markdown.Range, all bool, entries ...orderedEntry) []order {
 	var orders []order
-	for i, sentence := range sentences(doc, within) {
+	previous := -1
+	for _, sentence := range sentences(doc, within) {
+		entry, isInEntry := markdown.At(entries, sentence.Start)
 		lead := ""
-		if as == asBans && i == 0 {
+		if entry.isBan && previous < entry.Start {
 			lead = "never "
 		}
+		previous = sentence.Start
 		words := lead + strings.ToLower(withoutCode(doc, sentence))
 		if start, end := phrase.Recalling.Find(words); start >= 0 {
 			words = words[:start] + words[end:]
 		}
-		if as == asWorded && !isOrder(words) {
+		if !all && !isInEntry && !isOrder(words) {
 			continue
 		}
 		clues := evidence.Read(doc, sentence)
@@ -139,24 +141,25 @@ func endsInImperative(words string) bool {
 	return false
 }
 
-func ordersIf(isSo bool) reading {
-	if isSo {
-		return asOrders
+// orderedEntries finds those at or beneath a node. It must see the tree before any entries are joined.
+func orderedEntries(doc *markdown.Document, n *node) []orderedEntry {
+	head := n.title
+	if n.kind == slim.Lead {
+		head = doc.Slice(n.head)
 	}
-	return asWorded
-}
-
-// readingOf tells what a block's own label, its list's lead and its heading make of it.
-func readingOf(doc *markdown.Document, block *node) reading {
-	head := block.section().title
-	if block.kind == slim.Item && block.parent.kind == slim.Lead {
-		head = doc.Slice(block.parent.head)
+	isBan := phrase.BanTitle.Has(strings.Join(evidence.Words(head), " "))
+	givesOrders := sync.OnceValue(func() bool {
+		return isBan || leadsToOrders(doc, n) || phrase.Forbidding.In(n.section().title)
+	})
+	var entries []orderedEntry
+	for _, child := range n.children {
+		if child.isEntry() && givesOrders() {
+			own := cmp.Or(child.head, child.Range)
+			entries = append(entries, orderedEntry{Range: own, isBan: isBan && child.kind == slim.Item})
+		}
+		entries = append(entries, orderedEntries(doc, child)...)
 	}
-	if block.kind == slim.Item && phrase.BanTitle.Has(strings.Join(evidence.Words(head), " ")) {
-		return asBans
-	}
-	return ordersIf(hasOrderLabel(doc, block.Range) ||
-		block.isEntry() && (leadsToOrders(doc, block.parent) || phrase.Forbidding.In(block.section().title)))
+	return entries
 }
 
 // leadsToOrders reports whether the head of a list or a table makes an order of each entry.
@@ -167,7 +170,7 @@ func leadsToOrders(doc *markdown.Document, parent *node) bool {
 	if parent.isSection() {
 		return false
 	}
-	orders := ordersIn(doc, parent.head, ordersIf(hasOrderLabel(doc, parent.head)))
+	orders := ordersIn(doc, parent.head, hasOrderLabel(doc, parent.head))
 	return len(orders) > 0 && strings.TrimSpace(doc.Text[orders[len(orders)-1].End:parent.head.End]) == ""
 }
 

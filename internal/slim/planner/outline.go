@@ -39,7 +39,7 @@ const (
 	hugeItem   = 16000
 )
 
-// outline returns the tree of a file. It joins the pieces that belong together, and leaves out those that never move.
+// outline returns the tree of a file. It leaves out the pieces that never move.
 func outline(source *slim.Source) *node {
 	doc := source.Markdown
 	root := &node{Range: markdown.Range{Start: doc.Preamble.Start, End: len(doc.Text)}, kind: slim.Heading}
@@ -62,6 +62,11 @@ func outline(source *slim.Source) *node {
 		}
 		n.parent.children = append(n.parent.children, n)
 	}
+	return root
+}
+
+// joinBlocks joins the pieces of a tree that belong together.
+func joinBlocks(doc *markdown.Document, root *node) {
 	laterSteps := map[int]bool{}
 	for _, list := range doc.Lists {
 		at := doc.SectionAt(list.Start)
@@ -76,7 +81,6 @@ func outline(source *slim.Source) *node {
 		fences := markdown.Within(doc.Fences, n.Range)
 		return laterSteps[n.Start] || len(fences) > 0 && fences[0].Start == n.Start || isInShortTable(doc, n)
 	})
-	return root
 }
 
 // isInShortTable reports whether a node is a row that would mislead apart from the others: it would look like all of
@@ -97,6 +101,9 @@ func (n *node) join(continues func(*node) bool) {
 		last := len(children) - 1
 		if last >= 0 && (children[last].isBlock() || children[last].Len() < longItem) && child.isBlock() && continues(child) {
 			*children[last] = node{Range: markdown.Range{Start: children[last].Start, End: child.End}, parent: n}
+			if child.kind == slim.Row {
+				children[last].kind = slim.Row
+			}
 		} else {
 			children = append(children, child)
 		}

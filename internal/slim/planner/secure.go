@@ -172,10 +172,10 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 	return append(areas, r.Parts(label)...)
 }
 
-// keepsFiles reports whether an order forbids a removal, and is about files. A tag or a row may be deleted too.
+// keepsFiles reports whether an order forbids a removal, unless of a tag, a row or the like.
 func (f *file) keepsFiles(o order) bool {
 	text := f.doc.Slice(o.Range)
-	return phrase.Keeping.In(text) && (len(o.paths) > 0 || phrase.Stored.In(text))
+	return phrase.Keeping.In(text) && (len(o.paths) > 0 || !phrase.NoFile.In(text))
 }
 
 func (f *file) speaksOfSurface(o order) bool { return phrase.Surface.In(f.doc.Slice(o.Range)) }

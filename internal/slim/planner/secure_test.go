@@ -110,8 +110,25 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			want:  want{to: rule, before: prCall},
 		},
 		"a command in a list of what not to do": {
-			files: letters("Hello.\n\n### Never do\n\n- Run `make wipe`", nil),
-			want:  want{to: rule, before: "Bash(make wipe *)"},
+			files: letters("Hello.\n\n### Never do\n\n- Run `make test`", nil),
+			want:  want{to: rule, before: "Bash(make test *)"},
+		},
+		"or in a numbered one": {
+			files: letters("Hello.\n\nNever:\n\n1. Sign twice\n2. Run `make test`\n", nil),
+			want:  want{to: rule, before: "Bash(make test *)"},
+		},
+		"or in a short table": {
+			files: letters("Hello.\n\n### Forbidden\n\n| Call | Harm |\n| - | - |\n| `git gc` | a |\n| `git push -f` | b |\n",
+				nil),
+			want: want{to: rule, before: pushCall},
+		},
+		"a call of a plain name": {
+			files: letters("Never use `alert()`.", nil),
+			want:  want{to: rule, before: "Edit(text:alert)"},
+		},
+		"a removal of what may be a file": {
+			files: letters("They lie in `src/mail/a.ts`. Never delete a template.", nil),
+			want:  want{to: rule, before: "Bash(rm *)"},
 		},
 		"but not one in a list of what to do and what not": {
 			files: letters("Hello.\n\n### Do and do not\n\n- Run `make test`", nil),
@@ -494,7 +511,7 @@ func TestNoEverydayWordBecomesAKeyword(t *testing.T) {
 		"Never call out over HTTP. HTTP is slow.":                                                    nil,
 		"| Who | Reads | Signs |\n| - | - | - |\n| a | ❌ Nunca | Quizás |\n| b | ❌ Nunca | Quizás |": nil,
 		"Never sign one LAST. LAST is late.":                                                         nil,
-		"Hello.\n\n### Never Reword Existing Ones\n\nExisting ones are read.":                        nil,
+		"Hello.\n\n```text\n❌ Reword Existing ones\n❌ Send Existing ones\n```\n":                     nil,
 	} {
 		project := letters(text, nil)
 		got := fate(t, propose(t, open(t, project), 0), project, "KEY").Keywords

@@ -51,7 +51,7 @@ func (f *file) asWritten(block *node, name string) []string {
 		code, _, _ := strings.Cut(span.Code, "(")
 		words := strings.Fields(strings.ReplaceAll(code, ".", " "))
 		isPair := len(words) == 2 && slices.Contains(words, name) && !strings.ContainsFunc(code, isOther)
-		if isPair || span.Code == name && !f.spellings()[strings.ToLower(name)] {
+		if isPair || strings.TrimSuffix(span.Code, "()") == name && !f.spellings()[strings.ToLower(name)] {
 			written = union(written, []string{code})
 		}
 	}
