@@ -36,7 +36,7 @@ func runSourceLines(p *lint.Pass) {
 	}
 	for name, limit := range limits {
 		path, size, ok := plainFile(p, name)
-		if !ok || size <= int64(limit) {
+		if !ok || 0 < size && size <= int64(limit) { // A file that a partial clone lacks has no size.
 			continue
 		}
 		lines, err := linesOfFile(p, path)
@@ -53,7 +53,11 @@ func runSourceLines(p *lint.Pass) {
 func linesOfFile(p *lint.Pass, path string) (int, error) {
 	file, _, err := fsys.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return countTextLines(strings.NewReader(p.TextAt(path)))
+		text, err := p.Read(path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) { // Git's copy of a huge file is not read.
+			return 0, err
+		}
+		return countTextLines(strings.NewReader(text))
 	}
 	if err != nil {
 		return 0, err

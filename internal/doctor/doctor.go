@@ -27,7 +27,7 @@ type checker struct {
 	self        string
 	dir         string         // It is the launch folder as the user named it.
 	findings    []diag.Finding // An error is a problem, and any other is a note.
-	hasTriggers bool           // Some rule or skill of the project has one.
+	hasTriggers bool           // Some rule or skill of the project has one, and the gate is on.
 	dropped     bool           // The host drops a file that may register rulekeeper.
 	sources     []source       // They are in the host's order, weakest first.
 }
@@ -49,6 +49,7 @@ func Examine(place rules.Place, dir string, checkIDs []string) Report {
 	}
 	c.hasTriggers = err == nil && len(opened.WithTriggers()) > 0
 	if c.hasTriggers && opened.Config.Gate == config.GateOff {
+		c.hasTriggers = false
 		c.note("the configuration says gate: off, so no trigger brings its rule.")
 	}
 	host := place.ReadSettings()
@@ -181,7 +182,7 @@ func (c *checker) checkEvents(project *rules.Project) {
 		report("rulekeeper misses all or some %s events.", strings.Join(missing, ", "))
 		c.addRemedy(strongest.scope)
 	}
-	if gap := install.TriggerGap(project, registered); gap != "" {
+	if gap := install.TriggerGap(project, registered); gap != "" && c.hasTriggers {
 		c.problem("%s", gap)
 		c.addRemedy(strongest.scope)
 	}
@@ -248,9 +249,11 @@ func (c *checker) try(source source, handler install.Handler) (warning string) {
 		c.problem("the command in %s %v.", source.path, err)
 		c.addRemedy(source.scope)
 	case c.hasTriggers && len(events.Deliveries(reply)) == 0:
-		c.problem("the command in %s runs an older rulekeeper, which ignores this project's triggers. Update that one.",
-			source.path)
-		c.addRemedy(source.scope)
+		c.problem("the command in %s runs an older rulekeeper, which ignores this project's triggers. "+
+			"Update the one on PATH, in ~/.local/bin or in node_modules.", source.path)
+		if program != "rulekeeper" {
+			c.addRemedy(source.scope)
+		}
 	case another && handler.Args != nil:
 		c.note("%s names %s, which is not this binary.", source.path, program)
 		c.addRemedy(source.scope)

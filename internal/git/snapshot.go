@@ -172,7 +172,7 @@ func (s *Snapshot) Read(path string, limit int64) (string, error) {
 	if !inside || file == nil || s.content(file).size > min(limit, s.objects.limit) {
 		return "", fs.ErrNotExist
 	}
-	return file.content.text, nil
+	return file.content.text, file.content.err
 }
 
 // ReadLink implements fsys.Source.

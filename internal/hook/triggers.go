@@ -68,11 +68,12 @@ func (h *handler) callNeeds() []session.Need {
 	return needs
 }
 
-// isFetching reports whether the call is what a hold would ask for: the use of that skill, or a Read of that rule.
+// isFetching reports whether the call is what a hold would ask for: the use of that skill, or a Read of a rule with
+// triggers. What waits for such a Read comes with its result.
 func (h *handler) isFetching(waiting rules.Triggered) bool {
-	if h.event.Action() == events.Reads {
+	if h.event.Action() == events.Reads && !h.event.IsAfterCall() {
 		file := h.onDemandAt(filePath(&h.event))
-		return file != nil && file.Hash == waiting.Hash // It may be a worktree's copy.
+		return file != nil && !file.Triggers.Empty()
 	}
 	return h.isUsed(waiting.Skill)
 }

@@ -54,7 +54,7 @@ const (
 	// Keeping forbids the removal of files.
 	Keeping List = "never delete,not delete,don't delete,not be deleted,never be deleted,non-deletion"
 	// NoFile is what is deleted without rm.
-	NoFile List = "tag,tags,branch,branches,row,rows,column*,comment*,record,records,entry,entries,line,lines"
+	NoFile List = "tag,tags,branch,branches,row,rows,column*,record,records,entry,entries,line,lines"
 	// InTests makes it hold for them.
 	InTests List = "in tests,in a test,in any test,in unit tests,tests must,test must,tests should," +
 		"new test,new tests,writing tests"

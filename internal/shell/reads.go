@@ -1,30 +1,41 @@
 package shell
 
 import (
-	"strings"
-
 	"rulekeeper/internal/phrase"
 )
 
 // These programs print what files hold. The first operand of a searcher is a pattern or a script.
 const (
 	searchers = "grep egrep fgrep rg awk sed gsed jq yq"
-	readers   = searchers + " cat nl tac head tail less more bat cut column diff xxd od strings"
+	readers   = searchers + " cat nl tac head tail less more bat cut sort uniq column diff xxd od strings"
 )
 
-// read takes an option's value for a file too, unless it is a count or a mark.
+// readerOptions returns a reader's short options that take a value, and those that supply its pattern or script.
+func readerOptions(program string) (valued, scripts string) {
+	switch program {
+	case "head", "tail":
+		return "cn", ""
+	case "cut":
+		return "bcdf", ""
+	case "sort":
+		return "kotST", ""
+	case "jq", "yq":
+		return "", "-f --from-file"
+	}
+	return "", "-e -f --expression --file --regexp"
+}
+
+// read takes the value of any other option for a file.
 func (e *collector) read(c command) {
 	whole := phrase.Among(c.program(), "cat nl") && !c.piped && !c.hidden
 	e.addRead(Read{Path: c.input.path, Whole: whole})
-	args := c.options(optionSpec{})
+	valued, scripts := readerOptions(c.program())
+	args := c.options(optionSpec{valued: valued})
 	files := args.operands
-	if phrase.Among(c.program(), searchers) && len(files) > 0 && !args.has("-e -f --expression --file --regexp") {
+	if phrase.Among(c.program(), searchers) && len(files) > 0 && !args.has(scripts) {
 		files = files[1:]
 	}
 	for _, file := range files {
-		if strings.Trim(file.text, "0123456789,;:+-") == "" {
-			continue
-		}
 		e.addRead(Read{Path: file.pathFrom(c.dir), Whole: whole})
 		if file.loose {
 			e.readGlobs = append(e.readGlobs, glob{dir: c.dir, pattern: file.text})

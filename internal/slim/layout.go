@@ -55,7 +55,8 @@ func (p *placement) layOutWith(anchors map[anchor]anchor) *layout {
 	for _, source := range p.files {
 		home := l.drafts[source]
 		home.flush(&home.definitions)
-		if len(home.written) == 0 && len(home.added) == 0 && len(source.Pieces) > 0 {
+		isText := func(at writtenPiece) bool { return !strings.HasPrefix(at.text(), moreLead) }
+		if !slices.ContainsFunc(home.written, isText) && len(home.added) == 0 && len(source.Pieces) > 0 {
 			home.paragraph(l.emptiedText(source))
 		} else if l.whole && l.fedBy(source) != "" && l.isCitedRule(source) {
 			home.paragraph(moreLead + l.fedBy(source) + ". -->") // Only who opens the file pays for it.
@@ -131,18 +132,6 @@ func (l *layout) writeOwn(source *Source) {
 		}
 	}
 	home.flush(&home.notes)
-}
-
-// pointer returns the words that stand for a whole section in a document, or for a part of one.
-func (s *Source) pointer(to *Destination, whole bool) string {
-	lead := "More is in"
-	if whole {
-		lead = "Moved to"
-	}
-	if to.Skill != nil {
-		return lead + " `" + s.fromBase(to.name) + "`. Use the skill `" + to.Skill.Name + "` before you do this."
-	}
-	return lead + " `" + s.fromBase(to.name) + "`. Search that file for what you need; do not read it whole."
 }
 
 // writeMoved writes a piece that leaves its file, after those of its ancestors that its destination lacks.

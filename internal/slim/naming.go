@@ -77,8 +77,9 @@ func holdsName(text string, names []string, ending, mark string) bool {
 // isCitedRule reports whether a skill or other instructions send the model to a rule by its file's name.
 // A fence that nothing closes would swallow the comment that such a rule gets.
 func (p *placement) isCitedRule(source *Source) bool {
+	runsToEnd := func(fence markdown.Fence) bool { return !fence.Closed && fence.End >= len(source.Markdown.Text) }
 	return source.File != nil && source.File.IsRule() && p.citedNames()[filepath.Base(source.name)] &&
-		!slices.ContainsFunc(source.Markdown.Fences, func(fence markdown.Fence) bool { return !fence.Closed })
+		!slices.ContainsFunc(source.Markdown.Fences, runsToEnd)
 }
 
 // findCitedNames returns the Markdown files that the instructions name, without their folders. The map does not count.

@@ -28,7 +28,7 @@ func (to *Destination) spellPatterns(trial *rules.Project) error {
 			"choose a file in .claude/rules/", name)
 	}
 	// The scope that a rule's authors wrote for another tool may have a pattern that does nothing here.
-	isNew := func(glob string) bool { return !strings.Contains(to.head(), glob) }
+	isNew := func(glob string) bool { return !strings.Contains(to.head()+to.first.head(), glob) }
 	isHandedOn := !slices.ContainsFunc(to.asked.Paths, isNew)
 	var repairs []diag.Edit
 	for _, fault := range headers.Lint(trial, rule) {

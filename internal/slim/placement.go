@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/markdown"
@@ -130,35 +129,6 @@ func (p *placement) include(source *Source) {
 func (p *placement) keep(id pieceID) {
 	for ; id.index >= 0 && !p.remains[id]; id = id.parent() {
 		p.remains[id] = true
-	}
-}
-
-func hasDateOrVersion(title string) bool {
-	const parts = 3
-	return len(strings.FieldsFunc(title, func(r rune) bool { return !unicode.IsDigit(r) })) >= parts
-}
-
-// findPointers notes the first piece under each heading that goes to a document. That serves the subsections too, and
-// the later entries of a log, which are headed by a date or a version.
-func (p *placement) findPointers(source *Source) {
-	type pointer struct {
-		heading int
-		to      *Destination
-	}
-	seen := map[pointer]bool{}
-	hasPointer := map[*Destination]bool{}
-	for i := range source.Pieces {
-		to := p.targets[source.id(i)]
-		if to == nil || !to.Document || p.unimported[source.Path] {
-			continue
-		}
-		isServed := hasPointer[to] && source.Pieces[i].Kind == Heading && hasDateOrVersion(source.id(i).text())
-		hasPointer[to] = true
-		for above := i; above >= 0; above = source.Pieces[above].Parent {
-			isServed = isServed || seen[pointer{heading: source.headingOf(above), to: to}]
-		}
-		p.pointers[source.id(i)] = !isServed
-		seen[pointer{heading: source.headingOf(i), to: to}] = true
 	}
 }
 

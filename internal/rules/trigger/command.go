@@ -62,7 +62,7 @@ func spellings(glob, home string) []string {
 	if launched != operand {
 		globs = append(globs, program+strings.Replace(rest, operand, launched, 1))
 	}
-	if shell.IsInterpreter(program) && shell.IsScript(launched) && !strings.Contains(launched, "*") {
+	if shell.IsInterpreter(program) && shell.IsScript(launched) && launched[0] != '*' {
 		// The script may also be started by its own name.
 		globs = append(globs, strings.Replace(rest[1:], operand, launched, 1))
 	}

@@ -76,7 +76,7 @@ func TestCalls(t *testing.T) {
 			"Bash(rm -rf *)", []string{"Bash(rm -r -f a)", "Bash(rm -f a -r)", "Bash(rm -rvf a)"},
 			[]string{"Bash(rm -r a)", "Bash(rm -f -- -r)"},
 		},
-		{"Bash(python test*.py)", []string{"Bash(python tests.py)"}, []string{"Bash(test -f a.py)"}},
+		{"Bash(bash bin/ship-*.sh *)", []string{"Bash(./bin/ship-prod.sh)"}, []string{"Bash(cat bin/ship-prod.sh)"}},
 		{"Bash(python *.py)", []string{"Bash(python a.py)"}, []string{"Bash(cat a.py)"}},
 		{
 			"Bash(scripts/ship.js *)", []string{"Bash(node ./scripts/ship.js a)"},
@@ -131,9 +131,10 @@ func TestCalls(t *testing.T) {
 			"Read(data/**)",
 			[]string{
 				"Bash(cat data/a)", "Bash(cd data && head a)", "Bash(jq .b data/a)", "Bash(diff b data/a)",
-				"Bash(grep -e b data/a c)", "Bash(sed -n ${N}p data/a)",
+				"Bash(grep -e b data/a c)", "Bash(sed -n ${N}p data/a)", "Bash(sort -k 2 data/a)",
 			},
-			[]string{"Bash(cat a)", "Bash(ls data)", "Bash(grep data a)", "Bash(cd data && ls | jq .a | cut -d , -f 1)"},
+			[]string{"Bash(cat a)", "Bash(ls data)", "Bash(grep data a)", "Bash(sort -o data/b a)",
+				"Bash(cd data && ls | jq -e .a | cut -d ' ' -f 1 | head -n 3)"},
 		},
 		{"Write(db/**)", []string{"Bash(echo a > db/a)"}, []string{"Bash(cat db/a)"}},
 		{"Skill(/ship)", []string{"Skill(ship)"}, []string{"Skill(shop)"}},

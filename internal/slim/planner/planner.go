@@ -10,6 +10,7 @@ import (
 
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/parallel"
+	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/evidence"
@@ -144,7 +145,8 @@ func (p *planner) place() []*group {
 // slimming. What a run leaves reads a little differently, so a second one would find a crumb here and there.
 func (p *planner) withoutRemnants(groups []*group) []*group {
 	hasMap := slices.ContainsFunc(p.files, func(f *file) bool {
-		return slices.ContainsFunc(f.Pieces, func(piece slim.Piece) bool { return piece.Kind == slim.Map })
+		_, isWritten := rulemap.WrittenSpan(f.doc)
+		return isWritten
 	})
 	total := 0
 	for _, g := range groups {

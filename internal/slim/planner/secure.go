@@ -174,8 +174,14 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 
 // keepsFiles reports whether an order forbids a removal, unless of a tag, a row or the like.
 func (f *file) keepsFiles(o order) bool {
-	text := f.doc.Slice(o.Range)
-	return phrase.Keeping.In(text) && (len(o.paths) > 0 || !phrase.NoFile.In(text))
+	const objectWords = 4
+	lower := strings.ToLower(f.doc.Slice(o.Range))
+	_, end := phrase.Keeping.Find(lower)
+	if end < 0 {
+		return false
+	}
+	words := strings.Fields(lower[end:])
+	return len(o.paths) > 0 || !phrase.NoFile.InLower(strings.Join(words[:min(len(words), objectWords)], " "))
 }
 
 func (f *file) speaksOfSurface(o order) bool { return phrase.Surface.In(f.doc.Slice(o.Range)) }

@@ -127,7 +127,7 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			want:  want{to: rule, before: "Edit(text:alert)"},
 		},
 		"a removal of what may be a file": {
-			files: letters("They lie in `src/mail/a.ts`. Never delete a template.", nil),
+			files: letters("They lie in `src/mail/a.ts`. Never delete a template; add one to drop a column.", nil),
 			want:  want{to: rule, before: "Bash(rm *)"},
 		},
 		"but not one in a list of what to do and what not": {
