@@ -52,7 +52,7 @@ func Examine(place rules.Place, dir string, checkIDs []string) Report {
 		c.hasTriggers = false
 		c.note("the configuration says gate: off, so no trigger brings its rule.")
 	}
-	host := place.ReadSettings()
+	host := opened.Settings
 	for _, file := range host.Files {
 		c.addSource(file)
 	}

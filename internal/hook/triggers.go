@@ -155,5 +155,5 @@ func (h *handler) mayTrigger(state session.State) bool {
 	waited := trigger.Set{Before: state.Tools(h.event.Agent)}
 	// A trigger for Edit waits for Write too.
 	return waited.WaitsFor(h.event.Tool()) || len(h.call.writes) > 0 && waited.WaitsFor("Write") ||
-		waited.WaitsFor("Read") && len(h.call.ReadPaths()) > 0
+		h.call.MayRead() && waited.WaitsFor("Read")
 }

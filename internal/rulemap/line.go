@@ -3,7 +3,6 @@ package rulemap
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/phrase"
@@ -132,7 +131,7 @@ func (d detail) code(text string) string {
 // tellingWords returns the words of a topic, less those that could stand above any rule.
 func tellingWords(topic string) []string {
 	const anyRule = "rules conventions guidelines guide standards"
-	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	isBreak := func(r rune) bool { return !phrase.IsWordRune(r) }
 	return slices.DeleteFunc(strings.FieldsFunc(strings.ToLower(topic), isBreak), func(word string) bool {
 		return strings.Contains(anyRule, word) || phrase.Filler.Has(word)
 	})

@@ -37,7 +37,11 @@ func TestEncodingsAndSizes(t *testing.T) {
 func TestSettingsOfAnyDepthAreOnlyDropped(t *testing.T) {
 	root := t.TempDir()
 	cases.WriteFiles(t, root, map[string]string{".claude/settings.json": `{"a":` + strings.Repeat("[", 30<<20)})
-	if files := (rules.Place{Launch: root}).ReadSettings().Files; len(files) != 1 || files[0].Fault == "" {
+	project, err := rules.Load(rules.Place{Launch: root}, rules.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if files := project.Settings.Files; len(files) != 1 || files[0].Fault == "" {
 		t.Errorf("got %+v", files)
 	}
 }

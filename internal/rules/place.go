@@ -10,7 +10,6 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"rulekeeper/internal/cache"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/git"
 	"rulekeeper/internal/jstext"
@@ -164,11 +163,6 @@ func (p Place) SettingsFile(scope settings.Scope) string {
 	default:
 		return scope.Path(p.Launch)
 	}
-}
-
-// ReadSettings reads the host's settings from the disk, for a caller that needs no Project.
-func (p Place) ReadSettings() *settings.Settings {
-	return settings.Read(p.settingsSources(p.FindCheckout(), Machine), p.disk(), &cache.Memo{})
 }
 
 func (p Place) settingsSources(checkout git.Checkout, view View) settings.Sources {

@@ -206,3 +206,9 @@ func (c *context) resetNotices() {
 	clear(c.noticed)
 	c.unmatchedPrompt = ""
 }
+
+// resetForCompaction is resetNotices for a task that may go on. Its next call then brings back its keywords' rules.
+func (c *context) resetForCompaction() {
+	c.resetNotices()
+	c.unmatchedPrompt = c.taskKeywords
+}

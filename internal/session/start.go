@@ -17,8 +17,7 @@ func (s *step) start() {
 		dropped = s.labels(c.loadedPaths())
 		c.announceCompaction(s.now, s.state.HasSubagents())
 		c.ruleMap = 0
-		c.resetNotices()
-		c.unmatchedPrompt = c.taskKeywords // If the task goes on, its next call brings back what the compaction took.
+		c.resetForCompaction()
 	case events.AfterClear:
 		clear(c.rules)
 		c.taskKeywords = ""

@@ -243,8 +243,7 @@ func (c *context) confirmCompaction(record events.Record) {
 	})
 	c.restoreRules()
 	if !announced {
-		c.resetNotices()
-		c.unmatchedPrompt = c.taskKeywords
+		c.resetForCompaction()
 	}
 }
 

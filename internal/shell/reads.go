@@ -53,6 +53,9 @@ func (e *collector) addRead(read Read) {
 	}
 }
 
+// MayRead reports whether ReadPaths could return any, without a look at the disk.
+func (e Effects) MayRead() bool { return len(e.Reads) > 0 || len(e.readGlobs) > 0 }
+
 // ReadPaths returns the paths of Reads, and of the files that the line reads through a glob. It looks at the disk.
 func (e Effects) ReadPaths() []string {
 	var paths []string

@@ -56,10 +56,11 @@ func (p *placement) layOutWith(anchors map[anchor]anchor) *layout {
 		home := l.drafts[source]
 		home.flush(&home.definitions)
 		isText := func(at writtenPiece) bool { return !strings.HasPrefix(at.text(), moreLead) }
+		fed := l.fedBy(source)
 		if !slices.ContainsFunc(home.written, isText) && len(home.added) == 0 && len(source.Pieces) > 0 {
-			home.paragraph(l.emptiedText(source))
-		} else if l.whole && l.fedBy(source) != "" && l.isCitedRule(source) {
-			home.paragraph(moreLead + l.fedBy(source) + ". -->") // Only who opens the file pays for it.
+			home.paragraph(emptiedText(source, fed))
+		} else if l.whole && fed != "" && l.isCitedRule(source) {
+			home.paragraph(moreLead + fed + ". -->") // Only who opens the file pays for it.
 		}
 	}
 	return l
@@ -77,8 +78,8 @@ func (l *layout) fedBy(source *Source) string {
 }
 
 // emptiedText returns what stands in a file that has lost all its text. In a rule it is a comment, which is free.
-func (l *layout) emptiedText(source *Source) string {
-	text := "Moved to " + l.fedBy(source) + "."
+func emptiedText(source *Source, fed string) string {
+	text := "Moved to " + fed + "."
 	if _, isRule := rules.HomeOf(source.name); isRule {
 		return "<!-- " + text + " -->"
 	}

@@ -112,8 +112,8 @@ func (o *Outcome) mayRead(path string) bool {
 		line = strings.TrimSpace(line)
 		isRead := func(mentions []mention) bool {
 			before, after, found := strings.Cut(line, mentions[0].file)
-			isOperand := phrase.List("grep,cat,wc,awk,sed,rg").InLower(before)
-			return found && (isOperand || strings.IndexAny(after, `"'`) == 0 && !strings.HasSuffix(before, " "))
+			endsString := strings.IndexAny(after, `"'`) == 0 && !strings.HasSuffix(before, " ")
+			return found && (endsString || phrase.List("grep,cat,wc,awk,sed,rg").InLower(before))
 		}
 		if strings.IndexAny(line, "#/*") != 0 && slices.ContainsFunc(o.placement.mentions, isRead) {
 			return true

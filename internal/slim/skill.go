@@ -52,8 +52,10 @@ func (to *Destination) addMetadata() {
 
 // checkPlaceholders refuses text that the host replaces or runs in a skill, if it moves into one or out of one.
 func (l *layout) checkPlaceholders(to *Destination) error {
+	var skills rules.OnceMap[string, *rules.Skill]
 	for _, at := range l.drafts[to.Source].written {
-		switch from := l.SkillAt(at.name); {
+		from := skills.Get(at.name, func() *rules.Skill { return l.SkillAt(at.name) })
+		switch {
 		case from == nil && to.Skill != nil && rules.Placeholder(at.text()) != "":
 			return fmt.Errorf("%s holds %s, which Claude Code would replace or run in a skill; "+
 				"choose a rule or a document for it", at.place(), rules.Placeholder(at.text()))

@@ -4,7 +4,6 @@ package mentions
 import (
 	"path"
 	"strings"
-	"unicode"
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/order"
@@ -88,6 +87,6 @@ func withoutLineNumber(written string) string {
 // IsLiteral refuses globs, variables, addresses and ellipses.
 func IsLiteral(target, alsoAllowed string) bool {
 	return !strings.Contains(target, "...") && !strings.ContainsFunc(target, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-+"+alsoAllowed, r)
+		return !phrase.IsWordRune(r) && !strings.ContainsRune("/._-+"+alsoAllowed, r)
 	})
 }

@@ -244,11 +244,11 @@ func (r *Repository) AtHome(clues Clues) []string {
 			rest = rest[:end]
 		}
 		rest = strings.TrimSuffix(rest, "/")
-		// One name alone, such as .config, would be in many a command.
 		isImported := func(f file) bool {
 			_, after, found := strings.Cut("/"+f.path+"/", "/"+rest)
 			return found && rest[0] != '.' && strings.IndexAny(after, "/.") == 0
 		}
+		// One name alone, such as .config, would be in many a command.
 		if ok && strings.Contains(rest, "/") && !slices.ContainsFunc(r.files, isImported) {
 			triggers = append(triggers, "Bash(*"+rest+"*)")
 		}

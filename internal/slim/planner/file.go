@@ -124,8 +124,8 @@ func (f *file) inheritOrders(n *node) {
 	orders := ordersIn(f.doc, n.head, isRuleTitle)
 	beneath := n.blocks()
 	// "Before committing:" and "Ask first:" say when each entry is due.
-	saysWhen := n.kind == slim.Lead && len(orders) > 0 && leadsToOrders(f.doc, n) &&
-		(orders[len(orders)-1].isDueAtCommit() || orders[len(orders)-1].isConduct)
+	saysWhen := n.kind == slim.Lead && len(orders) > 0 &&
+		(orders[len(orders)-1].isDueAtCommit() || orders[len(orders)-1].isConduct) && leadsToOrders(f.doc, n)
 	if !n.isSection() && !saysWhen || f.isTop(n) {
 		beneath = beneath[:1]
 	}
