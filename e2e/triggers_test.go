@@ -255,6 +255,38 @@ func TestAPromptThatNamesAFileSavesTheHold(t *testing.T) {
 	}
 }
 
+func TestASubfoldersSkillComesBeforeItsCommand(t *testing.T) {
+	box := hooked(t, map[string]string{
+		"api/.claude/skills/deeds/SKILL.md": "---\ndescription: Deeds\nmetadata:\n  " + onDeed + "\n---\n" + deedRule,
+	})
+	box.Commit()
+	call := hosttest.Bash(deed)
+	script := hosttest.Script{Turns: each(call, call, call)}
+	result := playUntilWritten(t, box, hosttest.Current, script, deedRule, exists(box, "done"))
+	wantCount(t, last(result.Main), deedRule, 1)
+	wantCount(t, last(result.Main), holdMark, 1)
+}
+
+func TestASkillThatACompactionCutIsAskedForAgain(t *testing.T) {
+	for name, c := range map[string]struct{ lines, holds int }{"whole": {lines: 1}, "cut": {lines: 1000, holds: 1}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			box := hooked(t, map[string]string{
+				".claude/skills/deeds/SKILL.md": "---\ndescription: Deeds\nmetadata:\n  " + onDeed + "\n---\n" +
+					strings.Repeat("A deed is done with care, or not at all.\n", c.lines) + deedRule,
+			})
+			call := hosttest.Bash(deed)
+			use := hosttest.Call{Tool: "Skill", Input: map[string]any{"skill": "deeds"}}
+			turns := each(use, hosttest.Bash("true"), hosttest.Bash("true"))
+			turns[2].FullWindow = true
+			turns = append(append(turns, hosttest.Turn{}), each(call, use, call)...)
+			script := hosttest.Script{Turns: turns, Pause: thinking}
+			result := playUntilWritten(t, box, hosttest.Current, script, deedRule, exists(box, "done"))
+			wantCount(t, last(result.Main), holdMark, c.holds)
+		})
+	}
+}
+
 func TestASkillComesBeforeItsCommand(t *testing.T) {
 	call := hosttest.Bash(deed)
 	use := hosttest.Call{Tool: "Skill", Input: map[string]any{"skill": "deeds"}}

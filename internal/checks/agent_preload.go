@@ -42,7 +42,7 @@ func runAgentPreload(p *lint.Pass) {
 			continue
 		}
 		p.Report(diag.Finding{
-			Path: agent.Path, Line: headerLine(agent.Document, "\nskills") + 1, Size: total,
+			Path: agent.Path, Line: agent.Header().KeyLine("skills"), Size: total,
 			Subject: strings.Join(named, ", "),
 			Message: fmt.Sprintf("skills: puts %s into every start of this agent, over the skill budget of %s. Largest: %s. "+
 				"List only what each of its tasks needs, or move reference material out of those skills.",

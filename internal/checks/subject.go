@@ -40,26 +40,3 @@ func fileNameFor(title, fallback string) string {
 	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !phrase.IsWordRune(r) })
 	return cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), fallback)
 }
-
-// triggerLine returns the line of one of a header's triggers. A keyword may also be a word of a field above.
-func triggerLine(document *rules.Document, written string) int {
-	header := strings.TrimSuffix(document.Text(), document.Body())
-	from := 0
-	if slices.Contains(document.Triggers.Keywords, written) {
-		from = max(strings.Index(header, "keywords:"), 0)
-	}
-	at := max(phrase.Index(header[from:], written), strings.Index(header[from:], written))
-	if at < 0 {
-		return 0
-	}
-	return 1 + strings.Count(header[:from+at], "\n")
-}
-
-// headerLine returns the line of the header where a text starts, or 0.
-func headerLine(document *rules.Document, text string) int {
-	before, _, found := strings.Cut(strings.TrimSuffix(document.Text(), document.Body()), text)
-	if !found {
-		return 0
-	}
-	return 1 + strings.Count(before, "\n")
-}

@@ -45,7 +45,7 @@ func runTriggerAtStart(p *lint.Pass) {
 		line := "paths: [" + headers.Quote(pattern.Literal(".claude/rules/"+name)) + "]"
 		const cause = "This rule has a trigger but no scope"
 		finding := diag.Finding{
-			Path: file.Path, Line: cmp.Or(headerLine(file.Document, "before:"), headerLine(file.Document, "keywords:")),
+			Path: file.Path, Line: cmp.Or(file.Header().KeyLine("before"), file.Header().KeyLine("keywords")),
 			Cause: cause,
 			Message: fmt.Sprintf("%s, so Claude Code loads it at every start all the same (+%s). Write %s.",
 				cause, display.Count(file.Tokens, "token"), line),

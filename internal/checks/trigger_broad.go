@@ -25,19 +25,20 @@ var triggerBroad = &lint.Check{
 
 func runTriggerBroad(p *lint.Pass) {
 	for _, s := range triggerHolders(p) {
-		report := func(written, when string) {
-			p.Report(diag.Finding{Path: s.Path, Line: triggerLine(s.Document, written), Key: written, Message: fmt.Sprintf(
+		report := func(key, written, when string) {
+			line := triggerFields(s.Document, s.Skill != nil).ItemLine(key, written)
+			p.Report(diag.Finding{Path: s.Path, Line: line, Key: written, Message: fmt.Sprintf(
 				"%s fires on nearly every %s, so almost every task gets these %s, and later than at start. Make it narrower.",
 				headers.Quote(written), when, display.Count(s.Tokens, "token"))})
 		}
 		for _, written := range s.Triggers.Before {
 			if isRoutine(p, trigger.Set{Before: []string{written}}) {
-				report(written, "call")
+				report("before", written, "call")
 			}
 		}
 		for _, keyword := range s.Triggers.Keywords {
 			if phrase.Everyday.Has(strings.ToLower(keyword)) {
-				report(keyword, "prompt")
+				report("keywords", keyword, "prompt")
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,7 +31,7 @@ var triggerBroken = &lint.Check{
 
 func runTriggerBroken(p *lint.Pass) {
 	for _, s := range triggerHolders(p) {
-		for _, finding := range BrokenTriggers(s.Path, s.Document) {
+		for _, finding := range BrokenTriggers(s.Path, s.Document, s.Skill != nil) {
 			p.Report(finding)
 		}
 	}
@@ -40,26 +39,23 @@ func runTriggerBroken(p *lint.Pass) {
 		if !file.IsRule() || headers.IgnoresScope(p.Project, file) {
 			continue
 		}
-		reportUnreadKeys(p, file.Path, file.Document, file.Header().Fields)
+		reportUnreadKeys(p, file.Path, file.Header())
 		reportNestedKeys(p, file)
-		line := cmp.Or(headerLine(file.Document, "\nbefore:"), headerLine(file.Document, "\nkeywords:"))
-		if line > 0 && file.Header().Fields == nil {
-			p.Report(diag.Finding{Path: file.Path, Line: line + 1,
-				Message: "The header is not valid YAML, so none of its triggers fires. Put each value in quotes."})
-		}
+		reportUnreadHeader(p, file)
 	}
 	for _, skill := range p.Selected.Skills {
 		if skill.Kind == rules.Agent {
 			continue
 		}
-		reportUnreadKeys(p, skill.Path, skill.Document, skill.Header().Field("metadata"))
-		miscased := skill.Header().Under("Metadata")
+		header := skill.Header()
+		reportUnreadKeys(p, skill.Path, header.Under("metadata"))
+		miscased := header.Under("Metadata")
 		if miscased.Field("before") != nil || miscased.Field("keywords") != nil {
-			p.Report(diag.Finding{Path: skill.Path, Line: headerLine(skill.Document, "Metadata:"), Key: "metadata",
+			p.Report(diag.Finding{Path: skill.Path, Line: header.KeyLine("Metadata"), Key: "metadata",
 				Message: "The triggers beneath Metadata: never fire. Write the key in lower case."})
 		}
-		if line := headerLine(skill.Document, "\nbefore:"); line > 0 {
-			p.Report(diag.Finding{Path: skill.Path, Line: line + 1, Key: "before",
+		if line := header.KeyLine("before"); line > 0 {
+			p.Report(diag.Finding{Path: skill.Path, Line: line, Key: "before",
 				Message: "A skill's triggers are read only under metadata:, so this one never fires. " +
 					"Indent it beneath that key."})
 		}
@@ -67,9 +63,10 @@ func runTriggerBroken(p *lint.Pass) {
 }
 
 // BrokenTriggers returns a finding for each trigger of a rule or a skill that is read, and yet can never fire.
-func BrokenTriggers(path string, document *rules.Document) (findings []diag.Finding) {
-	add := func(at, key, message string) {
-		findings = append(findings, diag.Finding{Path: path, Line: headerLine(document, at), Key: key, Message: message})
+func BrokenTriggers(path string, document *rules.Document, isSkill bool) (findings []diag.Finding) {
+	add := func(field, key, message string) {
+		line := triggerFields(document, isSkill).ItemLine(field, key)
+		findings = append(findings, diag.Finding{Path: path, Line: line, Key: key, Message: message})
 	}
 	for _, written := range document.Triggers.Before {
 		cause, better := trigger.Fault(written)
@@ -80,25 +77,22 @@ func BrokenTriggers(path string, document *rules.Document) (findings []diag.Find
 		if better != "" {
 			way = "Did you mean " + headers.Quote(better) + "?"
 		}
-		add(written, written, display.Shorten(written, 100)+" "+cause+", so this trigger never fires. "+way)
+		add("before", written, display.Shorten(written, 100)+" "+cause+", so this trigger never fires. "+way)
 	}
 	keywords := document.Triggers.Keywords
 	if len(keywords) > 0 && strings.HasPrefix(keywords[0], "[") && !strings.Contains(keywords[0], "]") {
-		add(keywords[0], "keywords",
+		add("keywords", "keywords",
 			"This list of keywords is not valid YAML, so it is read as text. Put each value in quotes.")
 	}
 	return findings
 }
 
 // reportUnreadKeys finds a key that is misspelt or written twice, or has a value that YAML takes for no text.
-func reportUnreadKeys(p *lint.Pass, path string, document *rules.Document, fields *yaml.Node) {
-	if fields == nil || fields.Kind != yaml.MappingNode {
-		return
-	}
-	for pair := range slices.Chunk(fields.Content, 2) {
+func reportUnreadKeys(p *lint.Pass, path string, fields frontmatter.Header) {
+	for _, pair := range fields.Pairs() {
 		written := pair[0].Value
 		for _, key := range []string{"before", "keywords"} {
-			finding := diag.Finding{Path: path, Key: key}
+			finding := diag.Finding{Path: path, Line: fields.LineOf(pair[0]), Key: key}
 			switch {
 			case len(written) > len(key)+1 || levenshtein.ComputeDistance(strings.ToLower(written), key) > 1:
 				continue
@@ -106,12 +100,11 @@ func reportUnreadKeys(p *lint.Pass, path string, document *rules.Document, field
 				finding.Message = fmt.Sprintf(
 					`A trigger in this %s: cannot be read, so it never fires. Write %s: ["…"], with each value in quotes.`,
 					written, key)
-			case (frontmatter.Header{Fields: fields}).Field(key) != pair[1] && pair[1].Kind != yaml.AliasNode:
+			case fields.Field(key) != pair[1] && pair[1].Kind != yaml.AliasNode:
 				finding.Message = "Only the last " + key + ": counts, so these triggers never fire. Put all in one list."
 			default:
 				continue
 			}
-			finding.Line = headerLine(document, written+":")
 			p.Report(finding)
 		}
 	}
@@ -129,10 +122,28 @@ func reportNestedKeys(p *lint.Pass, file *rules.File) {
 	for _, parent := range []string{"metadata", "triggers"} {
 		nested := file.Header().Under(parent).Triggers()
 		if len(nested.Before) > 0 || !nested.Empty() && file.OnRequest() {
-			p.Report(diag.Finding{Path: file.Path, Line: headerLine(file.Document, parent+":"), Key: parent,
+			p.Report(diag.Finding{Path: file.Path, Line: file.Header().KeyLine(parent), Key: parent,
 				Message: "A rule's triggers are not read beneath " + parent + ":, so these never fire. Put them beside paths:."})
 		}
 	}
+}
+
+// reportUnreadHeader searches the text, since such a header has no fields.
+func reportUnreadHeader(p *lint.Pass, file *rules.File) {
+	header := file.Header()
+	text := file.Text()[:header.End]
+	if at := max(strings.Index(text, "\nbefore:"), strings.Index(text, "\nkeywords:")); at >= 0 && header.Fields == nil {
+		p.Report(diag.Finding{Path: file.Path, Line: file.Markdown().Line(at + 1),
+			Message: "The header is not valid YAML, so none of its triggers fires. Put each value in quotes."})
+	}
+}
+
+// triggerFields returns the part of a header that holds before: and keywords:.
+func triggerFields(document *rules.Document, isSkill bool) frontmatter.Header {
+	if isSkill {
+		return document.Header().Under("metadata")
+	}
+	return document.Header()
 }
 
 // triggerHolders returns the selected rules and skills that have a trigger.

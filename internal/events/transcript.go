@@ -157,10 +157,11 @@ func (r *Record) readResults(message, result gjson.Result) {
 	}
 }
 
-// readSkills looks for the bodies of skills, which begin by naming their folders.
+// readSkills looks for the whole bodies of skills, which begin by naming their folders.
 func (r *Record) readSkills(bodies gjson.Result) {
 	for _, body := range texts(bodies) {
-		if rest, ok := strings.CutPrefix(body, "Base directory for this skill: "); ok {
+		isCut := strings.HasPrefix(body[strings.LastIndexByte(body, '\n')+1:], "[... skill content truncated")
+		if rest, ok := strings.CutPrefix(body, "Base directory for this skill: "); ok && !isCut {
 			dir, _, _ := strings.Cut(rest, "\n")
 			r.Kind = Attached
 			r.Paths = append(r.Paths, filepath.Join(dir, "SKILL.md"))

@@ -42,7 +42,7 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 				found.add(fault)
 			}
 		}
-		e.addTriggers(found, real, file.Document)
+		e.addTriggers(found, real, file.Document, false)
 		if file.AtStart {
 			return found, nil
 		}
@@ -61,7 +61,7 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 		if skill.Status >= rules.TurnedOff {
 			found.When = "never"
 		}
-		e.addTriggers(found, real, skill.Document)
+		e.addTriggers(found, real, skill.Document, true)
 		return found, nil
 	}
 	if skip, ok := e.SkipOf(path); ok {
@@ -73,7 +73,7 @@ func (e *Explainer) instruction(path string) (*Instruction, error) {
 	return nil, nil
 }
 
-func (e *Explainer) addTriggers(found *Instruction, path string, document *rules.Document) {
+func (e *Explainer) addTriggers(found *Instruction, path string, document *rules.Document, isSkill bool) {
 	triggers := document.Triggers
 	if triggers.Empty() {
 		return
@@ -84,9 +84,9 @@ func (e *Explainer) addTriggers(found *Instruction, path string, document *rules
 		found.Why += " The hook brings it in " + triggers.Describe() + "."
 	} else {
 		found.add(diag.Finding{Message: "Its triggers have no effect: they hold only for a skill in use, " +
-			"and for a rule that does not load at start. A nested rule folder must be tracked by git."})
+			"and for a rule that does not load at start. One in a subfolder must be tracked by git."})
 	}
-	for _, fault := range checks.BrokenTriggers(path, document) {
+	for _, fault := range checks.BrokenTriggers(path, document, isSkill) {
 		found.add(fault)
 	}
 }

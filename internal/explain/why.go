@@ -48,6 +48,9 @@ func whenUsed(skill *rules.Skill) string {
 	case skill.Status == rules.WaitsForPath:
 		return "The model does not know of it, and cannot use it, until it reads or writes a file that matches " +
 			strings.Join(skill.Written, ", ") + ". Even then its body loads only when /" + skill.Name + " is used."
+	case skill.Status == rules.InSubfolder:
+		return "The model does not know of it until it reads or writes a file in its part of the project. " +
+			"Even then its body loads only when /" + skill.Name + " is used."
 	case skill.Status == rules.ManualOnly:
 		return "It is not listed at start. Its body loads when you type /" + skill.Name + "."
 	case skill.Status == rules.NameOnly:

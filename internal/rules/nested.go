@@ -124,8 +124,11 @@ func (p *Project) nestedHome(path string) (string, bool) {
 	if !ok { // It may be a linked rule folder.
 		dir, ok = strings.CutSuffix(strings.TrimSuffix(path, fsys.Separator+"rules"), fsys.Separator+".claude")
 	}
-	return dir, ok && dir != p.Launch && fsys.Holds(p.Launch, dir) && p.worktreeAround(path) == ""
+	return dir, ok && p.IsSubfolder(dir) && p.worktreeAround(path) == ""
 }
+
+// IsSubfolder reports whether a folder lies beneath the launch folder.
+func (p *Project) IsSubfolder(dir string) bool { return dir != p.Launch && fsys.Holds(p.Launch, dir) }
 
 // HomeOf returns the folder whose instructions a path would belong to, if it is named like an instruction file.
 func HomeOf(path string) (string, bool) {

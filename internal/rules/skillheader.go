@@ -45,6 +45,8 @@ func (p *Project) readSkill(s *Skill) {
 		s.unlist(ManualOnly)
 	case s.Plugin == "" && s.Kind == SkillFolder && len(s.Patterns) > 0:
 		s.unlist(WaitsForPath)
+	case p.IsSubfolder(s.base):
+		s.Status = InSubfolder
 	case override == "name-only":
 		s.unlist(NameOnly)
 		s.Listing = "- " + s.Name

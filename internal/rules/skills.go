@@ -34,9 +34,6 @@ func (s *Skill) AsFile() *File {
 	return &File{Document: s.Document, Path: s.Path, Name: s.Path, origin: origin{Base: s.base}}
 }
 
-// IsNested reports whether the skill belongs to a folder beneath the launch folder, where the host finds it only later.
-func (s *Skill) IsNested(p *Project) bool { return !fsys.Holds(s.base, p.Launch) }
-
 // SkillKind tells skills, commands and agents apart.
 type SkillKind uint8
 
@@ -56,6 +53,7 @@ const (
 	Listed       Status = iota
 	NameOnly            // skillOverrides drops its description
 	WaitsForPath        // it is listed once a file that matches its paths: is touched
+	InSubfolder         // it is listed once a file in the folder that it belongs to is touched
 	ManualOnly          // its header leaves it to the user
 	TurnedOff           // by the settings or the command line
 	Replaced            // another of the same name wins
@@ -73,7 +71,8 @@ type Abilities struct {
 // of the host's own of that name.
 func (p *Project) Agent(name string) Abilities {
 	if name != "" {
-		for _, agent := range p.agents.get(func() []*Skill { return p.recallSkills(p.readSkills, Agent) }) {
+		recall := func() []*Skill { return p.recallSkills("agents", p.skillRoots(Agent), p.readSkills) }
+		for _, agent := range p.agents.get(recall) {
 			if agent.Name == name && agent.Status == Listed {
 				return agent.Abilities
 			}
@@ -98,12 +97,11 @@ func (p *Project) readSkills(found []*Skill) []*Skill {
 	return found
 }
 
-// recallSkills returns what read makes of the skills of some kinds, from the memo while none of their files changes.
-func (p *Project) recallSkills(read func(found []*Skill) []*Skill, kinds ...SkillKind) []*Skill {
-	roots := p.skillRoots(kinds...)
+// recallSkills returns what read makes of the skills under some roots, from the memo while none of their files changes.
+func (p *Project) recallSkills(key string, roots []skillRoot, read func(found []*Skill) []*Skill) []*Skill {
 	var skills []*Skill
 	fields := func(c *cache.Codec) { cache.Slice(c, &skills, skillFields) }
-	if recalled := p.recall(kinds[0].folder(), roots, fields, func(found []*Skill) { skills = read(found) }); !recalled {
+	if recalled := p.recall(key, roots, fields, func(found []*Skill) { skills = read(found) }); !recalled {
 		return skills
 	}
 	for _, skill := range skills {

@@ -21,23 +21,27 @@ const (
 	gitTimeout   = 2 * time.Second // for the hook, if no start has left an answer
 )
 
-// tracked lists the files in git's index that are named like instructions or local settings.
+// tracked lists the files in git's index that are named like instructions, a subfolder's skill or local settings.
 func (p *Project) tracked(ctx context.Context) ([]string, error) {
 	names := p.store.index.get(func() (names result[[]string]) {
-		names.value, names.err = git.TrackedLike(ctx, p.Repo(),
-			"*CLAUDE.md", "*CLAUDE.local.md", "*AGENTS.md", "*.claude/rules", "*.claude/rules/*", "*settings.local.json")
+		names.value, names.err = git.TrackedLike(ctx, p.Repo(), "*CLAUDE.md", "*CLAUDE.local.md", "*AGENTS.md",
+			"*.claude/rules", "*.claude/rules/*", "*/.claude/skills/*/"+skillFile, "*settings.local.json")
 		return names
 	})
 	return names.value, names.err
 }
 
-// RuleHomes lists the folders beneath the launch folder that have a tracked rule folder.
+// RuleHomes lists the folders beneath the launch folder that have tracked rules or skills.
 func (p *Project) RuleHomes(ctx context.Context) ([]string, error) {
 	tracked, err := p.tracked(ctx)
 	var homes []string
 	last := ""
 	for _, name := range tracked {
-		if dir, _, found := strings.Cut(name, "/.claude/rules"); found && dir != last {
+		dir, _, found := strings.Cut(name, "/.claude/rules")
+		if !found {
+			dir, _, found = strings.Cut(name, "/.claude/skills/")
+		}
+		if found && dir != last {
 			last = dir
 			if home, ok := p.nestedHome(filepath.Join(p.Root, dir, ".claude", "rules")); ok {
 				homes = append(homes, home)

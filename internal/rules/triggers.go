@@ -9,6 +9,7 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/pattern"
+	"rulekeeper/internal/rules/settings"
 	"rulekeeper/internal/rules/trigger"
 )
 
@@ -23,38 +24,55 @@ type Triggered struct {
 }
 
 // WithTriggers lists the rules that load on demand, and the skills and commands in use, that have triggers.
-// Of the nested rule folders it knows those that git tracks.
+// Of those in subfolders it knows the ones that git tracks.
 func (p *Project) WithTriggers() []Triggered { return slices.Clone(p.triggered.get(p.findTriggered)) }
 
 func (p *Project) findTriggered() []Triggered {
 	var all []Triggered
+	skills := p.triggerSkills.get(p.triggeredSkills)
 	if !p.Settings.OnDemandOff {
 		homes := p.triggerHomes.get(p.nestedTriggerHomes)
+		skills = slices.Concat(skills, p.nestedTriggeredSkills(homes))
 		for _, file := range p.withFolders(homes).Files[len(p.Start):] {
 			if !file.Triggers.Empty() && file.IsRule() {
 				all = append(all, Triggered{File: file})
 			}
 		}
 	}
-	for _, skill := range p.triggerSkills.get(p.triggeredSkills) {
+	for _, skill := range skills {
 		all = append(all, Triggered{File: skill.AsFile(), Skill: skill})
 	}
 	return all
 }
 
-// nestedTriggerHomes lists the folders beneath the launch folder that have a rule with a trigger.
+// nestedTriggerHomes lists the folders beneath the launch folder that have a rule or a skill with a trigger.
 func (p *Project) nestedTriggerHomes() []string {
 	return slices.DeleteFunc(p.lastRuleHomes(), func(dir string) bool {
 		var has bool
-		root := skillRoot{path: filepath.Join(dir, ".claude", "rules"), kind: plainFile}
+		roots := []skillRoot{{path: filepath.Join(dir, ".claude", "rules"), kind: plainFile}, skillRootIn(dir)}
 		fields := func(c *cache.Codec) { cache.Bool(c, &has) }
-		p.recall("triggers:"+dir, []skillRoot{root}, fields, func(found []*Skill) { has = p.anyHasTriggers(found) })
+		p.recall("triggers:"+dir, roots, fields, func(found []*Skill) { has = p.anyHasTriggers(found) })
 		return !has
 	})
 }
 
 func (p *Project) triggeredSkills() []*Skill {
-	return p.recallSkills(p.readTriggeredSkills, SkillFolder, Command)
+	return p.recallSkills("skills", p.skillRoots(SkillFolder, Command), p.readTriggeredSkills)
+}
+
+// nestedTriggeredSkills reads each folder's skills apart, since none of them replaces another folder's.
+func (p *Project) nestedTriggeredSkills(homes []string) (skills []*Skill) {
+	if p.Settings.AllOffBy != "" || !p.Settings.Uses(settings.Project) {
+		return nil
+	}
+	for _, dir := range homes {
+		skills = append(skills, p.recallSkills("skills:"+dir, []skillRoot{skillRootIn(dir)}, p.readTriggeredSkills)...)
+	}
+	return skills
+}
+
+func skillRootIn(dir string) skillRoot {
+	return skillRoot{path: filepath.Join(dir, ".claude", SkillFolder.folder()), kind: SkillFolder}
 }
 
 func (p *Project) readTriggeredSkills(found []*Skill) []*Skill {

@@ -90,9 +90,6 @@ func (to *Destination) decideLoading(trial *rules.Project, whole bool) error {
 	case file == nil && namedLikeOne:
 		return fmt.Errorf("%s would not load in a launch from here, so the model would lose the text; "+
 			"choose a file in .claude/rules/, or name its folder with -C", to.Show(to.name))
-	case file == nil && skill != nil && !to.Triggers.Empty() && skill.IsNested(trial):
-		return fmt.Errorf("before and keywords do not work in a subfolder's skill, as %s is; "+
-			"choose .claude/skills/NAME/SKILL.md, or a rule", to.Show(to.name))
 	case file == nil && skill != nil && skill.Kind != rules.Agent:
 		return to.makeSkill(skill)
 	case file == nil && !to.exists && strings.EqualFold(filepath.Base(to.name), "SKILL.md"):

@@ -20,10 +20,17 @@ func (o *Outcome) Notes() []string {
 		note("Run your tests and checks: %s names a file that loses text, and may look for it there.", test)
 	}
 	for _, to := range o.Destinations {
+		file := o.After.Find(to.name)
+		if to.Skill != nil {
+			file = to.Skill.AsFile()
+		}
+		if !to.exists && !to.Triggers.Empty() && o.After.IsSubfolder(file.Base) {
+			note("The triggers of %s fire once you have added it to git, from the next start on.", to.Show(to.name))
+		}
 		if to.Document {
 			continue
 		}
-		if file := o.After.Find(to.name); file.AtStart {
+		if file.AtStart {
 			note("%s loads at every start too, so this saves nothing there.", to.Show(to.name))
 		} else if to.MatchesNothing(file) {
 			result := "only its triggers load it"

@@ -27,6 +27,8 @@ type Header struct {
 	Start, End int        // of the text between the fences; both 0 without a header
 	BodyOffset int        // after the header, or after the byte order mark
 	Fields     *yaml.Node // nil when the host cannot read the header as a mapping
+
+	linesAbove int // the text between the fences
 }
 
 // Read ends the header at the first "---", even in the middle of a line. One that is unreadable is still stripped.
@@ -34,6 +36,7 @@ func Read(text string) Header {
 	found := locate(text)
 	if found.End > found.Start && found.End-found.Start <= MaxSize {
 		found.Fields = parseLeniently(text[found.Start:found.End])
+		found.linesAbove = strings.Count(text[:found.Start], "\n")
 	}
 	return found
 }
@@ -171,4 +174,38 @@ func (h Header) Triggers() trigger.Set {
 }
 
 // Under returns the fields beneath a key, such as a skill's metadata:.
-func (h Header) Under(key string) Header { return Header{Fields: h.Field(key)} }
+func (h Header) Under(key string) Header {
+	return Header{Fields: h.Field(key), linesAbove: h.linesAbove}
+}
+
+// LineOf returns the line of the file on which a key or a value begins.
+func (h Header) LineOf(node *yaml.Node) int { return h.linesAbove + node.Line }
+
+// KeyLine returns the line of a key, or 0 if it is not written here.
+func (h Header) KeyLine(key string) int {
+	line := 0
+	for _, pair := range h.Pairs() {
+		if pair[0].Value == key {
+			line = h.LineOf(pair[0])
+		}
+	}
+	return line
+}
+
+// ItemLine returns the line of an item in the list under a key, or else that of the key.
+func (h Header) ItemLine(key, item string) int {
+	if list := h.Field(key); list != nil {
+		if at := slices.IndexFunc(list.Content, func(node *yaml.Node) bool { return unmask(node.Value) == item }); at >= 0 {
+			return h.LineOf(list.Content[at])
+		}
+	}
+	return h.KeyLine(key)
+}
+
+// Pairs returns each key with its value, as they are written.
+func (h Header) Pairs() [][]*yaml.Node {
+	if h.Fields == nil || h.Fields.Kind != yaml.MappingNode {
+		return nil
+	}
+	return slices.Collect(slices.Chunk(h.Fields.Content, 2))
+}
