@@ -26,7 +26,8 @@ const (
 	PlainImperative List = "use,add,keep,prefer,update,follow,put,treat,do,make,reuse,invoke,ask"
 	// Conduct concerns the conversation, which comes before any file or call.
 	Conduct List = "ask,asking,approval,consent,explicit permission,without permission,confirm with,tell the user," +
-		"approves,stop and,if asked,when asked,before starting,before you start,before reading,fragen,erlaubnis," +
+		"approves,stop and,if asked,when asked,before starting,before you start,before reading," +
+		"use worktrees,use a worktree,use git worktrees,work in a worktree,create a worktree,fragen,erlaubnis," +
 		"demander,demandez,pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
 	// Unasked wants something done that nothing else would bring up, whatever code it names.
 	Unasked List = "without being asked,without waiting to be asked,wait to be asked,proactively,anything a user," +
@@ -81,6 +82,9 @@ const (
 		"gotcha*,pitfall*,mistake*,invariant*,constraint*,requirement*,guardrail*,contract,criteria,anti-pattern*," +
 		"convenci*,convenç*,convenzion*,konvention*,соглашени*,컨벤션," +
 		"regeln,règle*,regla*,regra*,zasady,правил*,規約,ルール,规范,规则,约定,约束,写法,格式,규칙"
+	// CodeTitle opens a heading above orders on all of the code.
+	CodeTitle List = "code convention*,coding convention*,code style,coding style,code standard*,coding standard*," +
+		"code guideline*,coding guideline*,coding rules,code quality,コーディング規約,编码规范,代码规范,코딩 컨벤션"
 	// BanTitle is all of a heading or a lead whose items name what must not be done.
 	BanTitle List = "never,never do,never do this,never do these,never ever,do not,do not do,don t,don ts,avoid," +
 		"you must not,you must never,must not,what not to do,things to avoid,what to avoid,forbidden,prohibited," +
@@ -140,11 +144,13 @@ const (
 	Merging   List = "merge,merges,merging,マージ,合并"
 	Branching List = "branch,branches,branching,ブランチ,分支,브랜치"
 	Deploying List = "deploy*,production server*,デプロイ,部署,배포,despliegue"
-	Reviewing List = "code review,do not flag,when reviewing"
-	Spawning  List = "spawn*"
-	Releasing List = "release,releases,releasing,リリース,发布,릴리스"
-	Changelog List = "changelog*,release notes"
-	Composing List = "docker compose,docker-compose,compose file*,composes"
+	// NoDeployment is the oldest system that an app runs on.
+	NoDeployment List = "deployment target*"
+	Reviewing    List = "code review,do not flag,when reviewing"
+	Spawning     List = "spawn*"
+	Releasing    List = "release,releases,releasing,リリース,发布,릴리스"
+	Changelog    List = "changelog*,release notes"
+	Composing    List = "docker compose,docker-compose,compose file*,composes"
 
 	// These mean one thing only, even beside names from the code.
 	Connecting      List = "ssh,scp,rsync*"
@@ -156,6 +162,10 @@ const (
 	UsingGit        List = "git command*,git operation*,use git,run git,with git,via git"
 	Starting        List = "run,running,execute"
 	BeforeRunning   List = "before running,before you run"
+	WhileRunning    List = "when running,while running,when you run,automatically run"
+	// Passing follows the "never" of a ban on an option.
+	Passing List = "use,pass,add,run,bypass,skip,`"
+	Styling List = "css,variable*,token*,color*,colour*,theme*"
 	// Running stands in a sentence on which program to call.
 	Running List = "use,using,run,running,call,invoke,prefer,package manager"
 )

@@ -45,6 +45,10 @@ func (s *Source) namesProject(piece int) bool {
 	if !s.isMain() || s.loadsOnDemand() || s.Pieces[piece].Kind != Heading {
 		return false
 	}
+	own := s.Markdown.Sections[s.Markdown.SectionAt(s.Pieces[piece].Start)]
+	if own.Level == 1 && slices.Contains(rules.MainNames, own.Title) {
+		return true
+	}
 	first := s.Markdown.Sections[0]
 	return first.Level == 1 && first.Start == s.Pieces[piece].Start && first.End == len(s.Markdown.Text)
 }

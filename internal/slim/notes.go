@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"rulekeeper/internal/display"
 	"rulekeeper/internal/rulemap"
 	"rulekeeper/internal/rules"
 )
@@ -16,8 +17,9 @@ func (o *Outcome) Notes() []string {
 	if o.placement.noMap != nil {
 		note("The map is not written: %v.", o.placement.noMap)
 	}
-	if test := o.firstTest(); test != "" {
-		note("Run your tests and checks: %s names a file that loses text, and may look for it there.", test)
+	const namedTests = 5
+	if tests := o.readingTests(); len(tests) > 0 {
+		note("Run your tests and checks: %s may look for text in a file that loses some.", display.FirstOf(tests, namedTests))
 	}
 	for _, to := range o.Destinations {
 		file := o.After.Find(to.name)

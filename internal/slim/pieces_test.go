@@ -39,6 +39,10 @@ func TestAPieceTakesAlongWhatGivesItMeaning(t *testing.T) {
 			source: "# Shop\n## Staging\nSafe.\n### MOVE\nDrop it.\n",
 			kept:   "# Shop\n## Staging\nSafe.\n", moved: "## Staging\n\n### MOVE\nDrop it.\n",
 		},
+		"a title that is the file's name stays behind": {
+			source: "## Policy\nBe kind.\n# CLAUDE.md\nA shop.\n## MOVE\nDrop it.\n",
+			kept:   "## Policy\nBe kind.\n# CLAUDE.md\nA shop.\n", moved: "## MOVE\nDrop it.\n",
+		},
 		"the title too, under another one": {
 			source: "# Staging\n## MOVE\n", existing: "# Production\n",
 			kept: "# Staging\n", moved: "# Production\n\n# Staging\n## MOVE\n",

@@ -93,15 +93,15 @@ func (o *Outcome) Referrers() []Referrer {
 	return slices.Concat(found...)
 }
 
-// firstTest returns the first of the project's tests or checks that may read a file which loses a section, if any.
-func (o *Outcome) firstTest() string {
+// readingTests returns the project's tests or checks that may read a file which loses a section.
+func (o *Outcome) readingTests() (names []string) {
 	isTest := func(name string) bool { return strings.Contains(name, "test") || strings.Contains(name, "check") }
 	for _, path := range o.placement.referrers {
 		if name := o.After.Show(path); !lint.IsMarkdown(path) && isTest(strings.ToLower(name)) && o.mayRead(path) {
-			return name
+			names = append(names, name)
 		}
 	}
-	return ""
+	return names
 }
 
 // mayRead reports whether a program has the name of such a file outside its comments and messages: at the end of a

@@ -14,11 +14,15 @@ import (
 const (
 	// These programs take a subcommand, which says what a call does.
 	programs = "git gh glab npm npx pnpm yarn bun deno make just task cargo go uv uvx pip poetry docker kubectl helm " +
-		"terraform dotnet mvn gradle meson cmake bundle rails composer mix aws gcloud az vercel wrangler supabase nx"
+		"terraform dotnet mvn gradle meson cmake bundle rails composer mix aws gcloud az vercel wrangler supabase nx " +
+		"php rake"
+	// These subcommands run what the next word names.
+	runners       = "run exec artisan"
 	plainPrograms = "pytest ruff mypy tsc eslint vitest jest python python3 node bash sh rm rsync ssh scp psql curl sudo"
 	// Any task makes these calls, or they only look, so they announce nothing.
 	idleCalls = "cd,ls,cat,echo,grep,rg,find,head,tail,export,source,sed,awk,jq,mkdir,cp,mv,if,for,fi,done,do,then," +
 		"case,esac,else,elif,while,until,break,continue,exit,set,test,wc,python,python3,node,bash,sh,curl,sudo," +
+		"sleep,pwd,touch,printf,tee,sort,xargs,which,read,local,true," +
 		"git status,git diff,git log,git show,git rev-parse,git grep,git ls-files"
 	// These open a line of code as a program opens a command.
 	keywords = "import from use const let var def fn func pub async await return new type class static is " +
@@ -34,7 +38,8 @@ const (
 
 func isCommand(code string) bool {
 	program, rest, _ := strings.Cut(code, " ")
-	isScript := strings.HasPrefix(program, "./") && (rest != "" || strings.HasSuffix(program, ".sh"))
+	isScript := strings.HasPrefix(program, "./") && (rest != "" || strings.HasSuffix(program, ".sh")) ||
+		rest != "" && path.Base(path.Dir(program)) == "bin" && isPlainWord(program)
 	return isScript || IsWrapped(code) || rest != "" && isKnownProgram(program)
 }
 
@@ -69,7 +74,7 @@ func Triggers(clues Clues) []string {
 		for command := range strings.SplitSeq(line, "&&") {
 			for _, words := range spelledOut(strings.Fields(command)) {
 				if call := callOf(words); call != "" {
-					triggers = append(triggers, "Bash("+call+" *)")
+					triggers = append(triggers, triggerFor(call))
 				}
 			}
 		}
@@ -80,6 +85,13 @@ func Triggers(clues Clues) []string {
 		}
 	}
 	return triggers
+}
+
+func triggerFor(call string) string {
+	if program, _, _ := strings.Cut(call, " "); phrase.Among(program, "rails rake") {
+		return "Bash(" + call + "*)" // The name of a task may go on after a colon.
+	}
+	return "Bash(" + call + " *)"
 }
 
 // Programs returns the triggers for the programs that a text in lower case opens with, such as "run npm or `yarn`".
@@ -116,6 +128,17 @@ func spelledOut(words []string) [][]string {
 		commands = append(commands, slices.Concat([]string{words[0], subcommand}, words[2:]))
 	}
 	return commands
+}
+
+// Options returns the triggers for the long options that fill a code span in a range, whichever program takes them.
+func Options(doc *markdown.Document, within markdown.Range) []string {
+	var triggers []string
+	for _, span := range markdown.Within(doc.CodeSpans, within) {
+		if name, ok := strings.CutPrefix(span.Code, "--"); ok && isPlainWord(name) {
+			triggers = append(triggers, "Bash(* "+span.Code+"*)")
+		}
+	}
+	return triggers
 }
 
 // OwnCalls returns the triggers for the code spans in a range that call a program which the document shows elsewhere.
@@ -272,12 +295,13 @@ func callOf(words []string) string {
 		return ""
 	}
 	length := 1
-	if phrase.Among(words[0], programs) {
+	if program := path.Base(words[0]); phrase.Among(program, programs) { // as in bin/rails
+		words = append([]string{program}, words[1:]...)
 		length = 2
 	}
 	// After gh, a word with a slash is a choice of verbs or the example of an address.
 	if len(words) > 2 && length == 2 && isPlainWord(words[2]) &&
-		(words[0] == "gh" && !strings.Contains(words[2], "/") || words[0] != "gh" && words[1] == "run") {
+		(words[0] == "gh" && !strings.Contains(words[2], "/") || phrase.Among(words[1], runners) && words[0] != "gh") {
 		length = 3
 	}
 	if len(words) < length || length > 1 && !isPlainWord(words[1]) {

@@ -130,6 +130,9 @@ func (r *Repository) Around(name string) (Area, bool) {
 	return Area{Folder: folder.path}, len(code)*2 > len(folder.all)
 }
 
+// PlainFolders have names that say nothing about what is in them.
+const PlainFolders = ". src lib libs app apps main internal pkg packages include bin"
+
 // Called returns what people would call an area: the end of its path, as much as tells it from others.
 func (r *Repository) Called(area Area) string {
 	// A name that opens with a date or a number is that of one step, such as a migration.
@@ -137,7 +140,7 @@ func (r *Repository) Called(area Area) string {
 		return strings.TrimRight(name, "*_-")
 	}
 	names := slices.DeleteFunc(strings.Split(area.Folder, "/"), func(name string) bool {
-		return phrase.Among(name, ". src lib libs app apps main internal pkg packages include bin")
+		return phrase.Among(name, PlainFolders)
 	})
 	const common = 3
 	if len(names) > 1 && len(r.byName[names[len(names)-1]]) >= common {

@@ -91,6 +91,27 @@ func (r *Repository) Parts(text string) []Area {
 	return areas
 }
 
+// InProse returns what a text names without a path: a folder such as auth-service, or a kind of file such as FXML.
+func (r *Repository) InProse(text string) []Area {
+	const (
+		depth   = 3
+		several = 3
+		// These are more often a format that code reads or writes.
+		formats = "JSON YAML XML HTML CSV TOML SQL CSS ENV INI WASM HTTP PEM ICO WEBP JPEG MAP BIN DATA TEST"
+	)
+	var areas []Area
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' }) {
+		lower := strings.ToLower(word)
+		if strings.Contains(word, "-") {
+			areas = Union(areas, r.mainFolders(word, depth)...)
+		} else if len(word) > len("go") && word == strings.ToUpper(word) && word != lower &&
+			!phrase.Among(word, formats) && len(r.sourcesAmong(r.locate("*."+lower))) >= several {
+			areas = Union(areas, Area{Folder: ".", Name: "*." + lower})
+		}
+	}
+	return areas
+}
+
 // Tops returns the top folders of code that a text in lower case has a word for.
 func (r *Repository) Tops(lower string) []Area {
 	var areas []Area
@@ -185,12 +206,37 @@ func (r *Repository) Sources() []Area {
 func (r *Repository) Code() []Area {
 	var areas []Area
 	for _, top := range r.root.folders {
-		code := slices.DeleteFunc(slices.Clone(top.all), func(id int) bool { return !r.files[id].isCode() })
+		code := slices.DeleteFunc(slices.Clone(top.all), func(id int) bool {
+			return !r.files[id].isCode() || phrase.Among(path.Base(r.files[id].path), ".keep .gitkeep")
+		})
 		if len(code)*2 > len(top.all) {
 			areas = append(areas, Area{Folder: top.path})
 		}
 	}
 	return areas
+}
+
+// MainRest returns the files of some areas' main language in the top folders that have much more of it, and the share
+// of that language that the areas hold.
+func (r *Repository) MainRest(areas []Area) (more []Area, held float64) {
+	const much = 0.05
+	var files, rest []int
+	for _, language := range r.byLanguage {
+		if outside := r.outside(language, areas); len(language)-len(outside) > len(files)-len(rest) {
+			files = language
+			rest = outside
+		}
+	}
+	counts := map[Area]float64{}
+	for _, id := range rest {
+		top, _, isNested := strings.Cut(r.files[id].path, "/")
+		area := Area{Folder: top, Name: "*" + path.Ext(r.files[id].path)}
+		counts[area]++
+		if isNested && counts[area] >= much*float64(len(files)) {
+			more = Union(more, area)
+		}
+	}
+	return more, float64(len(files)-len(rest)) / float64(max(len(files), 1))
 }
 
 // Rest returns the top folders with the rest of each language, or of all sources, that some areas hold most of.

@@ -29,7 +29,7 @@ func callsOfDeeds(text string) []string {
 		{words: phrase.Proposing, calls: []string{prCall, pushCall}},
 		{words: phrase.Merging, calls: []string{"Bash(git merge *)", prCall}},
 		{words: phrase.Branching, calls: branching},
-		{words: "git", calls: append([]string{"Bash(git add *)"}, branching...)},
+		{words: "git", calls: append([]string{"Bash(git add *)", "Bash(git pull *)", "Bash(git rebase *)"}, branching...)},
 		{words: phrase.Releasing, calls: []string{"Bash(git tag *)", "Bash(gh release *)"}},
 		{words: phrase.Filing, calls: []string{"Bash(gh issue *)"}},
 		{words: phrase.Subagent, calls: []string{"Agent"}},
@@ -92,7 +92,12 @@ func barredCalls(doc *markdown.Document, sentence markdown.Range, words string, 
 	if !phrase.Forbidding.InLower(words) {
 		return nil
 	}
-	return union(evidence.Triggers(clues), evidence.OwnCalls(doc, sentence))
+	calls := union(evidence.Triggers(clues), evidence.OwnCalls(doc, sentence))
+	// In a style sheet, such a name is a variable.
+	if len(calls) == 0 && !phrase.Styling.InLower(words) && phrase.Passing.InLower(afterProhibitions(words)) {
+		return evidence.Options(doc, sentence)
+	}
+	return calls
 }
 
 // refusedPrograms returns the calls of the programs that a sentence rules out by name, as "Use pnpm, not npm" does.

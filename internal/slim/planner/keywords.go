@@ -109,13 +109,18 @@ func (p *planner) folderNames(g *group) []string {
 		for _, block := range member.only(hasOrders).blocks {
 			for _, area := range member.areas {
 				name := path.Base(area.Folder)
-				if slices.Contains(evidence.Words(block.section().title), name) && !area.IsTests() {
+				if slices.Contains(evidence.Words(block.section().title), name) && !area.IsTests() && !isAnyFolder(name) {
 					names = union(names, []string{name})
 				}
 			}
 		}
 	}
 	return names
+}
+
+// isAnyFolder reports whether a folder's name is in many a prompt that is not about it.
+func isAnyFolder(name string) bool {
+	return phrase.Among(name, evidence.PlainFolders+" web config server client core") || phrase.Commonplace.Has(name)
 }
 
 // manyUses is how often the instructions may use a word that is to stand for one topic.

@@ -95,13 +95,17 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool, entries .
 		// The deed is then the plain call, which any task makes.
 		asksForWrapper := !forbids && slices.ContainsFunc(clues.Commands, evidence.IsWrapped)
 		barred := union(barredCalls(doc, sentence, words, clues), refusedPrograms(lead+doc.Slice(sentence)))
+		forbidden := forbiddenCalls(barred, words, clues)
+		// No file announces a run, and it does not show the command.
+		bansRun := forbids && isGeneral && len(forbidden) == 0 && len(clues.Commands) == 0 &&
+			(phrase.WhileRunning.InLower(words) || phrase.Starting.InLower(afterProhibitions(words)))
 		orders = append(orders, order{
 			Range:         sentence,
-			isConduct:     isConduct || isOutside || asksForWrapper || phrase.Unasked.InLower(words),
+			isConduct:     isConduct || isOutside || asksForWrapper || bansRun || phrase.Unasked.InLower(words),
 			isForNewFiles: opensWith(words, phrase.ToCome) || phrase.AnyNew.InLower(words),
 			isGeneral:     isGeneral,
 			forbids:       forbids,
-			forbidden:     forbiddenCalls(barred, words, clues),
+			forbidden:     forbidden,
 			barred:        barred,
 			occasions:     occasionsOf(words, clues),
 			paths:         clues.Paths,

@@ -101,7 +101,7 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 	}
 	if at.kind == withFiles {
 		more = slices.Concat(more, r.Kinds(words), u.hostFolders(words), r.Templates(o.paths))
-		more = append(more, r.TopsNamed(o.names, at.areas)...)
+		more = slices.Concat(more, r.TopsNamed(o.names, at.areas), r.InProse(withoutCode(u.doc, o.Range)))
 	}
 	if at.kind == withFiles && !u.isRule {
 		more = append(more, r.Parts(u.doc.Slice(o.Range))...)
@@ -239,7 +239,7 @@ func (f *file) callsAround(block *node) place {
 	if phrase.NamingBranches.In(title) {
 		at.before = union(at.before, newBranchCalls())
 	}
-	if phrase.Deploying.In(title) {
+	if phrase.Deploying.In(title) && !phrase.NoDeployment.In(title) {
 		at.before = union(at.before, remoteCalls())
 		at.keywords = append(at.keywords, "deploy")
 	}

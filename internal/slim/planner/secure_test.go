@@ -404,7 +404,7 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			want:  want{to: rule, before: "Edit(text:swallow)"},
 		},
 		"a prompt with the folder in its heading": {
-			files: letters("Never run their tests twice.", nil),
+			files: letters("Never sign one twice.", nil),
 			want:  want{to: rule, phrase: "mail"},
 		},
 		"a prompt with an abbreviation that opens its row": {
@@ -519,4 +519,54 @@ func TestNoEverydayWordBecomesAKeyword(t *testing.T) {
 			t.Errorf("%q gives the keywords %q, want %q", text, got, want)
 		}
 	}
+}
+
+func TestABanOnRunningSomethingComesBeforeTheRun(t *testing.T) {
+	const rule = ".claude/rules/letters.md"
+	apart := func(text string) files {
+		return files{"CLAUDE.md": top + "## Letters (`src/mail/`)\n" + story(30) + text + " KEY\n"}
+	}
+	checkPlaces(t, map[string]placing{
+		"no command is shown": {files: apart("Do not run migrations."), want: want{stays: staysOrder}},
+		"how to run one":      {files: apart("Never use a pipe when running tests."), want: want{stays: staysOrder}},
+		"where to begin":      {files: apart("Always use worktrees for a feature."), want: want{stays: staysOrder}},
+		"a run of the code":   {files: apart("Never run `sendLetter` twice."), want: want{to: rule}},
+		"an option": {
+			files: apart("NEVER use `--no-verify`."), want: want{to: rule, before: "Bash(* --no-verify*)"},
+		},
+		"a variable in a style sheet": {
+			files: apart("Never use the color `--ink`."), want: want{to: rule, notBefore: "Bash(* --ink*)"},
+		},
+		"a task with a colon": {
+			files: apart("Do not run `bin/rails credentials`."), want: want{to: rule, before: "Bash(rails credentials*)"},
+		},
+		"a program behind its runner": {
+			files: apart("Never run `bundle exec annotate`."), want: want{to: rule, before: "Bash(bundle exec annotate *)"},
+		},
+	})
+}
+
+func TestAnOrderReachesTheRestOfItsKind(t *testing.T) {
+	const rule = ".claude/rules/letters.md"
+	code := func(title string) files {
+		project := files{"CLAUDE.md": top + "## About\n" + story(25) + "## " + title + "\n\nKEY\n\n" +
+			strings.Repeat("Always use "+money+"\n", 6)}
+		for i := range 6 {
+			project[fmt.Sprintf("widget/v%d.ts", i)] = "x"
+		}
+		return project
+	}
+	views := files{"src/web/a.fxml": "x", "src/web/b.fxml": "x", "src/web/c.fxml": "x"}
+	checkPlaces(t, map[string]placing{
+		"a title on all code": {
+			files: code("Coding standards"),
+			want:  want{to: ".claude/rules/coding-standards.md", loads: "widget/new.ts src/web/a.ts", skips: "tools/a.py"},
+		},
+		"a title on some code": {files: code("Sums"), want: want{to: ".claude/rules/sums.md", skips: "widget/new.ts"}},
+		"a kind of file":       {files: letters("Always translate FXML.", views), want: want{to: rule, loads: "ui/d.fxml"}},
+		"a folder in prose": {
+			files: letters("The post-office must sign them.", files{"apps/post-office/a.ts": "x"}),
+			want:  want{to: rule, loads: "apps/post-office/b.ts"},
+		},
+	})
 }

@@ -39,6 +39,7 @@ func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 			areas = r.WithCheap(areas, []evidence.Area{{Folder: top}}, forSubfolders)
 		}
 	}
+	areas = evidence.Union(areas, p.restOfLanguage(u, at, areas)...)
 	// A short entry that got a scope this wide has it from the list around it, and says nothing of its limits.
 	if isGeneral || !at.isSubject && u.node.isEntry() && u.tokens < wholeSection {
 		areas = r.WithCheap(areas, r.Rest(areas), forOtherSources)
@@ -55,6 +56,20 @@ func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 		}
 	}
 	return r.WithCheap(areas, candidates, forTheRest)
+}
+
+// restOfLanguage returns the other main folders of a language, where a unit's orders are on all code in it. Its title
+// says so, or its areas hold most of that code. Their price is not asked: they are dear because much is written there.
+func (p *planner) restOfLanguage(u unit, at place, areas []evidence.Area) []evidence.Area {
+	if at.isSubject || u.node.isEntry() || u.share(hasOrders) == 0 {
+		return nil
+	}
+	rest, held := p.repository.MainRest(areas)
+	isOnAllCode := phrase.CodeTitle.Opening(strings.ToLower(u.titleOf(u.node.section()))) >= 0
+	if isOnAllCode || held >= 0.5 && (u.ordering() > maxOrdering || u.isWholeFile()) {
+		return rest
+	}
+	return nil
 }
 
 // withNeighbours adds the files that the first words of a unit's section name, those that are called after one of its
