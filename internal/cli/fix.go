@@ -78,7 +78,7 @@ func (in *invocation) fix(ctx context.Context, args []string, dryRun bool) (*fix
 	fixes = slices.DeleteFunc(fixes, func(fix lint.Fix) bool {
 		_, entry := project.Resolve(fix.Path)
 		isLeftOut := entry.Type == fsys.Missing // A sparse checkout has left it out.
-		return isElsewhere(fix.Path) || isLeftOut || !project.KeepsText(fix.Before, fix.After)
+		return isElsewhere(fix.Path) || isLeftOut
 	})
 	var changes []edit.Change
 	for _, fix := range fixes {

@@ -110,7 +110,7 @@ func (l *linter) findings() []diag.Finding {
 }
 
 // repair returns the edit that removes the faults that have one right repair. There is none unless the host will
-// read the result as it is meant.
+// read the result as it is meant, and still send all of its text.
 func (l *linter) repair(findings []diag.Finding) []diag.Edit {
 	now := l
 	for range maxFaults {
@@ -121,7 +121,7 @@ func (l *linter) repair(findings []diag.Finding) []diag.Edit {
 		}
 		// A rule that loads always is better than one that misses its files.
 		misses := slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Level == diag.Error })
-		if len(now.scope.Patterns) == 0 || now.misread() || misses && len(l.scope.Patterns) == 0 {
+		if len(now.scope.Patterns) == 0 || now.misread() || misses && len(l.scope.Patterns) == 0 || !l.keepsText(now) {
 			break
 		}
 		return []diag.Edit{replace(0, len(l.text), now.text)}

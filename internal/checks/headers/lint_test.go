@@ -221,3 +221,10 @@ func FuzzRepair(f *testing.F) {
 		}
 	})
 }
+
+func TestNoRepairIsOfferedThatWouldLeaveNoText(t *testing.T) {
+	const text = "---\npaths: \"src/**\"\nstyle: tabs\n"
+	if found, repaired := lint(t, text); len(found) != 1 || repaired != text {
+		t.Errorf("got %+v and %q", found, repaired)
+	}
+}
