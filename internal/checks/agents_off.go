@@ -58,10 +58,10 @@ func runAgentsOff(p *lint.Pass) {
 			holder = filepath.Join(home, "CLAUDE.md")
 			finding.Subject = p.Show(cause.Name)
 		}
-		relative, _ := filepath.Rel(filepath.Dir(holder), path)
+		relative := fsys.Relative(filepath.Dir(holder), path)
 		finding.Message = fmt.Sprintf(
 			"Claude Code does not load this AGENTS.md (%s), because %s turns it off. Write @%s in %s.",
-			display.Count(agents.Tokens, "token"), p.Show(cause.Name), filepath.ToSlash(relative), p.Show(holder))
+			display.Count(agents.Tokens, "token"), p.Show(cause.Name), relative, p.Show(holder))
 		p.Report(finding)
 	}
 }

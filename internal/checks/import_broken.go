@@ -91,10 +91,9 @@ func isProseExtension(extension string) bool {
 func whyNotImported(p *lint.Pass, skip rules.Skip) string {
 	if skip.Reason == rules.NotFound {
 		meant := filepath.Join(skip.From.Base, skip.Import.Target)
-		relative, err := filepath.Rel(filepath.Dir(skip.From.Path), meant)
-		if _, entry := p.Resolve(meant); err == nil && meant != skip.Path && entry.Type == fsys.Regular {
+		if _, entry := p.Resolve(meant); meant != skip.Path && entry.Type == fsys.Regular {
 			return "names no file, because an import is relative to the file that holds it, " +
-				"so Claude Code loads nothing. Write @" + filepath.ToSlash(relative) +
+				"so Claude Code loads nothing. Write @" + fsys.Relative(filepath.Dir(skip.From.Path), meant) +
 				" to load it, or drop the @ to only name it."
 		}
 	}

@@ -108,8 +108,8 @@ func reportStale(p *lint.Pass, s suspect) {
 	}
 	way := "Write the path that it has now"
 	if now := filepath.Join(p.Root, s.moved); s.moved != "" && now != s.in.Path {
-		if relative, err := filepath.Rel(filepath.Dir(s.in.Path), now); err == nil && s.IsLink {
-			s.moved = filepath.ToSlash(relative)
+		if s.IsLink {
+			s.moved = fsys.Relative(filepath.Dir(s.in.Path), now)
 		}
 		way += ", which may be " + s.moved
 	}

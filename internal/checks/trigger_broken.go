@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"gopkg.in/yaml.v3"
 
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/frontmatter"
 	"rulekeeper/internal/rules/trigger"
@@ -94,7 +94,7 @@ func reportUnreadKeys(p *lint.Pass, path string, fields frontmatter.Header) {
 		for _, key := range []string{"before", "keywords"} {
 			finding := diag.Finding{Path: path, Line: fields.LineOf(pair[0]), Key: key}
 			switch {
-			case len(written) > len(key)+1 || levenshtein.ComputeDistance(strings.ToLower(written), key) > 1:
+			case phrase.Distance(written, key) > 1:
 				continue
 			case written != key || isNotText(pair[1], key):
 				finding.Message = fmt.Sprintf(

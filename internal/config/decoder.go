@@ -8,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"gopkg.in/yaml.v3"
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/phrase"
 )
 
 const (
@@ -116,8 +116,9 @@ func (d *decoder) section(noun string, known keys) reader {
 // hint names the nearest of the valid keys. A key that resembles none of a few is rather indented wrongly.
 func hint(name string, valid []string) string {
 	const few = 8
-	if len(valid) > few || slices.ContainsFunc(valid, func(key string) bool { return distance(name, key) <= 2 }) {
-		return fmt.Sprintf("Did you mean %q?", Nearest(name, valid))
+	nearest := phrase.Nearest(name, valid)
+	if len(valid) > few || strings.HasPrefix(nearest, name) || phrase.Distance(name, nearest) <= 2 {
+		return fmt.Sprintf("Did you mean %q?", nearest)
 	}
 	return "At this level are: " + strings.Join(valid, ", ") + "."
 }
@@ -162,15 +163,3 @@ func normalize(word string) string { return strings.ReplaceAll(strings.ToLower(w
 
 // quote keeps what a message repeats of the file short, and shows invisible characters such as a non-breaking space.
 func quote(text string) string { return strconv.Quote(display.Shorten(text, maxQuoted)) }
-
-// Nearest returns the valid word that a mistyped one most resembles.
-func Nearest(word string, valid []string) string {
-	return slices.MinFunc(valid, func(a, b string) int { return distance(word, a) - distance(word, b) })
-}
-
-func distance(typed, valid string) int {
-	if strings.HasPrefix(valid, typed) {
-		return 0
-	}
-	return levenshtein.ComputeDistance(display.Shorten(typed, maxQuoted), valid)
-}

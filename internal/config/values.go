@@ -15,6 +15,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/phrase"
 )
 
 const (
@@ -82,7 +83,7 @@ func choice[Choice ~uint8](into *Choice, names []string) reader {
 		if at := slices.Index(names, text); at >= 0 {
 			return Choice(at), nil
 		}
-		return 0, fmt.Errorf("did you mean %q? It takes one of: %s", Nearest(text, names), strings.Join(names, ", "))
+		return 0, fmt.Errorf("did you mean %q? It takes one of: %s", phrase.Nearest(text, names), strings.Join(names, ", "))
 	})
 }
 

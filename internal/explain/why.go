@@ -86,9 +86,8 @@ func (e *Explainer) whyUnseen(path, home string) string {
 	case e.Parse(text).Chars == 0:
 		return "It never loads: apart from frontmatter and comments it is empty."
 	case !fsys.Holds(e.Launch, home) && !fsys.Holds(home, e.Launch):
-		way, _ := filepath.Rel(e.Launch, home)
 		name, _ := fsys.Within(home, path)
-		program := display.Program(filepath.ToSlash(filepath.Join(e.Dir, way)))
+		program := display.Program(filepath.ToSlash(filepath.Join(e.Dir, fsys.Relative(e.Launch, home))))
 		return "It does not load for this launch folder. Try: " + program + " explain " + display.PathWord(name)
 	case filepath.Base(path) == "AGENTS.md" && e.AgentsOffBy(home) != nil:
 		return "It does not load: Claude Code reads AGENTS.md only in a project, and a folder, without a CLAUDE.md, and " +

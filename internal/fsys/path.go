@@ -47,6 +47,15 @@ func Within(dir, path string) (string, bool) {
 	return filepath.ToSlash(rest), cut || rest == "" || strings.HasSuffix(dir, Separator)
 }
 
+// Relative returns the way from a folder to a target, with slashes. If there is none, it returns the target.
+func Relative(folder, target string) string {
+	relative, err := filepath.Rel(folder, target)
+	if err != nil {
+		return target
+	}
+	return filepath.ToSlash(relative)
+}
+
 // Holds reports whether path lies in dir or is dir. Both are clean and absolute.
 func Holds(dir, path string) bool {
 	_, inside := Within(dir, path)

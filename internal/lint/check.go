@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/phrase"
 )
 
 // Check is one kind of fault, with its documentation. It prints nothing, and does not know who runs it.
@@ -71,6 +71,6 @@ func (l List) Find(id string) (*Check, error) {
 	if at := slices.IndexFunc(l, func(check *Check) bool { return check.ID == id }); at >= 0 {
 		return l[at], nil
 	}
-	nearest := config.Nearest(id, l.IDs())
+	nearest := phrase.Nearest(id, l.IDs())
 	return &Check{}, fmt.Errorf("there is no check %q. Did you mean %q?", display.Shorten(id, 40), nearest)
 }

@@ -82,13 +82,6 @@ func (l List) byFirstLetter() *[buckets][]string {
 	return &phrases
 }
 
-// Has reports whether a word is on the list, just as it is written.
-func (l List) Has(word string) bool {
-	list := string(l)
-	return !strings.Contains(word, ",") && (strings.Contains(list, ","+word+",") || list == word ||
-		strings.HasPrefix(list, word+",") || strings.HasSuffix(list, ","+word))
-}
-
 // Index finds a phrase that is not part of a longer word. One that ends in * may go on.
 func Index(text, phrase string) int {
 	stem, open := strings.CutSuffix(phrase, "*")

@@ -2,6 +2,7 @@ package phrase
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -41,5 +42,23 @@ func TestFindReturnsTheFirstPhraseThatIndexFinds(t *testing.T) {
 	}
 	if found == 0 {
 		t.Fatal("no text had a phrase")
+	}
+}
+
+func TestAnItemIsFoundAsIfItsListWereSplit(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	text := func(length int) string {
+		letters := make([]byte, random.IntN(length))
+		for i := range letters {
+			letters[i] = "ab,"[random.IntN(3)]
+		}
+		return string(letters)
+	}
+	for range 5000 {
+		list := text(12)
+		word := text(4)
+		if want := slices.Contains(strings.Split(list, ","), word); List(list).Has(word) != want {
+			t.Fatalf("%q in %q: want %t", word, list, want)
+		}
 	}
 }

@@ -149,7 +149,7 @@ func (to *Destination) giveScope(rule *rules.File, whole bool) {
 	}
 	to.ByName = to.ByName && len(to.Patterns) == 0
 	if to.ByName {
-		to.Patterns = []string{pattern.Literal(relativePath(rule.Base, to.name))}
+		to.Patterns = []string{pattern.Literal(fsys.Relative(rule.Base, to.name))}
 	}
 	to.keys = textKey("description", to.description())
 	// The scope that a broken header asks for stays as its authors wrote it, with their comments.

@@ -107,7 +107,7 @@ func (l *layout) relink(from *Source, link markdown.Link, home *Source) string {
 	}
 	// The link's own spelling is kept, since it may hold escapes.
 	target := path.Join(spellForLink(filepath.Dir(from.Path)), file)
-	return relativePath(spellForLink(filepath.Dir(home.Path)), target) + suffix
+	return fsys.Relative(spellForLink(filepath.Dir(home.Path)), target) + suffix
 }
 
 func (s *Source) leadsSomewhere(link, from string) bool {
@@ -156,7 +156,7 @@ func (s *Source) findAnchorSpellings() map[string]string {
 }
 
 func spelledPath(in *Source, target string) string {
-	return spellForLink(relativePath(filepath.Dir(in.Path), target))
+	return spellForLink(fsys.Relative(filepath.Dir(in.Path), target))
 }
 
 func spellForLink(name string) string {
@@ -169,13 +169,4 @@ func spellForLink(name string) string {
 		}
 	}
 	return spelled.String()
-}
-
-// relativePath leads from a folder to a target, with slashes.
-func relativePath(folder, target string) string {
-	relative, err := filepath.Rel(folder, target)
-	if err != nil {
-		return target
-	}
-	return filepath.ToSlash(relative)
 }

@@ -6,10 +6,9 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
 )
 
 func parts(d *markdown.Document) []markdown.Section {
@@ -101,12 +100,11 @@ func (s *Source) noSuchHeading(heading string) error {
 	if len(s.Parts) == 1 {
 		return fmt.Errorf("%s has no headings; --line %d stands for all of its text", s.Name(), s.Parts[0].Line)
 	}
-	comparable := func(title string) string { return strings.ToLower(display.Shorten(title, 100)) }
 	distance := func(part markdown.Section) int {
-		if strings.Contains(comparable(part.Title), comparable(heading)) {
+		if strings.Contains(strings.ToLower(part.Title), strings.ToLower(heading)) {
 			return 0
 		}
-		return levenshtein.ComputeDistance(comparable(part.Title), comparable(heading))
+		return phrase.Distance(part.Title, heading)
 	}
 	nearest := slices.MinFunc(s.Parts[1:], func(a, b markdown.Section) int { return distance(a) - distance(b) })
 	return fmt.Errorf("%s has no heading %q; the nearest is %q on line %d",

@@ -212,7 +212,7 @@ func (s *Source) Allows() []rules.Allow { return s.document.Allows }
 // fromBase returns a path as the model would pass it to a tool.
 func (s *Source) fromBase(path string) string {
 	if !s.ForEveryProject() {
-		return relativePath(s.Base, path)
+		return fsys.Relative(s.Base, path)
 	}
 	if rest, ok := fsys.Within(s.Home, path); ok && s.Home != "" {
 		return "~/" + rest

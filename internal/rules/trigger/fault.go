@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules/pattern"
 )
@@ -53,11 +51,8 @@ func Fault(written string) (cause, better string) {
 	case phrase.Among(strings.ToLower(name), "shell sh zsh cmd command exec run terminal"):
 		return "names no known tool", "Bash" + written[len(tool):]
 	}
-	distance := func(known string) int {
-		return levenshtein.ComputeDistance(strings.ToLower(name[:min(len(name), 40)]), strings.ToLower(known))
-	}
-	nearest := slices.MinFunc(strings.Fields(hostTools), func(a, b string) int { return distance(a) - distance(b) })
-	if distance(nearest) > 2 && name == strings.ToLower(name) && name == written {
+	nearest := phrase.Nearest(name, strings.Fields(hostTools))
+	if phrase.Distance(name, nearest) > 2 && name == strings.ToLower(name) && name == written {
 		return "names no known tool", "Bash(" + name + " *)"
 	}
 	return "names no known tool", nearest + written[len(tool):]

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"rulekeeper/internal/checks/headers"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/parallel"
 	"rulekeeper/internal/phrase"
@@ -55,8 +56,7 @@ func readFile(source *slim.Source) *file {
 	f := &file{Source: source, doc: source.Markdown, root: outline(source), records: source.Markdown.Records()}
 	f.entries = orderedEntries(f.doc, f.root)
 	joinBlocks(f.doc, f.root)
-	name, _ := filepath.Rel(source.Base, source.Path) // Both are absolute.
-	f.name = filepath.ToSlash(name)
+	f.name = fsys.Relative(source.Base, source.Path)
 	f.isMain = slices.Contains(rules.MainNames, path.Base(f.name))
 	if loaded := source.File; loaded != nil {
 		f.isRule = loaded.IsRule() || strings.Contains(f.name, ".claude/rules/")
