@@ -21,7 +21,7 @@ const (
 	// Imperative words make an order of a sentence that they open.
 	Imperative List = "use,run,add,keep,fix,write,ask,stop,prefer,check,read,update,create,follow,verify,call,put," +
 		"search,suggest,treat,wait,tell,do,make,include,remove,delete,invoke,confirm,start,open,set,pick,choose,leave," +
-		"reuse,only,no,before,after,when,whenever,if,be,review,wrap,validate,implement,define,place,prefix,не"
+		"consult,reuse,only,no,before,after,when,whenever,if,be,review,wrap,validate,implement,define,place,prefix,не"
 	// PlainImperative words do so for a later clause too, where the others are more often nouns.
 	PlainImperative List = "use,add,keep,prefer,update,follow,put,treat,do,make,reuse,invoke,ask"
 	// Conduct concerns the conversation, which comes before any file or call.
@@ -58,7 +58,7 @@ const (
 	NoFile List = "tag,tags,branch,branches,row,rows,column*,record,records,entry,entries,line,lines"
 	// InTests makes it hold for them.
 	InTests List = "in tests,in a test,in any test,in unit tests,tests must,test must,tests should," +
-		"new test,new tests,writing tests"
+		"new test,new tests,writing tests,including tests,teardown,nos testes,en los tests,in den tests,dans les tests"
 	// Beforehand puts something before a deed.
 	Beforehand List = "before opening,before pushing,before merging,before committing,before releasing," +
 		"before changing,before editing,before touching,before modifying,before adding,before removing," +
@@ -84,7 +84,11 @@ const (
 		"regeln,règle*,regla*,regra*,zasady,правил*,規約,ルール,规范,规则,约定,约束,写法,格式,규칙"
 	// CodeTitle opens a heading above orders on all of the code.
 	CodeTitle List = "code convention*,coding convention*,code style,coding style,code standard*,coding standard*," +
+		"naming convention*,comment style,logging,error handling," +
 		"code guideline*,coding guideline*,coding rules,code quality,コーディング規約,编码规范,代码规范,코딩 컨벤션"
+	// Remark is all of a label on a paragraph that means nothing without the one before it.
+	Remark List = "why,reason,rationale,exception,exceptions,example,examples,how to apply,warum,ausnahme,por qué," +
+		"excepción,exceção,pourquoi,理由,例外"
 	// BanTitle is all of a heading or a lead whose items name what must not be done.
 	BanTitle List = "never,never do,never do this,never do these,never ever,do not,do not do,don t,don ts,avoid," +
 		"you must not,you must never,must not,what not to do,things to avoid,what to avoid,forbidden,prohibited," +
@@ -106,6 +110,7 @@ const (
 	WorkTitle List = "workflow,development workflow,process,tools,general,general rules"
 	// CommandTitle heads text on the commands that it shows.
 	CommandTitle List = "build*,test,tests,testing,lint*,command*,コマンド,命令,befehle"
+	Commands     List = "commands,comand*,commande*,befehle,コマンド,命令"
 	TestTitle    List = "test,tests,testing"
 	ViewTitle    List = "ui,component,components"
 	// Pervasive topics have a module of their own, and yet concern all of the code.
@@ -183,5 +188,5 @@ const (
 		"first,process,reference,further,reading,claude,cross,references,why,matters"
 	// Commonplace words may be a part of a topic, but alone they are in many a prompt.
 	Commonplace = Shouted + "," + Vague + "," + Filler + ",solution,problem,context,example,examples,details,usage," +
-		"status,summary,tips,changes,issues"
+		"status,summary,tips,changes,issues,repository,development,manager"
 )

@@ -105,7 +105,8 @@ func Routes(doc *markdown.Document, within markdown.Range) []string {
 		first, rest, _ := strings.Cut(strings.TrimPrefix(span.Code, "/"), "/")
 		isPlain := isPlainWord(first+strings.TrimSuffix(rest, "*")) && !strings.HasSuffix(rest, ".")
 		isTooWide := rest == "" || rest == "*" && first == "api"
-		if strings.HasPrefix(span.Code, "/") && isPlain && !isTooWide && !phrase.Among(first, "tmp dev usr bin etc var") {
+		isFile := isDocument(rest) || phrase.Among(first, "tmp dev usr bin etc var")
+		if strings.HasPrefix(span.Code, "/") && isPlain && !isTooWide && !isFile {
 			routes = append(routes, span.Code)
 		}
 	}

@@ -69,20 +69,22 @@ func (r *Repository) Settings(names []string) []Area {
 }
 
 // Strays reports whether a name is apt to be written outside some areas, and is rare enough to announce a topic there.
-// A banned name is, although no file holds it yet.
-func (r *Repository) Strays(name string, areas []Area, isBanned bool) bool {
+// A banned name is, although no file holds it yet. One that stands in the order itself may be less rare.
+func (r *Repository) Strays(name string, areas []Area, isOrdered, isBanned bool) bool {
 	const (
 		shortest  = 8
 		hardlyAny = 4
 		few       = 12 // files
 		some      = 40
+		oneIn     = 6 // of the sources
 	)
 	if !isCompound(name) || len(name) < shortest {
 		// A plain word may be in any text, unless the project has all but ceased to use it.
 		return isBanned && len(name) >= len("axios") && len(r.holders[name]) <= hardlyAny
 	}
 	outside := len(r.outside(r.holders[name], areas))
-	return isBanned && outside <= some || outside > 0 && outside <= few
+	isRare := outside <= few || isOrdered && outside*oneIn <= len(r.inAnyLanguage)
+	return isBanned && outside <= some || outside > 0 && isRare
 }
 
 // outside returns the sources among some files that lie in none of some areas.

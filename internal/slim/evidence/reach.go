@@ -23,6 +23,17 @@ func (r *Repository) Documents(paths []string) []Area {
 	return areas
 }
 
+// AtTop returns the area of the files in the root folder that a code span names, such as /LICENSE or deploy-*.yaml.
+// A document is named to be read.
+func (r *Repository) AtTop(code string) []Area {
+	area := Area{Folder: ".", Name: strings.TrimPrefix(code, "/"), Flat: true}
+	isOne := func(id int) bool { return area.Contains(r.files[id].path) && !r.files[id].isProse }
+	if strings.IndexByte(area.Name, '*') == 0 || area.Name == "" || !slices.ContainsFunc(r.root.own, isOne) {
+		return nil
+	}
+	return []Area{area}
+}
+
 // Alike returns the areas for the bare names and patterns among some paths, such as style.css in every folder.
 func (r *Repository) Alike(paths []string) []Area {
 	var areas []Area

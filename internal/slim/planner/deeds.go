@@ -150,7 +150,16 @@ func occasionsOf(words string, clues evidence.Clues) []string {
 			calls = union(calls, []string{"Bash(npm publish *)", "Bash(pnpm publish *)", "Bash(yarn publish *)"})
 		}
 	}
-	return union(withoutCommit(calls), plainCalls(words))
+	calls = union(withoutCommit(calls), plainCalls(words))
+	// An option says how every commit is to be made.
+	if slices.ContainsFunc(clues.Commands, isCommitWithOption) {
+		calls = union(calls, []string{commitCall})
+	}
+	return calls
+}
+
+func isCommitWithOption(command string) bool {
+	return strings.HasPrefix(command, "git commit -") && !strings.HasPrefix(command, "git commit -m")
 }
 
 // withoutCommit leaves out the call that every task makes.

@@ -154,7 +154,7 @@ func (p *planner) mustStay(u unit) string {
 // isEveryday reports whether a unit is mostly the commands that build and test the project, and there is room for it.
 func (p *planner) isEveryday(u unit) bool {
 	const tokensPerCommand = 45
-	if u.node.isEntry() || p.everyday+u.tokens > maxEveryday {
+	if u.node.isEntry() && !u.isInCommandList() || p.everyday+u.tokens > maxEveryday {
 		return false
 	}
 	commands := u.clues().Commands
@@ -164,7 +164,14 @@ func (p *planner) isEveryday(u unit) bool {
 			everyday++
 		}
 	}
-	return everyday >= 2 && everyday*3 >= len(commands) && u.tokens <= tokensPerCommand*len(commands)
+	isMany := everyday >= 2 || everyday == 1 && u.node.isEntry()
+	return isMany && everyday*3 >= len(commands) && u.tokens <= tokensPerCommand*len(commands)
+}
+
+// isInCommandList reports whether a unit's section is a list of commands that is too long to stay whole.
+func (u unit) isInCommandList() bool {
+	section := u.node.section()
+	return section.tokens > maxEveryday && phrase.Commands.In(section.title)
 }
 
 // placeOf weighs what a unit says for itself against where the text around it belongs.

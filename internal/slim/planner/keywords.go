@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"rulekeeper/internal/phrase"
@@ -32,7 +31,7 @@ func (p *planner) keywords(topics []string) []string {
 		isFound := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(keywords, word) })
 		tells := slices.ContainsFunc(words, func(w string) bool { return !phrase.Filler.Has(w) && !phrase.Vague.Has(w) })
 		if !isFound && len(words) > 0 && (i == 0 || tells && len(words) > 1 && len(words) <= maxWords) {
-			keywords = append(keywords, strings.ToLower(topic))
+			keywords = append(keywords, strings.TrimSuffix(strings.ToLower(topic), ":"))
 		}
 	}
 	return slices.DeleteFunc(keywords, phrase.Commonplace.Has)
@@ -75,7 +74,7 @@ func withoutOpenings(sentence string) string {
 	cells := strings.Split(sentence, "|")
 	for i, cell := range cells {
 		if i != 1 {
-			_, cells[i], _ = strings.Cut(strings.TrimLeftFunc(cell, func(r rune) bool { return !unicode.IsLetter(r) }), " ")
+			_, cells[i], _ = strings.Cut(strings.TrimLeftFunc(cell, isNoLetter), " ")
 		}
 	}
 	return strings.Join(cells, " ")
@@ -134,7 +133,7 @@ func (p *planner) rare(words []string) []string {
 // capitalized returns the proper names among some words, in lower case. The whole text never spells them so.
 func (f *file) capitalized(words string) []string {
 	var found []string
-	for word := range strings.FieldsFuncSeq(words, func(r rune) bool { return !unicode.IsLetter(r) }) {
+	for word := range strings.FieldsFuncSeq(words, isNoLetter) {
 		lower := strings.ToLower(word)
 		// A longer word in capitals is shouted.
 		isAbbreviation := word == strings.ToUpper(word) && len(word) <= len("HTTP")

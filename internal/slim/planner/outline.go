@@ -79,8 +79,16 @@ func joinBlocks(doc *markdown.Document, root *node) {
 	}
 	root.join(func(n *node) bool {
 		fences := markdown.Within(doc.Fences, n.Range)
-		return laterSteps[n.Start] || len(fences) > 0 && fences[0].Start == n.Start || isInShortTable(doc, n)
+		return laterSteps[n.Start] || len(fences) > 0 && fences[0].Start == n.Start || isInShortTable(doc, n) ||
+			isRemark(doc, n)
 	})
+}
+
+// isRemark reports whether a paragraph opens with a label such as "Why:", and so is about the text before it.
+func isRemark(doc *markdown.Document, n *node) bool {
+	const longest = 24 // bytes
+	label, _, isLabelled := strings.Cut(doc.Text[n.Start:min(n.Start+longest, n.End)], ":")
+	return isLabelled && !n.isEntry() && !n.isSection() && phrase.Remark.Has(strings.Join(evidence.Words(label), " "))
 }
 
 // isInShortTable reports whether a node is a row that would mislead apart from the others: it would look like all of

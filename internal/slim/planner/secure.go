@@ -28,12 +28,13 @@ func (p *planner) secure(u unit, at place) place {
 		for _, o := range block.orders {
 			at.before = union(at.before, slices.Concat(o.forbidden, o.occasions, evidence.Through(p.recipes, o.barred)))
 			at.areas = p.areasOfOrder(u, o, at)
-			if phrase.Depending.In(u.doc.Slice(o.Range)) {
+			if phrase.Depending.In(withoutCode(u.doc, o.Range)) {
 				manifests, calls := p.repository.Dependencies()
 				at = at.with(place{areas: manifests, before: calls})
 			}
 		}
 		at = at.with(u.callsAround(block))
+		at.before = union(at.before, u.bannedOwnCalls(block))
 		if isBanning {
 			at.before = union(at.before, evidence.Skills(u.doc, block.Range))
 		}
@@ -66,6 +67,21 @@ func (u unit) ownCalls() []string {
 		for _, span := range markdown.Within(u.doc.CodeSpans, block.Range) {
 			if program, _, _ := strings.Cut(span.Code, " "); evidence.IsOwnProgram(program, u.subcommands) {
 				calls = append(calls, "Bash("+program+" *)")
+			}
+		}
+	}
+	return calls
+}
+
+// bannedOwnCalls returns the triggers for the calls of the project's own programs that a block's bans show.
+func (f *file) bannedOwnCalls(block *node) []string {
+	var calls []string
+	for _, o := range block.orders {
+		for _, span := range markdown.Within(f.doc.CodeSpans, o.Range) {
+			words := strings.Fields(span.Code)
+			if o.forbids && len(words) > 1 && f.subcommands[words[0]+" "+words[1]] &&
+				evidence.IsOwnProgram(words[0], f.subcommands) {
+				calls = append(calls, "Bash("+words[0]+" "+words[1]+" *)")
 			}
 		}
 	}
@@ -158,6 +174,9 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 	}
 	if !u.isScoped && !u.isTop(block.section()) {
 		areas = append(areas, evidence.LanguageOfTitle(block.section().title)...)
+	}
+	for _, span := range markdown.Within(u.doc.CodeSpans, block.Range) {
+		areas = append(areas, r.AtTop(span.Code)...)
 	}
 	areas = slices.Concat(areas, r.Namesakes(block.clues.Names), r.Kin(at.areas, label+" "+u.titleOf(u.node)))
 	if u.isRule {

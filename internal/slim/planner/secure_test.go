@@ -494,6 +494,8 @@ func TestWhatMisleadsApartIsNotTorn(t *testing.T) {
 			strings.Repeat("| 2000 | ✅ Complete since the spring |\n", 30) + "| 2001 | ❌ LAST |\n",
 		"a short table": "## Commits\n" + story(10) +
 			"### Types\n\n| Type | For |\n| --- | --- |\n| feat | A new thing FIRST |\n| fix | A fault LAST |\n",
+		"an order and its exception": "## Sums\n\nNever round without asking. FIRST\n\n**Exception:** LAST " + money +
+			strings.Repeat("\n"+money, 10),
 		"a list and its sample": "## Abilities\n\nMany.\n\nIn `src/money/`:\n" + strings.Repeat("- "+money, 6) +
 			"- Example FIRST:\n```text\nLAST\n```\n" + strings.Repeat("\nAlways ring the bell twice.\n", 900),
 	} {
@@ -540,6 +542,18 @@ func TestABanOnRunningSomethingComesBeforeTheRun(t *testing.T) {
 		"a task with a colon": {
 			files: apart("Do not run `bin/rails credentials`."), want: want{to: rule, before: "Bash(rails credentials*)"},
 		},
+		"an option of every commit": {
+			files: files{"CLAUDE.md": top + "## Pull requests\n\nUse `gh pr view`.\n" + story(30) +
+				"Always sign off with `git commit -s`. KEY\n"},
+			want: want{to: ".claude/rules/pull-requests.md", before: commitCall},
+		},
+		"the project's own program": {
+			files: apart("`zq dev`, `zq test` and `zq lint` work. Do not use `zq wipe`."),
+			want:  want{to: rule, before: "Bash(zq wipe *)"},
+		},
+		"a word in code is no dependency": {
+			files: apart("Always tag them `deps`."), want: want{to: rule, notBefore: "Bash(npm install *)"},
+		},
 		"a program behind its runner": {
 			files: apart("Never run `bundle exec annotate`."), want: want{to: rule, before: "Bash(bundle exec annotate *)"},
 		},
@@ -556,6 +570,10 @@ func TestAnOrderReachesTheRestOfItsKind(t *testing.T) {
 		}
 		return project
 	}
+	users := files{}
+	for i := range 150 {
+		users[fmt.Sprintf("src/web/v%d.ts", i)] = strings.Repeat("console PostService\n", max(20-i, 0))
+	}
 	views := files{"src/web/a.fxml": "x", "src/web/b.fxml": "x", "src/web/c.fxml": "x"}
 	checkPlaces(t, map[string]placing{
 		"a title on all code": {
@@ -564,9 +582,31 @@ func TestAnOrderReachesTheRestOfItsKind(t *testing.T) {
 		},
 		"a title on some code": {files: code("Sums"), want: want{to: ".claude/rules/sums.md", skips: "widget/new.ts"}},
 		"a kind of file":       {files: letters("Always translate FXML.", views), want: want{to: rule, loads: "ui/d.fxml"}},
+		"a file at the top": {
+			files: letters("Do not alter `/NOTICE` or `ship-*.yaml`.", files{"NOTICE": "x", "ship-a.yaml": "x"}),
+			want:  want{to: rule, loads: "NOTICE ship-b.yaml", skips: "package.json"},
+		},
+		"a banned member, of which each part is a common word": {
+			files: letters("Never use `console.log`.", users),
+			want:  want{to: rule, before: "Edit(text:console.log)"},
+		},
+		"a name that many files hold": {
+			files: letters("Always go through `PostService`.", users),
+			want:  want{to: rule, before: "Edit(text:PostService)"},
+		},
 		"a folder in prose": {
 			files: letters("The post-office must sign them.", files{"apps/post-office/a.ts": "x"}),
 			want:  want{to: rule, loads: "apps/post-office/b.ts"},
 		},
+	})
+}
+
+func TestTheEverydayLinesOfALongListOfCommandsStay(t *testing.T) {
+	list := "## Commands\n\n- `just test` runs the tests. KEY\n"
+	for i := range 60 {
+		list += fmt.Sprintf("- `just probe%d` looks into part %d of the running shop\n", i%2, i)
+	}
+	checkPlaces(t, map[string]placing{
+		"a test": {files: files{"CLAUDE.md": top + "## About\n" + story(25) + list}, want: want{stays: staysEveryday}},
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules/trigger"
 	"rulekeeper/internal/slim/evidence"
 )
@@ -14,15 +15,19 @@ import (
 // No scope foresees every file that an order holds for, but the deed often shows itself by a name.
 func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 	var names []string
+	_, held := p.repository.MainRest(areas)
+	isPartial := held < 0.9
 	for _, member := range g.pieces {
 		for _, block := range member.only(hasOrders).blocks {
 			names = union(names, evidence.Routes(member.doc, block.Range))
 			names = union(names, p.rare(member.brandsInBans(block)))
+			if isPartial {
+				names = union(names, p.bannedMembers(member.doc, block))
+			}
 			for _, name := range p.namesInCode(member.doc, block) {
-				isBanned := slices.ContainsFunc(block.orders, func(o order) bool {
-					return o.forbids && slices.Contains(o.names, name)
-				})
-				if !p.repository.Strays(name, areas, isBanned) {
+				isIn := func(o order) bool { return slices.Contains(o.names, name) }
+				isBanned := slices.ContainsFunc(block.orders, func(o order) bool { return o.forbids && isIn(o) })
+				if !p.repository.Strays(name, areas, slices.ContainsFunc(block.orders, isIn), isBanned) {
 					continue
 				}
 				if strings.HasSuffix(name, "_") || strings.HasSuffix(name, "-") {
@@ -38,6 +43,28 @@ func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 	}
 	return []string{trigger.OnNames + strings.Join(names, ", ") + ")"}
 }
+
+// bannedMembers returns the names such as console.log and fs::write that follow a "never" in a block. Each part may be
+// any word, and yet together they show the deed.
+func (p *planner) bannedMembers(doc *markdown.Document, block *node) []string {
+	const near = len(" use a bare ")
+	var names []string
+	for _, o := range block.orders {
+		_, end := phrase.Forbidding.Find(strings.ToLower(doc.Slice(o.Range)))
+		after := markdown.Range{Start: o.Start + end, End: o.End}
+		if spans := markdown.Within(doc.CodeSpans, after); end >= 0 && len(spans) > 0 && spans[0].Start-after.Start <= near {
+			code, _, _ := strings.Cut(spans[0].Code, "(")
+			parts := strings.Split(strings.ReplaceAll(code, "::", "."), ".")
+			isName := func(part string) bool { return part != "" && !strings.ContainsFunc(part, isNoLetter) }
+			if len(parts) == 2 && isName(parts[0]) && isName(parts[1]) && len(p.repository.Locate("*."+parts[1])) == 0 {
+				names = append(names, code)
+			}
+		}
+	}
+	return names
+}
+
+func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
 
 // asWritten returns what to wait for in place of a name. A plain word may be in any text. So it counts with the word
 // beside it, as in "export default" and "console.log", or if it fills a code span and the prose has no use for it.

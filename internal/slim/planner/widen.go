@@ -65,7 +65,8 @@ func (p *planner) restOfLanguage(u unit, at place, areas []evidence.Area) []evid
 		return nil
 	}
 	rest, held := p.repository.MainRest(areas)
-	isOnAllCode := phrase.CodeTitle.Opening(strings.ToLower(u.titleOf(u.node.section()))) >= 0
+	title := strings.TrimLeft(strings.ToLower(u.titleOf(u.node.section())), "0123456789. ")
+	isOnAllCode := phrase.CodeTitle.Opening(title) >= 0
 	if isOnAllCode || held >= 0.5 && (u.ordering() > maxOrdering || u.isWholeFile()) {
 		return rest
 	}
