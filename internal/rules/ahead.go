@@ -19,11 +19,12 @@ func (p *Project) findFilesAndTriggers(ctx context.Context) (err error) {
 	memo.Put(key, index, "")
 	p.isSlow = !isWarm || p.store.expected > manyEntries
 
-	inNestedRules := func() {
-		p.noteRuleHomes(ctx) // Until the next start, triggers go by this answer.
+	inSubfolders := func() {
+		homes := p.noteRuleHomes(ctx) // Until the next start, triggers go by this answer.
+		p.nestedSkills.get(func() []*Skill { return p.triggeredSkillsIn(homes) })
 		p.triggerHomes.get(p.nestedTriggerHomes)
 	}
-	p.RunAll(func() { err = p.findFiles() }, inNestedRules, func() { p.triggerSkills.get(p.triggeredSkills) })
+	p.RunAll(func() { err = p.findFiles() }, inSubfolders, func() { p.triggerSkills.get(p.triggeredSkills) })
 	return err
 }
 

@@ -42,6 +42,7 @@ type Project struct {
 	triggered      lazy[[]Triggered]
 	triggerHomes   lazy[[]string]
 	triggerSkills  lazy[[]*Skill]
+	nestedSkills   lazy[[]*Skill] // with triggers
 }
 
 // Options choose what a Project is read from. The zero value reads the disk as this user, and remembers nothing.

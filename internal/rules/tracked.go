@@ -17,15 +17,16 @@ import (
 // The hook never walks the repository. It learns from git's index which folders have instructions of their own.
 
 const (
-	ruleHomesKey = "rule homes"
-	gitTimeout   = 2 * time.Second // for the hook, if no start has left an answer
+	ruleHomesKey  = "rule homes"
+	skillHomesKey = "skill homes"
+	gitTimeout    = 2 * time.Second // for the hook, if no start has left an answer
 )
 
-// tracked lists the files in git's index that are named like instructions, a subfolder's skill or local settings.
+// tracked lists the files in git's index that are named like instructions, skills or local settings.
 func (p *Project) tracked(ctx context.Context) ([]string, error) {
 	names := p.store.index.get(func() (names result[[]string]) {
 		names.value, names.err = git.TrackedLike(ctx, p.Repo(), "*CLAUDE.md", "*CLAUDE.local.md", "*AGENTS.md",
-			"*.claude/rules", "*.claude/rules/*", "*/.claude/skills/*/"+skillFile, "*settings.local.json")
+			"*.claude/rules", "*.claude/rules/*", "*/"+skillFile, "*settings.local.json")
 		return names
 	})
 	return names.value, names.err
@@ -55,16 +56,35 @@ func (p *Project) RuleHomes(ctx context.Context) ([]string, error) {
 func (p *Project) noteRuleHomes(ctx context.Context) []string {
 	homes, err := p.RuleHomes(ctx)
 	if err == nil {
-		p.Memo().Put(ruleHomesKey, fsys.VersionOfText(""), strings.Join(homes, "\x00"))
+		p.noteFolders(ruleHomesKey, homes)
 	}
 	return homes
+}
+
+func (p *Project) noteFolders(key string, folders []string) {
+	p.Memo().Put(key, fsys.VersionOfText(""), strings.Join(folders, "\x00"))
+}
+
+// notedFolders returns what noteFolders was last given, but only in the hook.
+func (p *Project) notedFolders(key string) ([]string, bool) {
+	folders, ok := p.Memo().Get(key, fsys.VersionOfText(""))
+	return strings.FieldsFunc(folders, func(r rune) bool { return r == 0 }), ok && p.inHook
+}
+
+// lastSkillHomes returns the subfolders whose skills may have triggers. The hook goes by those that had some at the
+// last start, since many projects hold the skills of others as templates.
+func (p *Project) lastSkillHomes() []string {
+	if homes, ok := p.notedFolders(skillHomesKey); ok {
+		return homes
+	}
+	return p.lastRuleHomes()
 }
 
 // lastRuleHomes is RuleHomes, but the hook goes by the answer of the last start. The index changes with every commit,
 // and starting git would cost a prompt or a call several times what all the rest does.
 func (p *Project) lastRuleHomes() []string {
-	if homes, ok := p.Memo().Get(ruleHomesKey, fsys.VersionOfText("")); ok && p.inHook {
-		return strings.FieldsFunc(homes, func(r rune) bool { return r == 0 })
+	if homes, ok := p.notedFolders(ruleHomesKey); ok {
+		return homes
 	}
 	ctx := context.Background() // A command waits for git, since it must not pass over a rule.
 	if p.inHook {

@@ -32,7 +32,7 @@ func (p *Project) findTriggered() []Triggered {
 	skills := p.triggerSkills.get(p.triggeredSkills)
 	if !p.Settings.OnDemandOff {
 		homes := p.triggerHomes.get(p.nestedTriggerHomes)
-		skills = slices.Concat(skills, p.nestedTriggeredSkills(homes))
+		skills = slices.Concat(skills, p.nestedSkills.get(func() []*Skill { return p.triggeredSkillsIn(p.lastSkillHomes()) }))
 		for _, file := range p.withFolders(homes).Files[len(p.Start):] {
 			if !file.Triggers.Empty() && file.IsRule() {
 				all = append(all, Triggered{File: file})
@@ -45,13 +45,13 @@ func (p *Project) findTriggered() []Triggered {
 	return all
 }
 
-// nestedTriggerHomes lists the folders beneath the launch folder that have a rule or a skill with a trigger.
+// nestedTriggerHomes lists the folders beneath the launch folder that have a rule with a trigger.
 func (p *Project) nestedTriggerHomes() []string {
 	return slices.DeleteFunc(p.lastRuleHomes(), func(dir string) bool {
 		var has bool
-		roots := []skillRoot{{path: filepath.Join(dir, ".claude", "rules"), kind: plainFile}, skillRootIn(dir)}
+		root := skillRoot{path: filepath.Join(dir, ".claude", "rules"), kind: plainFile}
 		fields := func(c *cache.Codec) { cache.Bool(c, &has) }
-		p.recall("triggers:"+dir, roots, fields, func(found []*Skill) { has = p.anyHasTriggers(found) })
+		p.recall("triggers:"+dir, []skillRoot{root}, fields, func(found []*Skill) { has = p.anyHasTriggers(found) })
 		return !has
 	})
 }
@@ -60,19 +60,19 @@ func (p *Project) triggeredSkills() []*Skill {
 	return p.recallSkills("skills", p.skillRoots(SkillFolder, Command), p.readTriggeredSkills)
 }
 
-// nestedTriggeredSkills reads each folder's skills apart, since none of them replaces another folder's.
-func (p *Project) nestedTriggeredSkills(homes []string) (skills []*Skill) {
+// triggeredSkillsIn reads each folder's skills apart, since none of them replaces another folder's.
+// It notes for lastSkillHomes which folders have any.
+func (p *Project) triggeredSkillsIn(homes []string) (skills []*Skill) {
 	if p.Settings.AllOffBy != "" || !p.Settings.Uses(settings.Project) {
 		return nil
 	}
-	for _, dir := range homes {
-		skills = append(skills, p.recallSkills("skills:"+dir, []skillRoot{skillRootIn(dir)}, p.readTriggeredSkills)...)
-	}
+	p.noteFolders(skillHomesKey, slices.DeleteFunc(slices.Clone(homes), func(dir string) bool {
+		root := skillRoot{path: filepath.Join(dir, ".claude", SkillFolder.folder()), kind: SkillFolder}
+		found := p.recallSkills("skills:"+dir, []skillRoot{root}, p.readTriggeredSkills)
+		skills = append(skills, found...)
+		return len(found) == 0
+	}))
 	return skills
-}
-
-func skillRootIn(dir string) skillRoot {
-	return skillRoot{path: filepath.Join(dir, ".claude", SkillFolder.folder()), kind: SkillFolder}
 }
 
 func (p *Project) readTriggeredSkills(found []*Skill) []*Skill {

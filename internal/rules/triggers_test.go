@@ -78,15 +78,17 @@ func TestTriggersOfNestedRules(t *testing.T) {
 func TestAStartFindsTheSameTriggersColdAndWarm(t *testing.T) {
 	const commitRule = "---\npaths: '*.sql'\nbefore: Bash(git commit *)\n---\nText.\n"
 	place := loadCase(t, cases.Case{Files: map[string]string{
-		"p/.claude/rules/top.md":         commitRule,
-		"p/api/.claude/rules/nested.md":  commitRule,
-		"p/.claude/skills/save/SKILL.md": commitSkill,
+		"p/.claude/rules/top.md":             commitRule,
+		"p/api/.claude/rules/nested.md":      commitRule,
+		"p/.claude/skills/save/SKILL.md":     commitSkill,
+		"p/web/.claude/skills/ship/SKILL.md": commitSkill,
 	}}).Place
 	place.inHook = true
 	memo := &cache.Memo{}
 	for _, step := range []struct{ added, want string }{
 		{added: ".claude", want: "top.md save:steps"},
 		{added: "api", want: "top.md nested.md save:steps"},
+		{added: "web", want: "top.md nested.md save:steps ship:steps"},
 	} {
 		runGit(t, place.Launch, "add", step.added)
 		time.Sleep(30 * time.Millisecond) // Nothing is remembered of a file that has only just changed.
@@ -95,6 +97,9 @@ func TestAStartFindsTheSameTriggersColdAndWarm(t *testing.T) {
 			if got := namesOf(project.WithTriggers()); got != step.want || project.isSlow != isCold || err != nil {
 				t.Errorf("cold %v: got %q, want %q; slow %v, error %v", isCold, got, step.want, project.isSlow, err)
 			}
+		}
+		if later, _ := Load(place, Options{Memo: memo}); namesOf(later.WithTriggers()) != step.want {
+			t.Errorf("a later event has %q, want %q", namesOf(later.WithTriggers()), step.want)
 		}
 	}
 }
