@@ -15,7 +15,7 @@ import (
 	"rulekeeper/internal/phrase"
 )
 
-// Referrer is a line of another file that names a section in its old place.
+// Referrer is a line that names a section in its old place.
 type Referrer struct {
 	Path    string `json:"path"`
 	Line    int    `json:"line"`
@@ -151,7 +151,10 @@ func firstIn(line, path string, byFile [][]mention) *mention {
 	saysSection := line[0] != '#' && namesSection(line)
 	for _, mentions := range byFile {
 		namesFile := strings.Contains(line, mentions[0].file)
-		if !namesFile && (!saysSection || first != nil) || mentions[0].from.Path == path {
+		if mentions[0].from.Path == path { // Within its own file, a section goes by its title alone.
+			namesFile = saysSection
+		}
+		if !namesFile && (!saysSection || first != nil) {
 			continue
 		}
 		for i := range mentions {
