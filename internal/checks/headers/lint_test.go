@@ -107,7 +107,7 @@ func TestClosingAHeaderTakesNoTextIntoIt(t *testing.T) {
 		{top: "---\n", fields: "paths:\n  - \"src/**\"\n", body: "\n# Tools\n\n  - eslint\n"},
 		{top: "---\n", fields: "paths:\n  - \"src/**\"\n", body: "\n- `src/**` is generated\n"},
 		{top: "---\n", fields: "paths: \"src/**\"\n", body: "# API\nStyle: tabs\nMore.\n"},
-		{top: "---\n", fields: "# why\nName: x\n\npaths:\n- \"a/**\"\n\n- \"my b/**\"\nowner: data\n", body: "\nText.\n"},
+		{top: "---\n", fields: "name: x\n\npaths:\n- \"a/**\"\n\n- \"my b/**\"\nowner: data\n", body: "\nText.\n"},
 		{fields: "paths:\n- \"src/**\"\n", body: "- Always validate input\nMore.\n"},
 		{top: "\n---\n", fields: "paths: \"src/**\"\n", body: "\n# API\n\nStyle: tabs\n\n---\nMore.\n"},
 	} {
@@ -178,12 +178,17 @@ func TestRepairRestoresWhatWasMeant(t *testing.T) {
 		mark := pick("", fsys.BOM)
 		body := strings.ReplaceAll("\n"+ruleBody, "\n", ending)
 		other := pick("", "description: a: b\n", "name: \"x\" y\n", "# why\n")
-		top := pick("", "", "\n", "<!-- note -->\n") + "---\n" + other + field + pick("\n---\n", "\n---\n", "\n")
+		closing := pick("\n---\n", "\n---\n", "\n")
+		top := pick("", "", "\n", "<!-- note -->\n") + "---\n" + other + field + closing
 		text := mark + strings.ReplaceAll(top, "\n", ending) + body
 
 		before, repaired := lint(t, text)
 		if repaired == text && strings.HasPrefix(field, "globs:") && len(before) == 1 {
 			continue // another tool's broken list is not ours to rewrite
+		}
+		mayBeMarkdown := other == "# why\n" || strings.Contains(list, "my docs")
+		if repaired == text && closing == "\n" && mayBeMarkdown {
+			continue
 		}
 		after, _ := lint(t, repaired)
 		if got := frontmatter.Read(repaired).Scope().Written; !slices.Equal(got, meant) || after != nil {
@@ -222,9 +227,15 @@ func FuzzRepair(f *testing.F) {
 	})
 }
 
-func TestNoRepairIsOfferedThatWouldLeaveNoText(t *testing.T) {
-	const text = "---\npaths: \"src/**\"\nstyle: tabs\n"
-	if found, repaired := lint(t, text); len(found) != 1 || repaired != text {
-		t.Errorf("got %+v and %q", found, repaired)
+func TestNoRepairIsOfferedThatWouldTakeTextAway(t *testing.T) {
+	for _, text := range []string{
+		"---\npaths: \"src/**\"\nstyle: tabs\n",
+		"---\n# API rules\nNote: never log tokens\npaths: [\"src/**\"]\n\nUse tabs.\n",
+		"\u200b---\npaths:\n  - \"src/**\"\n- Never log tokens\n---\nUse tabs.\n",
+		"\n---\nIMPORTANT: never deploy\npaths: [\"src/**\"]\n---\n<!-- todo -->\n",
+	} {
+		if found, repaired := lint(t, text); len(found) != 1 || repaired != text {
+			t.Errorf("%q: got %+v and %q", text, found, repaired)
+		}
 	}
 }
