@@ -110,9 +110,10 @@ const (
 	WorkTitle List = "workflow,development workflow,process,tools,general,general rules"
 	// CommandTitle heads text on the commands that it shows.
 	CommandTitle List = "build*,test,tests,testing,lint*,command*,コマンド,命令,befehle"
-	Commands     List = "commands,comand*,commande*,befehle,コマンド,命令"
-	TestTitle    List = "test,tests,testing"
-	ViewTitle    List = "ui,component,components"
+	// Commands heads a list of them.
+	Commands  List = "commands,comand*,commande*,befehle,コマンド,命令"
+	TestTitle List = "test,tests,testing"
+	ViewTitle List = "ui,component,components"
 	// Pervasive topics have a module of their own, and yet concern all of the code.
 	Pervasive List = "logging,logger,logs,observability,tracing,metrics,security,error*,exception*,config*,i18n," +
 		"localization,permission*,performance,concurrency,ログ,日志,安全"
@@ -168,8 +169,7 @@ const (
 	Starting        List = "run,running,execute"
 	BeforeRunning   List = "before running,before you run"
 	WhileRunning    List = "when running,while running,when you run,automatically run"
-	// Passing follows the "never" of a ban on an option.
-	Passing List = "use,pass,add,run,bypass,skip,`"
+	// Styling shows that a name such as --ink is no option.
 	Styling List = "css,variable*,token*,color*,colour*,theme*"
 	// Running stands in a sentence on which program to call.
 	Running List = "use,using,run,running,call,invoke,prefer,package manager"

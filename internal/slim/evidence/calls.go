@@ -16,8 +16,6 @@ const (
 	programs = "git gh glab npm npx pnpm yarn bun deno make just task cargo go uv uvx pip poetry docker kubectl helm " +
 		"terraform dotnet mvn gradle meson cmake bundle rails composer mix aws gcloud az vercel wrangler supabase nx " +
 		"php rake"
-	// These subcommands run what the next word names.
-	runners       = "run exec artisan"
 	plainPrograms = "pytest ruff mypy tsc eslint vitest jest python python3 node bash sh rm rsync ssh scp psql curl sudo"
 	// Any task makes these calls, or they only look, so they announce nothing.
 	idleCalls = "cd,ls,cat,echo,grep,rg,find,head,tail,export,source,sed,awk,jq,mkdir,cp,mv,if,for,fi,done,do,then," +
@@ -35,6 +33,9 @@ const (
 	namedTools = "AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree WebFetch WebSearch " +
 		"SendMessage TaskCreate TodoWrite ScheduleWakeup CronCreate NotebookEdit"
 )
+
+// runners run the program or the task that the next word names, as the subcommand run does.
+const runners phrase.List = "bundle exec,pnpm exec,npm exec,yarn exec,php artisan"
 
 func isCommand(code string) bool {
 	program, rest, _ := strings.Cut(code, " ")
@@ -88,7 +89,8 @@ func Triggers(clues Clues) []string {
 }
 
 func triggerFor(call string) string {
-	if program, _, _ := strings.Cut(call, " "); phrase.Among(program, "rails rake") {
+	program, _, _ := strings.Cut(call, " ")
+	if phrase.Among(program, "rails rake") || strings.HasPrefix(call, "php artisan ") {
 		return "Bash(" + call + "*)" // The name of a task may go on after a colon.
 	}
 	return "Bash(" + call + " *)"
@@ -130,15 +132,14 @@ func spelledOut(words []string) [][]string {
 	return commands
 }
 
-// Options returns the triggers for the long options that fill a code span in a range, whichever program takes them.
-func Options(doc *markdown.Document, within markdown.Range) []string {
-	var triggers []string
-	for _, span := range markdown.Within(doc.CodeSpans, within) {
-		if name, ok := strings.CutPrefix(span.Code, "--"); ok && isPlainWord(name) {
-			triggers = append(triggers, "Bash(* "+span.Code+"*)")
-		}
+// Option returns the trigger for a long option, whichever program takes it. One of a single word, such as --all, is in
+// many a harmless call.
+func Option(code string) []string {
+	name, ok := strings.CutPrefix(code, "--")
+	if ok && isPlainWord(name) && (strings.Contains(name, "-") || name == "force") {
+		return []string{"Bash(* " + code + " *)"}
 	}
-	return triggers
+	return nil
 }
 
 // OwnCalls returns the triggers for the code spans in a range that call a program which the document shows elsewhere.
@@ -294,14 +295,20 @@ func callOf(words []string) string {
 	if len(words) == 0 || !startsLikeProgram(words[0]) {
 		return ""
 	}
+	if program := path.Base(words[0]); len(words) > 1 && isPlainWord(words[1]) && phrase.Among(program, programs) {
+		words = append([]string{program}, words[1:]...) // bin/rails test is rails test.
+	}
 	length := 1
-	if program := path.Base(words[0]); phrase.Among(program, programs) { // as in bin/rails
-		words = append([]string{program}, words[1:]...)
+	if phrase.Among(words[0], programs) {
 		length = 2
+	}
+	isRunner := len(words) > 2 && runners.Has(words[0]+" "+words[1])
+	if isRunner && phrase.Among(words[2], programs) {
+		return callOf(words[2:])
 	}
 	// After gh, a word with a slash is a choice of verbs or the example of an address.
 	if len(words) > 2 && length == 2 && isPlainWord(words[2]) &&
-		(words[0] == "gh" && !strings.Contains(words[2], "/") || phrase.Among(words[1], runners) && words[0] != "gh") {
+		(words[0] == "gh" && !strings.Contains(words[2], "/") || words[0] != "gh" && words[1] == "run" || isRunner) {
 		length = 3
 	}
 	if len(words) < length || length > 1 && !isPlainWord(words[1]) {

@@ -69,7 +69,8 @@ func (r *Repository) Settings(names []string) []Area {
 }
 
 // Strays reports whether a name is apt to be written outside some areas, and is rare enough to announce a topic there.
-// A banned name is, although no file holds it yet. One that stands in the order itself may be less rare.
+// A banned name is, although no file holds it yet. One of the project's own may be less rare, if the order itself
+// has it.
 func (r *Repository) Strays(name string, areas []Area, isOrdered, isBanned bool) bool {
 	const (
 		shortest  = 8
@@ -83,7 +84,7 @@ func (r *Repository) Strays(name string, areas []Area, isOrdered, isBanned bool)
 		return isBanned && len(name) >= len("axios") && len(r.holders[name]) <= hardlyAny
 	}
 	outside := len(r.outside(r.holders[name], areas))
-	isRare := outside <= few || isOrdered && outside*oneIn <= len(r.inAnyLanguage)
+	isRare := outside <= few || isOrdered && len(r.definers[name]) > 0 && outside*oneIn <= len(r.inAnyLanguage)
 	return isBanned && outside <= some || outside > 0 && isRare
 }
 

@@ -94,10 +94,24 @@ func barredCalls(doc *markdown.Document, sentence markdown.Range, words string, 
 	}
 	calls := union(evidence.Triggers(clues), evidence.OwnCalls(doc, sentence))
 	// In a style sheet, such a name is a variable.
-	if len(calls) == 0 && !phrase.Styling.InLower(words) && phrase.Passing.InLower(afterProhibitions(words)) {
-		return evidence.Options(doc, sentence)
+	if len(calls) == 0 && !phrase.Styling.InLower(words) {
+		return evidence.Option(bannedCode(doc, sentence))
 	}
 	return calls
+}
+
+// bannedCode returns the code span that closely follows a "never" in a sentence, or nothing.
+func bannedCode(doc *markdown.Document, sentence markdown.Range) string {
+	const near = len(" use a bare ")
+	from := sentence.Start
+	for _, span := range markdown.Within(doc.CodeSpans, sentence) {
+		before := strings.ToLower(doc.Text[from:span.Start])
+		if _, end := phrase.Forbidding.Find(before); end >= 0 && len(before)-end <= near {
+			return span.Code
+		}
+		from = span.End
+	}
+	return ""
 }
 
 // refusedPrograms returns the calls of the programs that a sentence rules out by name, as "Use pnpm, not npm" does.

@@ -534,10 +534,25 @@ func TestABanOnRunningSomethingComesBeforeTheRun(t *testing.T) {
 		"where to begin":      {files: apart("Always use worktrees for a feature."), want: want{stays: staysOrder}},
 		"a run of the code":   {files: apart("Never run `sendLetter` twice."), want: want{to: rule}},
 		"an option": {
-			files: apart("NEVER use `--no-verify`."), want: want{to: rule, before: "Bash(* --no-verify*)"},
+			files: apart("NEVER use `--no-verify`."), want: want{to: rule, before: "Bash(* --no-verify *)"},
 		},
 		"a variable in a style sheet": {
-			files: apart("Never use the color `--ink`."), want: want{to: rule, notBefore: "Bash(* --ink*)"},
+			files: apart("Never use `--dark-ink` as a color."), want: want{to: rule, notBefore: "Bash(* --dark-ink *)"},
+		},
+		"an option that is recommended": {
+			files: apart("Never pass `--all`; use `--dry-run`."), want: want{to: rule, notBefore: "Bash(* --dry-run *)"},
+		},
+		"a script with an option": {
+			files: apart("Never run `./bin/task --purge`."), want: want{to: rule, before: "Bash(./bin/task *)"},
+		},
+		"the example of a container": {
+			files: apart("Never run `kubectl exec web sh`."), want: want{to: rule, before: "Bash(kubectl exec *)"},
+		},
+		"a task behind its runner": {
+			files: apart("Never run `bundle exec rails db:drop`."), want: want{to: rule, before: "Bash(rails db:drop*)"},
+		},
+		"text that is not UTF-8": {
+			files: apart("F\xfcr gr\xf6\xdfere \xc4nderungen \xfcbrigens: never edit. `a.b` is `c.d`."), want: want{to: rule},
 		},
 		"a task with a colon": {
 			files: apart("Do not run `bin/rails credentials`."), want: want{to: rule, before: "Bash(rails credentials*)"},
@@ -572,8 +587,9 @@ func TestAnOrderReachesTheRestOfItsKind(t *testing.T) {
 	}
 	users := files{}
 	for i := range 150 {
-		users[fmt.Sprintf("src/web/v%d.ts", i)] = strings.Repeat("console PostService\n", max(20-i, 0))
+		users[fmt.Sprintf("src/web/v%d.ts", i)] = strings.Repeat("console PostService useEffect\n", max(20-i, 0))
 	}
+	users["src/mail/post.ts"] = "class PostService {}"
 	views := files{"src/web/a.fxml": "x", "src/web/b.fxml": "x", "src/web/c.fxml": "x"}
 	checkPlaces(t, map[string]placing{
 		"a title on all code": {
@@ -591,7 +607,7 @@ func TestAnOrderReachesTheRestOfItsKind(t *testing.T) {
 			want:  want{to: rule, before: "Edit(text:console.log)"},
 		},
 		"a name that many files hold": {
-			files: letters("Always go through `PostService`.", users),
+			files: letters("Always go through `PostService` in `useEffect`.", users),
 			want:  want{to: rule, before: "Edit(text:PostService)"},
 		},
 		"a folder in prose": {

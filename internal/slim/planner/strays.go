@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"rulekeeper/internal/markdown"
-	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules/trigger"
 	"rulekeeper/internal/slim/evidence"
 )
@@ -44,21 +43,16 @@ func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 	return []string{trigger.OnNames + strings.Join(names, ", ") + ")"}
 }
 
-// bannedMembers returns the names such as console.log and fs::write that follow a "never" in a block. Each part may be
-// any word, and yet together they show the deed.
+// bannedMembers returns the names such as console.log and fs::write that a block bans. Each part may be any word, and
+// yet together they show the deed.
 func (p *planner) bannedMembers(doc *markdown.Document, block *node) []string {
-	const near = len(" use a bare ")
+	isName := func(part string) bool { return part != "" && !strings.ContainsFunc(part, isNoLetter) }
 	var names []string
 	for _, o := range block.orders {
-		_, end := phrase.Forbidding.Find(strings.ToLower(doc.Slice(o.Range)))
-		after := markdown.Range{Start: o.Start + end, End: o.End}
-		if spans := markdown.Within(doc.CodeSpans, after); end >= 0 && len(spans) > 0 && spans[0].Start-after.Start <= near {
-			code, _, _ := strings.Cut(spans[0].Code, "(")
-			parts := strings.Split(strings.ReplaceAll(code, "::", "."), ".")
-			isName := func(part string) bool { return part != "" && !strings.ContainsFunc(part, isNoLetter) }
-			if len(parts) == 2 && isName(parts[0]) && isName(parts[1]) && len(p.repository.Locate("*."+parts[1])) == 0 {
-				names = append(names, code)
-			}
+		code, _, _ := strings.Cut(bannedCode(doc, o.Range), "(")
+		owner, member, _ := strings.Cut(strings.Replace(code, "::", ".", 1), ".")
+		if isName(owner) && isName(member) && len(p.repository.Locate("*."+member)) == 0 {
+			names = append(names, code)
 		}
 	}
 	return names
