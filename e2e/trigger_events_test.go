@@ -66,3 +66,16 @@ func TestASubagentIsNotAskedForASkillThatItStartsWith(t *testing.T) {
 		wantCount(t, s.send(start), "use the skill deeds", want)
 	}
 }
+
+func TestASubfoldersSkillIsNotTakenForAnotherOfItsName(t *testing.T) {
+	for used, want := range map[string]int{"deeds": 1, "api:deeds": 0} {
+		s := newSession(t, map[string]string{
+			".claude/skills/deeds/SKILL.md":     "---\ndescription: Other deeds\n---\nText.\n",
+			"api/.claude/skills/deeds/SKILL.md": "---\ndescription: Deeds\nmetadata:\n  " + onDeed + "\n---\n" + deedRule,
+		})
+		s.Commit()
+		s.send(fields{"hook_event_name": "SessionStart", "source": "startup"})
+		s.send(fields{"hook_event_name": "UserPromptSubmit", "prompt": "/" + used})
+		wantCount(t, s.send(toolEvent("PreToolUse", "Bash", fields{"command": deed})), deedRule, want)
+	}
+}

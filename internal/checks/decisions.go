@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"rulekeeper/internal/checks/mentions"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
 )
 
 const maxCitation = 500 // bytes
@@ -54,7 +53,7 @@ func (keys decisionKeys) meant(name string) string {
 	at := slices.IndexFunc(keys, func(key decisionKey) bool { return strings.EqualFold(key.name, name) })
 	if at < 0 {
 		at = slices.IndexFunc(keys, func(key decisionKey) bool {
-			return levenshtein.ComputeDistance(strings.ToLower(key.name), strings.ToLower(name)) <= min(2, len(name)/3)
+			return phrase.Distance(key.name, name) <= min(2, len(name)/3)
 		})
 	}
 	if at < 0 {

@@ -132,7 +132,11 @@ func reportNestedKeys(p *lint.Pass, file *rules.File) {
 func reportUnreadHeader(p *lint.Pass, file *rules.File) {
 	header := file.Header()
 	text := file.Text()[:header.End]
-	if at := max(strings.Index(text, "\nbefore:"), strings.Index(text, "\nkeywords:")); at >= 0 && header.Fields == nil {
+	at := strings.Index(text, "\nbefore:")
+	if at < 0 {
+		at = strings.Index(text, "\nkeywords:")
+	}
+	if at >= 0 && header.Fields == nil {
 		p.Report(diag.Finding{Path: file.Path, Line: file.Markdown().Line(at + 1),
 			Message: "The header is not valid YAML, so none of its triggers fires. Put each value in quotes."})
 	}

@@ -84,7 +84,7 @@ func (e *Explainer) addTriggers(found *Instruction, path string, document *rules
 		found.Why += " The hook brings it in " + triggers.Describe() + "."
 	} else {
 		found.add(diag.Finding{Message: "Its triggers have no effect: they hold only for a skill in use, " +
-			"and for a rule that does not load at start. One in a subfolder must be tracked by git."})
+			"and for a rule that does not load at start. In a subfolder, git must track the file itself."})
 	}
 	for _, fault := range checks.BrokenTriggers(path, document, isSkill) {
 		found.add(fault)

@@ -78,10 +78,12 @@ func (h *handler) isFetching(waiting rules.Triggered) bool {
 	return h.isUsed(waiting.Skill)
 }
 
-// isUsed reports whether the call or the prompt uses a skill, which may be nil.
+// isUsed reports whether the call or the prompt uses a skill, which may be nil. The bare name of a subfolder's skill
+// may mean another one, so there only the transcript tells.
 func (h *handler) isUsed(skill *rules.Skill) bool {
 	name := h.event.Skill()
-	return skill != nil && name != "" && (skill.Name == name || skill.Alias == name)
+	return skill != nil && name != "" &&
+		(skill.Alias == name || skill.Name == name && !h.project.IsSubfolder(skill.AsFile().Base))
 }
 
 func (h *handler) brief() session.Brief {

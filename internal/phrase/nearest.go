@@ -21,7 +21,7 @@ func Nearest(typed string, valid []string) string {
 	return slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
 }
 
-// Distance counts the letters in which the beginnings of two texts differ, whatever their case.
+// Distance counts the letters in which two texts differ, whatever their case, up to maxCompared.
 func Distance(a, b string) int {
 	start := func(text string) string { return strings.ToLower(text[:min(len(text), maxCompared)]) }
 	return levenshtein.ComputeDistance(start(a), start(b))

@@ -20,7 +20,7 @@ func (p *Project) findFilesAndTriggers(ctx context.Context) (err error) {
 	p.isSlow = !isWarm || p.store.expected > manyEntries
 
 	inSubfolders := func() {
-		homes := p.noteRuleHomes(ctx) // Until the next start, triggers go by this answer.
+		homes := p.noteNestedHomes(ctx) // Until the next start, triggers go by this answer.
 		p.nestedSkills.get(func() []*Skill { return p.triggeredSkillsIn(homes) })
 		p.triggerHomes.get(p.nestedTriggerHomes)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/rules/frontmatter"
 )
@@ -33,6 +34,11 @@ func (p *Project) readSkill(s *Skill) {
 	s.Document = document
 	s.readSkillHeader(p.Settings.MaxDescription())
 	override := p.Settings.SkillOverride(s.Name)
+	isNested := s.Kind == SkillFolder && p.IsSubfolder(s.base)
+	if isNested { // The host calls it so where another has its name.
+		s.Alias = fsys.Relative(p.Launch, s.base) + ":" + s.Name
+		override = cmp.Or(p.Settings.SkillOverride(s.Alias), override)
+	}
 	if s.Plugin != "" {
 		override = ""
 	}
@@ -45,8 +51,9 @@ func (p *Project) readSkill(s *Skill) {
 		s.unlist(ManualOnly)
 	case s.Plugin == "" && s.Kind == SkillFolder && len(s.Patterns) > 0:
 		s.unlist(WaitsForPath)
-	case p.IsSubfolder(s.base):
+	case isNested: // Its description is cut in the same way once it is listed.
 		s.Status = InSubfolder
+		s.Listing = ""
 	case override == "name-only":
 		s.unlist(NameOnly)
 		s.Listing = "- " + s.Name

@@ -17,9 +17,9 @@ import (
 // The hook never walks the repository. It learns from git's index which folders have instructions of their own.
 
 const (
-	ruleHomesKey  = "rule homes"
-	skillHomesKey = "skill homes"
-	gitTimeout    = 2 * time.Second // for the hook, if no start has left an answer
+	nestedHomesKey = "nested homes"
+	skillHomesKey  = "skill homes"
+	gitTimeout     = 2 * time.Second // for the hook, if no start has left an answer
 )
 
 // tracked lists the files in git's index that are named like instructions, skills or local settings.
@@ -32,8 +32,8 @@ func (p *Project) tracked(ctx context.Context) ([]string, error) {
 	return names.value, names.err
 }
 
-// RuleHomes lists the folders beneath the launch folder that have tracked rules or skills.
-func (p *Project) RuleHomes(ctx context.Context) ([]string, error) {
+// nestedHomes lists the folders beneath the launch folder that have tracked rules or skills.
+func (p *Project) nestedHomes(ctx context.Context) ([]string, error) {
 	tracked, err := p.tracked(ctx)
 	var homes []string
 	last := ""
@@ -52,11 +52,12 @@ func (p *Project) RuleHomes(ctx context.Context) ([]string, error) {
 	return homes, err
 }
 
-// noteRuleHomes is RuleHomes, and keeps the answer for lastRuleHomes. Without one, the rules known at start still work.
-func (p *Project) noteRuleHomes(ctx context.Context) []string {
-	homes, err := p.RuleHomes(ctx)
+// noteNestedHomes is nestedHomes, and keeps the answer for lastNestedHomes. Without one, the rules known at start
+// still work.
+func (p *Project) noteNestedHomes(ctx context.Context) []string {
+	homes, err := p.nestedHomes(ctx)
 	if err == nil {
-		p.noteFolders(ruleHomesKey, homes)
+		p.noteFolders(nestedHomesKey, homes)
 	}
 	return homes
 }
@@ -77,26 +78,26 @@ func (p *Project) lastSkillHomes() []string {
 	if homes, ok := p.notedFolders(skillHomesKey); ok {
 		return homes
 	}
-	return p.lastRuleHomes()
+	return p.lastNestedHomes()
 }
 
-// lastRuleHomes is RuleHomes, but the hook goes by the answer of the last start. The index changes with every commit,
-// and starting git would cost a prompt or a call several times what all the rest does.
-func (p *Project) lastRuleHomes() []string {
-	if homes, ok := p.notedFolders(ruleHomesKey); ok {
+// lastNestedHomes is nestedHomes, but the hook goes by the answer of the last start. The index changes with every
+// commit, and starting git would cost a prompt or a call several times what all the rest does.
+func (p *Project) lastNestedHomes() []string {
+	if homes, ok := p.notedFolders(nestedHomesKey); ok {
 		return homes
 	}
 	ctx := context.Background() // A command waits for git, since it must not pass over a rule.
 	if p.inHook {
 		ctx = git.Until(time.Now().Add(gitTimeout))
 	}
-	return p.noteRuleHomes(ctx)
+	return p.noteNestedHomes(ctx)
 }
 
 // NestedNames lists the tracked CLAUDE.md and AGENTS.md files that load on demand, and the nested rule folders with a
 // final slash. They are written as Show does, shallowest first.
 func (p *Project) NestedNames(ctx context.Context) ([]string, error) {
-	homes, err := p.RuleHomes(ctx)
+	homes, err := p.nestedHomes(ctx)
 	if err != nil || p.Settings.OnDemandOff {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ func (p *Project) findTriggered() []Triggered {
 	skills := p.triggerSkills.get(p.triggeredSkills)
 	if !p.Settings.OnDemandOff {
 		homes := p.triggerHomes.get(p.nestedTriggerHomes)
-		skills = slices.Concat(skills, p.nestedSkills.get(func() []*Skill { return p.triggeredSkillsIn(p.lastSkillHomes()) }))
+		skills = slices.Concat(skills, p.NestedSkills())
 		for _, file := range p.withFolders(homes).Files[len(p.Start):] {
 			if !file.Triggers.Empty() && file.IsRule() {
 				all = append(all, Triggered{File: file})
@@ -47,7 +47,7 @@ func (p *Project) findTriggered() []Triggered {
 
 // nestedTriggerHomes lists the folders beneath the launch folder that have a rule with a trigger.
 func (p *Project) nestedTriggerHomes() []string {
-	return slices.DeleteFunc(p.lastRuleHomes(), func(dir string) bool {
+	return slices.DeleteFunc(p.lastNestedHomes(), func(dir string) bool {
 		var has bool
 		root := skillRoot{path: filepath.Join(dir, ".claude", "rules"), kind: plainFile}
 		fields := func(c *cache.Codec) { cache.Bool(c, &has) }
@@ -66,13 +66,26 @@ func (p *Project) triggeredSkillsIn(homes []string) (skills []*Skill) {
 	if p.Settings.AllOffBy != "" || !p.Settings.Uses(settings.Project) {
 		return nil
 	}
-	p.noteFolders(skillHomesKey, slices.DeleteFunc(slices.Clone(homes), func(dir string) bool {
+	var withTriggers []string
+	for _, dir := range homes {
 		root := skillRoot{path: filepath.Join(dir, ".claude", SkillFolder.folder()), kind: SkillFolder}
-		found := p.recallSkills("skills:"+dir, []skillRoot{root}, p.readTriggeredSkills)
-		skills = append(skills, found...)
-		return len(found) == 0
-	}))
+		if found := p.recallSkills("skills:"+dir, []skillRoot{root}, p.readTriggeredSkills); len(found) > 0 {
+			skills = append(skills, found...)
+			withTriggers = append(withTriggers, dir)
+		}
+	}
+	p.noteFolders(skillHomesKey, withTriggers)
 	return skills
+}
+
+// NestedSkills lists the skills in subfolders that have triggers.
+func (p *Project) NestedSkills() []*Skill {
+	return slices.Clone(p.nestedSkills.get(func() []*Skill { return p.triggeredSkillsIn(p.lastSkillHomes()) }))
+}
+
+// HeedsTriggersOf reports whether a skill or a command lies where its triggers are looked for.
+func (p *Project) HeedsTriggersOf(skill *Skill) bool {
+	return fsys.Holds(skill.base, p.Launch) || skill.Kind == SkillFolder && p.IsSubfolder(skill.base)
 }
 
 func (p *Project) readTriggeredSkills(found []*Skill) []*Skill {

@@ -90,6 +90,9 @@ func (to *Destination) decideLoading(trial *rules.Project, whole bool) error {
 	case file == nil && namedLikeOne:
 		return fmt.Errorf("%s would not load in a launch from here, so the model would lose the text; "+
 			"choose a file in .claude/rules/, or name its folder with -C", to.Show(to.name))
+	case file == nil && skill != nil && !to.Triggers.Empty() && !trial.HeedsTriggersOf(skill):
+		return fmt.Errorf("before and keywords would not work in %s for a launch from here; "+
+			"choose .claude/skills/NAME/SKILL.md, or a rule", to.Show(to.name))
 	case file == nil && skill != nil && skill.Kind != rules.Agent:
 		return to.makeSkill(skill)
 	case file == nil && !to.exists && strings.EqualFold(filepath.Base(to.name), "SKILL.md"):

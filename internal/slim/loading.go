@@ -18,7 +18,10 @@ func (p *placement) checkLoading(after *rules.Project) error {
 				return err
 			}
 		}
-		if to.Skill != nil && !to.exists && after.SkillAt(to.name).Listing == "" {
+		if to.Skill == nil || to.exists {
+			continue
+		}
+		if skill := after.SkillAt(to.name); skill.Listing == "" && skill.Status != rules.InSubfolder {
 			return fmt.Errorf("Claude Code would not list the skill %s; choose another name", to.Skill.Name)
 		}
 	}

@@ -26,7 +26,7 @@ func (o *Outcome) Notes() []string {
 		if to.Skill != nil {
 			file = to.Skill.AsFile()
 		}
-		if !to.exists && !to.Triggers.Empty() && o.After.IsSubfolder(file.Base) {
+		if file != nil && !to.exists && !to.Triggers.Empty() && o.After.IsSubfolder(file.Base) {
 			note("The triggers of %s fire once you have added it to git, from the next start on.", to.Show(to.name))
 		}
 		if to.Document {

@@ -28,7 +28,7 @@ type Header struct {
 	BodyOffset int        // after the header, or after the byte order mark
 	Fields     *yaml.Node // nil when the host cannot read the header as a mapping
 
-	linesAbove int // the text between the fences
+	linesAbove int // how many lines of the file lie before Start
 }
 
 // Read ends the header at the first "---", even in the middle of a line. One that is unreadable is still stripped.
@@ -194,8 +194,13 @@ func (h Header) KeyLine(key string) int {
 
 // ItemLine returns the line of an item in the list under a key, or else that of the key.
 func (h Header) ItemLine(key, item string) int {
+	holdsItem := func(node *yaml.Node) bool {
+		return slices.ContainsFunc(trigger.Split([]string{unmask(node.Value)}, ","), func(part string) bool {
+			return jstext.Trim(part) == item
+		})
+	}
 	if list := h.Field(key); list != nil {
-		if at := slices.IndexFunc(list.Content, func(node *yaml.Node) bool { return unmask(node.Value) == item }); at >= 0 {
+		if at := slices.IndexFunc(list.Content, holdsItem); at >= 0 {
 			return h.LineOf(list.Content[at])
 		}
 	}
