@@ -133,6 +133,9 @@ const (
 	Files List = "file,files"
 	// Surface is any place where a product shows something.
 	Surface List = "surface"
+	// Everywhere stands in a heading above orders that hold for every task.
+	Everywhere List = "repo-wide,repository-wide,project-wide,absolute rules,absolute regeln,golden rules,global rules," +
+		"絶対ルール,절대 규칙"
 	// AlwaysLoaded is how a rule says that it is meant to load at every start.
 	AlwaysLoaded List = "always-loaded,always loaded,always-on,every session,every conversation,unscoped,global*"
 )
@@ -163,6 +166,7 @@ const (
 	Discarding      List = "destructive git"
 	Rebasing        List = "rebas*,merge conflict*"
 	MergingBranches List = "no merg*,merge to main,merge into main"
+	PushingBranches List = "push to main,push to master,push to `,force push*,force-push*,push directly"
 	NamingBranches  List = "branch naming,branch name,branch names,branch prefix*,ブランチ名,ブランチ命名,分支命名,브랜치 이름"
 	Querying        List = "alter table,drop table,database directly,db directly"
 	UsingGit        List = "git command*,git operation*,use git,run git,with git,via git"

@@ -142,6 +142,15 @@ func Option(code string) []string {
 	return nil
 }
 
+// Call returns the trigger for some code that reads like a program with a subcommand, even if the program is unknown.
+func Call(code string) []string {
+	program, _, _ := strings.Cut(code, " ")
+	if call := subcommandOf(code); call != "" && !strings.Contains(call, "/") && !phrase.Among(program, keywords) {
+		return []string{triggerFor(call)}
+	}
+	return nil
+}
+
 // OwnCalls returns the triggers for the code spans in a range that call a program which the document shows elsewhere.
 func OwnCalls(doc *markdown.Document, within markdown.Range) []string {
 	var triggers []string

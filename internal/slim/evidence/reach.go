@@ -123,6 +123,24 @@ func (r *Repository) InProse(text string) []Area {
 	return areas
 }
 
+// OfNew returns the folders to which a text in lower case would add a member, as "new plugins" does to plugins/, where
+// some areas have only a small part of that as an example.
+func (r *Repository) OfNew(lower string, areas []Area) []Area {
+	if !strings.Contains(lower, "new ") {
+		return nil
+	}
+	var folders []Area
+	for _, area := range areas {
+		above := Area{Folder: path.Dir(area.Folder)}
+		name, isPlural := strings.CutSuffix(strings.ToLower(path.Base(above.Folder)), "s")
+		isExample := len(r.filesIn(Area{Folder: area.Folder}))*2 <= len(r.filesIn(above))
+		if isPlural && name != "" && isExample && phrase.Index(lower, "new "+name+"*") >= 0 {
+			folders = Union(folders, above)
+		}
+	}
+	return folders
+}
+
 // Tops returns the top folders of code that a text in lower case has a word for.
 func (r *Repository) Tops(lower string) []Area {
 	var areas []Area

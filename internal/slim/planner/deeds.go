@@ -59,6 +59,9 @@ func plainCalls(words string) []string {
 	if phrase.AtCommit.InLower(words) {
 		calls = append(calls, commitCall)
 	}
+	if phrase.PushingBranches.InLower(words) {
+		calls = append(calls, pushCall)
+	}
 	if phrase.Connecting.InLower(words) {
 		calls = append(calls, remoteCalls()...)
 	}
@@ -95,18 +98,18 @@ func barredCalls(doc *markdown.Document, sentence markdown.Range, words string, 
 	calls := union(evidence.Triggers(clues), evidence.OwnCalls(doc, sentence))
 	// In a style sheet, such a name is a variable.
 	if len(calls) == 0 && !phrase.Styling.InLower(words) {
-		return evidence.Option(bannedCode(doc, sentence))
+		return evidence.Option(codeAfter(phrase.Forbidding, doc, sentence))
 	}
 	return calls
 }
 
-// bannedCode returns the code span that closely follows a "never" in a sentence, or nothing.
-func bannedCode(doc *markdown.Document, sentence markdown.Range) string {
+// codeAfter returns the code span that closely follows one of some phrases in a sentence, or nothing.
+func codeAfter(lead phrase.List, doc *markdown.Document, sentence markdown.Range) string {
 	const near = len(" use a bare ")
 	from := sentence.Start
 	for _, span := range markdown.Within(doc.CodeSpans, sentence) {
 		before := strings.ToLower(doc.Text[from:span.Start])
-		if _, end := phrase.Forbidding.Find(before); end >= 0 && len(before)-end <= near {
+		if _, end := lead.Find(before); end >= 0 && len(before)-end <= near {
 			return span.Code
 		}
 		from = span.End

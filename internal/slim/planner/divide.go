@@ -128,6 +128,9 @@ func (p *planner) mustStay(u unit) string {
 	if _, inRecord := markdown.At(u.records, u.node.Start); u.isGlobal && !inRecord && !u.holdsRecord() {
 		return staysGlobal
 	}
+	if u.node.isSection() && !u.isScoped && u.tokens <= wholeSection && phrase.Everywhere.In(u.titleOf(u.node)) {
+		return staysGlobal
+	}
 	if u.node == u.root && phrase.List("README.md,CONTRIBUTING.md").Has(path.Base(u.name)) {
 		return staysForPeople
 	}

@@ -31,10 +31,10 @@ func (p *planner) keywords(topics []string) []string {
 		isFound := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(keywords, word) })
 		tells := slices.ContainsFunc(words, func(w string) bool { return !phrase.Filler.Has(w) && !phrase.Vague.Has(w) })
 		if !isFound && len(words) > 0 && (i == 0 || tells && len(words) > 1 && len(words) <= maxWords) {
-			keywords = append(keywords, strings.TrimSuffix(strings.ToLower(topic), ":"))
+			keywords = append(keywords, strings.TrimRight(strings.ToLower(topic), ":/"))
 		}
 	}
-	return slices.DeleteFunc(keywords, phrase.Commonplace.Has)
+	return slices.DeleteFunc(keywords, isInAnyPrompt)
 }
 
 // uses returns how often a word in lower case occurs in the instructions.
@@ -108,7 +108,7 @@ func (p *planner) folderNames(g *group) []string {
 		for _, block := range member.only(hasOrders).blocks {
 			for _, area := range member.areas {
 				name := path.Base(area.Folder)
-				if slices.Contains(evidence.Words(block.section().title), name) && !area.IsTests() && !isAnyFolder(name) {
+				if slices.Contains(evidence.Words(block.section().title), name) && !area.IsTests() && !isInAnyPrompt(name) {
 					names = union(names, []string{name})
 				}
 			}
@@ -117,8 +117,8 @@ func (p *planner) folderNames(g *group) []string {
 	return names
 }
 
-// isAnyFolder reports whether a folder's name is in many a prompt that is not about it.
-func isAnyFolder(name string) bool {
+// isInAnyPrompt reports whether a word, or the name of a folder, is in many a prompt that is not about it.
+func isInAnyPrompt(name string) bool {
 	return phrase.Among(name, evidence.PlainFolders+" web config server client core") || phrase.Commonplace.Has(name)
 }
 

@@ -95,7 +95,7 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool, entries .
 		// The deed is then the plain call, which any task makes.
 		asksForWrapper := !forbids && slices.ContainsFunc(clues.Commands, evidence.IsWrapped)
 		barred := union(barredCalls(doc, sentence, words, clues), refusedPrograms(lead+doc.Slice(sentence)))
-		forbidden := forbiddenCalls(barred, words, clues)
+		forbidden := union(forbiddenCalls(barred, words, clues), evidence.Call(codeAfter("before", doc, sentence)))
 		// No file announces a run, and it does not show the command.
 		bansRun := forbids && isGeneral && len(forbidden) == 0 && len(clues.Commands) == 0 &&
 			(phrase.WhileRunning.InLower(words) || phrase.Starting.InLower(afterProhibitions(words)))

@@ -166,6 +166,9 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 	if hasOrders(block) && u.isMain && phrase.Itself.InLower(block.lower) {
 		areas = append(areas, evidence.Area{Folder: path.Dir(u.name), Name: path.Base(u.name), Flat: true})
 	}
+	if at.kind == withFiles && !u.isScoped {
+		areas = append(areas, r.OfNew(block.lower, at.areas)...)
+	}
 	if at.kind == withFiles && block.isEntry() {
 		areas = append(areas, evidence.LanguageAreas(label)...)
 	}

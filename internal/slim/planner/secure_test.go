@@ -569,6 +569,12 @@ func TestABanOnRunningSomethingComesBeforeTheRun(t *testing.T) {
 		"a word in code is no dependency": {
 			files: apart("Always tag them `deps`."), want: want{to: rule, notBefore: "Bash(npm install *)"},
 		},
+		"a call that must wait": {
+			files: apart("Always build them before `pio run -e a`."), want: want{to: rule, before: "Bash(pio run *)"},
+		},
+		"a push among other bans": {
+			files: apart("Do not call `sendLetter` twice, or push to `main`."), want: want{to: rule, before: pushCall},
+		},
 		"a program behind its runner": {
 			files: apart("Never run `bundle exec annotate`."), want: want{to: rule, before: "Bash(bundle exec annotate *)"},
 		},
@@ -596,8 +602,16 @@ func TestAnOrderReachesTheRestOfItsKind(t *testing.T) {
 			files: code("Coding standards"),
 			want:  want{to: ".claude/rules/coding-standards.md", loads: "widget/new.ts src/web/a.ts", skips: "tools/a.py"},
 		},
-		"a title on some code": {files: code("Sums"), want: want{to: ".claude/rules/sums.md", skips: "widget/new.ts"}},
-		"a kind of file":       {files: letters("Always translate FXML.", views), want: want{to: rule, loads: "ui/d.fxml"}},
+		"a title on some code":  {files: code("Sums"), want: want{to: ".claude/rules/sums.md", skips: "widget/new.ts"}},
+		"a title on everything": {files: code("Golden rules"), want: want{stays: staysGlobal}},
+		"the folder above an example": {
+			files: files{
+				"CLAUDE.md":      top + "## Samples (`mods/demo/`)\n\nBase a new mod on it. KEY\n" + story(30),
+				"mods/demo/a.ts": "x", "mods/clock/a.ts": "x",
+			},
+			want: want{to: ".claude/rules/samples.md", loads: "mods/next/a.ts"},
+		},
+		"a kind of file": {files: letters("Always translate FXML.", views), want: want{to: rule, loads: "ui/d.fxml"}},
 		"a file at the top": {
 			files: letters("Do not alter `/NOTICE` or `ship-*.yaml`.", files{"NOTICE": "x", "ship-a.yaml": "x"}),
 			want:  want{to: rule, loads: "NOTICE ship-b.yaml", skips: "package.json"},

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules/trigger"
 	"rulekeeper/internal/slim/evidence"
 )
@@ -49,7 +50,7 @@ func (p *planner) bannedMembers(doc *markdown.Document, block *node) []string {
 	isName := func(part string) bool { return part != "" && !strings.ContainsFunc(part, isNoLetter) }
 	var names []string
 	for _, o := range block.orders {
-		code, _, _ := strings.Cut(bannedCode(doc, o.Range), "(")
+		code, _, _ := strings.Cut(codeAfter(phrase.Forbidding, doc, o.Range), "(")
 		owner, member, _ := strings.Cut(strings.Replace(code, "::", ".", 1), ".")
 		if isName(owner) && isName(member) && len(p.repository.Locate("*."+member)) == 0 {
 			names = append(names, code)
