@@ -124,7 +124,7 @@ func (r Runner) newListedPass(ctx context.Context, options Options) *Pass {
 func (p *Pass) runSelected(options Options) {
 	p.baseline() // A damaged baseline is an error even where nothing is found.
 	if options.Paths == nil {
-		p.selectAll(append(p.Skills(), p.NestedSkills()...))
+		p.selectAll(append(p.Skills(), p.NestedSkills(p.Listed())...))
 	} else {
 		p.selectPaths(p.expandFolders(options.Paths))
 	}

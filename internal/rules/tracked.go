@@ -35,9 +35,14 @@ func (p *Project) tracked(ctx context.Context) ([]string, error) {
 // nestedHomes lists the folders beneath the launch folder that have tracked rules or skills.
 func (p *Project) nestedHomes(ctx context.Context) ([]string, error) {
 	tracked, err := p.tracked(ctx)
+	return p.homesAmong(tracked), err
+}
+
+// homesAmong is nestedHomes for some sorted files, relative to Root.
+func (p *Project) homesAmong(names []string) []string {
 	var homes []string
 	last := ""
-	for _, name := range tracked {
+	for _, name := range names {
 		dir, _, found := strings.Cut(name, "/.claude/rules")
 		if !found {
 			dir, _, found = strings.Cut(name, "/.claude/skills/")
@@ -49,7 +54,7 @@ func (p *Project) nestedHomes(ctx context.Context) ([]string, error) {
 			}
 		}
 	}
-	return homes, err
+	return homes
 }
 
 // noteNestedHomes is nestedHomes, and keeps the answer for lastNestedHomes. Without one, the rules known at start

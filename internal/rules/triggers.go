@@ -32,7 +32,8 @@ func (p *Project) findTriggered() []Triggered {
 	skills := p.triggerSkills.get(p.triggeredSkills)
 	if !p.Settings.OnDemandOff {
 		homes := p.triggerHomes.get(p.nestedTriggerHomes)
-		skills = slices.Concat(skills, p.NestedSkills())
+		nested := p.nestedSkills.get(func() []*Skill { return p.triggeredSkillsIn(p.lastSkillHomes()) })
+		skills = slices.Concat(skills, nested)
 		for _, file := range p.withFolders(homes).Files[len(p.Start):] {
 			if !file.Triggers.Empty() && file.IsRule() {
 				all = append(all, Triggered{File: file})
@@ -78,9 +79,9 @@ func (p *Project) triggeredSkillsIn(homes []string) (skills []*Skill) {
 	return skills
 }
 
-// NestedSkills lists the skills in subfolders that have triggers.
-func (p *Project) NestedSkills() []*Skill {
-	return slices.Clone(p.nestedSkills.get(func() []*Skill { return p.triggeredSkillsIn(p.lastSkillHomes()) }))
+// NestedSkills lists the skills in subfolders that have triggers, given the repository's sorted files.
+func (p *Project) NestedSkills(names []string) []*Skill {
+	return p.triggeredSkillsIn(p.homesAmong(names))
 }
 
 // HeedsTriggersOf reports whether a skill or a command lies where its triggers are looked for.
