@@ -26,7 +26,7 @@ func (e *Explainer) folderLoads(dir, real string) ([]Load, error) {
 	list := rules.NewFileList(top, names)
 	candidates := slices.Clone(e.Scoped)
 	for folder := range list.Folders() {
-		if path := filepath.Join(top, folder); path != e.Launch && fsys.Holds(e.Launch, path) {
+		if path := filepath.Join(top, folder); e.IsSubfolder(path) {
 			candidates = append(candidates, e.NestedIn(path).Files...)
 		}
 	}

@@ -32,13 +32,8 @@ func (p *Project) tracked(ctx context.Context) ([]string, error) {
 	return names.value, names.err
 }
 
-// nestedHomes lists the folders beneath the launch folder that have tracked rules or skills.
-func (p *Project) nestedHomes(ctx context.Context) ([]string, error) {
-	tracked, err := p.tracked(ctx)
-	return p.homesAmong(tracked), err
-}
-
-// homesAmong is nestedHomes for some sorted files, relative to Root.
+// homesAmong lists the folders beneath the launch folder that have rules or skills among some sorted files, which are
+// relative to Root.
 func (p *Project) homesAmong(names []string) []string {
 	var homes []string
 	last := ""
@@ -57,10 +52,11 @@ func (p *Project) homesAmong(names []string) []string {
 	return homes
 }
 
-// noteNestedHomes is nestedHomes, and keeps the answer for lastNestedHomes. Without one, the rules known at start
-// still work.
+// noteNestedHomes returns the homesAmong the tracked files, and keeps them for lastNestedHomes. Without git's answer,
+// the rules known at start still work.
 func (p *Project) noteNestedHomes(ctx context.Context) []string {
-	homes, err := p.nestedHomes(ctx)
+	tracked, err := p.tracked(ctx)
+	homes := p.homesAmong(tracked)
 	if err == nil {
 		p.noteFolders(nestedHomesKey, homes)
 	}
@@ -86,7 +82,7 @@ func (p *Project) lastSkillHomes() []string {
 	return p.lastNestedHomes()
 }
 
-// lastNestedHomes is nestedHomes, but the hook goes by the answer of the last start. The index changes with every
+// lastNestedHomes is noteNestedHomes, but the hook goes by the answer of the last start. The index changes with every
 // commit, and starting git would cost a prompt or a call several times what all the rest does.
 func (p *Project) lastNestedHomes() []string {
 	if homes, ok := p.notedFolders(nestedHomesKey); ok {
@@ -102,11 +98,10 @@ func (p *Project) lastNestedHomes() []string {
 // NestedNames lists the tracked CLAUDE.md and AGENTS.md files that load on demand, and the nested rule folders with a
 // final slash. They are written as Show does, shallowest first.
 func (p *Project) NestedNames(ctx context.Context) ([]string, error) {
-	homes, err := p.nestedHomes(ctx)
+	tracked, err := p.tracked(ctx)
 	if err != nil || p.Settings.OnDemandOff {
 		return nil, err
 	}
-	tracked, err := p.tracked(ctx)
 	var names []string
 	for _, name := range tracked {
 		if base := path.Base(name); base != "CLAUDE.md" && base != "AGENTS.md" || strings.Contains(name, ".claude/rules/") {
@@ -116,7 +111,7 @@ func (p *Project) NestedNames(ctx context.Context) ([]string, error) {
 			names = append(names, p.Show(file))
 		}
 	}
-	for _, dir := range homes {
+	for _, dir := range p.homesAmong(tracked) {
 		folder, _ := fsys.Within(p.Root, filepath.Join(dir, ".claude", "rules"))
 		if slices.ContainsFunc(tracked, func(name string) bool {
 			isRule := strings.HasPrefix(name, folder) && strings.HasSuffix(name, ".md")
@@ -127,7 +122,7 @@ func (p *Project) NestedNames(ctx context.Context) ([]string, error) {
 	}
 	depth := func(name string) int { return strings.Count(strings.TrimSuffix(name, ".claude/rules/"), "/") }
 	order.Sort(names, func(a, b string) int { return cmp.Or(depth(a)-depth(b), cmp.Compare(a, b)) })
-	return names, err
+	return names, nil
 }
 
 // loadsNested reports whether a CLAUDE.md or an AGENTS.md loads with its folder. Only the second needs a parse.

@@ -324,7 +324,7 @@ func callOf(words []string) string {
 		return ""
 	}
 	call := strings.Join(words[:length], " ")
-	if slices.Contains(strings.Split(idleCalls, ","), call) {
+	if phrase.List(idleCalls).Has(call) {
 		return ""
 	}
 	return call

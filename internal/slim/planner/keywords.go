@@ -56,7 +56,7 @@ func (p *planner) properNames(g *group) []string {
 		for _, block := range member.only(hasOrders).blocks {
 			for _, o := range block.orders {
 				if o.forbids && isNarrow && !member.isTitle(o) {
-					names = union(names, p.rare(member.capitalized(withoutOpenings(withoutCode(member.doc, o.Range)))))
+					names = union(names, p.rare(member.capitalized(withoutOpenings(o.prose))))
 				}
 			}
 			if head := member.headOf(block); head != strings.ToUpper(head) {

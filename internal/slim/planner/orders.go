@@ -15,7 +15,8 @@ import (
 // order is a sentence that says what must or must never be done.
 type order struct {
 	markdown.Range
-	isConduct     bool // it is about the conversation, or about every task
+	prose         string // its text, with a backtick in the place of each code span
+	isConduct     bool   // it is about the conversation, or about every task
 	isForNewFiles bool
 	isGeneral     bool // it names nothing in the code
 	forbids       bool
@@ -77,7 +78,8 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool, entries .
 			lead = "never "
 		}
 		previous = sentence.Start
-		words := lead + strings.ToLower(withoutCode(doc, sentence))
+		prose := withoutCode(doc, sentence)
+		words := lead + strings.ToLower(prose)
 		if start, end := phrase.Recalling.Find(words); start >= 0 {
 			words = words[:start] + words[end:]
 		}
@@ -101,6 +103,7 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool, entries .
 			(phrase.WhileRunning.InLower(words) || phrase.Starting.InLower(afterProhibitions(words)))
 		orders = append(orders, order{
 			Range:         sentence,
+			prose:         prose,
 			isConduct:     isConduct || isOutside || asksForWrapper || bansRun || phrase.Unasked.InLower(words),
 			isForNewFiles: opensWith(words, phrase.ToCome) || phrase.AnyNew.InLower(words),
 			isGeneral:     isGeneral,

@@ -28,7 +28,7 @@ func (p *planner) secure(u unit, at place) place {
 		for _, o := range block.orders {
 			at.before = union(at.before, slices.Concat(o.forbidden, o.occasions, evidence.Through(p.recipes, o.barred)))
 			at.areas = p.areasOfOrder(u, o, at)
-			if phrase.Depending.In(withoutCode(u.doc, o.Range)) {
+			if phrase.Depending.In(o.prose) {
 				manifests, calls := p.repository.Dependencies()
 				at = at.with(place{areas: manifests, before: calls})
 			}
@@ -77,10 +77,12 @@ func (u unit) ownCalls() []string {
 func (f *file) bannedOwnCalls(block *node) []string {
 	var calls []string
 	for _, o := range block.orders {
+		if !o.forbids {
+			continue
+		}
 		for _, span := range markdown.Within(f.doc.CodeSpans, o.Range) {
 			words := strings.Fields(span.Code)
-			if o.forbids && len(words) > 1 && f.subcommands[words[0]+" "+words[1]] &&
-				evidence.IsOwnProgram(words[0], f.subcommands) {
+			if len(words) > 1 && f.subcommands[words[0]+" "+words[1]] && evidence.IsOwnProgram(words[0], f.subcommands) {
 				calls = append(calls, "Bash("+words[0]+" "+words[1]+" *)")
 			}
 		}
@@ -109,7 +111,7 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 	if slices.ContainsFunc(o.paths, func(written string) bool { return strings.HasPrefix(written, ".claude/") }) {
 		more = append(more, evidence.Area{Folder: ".claude"})
 	}
-	words := strings.ToLower(withoutCode(u.doc, o.Range))
+	words := strings.ToLower(o.prose)
 	if languages := evidence.LanguageAreas(words); len(languages) > 0 && phrase.Files.InLower(words) {
 		more = append(more, languages...)
 	} else if len(o.paths) == 0 && phrase.AllCode.InLower(words) || o.forbids && phrase.Elsewhere.InLower(words) {
@@ -117,7 +119,7 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 	}
 	if at.kind == withFiles {
 		more = slices.Concat(more, r.Kinds(words), u.hostFolders(words), r.Templates(o.paths))
-		more = slices.Concat(more, r.TopsNamed(o.names, at.areas), r.InProse(withoutCode(u.doc, o.Range)))
+		more = slices.Concat(more, r.TopsNamed(o.names, at.areas), r.InProse(o.prose))
 	}
 	if at.kind == withFiles && !u.isRule {
 		more = append(more, r.Parts(u.doc.Slice(o.Range))...)

@@ -95,7 +95,7 @@ func (p *planner) namesInCode(doc *markdown.Document, block *node) []string {
 func (f *file) brandsInBans(block *node) []string {
 	var brands []string
 	for _, o := range block.orders {
-		parts := strings.Split(withoutCode(f.doc, o.Range), `"`)
+		parts := strings.Split(o.prose, `"`)
 		for i := 1; o.forbids && i < len(parts)-1; i += 2 {
 			if !strings.Contains(parts[i], " ") { // In a title any word has a capital.
 				brands = append(brands, f.capitalized(parts[i])...)

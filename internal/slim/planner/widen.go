@@ -64,10 +64,12 @@ func (p *planner) restOfLanguage(u unit, at place, areas []evidence.Area) []evid
 	if at.isSubject || u.node.isEntry() || u.share(hasOrders) == 0 {
 		return nil
 	}
-	rest, held := p.repository.MainRest(areas)
 	title := strings.TrimLeft(strings.ToLower(u.titleOf(u.node.section())), "0123456789. ")
 	isOnAllCode := phrase.CodeTitle.Opening(title) >= 0
-	if isOnAllCode || held >= 0.5 && (u.ordering() > maxOrdering || u.isWholeFile()) {
+	if !isOnAllCode && u.ordering() <= maxOrdering && !u.isWholeFile() {
+		return nil
+	}
+	if rest, held := p.repository.MainRest(areas); isOnAllCode || held >= 0.5 {
 		return rest
 	}
 	return nil
