@@ -371,6 +371,10 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: letters("Never run `go test ./...` here.", files{"Makefile": "unit:\n\tgo test ./...\nall: unit\n"}),
 			want:  want{to: rule, before: "Bash(make all *)"},
 		},
+		"the make target that runs a banned task": {
+			files: letters("Never run `rails db:drop` here.", files{"Makefile": "reset:\n\trails db:drop\n"}),
+			want:  want{to: rule, before: "Bash(make reset *)"},
+		},
 		"a file that is called after its folder": {
 			files: files{
 				"CLAUDE.md":             top + "## Sums (`src/money/`)\n\nNever round twice. KEY\n" + story(8),
