@@ -10,75 +10,46 @@ import (
 	"rulekeeper/internal/phrase"
 )
 
-// Commands are spelled the same in every human language, so these lists are no bias to English.
 const (
-	// These programs take a subcommand, which says what a call does.
-	programs = "git gh glab npm npx pnpm yarn bun deno make just task cargo go uv uvx pip poetry docker kubectl helm " +
-		"terraform dotnet mvn gradle meson cmake bundle rails composer mix aws gcloud az vercel wrangler supabase nx " +
-		"php rake"
-	plainPrograms = "pytest ruff mypy tsc eslint vitest jest python python3 node bash sh rm rsync ssh scp psql curl sudo"
-	// Any task makes these calls, or they only look, so they announce nothing.
-	idleCalls = "cd,ls,cat,echo,grep,rg,find,head,tail,export,source,sed,awk,jq,mkdir,cp,mv,if,for,fi,done,do,then," +
-		"case,esac,else,elif,while,until,break,continue,exit,set,test,wc,python,python3,node,bash,sh,curl,sudo," +
-		"sleep,pwd,touch,printf,tee,sort,xargs,which,read,local,true," +
-		"git status,git diff,git log,git show,git rev-parse,git grep,git ls-files"
-	// These open a line of code as a program opens a command.
-	keywords = "import from use const let var def fn func pub async await return new type class static is " +
-		"public private protected internal abstract override virtual readonly final export interface enum struct"
 	// These act on another machine, or name a script that does.
-	remoteWords = "rsync,ssh,scp,kubectl,helm,terraform,aws,gcloud,az,vercel,wrangler,supabase,psql,eas,fly,flyctl," +
-		"firebase,heroku,railway,netlify,deploy*,publish,prod,secret*"
-	everydayWords = "build,test*,lint*,install,dev,check,format,fmt,typecheck,pytest,ruff,mypy,tsc,compile,setup,vet"
+	remoteWords phrase.List = "rsync,ssh,scp,kubectl,helm,terraform,aws,gcloud,az,vercel,wrangler,supabase,psql,mysql," +
+		"eas,fly,flyctl,firebase,heroku,railway,netlify,deploy*,publish,prod,secret*"
+	everydayWords phrase.List = "build,test*,lint*,install,dev,check,format,fmt,typecheck,pytest,ruff,mypy,tsc,compile," +
+		"setup,vet"
 	// These tools of the host have names that no other word has.
 	namedTools = "AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree WebFetch WebSearch " +
 		"SendMessage TaskCreate TodoWrite ScheduleWakeup CronCreate NotebookEdit"
 )
 
-// runners run the program or the task that the next word names, as the subcommand run does.
-const runners phrase.List = "bundle exec,pnpm exec,npm exec,yarn exec,php artisan"
-
-func isCommand(code string) bool {
-	program, rest, _ := strings.Cut(code, " ")
-	isScript := strings.HasPrefix(program, "./") && (rest != "" || strings.HasSuffix(program, ".sh")) ||
-		rest != "" && path.Base(path.Dir(program)) == "bin" && isPlainWord(program)
-	return isScript || IsWrapped(code) || rest != "" && isKnownProgram(program)
+// Command is a line of shell.
+type Command struct {
+	Line  string
+	calls []string // the words of each of its commands that say what it does
 }
 
-func isKnownProgram(word string) bool { return phrase.Among(word, programs+" "+plainPrograms) }
-
-// IsWrapped reports whether a command has an unknown program run one that every task calls, as "quiet git log" does.
-func IsWrapped(command string) bool {
-	words := strings.SplitN(command, " ", 3)
-	return len(words) == 3 && phrase.Among(words[1], "git gh npm pnpm yarn cargo") && isPlainWord(words[0]) &&
-		!isKnownProgram(words[0])
-}
-
-func startsLikeProgram(line string) bool {
-	program, _, _ := strings.Cut(strings.TrimPrefix(line, "./"), " ")
-	return isPlainWord(program) && !strings.Contains(program, ":") // That would be a key, a label or an address.
-}
-
-func isPlainWord(word string) bool {
-	return word != "" && word[0]-'a' < 26 && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-_:./") == ""
+func (t *Text) command(line string) Command {
+	command := Command{Line: line}
+	for part := range strings.SplitSeq(line, "&&") {
+		for _, words := range spelledOut(strings.Fields(part)) {
+			if call := t.callOf(words); call != "" {
+				command.calls = append(command.calls, call)
+			}
+		}
+	}
+	return command
 }
 
 // IsEveryday reports whether a command builds, tests or checks the project.
-func IsEveryday(command string) bool {
-	words := strings.Fields(command)
-	return phrase.List(everydayWords).In(strings.Join(words[:min(len(words), 3)], " "))
+func (c Command) IsEveryday() bool {
+	words := strings.Fields(c.Line)
+	return everydayWords.In(strings.Join(words[:min(len(words), 3)], " "))
 }
 
 // Triggers returns the calls that clues show, in the host's permission syntax, with an entry for every occurrence.
 func Triggers(clues Clues) []string {
 	var triggers []string
-	for _, line := range clues.Commands {
-		for command := range strings.SplitSeq(line, "&&") {
-			for _, words := range spelledOut(strings.Fields(command)) {
-				if call := callOf(words); call != "" {
-					triggers = append(triggers, triggerFor(call))
-				}
-			}
-		}
+	for _, command := range clues.Commands {
+		triggers = append(triggers, Bash(command.calls...)...)
 	}
 	for _, name := range clues.Names {
 		if tool := toolOf(name); tool != "" {
@@ -88,12 +59,36 @@ func Triggers(clues Clues) []string {
 	return triggers
 }
 
-func triggerFor(call string) string {
-	program, _, _ := strings.Cut(call, " ")
-	if phrase.Among(program, "rails rake") || strings.HasPrefix(call, "php artisan ") {
-		return "Bash(" + call + "*)" // The name of a task may go on after a colon.
+// RareTriggers returns those of the commands that few tasks run.
+func RareTriggers(clues Clues) []string {
+	return Triggers(Clues{Commands: slices.DeleteFunc(slices.Clone(clues.Commands), Command.IsEveryday)})
+}
+
+// TriggersByProgram is Triggers, but has one trigger for all the calls of an own program. A text that is about such a
+// program shows each of its subcommands once or twice.
+func TriggersByProgram(clues Clues) []string {
+	triggers := Triggers(clues)
+	for i, trigger := range triggers {
+		program, _, _ := strings.Cut(strings.TrimPrefix(trigger, "Bash("), " ")
+		if strings.HasPrefix(trigger, "Bash(") && mayBeOwnProgram(program) {
+			triggers[i] = Bash(program)[0]
+		}
 	}
-	return "Bash(" + call + " *)"
+	return triggers
+}
+
+// Bash returns the triggers for the commands that begin with some words.
+func Bash(calls ...string) []string {
+	var triggers []string
+	for _, call := range calls {
+		rest := " *"
+		program, _, _ := strings.Cut(call, " ")
+		if phrase.Among(program, "rails rake") || strings.HasPrefix(call, "php artisan ") {
+			rest = "*" // The name of a task may go on after a colon.
+		}
+		triggers = append(triggers, "Bash("+call+rest+")")
+	}
+	return triggers
 }
 
 // Programs returns the triggers for the programs that a text in lower case opens with, such as "run npm or `yarn`".
@@ -112,7 +107,7 @@ func Programs(lower string) []string {
 			break
 		}
 		if phrase.Among(word, replaceable) {
-			triggers = append(triggers, "Bash("+word+" *)")
+			triggers = append(triggers, Bash(word)...)
 		}
 	}
 	return triggers
@@ -137,68 +132,30 @@ func spelledOut(words []string) [][]string {
 func Option(code string) []string {
 	name, ok := strings.CutPrefix(code, "--")
 	if ok && isPlainWord(name) && (strings.Contains(name, "-") || name == "force") {
-		return []string{"Bash(* " + code + " *)"}
+		return Bash("* " + code)
 	}
 	return nil
 }
 
 // Call returns the trigger for some code that reads like a program with a subcommand, even if the program is unknown.
 func Call(code string) []string {
-	program, _, _ := strings.Cut(code, " ")
-	if call := subcommandOf(code); call != "" && !strings.Contains(call, "/") && !phrase.Among(program, keywords) {
-		return []string{triggerFor(call)}
+	if call := subcommandOf(code); call != "" {
+		return Bash(call)
 	}
 	return nil
 }
 
-// OwnCalls returns the triggers for the code spans in a range that call a program which the document shows elsewhere.
-func OwnCalls(doc *markdown.Document, within markdown.Range) []string {
+// CallsInTitle returns the triggers for the commands that a title has as plain words, and the text as code.
+func (t *Text) CallsInTitle(title string) []string {
 	var triggers []string
-	for _, span := range markdown.Within(doc.CodeSpans, within) {
-		call := subcommandOf(span.Code)
-		if call == "" || isCommand(span.Code) {
-			continue
-		}
-		program, _, _ := strings.Cut(call, " ")
-		if slices.ContainsFunc(doc.Fences, func(fence markdown.Fence) bool {
-			return phrase.Among(fence.Info, "sh bash") && strings.Contains("\n"+doc.Slice(fence.Content), "\n"+program+" ")
-		}) {
-			triggers = append(triggers, "Bash("+call+" *)")
+	// In Korean a particle joins the last word.
+	words := strings.FieldsFunc(title, func(r rune) bool { return r <= ' ' || r > '~' })
+	for i := 1; i < len(words); i++ {
+		if call := words[i-1] + " " + strings.TrimRight(words[i], ":,.)"); t.shown[call] {
+			triggers = append(triggers, Bash(call)...)
 		}
 	}
 	return triggers
-}
-
-// Subcommands returns each program with its first word that a document's code spans call, such as "shop wipe".
-func Subcommands(doc *markdown.Document) map[string]bool {
-	calls := map[string]bool{}
-	for _, span := range doc.CodeSpans {
-		if call := subcommandOf(span.Code); call != "" && !strings.Contains(call, "/") {
-			calls[call] = true
-		}
-	}
-	return calls
-}
-
-// IsOwnProgram reports whether a word is no common program, and has several of the subcommands that a text shows.
-func IsOwnProgram(word string, subcommands map[string]bool) bool {
-	const several = 3
-	count := 0
-	for call := range subcommands {
-		if strings.HasPrefix(call, word+" ") {
-			count++
-		}
-	}
-	return count >= several && !isCommand(word+" x") && !phrase.Among(word, keywords)
-}
-
-// subcommandOf returns the program and the first word of some code that looks like a call, or else nothing.
-func subcommandOf(code string) string {
-	words := strings.Fields(code)
-	if len(words) < 2 || !isPlainWord(words[1]) || callOf(words) == "" {
-		return ""
-	}
-	return words[0] + " " + words[1]
 }
 
 // Scripts returns the triggers for the shell scripts among some clues, which are run without being read.
@@ -207,7 +164,7 @@ func Scripts(clues Clues) []string {
 	for _, written := range clues.Paths {
 		name := path.Base(written)
 		if phrase.Among(path.Ext(name), ".sh .bat .ps1") && name[0] != '.' && !strings.ContainsAny(name, "*{}<>$") {
-			triggers = append(triggers, "Bash("+name+" *)")
+			triggers = append(triggers, Bash(name)...)
 		}
 	}
 	return triggers
@@ -227,25 +184,25 @@ func ScriptFolders(clues Clues) []string {
 
 // Prepared returns the triggers for the commands in a range that it shows behind settings of the environment, or in
 // quotes behind a script. Whoever runs one of them plainly has missed that.
-func Prepared(doc *markdown.Document, within markdown.Range) []string {
+func (t *Text) Prepared(within markdown.Range) []string {
 	var triggers []string
-	for _, span := range markdown.Within(doc.CodeSpans, within) {
-		if call := preparedCall(strings.Fields(span.Code)); call != "" {
-			triggers = append(triggers, "Bash("+call+" *)")
+	for _, span := range markdown.Within(t.CodeSpans, within) {
+		if call := t.preparedCall(strings.Fields(span.Code)); call != "" {
+			triggers = append(triggers, Bash(call)...)
 		}
 	}
 	return triggers
 }
 
-func preparedCall(words []string) string {
+func (t *Text) preparedCall(words []string) string {
 	switch {
 	case len(words) > 2 && strings.HasSuffix(words[0], ".sh") && strings.ContainsAny(words[1][:1], `'"`):
-		if program := words[1][1:]; callOf([]string{program, "x"}) != "" {
+		if program := words[1][1:]; t.callOf([]string{program, "x"}) != "" {
 			return program
 		}
 	case len(words) > 1 && (words[0] == "env" || strings.Contains(words[0], "=")):
 		for i := range words {
-			if call := callOf(words[i:]); call != "" && isCommand(call+" x") {
+			if call := t.callOf(words[i:]); call != "" && isCommand(call+" x") {
 				return call
 			}
 		}
@@ -292,42 +249,8 @@ func (r *Repository) AtHome(clues Clues) []string {
 // Remote returns the triggers for the commands among some clues that act on another machine, as a deployment's do.
 func Remote(clues Clues) []string {
 	return slices.DeleteFunc(Triggers(clues), func(call string) bool {
-		return !phrase.List(remoteWords).In(call)
+		return !remoteWords.In(call)
 	})
-}
-
-// callOf returns the words of a command that say what it does, or nothing if it announces no deed.
-func callOf(words []string) string {
-	if len(words) > 3 && words[0] == "git" && words[1] == "-C" {
-		words = append([]string{"git"}, words[3:]...)
-	}
-	if len(words) == 0 || !startsLikeProgram(words[0]) {
-		return ""
-	}
-	if program := path.Base(words[0]); len(words) > 1 && isPlainWord(words[1]) && phrase.Among(program, programs) {
-		words = append([]string{program}, words[1:]...) // bin/rails test is rails test.
-	}
-	length := 1
-	if phrase.Among(words[0], programs) {
-		length = 2
-	}
-	isRunner := len(words) > 2 && runners.Has(words[0]+" "+words[1])
-	if isRunner && phrase.Among(words[2], programs) {
-		return callOf(words[2:])
-	}
-	// After gh, a word with a slash is a choice of verbs or the example of an address.
-	if len(words) > 2 && length == 2 && isPlainWord(words[2]) &&
-		(words[0] == "gh" && !strings.Contains(words[2], "/") || words[0] != "gh" && words[1] == "run" || isRunner) {
-		length = 3
-	}
-	if len(words) < length || length > 1 && !isPlainWord(words[1]) {
-		return ""
-	}
-	call := strings.Join(words[:length], " ")
-	if phrase.List(idleCalls).Has(call) {
-		return ""
-	}
-	return call
 }
 
 // toolOf returns the trigger for the host's tool that a name belongs to, if any.

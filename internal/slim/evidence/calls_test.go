@@ -2,13 +2,21 @@ package evidence
 
 import (
 	"slices"
+	"strings"
 	"testing"
+
+	"rulekeeper/internal/markdown"
 )
+
+func triggersOf(lines ...string) []string {
+	fenced := "```sh\n" + strings.Join(lines, "\n") + "\n```\n"
+	return Triggers(NewText(markdown.NewLazy(fenced, 0).Document()).Read(markdown.Range{End: len(fenced)}))
+}
 
 func TestOnlyProgramsBecomeTriggers(t *testing.T) {
 	lines := []string{"command: codex exec", "https://example.com/a b", "git status", "npm run db:reset", "./ship.sh now"}
 	want := []string{"Bash(npm run db:reset *)", "Bash(./ship.sh *)"}
-	if got := Triggers(Clues{Commands: lines}); !slices.Equal(got, want) {
+	if got := triggersOf(lines...); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -22,8 +30,16 @@ func TestAChoiceOfSubcommandsGivesTriggersThatFire(t *testing.T) {
 		"make check/fast":               {"Bash(make check/fast *)"},
 		"until ready; do sleep 1; done": nil,
 	} {
-		if got := Triggers(Clues{Commands: []string{line}}); !slices.Equal(got, want) {
+		if got := triggersOf(line); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
+	}
+}
+
+func TestAProgramTakesSubcommandsIfTheTextShowsSeveral(t *testing.T) {
+	got := triggersOf("zq send --all", "zq sort", "fmtr src", "fmtr src", "lintr a.py", "lintr b.py")
+	want := Bash("zq send", "zq sort", "fmtr", "fmtr", "lintr", "lintr")
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

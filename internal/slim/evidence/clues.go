@@ -12,10 +12,10 @@ import (
 
 // Clues are what a text shows, in whatever language it is written. Each list has an entry for every occurrence.
 type Clues struct {
-	Names     []string // identifiers
-	Paths     []string // words that may be paths or globs
-	Languages []string // of its code samples
-	Commands  []string // lines of shell, and code spans of several words
+	Names     []string  // identifiers
+	Paths     []string  // words that may be paths or globs
+	Languages []string  // of its code samples
+	Commands  []Command // lines of shell, and code spans that call a program
 }
 
 // Add appends other clues.
@@ -26,26 +26,30 @@ func (c *Clues) Add(other Clues) {
 	c.Commands = append(c.Commands, other.Commands...)
 }
 
-// Read returns the clues in a range of a document.
-func Read(doc *markdown.Document, within markdown.Range) Clues {
+// Read returns the clues in a range.
+func (t *Text) Read(within markdown.Range) Clues {
 	var clues Clues
 	at := within.Start
-	for _, fence := range markdown.Within(doc.Fences, within) {
-		clues.readProse(doc, markdown.Range{Start: at, End: max(at, fence.Start)})
-		clues.readFence(strings.ToLower(fence.Info), doc.Slice(fence.Content))
+	for _, fence := range markdown.Within(t.Fences, within) {
+		clues.readProse(t, markdown.Range{Start: at, End: max(at, fence.Start)})
+		clues.readFence(t, fence)
 		at = min(fence.End, within.End)
 	}
-	clues.readProse(doc, markdown.Range{Start: at, End: within.End})
+	clues.readProse(t, markdown.Range{Start: at, End: within.End})
 	return clues
 }
 
-func (c *Clues) readProse(doc *markdown.Document, within markdown.Range) {
+func (c *Clues) readProse(t *Text, within markdown.Range) {
 	at := within.Start
-	for _, span := range markdown.Within(doc.CodeSpans, within) {
-		c.readWords(doc.Text[at:span.Start], false)
-		if line := strings.Join(strings.Fields(span.Code), " "); isCommand(line) { // It may be wrapped.
-			c.Commands = append(c.Commands, line)
-		} else {
+	for _, span := range markdown.Within(t.CodeSpans, within) {
+		c.readWords(t.Text[at:span.Start], false)
+		line := strings.Join(strings.Fields(span.Code), " ") // It may be wrapped.
+		isCommon := isCommand(line)
+		if isCommon || t.callsOwnProgram(line) {
+			c.Commands = append(c.Commands, t.command(line))
+		}
+		// The words of a project's own command are names in its code too.
+		if !isCommon {
 			c.readWords(span.Code, true)
 			if strings.Contains(span.Code, " ") && strings.Contains(span.Code, "/") {
 				c.Paths = append(c.Paths, span.Code) // A folder's name may hold a space.
@@ -53,25 +57,32 @@ func (c *Clues) readProse(doc *markdown.Document, within markdown.Range) {
 		}
 		at = min(span.End, within.End)
 	}
-	c.readWords(doc.Text[at:within.End], false)
+	c.readWords(t.Text[at:within.End], false)
 }
 
-func (c *Clues) readFence(info, code string) {
-	language, _, _ := strings.Cut(info, " ")
+func (c *Clues) readFence(t *Text, fence markdown.Fence) {
+	language := languageOf(fence)
 	isShell := markdown.IsShell(language)
 	isCode := !isShell && len(extensionsOf(language)) > 0
 	if isCode {
 		c.Languages = append(c.Languages, language)
 	}
-	for line := range strings.Lines(code) {
-		line = strings.TrimPrefix(strings.TrimSpace(line), "$ ")
+	for line := range strings.Lines(t.Slice(fence.Content)) {
+		line = withoutPrompt(line)
 		if isShell && startsLikeProgram(line) || language == "" && isCommand(line) {
-			c.Commands = append(c.Commands, line)
+			c.Commands = append(c.Commands, t.command(line))
 		} else {
 			c.readWords(line, false)
 		}
 	}
 }
+
+func languageOf(fence markdown.Fence) string {
+	language, _, _ := strings.Cut(fence.Info, " ")
+	return strings.ToLower(language)
+}
+
+func withoutPrompt(line string) string { return strings.TrimPrefix(strings.TrimSpace(line), "$ ") }
 
 // readWords collects paths and names. Outside a code span a plain word is no name.
 func (c *Clues) readWords(text string, isCode bool) {

@@ -27,12 +27,12 @@ func Recipes(rules, manifest string) []Recipe {
 		}
 		for _, target := range slices.DeleteFunc(rule.Targets, func(name string) bool { return !isPlainWord(name) }) {
 			call := "make " + target
-			recipes = append(recipes, Recipe{call: call, text: text, triggers: []string{"Bash(" + call + " *)"}})
+			recipes = append(recipes, Recipe{call: call, text: text, triggers: Bash(call)})
 		}
 	}
 	for name, script := range gjson.Get(manifest, "scripts").ForEach {
 		if isPlainWord(name.Str) {
-			triggers := []string{"Bash(* run " + name.Str + " *)", "Bash(*npm " + name.Str + " *)"}
+			triggers := Bash("* run "+name.Str, "*npm "+name.Str)
 			recipes = append(recipes, Recipe{call: "run " + name.Str, text: script.Str, triggers: triggers})
 		}
 	}
@@ -62,7 +62,7 @@ func Through(recipes []Recipe, triggers []string) []string {
 // mayMake reports whether a recipe makes a call. A script behind a name such as ci is taken to make all everyday ones.
 func (r Recipe) mayMake(call string) bool {
 	runsAll := strings.Contains(r.text, ".sh") && phrase.List("ci,check,verify,test*").In(r.call)
-	return phrase.Index(r.text, call) >= 0 || runsAll && IsEveryday(call)
+	return phrase.Index(r.text, call) >= 0 || runsAll && Command{Line: call}.IsEveryday()
 }
 
 // Dependencies returns the areas of the project's manifests, and the triggers for the commands that add to them.
@@ -77,9 +77,7 @@ func (r *Repository) Dependencies() (areas []Area, triggers []string) {
 			continue
 		}
 		areas = append(areas, Area{Folder: ".", Name: fields[0]})
-		for _, command := range fields[1:] {
-			triggers = append(triggers, "Bash("+command+" *)")
-		}
+		triggers = append(triggers, Bash(fields[1:]...)...)
 	}
 	return areas, triggers
 }
@@ -87,7 +85,7 @@ func (r *Repository) Dependencies() (areas []Area, triggers []string) {
 // Runners returns the triggers for the commands that act on the files of some areas, which nobody need read first.
 func Runners(areas []Area) []string {
 	if slices.ContainsFunc(areas, func(area Area) bool { return strings.HasPrefix(area.Name, "docker-compose") }) {
-		return []string{"Bash(docker compose *)"}
+		return Bash("docker compose")
 	}
 	return nil
 }

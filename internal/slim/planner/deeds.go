@@ -17,9 +17,7 @@ const (
 
 // callsOfDeeds returns the calls that announce the deeds that a text speaks of.
 func callsOfDeeds(text string) []string {
-	branching := []string{
-		"Bash(git checkout *)", "Bash(git switch *)", "Bash(git branch *)", "Bash(git worktree *)", commitCall, pushCall,
-	}
+	branching := evidence.Bash("git checkout", "git switch", "git branch", "git worktree", "git commit", "git push")
 	deeds := []struct {
 		words phrase.List
 		calls []string
@@ -27,11 +25,11 @@ func callsOfDeeds(text string) []string {
 		{words: phrase.Committing, calls: []string{commitCall}},
 		{words: phrase.Pushing, calls: []string{pushCall}},
 		{words: phrase.Proposing, calls: []string{prCall, pushCall}},
-		{words: phrase.Merging, calls: []string{"Bash(git merge *)", prCall}},
+		{words: phrase.Merging, calls: evidence.Bash("git merge", "gh pr")},
 		{words: phrase.Branching, calls: branching},
-		{words: "git", calls: append([]string{"Bash(git add *)", "Bash(git pull *)", "Bash(git rebase *)"}, branching...)},
-		{words: phrase.Releasing, calls: []string{"Bash(git tag *)", "Bash(gh release *)"}},
-		{words: phrase.Filing, calls: []string{"Bash(gh issue *)"}},
+		{words: "git", calls: append(evidence.Bash("git add", "git pull", "git rebase"), branching...)},
+		{words: phrase.Releasing, calls: evidence.Bash("git tag", "gh release")},
+		{words: phrase.Filing, calls: evidence.Bash("gh issue")},
 		{words: phrase.Subagent, calls: []string{"Agent"}},
 	}
 	var calls []string
@@ -44,10 +42,10 @@ func callsOfDeeds(text string) []string {
 	return calls
 }
 
-func remoteCalls() []string { return []string{"Bash(ssh *)", "Bash(scp *)", "Bash(rsync *)"} }
+func remoteCalls() []string { return evidence.Bash("ssh", "scp", "rsync") }
 
 func newBranchCalls() []string {
-	return []string{"Bash(git checkout -b *)", "Bash(git switch -c *)", "Bash(git branch *)", "Bash(git worktree add *)"}
+	return evidence.Bash("git checkout -b", "git switch -c", "git branch", "git worktree add")
 }
 
 // plainCalls returns the calls for the words that mean one thing only, even beside names from the code.
@@ -66,16 +64,16 @@ func plainCalls(words string) []string {
 		calls = append(calls, remoteCalls()...)
 	}
 	if phrase.Discarding.InLower(words) {
-		calls = append(calls, "Bash(git reset *)", "Bash(git clean *)", "Bash(git checkout *)", "Bash(git restore *)")
+		calls = append(calls, evidence.Bash("git reset", "git clean", "git checkout", "git restore")...)
 	}
 	if phrase.Querying.InLower(words) {
-		calls = append(calls, "Bash(psql *)", "Bash(mysql *)", "Bash(sqlite3 *)")
+		calls = append(calls, evidence.Bash("psql", "mysql", "sqlite3")...)
 	}
 	if phrase.NamingBranches.InLower(words) {
 		calls = append(calls, newBranchCalls()...)
 	}
 	if phrase.Rebasing.InLower(words) {
-		calls = append(calls, "Bash(git rebase *)", "Bash(git pull *)", "Bash(git merge *)")
+		calls = append(calls, evidence.Bash("git rebase", "git pull", "git merge")...)
 	}
 	return calls
 }
@@ -91,11 +89,11 @@ func callsOfRareDeeds(words string, clues evidence.Clues) []string {
 }
 
 // barredCalls returns the commands that a ban shows.
-func barredCalls(doc *markdown.Document, sentence markdown.Range, words string, clues evidence.Clues) []string {
+func barredCalls(doc *evidence.Text, sentence markdown.Range, words string, clues evidence.Clues) []string {
 	if !phrase.Forbidding.InLower(words) {
 		return nil
 	}
-	calls := union(evidence.Triggers(clues), evidence.OwnCalls(doc, sentence))
+	calls := evidence.Triggers(clues)
 	// In a style sheet, such a name is a variable.
 	if len(calls) == 0 && !phrase.Styling.InLower(words) {
 		return evidence.Option(codeAfter(phrase.Forbidding, doc, sentence))
@@ -104,7 +102,7 @@ func barredCalls(doc *markdown.Document, sentence markdown.Range, words string, 
 }
 
 // codeAfter returns the code span that closely follows one of some phrases in a sentence, or nothing.
-func codeAfter(lead phrase.List, doc *markdown.Document, sentence markdown.Range) string {
+func codeAfter(lead phrase.List, doc *evidence.Text, sentence markdown.Range) string {
 	const near = len(" use a bare ")
 	from := sentence.Start
 	for _, span := range markdown.Within(doc.CodeSpans, sentence) {
@@ -150,8 +148,7 @@ func forbiddenCalls(barred []string, words string, clues evidence.Clues) []strin
 
 // occasionsOf returns the calls of the deeds that an order speaks of, and of the commands in it that few tasks run.
 func occasionsOf(words string, clues evidence.Clues) []string {
-	rare := slices.DeleteFunc(slices.Clone(clues.Commands), evidence.IsEveryday)
-	calls := evidence.Triggers(evidence.Clues{Commands: rare})
+	calls := evidence.RareTriggers(clues)
 	if len(clues.Names) == 0 {
 		deeds := strings.ReplaceAll(words, "branch", "") // Most deeds name a branch, and much else names git.
 		if !phrase.UsingGit.InLower(words) {
@@ -161,10 +158,10 @@ func occasionsOf(words string, clues evidence.Clues) []string {
 	}
 	for _, manager := range []string{"npm", "pnpm", "bun"} {
 		if slices.Contains(calls, "Bash("+manager+" add *)") {
-			calls = append(calls, "Bash("+manager+" install *)") // With a package's name, that adds it too.
+			calls = append(calls, evidence.Bash(manager+" install")...) // With a package's name, that adds it too.
 		}
 		if slices.Contains(calls, "Bash("+manager+" publish *)") {
-			calls = union(calls, []string{"Bash(npm publish *)", "Bash(pnpm publish *)", "Bash(yarn publish *)"})
+			calls = union(calls, evidence.Bash("npm publish", "pnpm publish", "yarn publish"))
 		}
 	}
 	calls = union(withoutCommit(calls), plainCalls(words))
@@ -175,8 +172,14 @@ func occasionsOf(words string, clues evidence.Clues) []string {
 	return calls
 }
 
-func isCommitWithOption(command string) bool {
-	return strings.HasPrefix(command, "git commit -") && !strings.HasPrefix(command, "git commit -m")
+func isCommitWithOption(command evidence.Command) bool {
+	return strings.HasPrefix(command.Line, "git commit -") && !strings.HasPrefix(command.Line, "git commit -m")
+}
+
+// isRoutine reports whether most tasks make a call, whatever they are about.
+func isRoutine(call string) bool {
+	routine := evidence.Bash("git commit", "git add", "git checkout", "git fetch", "git pull", "rm", "npm ci", "uv run")
+	return slices.Contains(routine, call)
 }
 
 // withoutCommit leaves out the call that every task makes.

@@ -163,7 +163,7 @@ func (p *planner) isEveryday(u unit) bool {
 	commands := u.clues().Commands
 	everyday := 0
 	for _, command := range commands {
-		if evidence.IsEveryday(command) {
+		if command.IsEveryday() {
 			everyday++
 		}
 	}

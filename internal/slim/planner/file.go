@@ -22,19 +22,18 @@ import (
 // file is a source that has been read for planning.
 type file struct {
 	*slim.Source
-	doc         *markdown.Document
-	root        *node
-	records     []markdown.Record
-	entries     []orderedEntry
-	uses        map[string]int         // how often each word occurs
-	spellings   func() map[string]bool // of the words that stand between spaces
-	titles      map[string]int         // and each heading
-	name        string                 // relative to Base
-	subcommands map[string]bool        // that its code spans call
-	allBlocks   []*node
-	repository  *evidence.Repository // once it has been searched
-	foreign     []string             // the scope that the project wrote for it, if not for the host
-	meantScope  pattern.Scope        // that its header has and the host ignores
+	doc        *evidence.Text
+	root       *node
+	records    []markdown.Record
+	entries    []orderedEntry
+	uses       map[string]int         // how often each word occurs
+	spellings  func() map[string]bool // of the words that stand between spaces
+	titles     map[string]int         // and each heading
+	name       string                 // relative to Base
+	allBlocks  []*node
+	repository *evidence.Repository // once it has been searched
+	foreign    []string             // the scope that the project wrote for it, if not for the host
+	meantScope pattern.Scope        // that its header has and the host ignores
 	// A main file is about the whole project. A rule or an import is about one topic.
 	isMain    bool
 	isRule    bool
@@ -53,7 +52,8 @@ func readFiles(sources []*slim.Source) []*file {
 }
 
 func readFile(source *slim.Source) *file {
-	f := &file{Source: source, doc: source.Markdown, root: outline(source), records: source.Markdown.Records()}
+	f := &file{Source: source, doc: evidence.NewText(source.Markdown), root: outline(source)}
+	f.records = f.doc.Records()
 	f.entries = orderedEntries(f.doc, f.root)
 	joinBlocks(f.doc, f.root)
 	f.name = fsys.Relative(source.Base, source.Path)
@@ -80,7 +80,6 @@ func readFile(source *slim.Source) *file {
 		}
 		return spelled
 	})
-	f.subcommands = evidence.Subcommands(f.doc)
 	f.allBlocks = f.root.blocks()
 	words := make([][]string, len(f.allBlocks))
 	parallel.Times(len(words), func(i int) { words[i] = f.readBlock(f.allBlocks[i]) })
@@ -111,7 +110,7 @@ func readFile(source *slim.Source) *file {
 func (f *file) readBlock(block *node) []string {
 	block.lower = strings.ToLower(f.doc.Slice(block.Range))
 	block.tokens = f.Cost(block.Range)
-	block.clues = evidence.Read(f.doc, block.Range)
+	block.clues = f.doc.Read(block.Range)
 	_, isOrdered := markdown.At(f.entries, block.Start)
 	all := hasOrderLabel(f.doc, block.Range) || block.kind == slim.Item && isOrdered
 	block.orders = ordersIn(f.doc, block.Range, all, f.entries...)
@@ -158,7 +157,7 @@ func inheritAnnouncement(n *node) {
 }
 
 // generated returns the ranges that a generator owns: from its opening marker to its closing one, or the whole file.
-func generated(doc *markdown.Document) []markdown.Range {
+func generated(doc *evidence.Text) []markdown.Range {
 	var owned []markdown.Range
 	if phrase.GeneratedNotice.In(topComment(doc)) {
 		owned = append(owned, markdown.Range{Start: 0, End: len(doc.Text)})
@@ -186,7 +185,7 @@ func generated(doc *markdown.Document) []markdown.Range {
 }
 
 // topComment returns the comment that opens a file's body, in lower case.
-func topComment(doc *markdown.Document) string {
+func topComment(doc *evidence.Text) string {
 	if len(doc.Comments) == 0 || strings.TrimSpace(doc.Text[doc.Preamble.Start:doc.Comments[0].Start]) != "" {
 		return ""
 	}
@@ -302,7 +301,7 @@ func (u unit) clues() evidence.Clues {
 		clues.Add(block.clues)
 		for above := block.parent; !seen[above]; above = above.parent {
 			seen[above] = true
-			clues.Add(evidence.Read(u.doc, above.head))
+			clues.Add(u.doc.Read(above.head))
 		}
 	}
 	return clues

@@ -116,7 +116,7 @@ func (p *planner) judge(u unit) place {
 
 	at := p.subject(u).with(deed)
 	if !u.isRule && phrase.CommandTitle.In(title) {
-		at = at.with(place{before: frequent(evidence.Triggers(clues), 2)})
+		at = at.with(place{before: frequent(clues, 2)})
 	}
 	switch {
 	case isTop && len(u.foreign) > 0:
@@ -133,7 +133,7 @@ func (p *planner) judge(u unit) place {
 	case !u.isRule && u.isPlainReference(title):
 		return u.asReference()
 	case deed.kind != nowhere && !isSure:
-		return deed.with(place{before: frequent(evidence.Triggers(clues), 1)})
+		return deed.with(place{before: frequent(clues, 1)})
 	case len(languages) > 0 && !isSure && (isTop || len(evidence.Words(title)) <= shortTitle):
 		at.why = "its title names the language"
 		at.areas = evidence.Union(languages, areas...)
@@ -207,10 +207,10 @@ func (p *planner) deedPlace(u unit, title string) place {
 }
 
 // frequent returns the few triggers that occur most often. Every task commits, so that takes more than a mention.
-func frequent(triggers []string, least int) []string {
+func frequent(clues evidence.Clues, least int) []string {
 	const maxTriggers = 4
 	counts := map[string]int{}
-	for _, trigger := range triggers {
+	for _, trigger := range evidence.TriggersByProgram(clues) {
 		counts[trigger]++
 	}
 	maps.DeleteFunc(counts, func(trigger string, count int) bool { return count < least || trigger == commitCall })

@@ -68,7 +68,7 @@ type orderedEntry struct {
 }
 
 // ordersIn finds the orders in a range. With all, every sentence is one, and so is each in one of the entries.
-func ordersIn(doc *markdown.Document, within markdown.Range, all bool, entries ...orderedEntry) []order {
+func ordersIn(doc *evidence.Text, within markdown.Range, all bool, entries ...orderedEntry) []order {
 	var orders []order
 	previous := -1
 	for _, sentence := range sentences(doc, within) {
@@ -86,7 +86,7 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool, entries .
 		if !all && !isInEntry && !isOrder(words) {
 			continue
 		}
-		clues := evidence.Read(doc, sentence)
+		clues := doc.Read(sentence)
 		// Beside a name from the code, words about the conversation are about the code.
 		isPlain := len(clues.Names) == 0
 		isGeneral := isPlain && len(clues.Paths) == 0
@@ -95,7 +95,7 @@ func ordersIn(doc *markdown.Document, within markdown.Range, all bool, entries .
 		// No scope holds all that is outside a folder.
 		isOutside := forbids && isPlain && !isGeneral && strings.Contains(words, "outside `")
 		// The deed is then the plain call, which any task makes.
-		asksForWrapper := !forbids && slices.ContainsFunc(clues.Commands, evidence.IsWrapped)
+		asksForWrapper := !forbids && slices.ContainsFunc(clues.Commands, evidence.Command.IsWrapped)
 		barred := union(barredCalls(doc, sentence, words, clues), refusedPrograms(lead+doc.Slice(sentence)))
 		forbidden := union(forbiddenCalls(barred, words, clues), evidence.Call(codeAfter("before", doc, sentence)))
 		// No file announces a run, and it does not show the command.
@@ -149,7 +149,7 @@ func endsInImperative(words string) bool {
 }
 
 // orderedEntries finds those at or beneath a node. It must see the tree before any entries are joined.
-func orderedEntries(doc *markdown.Document, n *node) []orderedEntry {
+func orderedEntries(doc *evidence.Text, n *node) []orderedEntry {
 	head := n.title
 	if n.kind == slim.Lead {
 		head = doc.Slice(n.head)
@@ -170,7 +170,7 @@ func orderedEntries(doc *markdown.Document, n *node) []orderedEntry {
 }
 
 // leadsToOrders reports whether the head of a list or a table makes an order of each entry.
-func leadsToOrders(doc *markdown.Document, parent *node) bool {
+func leadsToOrders(doc *evidence.Text, parent *node) bool {
 	if len(markdown.Within(doc.Tables, parent.head)) > 0 {
 		return (phrase.OrderColumn + "," + phrase.Forbidding).In(doc.Slice(parent.head)) || leadsToOrders(doc, parent.parent)
 	}
@@ -182,7 +182,7 @@ func leadsToOrders(doc *markdown.Document, parent *node) bool {
 }
 
 // hasOrderLabel reports whether a text opens with a few words such as "Rules:" or "**Naming policy.**".
-func hasOrderLabel(doc *markdown.Document, within markdown.Range) bool {
+func hasOrderLabel(doc *evidence.Text, within markdown.Range) bool {
 	const longest = 50
 	text := strings.TrimLeft(doc.Slice(within), "-*> ")
 	end := strings.IndexAny(text, ":*\n")
@@ -195,7 +195,7 @@ func opensWith(sentence string, words phrase.List) bool {
 	return end >= 0 && !strings.HasPrefix(sentence[end:], "-")
 }
 
-func withoutCode(doc *markdown.Document, within markdown.Range) string {
+func withoutCode(doc *evidence.Text, within markdown.Range) string {
 	var text strings.Builder
 	at := within.Start
 	for _, span := range markdown.Within(doc.CodeSpans, within) {
@@ -206,7 +206,7 @@ func withoutCode(doc *markdown.Document, within markdown.Range) string {
 }
 
 // sentences returns those of a range's prose, and the lines of the fences that hold prose or show what not to write.
-func sentences(doc *markdown.Document, within markdown.Range) []markdown.Range {
+func sentences(doc *evidence.Text, within markdown.Range) []markdown.Range {
 	var found []markdown.Range
 	for _, passage := range markdown.Within(doc.Passages, within) {
 		found = slices.AppendSeq(found, doc.Sentences(passage))

@@ -66,7 +66,7 @@ func outline(source *slim.Source) *node {
 }
 
 // joinBlocks joins the pieces of a tree that belong together.
-func joinBlocks(doc *markdown.Document, root *node) {
+func joinBlocks(doc *evidence.Text, root *node) {
 	laterSteps := map[int]bool{}
 	for _, list := range doc.Lists {
 		at := doc.SectionAt(list.Start)
@@ -85,7 +85,7 @@ func joinBlocks(doc *markdown.Document, root *node) {
 }
 
 // isRemark reports whether a paragraph opens with a label such as "Why:", and so is about the text before it.
-func isRemark(doc *markdown.Document, n *node) bool {
+func isRemark(doc *evidence.Text, n *node) bool {
 	const longest = 24 // bytes
 	label, _, isLabelled := strings.Cut(doc.Text[n.Start:min(n.Start+longest, n.End)], ":")
 	return isLabelled && !n.isEntry() && !n.isSection() && phrase.Remark.Has(strings.Join(evidence.Words(label), " "))
@@ -93,7 +93,7 @@ func isRemark(doc *markdown.Document, n *node) bool {
 
 // isInShortTable reports whether a node is a row that would mislead apart from the others: it would look like all of
 // its table. One with ticks and crosses may be longer.
-func isInShortTable(doc *markdown.Document, n *node) bool {
+func isInShortTable(doc *evidence.Text, n *node) bool {
 	if n.kind != slim.Row || n.parent.Len() >= longItem {
 		return false
 	}

@@ -145,7 +145,7 @@ func (p *planner) place() []*group {
 // slimming. What a run leaves reads a little differently, so a second one would find a crumb here and there.
 func (p *planner) withoutRemnants(groups []*group) []*group {
 	hasMap := slices.ContainsFunc(p.files, func(f *file) bool {
-		_, isWritten := rulemap.WrittenSpan(f.doc)
+		_, isWritten := rulemap.WrittenSpan(f.doc.Document)
 		return isWritten
 	})
 	total := 0

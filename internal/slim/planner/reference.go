@@ -6,7 +6,6 @@ import (
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/slim"
-	"rulekeeper/internal/slim/evidence"
 )
 
 // A reference holds few orders, and is worth a rule from some size on: tables and samples sooner than prose.
@@ -43,7 +42,7 @@ func (u unit) asReference() place {
 	}
 	return place{
 		kind:   onRequest,
-		before: frequent(evidence.Triggers(u.clues()), 2),
+		before: frequent(u.clues(), 2),
 		why:    "it is a reference, and gives no order",
 		doubt:  "Is this needed only when its topic comes up?",
 	}

@@ -107,7 +107,7 @@ func (p *planner) subject(u unit) place {
 	} else if u.node.isSection() {
 		opening = u.node.head
 	}
-	paths := evidence.Read(u.doc, opening).Paths
+	paths := u.doc.Read(opening).Paths
 	if u.node.isSection() && u.node.head.Len() > 0 && (!u.isMain || !u.isTop(u.node)) {
 		paths = append(paths, u.scopingPaths(markdown.Range{Start: u.node.head.End, End: u.blocks[0].End})...)
 	}
@@ -138,7 +138,7 @@ func (f *file) scopingPaths(within markdown.Range) []string {
 	}
 	text := f.doc.Slice(first[0])
 	if phrase.Placing.Opening(strings.ToLower(text)) >= 0 || phrase.Scoping.In(text) && !phrase.Excepting.In(text) {
-		return evidence.Read(f.doc, first[0]).Paths
+		return f.doc.Read(first[0]).Paths
 	}
 	return nil
 }

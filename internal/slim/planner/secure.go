@@ -34,9 +34,8 @@ func (p *planner) secure(u unit, at place) place {
 			}
 		}
 		at = at.with(u.callsAround(block))
-		at.before = union(at.before, u.bannedOwnCalls(block))
 		if isBanning {
-			at.before = union(at.before, evidence.Skills(u.doc, block.Range))
+			at.before = union(at.before, evidence.Skills(u.doc.Document, block.Range))
 		}
 		at.areas = evidence.Union(at.areas, p.areasAround(u, block, at)...)
 	}
@@ -47,7 +46,6 @@ func (p *planner) secure(u unit, at place) place {
 	if at.kind == withFiles && !u.isScoped {
 		at.areas = p.widenInDoubt(u, at)
 		if p.chance(at) >= mostTasks && u.share(hasOrders) > 0 {
-			at.before = union(at.before, u.ownCalls())
 			at.areas = evidence.Union(at.areas, p.repository.Code()...)
 		}
 	}
@@ -57,37 +55,6 @@ func (p *planner) secure(u unit, at place) place {
 	}
 	at.areas = p.repository.Tidy(at.areas, price)
 	return at
-}
-
-// ownCalls returns the triggers for the project's own programs that a unit's orders stand beside.
-// A task that only runs such a program touches no file.
-func (u unit) ownCalls() []string {
-	var calls []string
-	for _, block := range u.only(hasOrders).blocks {
-		for _, span := range markdown.Within(u.doc.CodeSpans, block.Range) {
-			if program, _, _ := strings.Cut(span.Code, " "); evidence.IsOwnProgram(program, u.subcommands) {
-				calls = append(calls, "Bash("+program+" *)")
-			}
-		}
-	}
-	return calls
-}
-
-// bannedOwnCalls returns the triggers for the calls of the project's own programs that a block's bans show.
-func (f *file) bannedOwnCalls(block *node) []string {
-	var calls []string
-	for _, o := range block.orders {
-		if !o.forbids {
-			continue
-		}
-		for _, span := range markdown.Within(f.doc.CodeSpans, o.Range) {
-			words := strings.Fields(span.Code)
-			if len(words) > 1 && f.subcommands[words[0]+" "+words[1]] && evidence.IsOwnProgram(words[0], f.subcommands) {
-				calls = append(calls, "Bash("+words[0]+" "+words[1]+" *)")
-			}
-		}
-	}
-	return calls
 }
 
 // areasOfOrder adds to the areas of a place those that an order's own sentence speaks of.
@@ -217,7 +184,7 @@ func (p *planner) documentsOf(u unit, block *node) []evidence.Area {
 	}
 	var areas []evidence.Area
 	for i, sentence := range sentences(u.doc, block.Range) {
-		for _, area := range p.repository.Documents(evidence.Read(u.doc, sentence).Paths) {
+		for _, area := range p.repository.Documents(u.doc.Read(sentence).Paths) {
 			if (i == 0 || area.Folder == ".") && !phrase.Pointer.In(u.doc.Slice(sentence)) {
 				areas = append(areas, area)
 			}
@@ -245,17 +212,13 @@ func (f *file) callsAround(block *node) place {
 		at.before = union(at.before, evidence.ScriptFolders(block.clues))
 	}
 	if strings.Contains(strings.Join(block.clues.Paths, ""), "/") && slices.ContainsFunc(block.orders, f.keepsFiles) {
-		at.before = union(at.before, []string{"Bash(git rm *)", "Bash(rm *)"})
+		at.before = union(at.before, evidence.Bash("git rm", "rm"))
 	}
-	// In Korean a particle joins the last word.
-	words := strings.FieldsFunc(title, func(r rune) bool { return r <= ' ' || r > '~' })
-	for i := 1; i < len(words); i++ {
-		if call := words[i-1] + " " + strings.TrimRight(words[i], ":,.)"); f.subcommands[call] {
-			at.before = union(at.before, []string{"Bash(" + call + " *)"})
-		}
-	}
+	// An order often governs a command that only the sentence or the sample beside it shows.
+	beside := slices.DeleteFunc(evidence.RareTriggers(block.clues), isRoutine)
+	at.before = union(at.before, slices.Concat(beside, f.doc.CallsInTitle(title)))
 	at.before = union(at.before, slices.Concat(evidence.Scripts(block.clues), f.repository.AtHome(block.clues)))
-	at.before = union(at.before, withoutCommit(evidence.Prepared(f.doc, block.Range)))
+	at.before = union(at.before, withoutCommit(f.doc.Prepared(block.Range)))
 	if phrase.Reviewing.InLower(block.lower) || phrase.Reviewing.In(f.doc.Slice(block.parent.head)) {
 		at.before = union(at.before, []string{prCall})
 		at.keywords = []string{"review"}

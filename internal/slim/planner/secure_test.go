@@ -347,9 +347,9 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: letters("Never count the files in `~/.shop/outbox/*.eml`.", nil),
 			want:  want{to: rule, before: "Bash(*.shop/outbox*)"},
 		},
-		"the project's own program and all code, if most tasks load the text anyway": {
+		"all code, if most tasks load the text anyway": {
 			files: letters("All code must sign. Use `shop serve`, `shop check` or `shop send`.", common),
-			want:  want{to: rule, before: "Bash(shop *)", loads: "scripts/new.sh tools/new.rb", skips: "roles/lead.md"},
+			want:  want{to: rule, before: "Bash(shop send *)", loads: "scripts/new.sh tools/new.rb", skips: "roles/lead.md"},
 		},
 		"a route that a table guards": {
 			files: letters("Hi.\n\n| URL | Required |\n| --- | --- |\n| `/outbox/*`, `/api/*`, `/tmp/x` | staff |\n\n", nil),
@@ -567,8 +567,22 @@ func TestABanOnRunningSomethingComesBeforeTheRun(t *testing.T) {
 			want: want{to: ".claude/rules/pull-requests.md", before: commitCall},
 		},
 		"the project's own program": {
-			files: apart("`zq dev`, `zq test` and `zq lint` work. Do not use `zq wipe`."),
-			want:  want{to: rule, before: "Bash(zq wipe *)"},
+			files: apart("`zq send`, `zq sort` and `zq seal` work. Do not use `zq wipe`."),
+			want:  want{to: rule, before: "Bash(zq wipe *)", notBefore: "Bash(zq *)"},
+		},
+		"the everyday calls of that program": {
+			files: apart("`zq dev`, `zq test` and `zq lint` work. Do not use `zq wipe`."), want: want{stays: staysEveryday},
+		},
+		"a program that only a sample shows": {
+			files: apart("```sh\nzq send\nzq sort\n```\n\nAlways back up, then use `zq seal --all`."),
+			want:  want{to: rule, before: "Bash(zq seal *)"},
+		},
+		"the sample beneath an order": {
+			files: apart("Always pass the character set: KEY\n\n```sh\nmysql --utf8 shop\ngit add dump\n```\n\n"),
+			want:  want{to: rule, before: "Bash(mysql *)", notBefore: "Bash(git add *)"},
+		},
+		"the sentence beside an order": {
+			files: apart("`make seal` signs them. Never sign one twice."), want: want{to: rule, before: "Bash(make seal *)"},
 		},
 		"a word in code is no dependency": {
 			files: apart("Always tag them `deps`."), want: want{to: rule, notBefore: "Bash(npm install *)"},

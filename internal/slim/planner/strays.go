@@ -19,7 +19,7 @@ func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 	isPartial := held < 0.9
 	for _, member := range g.pieces {
 		for _, block := range member.only(hasOrders).blocks {
-			names = union(names, evidence.Routes(member.doc, block.Range))
+			names = union(names, evidence.Routes(member.doc.Document, block.Range))
 			names = union(names, p.rare(member.brandsInBans(block)))
 			if isPartial {
 				names = union(names, p.bannedMembers(member.doc, block))
@@ -46,7 +46,7 @@ func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 
 // bannedMembers returns the names such as console.log and fs::write that a block bans. Each part may be any word, and
 // yet together they show the deed.
-func (p *planner) bannedMembers(doc *markdown.Document, block *node) []string {
+func (p *planner) bannedMembers(doc *evidence.Text, block *node) []string {
 	isName := func(part string) bool { return part != "" && !strings.ContainsFunc(part, isNoLetter) }
 	var names []string
 	for _, o := range block.orders {
@@ -81,11 +81,11 @@ func (f *file) asWritten(block *node, name string) []string {
 }
 
 // namesInCode returns the names that a block sets off as code, but for files. Those in its prose may be brands.
-func (p *planner) namesInCode(doc *markdown.Document, block *node) []string {
+func (p *planner) namesInCode(doc *evidence.Text, block *node) []string {
 	var names []string
 	for _, span := range markdown.Within(doc.CodeSpans, block.Range) {
 		if len(p.repository.Locate(span.Code)) == 0 {
-			names = append(names, evidence.Read(doc, span.Range).Names...)
+			names = append(names, doc.Read(span.Range).Names...)
 		}
 	}
 	return names
