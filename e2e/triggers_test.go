@@ -256,15 +256,29 @@ func TestAPromptThatNamesAFileSavesTheHold(t *testing.T) {
 }
 
 func TestASubfoldersSkillComesBeforeItsCommand(t *testing.T) {
-	box := hooked(t, map[string]string{
-		"api/.claude/skills/deeds/SKILL.md": "---\ndescription: Deeds\nmetadata:\n  " + onDeed + "\n---\n" + deedRule,
-	})
-	box.Commit()
-	call := hosttest.Bash(deed)
-	script := hosttest.Script{Turns: each(call, call, call)}
-	result := playUntilWritten(t, box, hosttest.Current, script, deedRule, exists(box, "done"))
-	wantCount(t, last(result.Main), deedRule, 1)
-	wantCount(t, last(result.Main), holdMark, 1)
+	for name, c := range map[string]struct{ folder, link, target string }{
+		"in place":         {folder: "api/.claude/skills/deeds"},
+		"a linked skill":   {folder: "shared/deeds", link: "api/.claude/skills/deeds", target: "../../../shared/deeds"},
+		"linked skills":    {folder: "api/.agents/skills/deeds", link: "api/.claude/skills", target: "../.agents/skills"},
+		"a linked .claude": {folder: "api/.agents/skills/deeds", link: "api/.claude", target: ".agents"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			box := hooked(t, map[string]string{
+				c.folder + "/SKILL.md": "---\ndescription: Deeds\nmetadata:\n  " + onDeed + "\n---\n" + deedRule,
+			})
+			if c.link != "" {
+				must(t, os.MkdirAll(filepath.Dir(box.Path(c.link)), 0o755))
+				must(t, os.Symlink(c.target, box.Path(c.link)))
+			}
+			box.Commit()
+			call := hosttest.Bash(deed)
+			script := hosttest.Script{Turns: each(call, call, call)}
+			result := playUntilWritten(t, box, hosttest.Current, script, deedRule, exists(box, "done"))
+			wantCount(t, last(result.Main), deedRule, 1)
+			wantCount(t, last(result.Main), holdMark, 1)
+		})
+	}
 }
 
 func TestASkillThatACompactionCutIsAskedForAgain(t *testing.T) {

@@ -22,11 +22,12 @@ const (
 	gitTimeout     = 2 * time.Second // for the hook, if no start has left an answer
 )
 
-// tracked lists the files in git's index that are named like instructions, skills or local settings.
+// tracked lists the files in git's index that are named like instructions or local settings, and those in a
+// subfolder's .claude. Each pattern with a second * costs git a third more time.
 func (p *Project) tracked(ctx context.Context) ([]string, error) {
 	names := p.store.index.get(func() (names result[[]string]) {
 		names.value, names.err = git.TrackedLike(ctx, p.Repo(), "*CLAUDE.md", "*CLAUDE.local.md", "*AGENTS.md",
-			"*.claude/rules", "*.claude/rules/*", "*/"+skillFile, "*settings.local.json")
+			"*settings.local.json", "*/.claude", "*/.claude/*")
 		return names
 	})
 	return names.value, names.err
@@ -38,10 +39,9 @@ func (p *Project) homesAmong(names []string) []string {
 	var homes []string
 	last := ""
 	for _, name := range names {
-		dir, _, found := strings.Cut(name, "/.claude/rules")
-		if !found {
-			dir, _, found = strings.Cut(name, "/.claude/skills/")
-		}
+		dir, rest, found := strings.Cut(name+"/", "/.claude/")
+		// Git has only the link itself, where one of these folders is one.
+		found = found && (rest == "" || strings.HasPrefix(rest, "rules/") || strings.HasPrefix(rest, "skills/"))
 		if found && dir != last {
 			last = dir
 			if home, ok := p.nestedHome(filepath.Join(p.Root, dir, ".claude", "rules")); ok {
