@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -87,7 +88,7 @@ func isReference(title string) bool {
 
 // movingReference keeps the text out of the folders of commands and agents, where the host would take it for one.
 func movingReference(p *lint.Pass, skill *rules.Skill, section markdown.Section) []string {
-	name := fileNameFor(section.Title, "reference") + ".md"
+	name := cmp.Or(phrase.Slug(section.Title), "reference") + ".md"
 	to := filepath.Join(filepath.Dir(skill.Path), "references", name)
 	if skill.Kind != rules.SkillFolder {
 		to = filepath.Join(p.Launch, "docs", strings.TrimSuffix(filepath.Base(skill.Path), ".md"), name)

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
 
@@ -102,7 +104,7 @@ func movingRecord(p *lint.Pass, file *rules.File, record markdown.Record) []stri
 		return splitting(p, file)
 	}
 	section := file.Markdown().Sections[record.Section]
-	to := documentFor(p, file, fileNameFor(section.Title, string(record.Kind)))
+	to := documentFor(p, file, cmp.Or(phrase.Slug(section.Title), string(record.Kind)))
 	if to == "" {
 		return nil
 	}

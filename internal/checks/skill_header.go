@@ -89,7 +89,7 @@ func reportSkippedAgent(p *lint.Pass, path string) {
 		if line > 0 || name != "" {
 			p.Report(diag.Finding{Path: path, Line: line, Message: whyUnread(agent, "skips this agent")})
 		}
-	case name == "" || name[0] == '-' || strings.Contains(name, ":"):
+	case !rules.IsAgentName(name):
 		p.Report(diag.Finding{Path: path, Message: "The header has no name: that Claude Code accepts, so it skips this " +
 			"agent. Write one such as code-reviewer, without a colon."})
 	}

@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -33,10 +32,4 @@ func isSample(p *lint.Pass, file *rules.File) bool {
 	folders := strings.Split(name, "/")
 	// src/templates/CLAUDE.md is about the templates; tests/fixtures/shop/CLAUDE.md is one of the fixtures.
 	return slices.ContainsFunc(folders[:len(folders)-1], sampleFolders.Has)
-}
-
-// fileNameFor makes a name, without an extension, of a title's first words.
-func fileNameFor(title, fallback string) string {
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !phrase.IsWordRune(r) })
-	return cmp.Or(strings.Join(words[:min(len(words), 4)], "-"), fallback)
 }

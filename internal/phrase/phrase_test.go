@@ -62,3 +62,16 @@ func TestAnItemIsFoundAsIfItsListWereSplit(t *testing.T) {
 		}
 	}
 }
+
+func TestSlug(t *testing.T) {
+	for topic, want := range map[string]string{
+		"The author's rule":      "author-rule",
+		"What’s new in C# code":  "what-new-csharp-code",
+		"हिंदी नियम":             "हिंदी-नियम",
+		strings.Repeat("規", 100): strings.Repeat("規", 30),
+	} {
+		if got := Slug(topic); got != want {
+			t.Errorf("%s: got %s, want %s", topic, got, want)
+		}
+	}
+}

@@ -45,12 +45,12 @@ func markers(text *markdown.Document) []markdown.Range {
 	return found
 }
 
-// Write returns the change that puts the map into the launch folder's CLAUDE.md, or brings it up to date there.
+// Write returns the change that puts the map into the launch folder's start file, or brings it up to date there.
 // listed is as for Project.Shared. preferred may name the start file for a new map.
 func Write(
 	ctx context.Context, project *rules.Project, listed []string, budget int, preferred string,
 ) (edit.Change, error) {
-	change, err := holder(project, preferred)
+	change, err := holder(ctx, project, preferred)
 	if err != nil {
 		return edit.Change{}, err
 	}
@@ -93,14 +93,14 @@ func Write(
 }
 
 // CheckHolder says why no file of a project can hold the map, if none can.
-func CheckHolder(project *rules.Project) error {
-	_, err := holder(project, "")
+func CheckHolder(ctx context.Context, project *rules.Project) error {
+	_, err := holder(ctx, project, "")
 	return err
 }
 
 // holder returns the path and the text of the file for the map: the one that has it, or else the launch folder's
-// first start file. That may be AGENTS.md, which a new CLAUDE.md would keep from loading.
-func holder(project *rules.Project, preferred string) (edit.Change, error) {
+// first start file. Where there is none, it is a new one.
+func holder(ctx context.Context, project *rules.Project, preferred string) (edit.Change, error) {
 	file := writtenIn(project)
 	if wish := project.Find(preferred); file == nil && preferred != "" && wish != nil && wish.AtStart {
 		file = wish
@@ -114,24 +114,32 @@ func holder(project *rules.Project, preferred string) (edit.Change, error) {
 	if file != nil {
 		return edit.Change{Path: file.Path, Before: []byte(file.Text())}, nil
 	}
-	path, entry := project.Resolve(filepath.Join(project.Launch, "CLAUDE.md"))
-	agents := slices.IndexFunc(project.Start, func(file *rules.File) bool { return file.Kind == rules.AgentsMD })
+	name := newHolder(ctx, project)
+	path, entry := project.Resolve(filepath.Join(project.Launch, name))
 	names, _ := fsys.Disk{}.List(project.Launch) // The launch folder has just been read.
-	twin := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, "CLAUDE.md") })
+	twin := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 	switch {
 	case !project.InRepository(path):
-		return edit.Change{}, fmt.Errorf("CLAUDE.md leads outside the project, to %s", path)
+		return edit.Change{}, fmt.Errorf("%s leads outside the project, to %s", name, path)
 	case entry.Type != fsys.Missing:
 		text, err := project.Read(path)
 		return edit.Change{Path: path, Before: append([]byte{}, text...)}, err
 	case twin >= 0:
-		return edit.Change{}, fmt.Errorf("on macOS and Windows a new CLAUDE.md would be one file with %s; rename that first",
-			names[twin])
-	case agents >= 0:
-		return edit.Change{}, fmt.Errorf("a new CLAUDE.md would keep %s from loading; create an AGENTS.md here first",
-			project.Show(project.Start[agents].Name))
+		return edit.Change{}, fmt.Errorf("on macOS and Windows a new %s would be one file with %s; rename that first",
+			name, names[twin])
 	}
 	return edit.Change{Path: path}, nil
+}
+
+// newHolder returns the name for a new start file. A CLAUDE.md would keep every AGENTS.md from loading.
+func newHolder(ctx context.Context, project *rules.Project) string {
+	const agents = "AGENTS.md"
+	nested, _ := project.NestedNames(ctx) // Without git's answer, the edit's own proof still refuses.
+	if slices.ContainsFunc(nested, func(name string) bool { return filepath.Base(name) == agents }) ||
+		slices.ContainsFunc(project.Start, func(file *rules.File) bool { return file.Kind == rules.AgentsMD }) {
+		return agents
+	}
+	return "CLAUDE.md"
 }
 
 func isOwn(project *rules.Project, file *rules.File) bool {

@@ -101,6 +101,11 @@ func flatten(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "<", "&lt;"), ">", "&gt;")
 }
 
+// IsAgentName reports whether the host accepts a name for an agent outside a plugin.
+func IsAgentName(name string) bool {
+	return name != "" && name[0] != '-' && !strings.Contains(name, ":")
+}
+
 func (s *Skill) readAgentHeader(header frontmatter.Header) bool {
 	name := header.Text("name")
 	description := strings.ReplaceAll(header.Text("description"), `\n`, "\n")
@@ -111,8 +116,7 @@ func (s *Skill) readAgentHeader(header frontmatter.Header) bool {
 		description = cmp.Or(description, "Agent from "+s.Plugin+" plugin")
 	} else {
 		s.Name = name
-		badName := name == "" || name[0] == '-' || strings.Contains(name, ":")
-		if badName || description == "" || !frontmatter.IsString(header.Field("description")) {
+		if !IsAgentName(name) || description == "" || !frontmatter.IsString(header.Field("description")) {
 			return false
 		}
 	}

@@ -1,12 +1,12 @@
 package slim
 
 import (
-	"cmp"
+	"slices"
 	"strings"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/markdown"
-	"rulekeeper/internal/order"
 )
 
 // pieceID names a piece among those of all files.
@@ -30,6 +30,8 @@ type draft struct {
 	starts  map[pieceID]int // where each piece was written first
 	last    pieceID         // the piece that the text ends with, if any
 	open    []heading       // the headings above the end of the text
+
+	isEmptied bool // it has lost all its text
 
 	notes       []string // pointers and imports, which wait for the end of a list or table
 	definitions []string // of links and footnotes, which wait for the end of the section
@@ -101,22 +103,8 @@ func (d *draft) isNew(key string) bool {
 	return !seen
 }
 
-// replacement puts other text in the place of a range.
-type replacement struct {
-	markdown.Range
-	text string
-}
-
-// replace returns text[within] with the replacements made. Of two that overlap, the first counts.
-func replace(text string, within markdown.Range, replacements []replacement) string {
-	order.Sort(replacements, func(a, b replacement) int { return cmp.Compare(a.Start, b.Start) })
-	var result strings.Builder
-	at := within.Start
-	for _, r := range replacements {
-		if r.Start >= at && r.End <= within.End {
-			result.WriteString(text[at:r.Start] + r.text)
-			at = r.End
-		}
-	}
-	return result.String() + text[at:within.End]
+// replace returns text[within] after those of the edits that lie in it.
+func replace(text string, within markdown.Range, edits []diag.Edit) string {
+	isOutside := func(edit diag.Edit) bool { return edit.Start < within.Start || edit.End > within.End }
+	return diag.Apply(text[:within.End], append(slices.DeleteFunc(edits, isOutside), diag.Edit{End: within.Start}))
 }

@@ -19,6 +19,7 @@ type Edit struct {
 	WriteMap  bool
 	MapHolder string
 	Shared    []string // new files that git will not ignore, relative to the root
+	Emptied   []string // the files that have no text of their own left
 }
 
 // Finish is the last step of every edit to instructions. It adds what keeps the written map current, and proves that
@@ -57,7 +58,26 @@ func (e *Editor) Finish(ctx context.Context, pending Edit) ([]edit.Change, *rule
 				"import it from a file that stays, or choose a destination with another name", e.Show(file.Name))
 		}
 	}
-	return changes, after, nil
+	return changes, after, e.checkAgentsFiles(changes, after, pending.Emptied)
+}
+
+// checkAgentsFiles refuses a new CLAUDE.md that would turn off an AGENTS.md, in its own folder or in any other.
+func (e *Editor) checkAgentsFiles(changes []edit.Change, after *rules.Project, emptied []string) error {
+	at := slices.IndexFunc(changes, func(change edit.Change) bool {
+		file := after.Find(change.Path)
+		return file != nil && file.MayTurnAgentsOff() && e.Find(change.Path) == nil
+	})
+	if at < 0 {
+		return nil
+	}
+	for _, file := range e.Everything(e.repoFiles).Files {
+		isOff := file.Kind == rules.AgentsMD && file.ImportedBy == nil && after.FindAround(file.Name) == nil
+		if isOff && !slices.Contains(emptied, file.Path) {
+			return fmt.Errorf("a new %s would keep Claude Code from loading %s; choose a rule or an AGENTS.md instead",
+				e.Show(changes[at].Path), e.Show(file.Name))
+		}
+	}
+	return nil
 }
 
 // After returns the project as some changes would leave it.

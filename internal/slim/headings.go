@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rulekeeper/internal/display"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
 
@@ -59,6 +60,20 @@ func (h heading) readsLike(other heading) bool {
 	return h.level == other.level && h.title == other.title
 }
 
+// hasCaveat reports whether a section opens with a few words that limit all the rest of it, such as "Deprecated".
+// Those travel with the heading.
+func (id pieceID) hasCaveat() bool {
+	const longest = 500 // bytes
+	if id.index < 0 || id.piece().Kind != Heading || id.piece().Next <= id.index+2 {
+		return false
+	}
+	first := id.caveat().piece()
+	isProse := id.Markdown.Blocks[first.block].Paragraph || id.isQuote(first.Range)
+	return first.Kind == Block && isProse && first.Len() <= longest && phrase.Caveat.In(id.caveat().text())
+}
+
+func (id pieceID) caveat() pieceID { return id.id(id.index + 1) }
+
 // enter writes the headings that put a piece in its context. A piece that is a heading is the last of them.
 func (l *layout) enter(home *draft, id pieceID) {
 	for _, wanted := range id.contexts(id.index) {
@@ -72,8 +87,11 @@ func (l *layout) enter(home *draft, id pieceID) {
 		for _, next := range wanted[shared:] {
 			if next.index < 0 {
 				home.paragraph("# " + next.title)
-			} else {
-				l.write(home, next.pieceID)
+				continue
+			}
+			l.write(home, next.pieceID)
+			if next.hasCaveat() {
+				l.write(home, next.caveat())
 			}
 		}
 		home.open = wanted
@@ -88,6 +106,9 @@ func sharedHeadings(open, wanted []heading, writeLast bool) int {
 	for shared < min(len(open), len(wanted)) && open[shared].readsLike(wanted[shared]) {
 		if open[shared].Source == wanted[shared].Source && open[shared].index != wanted[shared].index {
 			break // One file has two sections of this name.
+		}
+		if open[shared].Source != wanted[shared].Source && (open[shared].hasCaveat() || wanted[shared].hasCaveat()) {
+			break
 		}
 		shared++
 	}

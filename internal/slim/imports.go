@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/order"
@@ -81,11 +82,11 @@ func (p *placement) lastingImports(id pieceID) []importSign {
 }
 
 // lostImports returns the signs that a range of a source loses in a file. Nothing is imported into another file.
-func (p *placement) lostImports(from *Source, within markdown.Range, home *Source) []replacement {
-	var signs []replacement
+func (p *placement) lostImports(from *Source, within markdown.Range, home *Source) []diag.Edit {
+	var signs []diag.Edit
 	for _, sign := range markdown.Within(from.imports, within) {
 		if home != from || p.unimported[sign.target] {
-			signs = append(signs, replacement{Range: sign.Range})
+			signs = append(signs, diag.Edit{Start: sign.Start, End: sign.End})
 		}
 	}
 	return signs

@@ -58,6 +58,7 @@ func (p *placement) layOutWith(anchors map[anchor]anchor) *layout {
 		isText := func(at writtenPiece) bool { return !strings.HasPrefix(at.text(), moreLead) }
 		fed := l.fedBy(source)
 		if !slices.ContainsFunc(home.written, isText) && len(home.added) == 0 && len(source.Pieces) > 0 {
+			home.isEmptied = true
 			home.paragraph(emptiedText(source, fed))
 		} else if l.whole && fed != "" && l.isCitedRule(source) {
 			home.paragraph(moreLead + fed + ". -->") // Only who opens the file pays for it.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 )
@@ -65,11 +66,11 @@ func (l *layout) homeOf(id pieceID) *draft {
 // adjusted returns a range of a source as it is written in a file: its links lead where they did, and it imports
 // nothing into another file.
 func (l *layout) adjusted(from *Source, within markdown.Range, home *draft) string {
-	replacements := l.lostImports(from, within, home.source)
+	edits := l.lostImports(from, within, home.source)
 	for _, link := range markdown.Within(from.Markdown.Links, within) {
-		replacements = append(replacements, replacement{Range: link.Range, text: l.relink(from, link, home.source)})
+		edits = append(edits, diag.Edit{Start: link.Start, End: link.End, Text: l.relink(from, link, home.source)})
 	}
-	return replace(from.Markdown.Text, within, replacements)
+	return replace(from.Markdown.Text, within, edits)
 }
 
 func (l *layout) relink(from *Source, link markdown.Link, home *Source) string {
@@ -79,6 +80,9 @@ func (l *layout) relink(from *Source, link markdown.Link, home *Source) string {
 		file = written[:at]
 	}
 	suffix := written[len(file):]
+	if strings.Trim(written, "#<>") == "" {
+		return written // It leads nowhere, as in the comment "[//]: # (note)".
+	}
 	if first, _, _ := strings.Cut(file, "/"); strings.Contains(first, ":") || strings.IndexAny(file, `~${\`) == 0 {
 		return written // It is a URL, a path in the home folder or a variable.
 	}

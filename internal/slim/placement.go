@@ -112,7 +112,7 @@ func (p *placement) placeOf(id pieceID) *Destination {
 }
 
 // include makes a file a part of the plan. It keeps each piece that no step moves, but a parent only above a child
-// that stays. The project's title stays.
+// that stays. The project's title stays, and so does the caveat of a section that does.
 func (p *placement) include(source *Source) {
 	if slices.Contains(p.files, source) {
 		return
@@ -121,6 +121,11 @@ func (p *placement) include(source *Source) {
 	for i, piece := range source.Pieces {
 		if p.targets[source.id(i)] == nil && (piece.Next == i+1 || source.namesProject(i)) {
 			p.keep(source.id(i))
+		}
+	}
+	for i := range source.Pieces {
+		if id := source.id(i); p.remains[id] && !source.namesProject(i) && id.hasCaveat() {
+			p.keep(id.caveat())
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/diag"
 	"rulekeeper/internal/markdown"
 )
 
@@ -65,9 +66,9 @@ func (l *layout) proveWritten(home *draft, was writtenPiece, is pieceID, origins
 }
 
 // wording returns a piece's text without its links, which a move adjusts, and the blank lines after it.
-func (id pieceID) wording(cuts []replacement) string {
+func (id pieceID) wording(cuts []diag.Edit) string {
 	for _, link := range markdown.Within(id.Markdown.Links, id.piece().Range) {
-		cuts = append(cuts, replacement{Range: link.Range})
+		cuts = append(cuts, diag.Edit{Start: link.Start, End: link.End})
 	}
 	return strings.TrimRight(replace(id.Markdown.Text, id.piece().Range, cuts), " \t\r\n")
 }

@@ -87,7 +87,12 @@ func (e *Editor) Prepare(ctx context.Context, plan Plan) (*Outcome, error) {
 	}
 	outcome := &Outcome{Backups: backups, Destinations: p.destinations, Shared: p.shared, placement: p}
 	pending := Edit{Changes: append(ignores, edits...), Shared: p.shared}
-	pending.WriteMap, pending.MapHolder = p.mapHolder()
+	pending.WriteMap, pending.MapHolder = p.mapHolder(ctx)
+	for _, source := range p.origins {
+		if final.drafts[source].isEmptied {
+			pending.Emptied = append(pending.Emptied, source.Path)
+		}
+	}
 	if outcome.Edits, outcome.After, err = e.Finish(ctx, pending); err != nil {
 		return nil, err
 	}
@@ -104,7 +109,7 @@ func (e *Editor) Prepare(ctx context.Context, plan Plan) (*Outcome, error) {
 
 // mapHolder reports whether the map is to be written, so that teammates without the hook find the new rules.
 // Other agents read only AGENTS.md, so that file holds the map if it loses text.
-func (p *placement) mapHolder() (write bool, holder string) {
+func (p *placement) mapHolder(ctx context.Context) (write bool, holder string) {
 	for _, to := range p.destinations {
 		isTeams := slices.Contains(p.shared, to.inRepository()) && !to.From[0].ForEveryProject()
 		write = write || p.whole && len(to.Patterns) > 0 && isTeams && to.From[0].Base == p.Launch
@@ -115,7 +120,7 @@ func (p *placement) mapHolder() (write bool, holder string) {
 		}
 	}
 	if write {
-		p.noMap = rulemap.CheckHolder(p.Project)
+		p.noMap = rulemap.CheckHolder(ctx, p.Project)
 	}
 	return write && p.noMap == nil, holder
 }

@@ -15,6 +15,7 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/workspace"
 )
@@ -186,6 +187,16 @@ func (e *Editor) filesIn(folder string) []string {
 
 // ForEveryProject reports whether the source is one of the user's own files, which load wherever the host is launched.
 func (s *Source) ForEveryProject() bool { return s.File != nil && s.File.Owner == rules.User }
+
+// IsVendored reports whether the source belongs to a submodule or a package, whose next update would undo an edit.
+func (s *Source) IsVendored() bool {
+	const packages phrase.List = "node_modules,vendor,third_party,third-party,site-packages"
+	name, _ := fsys.Within(s.Root, s.Path)
+	inLaunch, _ := fsys.Within(s.Launch, s.Path)
+	isImported := s.File != nil && s.File.ImportedBy != nil
+	isInPackage := isImported && slices.ContainsFunc(strings.Split(inLaunch, "/"), packages.Has)
+	return isInPackage || lint.IsBeneathEntry(s.repoFiles, name)
+}
 
 func (s *Source) loadsOnDemand() bool { return s.File != nil && !s.File.AtStart }
 

@@ -156,13 +156,3 @@ func isCompound(name string) bool {
 	}
 	return false
 }
-
-// Words returns the words of a title in lower case.
-func Words(title string) []string { return LowerWords(strings.ToLower(title)) }
-
-// LowerWords is Words for a text that is in lower case already.
-func LowerWords(lower string) []string {
-	return strings.FieldsFunc(lower, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && r != '#' && r != '+'
-	})
-}

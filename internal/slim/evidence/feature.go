@@ -20,7 +20,7 @@ func (f Result) Feature(title string) (areas []Area, inTitle float64) {
 		minCovered = 0.6
 		minInTitle = 0.2
 	)
-	words := Words(title)
+	words := phrase.Words(title)
 	isInTitle := func(area Area) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, stem(area.Word)) })
 	}
@@ -130,7 +130,7 @@ func (r *Repository) bestOf(areas []Area, votes []float64) (best Area, gain floa
 // nameWords returns the words in the name of a file and of its folder, each once.
 func nameWords(name string) []string {
 	names := path.Base(path.Dir(name)) + " " + strings.TrimSuffix(path.Base(name), path.Ext(name))
-	words := slices.DeleteFunc(Words(phrase.SpaceHumps(names)), func(word string) bool {
+	words := slices.DeleteFunc(phrase.Words(phrase.SpaceHumps(names)), func(word string) bool {
 		// The host does not take every capital for its small letter, as with İ.
 		return len(word) < len("url") || !strings.Contains(pattern.Fold(name), pattern.Fold(word))
 	})

@@ -50,7 +50,7 @@ func (r *Repository) ofLanguage(language string) []int {
 
 // LanguageOfTitle returns the files of the language that is all a title says, as in "Go" or "Python style".
 func LanguageOfTitle(title string) []Area {
-	words := slices.DeleteFunc(Words(title), func(word string) bool {
+	words := slices.DeleteFunc(phrase.Words(title), func(word string) bool {
 		return word == "code" || phrase.OrderTitle.InLower(word)
 	})
 	if len(words) != 1 {
@@ -70,7 +70,7 @@ func areasOfLanguage(language string) []Area {
 // LanguageAreas returns the files of the languages that a title names, also those that the repository has none of yet.
 func LanguageAreas(title string) []Area {
 	var areas []Area
-	for _, word := range Words(title) {
+	for _, word := range phrase.Words(title) {
 		if len(word) <= len("go") && word != "c#" {
 			continue // In a title these are more often words.
 		}

@@ -144,7 +144,7 @@ func (r *Repository) OfNew(lower string, areas []Area) []Area {
 // Tops returns the top folders of code that a text in lower case has a word for.
 func (r *Repository) Tops(lower string) []Area {
 	var areas []Area
-	for _, word := range LowerWords(lower) {
+	for _, word := range phrase.LowerWords(lower) {
 		areas = Union(areas, slices.Concat(r.mainFolders(word, 1), r.mainFolders(word+"s", 1))...)
 	}
 	return areas
@@ -153,7 +153,7 @@ func (r *Repository) Tops(lower string) []Area {
 // Kinds returns the areas of the kinds of file that a text calls by a word which means little else.
 func (r *Repository) Kinds(text string) []Area {
 	var areas []Area
-	for _, word := range Words(text) {
+	for _, word := range phrase.Words(text) {
 		if phrase.Among(word, "scripts backend frontend migrations infra") {
 			areas = Union(areas, r.mainFolders(word, 1)...)
 		}
@@ -192,7 +192,7 @@ func (r *Repository) Kin(areas []Area, title string) []Area {
 	var kin []Area
 	for _, area := range areas {
 		name := path.Base(area.Folder)
-		if area.Name != "" || !slices.Contains(Words(title), name) {
+		if area.Name != "" || !slices.Contains(phrase.Words(title), name) {
 			continue
 		}
 		for _, separator := range []string{"_", "-", "."} {
@@ -210,7 +210,8 @@ func (r *Repository) Bearers(word string, areas []Area) []Area {
 	const few = 4
 	var bearers []Area
 	for _, id := range r.outside(r.filesIn(Area{Folder: ".", Word: word}), areas) {
-		if name := path.Base(r.files[id].lower); strings.Contains(name, word) && slices.Contains(LowerWords(name), word) {
+		name := path.Base(r.files[id].lower)
+		if strings.Contains(name, word) && slices.Contains(phrase.LowerWords(name), word) {
 			bearers = Union(bearers, r.family(r.files[id].path))
 		}
 		if len(bearers) > few {
@@ -229,6 +230,16 @@ func (r *Repository) Sources() []Area {
 		}
 	}
 	return all
+}
+
+// HasProduct reports whether some areas hold more than documents, tests, data and migrations.
+func (r *Repository) HasProduct(areas []Area) bool {
+	const data = ".json .yaml .yml .toml .xml .csv .txt .po .pot .arb .properties .strings .resx .xlf .ftl"
+	isProduct := func(id int) bool {
+		f := r.files[id]
+		return f.isSource() && !phrase.Among(path.Ext(f.lower), data) && !strings.Contains(path.Dir(f.lower), "migrat")
+	}
+	return slices.ContainsFunc(areas, func(area Area) bool { return slices.ContainsFunc(r.filesIn(area), isProduct) })
 }
 
 // Code returns the top folders that are mostly code.

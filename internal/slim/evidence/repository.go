@@ -101,7 +101,7 @@ func (r *Repository) folder(name string) *folder {
 		r.folders[name] = &folder{path: name}
 		parent.folders = append(parent.folders, r.folders[name])
 		r.byName[path.Base(name)] = append(r.byName[path.Base(name)], name)
-		for _, word := range Words(path.Base(name)) {
+		for _, word := range phrase.Words(path.Base(name)) {
 			r.byWord[stem(word)] = append(r.byWord[stem(word)], r.folders[name])
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/order"
+	"rulekeeper/internal/phrase"
 )
 
 // Result is what the repository says about a text.
@@ -170,7 +171,7 @@ func (f *Result) addTitle(title string) {
 		leastVote = 0.05
 		mostVote  = 0.6
 	)
-	for _, word := range slices.Compact(slices.Sorted(slices.Values(Words(title)))) {
+	for _, word := range slices.Compact(slices.Sorted(slices.Values(phrase.Words(title)))) {
 		files := f.repository.calledBy(word)
 		share := sumOf(f.shares, files)
 		f.TitleFit = max(f.TitleFit, share)

@@ -314,7 +314,8 @@ func (p *planner) settle(u unit, at place) []piece {
 
 // movable returns the blocks of a unit that may go to a place. The others stay, for the orders in them.
 func (p *planner) movable(u unit, at place) unit {
-	safe := u.only(func(block *node) bool { return !slices.ContainsFunc(block.orders, at.misses) })
+	isMissed := func(o order) bool { return at.misses(o) || !u.isScoped && p.holdsElsewhere(o, at) }
+	safe := u.only(func(block *node) bool { return !slices.ContainsFunc(block.orders, isMissed) })
 	if at.kind == beforeCalls {
 		return safe.only(func(block *node) bool { return !hasOrders(block) || u.speaksOfDeed(block.section()) })
 	}

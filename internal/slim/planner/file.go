@@ -114,7 +114,7 @@ func (f *file) readBlock(block *node) []string {
 	_, isOrdered := markdown.At(f.entries, block.Start)
 	all := hasOrderLabel(f.doc, block.Range) || block.kind == slim.Item && isOrdered
 	block.orders = ordersIn(f.doc, block.Range, all, f.entries...)
-	return evidence.LowerWords(block.lower)
+	return phrase.LowerWords(block.lower)
 }
 
 // inheritOrders counts an order in a head towards the blocks that it stands above. A record only lists what exists.
@@ -154,34 +154,6 @@ func inheritAnnouncement(n *node) {
 			block.orders = append(block.orders, orders...)
 		}
 	}
-}
-
-// generated returns the ranges that a generator owns: from its opening marker to its closing one, or the whole file.
-func generated(doc *evidence.Text) []markdown.Range {
-	var owned []markdown.Range
-	if phrase.GeneratedNotice.In(topComment(doc)) {
-		owned = append(owned, markdown.Range{Start: 0, End: len(doc.Text)})
-	}
-	opened := map[string]int{}
-	for line := range doc.Lines(markdown.Range{Start: doc.Preamble.Start, End: len(doc.Text)}) {
-		marker := strings.TrimSpace(doc.Slice(line))
-		// A tag without a hyphen is HTML, or frames an example.
-		isMarker := strings.HasPrefix(marker, "<") && strings.HasSuffix(marker, ">") && strings.Contains(marker, "-")
-		if !isMarker || doc.InCodeBlock(line.Start) {
-			continue
-		}
-		words := evidence.Words(marker)
-		closes := strings.HasPrefix(strings.TrimLeft(marker, "<!- "), "/") || slices.Contains(words, "end")
-		words = slices.DeleteFunc(words, func(word string) bool { return phrase.MarkerEdge.Has(word) })
-		generator := strings.Join(words[:min(len(words), 1)], "")
-		if start, isOpen := opened[generator]; isOpen && closes {
-			owned = append(owned, markdown.Range{Start: start, End: line.End})
-			delete(opened, generator)
-		} else if !isOpen && !closes {
-			opened[generator] = line.Start
-		}
-	}
-	return owned
 }
 
 // topComment returns the comment that opens a file's body, in lower case.

@@ -75,7 +75,7 @@ func (p *planner) judge(u unit) place {
 	title := u.titleOf(u.node)
 	clues := u.clues()
 	about := u.titleOf(u.node.section())
-	if start, remark, _ := strings.Cut(about, " ("); len(strings.Fields(remark)) > maxNameWords {
+	if start, remark, _ := strings.Cut(about, " ("); len(strings.Fields(remark)) > phrase.NameWords {
 		about = start // A long remark is about something else.
 	}
 	found := p.repository.Find(clues, about, u.isRule)
@@ -134,7 +134,7 @@ func (p *planner) judge(u unit) place {
 		return u.asReference()
 	case deed.kind != nowhere && !isSure:
 		return deed.with(place{before: frequent(clues, 1)})
-	case len(languages) > 0 && !isSure && (isTop || len(evidence.Words(title)) <= shortTitle):
+	case len(languages) > 0 && !isSure && (isTop || len(phrase.Words(title)) <= shortTitle):
 		at.why = "its title names the language"
 		at.areas = evidence.Union(languages, areas...)
 	case len(areas) > 0:

@@ -18,7 +18,7 @@ func (p *planner) keywords(topics []string) []string {
 		seldom   = 5
 	)
 	var keywords []string
-	for _, word := range evidence.Words(topics[0]) {
+	for _, word := range phrase.Words(topics[0]) {
 		if len(word) > len("the") && p.uses(word) <= seldom && !phrase.Filler.Has(word) && !phrase.Vague.Has(word) {
 			keywords = union(keywords, []string{word})
 		}
@@ -27,7 +27,7 @@ func (p *planner) keywords(topics []string) []string {
 		keywords = nil // Together they are the topic, and apart they are any word.
 	}
 	for i, topic := range topics[:min(len(topics), maxWords)] {
-		words := evidence.Words(topic)
+		words := phrase.Words(topic)
 		isFound := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(keywords, word) })
 		tells := slices.ContainsFunc(words, func(w string) bool { return !phrase.Filler.Has(w) && !phrase.Vague.Has(w) })
 		if !isFound && len(words) > 0 && (i == 0 || tells && len(words) > 1 && len(words) <= maxWords) {
@@ -108,7 +108,7 @@ func (p *planner) folderNames(g *group) []string {
 		for _, block := range member.only(hasOrders).blocks {
 			for _, area := range member.areas {
 				name := path.Base(area.Folder)
-				if slices.Contains(evidence.Words(block.section().title), name) && !area.IsTests() && !isInAnyPrompt(name) {
+				if slices.Contains(phrase.Words(block.section().title), name) && !area.IsTests() && !isInAnyPrompt(name) {
 					names = union(names, []string{name})
 				}
 			}

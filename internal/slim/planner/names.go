@@ -13,13 +13,11 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/slim"
-	"rulekeeper/internal/slim/evidence"
 )
 
 const (
-	maxNameWords = 4
-	narrow       = 0.6 // A scope that more tasks touch says little about its rule.
-	maxTopic     = 50  // characters
+	narrow   = 0.6 // A scope that more tasks touch says little about its rule.
+	maxTopic = 50  // characters
 )
 
 // destination returns a free path for a group. A second word tells more than a number, which is the last resort.
@@ -38,7 +36,7 @@ func (w *writer) destination(g *group, topics []string) string {
 	if first.isPrivate {
 		extension = ".local.md"
 	}
-	stem := cmp.Or(slug(topics[0]), "notes")
+	stem := cmp.Or(phrase.Slug(topics[0]), "notes")
 	isPart := first.isRule && g.kind != inDocument
 	if isPart {
 		stem = strings.TrimSuffix(path.Base(first.name), ".md")
@@ -48,7 +46,7 @@ func (w *writer) destination(g *group, topics []string) string {
 	}
 	names := []string{stem}
 	for _, topic := range slices.Concat(topics, []string{"details", "rest"}) {
-		if second := slug(topic); !strings.Contains(stem, second) && !strings.Contains(second, stem) {
+		if second := phrase.Slug(topic); !strings.Contains(stem, second) && !strings.Contains(second, stem) {
 			names = append(names, stem+"-"+second)
 		}
 	}
@@ -136,7 +134,7 @@ func (f *file) opening(n *node) string {
 	}
 	words, _, _ := strings.Cut(strings.TrimLeft(text, "|* "), "**")
 	words = strings.TrimRight(shorten(words), ":.")
-	if len(strings.Fields(words)) > maxNameWords || strings.ContainsAny(words, "`[") {
+	if len(strings.Fields(words)) > phrase.NameWords || strings.ContainsAny(words, "`[") {
 		return ""
 	}
 	return words
@@ -165,16 +163,4 @@ func shorten(title string) string {
 		}
 	}
 	return strings.TrimSpace(title)
-}
-
-func slug(topic string) string {
-	spelling := strings.NewReplacer("C#", "csharp", "#", " ", "++", "pp", "+", " ", "'s ", " ", "’s ", " ")
-	words := evidence.Words(spelling.Replace(topic))
-	words = slices.DeleteFunc(words, func(word string) bool { return phrase.Filler.Has(word) })
-	const maxName = 30 // characters, so that two in any script fit a file's name
-	name := []rune(strings.Join(words[:min(len(words), maxNameWords)], "-"))
-	if len(name) > maxName && len(words) > 1 {
-		return slug(strings.Join(words[:min(len(words), maxNameWords)-1], " "))
-	}
-	return string(name[:min(len(name), maxName)])
 }

@@ -93,7 +93,8 @@ func ordersIn(doc *evidence.Text, within markdown.Range, all bool, entries ...or
 		isConduct := isPlain && phrase.Conduct.InLower(words) || isGeneral && phrase.EveryTask.InLower(words)
 		forbids := phrase.Forbidding.InLower(words)
 		// No scope holds all that is outside a folder.
-		isOutside := forbids && isPlain && !isGeneral && strings.Contains(words, "outside `")
+		isOutside := forbids && isPlain && !isGeneral && strings.Contains(words, "outside `") ||
+			phrase.AtRoot.InLower(words) && phrase.Creating.InLower(afterProhibitions(words))
 		// The deed is then the plain call, which any task makes.
 		asksForWrapper := !forbids && slices.ContainsFunc(clues.Commands, evidence.Command.IsWrapped)
 		barred := union(barredCalls(doc, sentence, words, clues), refusedPrograms(lead+doc.Slice(sentence)))
@@ -154,7 +155,7 @@ func orderedEntries(doc *evidence.Text, n *node) []orderedEntry {
 	if n.kind == slim.Lead {
 		head = doc.Slice(n.head)
 	}
-	isBan := phrase.BanTitle.Has(strings.Join(evidence.Words(head), " "))
+	isBan := phrase.BanTitle.Has(strings.Join(phrase.Words(head), " "))
 	givesOrders := sync.OnceValue(func() bool {
 		return isBan || leadsToOrders(doc, n) || phrase.Forbidding.In(n.section().title)
 	})

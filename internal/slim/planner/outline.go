@@ -1,7 +1,6 @@
 package planner
 
 import (
-	"slices"
 	"strings"
 
 	"rulekeeper/internal/markdown"
@@ -19,7 +18,7 @@ type node struct {
 	parent   *node
 	children []*node
 	tokens   int  // of its blocks
-	hasSteps bool // its subsections count up, as in "Step 1" and "Step 2"
+	hasSteps bool // its subsections are the steps of one procedure
 
 	// These describe a block.
 	lower       string // its text in lower case
@@ -82,13 +81,14 @@ func joinBlocks(doc *evidence.Text, root *node) {
 		return laterSteps[n.Start] || len(fences) > 0 && fences[0].Start == n.Start || isInShortTable(doc, n) ||
 			isRemark(doc, n)
 	})
+	root.findSteps(doc)
 }
 
 // isRemark reports whether a paragraph opens with a label such as "Why:", and so is about the text before it.
 func isRemark(doc *evidence.Text, n *node) bool {
 	const longest = 24 // bytes
 	label, _, isLabelled := strings.Cut(doc.Text[n.Start:min(n.Start+longest, n.End)], ":")
-	return isLabelled && !n.isEntry() && !n.isSection() && phrase.Remark.Has(strings.Join(evidence.Words(label), " "))
+	return isLabelled && !n.isEntry() && !n.isSection() && phrase.Remark.Has(strings.Join(phrase.Words(label), " "))
 }
 
 // isInShortTable reports whether a node is a row that would mislead apart from the others: it would look like all of
@@ -125,7 +125,6 @@ func (n *node) join(continues func(*node) bool) {
 		n.children = nil
 		n.head = markdown.Range{}
 	}
-	n.hasSteps = countUp(n.children)
 }
 
 func (n *node) isBlock() bool { return len(n.children) == 0 }
@@ -157,17 +156,4 @@ func (n *node) section() *node {
 // opensSection reports whether a block is the first of its section.
 func (n *node) opensSection() bool {
 	return n.isSection() || n.parent.children[0] == n && n.parent.opensSection()
-}
-
-func countUp(sections []*node) bool {
-	var labels []string
-	for _, child := range sections {
-		words := evidence.Words(child.title)
-		if len(words) > 1 && words[1] == "1" {
-			labels = append(labels, words[0])
-		} else if len(words) > 1 && words[1] == "2" && slices.Contains(labels, words[0]) {
-			return true
-		}
-	}
-	return false
 }

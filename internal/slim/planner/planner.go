@@ -50,7 +50,7 @@ func Sources(editor *slim.Editor, tasks [][]string) []*slim.Source {
 			continue
 		}
 		// A file that cannot be edited, such as one outside the project, is left out of the plan.
-		if source, err := editor.Open(loaded.Name); err == nil {
+		if source, err := editor.Open(loaded.Name); err == nil && !source.IsVendored() {
 			sources = slim.AppendNew(sources, source)
 		}
 	}

@@ -1,10 +1,12 @@
 package planner
 
 import (
+	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
 
+	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/pattern"
 	"rulekeeper/internal/rules/trigger"
 	"rulekeeper/internal/slim"
@@ -50,6 +52,9 @@ func (p *Plan) Unreached(editor *slim.Editor) ([]Order, error) {
 }
 
 func (f *file) unreached(move Move, lines Lines, repository *evidence.Repository) []Order {
+	if slices.Contains(rules.MainNames, filepath.Base(move.To)) {
+		return nil // It loads at start, or with its folder.
+	}
 	if to := f.Project.Find(f.Abs(move.To)); to != nil && to != f.File {
 		if to.AtStart {
 			return nil

@@ -14,6 +14,21 @@ import (
 // misses reports whether an order would arrive too late at a kind of place, whatever triggers it is given.
 func (at place) misses(o order) bool { return o.isConduct || at.isLookedUp() }
 
+// holdsElsewhere reports whether an order in a text on some files is for those who work on all the others: they must
+// not import these, or must keep these up to date, as documents, translations, tests and migrations are kept.
+func (p *planner) holdsElsewhere(o order, at place) bool {
+	if at.kind != withFiles || len(at.patterns) > 0 {
+		return false
+	}
+	if o.forbids && phrase.Importing.In(o.prose) {
+		banned := p.named(o.paths)
+		return !slices.ContainsFunc(at.areas, func(area evidence.Area) bool {
+			return !slices.ContainsFunc(banned, func(folder evidence.Area) bool { return folder.Covers(area) })
+		})
+	}
+	return phrase.OnChange.In(o.prose) && !p.repository.HasProduct(at.areas)
+}
+
 // secure widens a place to the calls and the files that the orders of a unit hold for.
 func (p *planner) secure(u unit, at place) place {
 	if at.kind == onRequest && !u.isScoped {

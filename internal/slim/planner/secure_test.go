@@ -658,3 +658,30 @@ func TestTheEverydayLinesOfALongListOfCommandsStay(t *testing.T) {
 		"a test": {files: files{"CLAUDE.md": top + "## About\n" + story(25) + list}, want: want{stays: staysEveryday}},
 	})
 }
+
+func TestAnOrderForAllOtherFilesStays(t *testing.T) {
+	about := func(folder, file, order string) files {
+		return files{"CLAUDE.md": top + "## Part (`" + folder + "`)\n" + story(30) + order + " KEY\n", folder + file: "x"}
+	}
+	stays := want{stays: staysOrder}
+	moves := want{to: ".claude/rules/part.md"}
+	checkPlaces(t, map[string]placing{
+		"no imports":         {files: about("legacy/", "a.ts", "Never import from `legacy/`."), want: stays},
+		"its own imports":    {files: about("legacy/", "a.ts", "Never import from `src/web/`."), want: moves},
+		"a document":         {files: about("docs/", "a.md", "When you add a call, update `docs/a.md`."), want: stays},
+		"translations":       {files: about("locales/", "en.json", "Never hard-code text."), want: stays},
+		"a migration":        {files: about("db/migrations/", "a.py", "After you change a model, add one."), want: stays},
+		"a duty in its code": {files: about("till/", "a.zig", "When you add a drawer, list it."), want: moves},
+		"the root":           {files: about("scratch/", "a.txt", "Never create files in the repo root."), want: stays},
+	})
+}
+
+func TestAPlainBanIsAnOrderInOtherLanguages(t *testing.T) {
+	for _, ban := range []string{
+		"请勿使用 moment。", "No uses moment.", "N'utilisez pas moment.", "Verwende kein moment.", "Não use moment.",
+	} {
+		if !isOrder(strings.ToLower("2025: " + ban)) {
+			t.Errorf("%s is not taken for an order", ban)
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package planner
+
+import (
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/slim/evidence"
+)
+
+// findSteps notes the sections whose subsections are steps: by a label that counts up, or by the words above them.
+// A bare number is not enough, since many files number all their topics.
+func (n *node) findSteps(doc *evidence.Text) {
+	var titles []string
+	lead := ""
+	for _, child := range n.children {
+		child.findSteps(doc)
+		if child.isSection() {
+			titles = append(titles, strings.Join(phrase.Words(child.title), " ")+" ")
+		} else {
+			lead = doc.Slice(child.Range)
+		}
+	}
+	if len(titles) < 2 {
+		return
+	}
+	isTitle := n.parent == nil || doc.Sections[doc.SectionAt(n.Start)].Level == 1
+	labels := countedLabels(titles)
+	isNumbered := slices.Contains(labels, "")
+	n.hasSteps = slices.ContainsFunc(labels, func(label string) bool { return label != "" }) ||
+		!isTitle && (phrase.InOrder.In(lead) || isNumbered && phrase.ProcedureTitle.In(n.title))
+}
+
+// countedLabels returns what stands before a first number in one title and a second in a later one, as "step " does.
+func countedLabels(titles []string) []string {
+	var labels []string
+	for _, count := range [][2]string{
+		{"1 ", "2 "}, {"一步", "二步"}, {"一阶段", "二阶段"}, {"1步", "2步"}, {"1단계", "2단계"},
+		{"step a ", "step b "}, {"phase a ", "phase b "}, {"step one ", "step two "}, {"phase i ", "phase ii "},
+		{"first ", "then "},
+	} {
+		for i, title := range titles {
+			label, _, found := strings.Cut(title, count[0])
+			isSecond := func(later string) bool { return strings.HasPrefix(later, label+count[1]) }
+			if found && len(strings.Fields(label)) <= 1 && slices.ContainsFunc(titles[i+1:], isSecond) {
+				// The count is a label too, unless it is a mere number.
+				labels = append(labels, strings.Trim(label+count[0], "0123456789 "))
+				break
+			}
+		}
+	}
+	return labels
+}
