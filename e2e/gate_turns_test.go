@@ -92,6 +92,20 @@ func TestWorktreesAnywhere(t *testing.T) {
 	}
 }
 
+func TestAWorktreesCopyOfWhatTheModelHasIsNotSentAgain(t *testing.T) {
+	const atStart = "The shop sells pens."
+	for rule, holds := range map[string]int{"other/**": 0, "src/**": 1} {
+		box := hooked(t, map[string]string{"CLAUDE.md": atStart, ".claude/rules/src.md": scopedRule(rule, srcRule)})
+		box.Commit()
+		box.Output(box.Command("git", "worktree", "add", "--quiet", ".worktrees/one"))
+		write := hosttest.Bash("mkdir -p .worktrees/one/src && cat > .worktrees/one/src/a.ts <<'E'\nx\nE")
+		sent := last(box.Run(hosttest.Current, hosttest.Script{Turns: each(write, write)}).Main)
+		wantCount(t, sent, holdMark, holds)
+		wantCount(t, sent, srcRule, holds)
+		wantCount(t, sent, atStart, 1)
+	}
+}
+
 func TestKindsOfAgent(t *testing.T) {
 	long := strings.Repeat("Name things for what they do.\n", 800) + srcRule
 	for name, c := range map[string]struct {

@@ -95,6 +95,7 @@ func (h *handler) start(ctx context.Context) session.Start {
 	}
 	for _, file := range project.Start {
 		start.Files = append(start.Files, file.Path)
+		start.Copies = append(start.Copies, h.copyOf(file))
 	}
 	buildMap := func() { start.Map = rulemap.Remembered(ctx, project.Project, project.Config.Budget.Map) }
 	if !h.startsSession() {
@@ -156,17 +157,25 @@ func (h *handler) needs(path string, kind session.TriggerKind) []session.Need {
 	return needs
 }
 
-// rule takes two files for one rule when they have the same bytes and cover the same part of a checkout.
-func (h *handler) rule(file *rules.File) session.Rule {
-	base, inside := fsys.Within(h.worktree.Root, file.Base)
-	if !inside {
-		base, _ = fsys.Within(h.project.Root, file.Base)
+// copyOf takes two files for one rule when they have the same bytes and cover the same part of a checkout.
+// To the host, a worktree that lies in the project is a subfolder with instructions of its own.
+func (h *handler) copyOf(file *rules.File) fsys.Version {
+	root := h.project.Root
+	if file.Base != h.project.Launch {
+		if other, ok := h.project.WorktreeAround(file.Base); ok {
+			root = other
+		}
 	}
+	base, _ := fsys.Within(root, file.Base)
+	return fsys.VersionOfText(base).With(file.Hash)
+}
+
+func (h *handler) rule(file *rules.File) session.Rule {
 	label := h.worktree.Show(file.Name)
 	rule := session.Rule{
 		Path:    file.Path,
 		Name:    file.Name,
-		Copy:    fsys.VersionOfText(base).With(file.Hash),
+		Copy:    h.copyOf(file),
 		Label:   label,
 		Lines:   file.Lines,
 		Chars:   file.Chars,

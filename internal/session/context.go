@@ -12,7 +12,7 @@ import (
 type context struct {
 	launch     string
 	rules      map[string]entry // by path
-	startFiles []fsys.Version   // of their paths; one of them may be given a scope later
+	startFiles []fsys.Version   // of their paths, since one may be given a scope later, and their Rule.Copy
 	ruleMap    fsys.Version     // of the map that the model has
 
 	lastID     fsys.Version // of the last start or prompt, unless a call has followed
@@ -79,7 +79,7 @@ func key(rule Rule, trigger Trigger) fsys.Version {
 }
 
 func (c *context) status(rule Rule) status {
-	if slices.Contains(c.startFiles, fsys.VersionOfText(rule.Path)) {
+	if slices.Contains(c.startFiles, fsys.VersionOfText(rule.Path)) || slices.Contains(c.startFiles, rule.Copy) {
 		return present
 	}
 	return c.furthest(rule, false).status

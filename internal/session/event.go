@@ -75,9 +75,10 @@ const (
 type Start struct {
 	Source    string
 	AgentType string
-	Bare      bool     // the context gets none of the project's instructions
-	Fork      bool     // it begins as a copy of the main conversation
-	Files     []string // the start files
+	Bare      bool           // the context gets none of the project's instructions
+	Fork      bool           // it begins as a copy of the main conversation
+	Files     []string       // the start files
+	Copies    []fsys.Version // the Rule.Copy of each
 	Map       string
 	Errors    []string // sentences for the user on what is already wrong
 	// Label returns the name by which the model knows the rule at a path, or "" if that is no scoped rule.

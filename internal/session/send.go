@@ -1,11 +1,13 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/events"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/jstext"
 )
 
@@ -95,12 +97,14 @@ func ofKind(needs []Need, kind TriggerKind) []Need {
 	return filter(needs, func(need Need) bool { return need.Trigger.Kind == kind })
 }
 
-// distinct keeps the first need for each rule.
+// distinct keeps the first need for each rule and its copies.
 func distinct(needs []Need) []Need {
-	listed := map[string]bool{}
+	listed := map[fsys.Version]bool{}
 	return slices.DeleteFunc(slices.Clone(needs), func(need Need) bool {
-		repeated := listed[need.Rule.Path]
-		listed[need.Rule.Path] = true
+		path := fsys.VersionOfText(need.Rule.Path)
+		repeated := listed[path] || listed[need.Rule.Copy]
+		listed[path] = true
+		listed[cmp.Or(need.Rule.Copy, path)] = true
 		return repeated
 	})
 }

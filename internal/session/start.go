@@ -37,7 +37,7 @@ func (s *step) start() {
 
 func (s *step) startWithFiles() {
 	c := s.context
-	c.startFiles = nil
+	c.startFiles = slices.Clone(s.Start.Copies)
 	for _, path := range s.Start.Files {
 		c.startFiles = append(c.startFiles, fsys.VersionOfText(path))
 	}
