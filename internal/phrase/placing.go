@@ -173,7 +173,7 @@ const (
 		"in the commit,in a commit,manually commit,commit message*,commit subject*,when committing," +
 		"never stage,not stage,commit format,conventional commit*,コミット,提交,커밋,коммит*"
 	Pushing   List = "push,pushes,pushing,pushen,プッシュ,推送,푸시"
-	Proposing List = "pr,prs,pull request*,プルリク"
+	Proposing List = "pr,prs,pull request*,merge request*,プルリク"
 	Filing    List = "issue tracker,triage,github issue*,follow-up issue*,an issue,closing issues,public issue*"
 	Merging   List = "merge,merges,merging,マージ,合并"
 	Branching List = "branch,branches,branching,ブランチ,分支,브랜치"

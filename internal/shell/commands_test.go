@@ -18,7 +18,7 @@ func TestCommands(t *testing.T) {
 		`./scripts/x.sh a; bash y.sh b`:            `scripts/x.sh a; x.sh a; bash y.sh b; ./y.sh b; y.sh b`,
 		`rm -rf *.o "$x/a"; $y z; "git commit" -m`: "rm -rf *.o \uFFFC/a",
 		`npm -w a test; uv run -p 3.12 pytest`:     `npm -w a test; npm test; uv run -p 3.12 pytest; pytest`,
-		`mise exec node@20 -- a; yarn run b c`:     `mise exec node@20 -- a; a; yarn run b c; b c`,
+		`mise exec node@20 -- a; yarn run b c`:     `mise exec node@20 -- a; a; yarn run b c; b c; yarn b c`,
 		`python -W error -m a; python b -m c`:      `python -W error -m a; a; python b -m c`,
 		`for i in {1..5000}; do a; done; b`:        `a; b`,
 		`f() { a; }; command -v b`:                 `command -v b`,

@@ -50,7 +50,7 @@ func spellings(glob, home string) []string {
 	if name := shell.ProgramName(program); standsForPath(name, program) {
 		program = name
 	}
-	globs := []string{program + rest}
+	globs := append([]string{program + rest}, shell.Usual(program+rest)...)
 	if strings.ContainsAny(program, "./") { // It is a script, which an interpreter may run.
 		globs = append(globs, "./"+program+rest)
 	}
@@ -62,8 +62,9 @@ func spellings(glob, home string) []string {
 	if launched != operand {
 		globs = append(globs, program+strings.Replace(rest, operand, launched, 1))
 	}
-	if shell.IsInterpreter(program) && shell.IsScript(launched) && launched[0] != '*' {
-		// The script may also be started by its own name.
+	isProgram := shell.IsInterpreter(program) && shell.IsScript(launched) || shell.IsPackageRunner(program)
+	if isProgram && launched != "" && !strings.ContainsAny(launched[:1], "*-") {
+		// It may also be started by its own name, or by another runner.
 		globs = append(globs, strings.Replace(rest[1:], operand, launched, 1))
 	}
 	return globs

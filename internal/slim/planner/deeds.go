@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/slim/evidence"
@@ -40,6 +42,30 @@ func callsOfDeeds(text string) []string {
 		}
 	}
 	return calls
+}
+
+// atOtherForges returns the calls that do the deeds of gh in this project: at GitLab, or through an MCP server.
+func (p *planner) atOtherForges(calls []string) []string {
+	var more []string
+	for _, deed := range []struct{ gh, glab, tool string }{
+		{gh: "gh pr", glab: "glab mr", tool: "*_request*"},
+		{gh: "gh issue", glab: "glab issue", tool: "*issue*"},
+		{gh: "gh release", glab: "glab release", tool: "*release*"},
+	} {
+		if !slices.Contains(calls, evidence.Bash(deed.gh)[0]) {
+			continue
+		}
+		if slices.Contains(p.files[0].BaseFiles, ".gitlab-ci.yml") {
+			more = append(more, evidence.Bash(deed.glab)...)
+		}
+		for server := range gjson.Get(p.files[0].neighbour(".mcp.json"), "mcpServers").Map() {
+			if phrase.Among(server, "github gitlab") {
+				more = append(more, "mcp__"+server+"__"+deed.tool)
+			}
+		}
+	}
+	slices.Sort(more)
+	return more
 }
 
 func remoteCalls() []string { return evidence.Bash("ssh", "scp", "rsync") }

@@ -685,3 +685,17 @@ func TestAPlainBanIsAnOrderInOtherLanguages(t *testing.T) {
 		}
 	}
 }
+
+func TestADeedAtTheForgeIsAwaitedHoweverTheProjectDoesIt(t *testing.T) {
+	const rule = ".claude/rules/merge-requests.md"
+	with := func(name, text string) files {
+		return files{"CLAUDE.md": top + "## Merge requests\n\nAlways link the ticket. KEY\n" + story(30), name: text}
+	}
+	checkPlaces(t, map[string]placing{
+		"GitLab":  {files: with(".gitlab-ci.yml", "x"), want: want{to: rule, before: "Bash(glab mr *)"}},
+		"neither": {files: with("a.yml", "x"), want: want{to: rule, before: prCall, notBefore: "Bash(glab mr *)"}},
+		"a server": {
+			files: with(".mcp.json", `{"mcpServers": {"github": {}}}`), want: want{to: rule, before: "mcp__github__*_request*"},
+		},
+	})
+}

@@ -86,6 +86,7 @@ func (p *planner) move(g *group) (Move, []string) {
 			return isPattern && wider != call && strings.HasPrefix(call, start)
 		})
 	})
+	move.Before = union(move.Before, p.atOtherForges(move.Before))
 	areas := p.repository.Tidy(g.areas, patternPrice/float64(g.tokens))
 	if isGuess && !g.pieces[0].isScoped {
 		for _, name := range p.properNames(g) {

@@ -1,0 +1,44 @@
+package shell
+
+import (
+	"strings"
+
+	"rulekeeper/internal/phrase"
+)
+
+// usualOpenings has the words with which a command may begin, each before the usual ones that mean the same.
+const usualOpenings = "mvnw=mvn,gradlew=gradle,docker-compose=docker compose,npm i=npm install,npm add=npm install," +
+	"npm t=npm test,npm run test=npm test,npm run start=npm start,pnpm i=pnpm install,pnpm run=pnpm,yarn run=yarn," +
+	"bun run=bun"
+
+// Usual returns a command with the usual words at its start, or nothing if it has those.
+func Usual(command string) []string {
+	for pair := range strings.SplitSeq(usualOpenings, ",") {
+		other, usual, _ := strings.Cut(pair, "=")
+		rest, ok := strings.CutPrefix(command, other)
+		// Without the name of a script, "pnpm run" would stand for all that pnpm does.
+		isVague := strings.HasSuffix(other, " run") && strings.Trim(rest, " :*") == ""
+		if ok && !isVague && (rest == "" || rest[0] == ' ' || rest == ":*") {
+			return []string{usual + rest}
+		}
+	}
+	return nil
+}
+
+// synonyms returns the other ways in which the tools of builds and packages take a command.
+func (c command) synonyms(args string) []string {
+	const maxGoals = 8
+	program := c.program()
+	all := Usual(program + args)
+	if !phrase.Among(program, "make mvn mvnw gradle gradlew rake") {
+		return all
+	}
+	// These run each of their goals, so a later one is a command too.
+	for i := 1; i < min(len(c.words)-1, maxGoals); i++ {
+		if !c.words[i].hasPrefix("-") {
+			later := program + spell(c.words[i+1:])
+			all = append(append(all, later), Usual(later)...)
+		}
+	}
+	return all
+}
