@@ -34,9 +34,11 @@ const (
 type Folder string
 
 // Default returns the user's folder, which need not exist yet.
-func Default() Folder {
-	// Go heeds this variable on Linux only, but doctor relies on it everywhere.
-	dir := os.Getenv("XDG_CACHE_HOME")
+// Go heeds this variable on Linux only, but doctor relies on it everywhere.
+func Default() Folder { return In(os.Getenv("XDG_CACHE_HOME")) }
+
+// In is Default for a value of that variable.
+func In(dir string) Folder {
 	if !filepath.IsAbs(dir) {
 		dir, _ = os.UserCacheDir()
 	}

@@ -19,9 +19,10 @@ const (
 	simpleMode          = "CLAUDE_CODE_SIMPLE"
 	safeMode            = "CLAUDE_CODE_SAFE_MODE"
 	listingBudget       = "SLASH_COMMAND_TOOL_CHAR_BUDGET"
+	cacheHome           = "XDG_CACHE_HOME"
 
 	keptVariables = " env." + disableInstructions + " env." + disableAttachments + " env." + disableMemory +
-		" env." + disableBundled + " env." + simpleMode + " env." + safeMode + " env." + listingBudget
+		" env." + disableBundled + " env." + simpleMode + " env." + safeMode + " env." + listingBudget + " env." + cacheHome
 
 	// The host reads AGENTS.md through a plugin of its own, which has two names.
 	agentsPlugin        = "cc-plugin-agents-md@builtin"
@@ -83,6 +84,12 @@ func (s *Settings) variable(name string) (string, File) {
 		return value.String(), s.state
 	}
 	return s.sources.Getenv(name), File{}
+}
+
+// CacheHome returns the XDG_CACHE_HOME that the host's hooks get.
+func (s *Settings) CacheHome() string {
+	dir, _ := s.variable(cacheHome)
+	return dir
 }
 
 func (s *Settings) isOn(name string, otherwise bool) bool {
