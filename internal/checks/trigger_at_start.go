@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"rulekeeper/internal/checks/headers"
@@ -15,6 +16,7 @@ import (
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/pattern"
+	"rulekeeper/internal/rules/trigger"
 )
 
 var triggerAtStart = &lint.Check{
@@ -50,7 +52,9 @@ func runTriggerAtStart(p *lint.Pass) {
 			Message: fmt.Sprintf("%s, so Claude Code loads it at every start all the same (+%s). Write %s.",
 				cause, display.Count(file.Tokens, "token"), line),
 		}
-		if edit, ok := addingScope(p, file, line); ok {
+		if slices.ContainsFunc(file.Triggers.Before, trigger.IsFaulty) {
+			finding.Message += " But first mend the trigger that never fires, or the rule would no longer arrive."
+		} else if edit, ok := addingScope(p, file, line); ok {
 			finding.Edits = []diag.Edit{edit}
 			finding.Command = []string{"fix", p.Argument(file.Path)}
 		}

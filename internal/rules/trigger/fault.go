@@ -25,7 +25,7 @@ func Fault(written string) (cause, better string) {
 	switch {
 	case strings.HasPrefix(written, "!"), strings.Contains(written, ")") && !strings.Contains(written, "("):
 		return "is a negation or a part of one", "" // YAML takes an unquoted !Bash(git for a tag.
-	case len(parts) > 1 && !slices.ContainsFunc(parts, isFaulty):
+	case len(parts) > 1 && !slices.ContainsFunc(parts, IsFaulty):
 		return "lacks a comma between its calls", strings.Join(parts, ", ")
 	case !strings.Contains(written, "(") && strings.Contains(written, " "):
 		return "is a command without its tool", "Bash(" + strings.TrimSuffix(written, " *") + " *)"
@@ -133,7 +133,8 @@ func alternatives(glob string) []string {
 	return globs
 }
 
-func isFaulty(written string) bool {
+// IsFaulty reports whether a trigger has a Fault.
+func IsFaulty(written string) bool {
 	cause, _ := Fault(written)
 	return cause != ""
 }
