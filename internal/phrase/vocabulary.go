@@ -30,13 +30,14 @@ const (
 	// Example counts anywhere before the path in its sentence.
 	Example List = "e.g,eg,example*,for instance,such as,imagine,suppose,mirror*,z. b,z.b,p. ej,ex:,例,如,镜像,예:,예시," +
 		"生成,创建,新建,作成,出力,생성,新增,新規,future,good:,bad:,wrong:,correct:,incorrect:,✅,❌,instead of,rather than," +
+		"ejemplo*,exempl*,esempio,beispiel*,например,[ ] add,[ ] write,never run,not run,don't run," +
 		"never add,never use,not add,not use,don't add,don't use,avoid,create new,create a new"
 	// Absence counts anywhere in its sentence.
 	Absence List = "if it exists,if exists,if present,if available,when present,not exist,n't exist,not yet," +
 		"there is no,removed,deleted,retired,renamed,moved,gone,relocated,formerly,previously,no longer,gitignored," +
 		"git-ignored,untracked,not committed,create it,optionally,by mistake,false positive*,false-positive*,used to be," +
 		"planned,placeholder*,guessed,删除,移除,移到,废弃,不存在,削除,廃止," +
-		"삭제,폐기,이관,이동,移動,移行,迁移"
+		"entfernt,gelöscht,umbenannt,eliminad*,removid*,supprimé*,удал*,삭제,폐기,이관,이동,移動,移行,迁移"
 	// Output counts just before it.
 	Output List = "like,say,would,could,might,will,create*,creating,maintain,generat*,write,writes,written,save,saves," +
 		"saved,output*,produce*,emit*,append*,export to,re-export,goes to,go to,logged,copied,copies,scaffold*," +

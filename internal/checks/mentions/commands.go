@@ -68,7 +68,7 @@ func (r *commandReader) read(at markdown.Range, line string) {
 		}
 		name := words[end]
 		if IsLiteral(name, ":") && !strings.ContainsAny(name, "/.") && strings.Trim(name, "-:") == name &&
-			name != "" && !IsPlaceholder(name) {
+			name != strings.ToUpper(name) && !IsPlaceholder(name) {
 			written := strings.Join(words[:end+1], " ")
 			r.found = append(r.found,
 				Command{Range: at, Written: written, Name: name, Folder: r.folder, IsMake: words[0] == "make"})
