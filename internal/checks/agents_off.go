@@ -39,7 +39,9 @@ func runAgentsOff(p *lint.Pass) {
 			continue
 		}
 		around := p.Around(path)
-		if around.Find(real) != nil {
+		// If an import of it fails, that is the cause, and import-broken names it.
+		isImport := func(skip rules.Skip) bool { return skip.From != nil && skip.Path == path }
+		if around.Find(real) != nil || slices.ContainsFunc(around.Skipped, isImport) {
 			continue
 		}
 		cause := p.AgentsOffBy(home)

@@ -16,8 +16,8 @@ var importBroken = &lint.Check{
 	ID:    "import-broken",
 	Level: diag.Warning,
 	Summary: "An `@` import loads nothing. Its file is missing, too many imports deep or outside the project, it names " +
-		"a folder or a glob, or its path has a space, quotes or backslashes. `@scope/package`, `@name` and a file that git " +
-		"ignores are left alone.",
+		"a folder, a glob or a kind of file that Claude Code does not import, its path has a space, quotes or " +
+		"backslashes, or no space sets it off. `@scope/package`, `@name` and a file that git ignores are left alone.",
 	Help: "Claude Code skips such an import without a word. An import names one file, relative to the file that " +
 		"holds it, and a chain of imports ends after four. A space in the path needs a backslash before it.",
 	Needs: lint.Text | lint.Neighbours,
@@ -115,6 +115,8 @@ func whyNotImported(p *lint.Pass, skip rules.Skip) string {
 		return "is over 4 MiB, so Claude Code skips it. Drop the @ and tell the model to search it."
 	case skip.Reason == rules.WrongExtension && isProseExtension(strings.ToLower(filepath.Ext(skip.Path))):
 		return "has an extension that Claude Code does not import. Rename it to end in .md."
+	case skip.Reason == rules.WrongExtension && !strings.ContainsRune(p.TextAt(skip.Path), 0):
+		return "has an extension that Claude Code does not import. Drop the @, and say when to read it."
 	}
 	return ""
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -19,20 +20,12 @@ import (
 // It returns their offsets.
 func reportMisspelt(p *lint.Pass, from *rules.File) (offsets []int) {
 	text := from.Text()
-	imports := slices.Clone(from.Imports)
-	// Claude Code takes quotes in a prompt, but in a file it sees no import at all.
-	for _, rest, found := strings.Cut(text, "@"); found; _, rest, found = strings.Cut(rest, "@") {
-		at := len(text) - len(rest) - len("@")
-		if rest != "" && strings.ContainsAny(rest[:1], `"'<`) && from.Markdown().InProse(at) {
-			imports = append(imports, rules.Import{Offset: at, Line: from.Markdown().Line(at)})
-		}
-	}
 	seen := map[string]bool{}
-	for _, by := range imports {
+	for _, by := range slices.Concat(from.Imports, unseenImports(from)) {
 		if importedType(p, from, by.Target) == fsys.Regular {
 			continue
 		}
-		written, why := whyMisspelt(p, from, min(by.Offset, len(text)))
+		written, why := whyMisspelt(p, from, min(by.Offset, len(text)), by.Target != "")
 		if why == "" {
 			continue
 		}
@@ -45,8 +38,22 @@ func reportMisspelt(p *lint.Pass, from *rules.File) (offsets []int) {
 	return offsets
 }
 
+// unseenImports returns each @ in the prose that is in no word, and that Claude Code takes for no import at all.
+func unseenImports(from *rules.File) []rules.Import {
+	var unseen []rules.Import
+	text := from.Text()
+	for at := range rules.AtSigns(text) {
+		_, isSeen := slices.BinarySearchFunc(from.Imports, at, func(by rules.Import, at int) int { return by.Offset - at })
+		isPlain := at == 0 || !jstext.IsAlphanumeric(text[at-1]) && text[at-1] != '\\'
+		if !isSeen && isPlain && at >= from.BodyOffset && from.Markdown().InProse(at) {
+			unseen = append(unseen, rules.Import{Offset: at, Line: from.Markdown().Line(at)})
+		}
+	}
+	return unseen
+}
+
 // whyMisspelt returns what is written after the @ at an offset, and what is wrong with that, or nothing.
-func whyMisspelt(p *lint.Pass, from *rules.File, at int) (written, why string) {
+func whyMisspelt(p *lint.Pass, from *rules.File, at int, isSeen bool) (written, why string) {
 	const maxWords = 8
 	text := from.Text()
 	line, _, _ := strings.Cut(text[at:min(at+500, len(text))], "\n")
@@ -64,6 +71,15 @@ func whyMisspelt(p *lint.Pass, from *rules.File, at int) (written, why string) {
 				"and takes no quotes. Write @" + right + "."
 		}
 	}
+	if written = leadingPath(words[0]); importedType(p, from, written) == fsys.Regular {
+		if p.Find(p.ImportPath(from, rules.Import{Target: written})) != nil {
+			return "", "" // It loads in another way.
+		}
+		return written, whyUnspaced(written, isSeen)
+	}
+	if !isSeen {
+		return "", ""
+	}
 	// Within a sentence, @app/* is an alias, @types is a scope, and a folder of sources is only being named.
 	written = strings.TrimRight(words[0], ".,;:!?)]")
 	lead := jstext.Trim(text[strings.LastIndexByte(text[:at], '\n')+1 : at])
@@ -80,6 +96,34 @@ func whyMisspelt(p *lint.Pass, from *rules.File, at int) (written, why string) {
 			"Import each file by its name, or put the files in .claude/rules, where all of them load."
 	}
 	return "", ""
+}
+
+// leadingPath returns a word without the punctuation, or the text in another script, that follows its extension.
+func leadingPath(word string) string {
+	const longestExtension = 10
+	word = strings.TrimRight(word, ".,;:!?)]")
+	dot := strings.LastIndexByte(word, '.')
+	end := strings.IndexFunc(word[dot+1:], func(r rune) bool { return r > unicode.MaxASCII })
+	if dot > 0 && end > 0 && end <= longestExtension {
+		return word[:dot+1+end]
+	}
+	return word
+}
+
+// whyUnspaced explains an import whose path is right, but which Claude Code misreads for the text around it.
+func whyUnspaced(written string, isSeen bool) string {
+	const orDrop = " to load it, or drop the @ to only name it."
+	switch {
+	case !rules.IsText(written) || filepath.Ext(written) == "":
+		return ""
+	case isSeen:
+		return "loads nothing, because Claude Code takes what follows it for a part of the path. " +
+			"Put a space after it" + orDrop
+	case written[0] > unicode.MaxASCII:
+		return "loads nothing, because Claude Code takes no path that begins with such a letter. " +
+			"Write @./" + written + orDrop
+	}
+	return "loads nothing, because Claude Code needs a space before the @. Put one there" + orDrop
 }
 
 func importedType(p *lint.Pass, from *rules.File, target string) fsys.EntryType {

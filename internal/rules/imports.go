@@ -22,7 +22,7 @@ type Import struct {
 func (d *Document) findImports() []Import {
 	body := d.Body()
 	var signs []int
-	for at := range atSigns(body) {
+	for at := range AtSigns(body) {
 		// Neither an address nor the start of a code span is one.
 		before := body[:at]
 		inWord := at > 0 && jstext.IsAlphanumeric(before[at-1]) || strings.HasSuffix(before, " `")
@@ -51,7 +51,7 @@ func (d *Document) findImports() []Import {
 func importsIn(text string, run markdown.Range) iter.Seq[Import] {
 	return func(yield func(Import) bool) {
 		text := text[run.Start:run.End]
-		for at := range atSigns(text) {
+		for at := range AtSigns(text) {
 			before, _ := utf8.DecodeLastRuneInString(text[:at])
 			afterEscape := at >= 2 && text[at-2] == '\\' && !jstext.IsAlphanumeric(text[at-1])
 			if at > 0 && !jstext.IsSpace(before) && !afterEscape {
@@ -65,7 +65,8 @@ func importsIn(text string, run markdown.Range) iter.Seq[Import] {
 	}
 }
 
-func atSigns(text string) iter.Seq[int] {
+// AtSigns yields the offset of each @ in a text.
+func AtSigns(text string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for _, rest, found := strings.Cut(text, "@"); found; _, rest, found = strings.Cut(rest, "@") {
 			if !yield(len(text) - len(rest) - len("@")) {
