@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -77,6 +78,28 @@ func TestWatchSeesTheShell(t *testing.T) {
 		wantCount(t, result.Main[2].New, "b.md:3: error", 1)
 		wantCount(t, told(result.Main), watchMark, 2)
 	})
+}
+
+func TestWatchSeesThroughLinks(t *testing.T) {
+	for command, want := range map[string]string{
+		"ln -s AGENTS.md .claude/CLAUDE.md":      "[not-loaded]",
+		"ln -s gone .claude/commands":            "[not-loaded]",
+		"git mv AGENTS.md GUIDE.md":              "[not-loaded]",
+		"sed -i 1d .agents/skills/ship/SKILL.md": "[skill-header]",
+	} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			box := hooked(t, map[string]string{
+				"AGENTS.md": "Be brief.\n", ".agents/skills/ship/SKILL.md": withHeader("description: Ships", "Ship it."),
+			})
+			must(t, os.Remove(box.Path("CLAUDE.md")))
+			must(t, os.Symlink("AGENTS.md", box.Path("CLAUDE.md")))
+			must(t, os.Symlink("../.agents/skills", box.Path(".claude/skills")))
+			box.Commit()
+			result := box.Run(hosttest.Current, hosttest.Script{Turns: each(hosttest.Bash(command))})
+			wantCount(t, result.Main[1].New, want, 1)
+		})
+	}
 }
 
 func TestWhatGitBringsGoesToTheUser(t *testing.T) {

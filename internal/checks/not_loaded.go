@@ -9,6 +9,7 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
 
@@ -24,6 +25,9 @@ var notLoaded = &lint.Check{
 	Needs: lint.Text,
 	Run:   runNotLoaded,
 }
+
+const deadLink = "This link leads to no file, so Claude Code loads nothing and does not say so. " +
+	"Point it at the file again."
 
 func runNotLoaded(p *lint.Pass) {
 	seen := map[string]bool{}
@@ -56,6 +60,9 @@ func runNotLoaded(p *lint.Pass) {
 // whyPassedOver explains a file that the host does not even come upon, or takes for something else.
 func whyPassedOver(p *lint.Pass, name string) string {
 	path := filepath.Join(p.Root, name)
+	if isDeadSkillLink(p, name) {
+		return deadLink
+	}
 	if _, entry := p.Resolve(path); entry.Type != fsys.Regular {
 		return ""
 	}
@@ -84,6 +91,27 @@ func whyPassedOver(p *lint.Pass, name string) string {
 	return ""
 }
 
+// isDeadSkillLink reports whether a skill, a command, an agent or their folder is a link to a file that no clone has.
+// Unlike a rule's, it may lead outside the repository.
+func isDeadSkillLink(p *lint.Pass, name string) bool {
+	_, elements := cutAtClaude(name)
+	path := filepath.Join(p.Root, name)
+	isSkill := len(elements) > 1 && phrase.Among(elements[1], "skills commands agents")
+	if !isSkill || p.Source().Stat(path).Type != fsys.Link {
+		return false
+	}
+	real, entry := p.Resolve(path)
+	target, inside := fsys.Within(p.Root, real)
+	top, _, _ := strings.Cut(target, "/")
+	// An installer may be going to make all of a folder such as .agents.
+	_, above := p.Resolve(filepath.Join(p.Root, top))
+	if !inside || entry.Type != fsys.Missing || above.Type != fsys.Folder {
+		return false
+	}
+	inFolder := filepath.Join(real, "SKILL.md") // A pattern for a folder matches only what would lie in it.
+	return !p.Hidden([]string{inFolder})[inFolder]
+}
+
 func whySkipped(p *lint.Pass, skip rules.Skip) string {
 	extension := filepath.Ext(skip.Path)
 	stem := strings.TrimSuffix(skip.Path, extension)
@@ -101,7 +129,7 @@ func whySkipped(p *lint.Pass, skip rules.Skip) string {
 		return "This link leads outside the launch folder, and Claude Code does not follow it. " +
 			"Copy the text in, or link it from your own ~/.claude/rules."
 	case skip.Reason == rules.NotFound:
-		return "This link leads to no file, so Claude Code loads nothing and does not say so. Point it at the file again."
+		return deadLink
 	case skip.Reason == rules.TooLarge:
 		return "This file is over 4 MiB, so Claude Code skips all of it. " +
 			"Move its records to a document that the model can search."

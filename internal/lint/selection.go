@@ -83,8 +83,11 @@ func (p *Pass) selectPaths(paths []string) {
 	names := slices.Clone(p.Listed())
 	var skills []*rules.Skill
 	for _, path := range paths {
-		real, _ := p.Resolve(path)
+		real, entry := p.Resolve(path)
 		named[real] = true
+		if entry.Type == fsys.Missing {
+			named[path] = true // It may be a link that leads nowhere.
+		}
 		// A link may be an instruction file by one name and not by the other, so each name is tried.
 		if name, inside := fsys.Within(p.Root, path); inside {
 			names = append(names, name)

@@ -222,5 +222,22 @@ func (p *Project) SkillAt(path string) *Skill {
 			}
 		}
 	}
+	return p.linkedSkillAt(path)
+}
+
+// linkedSkillAt finds a skill by the file that a link in a skills folder leads to, such as one in .agents/skills.
+func (p *Project) linkedSkillAt(path string) *Skill {
+	if filepath.Base(path) != skillFile || strings.Contains(path, claudeFolder) {
+		return nil
+	}
+	real, _ := p.Resolve(path)
+	for _, skill := range p.newLocator().all(p.skillRoots(SkillFolder)) {
+		if skill.Path == real && skill.Plugin == "" {
+			p.readSkill(skill)
+			if skill.Document != nil {
+				return skill
+			}
+		}
+	}
 	return nil
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,7 +20,8 @@ func (p *Project) With(texts map[string]string, absent ...string) (*Project, err
 	var removed []string
 	for _, path := range absent {
 		real, _ := p.Resolve(path)
-		removed = append(removed, real)
+		dir, _ := p.Resolve(filepath.Dir(path))
+		removed = append(removed, real, filepath.Join(dir, filepath.Base(path))) // The second may be a link to the first.
 	}
 	return load(p.Place, p.Checkout, p.storeWith(top, removed...), p.View, p.isIgnored)
 }

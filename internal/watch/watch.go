@@ -141,7 +141,10 @@ func (w Watch) changes(targets []Target) (changes map[string]change, accept func
 	}
 	var folders []string
 	for _, target := range targets {
-		real, _ := w.Project.Resolve(target.Path)
+		real, entry := w.Project.Resolve(target.Path)
+		if entry.Type == fsys.Missing && (fsys.Disk{}).Stat(target.Path).Type == fsys.Link {
+			real = target.Path // The fault is in the link.
+		}
 		found, differs := changes[real]
 		isTarget := func(file *rules.File) bool { return file.Path == real && w.Taken() }
 		if !differs && (!w.isChecked(target.Path) || slices.ContainsFunc(watched.Files, isTarget)) {
