@@ -71,12 +71,9 @@ func IsInterpreter(program string) bool {
 	return phrase.Among(program, shells+" python py node bun tsx ts-node ruby perl php")
 }
 
-// IsPackageRunner reports whether a program runs that of the package which its first operand names.
-func IsPackageRunner(program string) bool { return phrase.Among(program, packageRunners) }
-
 // launched returns which word is the script that the command runs, or the package with a version. Otherwise it is 0.
 func (c command) launched() int {
-	isRunner := IsPackageRunner(c.program())
+	isRunner := phrase.Among(c.program(), packageRunners)
 	if !isRunner && !IsInterpreter(c.program()) {
 		return 0
 	}
@@ -116,7 +113,7 @@ func LaunchedName(program, operand string) string {
 	if IsInterpreter(program) {
 		return operand[strings.LastIndexAny(operand, `/\`)+1:]
 	}
-	if at := strings.LastIndexByte(operand, '@'); at > 0 && IsPackageRunner(program) {
+	if at := strings.LastIndexByte(operand, '@'); at > 0 && phrase.Among(program, packageRunners) {
 		return operand[:at]
 	}
 	return operand

@@ -25,6 +25,18 @@ func Usual(command string) []string {
 	return nil
 }
 
+// WithoutRunner returns the command that a package manager is told to run, or nothing if it is told none.
+func WithoutRunner(command string) []string {
+	const runners = "npx -y ,npx ,bunx ,pnpx ,uvx ,npm exec ,pnpm exec ,pnpm dlx ," +
+		"yarn dlx ,bundle exec ,uv run ,poetry run "
+	for runner := range strings.SplitSeq(runners, ",") {
+		if rest, ok := strings.CutPrefix(command, runner); ok && rest != "" && !strings.ContainsAny(rest[:1], "*-:") {
+			return []string{rest}
+		}
+	}
+	return nil
+}
+
 // synonyms returns the other ways in which the tools of builds and packages take a command.
 func (c command) synonyms(args string) []string {
 	const maxGoals = 8
@@ -34,11 +46,14 @@ func (c command) synonyms(args string) []string {
 		return all
 	}
 	// These run each of their goals, so a later one is a command too.
-	for i := 1; i < min(len(c.words)-1, maxGoals); i++ {
-		if !c.words[i].hasPrefix("-") {
-			later := program + spell(c.words[i+1:])
-			all = append(append(all, later), Usual(later)...)
+	for i := 1; i < min(len(c.words), maxGoals); i++ {
+		goals := spell(c.words[i:])
+		if text := c.words[i].text; c.words[i].hasPrefix(":") { // To Gradle, :app:publish is publish in one project.
+			goals = " " + text[strings.LastIndexByte(text, ':')+1:] + spell(c.words[i+1:])
+		} else if i == 1 || c.words[i-1].hasPrefix("-") {
+			continue
 		}
+		all = append(append(all, program+goals), Usual(program+goals)...)
 	}
 	return all
 }

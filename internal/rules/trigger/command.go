@@ -62,9 +62,9 @@ func spellings(glob, home string) []string {
 	if launched != operand {
 		globs = append(globs, program+strings.Replace(rest, operand, launched, 1))
 	}
-	isProgram := shell.IsInterpreter(program) && shell.IsScript(launched) || shell.IsPackageRunner(program)
-	if isProgram && launched != "" && !strings.ContainsAny(launched[:1], "*-") {
-		// It may also be started by its own name, or by another runner.
+	globs = append(globs, shell.WithoutRunner(globs[len(globs)-1])...)
+	if shell.IsInterpreter(program) && shell.IsScript(launched) && launched[0] != '*' {
+		// The script may also be started by its own name.
 		globs = append(globs, strings.Replace(rest[1:], operand, launched, 1))
 	}
 	return globs
