@@ -52,7 +52,9 @@ func runTriggerAtStart(p *lint.Pass) {
 			Message: fmt.Sprintf("%s, so Claude Code loads it at every start all the same (+%s). Write %s.",
 				cause, display.Count(file.Tokens, "token"), line),
 		}
-		if slices.ContainsFunc(file.Triggers.Before, trigger.IsFaulty) {
+		if isCatalogued(file) {
+			finding.Level = diag.Advice
+		} else if slices.ContainsFunc(file.Triggers.Before, trigger.IsFaulty) {
 			finding.Message += " But first mend the trigger that never fires, or the rule would no longer arrive."
 		} else if edit, ok := addingScope(p, file, line); ok {
 			finding.Edits = []diag.Edit{edit}
@@ -60,6 +62,13 @@ func runTriggerAtStart(p *lint.Pass) {
 		}
 		p.Report(finding)
 	}
+}
+
+// isCatalogued reports whether a rule's keywords stand among keys that only describe it, and so may be no trigger.
+func isCatalogued(file *rules.File) bool {
+	describes := func(key string) bool { return file.Header().Field(key) != nil }
+	return len(file.Triggers.Before) == 0 &&
+		slices.ContainsFunc([]string{"title", "tags", "category", "author", "version"}, describes)
 }
 
 // addingScope returns the edit that puts a line at the top of a header, or in place of an empty paths:, if that is all
