@@ -34,11 +34,10 @@ const (
 type Folder string
 
 // Default returns the user's folder, which need not exist yet.
-// Go heeds this variable on Linux only, but doctor relies on it everywhere.
-func Default() Folder { return In(os.Getenv("XDG_CACHE_HOME")) }
+func Default() Folder { return FolderFor(os.Getenv("XDG_CACHE_HOME")) }
 
-// In is Default for a value of that variable.
-func In(dir string) Folder {
+// FolderFor returns the folder for a value of XDG_CACHE_HOME. Go heeds that on Linux only, but doctor relies on it.
+func FolderFor(dir string) Folder {
 	if !filepath.IsAbs(dir) {
 		dir, _ = os.UserCacheDir()
 	}

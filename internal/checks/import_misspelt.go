@@ -103,7 +103,7 @@ func leadingPath(word string) string {
 	const longestExtension = 10
 	word = strings.TrimRight(word, ".,;:!?)]")
 	dot := strings.LastIndexByte(word, '.')
-	end := strings.IndexFunc(word[dot+1:], func(r rune) bool { return r > unicode.MaxASCII })
+	end := strings.IndexFunc(word[dot+1:], func(r rune) bool { return r > unicode.MaxASCII || r == '\'' })
 	if dot > 0 && end > 0 && end <= longestExtension {
 		return word[:dot+1+end]
 	}
@@ -114,7 +114,7 @@ func leadingPath(word string) string {
 func whyUnspaced(written string, isSeen bool) string {
 	const orDrop = " to load it, or drop the @ to only name it."
 	switch {
-	case !rules.IsText(written) || filepath.Ext(written) == "":
+	case !rules.IsText(written) || filepath.Ext(written) == "" && !isSeen:
 		return ""
 	case isSeen:
 		return "loads nothing, because Claude Code takes what follows it for a part of the path. " +

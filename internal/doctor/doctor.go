@@ -66,7 +66,7 @@ func Examine(place rules.Place, dir string, checkIDs []string) Report {
 	for _, source := range c.sources {
 		c.tryCommands(source)
 	}
-	if err := canRecord(cache.In(host.CacheHome())); err != nil {
+	if err := canRecord(cache.FolderFor(host.CacheHome())); err != nil {
 		c.problem("the hook cannot keep its state (%v), so it holds no call. "+
 			"Make that folder writable, or set XDG_CACHE_HOME.", err)
 	}

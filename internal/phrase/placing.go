@@ -4,12 +4,11 @@ package phrase
 // keeps it loaded.
 const (
 	Forbidding List = "never,do not,don't,don’t,must not,may not,shall not,should not,avoid,forbidden,prohibit*," +
-		"not allowed,no merg*,❌,⛔,🚫,niemals,nie,verboten*,darf nicht,jamais,interdit*,nunca,prohibid*,proibid*," +
-		"vietat*,nigdy,no puedes,no debe*,não deve*,ne pas,不许,不可," +
-		"никогда,нельзя,запрещ*,ніколи,не можна,заборон*,nooit,aldrig,aldri,nikdy,asla,yasak*,jangan,dilarang," +
-		"không được,không bao giờ,れない。,れない、,わない。,わない、,はng,は ng," +
-		"no uses,no utilices,no usar,não use*,não usar,non usare,n'utilise*,verwende kein*,nicht verwenden," +
-		"nicht benutzen,не использ*,请勿,切勿,禁止,ないこと,ないで,しない。,せない。,てはいけ,てはなら,不要,不得,不能,严禁,금지,하지 마,하지 않"
+		"under no circumstances,not allowed,no merg*,❌,⛔,🚫,niemals,nie,verboten*,darf nicht,jamais,interdit*,nunca," +
+		"prohibid*,proibid*,vietat*,nigdy,no puedes,no debe*,não deve*,ne pas,不许,不可,никогда,нельзя,запрещ*,ніколи," +
+		"не можна,заборон*,nooit,aldrig,aldri,nikdy,asla,yasak*,jangan,dilarang,không được,không bao giờ,れない。,れない、," +
+		"わない。,わない、,はng,は ng,no uses,no utilices,no usar,não use*,não usar,non usare,n'utilise*,verwende kein*," +
+		"nicht verwenden,nicht benutzen,не использ*,请勿,切勿,禁止,ないこと,ないで,しない。,せない。,てはいけ,てはなら,不要,不得,不能,严禁,금지,하지 마,하지 않"
 	Obliging List = "must,always,shall,should,mandatory,make sure,ensure,be sure,need to,have to,is required," +
 		"are required,required before,requires,in sync,every time you,each time you,and ask," +
 		"important,critical,[hard],[ ],⚠,muss,müssen,immer,wichtig,pflicht,doit,doivent,toujours,debe*," +
@@ -30,6 +29,9 @@ const (
 		"approves,stop and,if asked,when asked,before starting,before you start,before reading," +
 		"use worktrees,use a worktree,use git worktrees,work in a worktree,create a worktree,fragen,erlaubnis," +
 		"demander,demandez,pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
+	// Approving is an order on conduct, however it is worded.
+	Approving List = "confirm before,check with me,check with the user,my approval,needs approval,need approval,ask me," +
+		"ask first"
 	// Unasked wants something done that nothing else would bring up, whatever code it names.
 	Unasked List = "without being asked,without waiting to be asked,wait to be asked,proactively,anything a user," +
 		"work is done,task is done,when you are done,when you finish,after completing,end of each session," +
@@ -49,8 +51,10 @@ const (
 	// OnChange makes a duty of work on the code, wherever the duty itself is done.
 	OnChange List = "you change,you add,you modify,you rename,you remove,when changing,when adding,when modifying," +
 		"new feature*,every feature,every bug*,hard-cod*,hardcod*"
-	// Importing, in a ban, is a deed of all other code.
-	Importing List = "import from,import anything from,imports from,depend on"
+	// InStep does so for an order that names the file to keep up.
+	InStep List = "update,in sync,up to date,change requires,changes require"
+	// Using a folder is a deed of all other code.
+	Using List = "import*,depend on,call,use,reuse,through,via"
 	// Creating makes a file.
 	Creating List = "create,put,add,write,save,place,leave"
 	// AtRoot is the one folder that no scope can name alone.
@@ -99,13 +103,13 @@ const (
 	// Remark is all of a label on a paragraph that means nothing without the one before it.
 	Remark List = "why,reason,rationale,exception,exceptions,example,examples,how to apply,warum,ausnahme,por qué," +
 		"excepción,exceção,pourquoi,理由,例外"
-	// Caveat, in the first paragraph of a section, limits all the rest of it.
-	Caveat List = "deprecated,obsolet*,outdated,out of date,superseded,no longer appl*,no longer used,no longer current," +
-		"not implemented,not yet,implemented yet,none of this,not built,planned,a proposal,a draft,do not follow," +
-		"don't follow,historical*,for reference only,archived,applies only,apply only,only applies,only apply," +
-		"only relevant,only when,only if,skip this,ignore this,the following appl*,everything below,[!warning,[!caution," +
-		"veraltet,gilt nur,nur wenn,obsolète,uniquement,solo aplica,устарел*,非推奨,廃止,未実装,のみ適用,場合のみ," +
-		"已弃用,已废弃,未实现,仅适用,폐기,미구현"
+	// Caveat, at the top of a section, limits all the rest of it.
+	Caveat List = "deprecated,obsolet*,outdated,out of date,superseded,no longer appl*,no longer used," +
+		"no longer current,we no longer,not implemented,not yet implemented,not yet built,implemented yet," +
+		"none of this,not built,is planned,are planned,is a proposal,this is a draft,do not follow,don't follow," +
+		"historical*,for reference only,archived,applies only,apply only,only applies,only apply,only relevant," +
+		"skip this,ignore this,the following appl*,everything below,[!warning,[!caution,veraltet,gilt nur,obsolète," +
+		"solo aplica,устарел*,非推奨,廃止,未実装,のみ適用,場合のみ,已弃用,已废弃,未实现,仅适用,폐기,미구현"
 	// BanTitle is all of a heading or a lead whose items name what must not be done.
 	BanTitle List = "never,never do,never do this,never do these,never ever,do not,do not do,don t,don ts,avoid," +
 		"you must not,you must never,must not,what not to do,things to avoid,what to avoid,forbidden,prohibited," +
@@ -122,7 +126,7 @@ const (
 	OverviewTitle List = "overview,about,what is,introduction,purpose,überblick,übersicht,scopo,panoramica," +
 		"objetivo,objectif,visão geral,descripción general,vue d'ensemble,概要,概述,简介,개요"
 	// ProcedureTitle makes steps of a numbered list, however long they are.
-	ProcedureTitle List = "adding,creating,how to,steps,procedure,recipe,workflow"
+	ProcedureTitle List = "adding,creating,how to,steps,procedure,recipe,workflow,add a,手順,步骤,流程"
 	// InOrder, just above some subsections, makes steps of them.
 	InOrder List = "steps in order,in this order,in the following order,these steps,following steps,all steps," +
 		"step by step,in sequence,der reihe nach,dans l'ordre,en este orden,順に,順番に,按顺序,依次,순서대로"
@@ -143,12 +147,12 @@ const (
 	Generated List = "do not edit,@generated,auto-generated,autogenerated,code generated,automatically generated"
 	// GeneratedNotice says so in the comment at the top of an instruction file.
 	GeneratedNotice List = "generated,autogenerated,do not edit,will be reverted,will be overwritten"
-	// MarkerEdge tells a generator's two markers apart, and is no part of its name.
-	MarkerEdge  List = MarkerOpens + "," + MarkerCloses
-	MarkerOpens List = "start,begin,ここから,开始,開始,시작"
-	// MarkerCloses does so for the second.
+	// MarkerOpens and MarkerCloses tell a generator's two markers apart, and are no part of its name.
+	MarkerOpens  List = "start,begin,ここから,开始,開始,시작"
 	MarkerCloses List = "end,stop,ここまで,结束,終了,끝"
-	// NoEditing, beside a word on generating, tells readers that a program writes the file.
+	// SelfGenerated opens a sentence by which a file tells its readers that a program writes it. It takes NoEditing too.
+	SelfGenerated List = "this file is generated,this file is auto*,this file was generated,this file was auto*," +
+		"this document is generated,generated from,generated by,auto-generated from,auto-generated by,auto-generated file"
 	NoEditing List = "do not edit,don't edit,never edit,not be edited,do not modify,will be overwritten,will be reverted"
 	// BadSample makes a ban of a code sample.
 	BadSample List = "❌,bad,wrong,never"

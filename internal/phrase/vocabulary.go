@@ -30,7 +30,7 @@ const (
 	// Example counts anywhere before the path in its sentence.
 	Example List = "e.g,eg,example*,for instance,such as,imagine,suppose,mirror*,z. b,z.b,p. ej,ex:,例,如,镜像,예:,예시," +
 		"生成,创建,新建,作成,出力,생성,新增,新規,future,good:,bad:,wrong:,correct:,incorrect:,✅,❌,instead of,rather than," +
-		"ejemplo*,exempl*,esempio,beispiel*,например,[ ] add,[ ] write,never run,not run,don't run," +
+		"ejemplo*,exempl*,esempio,beispiel*,например,[ ] add,[ ] write," +
 		"never add,never use,not add,not use,don't add,don't use,avoid,create new,create a new"
 	// Absence counts anywhere in its sentence.
 	Absence List = "if it exists,if exists,if present,if available,when present,not exist,n't exist,not yet," +
@@ -54,6 +54,8 @@ const (
 	Copying     List = "copy,rename"
 	Destination List = "to,as,into"
 	Negation    List = "no,not,never"
+	// NotRunning does so for a command right after it.
+	NotRunning List = "never run,not run,don't run"
 	// Pointer, directly before it, sends the reader there.
 	Pointer List = "see,read,follow,consult"
 	// Condition, after it, makes it doubtful.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"rulekeeper/internal/display"
-	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
 
@@ -60,20 +59,6 @@ func (h heading) readsLike(other heading) bool {
 	return h.level == other.level && h.title == other.title
 }
 
-// hasCaveat reports whether a section opens with a few words that limit all the rest of it, such as "Deprecated".
-// Those travel with the heading.
-func (id pieceID) hasCaveat() bool {
-	const longest = 500 // bytes
-	if id.index < 0 || id.piece().Kind != Heading || id.piece().Next <= id.index+2 {
-		return false
-	}
-	first := id.caveat().piece()
-	isProse := id.Markdown.Blocks[first.block].Paragraph || id.isQuote(first.Range)
-	return first.Kind == Block && isProse && first.Len() <= longest && phrase.Caveat.In(id.caveat().text())
-}
-
-func (id pieceID) caveat() pieceID { return id.id(id.index + 1) }
-
 // enter writes the headings that put a piece in its context. A piece that is a heading is the last of them.
 func (l *layout) enter(home *draft, id pieceID) {
 	for _, wanted := range id.contexts(id.index) {
@@ -90,8 +75,8 @@ func (l *layout) enter(home *draft, id pieceID) {
 				continue
 			}
 			l.write(home, next.pieceID)
-			if next.hasCaveat() {
-				l.write(home, next.caveat())
+			for _, caveat := range next.caveats() {
+				l.write(home, caveat)
 			}
 		}
 		home.open = wanted
@@ -107,7 +92,7 @@ func sharedHeadings(open, wanted []heading, writeLast bool) int {
 		if open[shared].Source == wanted[shared].Source && open[shared].index != wanted[shared].index {
 			break // One file has two sections of this name.
 		}
-		if open[shared].Source != wanted[shared].Source && (open[shared].hasCaveat() || wanted[shared].hasCaveat()) {
+		if !slices.EqualFunc(open[shared].caveats(), wanted[shared].caveats(), hasSameText) {
 			break
 		}
 		shared++

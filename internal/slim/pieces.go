@@ -16,7 +16,8 @@ type Piece struct {
 	Parent int // an index in Source.Pieces, or -1
 	Next   int // the index just past its descendants
 
-	block int // the index of its block in the Markdown
+	block    int // the index of its block in the Markdown
+	isCaveat bool
 }
 
 // Kind says what a piece is.

@@ -91,9 +91,14 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 }
 
 // keepTagsTogether leaves both tags of a pair such as <details> and </details> in their file, unless they go to one
-// place. Without its closing tag, the opening one would take in all the text after it.
+// place. Without its closing tag, the opening one would take in all the text after it. A generator's markers
+// are such a pair too.
 func (p *placement) keepTagsTogether(source *Source) {
-	for _, pair := range source.Markdown.TagPairs() {
+	pairs := source.Markdown.TagPairs()
+	for _, block := range source.Markdown.GeneratedBlocks() {
+		pairs = append(pairs, markdown.TagPair{Open: block.Start, Close: block.End - 1})
+	}
+	for _, pair := range pairs {
 		opening := source.id(source.pieceAt(pair.Open))
 		closing := source.id(source.pieceAt(pair.Close))
 		if p.placeOf(opening) != p.placeOf(closing) {
@@ -123,9 +128,9 @@ func (p *placement) include(source *Source) {
 			p.keep(source.id(i))
 		}
 	}
-	for i := range source.Pieces {
-		if id := source.id(i); p.remains[id] && !source.namesProject(i) && id.hasCaveat() {
-			p.keep(id.caveat())
+	for i, piece := range source.Pieces {
+		if piece.isCaveat && p.remains[source.id(piece.Parent)] && !source.namesProject(piece.Parent) {
+			p.keep(source.id(i))
 		}
 	}
 }

@@ -146,6 +146,7 @@ func (e *Editor) parse(path, text string, file *rules.File) *Source {
 	s.anchorSpellings = sync.OnceValue(s.findAnchorSpellings)
 	s.findImports()
 	s.cut()
+	s.findCaveats()
 	s.findReferences()
 	return s
 }
@@ -190,11 +191,9 @@ func (s *Source) ForEveryProject() bool { return s.File != nil && s.File.Owner =
 
 // IsVendored reports whether the source belongs to a submodule or a package, whose next update would undo an edit.
 func (s *Source) IsVendored() bool {
-	const packages phrase.List = "node_modules,vendor,third_party,third-party,site-packages"
 	name, _ := fsys.Within(s.Root, s.Path)
 	inLaunch, _ := fsys.Within(s.Launch, s.Path)
-	isImported := s.File != nil && s.File.ImportedBy != nil
-	isInPackage := isImported && slices.ContainsFunc(strings.Split(inLaunch, "/"), packages.Has)
+	isInPackage := strings.HasPrefix(inLaunch, "vendor/") || phrase.List("node_modules,site-packages").InLower(inLaunch)
 	return isInPackage || lint.IsBeneathEntry(s.repoFiles, name)
 }
 

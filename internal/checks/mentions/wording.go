@@ -36,6 +36,7 @@ func IsHypothetical(d *markdown.Document, span markdown.Range) bool {
 		return true
 	}
 	return isCaption(d, span) || phrase.Negation.Has(last) || says(phrase.Example, before) ||
+		says(phrase.NotRunning, before[max(len(before)-2, 0):]) ||
 		says(phrase.Output, justBefore) || says(phrase.Status, justBefore, justAfter) ||
 		says(phrase.ExampleLeadIn, wordsWithoutCode(leadIn(d, span.Start)))
 }

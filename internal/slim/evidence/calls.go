@@ -40,9 +40,12 @@ func (t *Text) command(line string) Command {
 }
 
 // IsEveryday reports whether a command builds, tests or checks the project.
-func (c Command) IsEveryday() bool {
+func (c Command) IsEveryday() bool { return everydayWords.In(c.start()) }
+
+// start returns the words that say what kind of command it is.
+func (c Command) start() string {
 	words := strings.Fields(c.Line)
-	return everydayWords.In(strings.Join(words[:min(len(words), 3)], " "))
+	return strings.Join(words[:min(len(words), 3)], " ")
 }
 
 // Triggers returns the calls that clues show, in the host's permission syntax, with an entry for every occurrence.
@@ -75,6 +78,13 @@ func TriggersByProgram(clues Clues) []string {
 		}
 	}
 	return triggers
+}
+
+// DeedTriggers is RareTriggers without the commands that only look at something.
+func DeedTriggers(clues Clues) []string {
+	const looking phrase.List = "log,logs,status,list,ls,ps,blame,show,view,describe,get,inspect,diff,help,version"
+	onlyLooks := func(c Command) bool { return looking.In(c.start()) }
+	return RareTriggers(Clues{Commands: slices.DeleteFunc(slices.Clone(clues.Commands), onlyLooks)})
 }
 
 // Bash returns the triggers for the commands that begin with some words.
@@ -248,7 +258,8 @@ func (r *Repository) AtHome(clues Clues) []string {
 
 // Remote returns the triggers for the commands among some clues that act on another machine, as a deployment's do.
 func Remote(clues Clues) []string {
-	return slices.DeleteFunc(Triggers(clues), func(call string) bool {
+	// Whatever such a program does, it does there.
+	return slices.DeleteFunc(slices.Concat(Triggers(clues), TriggersByProgram(clues)), func(call string) bool {
 		return !remoteWords.In(call)
 	})
 }

@@ -23,7 +23,8 @@ const (
 		"git status,git diff,git log,git show,git rev-parse,git grep,git ls-files"
 	// These open a line of code as a program opens a command.
 	keywords = "import from use const let var def fn func pub async await return new type class static is " +
-		"public private protected internal abstract override virtual readonly final export interface enum struct"
+		"public private protected internal abstract override virtual readonly final export interface enum struct " +
+		"select insert update delete create alter drop numeric integer int text varchar boolean string"
 	// These run the program or the task that the next word names, as the subcommand run does.
 	runners phrase.List = "bundle exec,pnpm exec,npm exec,yarn exec,php artisan"
 )
@@ -133,7 +134,7 @@ func (t *Text) callOf(words []string) string {
 	if len(words) > 3 && words[0] == "git" && words[1] == "-C" {
 		words = append([]string{"git"}, words[3:]...)
 	}
-	if len(words) == 0 || !startsLikeProgram(words[0]) {
+	if len(words) == 0 || !startsLikeProgram(words[0]) || phrase.Among(words[0], keywords) {
 		return ""
 	}
 	if program := path.Base(words[0]); len(words) > 1 && isPlainWord(words[1]) && phrase.Among(program, programs) {

@@ -232,12 +232,13 @@ func (r *Repository) Sources() []Area {
 	return all
 }
 
-// HasProduct reports whether some areas hold more than documents, tests, data and migrations.
+// HasProduct reports whether some areas hold more than documents, tests, data, translations and migrations.
 func (r *Repository) HasProduct(areas []Area) bool {
 	const data = ".json .yaml .yml .toml .xml .csv .txt .po .pot .arb .properties .strings .resx .xlf .ftl"
+	const kept phrase.List = "migrat*,locale*,translations"
 	isProduct := func(id int) bool {
 		f := r.files[id]
-		return f.isSource() && !phrase.Among(path.Ext(f.lower), data) && !strings.Contains(path.Dir(f.lower), "migrat")
+		return f.isSource() && !phrase.Among(path.Ext(f.lower), data) && !kept.InLower(path.Dir(f.lower))
 	}
 	return slices.ContainsFunc(areas, func(area Area) bool { return slices.ContainsFunc(r.filesIn(area), isProduct) })
 }

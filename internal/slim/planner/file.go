@@ -156,6 +156,22 @@ func inheritAnnouncement(n *node) {
 	}
 }
 
+// generated returns the ranges that a generator owns: its blocks, or the whole file if that says so at its top.
+func generated(doc *evidence.Text) []markdown.Range {
+	const opening = 3 // blocks
+	isNotice := func(block markdown.Block) bool {
+		saysSo := func(sentence markdown.Range) bool {
+			return opensWith(strings.ToLower(doc.Slice(sentence)), phrase.SelfGenerated)
+		}
+		return phrase.NoEditing.In(doc.Slice(block.Range)) && slices.ContainsFunc(sentences(doc, block.Range), saysSo)
+	}
+	top := doc.Blocks[:min(len(doc.Blocks), opening)]
+	if phrase.GeneratedNotice.In(topComment(doc)) || slices.ContainsFunc(top, isNotice) {
+		return []markdown.Range{{Start: 0, End: len(doc.Text)}}
+	}
+	return doc.GeneratedBlocks()
+}
+
 // topComment returns the comment that opens a file's body, in lower case.
 func topComment(doc *evidence.Text) string {
 	if len(doc.Comments) == 0 || strings.TrimSpace(doc.Text[doc.Preamble.Start:doc.Comments[0].Start]) != "" {

@@ -8,20 +8,25 @@ func TestAGeneratorsTextStays(t *testing.T) {
 	}
 	all := map[string]placing{}
 	for opening, closing := range map[string]string{
-		"<!-- BEGIN GENERATED: do not edit -->":     "<!-- END -->",
-		"<!-- AUTO-GENERATED: start -->":            "<!-- END GENERATED -->",
-		"<!-- tool:start -->":                       "<!-- tool:stop -->",
-		"<!-- tool:begin\n managed by tool\n-->":    "<!-- tool:end -->",
-		"[//]: # (tool:start)":                      "[//]: # (tool:end)",
-		"<!-- [[[cog x ]]] -->":                     "<!-- [[[end]]] -->",
-		"<!-- 自動生成 ここから -->":                        "<!-- 自動生成 ここまで -->",
-		"> This file is generated. Do not edit it.": "",
+		"<!-- BEGIN GENERATED: do not edit -->":          "<!-- END -->",
+		"<!-- AUTO-GENERATED: start -->":                 "<!-- END GENERATED -->",
+		"<!-- BEGIN_TF_DOCS -->":                         "<!-- END_TF_DOCS -->",
+		"<!-- BEGIN front-end (`tool stop` ends it) -->": "<!-- END front-end -->",
+		"<!-- >>> tool >>> -->":                          "<!-- <<< tool <<< -->",
+		"<!-- tool:start -->":                            "<!-- tool:stop -->",
+		"<!-- tool:begin\n managed by tool\n-->":         "<!-- tool:end -->",
+		"[//]: # (tool:start)":                           "[//]: # (tool:end)",
+		"<!-- [[[cog x ]]] -->":                          "<!-- [[[end]]] -->",
+		"<!-- 自動生成 ここから -->":                             "<!-- 自動生成 ここまで -->",
+		"> This file is generated. Do not edit it.":      "",
 	} {
 		all[opening] = placing{files: between(opening, closing), want: want{stays: staysGenerated}}
 	}
 	for opening, closing := range map[string]string{
-		"<!-- ask Kim about this -->":  "<!-- end of the notes -->",
-		"Do not edit generated files.": "",
+		"<!-- ask Kim about this -->":                                                "<!-- end of the notes -->",
+		"Do not edit generated files.":                                               "",
+		"Generated code lives in `gen/`. Never edit it.":                             "",
+		"This file is a guide. `gen/` is generated from the schema; do not edit it.": "",
 	} {
 		all[opening] = placing{files: between(opening, closing), want: want{to: ".claude/rules/letters.md"}}
 	}
@@ -29,7 +34,7 @@ func TestAGeneratorsTextStays(t *testing.T) {
 }
 
 func TestAPackagesFileIsNotPlanned(t *testing.T) {
-	for name, planned := range map[string]int{"node_modules/x/AGENTS.md": 1, "vendor/x/GUIDE.md": 1, "docs/GUIDE.md": 2} {
+	for name, planned := range map[string]int{"node_modules/x/AGENTS.md": 1, "vendor/x/A.md": 1, "docs/vendor/A.md": 2} {
 		editor := open(t, files{"CLAUDE.md": "@" + name + "\n", name: "Text.\n"})
 		if got := len(Sources(editor, nil)); got != planned {
 			t.Errorf("%s: %d files are planned, want %d", name, got, planned)

@@ -33,6 +33,7 @@ type place struct {
 	before    []string
 	keywords  []string
 	isSubject bool // the text names its path itself, and mostly describes it
+	isNamed   bool // the text names its path itself, whatever it says of it
 	why       string
 	doubt     string
 }

@@ -90,7 +90,8 @@ func ordersIn(doc *evidence.Text, within markdown.Range, all bool, entries ...or
 		// Beside a name from the code, words about the conversation are about the code.
 		isPlain := len(clues.Names) == 0
 		isGeneral := isPlain && len(clues.Paths) == 0
-		isConduct := isPlain && phrase.Conduct.InLower(words) || isGeneral && phrase.EveryTask.InLower(words)
+		isConduct := isPlain && (phrase.Conduct+","+phrase.Approving).InLower(words) ||
+			isGeneral && phrase.EveryTask.InLower(words)
 		forbids := phrase.Forbidding.InLower(words)
 		// No scope holds all that is outside a folder.
 		isOutside := forbids && isPlain && !isGeneral && strings.Contains(words, "outside `") ||
@@ -121,8 +122,9 @@ func ordersIn(doc *evidence.Text, within markdown.Range, all bool, entries ...or
 
 func isOrder(words string) bool {
 	const (
-		anywhere = phrase.Forbidding + "," + phrase.Obliging + "," + phrase.Unasked + "," + phrase.Beforehand
-		atStart  = phrase.ToCome + "," + phrase.Imperative
+		anywhere = phrase.Forbidding + "," + phrase.Obliging + "," + phrase.Unasked + "," + phrase.Beforehand +
+			"," + phrase.Approving
+		atStart = phrase.ToCome + "," + phrase.Imperative
 	)
 	return anywhere.InLower(words) || opensWith(words, atStart) || endsInImperative(words) || warnsOfError(words)
 }

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/pattern"
 	"rulekeeper/internal/rules/trigger"
@@ -53,7 +54,11 @@ func (p *Plan) Unreached(editor *slim.Editor) ([]Order, error) {
 
 func (f *file) unreached(move Move, lines Lines, repository *evidence.Repository) []Order {
 	if slices.Contains(rules.MainNames, filepath.Base(move.To)) {
-		return nil // It loads at start, or with its folder.
+		home, _ := rules.HomeOf(f.Abs(move.To))
+		if !f.IsSubfolder(home) {
+			return nil // It loads at start.
+		}
+		move.Paths = []string{fsys.Relative(f.Base, home) + "/**"}
 	}
 	if to := f.Project.Find(f.Abs(move.To)); to != nil && to != f.File {
 		if to.AtStart {

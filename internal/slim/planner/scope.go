@@ -10,6 +10,9 @@ import (
 	"rulekeeper/internal/slim/evidence"
 )
 
+// longestMarker is what may stand before the first word of an entry.
+const longestMarker = len("100. **[")
+
 // areasOf returns a unit's scope. A description belongs with the code that it describes. A rule names that code only as
 // an example, and holds wherever the like may be written.
 func (u unit) areasOf(found evidence.Result) []evidence.Area {
@@ -101,9 +104,8 @@ func (p *planner) subject(u unit) place {
 		return place{areas: []evidence.Area{area}, isSubject: true, why: "it lies in that folder"}
 	}
 	var opening markdown.Range
-	marker := markdown.Range{Start: u.node.Start, End: min(u.node.Start+len("100. **["), u.node.End)}
-	if spans := markdown.Within(u.doc.CodeSpans, marker); u.node.isEntry() && len(spans) > 0 {
-		opening = spans[0].Range
+	if u.node.isEntry() {
+		opening = u.openingOf(u.node)
 	} else if u.node.isSection() {
 		opening = u.node.head
 	}
@@ -124,10 +126,33 @@ func (p *planner) subject(u unit) place {
 			area = beside
 		}
 		at.areas = evidence.Union(at.areas, area)
-		at.isSubject = u.node.isEntry() || u.ordering() <= 2*maxOrdering
+		at.isSubject = u.ordering() <= 2*maxOrdering
+		if u.node.isEntry() { // After a label, the path is only a part of what the entry is about.
+			at.isSubject = opening.Start-u.node.Start < longestMarker
+		}
+		at.isNamed = true
 		at.why = "it opens with `" + written + "`"
 	}
 	return at
+}
+
+// openingOf returns the code span with which an entry opens, be it after a label in bold or words such as "Code in".
+func (f *file) openingOf(entry *node) markdown.Range {
+	const longestLabel = 60 // bytes
+	start := markdown.Range{Start: entry.Start, End: min(entry.Start+longestLabel, entry.End)}
+	spans := markdown.Within(f.doc.CodeSpans, start)
+	if len(spans) == 0 {
+		return markdown.Range{}
+	}
+	before := f.doc.Text[entry.Start:spans[0].Start]
+	label := strings.TrimRight(before, " (—–-")
+	isSetOff := label != strings.TrimRight(before, " ")
+	isLabelled := isSetOff && strings.HasSuffix(label, "**") && strings.Count(label, "**") == 2
+	_, end := phrase.Scoping.Find(strings.ToLower(label))
+	if len(before) < longestMarker || isLabelled || end == len(label) && len(strings.Fields(label)) <= 4 {
+		return spans[0].Range
+	}
+	return markdown.Range{}
 }
 
 // scopingPaths returns the paths in the first sentence of a range, if it opens with one or says what it is for.

@@ -14,19 +14,24 @@ import (
 // misses reports whether an order would arrive too late at a kind of place, whatever triggers it is given.
 func (at place) misses(o order) bool { return o.isConduct || at.isLookedUp() }
 
-// holdsElsewhere reports whether an order in a text on some files is for those who work on all the others: they must
-// not import these, or must keep these up to date, as documents, translations, tests and migrations are kept.
+// holdsElsewhere reports whether an order in a text on some files is for those who work on all the others. They must
+// use these files or must not, or must keep them up, as documents, translations, tests and migrations are kept.
 func (p *planner) holdsElsewhere(o order, at place) bool {
 	if at.kind != withFiles || len(at.patterns) > 0 {
 		return false
 	}
-	if o.forbids && phrase.Importing.In(o.prose) {
-		banned := p.named(o.paths)
-		return !slices.ContainsFunc(at.areas, func(area evidence.Area) bool {
-			return !slices.ContainsFunc(banned, func(folder evidence.Area) bool { return folder.Covers(area) })
-		})
+	named := p.named(o.paths)
+	isMeant := func(area evidence.Area) bool {
+		return slices.ContainsFunc(named, func(other evidence.Area) bool { return other.Covers(area) })
 	}
-	return phrase.OnChange.In(o.prose) && !p.repository.HasProduct(at.areas)
+	words := strings.ToLower(o.prose)
+	_, verb := phrase.Using.Find(words)
+	if verb >= 0 && !strings.Contains(words[:verb], "`") && at.isNamed && len(at.areas) > 0 && isMeant(at.areas[0]) {
+		return true
+	}
+	const seldom = 0.25 // of the tasks; files that more of them touch are the product, whatever their kind
+	isDuty := phrase.OnChange.InLower(words) || at.isNamed && len(o.paths) > 0 && phrase.InStep.InLower(words)
+	return isDuty && !p.repository.HasProduct(at.areas) && p.chance(at) < seldom
 }
 
 // secure widens a place to the calls and the files that the orders of a unit hold for.
@@ -230,7 +235,7 @@ func (f *file) callsAround(block *node) place {
 		at.before = union(at.before, evidence.Bash("git rm", "rm"))
 	}
 	// An order often governs a command that only the sentence or the sample beside it shows.
-	beside := slices.DeleteFunc(evidence.RareTriggers(block.clues), isRoutine)
+	beside := slices.DeleteFunc(evidence.DeedTriggers(block.clues), isRoutine)
 	at.before = union(at.before, slices.Concat(beside, f.doc.CallsInTitle(title)))
 	at.before = union(at.before, slices.Concat(evidence.Scripts(block.clues), f.repository.AtHome(block.clues)))
 	at.before = union(at.before, withoutCommit(f.doc.Prepared(block.Range)))

@@ -581,6 +581,15 @@ func TestABanOnRunningSomethingComesBeforeTheRun(t *testing.T) {
 			files: apart("Always pass the character set: KEY\n\n```sh\nmysql --utf8 shop\ngit add dump\n```\n\n"),
 			want:  want{to: rule, before: "Bash(mysql *)", notBefore: "Bash(git add *)"},
 		},
+		"a look beside an order": {
+			files: apart("Never sign one twice. `git blame` tells who did."),
+			want:  want{to: rule, notBefore: "Bash(git blame *)"},
+		},
+		"any call of a program that acts elsewhere": {
+			files: apart("Never ship alone:\n\n```sh\nrailway up\nrailway logs\n```\n\nIt is slow."),
+			want:  want{to: rule, before: "Bash(railway *)"},
+		},
+		"an approval": {files: apart("Such mails need my approval."), want: want{stays: staysOrder}},
 		"the sentence beside an order": {
 			files: apart("`make seal` signs them. Never sign one twice."), want: want{to: rule, before: "Bash(make seal *)"},
 		},
@@ -672,6 +681,8 @@ func TestAnOrderForAllOtherFilesStays(t *testing.T) {
 		"translations":       {files: about("locales/", "en.json", "Never hard-code text."), want: stays},
 		"a migration":        {files: about("db/migrations/", "a.py", "After you change a model, add one."), want: stays},
 		"a duty in its code": {files: about("till/", "a.zig", "When you add a drawer, list it."), want: moves},
+		"its use":            {files: about("ui/", "a.ts", "Always use the buttons in `ui/`."), want: stays},
+		"kept in step":       {files: about("docs/", "a.md", "Keep `docs/a.md` in sync."), want: stays},
 		"the root":           {files: about("scratch/", "a.txt", "Never create files in the repo root."), want: stays},
 	})
 }
@@ -698,4 +709,23 @@ func TestADeedAtTheForgeIsAwaitedHoweverTheProjectDoesIt(t *testing.T) {
 			files: with(".mcp.json", `{"mcpServers": {"github": {}}}`), want: want{to: rule, before: "mcp__github__*_request*"},
 		},
 	})
+}
+
+func TestAnEntryLoadsWithTheFolderAfterItsLabel(t *testing.T) {
+	all := map[string]placing{}
+	for _, opening := range []string{"**Post** (`src/mail/`):", "**Post** — `src/mail/`.", "Code in `src/mail/`:"} {
+		text := strings.ReplaceAll(story(30), "\n", " ")
+		all[opening] = placing{
+			files: files{"CLAUDE.md": top + "## Parts\n\n- " + opening + " KEY" + text + "\n- **Desk**:" + text + "\n"},
+			want:  want{to: ".claude/rules/parts.md", loads: "src/mail/a.ts"},
+		}
+	}
+	checkPlaces(t, all)
+}
+
+func TestATopicOfGitWaitsForItsOwnCommand(t *testing.T) {
+	checkPlaces(t, map[string]placing{"the stash": {
+		files: files{"CLAUDE.md": top + "## Git stash\n\nAlways name it. KEY\n" + story(30)},
+		want:  want{to: ".claude/rules/git-stash.md", before: "Bash(git stash *)"},
+	}})
 }

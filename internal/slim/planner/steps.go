@@ -9,14 +9,15 @@ import (
 )
 
 // findSteps notes the sections whose subsections are steps: by a label that counts up, or by the words above them.
-// A bare number is not enough, since many files number all their topics.
+// A bare number is enough only in a short section, since many files number all their topics.
 func (n *node) findSteps(doc *evidence.Text) {
+	const fewSteps = 5000 // bytes
 	var titles []string
 	lead := ""
 	for _, child := range n.children {
 		child.findSteps(doc)
 		if child.isSection() {
-			titles = append(titles, strings.Join(phrase.Words(child.title), " ")+" ")
+			titles = append(titles, strings.ReplaceAll(" "+strings.Join(phrase.Words(child.title), " ")+" ", " 0", " ")[1:])
 		} else {
 			lead = doc.Slice(child.Range)
 		}
@@ -28,14 +29,14 @@ func (n *node) findSteps(doc *evidence.Text) {
 	labels := countedLabels(titles)
 	isNumbered := slices.Contains(labels, "")
 	n.hasSteps = slices.ContainsFunc(labels, func(label string) bool { return label != "" }) ||
-		!isTitle && (phrase.InOrder.In(lead) || isNumbered && phrase.ProcedureTitle.In(n.title))
+		!isTitle && (phrase.InOrder.In(lead) || isNumbered && (n.Len() < fewSteps || phrase.ProcedureTitle.In(n.title)))
 }
 
 // countedLabels returns what stands before a first number in one title and a second in a later one, as "step " does.
 func countedLabels(titles []string) []string {
 	var labels []string
 	for _, count := range [][2]string{
-		{"1 ", "2 "}, {"一步", "二步"}, {"一阶段", "二阶段"}, {"1步", "2步"}, {"1단계", "2단계"},
+		{"1 ", "2 "}, {"一 ", "二 "}, {"一步", "二步"}, {"一阶段", "二阶段"}, {"1步", "2步"}, {"1단계", "2단계"},
 		{"step a ", "step b "}, {"phase a ", "phase b "}, {"step one ", "step two "}, {"phase i ", "phase ii "},
 		{"first ", "then "},
 	} {
@@ -44,7 +45,7 @@ func countedLabels(titles []string) []string {
 			isSecond := func(later string) bool { return strings.HasPrefix(later, label+count[1]) }
 			if found && len(strings.Fields(label)) <= 1 && slices.ContainsFunc(titles[i+1:], isSecond) {
 				// The count is a label too, unless it is a mere number.
-				labels = append(labels, strings.Trim(label+count[0], "0123456789 "))
+				labels = append(labels, strings.Trim(label+count[0], "0123456789一 "))
 				break
 			}
 		}

@@ -1,0 +1,73 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+
+	"rulekeeper/internal/order"
+	"rulekeeper/internal/phrase"
+)
+
+// GeneratedBlocks returns the ranges from a generator's opening marker to its closing one.
+func (d *Document) GeneratedBlocks() []Range {
+	var blocks []Range
+	opened := map[string]int{}
+	var declared []string // the generators whose marker says that it opens, the innermost last
+	for _, at := range d.markers() {
+		m := readMarker(d.Slice(at))
+		if _, isKnown := opened[m.generator]; m.closes && !isKnown && len(declared) > 0 {
+			m.generator = declared[len(declared)-1] // A closing marker need not repeat the name.
+		}
+		start, isOpen := opened[m.generator]
+		switch {
+		case m.closes && isOpen:
+			blocks = append(blocks, Range{Start: start, End: at.End})
+			delete(opened, m.generator)
+			if inner := slices.Index(declared, m.generator); inner >= 0 {
+				declared = declared[:inner]
+			}
+		case !m.closes && !isOpen:
+			opened[m.generator] = at.Start
+			if m.opens {
+				declared = append(declared, m.generator)
+			}
+		}
+	}
+	return blocks
+}
+
+// markers returns the comments that begin a line, and the lines that are a tag or a link definition used as a comment.
+func (d *Document) markers() []Range {
+	found := slices.DeleteFunc(slices.Clone(d.Comments), func(comment Range) bool { return !d.startsLine(comment.Start) })
+	for line := range d.Lines(Range{Start: d.Preamble.Start, End: len(d.Text)}) {
+		text := strings.TrimSpace(d.Slice(line))
+		// A tag without a hyphen is HTML, or frames an example.
+		isTag := strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">") && strings.Contains(text, "-")
+		isMarker := isTag && !strings.HasPrefix(text, commentOpen) || strings.HasPrefix(text, "[//]:")
+		if isMarker && !d.InCodeBlock(line.Start) {
+			found = append(found, line)
+		}
+	}
+	order.Sort(found, func(a, b Range) int { return a.Start - b.Start })
+	return found
+}
+
+// marker is what a comment would say if it were a generator's. It may do neither of the two.
+type marker struct {
+	generator     string
+	opens, closes bool
+}
+
+func readMarker(text string) marker {
+	inner := strings.TrimLeft(strings.TrimPrefix(strings.TrimSpace(text), "<"), "!- ")
+	words := phrase.Words(inner)
+	lower := strings.Join(words, " ")
+	var m marker
+	m.closes = strings.HasPrefix(inner, "/") || strings.HasPrefix(inner, "<<<") ||
+		phrase.MarkerCloses.Opening(lower) >= 0 ||
+		phrase.MarkerCloses.InLower(lower) && !phrase.MarkerOpens.InLower(lower)
+	m.opens = (phrase.MarkerOpens + "," + phrase.GeneratedNotice).InLower(lower) || strings.HasPrefix(inner, "[[[")
+	words = slices.DeleteFunc(words, (phrase.MarkerOpens + "," + phrase.MarkerCloses).Has)
+	m.generator = strings.Join(words[:min(len(words), 1)], "")
+	return m
+}
