@@ -102,6 +102,17 @@ func TestWatchSeesThroughLinks(t *testing.T) {
 	}
 }
 
+func TestWatchSeesAGuardedFileGrowPastItsLimit(t *testing.T) {
+	box := hooked(t, map[string]string{
+		"lib/a.ts": "one\n", ".claude/rulekeeper.yaml": "guards:\n  source-lines: [{files: lib/**, limit: 3}]\n",
+	})
+	file := box.Path("lib/a.ts")
+	turns := each(hosttest.Read(file), hosttest.Edit(file, "one", "1\n2\n3\n4"), hosttest.Edit(file, "4", "four"))
+	result := box.Run(hosttest.Current, hosttest.Script{Turns: turns})
+	wantCount(t, result.Main[2].New, "[source-lines]", 1)
+	wantCount(t, told(result.Main), "[source-lines]", 1)
+}
+
 func TestWhatGitBringsGoesToTheUser(t *testing.T) {
 	box := hooked(t, nil)
 	box.Commit()

@@ -44,9 +44,20 @@ func confinedTo(p *lint.Pass, name string) bool {
 	return p.Selected.Named[path]
 }
 
-// guardedNames lists those of the SelectedNames that a glob covers.
-func guardedNames(p *lint.Pass, glob string) []string {
-	return slices.DeleteFunc(slices.Clone(p.SelectedNames()), func(name string) bool { return !config.Covers(glob, name) })
+// guardedNames lists those of the SelectedNames that a guard's glob covers. It warns of one that covers no file.
+func guardedNames(p *lint.Pass, origin config.Origin, glob string) []string {
+	isOther := func(name string) bool { return !config.Covers(glob, name) }
+	names := slices.DeleteFunc(slices.Clone(p.SelectedNames()), isOther)
+	if len(names) == 0 && p.Selected.Whole() && isTeams(p, origin) {
+		p.Report(diag.Finding{Path: origin.File, Line: origin.Line, Key: glob, Level: diag.Warning, Message: fmt.Sprintf(
+			"%s matches no file, so this guard does nothing. A glob starts at the top: write src/** or **/*.ts.", glob)})
+	}
+	return names
+}
+
+// isTeams reports whether the repository configures a guard. The user's own span many projects, and are left alone.
+func isTeams(p *lint.Pass, origin config.Origin) bool {
+	return p.InRepository(origin.File) && filepath.Dir(origin.File) != p.ConfigDir
 }
 
 // plainFile returns the absolute path and size of a regular file. A link is left to the file that it leads to.
@@ -72,9 +83,8 @@ func inWholeRun(p *lint.Pass, name string) bool {
 }
 
 // reportMissingTarget points at a guard whose document or rule is not there.
-// The user's own guards span many projects, and are left alone.
 func reportMissingTarget(p *lint.Pass, origin config.Origin, name string) {
-	if p.InRepository(origin.File) && filepath.Dir(origin.File) != p.ConfigDir {
+	if isTeams(p, origin) {
 		p.Report(diag.Finding{Path: origin.File, Line: origin.Line, Key: name, Message: fmt.Sprintf(
 			"%s is not a file in this repository, so this guard cannot work. Correct the path, or create the file.", name)})
 	}

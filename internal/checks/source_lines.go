@@ -14,6 +14,7 @@ import (
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/rules"
 )
 
 var sourceLinesGuard = &lint.Check{
@@ -22,7 +23,7 @@ var sourceLinesGuard = &lint.Check{
 	Summary: "With `guards.source-lines`: a text file that matches `files` has more lines than `limit`. Of several " +
 		"limits, the lowest counts.",
 	Help: "The model reads a file to change it, and pays for all of it. Split the file. After `rulekeeper " +
-		"baseline`, old ones may only shrink.",
+		"baseline`, an old one may grow by 2% at most.",
 	Needs: lint.Text,
 	Run:   runSourceLines,
 }
@@ -30,7 +31,7 @@ var sourceLinesGuard = &lint.Check{
 func runSourceLines(p *lint.Pass) {
 	limits := map[string]int{}
 	for _, guard := range p.Config.Guards.SourceLines {
-		for _, name := range guardedNames(p, guard.Files) {
+		for _, name := range guardedNames(p, guard.Origin, guard.Files) {
 			limits[name] = min(guard.Limit, cmp.Or(limits[name], guard.Limit))
 		}
 	}
@@ -39,7 +40,7 @@ func runSourceLines(p *lint.Pass) {
 		if !ok || 0 < size && size <= int64(limit) { // A file that a partial clone lacks has no size.
 			continue
 		}
-		lines, err := linesOfFile(p, path)
+		lines, err := linesOfFile(p, path, size)
 		p.Fail(err)
 		if lines > limit && inWholeRun(p, name) {
 			p.Report(diag.Finding{Path: path, Line: limit + 1, Size: lines, Message: fmt.Sprintf(
@@ -49,15 +50,19 @@ func runSourceLines(p *lint.Pass) {
 	}
 }
 
-// linesOfFile reads a file of any size in pieces. One that a sparse checkout leaves out comes from git.
-func linesOfFile(p *lint.Pass, path string) (int, error) {
-	file, _, err := fsys.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		text, err := p.Read(path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) { // Git's copy of a huge file is not read.
-			return 0, err
+// linesOfFile counts in the project's text, which may be an earlier one or come from git. A huge file is read from the
+// disk in pieces, and has no lines if a sparse checkout leaves it out.
+func linesOfFile(p *lint.Pass, path string, size int64) (int, error) {
+	if size <= rules.MaxFileSize {
+		text, err := p.Source().Read(path, rules.MaxFileSize)
+		if err != nil {
+			return 0, fmt.Errorf("cannot read %s: %w", p.Show(path), err)
 		}
 		return countTextLines(strings.NewReader(text))
+	}
+	file, _, err := fsys.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return 0, nil
 	}
 	if err != nil {
 		return 0, err

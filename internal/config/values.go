@@ -30,7 +30,8 @@ func value[T any](into *T, parse func(text string) (T, error)) reader {
 		text := strings.TrimSpace(node.Value)
 		switch {
 		case node.Kind != yaml.ScalarNode:
-			return errors.New("takes a single value. Quote it if it starts with [ or {, or holds a colon")
+			return errors.New("takes a single value. Quote it if it starts with [ or {, or holds a colon. " +
+				"Join several globs with braces: \"{a,b}\"")
 		case node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!"):
 			return errors.New("starts with !, which YAML reads as a tag. Put the value in quotes")
 		case isEmpty(node) || text == "":
@@ -83,7 +84,11 @@ func choice[Choice ~uint8](into *Choice, names []string) reader {
 		if at := slices.Index(names, text); at >= 0 {
 			return Choice(at), nil
 		}
-		return 0, fmt.Errorf("did you mean %q? It takes one of: %s", phrase.Nearest(text, names), strings.Join(names, ", "))
+		meant := phrase.Nearest(text, names)
+		if phrase.Among(text, "false no none disabled") && slices.Contains(names, "off") {
+			meant = "off"
+		}
+		return 0, fmt.Errorf("did you mean %q? It takes one of: %s", meant, strings.Join(names, ", "))
 	})
 }
 
