@@ -13,6 +13,7 @@ import (
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/doctor"
 	"rulekeeper/internal/edit"
+	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/install"
 	"rulekeeper/internal/rules"
 	"rulekeeper/internal/rules/settings"
@@ -51,7 +52,10 @@ func editSettings(in *invocation, scope settings.Scope, registers, dryRun bool) 
 		return errors.New("cannot find your settings: set HOME or CLAUDE_CONFIG_DIR")
 	case registers && scope != settings.Project && strings.Contains(filepath.ToSlash(self), "/_npx/"):
 		return errors.New("this copy lies in npx's cache, and the hook would fail once that is cleared. " +
-			"Run: npm install -g rulekeeper && rulekeeper install")
+			"Run npm install -g rulekeeper, and install with that copy")
+	case registers && scope == settings.User && isProjectsCopy(place, self):
+		return errors.New("this copy lies in this project's node_modules, and the hook would fail in all projects once " +
+			"that is gone. Add --project or --local, or run: npm install -g rulekeeper")
 	}
 	done := "Registered in %s"
 	idle := "Already registered in %s"
@@ -84,6 +88,11 @@ func editSettings(in *invocation, scope settings.Scope, registers, dryRun bool) 
 			page.Linef(done, place.Show(change.Path))
 		}
 	})
+}
+
+func isProjectsCopy(place rules.Place, self string) bool {
+	root := place.FindCheckout().Root
+	return root != place.Home && fsys.Holds(filepath.Join(root, "node_modules"), self)
 }
 
 func doctorCommand(in *invocation) *cobra.Command {

@@ -2,6 +2,8 @@
 package display
 
 import (
+	"os"
+	"os/exec"
 	"strconv"
 	"strings"
 	"unicode"
@@ -113,7 +115,18 @@ func PathWord(path string) string {
 // Program returns the start of a command line that works on the launch folder dir, as seen from where it is typed.
 func Program(dir string) string {
 	if dir == "." || dir == "" {
-		return "rulekeeper"
+		return ownName()
 	}
-	return "rulekeeper -C " + PathWord(dir)
+	return ownName() + " -C " + PathWord(dir)
+}
+
+// ownName returns what starts this program in a shell. A project's copy from npm is on no PATH but that of npx.
+func ownName() string {
+	const packages = "node_modules"
+	if self, _ := os.Executable(); strings.Contains(self, packages) {
+		if found, err := exec.LookPath("rulekeeper"); err != nil || strings.Contains(found, packages) {
+			return "npx rulekeeper"
+		}
+	}
+	return "rulekeeper"
 }

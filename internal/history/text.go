@@ -27,7 +27,7 @@ func (h *History) Draw(page *display.Page) {
 		h.drawMonths(page)
 	}
 	if h.Shallow {
-		fetch := strings.Replace(page.Command("fetch --unshallow"), "rulekeeper", "git", 1) // It takes -C too.
+		fetch := strings.Replace(page.Command("fetch --unshallow"), display.Program("."), "git", 1) // It takes -C too.
 		page.Prose("", display.Yellow, "This is a shallow clone, so older commits are missing. "+fetch+" gets them.")
 	}
 	h.drawCommits(page)

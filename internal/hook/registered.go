@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rulekeeper/internal/config"
+	"rulekeeper/internal/display"
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/install"
@@ -58,7 +59,7 @@ func (h *handler) triggerGap() string {
 		return ""
 	}
 	if gap := install.TriggerGap(h.project.Project, registered); gap != "" {
-		return gap + " Run `rulekeeper install`."
+		return gap + " Run `" + display.Program(".") + " install`."
 	}
 	return ""
 }

@@ -34,7 +34,7 @@ func (n News) ToModel(place rules.Place, cwd string) []string {
 		lines = append(lines, finding.Text(place.Show))
 	}
 	if len(n.Own) > maxFindings {
-		lines = append(lines, "`rulekeeper check` lists the rest.")
+		lines = append(lines, "`"+display.Program(".")+" check` lists the rest.")
 	}
 	if slices.ContainsFunc(n.shown(), func(f diag.Finding) bool { return f.Size == 0 && f.Level > diag.Advice }) {
 		lines = append(lines,
@@ -77,5 +77,5 @@ func summarize(place rules.Place, findings []diag.Finding) string {
 	for _, finding := range findings {
 		parts = append(parts, fmt.Sprintf("%s [%s]", place.Show(finding.Path), finding.Check))
 	}
-	return display.FirstOf(parts, maxSummarized) + ". Run `rulekeeper check`."
+	return display.FirstOf(parts, maxSummarized) + ". Run `" + display.Program(".") + " check`."
 }
