@@ -76,7 +76,8 @@ func applyPlan(
 	}
 	var result *outcome
 	var unreached []planner.Order
-	parallel.Run(func() { result = describe(editor, plan, options) }, func() { unreached, err = plan.Unreached(editor) })
+	findUnreached := func() { unreached, err = plan.Unreached(editor, options.outcome.After) }
+	parallel.Run(func() { result = describe(editor, plan, options) }, findUnreached)
 	if err != nil {
 		return err
 	}

@@ -40,6 +40,8 @@ func forkPoint(ctx context.Context, checkout Checkout, ref string) (string, erro
 	switch {
 	case foundNothing(err) && ref == "HEAD":
 		return ask("hash-object", "-t", "tree", "--stdin").line(ctx, checkout)
+	case foundNothing(err) && strings.Contains(ref, ".."):
+		return "", fmt.Errorf("%q is a range; name only the commit to compare with", ref)
 	case foundNothing(err):
 		return "", fmt.Errorf("git knows no commit %q; in a shallow clone, fetch it first", ref)
 	case err != nil:

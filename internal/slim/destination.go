@@ -126,6 +126,7 @@ func (to *Destination) keepScope(rule *rules.File) error {
 	if rule.Scoped {
 		to.Patterns = rule.Written
 		to.ByName = rule.NamesOnlyItself()
+		to.inheritTriggers()
 		to.addTriggers()
 	}
 	return nil
@@ -135,9 +136,7 @@ func (to *Destination) keepScope(rule *rules.File) error {
 // for the whole project. A rule that no file is to load names only itself.
 func (to *Destination) giveScope(rule *rules.File, whole bool) {
 	from := to.From[0]
-	if from.loadsOnDemand() {
-		to.Triggers = joined(from.triggers(), to.Triggers)
-	}
+	to.inheritTriggers()
 	to.ByName = whole || !to.Triggers.Empty()
 	if len(to.Patterns) == 0 && from.loadsOnDemand() && !whole {
 		folder, beneath := fsys.Within(rule.Base, from.File.Base)
@@ -177,6 +176,13 @@ func (to *Destination) description() string {
 		return ""
 	}
 	return topic
+}
+
+// inheritTriggers keeps a section that leaves a rule within reach of that rule's triggers.
+func (to *Destination) inheritTriggers() {
+	if from := to.From[0]; from.loadsOnDemand() {
+		to.Triggers = joined(from.triggers(), to.Triggers)
+	}
 }
 
 // addTriggers has the header hold the triggers that were asked for, beside its own.

@@ -55,6 +55,9 @@ func (s *Source) pointer(to *Destination, whole bool) string {
 	if whole {
 		lead = "Moved to"
 	}
+	if to.Skill != nil && to.document.Header().Flag("disable-model-invocation") {
+		return lead + " `" + s.fromBase(to.name) + "`. Read that file before you do this."
+	}
 	if to.Skill != nil {
 		return lead + " `" + s.fromBase(to.name) + "`. Use the skill `" + to.Skill.Name + "` before you do this."
 	}

@@ -125,6 +125,9 @@ func (o *Outcome) mayRead(path string) bool {
 func (o *Outcome) referrersIn(path string) []Referrer {
 	var found []Referrer
 	text, _ := o.After.Read(path) // Nobody can follow a reference in an unreadable file either.
+	if !lint.IsMarkdown(path) && strings.Contains(text, "\nmoves:") {
+		return nil // It is the plan.
+	}
 	number := 0
 	for line := range strings.Lines(strings.ToLower(text)) {
 		number++

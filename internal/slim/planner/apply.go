@@ -98,12 +98,13 @@ func Preview(ctx context.Context, editor *slim.Editor, request Request) (*Plan, 
 		sources = Sources(editor, options.Tasks)
 	}
 	// The map grows as text leaves, so a target may take several tries.
-	for applied := -1; ; {
+	for {
 		plan, err := Propose(ctx, sources, options)
 		if err != nil {
 			return nil, nil, err
 		}
-		on := slices.DeleteFunc(slices.Clone(plan.Moves), func(move Move) bool { return move.Off })
+		// This is asked first, since a move that is refused is switched off too.
+		hasMore := slices.ContainsFunc(plan.Moves, func(move Move) bool { return move.Off })
 		outcome, err := plan.prepareWhatWorks(ctx, editor)
 		if err != nil {
 			return nil, nil, err
@@ -112,17 +113,11 @@ func Preview(ctx context.Context, editor *slim.Editor, request Request) (*Plan, 
 		if request.Target > 0 {
 			excess = cost.Start(outcome.After, editor.Config.Budget.Map) - request.Target
 		}
-		if excess <= 0 || len(on) == applied {
+		if excess <= 0 || !hasMore {
 			plan.Gitignore = outcome.IgnoreLines
 			return plan, outcome, nil
 		}
-		applied = len(on)
-		options.Shed = excess
-		for _, to := range outcome.Destinations {
-			if from := to.From[0].File; from != nil && from.AtStart {
-				options.Shed += to.Tokens
-			}
-		}
+		options.Shed = plan.shed + excess
 	}
 }
 

@@ -22,6 +22,7 @@ type Plan struct {
 	Stays []Stay `json:"stays,omitempty" yaml:"stays,omitempty"`
 
 	read []*file // the files of a proposal, which need not be read again to test it
+	shed int     // the tokens of the alternatives that were switched on
 }
 
 // Staying returns the Stays as they are now that moves may have been switched on or off.

@@ -19,7 +19,7 @@ import (
 // Options are what the planner knows beside the files.
 type Options struct {
 	Tasks [][]string // the files of each recent commit, relative to the repository's root
-	// Shed has alternatives switched on until this many tokens leave the start.
+	// Shed has alternatives switched on until they take this many tokens from the start.
 	Shed     int
 	Progress func(done, total int) // may be nil
 }

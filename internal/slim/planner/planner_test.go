@@ -494,6 +494,18 @@ func TestAlternativesAreSwitchedOnWithTheFewestOrdersFirst(t *testing.T) {
 	}
 }
 
+func TestASmallGapIsClosedByTheAlternativeThatGivesUpLeast(t *testing.T) {
+	const order = "Always greet a customer by name. "
+	instructions := files{"CLAUDE.md": top + "## About\n" + story(25) +
+		"## Manners\n\nLARGE\n\n" + strings.Repeat(order+story(2), 60) + "## Tone\n\nSMALL\n\n" + strings.Repeat(order, 40)}
+	for shed, moving := range map[int]string{100: "SMALL", 2000: "LARGE"} {
+		plan := propose(t, open(t, instructions), shed)
+		if fate(t, plan, instructions, moving).To == "" {
+			t.Errorf("for %d tokens want %s to move, got %+v", shed, moving, plan.Moves)
+		}
+	}
+}
+
 func TestAScopeThatTakesSeveralRulesKeepsEachSectionInOne(t *testing.T) {
 	const sections = 6
 	text := top
@@ -534,7 +546,7 @@ func TestUnreached(t *testing.T) {
 		{line: 9, move: Move{To: rule, Before: []string{"Bash(git merge *)", "Bash(gh pr merge *)"}}},
 	} {
 		c.move.Pieces = []Piece{{File: "CLAUDE.md", Lines: Lines{First: c.line, Last: c.line}}}
-		got, err := (&Plan{Moves: []Move{c.move}}).Unreached(editor)
+		got, err := (&Plan{Moves: []Move{c.move}}).Unreached(editor, editor.Project)
 		if err != nil || c.want == "" && len(got) > 0 ||
 			c.want != "" && (len(got) != 1 || got[0].Line != c.line || !strings.Contains(got[0].Why, c.want)) {
 			t.Errorf("%+v: got %+v, %v; want %q", c.move, got, err, c.want)
@@ -559,7 +571,11 @@ func TestAnyProposalKeepsOrdersInReachAndGivesALineOnePlace(t *testing.T) {
 		name := []string{"CLAUDE.md", ".claude/rules/r.md"}[random.IntN(2)]
 		editor := open(t, files{name: text})
 		plan := propose(t, editor, 0)
-		if unreached, err := (&Plan{Moves: plan.Moves}).Unreached(editor); err != nil || len(unreached) > 0 {
+		outcome, err := plan.prepareWhatWorks(t.Context(), editor)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if unreached, err := (&Plan{Moves: plan.Moves}).Unreached(editor, outcome.After); err != nil || len(unreached) > 0 {
 			t.Fatalf("%+v, %v in\n%s", unreached, err, text)
 		}
 		placed := map[int]bool{}

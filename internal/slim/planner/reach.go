@@ -1,7 +1,6 @@
 package planner
 
 import (
-	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
@@ -23,8 +22,9 @@ type Order struct {
 	Why  string `json:"why"`
 }
 
-// Unreached returns the orders that would not arrive before the deed, the first of each block.
-func (p *Plan) Unreached(editor *slim.Editor) ([]Order, error) {
+// Unreached returns the orders that would not arrive before the deed, the first of each block. after is the
+// project as the plan leaves it.
+func (p *Plan) Unreached(editor *slim.Editor, after *rules.Project) ([]Order, error) {
 	var unreached []Order
 	files := map[*slim.Source]*file{}
 	repositories := map[string]*evidence.Repository{}
@@ -33,6 +33,13 @@ func (p *Plan) Unreached(editor *slim.Editor) ([]Order, error) {
 		repositories[f.Base] = f.repository
 	}
 	for _, move := range p.Moves {
+		to := after.Find(after.Abs(move.To))
+		if move.Off || to != nil && to.AtStart {
+			continue
+		}
+		if to != nil {
+			move = move.loadingAs(to, after.Launch)
+		}
 		for _, piece := range move.Pieces {
 			source, err := editor.Open(piece.File)
 			if err != nil {
@@ -44,28 +51,25 @@ func (p *Plan) Unreached(editor *slim.Editor) ([]Order, error) {
 			if repositories[source.Base] == nil {
 				repositories[source.Base] = evidence.NewRepository(source.BaseFiles, nil)
 			}
-			if !move.Off {
-				unreached = append(unreached, files[source].unreached(move, piece.Lines, repositories[source.Base])...)
-			}
+			unreached = append(unreached, files[source].unreached(move, piece.Lines, repositories[source.Base])...)
 		}
 	}
 	return unreached, nil
 }
 
+// loadingAs returns a move with the scope and the triggers that its destination has, be they its own or inherited.
+func (m Move) loadingAs(to *rules.File, launch string) Move {
+	m.Before = union(m.Before, to.Triggers.Before)
+	switch {
+	case !to.Scoped:
+		m.Paths = []string{fsys.Relative(launch, to.Base) + "/**"}
+	case len(m.Paths) == 0 && !to.NamesOnlyItself():
+		m.Paths = to.Written
+	}
+	return m
+}
+
 func (f *file) unreached(move Move, lines Lines, repository *evidence.Repository) []Order {
-	if slices.Contains(rules.MainNames, filepath.Base(move.To)) {
-		home, _ := rules.HomeOf(f.Abs(move.To))
-		if !f.IsSubfolder(home) {
-			return nil // It loads at start.
-		}
-		move.Paths = []string{fsys.Relative(f.Base, home) + "/**"}
-	}
-	if to := f.Project.Find(f.Abs(move.To)); to != nil && to != f.File {
-		if to.AtStart {
-			return nil
-		}
-		move.Paths = union(move.Paths, to.Written)
-	}
 	var unreached []Order
 	first := sort.Search(len(f.allBlocks), func(i int) bool { return f.doc.Line(f.allBlocks[i].End-1) >= lines.First })
 	for _, block := range f.allBlocks[first:] {

@@ -20,7 +20,6 @@ type writer struct {
 	alternatives []alternative
 	files        []*file
 	taken        map[string]bool // the destinations so far
-	saved        int             // the tokens that leave the start
 }
 
 // alternative is text that stays, and the move that would leave it on request.
@@ -41,9 +40,6 @@ func (w *writer) add(p *planner, groups []*group) {
 	for i, g := range groups {
 		moves[i].To = w.destination(g, topics[i])
 		w.moves = append(w.moves, moves[i])
-		if !g.pieces[0].isScoped {
-			w.saved += g.tokens
-		}
 	}
 	for _, f := range p.files {
 		w.addAlternatives(p, f.unitAt(f.root))
@@ -130,21 +126,40 @@ func (p *planner) move(g *group) (Move, []string) {
 
 func hasFence(text string) bool { return strings.Contains(text, frontmatter.Fence) }
 
-// finish switches on alternatives, those with the fewest orders first, until enough tokens leave the start.
-func (w *writer) finish(shed int) *Plan {
-	sorting.Sort(w.alternatives, func(a, b alternative) int { return cmp.Compare(a.ordering(), b.ordering()) })
-	for _, next := range w.alternatives {
-		if w.saved < shed {
-			next.move.Off = false
-			next.move.Why = "it is left on request to reach the size"
-			w.saved += next.tokens
-			for _, block := range next.blocks {
-				block.moved = true
+// choose returns the alternatives that take enough tokens from the start, those with the fewest orders first.
+func (w *writer) choose(missing int) (chosen []*alternative) {
+	orderTokens := func(a *alternative) float64 { return a.ordering() * float64(a.tokens) }
+	for i := 0; i < len(w.alternatives) && missing > 0; i++ {
+		next := &w.alternatives[i]
+		// The last one need only close the gap, for which a small one may give up far less.
+		for j := i + 1; j < len(w.alternatives) && next.tokens >= missing; j++ {
+			other := &w.alternatives[j]
+			isBetter := cmp.Or(cmp.Compare(orderTokens(other), orderTokens(next)), other.tokens-next.tokens) < 0
+			if other.tokens >= missing && isBetter {
+				next = other
 			}
 		}
+		chosen = append(chosen, next)
+		missing -= next.tokens
+	}
+	return chosen
+}
+
+// finish switches on alternatives until enough tokens leave the start.
+func (w *writer) finish(shed int) *Plan {
+	sorting.Sort(w.alternatives, func(a, b alternative) int { return cmp.Compare(a.ordering(), b.ordering()) })
+	result := &Plan{Version: Version, Files: map[string]string{}, read: w.files}
+	for _, next := range w.choose(shed) {
+		result.shed += next.tokens
+		next.move.Off = false
+		next.move.Why = "it is left on request to reach the size"
+		for _, block := range next.blocks {
+			block.moved = true
+		}
+	}
+	for _, next := range w.alternatives {
 		w.moves = append(w.moves, next.move)
 	}
-	result := &Plan{Version: Version, Files: map[string]string{}, read: w.files}
 	sorting.Sort(w.moves, func(a, b Move) int { return b.Tokens - a.Tokens })
 	for _, off := range []bool{false, true} {
 		for _, move := range w.moves {
