@@ -176,5 +176,5 @@ func (l *layout) write(home *draft, id pieceID) {
 	}
 	home.WriteString(l.adjusted(id.Source, piece.Range, home))
 	home.last = id
-	l.copyDefinitions(id, home)
+	l.copyDefinitions(id.Source, piece.Range, home)
 }

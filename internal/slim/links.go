@@ -80,8 +80,9 @@ func (l *layout) relink(from *Source, link markdown.Link, home *Source) string {
 		file = written[:at]
 	}
 	suffix := written[len(file):]
-	if strings.Trim(written, "#<>") == "" {
-		return written // It leads nowhere, as in the comment "[//]: # (note)".
+	// It leads nowhere in the comment "[//]: # (note)", or as the one word of a footnote.
+	if strings.Trim(written, "#<>") == "" || strings.HasPrefix(strings.TrimSpace(from.Markdown.Slice(link.Lines)), "[^") {
+		return written
 	}
 	if first, _, _ := strings.Cut(file, "/"); strings.Contains(first, ":") || strings.IndexAny(file, `~${\`) == 0 {
 		return written // It is a URL, a path in the home folder or a variable.

@@ -30,16 +30,17 @@ func (s *Source) findReferences() {
 	order.Sort(s.references, func(a, b reference) int { return a.Start - b.Start })
 }
 
-// copyDefinitions repeats the definitions that a piece uses and that do not land in the same file.
-func (l *layout) copyDefinitions(id pieceID, home *draft) {
-	for _, use := range markdown.Within(id.references, id.piece().Range) {
-		holder := id.id(id.pieceAt(use.definition.Start))
+// copyDefinitions repeats the definitions that a range uses and that do not land in the same file.
+func (l *layout) copyDefinitions(from *Source, within markdown.Range, home *draft) {
+	for _, use := range markdown.Within(from.references, within) {
+		holder := from.id(from.pieceAt(use.definition.Start))
 		to := l.targets[holder]
-		if home.source == id.Source && l.remains[holder] || to != nil && to.Source == home.source {
+		if home.source == from && l.remains[holder] || to != nil && to.Source == home.source {
 			continue
 		}
-		if text := l.adjusted(id.Source, use.definition, home); home.isNew(text) {
+		if text := l.adjusted(from, use.definition, home); home.isNew(text) {
 			home.definitions = append(home.definitions, text)
+			l.copyDefinitions(from, use.definition, home) // A footnote may cite another, or use a link.
 		}
 	}
 }
