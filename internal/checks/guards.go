@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"rulekeeper/internal/config"
 	"rulekeeper/internal/diag"
@@ -48,15 +49,16 @@ func confinedTo(p *lint.Pass, name string) bool {
 func guardedNames(p *lint.Pass, origin config.Origin, glob string) []string {
 	isOther := func(name string) bool { return !config.Covers(glob, name) }
 	names := slices.DeleteFunc(slices.Clone(p.SelectedNames()), isOther)
-	if len(names) == 0 && p.Selected.Whole() && isTeams(p, origin) {
+	// One for every folder may be meant for files to come.
+	if len(names) == 0 && p.Selected.Whole() && isFromRepository(p, origin) && !strings.HasPrefix(glob, "**/") {
 		p.Report(diag.Finding{Path: origin.File, Line: origin.Line, Key: glob, Level: diag.Warning, Message: fmt.Sprintf(
-			"%s matches no file, so this guard does nothing. A glob starts at the top: write src/** or **/*.ts.", glob)})
+			"%s matches no file, so this guard does nothing. A glob starts at the top, and names files.", glob)})
 	}
 	return names
 }
 
-// isTeams reports whether the repository configures a guard. The user's own span many projects, and are left alone.
-func isTeams(p *lint.Pass, origin config.Origin) bool {
+// isFromRepository reports whether the repository configures a guard. The user's own span many projects.
+func isFromRepository(p *lint.Pass, origin config.Origin) bool {
 	return p.InRepository(origin.File) && filepath.Dir(origin.File) != p.ConfigDir
 }
 
@@ -84,7 +86,7 @@ func inWholeRun(p *lint.Pass, name string) bool {
 
 // reportMissingTarget points at a guard whose document or rule is not there.
 func reportMissingTarget(p *lint.Pass, origin config.Origin, name string) {
-	if isTeams(p, origin) {
+	if isFromRepository(p, origin) {
 		p.Report(diag.Finding{Path: origin.File, Line: origin.Line, Key: name, Message: fmt.Sprintf(
 			"%s is not a file in this repository, so this guard cannot work. Correct the path, or create the file.", name)})
 	}

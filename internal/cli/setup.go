@@ -91,8 +91,11 @@ func editSettings(in *invocation, scope settings.Scope, registers, dryRun bool) 
 }
 
 func isProjectsCopy(place rules.Place, self string) bool {
-	root := place.FindCheckout().Root
-	return root != place.Home && fsys.Holds(filepath.Join(root, "node_modules"), self)
+	checkout := place.FindCheckout()
+	name, _ := fsys.Within(checkout.Root, self)
+	at := strings.Index(name, "node_modules/")
+	// Outside a repository, the launch folder may be one above the global packages.
+	return checkout.Root != place.Home && (at == 0 || at > 0 && checkout.GitDir != "")
 }
 
 func doctorCommand(in *invocation) *cobra.Command {

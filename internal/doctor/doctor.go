@@ -234,7 +234,7 @@ func (c *checker) try(source source, handler install.Handler) (warning string) {
 		handler = install.HandlerFor(settings.User, c.self)
 	} else if local != "" {
 		c.note("%s runs %s, and doctor runs no program that a project chooses. To try it, run: npx %s doctor",
-			source.path, c.place.Show(local), display.Program(c.dir))
+			source.path, c.place.Show(local), strings.TrimPrefix(display.Program(c.dir), "npx "))
 		return ""
 	}
 	reply, err := probe(handler)

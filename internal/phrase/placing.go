@@ -30,8 +30,7 @@ const (
 		"use worktrees,use a worktree,use git worktrees,work in a worktree,create a worktree,fragen,erlaubnis," +
 		"demander,demandez,pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
 	// Approving is an order on conduct, however it is worded.
-	Approving List = "confirm before,check with me,check with the user,my approval,needs approval,need approval,ask me," +
-		"ask first"
+	Approving List = "confirm before,check with me,check with the user,my approval,ask me,ask first"
 	// Unasked wants something done that nothing else would bring up, whatever code it names.
 	Unasked List = "without being asked,without waiting to be asked,wait to be asked,proactively,anything a user," +
 		"work is done,task is done,when you are done,when you finish,after completing,end of each session," +
@@ -54,7 +53,7 @@ const (
 	// InStep does so for an order that names the file to keep up.
 	InStep List = "update,in sync,up to date,change requires,changes require"
 	// Using a folder is a deed of all other code.
-	Using List = "import*,depend on,call,use,reuse,through,via"
+	Using List = "import,importing,depend on,call,use,reuse,through,via"
 	// Creating makes a file.
 	Creating List = "create,put,add,write,save,place,leave"
 	// AtRoot is the one folder that no scope can name alone.
@@ -110,6 +109,8 @@ const (
 		"historical*,for reference only,archived,applies only,apply only,only applies,only apply,only relevant," +
 		"skip this,ignore this,the following appl*,everything below,[!warning,[!caution,veraltet,gilt nur,obsolète," +
 		"solo aplica,устарел*,非推奨,廃止,未実装,のみ適用,場合のみ,已弃用,已废弃,未实现,仅适用,폐기,미구현"
+	// Setting makes a caveat of a sentence that ends in "only".
+	Setting List = "windows,macos,linux,ios,android,legacy,are for,is for"
 	// BanTitle is all of a heading or a lead whose items name what must not be done.
 	BanTitle List = "never,never do,never do this,never do these,never ever,do not,do not do,don t,don ts,avoid," +
 		"you must not,you must never,must not,what not to do,things to avoid,what to avoid,forbidden,prohibited," +

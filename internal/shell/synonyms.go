@@ -48,7 +48,8 @@ func (c command) synonyms(args string) []string {
 	// These run each of their goals, so a later one is a command too.
 	for i := 1; i < min(len(c.words), maxGoals); i++ {
 		goals := spell(c.words[i:])
-		if text := c.words[i].text; c.words[i].hasPrefix(":") { // To Gradle, :app:publish is publish in one project.
+		if text := c.words[i].text; c.words[i].hasPrefix(":") && c.words[i-1].text != "-x" {
+			// To Gradle, :app:publish is publish in one project.
 			goals = " " + text[strings.LastIndexByte(text, ':')+1:] + spell(c.words[i+1:])
 		} else if i == 1 || c.words[i-1].hasPrefix("-") {
 			continue

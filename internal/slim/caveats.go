@@ -13,32 +13,38 @@ const (
 	longestCaveat = 400 // bytes
 )
 
-// findCaveats looks only above subsections, and at the very top of a section without any.
+// findCaveats marks each caveat, and the pieces before it, to which it may refer. It looks only above subsections, and
+// at the very top of a section without any.
 func (s *Source) findCaveats() {
-	for i, piece := range s.Pieces {
-		if piece.Parent < 0 || i-piece.Parent > caveatPlaces || piece.Next > i+1 || piece.Len() > longestCaveat {
+	for heading, parent := range s.Pieces {
+		if parent.Kind != Heading {
 			continue
 		}
-		parent := s.Pieces[piece.Parent]
-		if parent.Kind != Heading || parent.Next == i+1 {
-			continue
+		places := caveatPlaces
+		if section := s.sectionOf(heading); section.OwnEnd == section.End {
+			places = 1
 		}
-		section := s.sectionOf(piece.Parent)
-		isProse := piece.Kind == Block && (s.Markdown.Blocks[piece.block].Paragraph || s.isQuote(piece.Range))
-		text := strings.ToLower(s.Markdown.Slice(piece.Range))
-		if section.OwnEnd < section.End {
-			isProse = isProse || piece.Kind == Item && strings.Contains(text, "status")
-		} else if i > piece.Parent+1 {
-			continue
+		for i := heading + 1; i <= heading+places && i+1 < parent.Next; i++ {
+			piece := s.Pieces[i]
+			if piece.Kind != Block && piece.Kind != Item || piece.Next > i+1 || piece.Len() > longestCaveat {
+				break
+			}
+			for j := heading + 1; j <= i && s.readsAsCaveat(piece); j++ {
+				s.Pieces[j].isCaveat = true
+			}
 		}
-		s.Pieces[i].isCaveat = isProse && (phrase.Caveat.InLower(text) || endsInOnly(text))
 	}
 }
 
-// endsInOnly reports whether a text is one short sentence such as "Windows only."
-func endsInOnly(lower string) bool {
-	const longest = 80
-	return len(lower) <= longest && strings.HasSuffix(strings.TrimRight(lower, " \r\n.!*_"), " only")
+func (s *Source) readsAsCaveat(piece Piece) bool {
+	text := strings.ToLower(s.Markdown.Slice(piece.Range))
+	isProse := s.Markdown.Blocks[piece.block].Paragraph || s.isQuote(piece.Range) ||
+		strings.HasPrefix(strings.TrimLeft(text, "-* "), "status")
+	at, _ := phrase.Caveat.Find(text)
+	// A ban on what is deprecated is an order like any other.
+	isCaveat := at >= 0 && !phrase.Forbidding.InLower(text[:at])
+	isLimit := strings.HasSuffix(strings.TrimRight(text, " \r\n.!*_"), " only") && phrase.Setting.InLower(text)
+	return isProse && (isCaveat || isLimit)
 }
 
 // caveats returns those of a heading.

@@ -162,7 +162,12 @@ func (s *Source) introduces(block int) bool {
 	if block+1 == len(blocks) || s.startsSection(block+1) || s.isMap(blocks[block+1].Range) {
 		return false
 	}
-	return announces(s.Markdown.Slice(blocks[block].Range)) || blocks[block].End == blocks[block+1].Start
+	isMarker := func(generated markdown.Range) bool {
+		return blocks[block+1].Contains(generated.Start) || blocks[block+1].Contains(generated.End-1)
+	}
+	leads := announces(s.Markdown.Slice(blocks[block].Range)) || blocks[block].End == blocks[block+1].Start
+	mayBeMarker := strings.HasPrefix(s.Markdown.Slice(blocks[block+1].Range), "<")
+	return leads && (!mayBeMarker || !slices.ContainsFunc(s.generatedBlocks(), isMarker))
 }
 
 func announces(paragraph string) bool {

@@ -95,7 +95,7 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 // are such a pair too.
 func (p *placement) keepTagsTogether(source *Source) {
 	pairs := source.Markdown.TagPairs()
-	for _, block := range source.Markdown.GeneratedBlocks() {
+	for _, block := range source.generatedBlocks() {
 		pairs = append(pairs, markdown.TagPair{Open: block.Start, Close: block.End - 1})
 	}
 	for _, pair := range pairs {

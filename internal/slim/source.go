@@ -66,6 +66,7 @@ type Source struct {
 	imports    []importSign
 	references []reference
 
+	generatedBlocks func() []markdown.Range
 	writtenAnchors  func() []markdown.WrittenAnchor
 	anchorSpellings func() map[string]string
 }
@@ -142,6 +143,7 @@ func (e *Editor) parse(path, text string, file *rules.File) *Source {
 		s.document = e.Parse(text)
 	}
 	s.Markdown = s.document.Markdown()
+	s.generatedBlocks = sync.OnceValue(s.Markdown.GeneratedBlocks)
 	s.writtenAnchors = sync.OnceValue(s.Markdown.WrittenAnchors)
 	s.anchorSpellings = sync.OnceValue(s.findAnchorSpellings)
 	s.findImports()

@@ -1,6 +1,7 @@
 package trigger
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -51,8 +52,11 @@ type arrangement struct {
 // placeOperand places the next operand, spelt as the wanted one if it means the same.
 func (a *arrangement) placeOperand(wanted string) {
 	valued := valuedOptions
-	if a.placed[0] == "npm" {
+	switch path.Base(a.placed[0]) {
+	case "npm":
 		valued += " --workspace -w"
+	case "gradle", "gradlew":
+		valued += " --exclude-task -x"
 	}
 	isSame := func(word string) bool { return shell.IsSameOperand(a.placed[len(a.placed)-1], wanted, word) }
 	count := countOptions(a.rest, func(word string) bool { return matchStars(wanted, word) || isSame(word) }, valued)

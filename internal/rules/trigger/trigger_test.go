@@ -57,6 +57,7 @@ func TestCalls(t *testing.T) {
 		{"Bash(mvn deploy *)", []string{"Bash(./mvnw clean -q deploy)"}, []string{"Bash(mvn clean install)"}},
 		{"Bash(./gradlew publish *)", []string{"Bash(gradle clean publish)", "Bash(./gradlew :app:publish)"}, nil},
 		{"Bash(pnpm exec prisma *)", []string{"Bash(npx prisma db)"}, []string{"Bash(pnpm exec jest)"}},
+		{"Bash(gradle test *)", nil, []string{"Bash(./gradlew build -x test)", "Bash(gradle build -x :app:test)"}},
 		{"Bash(uv run *)", []string{"Bash(uv run a)"}, []string{"Bash(a)"}},
 		{"Bash(make deploy *)", []string{"Bash(make build deploy)"}, []string{"Bash(make -C deploy build)"}},
 		{"Bash(docker-compose up *)", []string{"Bash(docker compose up)", "Bash(docker-compose up)"}, nil},

@@ -12,6 +12,7 @@ func TestAGeneratorsTextStays(t *testing.T) {
 		"<!-- AUTO-GENERATED: start -->":                 "<!-- END GENERATED -->",
 		"<!-- BEGIN_TF_DOCS -->":                         "<!-- END_TF_DOCS -->",
 		"<!-- BEGIN front-end (`tool stop` ends it) -->": "<!-- END front-end -->",
+		"<!-- quick-start:begin -->":                     "<!-- quick-start:end -->",
 		"<!-- >>> tool >>> -->":                          "<!-- <<< tool <<< -->",
 		"<!-- tool:start -->":                            "<!-- tool:stop -->",
 		"<!-- tool:begin\n managed by tool\n-->":         "<!-- tool:end -->",
@@ -24,6 +25,8 @@ func TestAGeneratorsTextStays(t *testing.T) {
 	}
 	for opening, closing := range map[string]string{
 		"<!-- ask Kim about this -->":                                                "<!-- end of the notes -->",
+		"<!-- Quick start -->":                                                       "<!-- Front-end -->",
+		"<!-- Note: read at the start -->":                                           "<!-- Note: add at the end -->",
 		"Do not edit generated files.":                                               "",
 		"Generated code lives in `gen/`. Never edit it.":                             "",
 		"This file is a guide. `gen/` is generated from the schema; do not edit it.": "",

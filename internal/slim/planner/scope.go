@@ -105,7 +105,7 @@ func (p *planner) subject(u unit) place {
 	}
 	var opening markdown.Range
 	if u.node.isEntry() {
-		opening = u.openingOf(u.node)
+		opening = u.openingSpan()
 	} else if u.node.isSection() {
 		opening = u.node.head
 	}
@@ -136,20 +136,22 @@ func (p *planner) subject(u unit) place {
 	return at
 }
 
-// openingOf returns the code span with which an entry opens, be it after a label in bold or words such as "Code in".
-func (f *file) openingOf(entry *node) markdown.Range {
+// openingSpan returns the code span with which an entry opens, be it after a label in bold or words such as "Code in".
+// In an entry that gives orders, a path after a label is more often the helper that they name.
+func (u unit) openingSpan() markdown.Range {
 	const longestLabel = 60 // bytes
-	start := markdown.Range{Start: entry.Start, End: min(entry.Start+longestLabel, entry.End)}
-	spans := markdown.Within(f.doc.CodeSpans, start)
+	start := markdown.Range{Start: u.node.Start, End: min(u.node.Start+longestLabel, u.node.End)}
+	spans := markdown.Within(u.doc.CodeSpans, start)
 	if len(spans) == 0 {
 		return markdown.Range{}
 	}
-	before := f.doc.Text[entry.Start:spans[0].Start]
+	before := u.doc.Text[start.Start:spans[0].Start]
 	label := strings.TrimRight(before, " (—–-")
 	isSetOff := label != strings.TrimRight(before, " ")
 	isLabelled := isSetOff && strings.HasSuffix(label, "**") && strings.Count(label, "**") == 2
 	_, end := phrase.Scoping.Find(strings.ToLower(label))
-	if len(before) < longestMarker || isLabelled || end == len(label) && len(strings.Fields(label)) <= 4 {
+	saysScope := end == len(label) && len(strings.Fields(label)) <= phrase.NameWords
+	if len(before) < longestMarker || saysScope || isLabelled && u.share(hasOrders) == 0 {
 		return spans[0].Range
 	}
 	return markdown.Range{}

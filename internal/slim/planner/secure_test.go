@@ -720,6 +720,11 @@ func TestAnEntryLoadsWithTheFolderAfterItsLabel(t *testing.T) {
 			want:  want{to: ".claude/rules/parts.md", loads: "src/mail/a.ts"},
 		}
 	}
+	all["a helper that an order names"] = placing{
+		files: files{"CLAUDE.md": top + "## About\n" + story(25) + "## Conventions\n\n" +
+			"- **Dates** (`src/mail/a.ts`): always store UTC. KEY" + strings.ReplaceAll(story(30), "\n", " ")},
+		want: want{stays: staysOrder},
+	}
 	checkPlaces(t, all)
 }
 

@@ -13,11 +13,15 @@ import (
 func (n *node) findSteps(doc *evidence.Text) {
 	const fewSteps = 5000 // bytes
 	var titles []string
+	withPath := 0
 	lead := ""
 	for _, child := range n.children {
 		child.findSteps(doc)
 		if child.isSection() {
-			titles = append(titles, strings.ReplaceAll(" "+strings.Join(phrase.Words(child.title), " ")+" ", " 0", " ")[1:])
+			titles = append(titles, plainTitle(child.title))
+			if strings.Contains(child.title, "/") {
+				withPath++
+			}
 		} else {
 			lead = doc.Slice(child.Range)
 		}
@@ -26,10 +30,20 @@ func (n *node) findSteps(doc *evidence.Text) {
 		return
 	}
 	isTitle := n.parent == nil || doc.Sections[doc.SectionAt(n.Start)].Level == 1
+	isShort := n.Len() < fewSteps && withPath*2 <= len(titles) // Those with a path each are topics.
 	labels := countedLabels(titles)
 	isNumbered := slices.Contains(labels, "")
 	n.hasSteps = slices.ContainsFunc(labels, func(label string) bool { return label != "" }) ||
-		!isTitle && (phrase.InOrder.In(lead) || isNumbered && (n.Len() < fewSteps || phrase.ProcedureTitle.In(n.title)))
+		!isTitle && (phrase.InOrder.In(lead) || isNumbered && (isShort || phrase.ProcedureTitle.In(n.title)))
+}
+
+// plainTitle returns a title's words without leading zeros, and with a space after each.
+func plainTitle(title string) string {
+	var plain strings.Builder
+	for _, word := range phrase.Words(title) {
+		plain.WriteString(strings.TrimPrefix(word, "0") + " ")
+	}
+	return plain.String()
 }
 
 // countedLabels returns what stands before a first number in one title and a second in a later one, as "step " does.

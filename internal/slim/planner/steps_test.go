@@ -19,6 +19,7 @@ func TestStepsAreNotParted(t *testing.T) {
 		{head: "Setup", first: "1. Plan", second: "2. Send"},
 		{head: "A feature", first: "Step 01", second: "Step 02"},
 		{head: "A feature", first: "步骤一", second: "步骤二"},
+		{head: "Parts", first: "1. `tools/`", second: "2. Letters", apart: true},
 		{head: "Parts", first: "Desk", second: "Letters", apart: true},
 		{head: "Parts\n" + story(30), first: "1. Desk", second: "2. Letters", apart: true},
 	} {
