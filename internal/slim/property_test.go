@@ -173,3 +173,34 @@ func TestAKillLosesNothing(t *testing.T) {
 		g.wantEachOnce(t, root)
 	})
 }
+
+// Wherever a caveat stands among the first blocks, a subsection arrives beneath it, and no text changes its order.
+func TestACaveatStaysAboveWhatItLimits(t *testing.T) {
+	for seed := range uint64(60) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		forms := []string{"Text %d.\n\n", "> Text %d.\n\n", "- Text %d.\n\n", "```\nText %d.\n```\n\n"}
+		count := 1 + random.IntN(caveatPlaces)
+		caveat := random.IntN(count)
+		text := "## Old\n\n"
+		for i := range count {
+			form := forms[random.IntN(len(forms))]
+			if i == caveat {
+				form = "Text %d. It is deprecated.\n\n"
+			}
+			text += fmt.Sprintf(form, i)
+		}
+		g := generated{files: map[string]string{"CLAUDE.md": text + "### Part\n\nText 9.\n\n### Rest\n\nMore.\n"}}
+		to := Place{Path: ".claude/rules/new.md", Paths: []string{"src/**"}}
+		g.moves = []move{{part: 1, Place: to}, {part: 2, Place: to}}[random.IntN(2):]
+		root := cases.Dir(t, g.files)
+		apply(t, changesOf(g.prepare(t, root)))
+		for name, last := range map[string]string{to.Path: "Text 9.", "CLAUDE.md": "More."} {
+			after, _ := os.ReadFile(filepath.Join(root, name))
+			above, _, _ := strings.Cut(string(after), last)
+			texts := regexp.MustCompile(`Text \d`).FindAllString(above, -1)
+			if strings.Count(above, "deprecated") != 1 || !slices.IsSorted(texts) {
+				t.Errorf("seed %d: %s is %q", seed, name, after)
+			}
+		}
+	}
+}
