@@ -113,6 +113,36 @@ func TestWatchSeesAGuardedFileGrowPastItsLimit(t *testing.T) {
 	wantCount(t, told(result.Main), "[source-lines]", 1)
 }
 
+func TestWatchTellsWhatTheLastCallMadeNew(t *testing.T) {
+	const guards = "guards:\n  source-lines: [{files: lib/**, limit: 10}]\n" +
+		"  inventory: [{document: tests.md, files: test/**}]\n"
+	write := func(path, text string) string { return "cat > " + path + " <<'E'\n" + text + "\nE" }
+	lines := func(count int) string { return write("lib/a.ts", strings.Repeat("x\n", count)) }
+	for check, commands := range map[string][]string{
+		"inventory":    {"rm test/a.ts"},
+		"not-loaded":   {write(".claude/settings.json", `{"model": "a",}`)},
+		"source-lines": {lines(100), lines(11), lines(90)},
+		"suppression":  {write("CLAUDE.md", "<!-- rulekeeper: allow stale-path because it is built -->\n\nBe brief.")},
+		"scope-ignored": {
+			write(".claude/rules/ui.md", unquotedRule), write(".claude/rules/ui.md", "---\nglobs: [lib/**]\n---\nText."),
+		},
+	} {
+		t.Run(check, func(t *testing.T) {
+			t.Parallel()
+			box := hooked(t, map[string]string{
+				".claude/rulekeeper.yaml": guards, "tests.md": "- `test/a.ts`\n", "test/a.ts": "x", "lib/a.ts": "x",
+				"CLAUDE.md": "<!-- rulekeeper: allow stale-path because it is built -->\n\nSee [it](lib/gone.ts).\n",
+			})
+			var calls []hosttest.Call
+			for _, command := range commands {
+				calls = append(calls, hosttest.Bash(command))
+			}
+			result := box.Run(hosttest.Current, hosttest.Script{Turns: each(calls...)})
+			wantCount(t, result.Main[len(calls)].New, "["+check+"]", 1)
+		})
+	}
+}
+
 func TestWhatGitBringsGoesToTheUser(t *testing.T) {
 	box := hooked(t, nil)
 	box.Commit()

@@ -68,6 +68,6 @@ func On(project *rules.Project, settings config.Config) lint.Runner {
 // Concerns reports whether a check may have something to say about the file at an absolute path.
 func Concerns(project *rules.Project, settings config.Config, path string) bool {
 	name, inside := fsys.Within(project.Root, path)
-	return inside && (isGuarded(&settings, name) || looksLikeInstructions(name)) ||
+	return inside && (isGuarded(&settings, name) || looksLikeInstructions(name) || isSettings(name)) ||
 		project.Find(path) != nil || project.SkillAt(path) != nil || isOwnAgent(project, path)
 }

@@ -203,3 +203,8 @@ func linkAsText(p *lint.Pass, file string) string {
 	}
 	return target
 }
+
+func isSettings(name string) bool {
+	_, elements := cutAtClaude(name)
+	return len(elements) == 2 && phrase.Among(elements[1], "settings.json settings.local.json")
+}

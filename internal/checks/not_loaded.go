@@ -17,7 +17,7 @@ var notLoaded = &lint.Check{
 	ID:    "not-loaded",
 	Level: diag.Warning,
 	Summary: "Instructions or a skill that Claude Code skips: a wrong name, letter case or place, a link that is " +
-		"broken, leads outside or was checked out as text, or a file over 4 MiB. `check` also reports a " +
+		"broken, leads outside or was checked out as text, or a file over 4 MiB. It also reports a " +
 		"`.claude/settings.json` that Claude Code drops.",
 	Help: "The file looks right, but the model never sees it. Names must be spelt exactly: `CLAUDE.md`, `AGENTS.md`, " +
 		"`.claude/rules/NAME.md`, `.claude/skills/NAME/SKILL.md`. A wrong letter case works on macOS and Windows, and " +
@@ -50,7 +50,7 @@ func runNotLoaded(p *lint.Pass) {
 		}
 	}
 	for _, file := range p.Settings.Files {
-		if file.Fault != "" && p.Selected.Whole() && p.InRepository(file.Path) {
+		if file.Fault != "" && (p.Selected.Whole() || p.Selected.Named[file.Path]) && p.InRepository(file.Path) {
 			report(file.Path, "", "Claude Code drops this whole file, with its hooks, permissions and excludes, because "+
 				file.Fault+". Correct that.")
 		}

@@ -77,7 +77,7 @@ func (h *handler) matters() bool {
 		return true
 	case events.PreToolUse:
 		h.call = readCall(&h.event, h.began)
-		return len(h.call.writes) > 0 || h.mayTrigger(peekState(h.folder, h.event.Session))
+		return len(h.call.targets()) > 0 || h.mayTrigger(peekState(h.folder, h.event.Session))
 	case events.PostToolUse, events.PostToolUseFailure:
 		return h.event.Action() != events.Inert || h.mayTrigger(peekState(h.folder, h.event.Session))
 	}

@@ -228,8 +228,11 @@ func (w Watch) newOrWorse(ctx context.Context, changes map[string]change) ([]dia
 	if len(findings) == 0 {
 		return nil, err
 	}
+	hasFound := func(id string) bool {
+		return slices.ContainsFunc(findings, func(finding diag.Finding) bool { return finding.Check == id })
+	}
 	runner.Checks = slices.DeleteFunc(slices.Clone(runner.Checks), func(check *lint.Check) bool {
-		return !slices.ContainsFunc(findings, func(finding diag.Finding) bool { return finding.Check == check.ID })
+		return !hasFound(check.ID) && !hasFound(checks.Suppression) // Whether one is used hangs on all the others.
 	})
 	earlier := map[string]diag.Finding{}
 	texts, absent := w.earlierTexts(changes)
@@ -245,6 +248,9 @@ func (w Watch) newOrWorse(ctx context.Context, changes map[string]change) ([]dia
 		old, existed := earlier[keyOf(finding)]
 		if !existed {
 			return finding.Size > 0 && changes[finding.Path].InPlace && slices.Contains(absent, finding.Path)
+		}
+		if w.sizes[keyOf(finding)] > old.Size { // It has shrunk since it was told.
+			w.sizes[keyOf(finding)] = old.Size
 		}
 		grew := finding.Size > old.Size && finding.Size*100 >= w.sizes[keyOf(finding)]*(100+regrowth)
 		return !grew && finding.Level <= old.Level
@@ -282,9 +288,10 @@ func (w Watch) afterRenames(key string, changes map[string]change) string {
 }
 
 // keyOf identifies a finding, whatever its line. The start's size may be reported on any start file.
+// A header that fails for another cause is news, or a failed repair would look like a success.
 func keyOf(finding diag.Finding) string {
 	if check, _ := checks.All().Find(finding.Check); check.AboutStart {
 		return finding.Check
 	}
-	return finding.Check + "\x00" + finding.Path + "\x00" + finding.Key
+	return finding.Check + "\x00" + finding.Path + "\x00" + finding.Key + finding.Cause
 }
