@@ -45,16 +45,19 @@ func confinedTo(p *lint.Pass, name string) bool {
 	return p.Selected.Named[path]
 }
 
-// guardedNames lists those of the SelectedNames that a guard's glob covers. It warns of one that covers no file.
-func guardedNames(p *lint.Pass, origin config.Origin, glob string) []string {
-	isOther := func(name string) bool { return !config.Covers(glob, name) }
-	names := slices.DeleteFunc(slices.Clone(p.SelectedNames()), isOther)
-	// One for every folder may be meant for files to come.
-	if len(names) == 0 && p.Selected.Whole() && isFromRepository(p, origin) && !strings.HasPrefix(glob, "**/") {
+// guardedNames lists those of the SelectedNames that a glob covers.
+func guardedNames(p *lint.Pass, glob string) []string {
+	return slices.DeleteFunc(slices.Clone(p.SelectedNames()), func(name string) bool { return !config.Covers(glob, name) })
+}
+
+// reportIdle points at a guard whose glob covers no file. One for every folder may be meant for files to come.
+func reportIdle(p *lint.Pass, origin config.Origin, glob string) {
+	covers := func(name string) bool { return config.Covers(glob, name) }
+	if p.Selected.Whole() && isFromRepository(p, origin) && !strings.HasPrefix(glob, "**/") &&
+		!slices.ContainsFunc(p.Listed(), covers) {
 		p.Report(diag.Finding{Path: origin.File, Line: origin.Line, Key: glob, Level: diag.Warning, Message: fmt.Sprintf(
 			"%s matches no file, so this guard does nothing. A glob starts at the top, and names files.", glob)})
 	}
-	return names
 }
 
 // isFromRepository reports whether the repository configures a guard. The user's own span many projects.

@@ -38,7 +38,8 @@ func reportMisspelt(p *lint.Pass, from *rules.File) (offsets []int) {
 	return offsets
 }
 
-// unseenImports returns each @ in the prose that is in no word, and that Claude Code takes for no import at all.
+// unseenImports returns each @ in the prose that is in no word, and that Claude Code takes for no import at all,
+// as it does before a quote.
 func unseenImports(from *rules.File) []rules.Import {
 	var unseen []rules.Import
 	text := from.Text()
@@ -127,7 +128,7 @@ func whyUnspaced(written string, isSeen bool) string {
 }
 
 func importedType(p *lint.Pass, from *rules.File, target string) fsys.EntryType {
-	_, entry := p.Resolve(p.ImportPath(from, rules.Import{Target: target}))
+	_, entry := p.ResolveInView(p.ImportPath(from, rules.Import{Target: target}))
 	if entry.Type == fsys.Folder && strings.HasPrefix(target, "/") {
 		return fsys.Missing // @/lib is an alias, although every machine has that folder.
 	}

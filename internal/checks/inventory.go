@@ -38,7 +38,8 @@ type inventoryRow struct {
 
 func runInventory(p *lint.Pass) {
 	for _, guard := range p.Config.Guards.Inventory {
-		names := guardedNames(p, guard.Origin, guard.Files)
+		reportIdle(p, guard.Origin, guard.Files)
+		names := guardedNames(p, guard.Files)
 		if !p.Selected.Whole() && len(names) == 0 && !confinedTo(p, guard.Document) {
 			continue
 		}

@@ -31,7 +31,8 @@ var sourceLinesGuard = &lint.Check{
 func runSourceLines(p *lint.Pass) {
 	limits := map[string]int{}
 	for _, guard := range p.Config.Guards.SourceLines {
-		for _, name := range guardedNames(p, guard.Origin, guard.Files) {
+		reportIdle(p, guard.Origin, guard.Files)
+		for _, name := range guardedNames(p, guard.Files) {
 			limits[name] = min(guard.Limit, cmp.Or(limits[name], guard.Limit))
 		}
 	}

@@ -22,7 +22,8 @@ var structureGuard = &lint.Check{
 
 func runStructure(p *lint.Pass) {
 	for _, guard := range p.Config.Guards.Structure {
-		for _, name := range guardedNames(p, guard.Origin, guard.Files) {
+		reportIdle(p, guard.Origin, guard.Files)
+		for _, name := range guardedNames(p, guard.Files) {
 			path, _, ok := plainFile(p, name)
 			if !ok {
 				continue
