@@ -164,6 +164,7 @@ func TestWhatTheModelDoesNotComposeIsNoticedAndNotHeld(t *testing.T) {
 		"git apply a.patch":           1,
 		"sh make.sh a.txt src/old.ts": 0,
 		"touch src/a.ts":              0,
+		"chmod +x src/old.ts":         0,
 
 		"mv missing src || true":        0,
 		"cp missing src/old.ts || true": 0,
@@ -175,6 +176,7 @@ func TestWhatTheModelDoesNotComposeIsNoticedAndNotHeld(t *testing.T) {
 				"make.sh":     "echo x > $1\n", "a.patch": "--- /dev/null\n+++ b/src/a.ts\n@@ -0,0 +1 @@\n+x\n",
 			}).Run(hosttest.Current, hosttest.Script{Turns: each(hosttest.Bash(command))})
 			wantCount(t, result.Main[1].New, holdMark, 0)
+			wantCount(t, result.Main[1].New, "you wrote src/old.ts", 0)
 			wantCount(t, result.Main[1].New, "you wrote src/a.ts "+noticeMark, notices)
 			wantCount(t, result.Main[1].New, srcRule, notices)
 		})
@@ -182,7 +184,10 @@ func TestWhatTheModelDoesNotComposeIsNoticedAndNotHeld(t *testing.T) {
 }
 
 func TestNoticeAfterGitShowsAFile(t *testing.T) {
-	for _, command := range []string{"git show HEAD:src/old.ts", "git diff --no-prefix", "cd src && git diff --relative"} {
+	for _, command := range []string{
+		"git show HEAD:src/old.ts", "git diff --no-prefix", "cd src && git diff --relative",
+		"seq 20000 > a.txt; git add a.txt; git diff HEAD", // The host cuts this before it comes to src.
+	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
 			box := hooked(t, nil)

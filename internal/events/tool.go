@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"rulekeeper/internal/fsys"
 )
 
 // Action is what a tool call does to files.
@@ -129,6 +131,17 @@ func (e *Event) Output() (text string, whole bool) {
 		return e.failure.Str, true
 	}
 	return e.response.Get("stdout").Str, !e.response.Get("persistedOutputPath").Exists()
+}
+
+// WholeOutput is Output, but reads a long one from the file in which the host has saved it for the model.
+func (e *Event) WholeOutput() string {
+	const longest = 8 << 20
+	text, whole := e.Output()
+	if !whole {
+		saved, _ := fsys.ReadStart(e.response.Get("persistedOutputPath").Str, longest) // The cut one will do.
+		return cmp.Or(saved, text)
+	}
+	return text
 }
 
 // Excerpt is the part of a file that the model was shown, in lines counted from 1.

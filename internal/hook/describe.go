@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/events"
@@ -138,8 +139,7 @@ func (h *handler) shownNeeds() []session.Need {
 	if h.event.Action() != events.Runs {
 		return nil
 	}
-	output, _ := h.event.Output()
-	paths := h.call.Shown(output)
+	paths := h.call.Shown(sync.OnceValue(h.event.WholeOutput))
 	var needs []session.Need
 	for _, path := range paths[:min(len(paths), maxShownPaths)] {
 		needs = append(needs, h.needs(path, session.ShownFile)...)

@@ -40,7 +40,7 @@ func (e Effects) Named() []string {
 		named = append(named, filesIn(folder)...)
 	}
 	for _, c := range e.innermost() {
-		if c.dir != "" && !c.isReadOnly() && !phrase.Among(c.program(), "tee mkdir rm touch") {
+		if c.dir != "" && !c.isReadOnly() && !c.bringsNoText() {
 			dirs = append(dirs, c.dir)
 			named = append(named, c.named()...)
 		}
@@ -49,6 +49,12 @@ func (e Effects) Named() []string {
 		named = append(named, NamedIn(e.text, dir, e.home)...)
 	}
 	return distinct(named)
+}
+
+// bringsNoText reports whether a command puts nothing of the model's into the files that it names, beyond its Writes.
+func (c command) bringsNoText() bool {
+	return phrase.Among(c.program(), "tee mkdir rm touch chmod chown") ||
+		c.program() == "git" && c.options(optionSpec{}).operand(0) == "restore"
 }
 
 // named returns the files that a command's arguments may stand for, and those that its patches change.

@@ -9,7 +9,7 @@ import (
 
 // Shown returns the files of which the line's output holds another version: those in a diff, and those that git
 // printed from a commit. The host loads no rule for them.
-func (e Effects) Shown(output string) []string {
+func (e Effects) Shown(output func() string) []string {
 	var shown, dirs []string
 	for _, c := range e.innermost() {
 		if c.hidden || c.dir == "" || !phrase.Among(c.program(), "git gh glab diff") {
@@ -27,7 +27,7 @@ func (e Effects) Shown(output string) []string {
 		dirs = append(dirs, c.dir) // Only the output shows whether the command printed a diff.
 	}
 	for _, dir := range firstOf(dirs, maxFolders) {
-		shown = append(shown, filesInDiff(output, dir)...)
+		shown = append(shown, filesInDiff(output(), dir)...)
 	}
 	return distinct(shown)
 }

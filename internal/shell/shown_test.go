@@ -49,7 +49,8 @@ func TestShownWithRealGit(t *testing.T) {
 		"git show HEAD:b/new > /dev/null; git show --stat":   nil,
 		"echo $(git show); git show HEAD:":                   nil,
 	} {
-		got := relative(dir, Bash.Analyze(command, dir, dir).Shown(run(t, Bash, dir, command)))
+		output := run(t, Bash, dir, command)
+		got := relative(dir, Bash.Analyze(command, dir, dir).Shown(func() string { return output }))
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: got %q", command, got)
 		}
