@@ -143,6 +143,12 @@ func TestWatchTellsWhatTheLastCallMadeNew(t *testing.T) {
 	}
 }
 
+func TestAFaultThatAScriptLeavesIsToldOnce(t *testing.T) {
+	box := hooked(t, map[string]string{".claude/settings.json": `{"model": 1}`, "pad.sh": `echo >> "$1"`})
+	pad := hosttest.Bash("sh pad.sh .claude/settings.json")
+	wantCount(t, told(box.Run(hosttest.Current, hosttest.Script{Turns: each(pad, pad)}).Main), "[not-loaded]", 1)
+}
+
 func TestWhatGitBringsGoesToTheUser(t *testing.T) {
 	box := hooked(t, nil)
 	box.Commit()

@@ -13,6 +13,7 @@ import (
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/jstext"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
 
@@ -46,7 +47,8 @@ func unseenImports(from *rules.File) []rules.Import {
 	for at := range rules.AtSigns(text) {
 		_, isSeen := slices.BinarySearchFunc(from.Imports, at, func(by rules.Import, at int) int { return by.Offset - at })
 		isPlain := at == 0 || !jstext.IsAlphanumeric(text[at-1]) && text[at-1] != '\\'
-		if !isSeen && isPlain && at >= from.BodyOffset && from.Markdown().InProse(at) {
+		isAlone := strings.TrimSpace(text[at+1:min(at+2, len(text))]) == "" // It means "at".
+		if !isSeen && isPlain && !isAlone && at >= from.BodyOffset && from.Markdown().InProse(at) {
 			unseen = append(unseen, rules.Import{Offset: at, Line: from.Markdown().Line(at)})
 		}
 	}
@@ -71,6 +73,9 @@ func whyMisspelt(p *lint.Pass, from *rules.File, at int, isSeen bool) (written, 
 			return written, "loads nothing, because Claude Code ends an import at a space or a backslash, " +
 				"and takes no quotes. Write @" + right + "."
 		}
+	}
+	if meant := afterKeyword(words); meant != "" && importedType(p, from, meant) == fsys.Regular {
+		return words[0], "loads nothing, because an import is the @ and a plain path alone. Write @" + meant + "."
 	}
 	if written = leadingPath(words[0]); importedType(p, from, written) == fsys.Regular {
 		if p.Find(p.ImportPath(from, rules.Import{Target: written})) != nil {
@@ -97,6 +102,17 @@ func whyMisspelt(p *lint.Pass, from *rules.File, at int, isSeen bool) (written, 
 			"Import each file by its name, or put the files in .claude/rules, where all of them load."
 	}
 	return "", ""
+}
+
+// afterKeyword returns the path in an import as other tools have it: after a word such as "import", or a variable.
+func afterKeyword(words []string) string {
+	if len(words) > 1 && phrase.Among(words[0], "import include import: include:") {
+		return strings.Trim(words[1], `"';`)
+	}
+	if variable, rest, _ := strings.Cut(words[0], "/"); strings.Trim(variable, "${}") == "CLAUDE_PROJECT_DIR" {
+		return rest
+	}
+	return ""
 }
 
 // leadingPath returns a word without the punctuation, or the text in another script, that follows its extension.

@@ -51,8 +51,8 @@ func runNotLoaded(p *lint.Pass) {
 	}
 	for _, file := range p.Settings.Files {
 		if file.Fault != "" && (p.Selected.Whole() || p.Selected.Named[file.Path]) && p.InRepository(file.Path) {
-			report(file.Path, "", "Claude Code drops this whole file, with its hooks, permissions and excludes, because "+
-				file.Fault+". Correct that.")
+			p.Report(diag.Finding{Path: file.Path, Cause: file.Fault, Message: "Claude Code drops this whole file, " +
+				"with its hooks, permissions and excludes, because " + file.Fault + ". Correct that."})
 		}
 	}
 }

@@ -17,7 +17,7 @@ type Snapshot struct {
 	version  fsys.Version           // of all the files, so that they are compared only when one has changed
 	files    string                 // a fileStates, which stays encoded until it is needed
 	folders  []string               // those with nested instructions that the session has come upon
-	sizes    map[string]int         // of the faults that can grow, when they were last told
+	sizes    map[string]int         // of the faults that were told, at that time; 0 for one that cannot grow
 	expected map[string]expectation // by path
 }
 

@@ -101,9 +101,7 @@ func (w Watch) Look(ctx context.Context, call Call) (News, error) {
 		} else {
 			news.Own = append(news.Own, finding)
 		}
-		if finding.Size > 0 {
-			w.sizes[keyOf(finding)] = finding.Size
-		}
+		w.sizes[keyOf(finding)] = finding.Size
 	}
 	return news, err
 }
@@ -247,7 +245,9 @@ func (w Watch) newOrWorse(ctx context.Context, changes map[string]change) ([]dia
 	findings = slices.DeleteFunc(findings, func(finding diag.Finding) bool {
 		old, existed := earlier[keyOf(finding)]
 		if !existed {
-			return finding.Size > 0 && changes[finding.Path].InPlace && slices.Contains(absent, finding.Path)
+			_, wasTold := w.sizes[keyOf(finding)]
+			isUnknown := changes[finding.Path].InPlace && slices.Contains(absent, finding.Path)
+			return isUnknown && (finding.Size > 0 || wasTold)
 		}
 		if w.sizes[keyOf(finding)] > old.Size { // It has shrunk since it was told.
 			w.sizes[keyOf(finding)] = old.Size
