@@ -2,6 +2,7 @@ package slim
 
 import (
 	"strings"
+	"unicode"
 
 	"rulekeeper/internal/phrase"
 )
@@ -40,11 +41,19 @@ func (s *Source) readsAsCaveat(piece Piece) bool {
 	text := strings.ToLower(s.Markdown.Slice(piece.Range))
 	isProse := s.Markdown.Blocks[piece.block].Paragraph || s.isQuote(piece.Range) ||
 		strings.HasPrefix(strings.TrimLeft(text, "-* "), "status")
-	at, _ := phrase.Caveat.Find(text)
-	// A ban on what is deprecated is an order like any other.
-	isCaveat := at >= 0 && !phrase.Forbidding.InLower(text[:at])
-	isLimit := strings.HasSuffix(strings.TrimRight(text, " \r\n.!*_"), " only") && phrase.Setting.InLower(text)
-	return isProse && (isCaveat || isLimit)
+	words := phrase.LowerWords(text)
+	isLimit := len(words) > 1 && words[len(words)-1] == "only" && (len(words) == 2 || phrase.Setting.InLower(text))
+	return isProse && (isLimit || hasCaveatWord(text))
+}
+
+// hasCaveatWord does not count one in a ban, such as "Never call deprecated code", which is an order like any other.
+func hasCaveatWord(lower string) bool {
+	at, _ := phrase.Caveat.Find(lower)
+	if at < 0 {
+		return false
+	}
+	clause := lower[strings.LastIndexAny(lower[:at], ".:;!")+1 : at]
+	return !phrase.Forbidding.InLower(strings.TrimLeftFunc(clause, func(r rune) bool { return !unicode.IsLetter(r) }))
 }
 
 // caveats returns those of a heading.

@@ -185,7 +185,7 @@ func TestACaveatStaysAboveWhatItLimits(t *testing.T) {
 		for i := range count {
 			form := forms[random.IntN(len(forms))]
 			if i == caveat {
-				form = "Text %d. It is deprecated.\n\n"
+				form = "Text %d. " + []string{"It is", "⛔", "Do not use it:"}[random.IntN(3)] + " deprecated.\n\n"
 			}
 			text += fmt.Sprintf(form, i)
 		}
