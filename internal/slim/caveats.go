@@ -14,8 +14,8 @@ const (
 	longestCaveat = 400 // bytes
 )
 
-// findCaveats marks each caveat, and the pieces before it, to which it may refer. It looks only above subsections, and
-// at the very top of a section without any.
+// findCaveats counts for each heading the pieces up to its last caveat, which may refer to those before it. It looks
+// only above subsections, and at the very top of a section without any.
 func (s *Source) findCaveats() {
 	for heading, parent := range s.Pieces {
 		if parent.Kind != Heading {
@@ -30,8 +30,8 @@ func (s *Source) findCaveats() {
 			if piece.Kind != Block && piece.Kind != Item || piece.Next > i+1 || piece.Len() > longestCaveat {
 				break
 			}
-			for j := heading + 1; j <= i && s.readsAsCaveat(piece); j++ {
-				s.Pieces[j].isCaveat = true
+			if s.readsAsCaveat(piece) {
+				s.Pieces[heading].caveats = i - heading
 			}
 		}
 	}
@@ -58,11 +58,12 @@ func hasCaveatWord(lower string) bool {
 
 // caveats returns those of a heading.
 func (id pieceID) caveats() []pieceID {
+	if id.index < 0 {
+		return nil
+	}
 	var found []pieceID
-	for i := id.index + 1; id.index >= 0 && i < min(id.piece().Next, id.index+1+caveatPlaces); i++ {
-		if piece := id.Pieces[i]; piece.isCaveat && piece.Parent == id.index {
-			found = append(found, id.id(i))
-		}
+	for i := range id.piece().caveats {
+		found = append(found, id.id(id.index+1+i))
 	}
 	return found
 }

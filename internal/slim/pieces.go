@@ -16,8 +16,8 @@ type Piece struct {
 	Parent int // an index in Source.Pieces, or -1
 	Next   int // the index just past its descendants
 
-	block    int // the index of its block in the Markdown
-	isCaveat bool
+	block   int // the index of its block in the Markdown
+	caveats int // of a heading: how many of the next pieces travel with it
 }
 
 // Kind says what a piece is.
@@ -167,7 +167,7 @@ func (s *Source) introduces(block int) bool {
 	}
 	leads := announces(s.Markdown.Slice(blocks[block].Range)) || blocks[block].End == blocks[block+1].Start
 	mayBeMarker := strings.HasPrefix(s.Markdown.Slice(blocks[block+1].Range), "<")
-	return leads && (!mayBeMarker || !slices.ContainsFunc(s.generatedBlocks(), isMarker))
+	return leads && (!mayBeMarker || !slices.ContainsFunc(s.GeneratedBlocks(), isMarker))
 }
 
 func announces(paragraph string) bool {

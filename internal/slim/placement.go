@@ -95,7 +95,7 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 // are such a pair too.
 func (p *placement) keepTagsTogether(source *Source) {
 	pairs := source.Markdown.TagPairs()
-	for _, block := range source.generatedBlocks() {
+	for _, block := range source.GeneratedBlocks() {
 		pairs = append(pairs, markdown.TagPair{Open: block.Start, Close: block.End - 1})
 	}
 	for _, pair := range pairs {
@@ -128,9 +128,11 @@ func (p *placement) include(source *Source) {
 			p.keep(source.id(i))
 		}
 	}
-	for i, piece := range source.Pieces {
-		if piece.isCaveat && p.remains[source.id(piece.Parent)] && !source.namesProject(piece.Parent) {
-			p.keep(source.id(i))
+	for i := range source.Pieces {
+		for _, caveat := range source.id(i).caveats() {
+			if p.remains[source.id(i)] && !source.namesProject(i) {
+				p.keep(caveat)
+			}
 		}
 	}
 }

@@ -56,6 +56,8 @@ type Source struct {
 	// Base is the folder whose rules and docs are nearest, and BaseFiles are the repository's files relative to it.
 	Base      string
 	BaseFiles []string
+	// GeneratedBlocks is that of the Markdown, found once.
+	GeneratedBlocks func() []markdown.Range
 
 	name       string // absolute, as it was given
 	exists     bool
@@ -66,7 +68,6 @@ type Source struct {
 	imports    []importSign
 	references []reference
 
-	generatedBlocks func() []markdown.Range
 	writtenAnchors  func() []markdown.WrittenAnchor
 	anchorSpellings func() map[string]string
 }
@@ -143,7 +144,7 @@ func (e *Editor) parse(path, text string, file *rules.File) *Source {
 		s.document = e.Parse(text)
 	}
 	s.Markdown = s.document.Markdown()
-	s.generatedBlocks = sync.OnceValue(s.Markdown.GeneratedBlocks)
+	s.GeneratedBlocks = sync.OnceValue(s.Markdown.GeneratedBlocks)
 	s.writtenAnchors = sync.OnceValue(s.Markdown.WrittenAnchors)
 	s.anchorSpellings = sync.OnceValue(s.findAnchorSpellings)
 	s.findImports()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"rulekeeper/internal/lint"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/slim/evidence"
@@ -19,32 +20,34 @@ const (
 
 // callsOfDeeds returns the calls that announce the deeds that a text speaks of.
 func callsOfDeeds(text string) []string {
-	branching := evidence.Bash("git checkout", "git switch", "git branch", "git worktree", "git commit", "git push")
+	const branching = "git checkout,git switch,git branch,git worktree,git commit,git push"
 	deeds := []struct {
-		words phrase.List
-		calls []string
+		words    phrase.List
+		commands string // with commas between them
 	}{
-		{words: phrase.Committing, calls: []string{commitCall}},
-		{words: phrase.Pushing, calls: []string{pushCall}},
-		{words: phrase.Proposing, calls: []string{prCall, pushCall}},
-		{words: phrase.Merging, calls: evidence.Bash("git merge", "gh pr")},
-		{words: phrase.Branching, calls: branching},
-		{words: "git", calls: append(evidence.Bash("git add", "git pull", "git rebase"), branching...)},
-		{words: "git stash*,stashing", calls: evidence.Bash("git stash")},
-		{words: "git tag*", calls: evidence.Bash("git tag")},
-		{words: "git submodule*", calls: evidence.Bash("git submodule")},
-		{words: "git revert*,reverting commit*,revert a commit", calls: evidence.Bash("git revert")},
-		{words: "cherry-pick*", calls: evidence.Bash("git cherry-pick")},
-		{words: phrase.Releasing, calls: evidence.Bash("git tag", "gh release")},
-		{words: phrase.Filing, calls: evidence.Bash("gh issue")},
-		{words: phrase.Subagent, calls: []string{"Agent"}},
+		{words: phrase.Committing, commands: "git commit"},
+		{words: phrase.Pushing, commands: "git push"},
+		{words: phrase.Proposing, commands: "gh pr,git push"},
+		{words: phrase.Merging, commands: "git merge,gh pr"},
+		{words: phrase.Branching, commands: branching},
+		{words: "git", commands: "git add,git pull,git rebase," + branching},
+		{words: "git stash*,stashing", commands: "git stash"},
+		{words: "git tag*", commands: "git tag"},
+		{words: "git submodule*", commands: "git submodule"},
+		{words: "git revert*,reverting commit*,revert a commit", commands: "git revert"},
+		{words: "cherry-pick*", commands: "git cherry-pick"},
+		{words: phrase.Releasing, commands: "git tag,gh release"},
+		{words: phrase.Filing, commands: "gh issue"},
 	}
 	var calls []string
 	lower := strings.ToLower(text)
 	for _, deed := range deeds {
 		if deed.words.InLower(lower) {
-			calls = union(calls, deed.calls)
+			calls = union(calls, evidence.Bash(strings.Split(deed.commands, ",")...))
 		}
+	}
+	if phrase.Subagent.InLower(lower) {
+		calls = append(calls, "Agent")
 	}
 	return calls
 }
@@ -60,7 +63,7 @@ func (p *planner) atOtherForges(calls []string) []string {
 		if !slices.Contains(calls, evidence.Bash(deed.gh)[0]) {
 			continue
 		}
-		if slices.Contains(p.files[0].BaseFiles, ".gitlab-ci.yml") {
+		if lint.IsListed(p.files[0].BaseFiles, ".gitlab-ci.yml") {
 			more = append(more, evidence.Bash(deed.glab)...)
 		}
 		for server := range gjson.Get(p.files[0].neighbour(".mcp.json"), "mcpServers").Map() {

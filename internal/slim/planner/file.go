@@ -70,7 +70,7 @@ func readFile(source *slim.Source) *file {
 	if f.isBroken {
 		f.meantScope = source.MeantHeader().Scope()
 	}
-	owned := generated(f.doc)
+	owned := f.generated()
 	agentTalk := strings.Split(string(phrase.AgentTalk), ",")
 	f.uses = map[string]int{}
 	f.spellings = sync.OnceValue(func() map[string]bool {
@@ -157,8 +157,9 @@ func inheritAnnouncement(n *node) {
 }
 
 // generated returns the ranges that a generator owns: its blocks, or the whole file if that says so at its top.
-func generated(doc *evidence.Text) []markdown.Range {
+func (f *file) generated() []markdown.Range {
 	const opening = 3 // blocks
+	doc := f.doc
 	isNotice := func(block markdown.Block) bool {
 		saysSo := func(sentence markdown.Range) bool {
 			return opensWith(strings.ToLower(doc.Slice(sentence)), phrase.SelfGenerated)
@@ -169,7 +170,7 @@ func generated(doc *evidence.Text) []markdown.Range {
 	if phrase.GeneratedNotice.In(topComment(doc)) || slices.ContainsFunc(top, isNotice) {
 		return []markdown.Range{{Start: 0, End: len(doc.Text)}}
 	}
-	return doc.GeneratedBlocks()
+	return f.GeneratedBlocks()
 }
 
 // topComment returns the comment that opens a file's body, in lower case.
