@@ -43,8 +43,9 @@ func (d *Document) markers() []Range {
 	found := slices.DeleteFunc(slices.Clone(d.Comments), func(comment Range) bool { return !d.startsLine(comment.Start) })
 	for line := range d.Lines(Range{Start: d.Preamble.Start, End: len(d.Text)}) {
 		text := strings.TrimSpace(d.Slice(line))
-		// A tag without a hyphen is HTML, or frames an example.
-		isTag := strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">") && strings.Contains(text, "-")
+		name, _, _ := strings.Cut(text, " ")
+		// A tag without a hyphen in its name is HTML, or frames an example.
+		isTag := strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">") && strings.Contains(name, "-")
 		isMarker := isTag && !strings.HasPrefix(text, commentOpen) || strings.HasPrefix(text, "[//]:")
 		if isMarker && !d.InCodeBlock(line.Start) {
 			found = append(found, line)

@@ -30,6 +30,7 @@ type draft struct {
 	starts  map[pieceID]int // where each piece was written first
 	last    pieceID         // the piece that the text ends with, if any
 	open    []heading       // the headings above the end of the text
+	tags    []*Enclosure    // and the tags around it, as far as they came with moved text
 
 	isEmptied bool // it has lost all its text
 

@@ -71,6 +71,7 @@ func (l *layout) enter(home *draft, id pieceID) {
 		}
 		for _, next := range wanted[shared:] {
 			if next.index < 0 {
+				l.enclose(home, nil)
 				home.paragraph("# " + next.title)
 				continue
 			}

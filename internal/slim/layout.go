@@ -54,6 +54,7 @@ func (p *placement) layOutWith(anchors map[anchor]anchor) *layout {
 	}
 	for _, source := range p.files {
 		home := l.drafts[source]
+		l.enclose(home, nil)
 		home.flush(&home.definitions)
 		isText := func(at writtenPiece) bool { return !strings.HasPrefix(at.text(), moreLead) }
 		fed := l.fedBy(source)
@@ -158,6 +159,9 @@ func (l *layout) writeMoved(id pieceID) {
 // write appends one piece, with its links adjusted.
 func (l *layout) write(home *draft, id pieceID) {
 	piece := id.piece()
+	if id.Source != home.source && piece.Kind != Tag {
+		l.enclose(home, id.enclosures())
+	}
 	if piece.Parent < 0 || piece.Kind == Heading || id.parent().piece().Kind == Heading {
 		if home.last.Source != id.Source || home.last.piece().block != piece.block {
 			home.flush(&home.notes)

@@ -32,10 +32,11 @@ const (
 	Row                   // a row of a table
 	Item                  // a list item; its further paragraphs and nested items are its children
 	Imports               // a paragraph of nothing but imports
+	Tag                   // a line that opens or closes an Enclosure
 	Map                   // a block of the written map, or the comment on where the rest of a rule went
 )
 
-// Movable reports whether a plan decides the piece's place. A lead or a table's header is wherever its children are.
+// Movable reports whether a plan decides the piece's place. A lead, a table's header or a tag is wherever its text is.
 // Imports stay, because a document would not load them and a scoped rule would load them at every start.
 func (p Piece) Movable() bool {
 	return p.Kind == Block || p.Kind == Heading || p.Kind == Row || p.Kind == Item
@@ -73,16 +74,26 @@ func (s *Source) cut() {
 		}
 		s.add(piece)
 	}
-	end := len(d.Text)
+	s.cutOutTags()
 	for i := range slices.Backward(s.Pieces) {
 		piece := &s.Pieces[i]
-		piece.End = end
-		end = piece.Start
+		piece.End = s.endOf(i)
 		piece.Next = max(piece.Next, i+1)
+		if piece.Kind == Lead && piece.Next == i+1 { // It led to a tag.
+			piece.Kind = Block
+		}
 		if piece.Parent >= 0 {
 			s.Pieces[piece.Parent].Next = max(s.Pieces[piece.Parent].Next, piece.Next)
 		}
 	}
+}
+
+// endOf returns where the piece after one starts.
+func (s *Source) endOf(piece int) int {
+	if piece+1 == len(s.Pieces) {
+		return len(s.Markdown.Text)
+	}
+	return s.Pieces[piece+1].Start
 }
 
 // add appends a block, and takes a list or a table apart.

@@ -86,34 +86,9 @@ func (e *Editor) place(plan Plan) (*placement, error) {
 				p.keep(source.id(source.headingOf(i)))
 			}
 		}
+		p.dropEmptyTags(source)
 	}
 	return p, nil
-}
-
-// keepTagsTogether leaves both tags of a pair such as <details> and </details> in their file, unless they go to one
-// place. Without its closing tag, the opening one would take in all the text after it. A generator's markers
-// are such a pair too.
-func (p *placement) keepTagsTogether(source *Source) {
-	pairs := source.Markdown.TagPairs()
-	for _, block := range source.GeneratedBlocks() {
-		pairs = append(pairs, markdown.TagPair{Open: block.Start, Close: block.End - 1})
-	}
-	for _, pair := range pairs {
-		opening := source.id(source.pieceAt(pair.Open))
-		closing := source.id(source.pieceAt(pair.Close))
-		if p.placeOf(opening) != p.placeOf(closing) {
-			delete(p.targets, opening)
-			delete(p.targets, closing)
-		}
-	}
-}
-
-// placeOf returns where a piece goes, or nil if it stays. A lead goes with what it introduces.
-func (p *placement) placeOf(id pieceID) *Destination {
-	for id.piece().Next > id.index+1 && !id.piece().Movable() {
-		id.index++
-	}
-	return p.targets[id]
 }
 
 // include makes a file a part of the plan. It keeps each piece that no step moves, but a parent only above a child

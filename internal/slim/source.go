@@ -51,6 +51,8 @@ type Source struct {
 	File     *rules.File // nil if the host does not load it, as for a skill
 	Markdown *markdown.Document
 	Pieces   []Piece
+	// Enclosures are in the order in which they open.
+	Enclosures []Enclosure
 	// Parts are the text before the first heading, at level 0, and then the sections. Parent is an index in Parts.
 	Parts []markdown.Section
 	// Base is the folder whose rules and docs are nearest, and BaseFiles are the repository's files relative to it.

@@ -33,7 +33,7 @@ const (
 	maxOverview  = 500  // at the top of a main file
 	maxEveryday  = 700  // in all
 	wholeSection = 1000 // Up to here a section has one place.
-	wholeSteps   = 4000 // And up to here one that is a series of steps.
+	wholeSteps   = 4000 // And up to here one that is on one topic, as a series of steps is.
 	minOwnPlace  = 120  // A shorter passage shows too little to leave the text around it.
 )
 
@@ -196,8 +196,8 @@ func (p *planner) placeOf(u unit, outer place) place {
 		return outer // Each place would get a copy of the item's own text.
 	case outer.kind == withFiles && u.isRule && !u.isScoped && !hasSubject && (!isSection || !u.isOverlarge):
 		return outer // The rule is on one topic, and is divided only for its size.
-	case outer.kind != nowhere && u.node.parent.hasSteps:
-		return outer // The steps are divided only for their size.
+	case outer.kind != nowhere && u.node.parent.isOneTopic:
+		return outer // It is divided only for its size.
 	case outer.kind != nowhere && isSection && u.titles[u.node.title] > 1:
 		return outer // A heading that recurs, such as "Example", means nothing apart from the one above it.
 	}
@@ -270,7 +270,7 @@ func (p *planner) isWhole(u unit, at place) bool {
 	switch {
 	case u.node.isBlock() || at.kind == inDocument:
 		return true
-	case u.node.hasSteps && u.tokens <= min(wholeSteps, p.maxRule):
+	case u.node.isOneTopic && u.tokens <= min(wholeSteps, p.maxRule):
 		return true
 	case at.kind == nowhere || u.tokens > p.maxRule:
 		return false

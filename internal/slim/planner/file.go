@@ -226,7 +226,7 @@ func (f *file) isTop(n *node) bool {
 		return true
 	}
 	sections := f.doc.Sections
-	return n.isSection() && n.Start == sections[0].Start && sections[0].End == len(f.doc.Text) &&
+	return n.isSection() && len(sections) > 0 && n.Start == sections[0].Start && sections[0].End == len(f.doc.Text) &&
 		(sections[0].Level == 1 || !f.isMain)
 }
 

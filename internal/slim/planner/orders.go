@@ -46,9 +46,9 @@ func isForNewFiles(block *node) bool {
 }
 
 // speaksOfDeed reports whether a section has a deed or a command of its own, and is not on conduct.
-// A recurring heading goes by the one above it.
+// A recurring heading, or a part of one topic, goes by the one above it.
 func (f *file) speaksOfDeed(section *node) bool {
-	if f.titles[section.title] > 1 {
+	if section.parent != nil && (f.titles[section.title] > 1 || section.parent.isOneTopic) {
 		section = section.parent
 	}
 	if f.isTop(section) || len(callsOfDeeds(section.title)) > 0 {

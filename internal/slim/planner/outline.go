@@ -12,13 +12,13 @@ import (
 // node is a piece of a file with all that lies beneath it. One without children is a block, which moves whole.
 type node struct {
 	markdown.Range
-	kind     slim.Kind
-	head     markdown.Range // the piece itself, if it has children; it travels with each of them
-	title    string         // of a section
-	parent   *node
-	children []*node
-	tokens   int  // of its blocks
-	hasSteps bool // its subsections are the steps of one procedure
+	kind       slim.Kind
+	head       markdown.Range // the piece itself, if it has children; it travels with each of them
+	title      string         // of a section
+	parent     *node
+	children   []*node
+	tokens     int  // of its blocks
+	isOneTopic bool // its subsections are the steps of one procedure, or it is a frame
 
 	// These describe a block.
 	lower       string // its text in lower case
@@ -43,10 +43,14 @@ func outline(source *slim.Source) *node {
 	doc := source.Markdown
 	root := &node{Range: markdown.Range{Start: doc.Preamble.Start, End: len(doc.Text)}, kind: slim.Heading}
 	nodes := make([]*node, len(source.Pieces))
+	frames := frames{source: source, around: map[*node]*node{}}
 	for i, piece := range source.Pieces {
 		n := &node{Range: piece.Range, kind: piece.Kind, parent: root}
 		nodes[i] = n
-		if piece.Kind == slim.Imports || piece.Kind == slim.Map {
+		if piece.Kind == slim.Tag {
+			frames.open(piece.Start)
+		}
+		if piece.Kind == slim.Imports || piece.Kind == slim.Map || piece.Kind == slim.Tag {
 			continue
 		}
 		if piece.Kind == slim.Heading {
@@ -59,6 +63,7 @@ func outline(source *slim.Source) *node {
 		if piece.Parent >= 0 {
 			n.parent = nodes[piece.Parent]
 		}
+		frames.adopt(n)
 		n.parent.children = append(n.parent.children, n)
 	}
 	return root

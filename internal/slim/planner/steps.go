@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/slim/evidence"
 )
@@ -29,11 +30,12 @@ func (n *node) findSteps(doc *evidence.Text) {
 	if len(titles) < 2 {
 		return
 	}
-	isTitle := n.parent == nil || doc.Sections[doc.SectionAt(n.Start)].Level == 1
+	own := markdown.Within(doc.Sections, n.head)
+	isTitle := n.parent == nil || len(own) > 0 && own[0].Level == 1
 	isShort := n.Len() < fewSteps && withPath*2 <= len(titles) // Those with a path each are topics.
 	labels := countedLabels(titles)
 	isNumbered := slices.Contains(labels, "")
-	n.hasSteps = slices.ContainsFunc(labels, func(label string) bool { return label != "" }) ||
+	n.isOneTopic = n.isOneTopic || slices.ContainsFunc(labels, func(label string) bool { return label != "" }) ||
 		!isTitle && (phrase.InOrder.In(lead) || isNumbered && (isShort || phrase.ProcedureTitle.In(n.title)))
 }
 

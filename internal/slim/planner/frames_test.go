@@ -1,0 +1,32 @@
+package planner
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestTextBetweenTagsIsPlacedByTheirCondition(t *testing.T) {
+	const opening = `<important if="you are preparing a release">`
+	text := "FIRST " + money + story(30) + "LAST `sendLetter`, `LetterBody` and `queueLetter` in `src/mail/`.\n" + story(30)
+	for name, tagged := range map[string]string{
+		"alone":              opening + "\n\n" + text + "</important>\n",
+		"touching":           opening + "\n" + strings.TrimSpace(text) + "\n</important>\n",
+		"around a heading":   opening + "\n\n## Notes\n\n" + text + "</important>\n",
+		"beneath a heading":  "## Notes\n\n" + opening + "\n\n" + text + "</important>\n",
+		"with text after it": opening + "\n\n## Notes\n\n" + text + "</important>\n\nAlways ask the user first.\n",
+	} {
+		for _, above := range []string{top + "## About\n" + story(25), story(25)} {
+			project := files{"CLAUDE.md": above + tagged}
+			editor := open(t, project)
+			plan := propose(t, editor, 0)
+			first := fate(t, plan, project, "FIRST")
+			if !slices.Contains(first.Before, "Bash(git tag *)") || fate(t, plan, project, "LAST").To != first.To {
+				t.Errorf("%s: got %+v", name, plan.Moves)
+			}
+			if _, err := plan.Prepare(t.Context(), editor); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+	}
+}
