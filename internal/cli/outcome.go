@@ -84,7 +84,8 @@ func applyPlan(
 	result.Unreached = unreached
 	result.refused = options.needsReach && plan.IsWhole() && len(result.Unreached) > 0
 	if backups := options.outcome.Backups; len(backups) > 0 && (options.dry || options.apply && !result.refused) {
-		prepared := accepted.Plan{Outcome: options.outcome, Whole: plan.IsWhole(), Proposed: options.proposed}
+		prepared := accepted.Plan{Outcome: options.outcome, Whole: plan.IsWhole()}
+		prepared.IsProposed = plan.ProposedScopes(ctx, editor, options.tasks)
 		edits, err := accepted.Follow(ctx, editor, prepared)
 		if err == nil && !options.dry {
 			err = edit.Apply(slices.Concat(backups, edits)...)

@@ -27,8 +27,8 @@ type Destination struct {
 	Triggers trigger.Set
 	// ByName is set when the patterns name only the rule itself, so that no other file loads it.
 	ByName bool
+	Asked  Place // what the steps say of it
 
-	asked   Place
 	first   pieceID // the piece that its new text begins with
 	inPlace bool    // it is a rule that only gains a header
 	keys    []key   // what its header gains
@@ -36,11 +36,11 @@ type Destination struct {
 
 // ask notes what a step wants of the file. One of the steps to a rule is enough to give its scope.
 func (to *Destination) ask(place Place) error {
-	if len(to.asked.Paths) == 0 {
-		to.asked.Paths = place.Paths
-	} else if len(place.Paths) > 0 && !sameSet(to.asked.Paths, place.Paths) {
+	if len(to.Asked.Paths) == 0 {
+		to.Asked.Paths = place.Paths
+	} else if len(place.Paths) > 0 && !sameSet(to.Asked.Paths, place.Paths) {
 		return fmt.Errorf("%s is given two scopes, %q and %q; "+
-			"a rule has one, so list all of its globs once or name two rules", place.Path, to.asked.Paths, place.Paths)
+			"a rule has one, so list all of its globs once or name two rules", place.Path, to.Asked.Paths, place.Paths)
 	}
 	for _, written := range place.Before {
 		if cause, better := trigger.Fault(written); cause != "" {
@@ -50,7 +50,7 @@ func (to *Destination) ask(place Place) error {
 			return fmt.Errorf("the trigger %q for %s would never fire: %s", written, place.Path, cause)
 		}
 	}
-	to.asked.Topic = cmp.Or(to.asked.Topic, place.Topic)
+	to.Asked.Topic = cmp.Or(to.Asked.Topic, place.Topic)
 	to.Triggers = joined(to.Triggers, place.Set)
 	return nil
 }
@@ -61,8 +61,8 @@ func (p *placement) decideLoading() error {
 	texts := map[string]string{}
 	for _, source := range p.files {
 		all := markdown.Range{End: len(source.Markdown.Text)}
-		if to := p.byFile[source]; to != nil && (to.File == nil || len(to.asked.Paths) > 0) {
-			texts[to.Path] = withKeys("text", listKey("paths", to.asked.Paths), "\n")
+		if to := p.byFile[source]; to != nil && (to.File == nil || len(to.Asked.Paths) > 0) {
+			texts[to.Path] = withKeys("text", listKey("paths", to.Asked.Paths), "\n")
 		} else if signs := p.lostImports(source, all, source); len(signs) > 0 {
 			texts[source.Path] = replace(source.Markdown.Text, all, signs)
 		}
@@ -112,7 +112,7 @@ func (to *Destination) decideLoading(trial *rules.Project, whole bool) error {
 
 // keepScope lets an existing rule keep its scope. It may gain triggers.
 func (to *Destination) keepScope(rule *rules.File) error {
-	asked := pattern.NewScope(to.asked.Paths...).Written
+	asked := pattern.NewScope(to.Asked.Paths...).Written
 	differs := len(asked) > 0 && !sameSet(to.Patterns, rule.Written) && !sameSet(asked, rule.Written)
 	if differs || !rule.Scoped && !to.Triggers.Empty() {
 		has := fmt.Sprintf("with the scope %q", rule.Written)
@@ -155,8 +155,8 @@ func (to *Destination) giveScope(rule *rules.File, whole bool) {
 	}
 	to.keys = textKey("description", to.description())
 	// The scope that a broken header asks for stays as its authors wrote it, with their comments.
-	if to.inPlace && len(to.asked.Paths) > 0 && slices.Equal(to.asked.Paths, to.MeantHeader().Scope().Written) {
-		to.Patterns = to.asked.Paths
+	if to.inPlace && len(to.Asked.Paths) > 0 && slices.Equal(to.Asked.Paths, to.MeantHeader().Scope().Written) {
+		to.Patterns = to.Asked.Paths
 	} else {
 		to.keys = append(to.keys, listKey("paths", to.Patterns)...)
 	}
@@ -167,7 +167,7 @@ func (to *Destination) giveScope(rule *rules.File, whole bool) {
 // the first line, which need not be repeated, and a description that someone wrote is not replaced.
 func (to *Destination) description() string {
 	chain := to.first.contexts(to.first.index)[0]
-	topic := to.asked.Topic
+	topic := to.Asked.Topic
 	if topic == "" && len(chain) > 0 && len(to.Patterns) > 0 && !to.inPlace {
 		topic = chain[len(chain)-1].title
 	}

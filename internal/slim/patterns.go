@@ -17,7 +17,7 @@ func (to *Destination) spellPatterns(trial *rules.Project) error {
 	name := to.Show(to.name)
 	rule := trial.Find(to.name)
 	switch {
-	case len(to.asked.Paths) == 0:
+	case len(to.Asked.Paths) == 0:
 		return nil
 	case rule != nil && rule.Kind == rules.Rule:
 	case rule != nil && rule.ImportedBy != nil:
@@ -29,7 +29,7 @@ func (to *Destination) spellPatterns(trial *rules.Project) error {
 	}
 	// The scope that a rule's authors wrote for another tool may have a pattern that does nothing here.
 	isNew := func(glob string) bool { return !strings.Contains(to.head()+to.first.head(), glob) }
-	isHandedOn := !slices.ContainsFunc(to.asked.Paths, isNew)
+	isHandedOn := !slices.ContainsFunc(to.Asked.Paths, isNew)
 	var repairs []diag.Edit
 	for _, fault := range headers.Lint(trial, rule) {
 		if len(fault.Edits) == 0 && (fault.Level == diag.Error || !isHandedOn) {
@@ -40,7 +40,7 @@ func (to *Destination) spellPatterns(trial *rules.Project) error {
 	scope := to.Parse(diag.Apply(rule.Text(), repairs)).Scope
 	if len(scope.Patterns) == 0 {
 		return fmt.Errorf("the paths %q are no scope: with them a rule loads at every start; "+
-			"name a folder or a file type, or leave them out", to.asked.Paths)
+			"name a folder or a file type, or leave them out", to.Asked.Paths)
 	}
 	files := to.filesIn(rule.Base)
 	for _, glob := range scope.Written {

@@ -182,7 +182,7 @@ func (p *placement) keepInPlace(to *Destination) error {
 	}
 	to.inPlace = true
 	_, isRule := rules.HomeOf(to.name)
-	gainsHeader := isRule && !to.isMain() && (p.whole || len(to.asked.Paths) > 0 || !to.Triggers.Empty())
+	gainsHeader := isRule && !to.isMain() && (p.whole || len(to.Asked.Paths) > 0 || !to.Triggers.Empty())
 	for i, piece := range to.Pieces {
 		id := to.id(i)
 		if piece.Movable() && piece.Next == i+1 && p.targets[id] == nil || !gainsHeader {

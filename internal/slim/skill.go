@@ -13,7 +13,7 @@ func (to *Destination) makeSkill(skill *rules.Skill) error {
 	to.Document = true
 	to.Skill = skill
 	if to.Markdown.Text != "" {
-		to.keys = textKey("description", to.asked.Topic)
+		to.keys = textKey("description", to.Asked.Topic)
 		if !to.Triggers.Empty() && !strings.Contains(to.Markdown.Text[:to.document.BodyOffset], "metadata:") {
 			to.addMetadata()
 		} else if !to.Triggers.Empty() {
@@ -21,7 +21,7 @@ func (to *Destination) makeSkill(skill *rules.Skill) error {
 		}
 		return nil
 	}
-	description := to.asked.Topic
+	description := to.Asked.Topic
 	if chain := to.first.headingsAbove(to.first.index); description == "" && len(chain) > 0 {
 		description = chain[len(chain)-1].title + ". Use when the task is about that."
 	}

@@ -16,9 +16,10 @@ import (
 
 // Plan is a plan that has been prepared.
 type Plan struct {
-	Outcome  *slim.Outcome
-	Whole    bool // It is for the whole project.
-	Proposed bool // Nobody has edited it.
+	Outcome *slim.Outcome
+	Whole   bool // It is for the whole project.
+	// IsProposed reports whether the planner chose the scope of a destination, and nobody has edited it.
+	IsProposed func(*slim.Destination) bool
 }
 
 type acceptance struct {

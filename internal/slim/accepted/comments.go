@@ -84,11 +84,12 @@ func (a *acceptance) reasonToAllow(finding diag.Finding) string {
 		return ""
 	}
 	name := a.name(finding.Path)
-	isFile := func(to *slim.Destination) bool { return a.name(to.Path) == name }
+	destinations := a.plan.Outcome.Destinations
+	to := slices.IndexFunc(destinations, func(to *slim.Destination) bool { return a.name(to.Path) == name })
 	return check.Excuse(lint.Moved{
 		Finding:       finding,
-		Proposed:      a.plan.Proposed,
-		Gained:        slices.ContainsFunc(a.plan.Outcome.Destinations, isFile),
+		Proposed:      to >= 0 && a.plan.IsProposed(destinations[to]),
+		Gained:        to >= 0,
 		Created:       a.Find(finding.Path) == nil,
 		IsNew:         func() bool { return a.isNew(finding) },
 		SucceedsOne:   func() bool { return a.succeedsOne(finding) },

@@ -3,7 +3,9 @@ package planner
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"sync"
 
 	"rulekeeper/internal/cost"
 	"rulekeeper/internal/fsys"
@@ -65,6 +67,24 @@ func (p *Plan) open(editor *slim.Editor, name string) (*slim.Source, error) {
 		return nil, fmt.Errorf("%s has changed since the plan was made; make a new one with: rulekeeper split", name)
 	}
 	return source, nil
+}
+
+// ProposedScopes returns the test of whether the planner would give a destination the scope that the plan gives it.
+// A plan that was read from a file may have been edited, so its files are planned again if that is asked.
+func (p *Plan) ProposedScopes(
+	ctx context.Context, editor *slim.Editor, tasks []cost.Task,
+) func(*slim.Destination) bool {
+	proposed := sync.OnceValue(func() []Move {
+		own, _, err := Preview(ctx, editor, Request{Files: slices.Sorted(maps.Keys(p.Files)), Tasks: tasks})
+		if err != nil {
+			return nil // Then check reports what it finds.
+		}
+		return own.Moves
+	})
+	return func(to *slim.Destination) bool {
+		hasScope := func(move Move) bool { return slices.Equal(move.Paths, to.Asked.Paths) }
+		return p.read != nil || slices.ContainsFunc(proposed(), hasScope)
+	}
 }
 
 // Request says what to plan.
