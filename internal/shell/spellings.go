@@ -56,10 +56,13 @@ func spell(words []word) string {
 	return text.String()
 }
 
-const (
-	packageRunners = "npx bunx pnpx uvx"
-	shells         = "bash sh zsh"
-)
+const shells = "bash sh zsh"
+
+// takesPackage reports whether a program's first operand is a package, which may have a version.
+func takesPackage(program string) bool {
+	w, _ := wrapperNamed(program)
+	return w.isRunner && w.verbs == ""
+}
 
 // IsScript reports whether a file's name ends as that of a script does.
 func IsScript(name string) bool {
@@ -73,7 +76,7 @@ func IsInterpreter(program string) bool {
 
 // launched returns which word is the script that the command runs, or the package with a version. Otherwise it is 0.
 func (c command) launched() int {
-	isRunner := phrase.Among(c.program(), packageRunners)
+	isRunner := takesPackage(c.program())
 	if !isRunner && !IsInterpreter(c.program()) {
 		return 0
 	}
@@ -113,7 +116,7 @@ func LaunchedName(program, operand string) string {
 	if IsInterpreter(program) {
 		return operand[strings.LastIndexAny(operand, `/\`)+1:]
 	}
-	if at := strings.LastIndexByte(operand, '@'); at > 0 && phrase.Among(program, packageRunners) {
+	if at := strings.LastIndexByte(operand, '@'); at > 0 && takesPackage(program) {
 		return operand[:at]
 	}
 	return operand

@@ -27,14 +27,17 @@ func Usual(command string) []string {
 
 // WithoutRunner returns the command that a package manager is told to run, or nothing if it is told none.
 func WithoutRunner(command string) []string {
-	const runners = "npx -y ,npx ,bunx ,pnpx ,uvx ,npm exec ,pnpm exec ,pnpm dlx ," +
-		"yarn dlx ,bundle exec ,uv run ,poetry run "
-	for runner := range strings.SplitSeq(runners, ",") {
-		if rest, ok := strings.CutPrefix(command, runner); ok && rest != "" && !strings.ContainsAny(rest[:1], "*-:") {
-			return []string{rest}
-		}
+	program, rest, _ := strings.Cut(command, " ")
+	w, _ := wrapperNamed(program)
+	if verb, after, _ := strings.Cut(rest, " "); phrase.Among(verb, w.verbs) || verb == "-y" {
+		rest = after
+	} else if w.verbs != "" {
+		return nil
 	}
-	return nil
+	if !w.isRunner || rest == "" || strings.ContainsAny(rest[:1], "*-:") {
+		return nil
+	}
+	return []string{rest}
 }
 
 // synonyms returns the other ways in which the tools of builds and packages take a command.

@@ -20,6 +20,7 @@ type wrapper struct {
 	skip   int    // This many operands come before the command.
 
 	sameShell bool // It runs the command in the shell itself.
+	isRunner  bool // It only finds a package's program, so a trigger that names it stands for any other too.
 	// manyOptions says that more options take a value than are listed, so what follows a later -- may be the command.
 	manyOptions bool
 }
@@ -40,10 +41,10 @@ var wrappers = [...]wrapper{
 	// The last two are those of fish.
 	{names: "ionice chronic unbuffer busybox wsl and or", valued: "cn", long: "class classdata"},
 	{names: "xargs", valued: "adEIJLnPs", long: "arg-file delimiter max-args max-procs"},
-	{names: "npx bunx pnpx corepack cross-env", valued: "pw", long: "package workspace"},
-	{names: "dotenv xvfb-run", valued: "efnpsvw", long: "server-args"},
-	{names: "npm", verbs: "exec x", valued: "w", long: "package workspace"},
-	{names: "pnpm yarn bun bundle asdf", verbs: "exec dlx x", valued: "p", long: "package"},
+	{names: "npx bunx pnpx", valued: "pw", long: "package workspace", isRunner: true},
+	{names: "corepack cross-env dotenv xvfb-run", valued: "efnpsvw", long: "server-args"},
+	{names: "npm", verbs: "exec x", valued: "w", long: "package workspace", isRunner: true},
+	{names: "pnpm yarn bun bundle asdf", verbs: "exec dlx x", valued: "p", long: "package", isRunner: true},
 	{names: "mise", verbs: "exec x", after: "--"},
 	{names: "direnv aws-vault", verbs: "exec", skip: 1},
 	{names: "nix", verbs: "develop shell", after: "-c --command"},
@@ -51,9 +52,12 @@ var wrappers = [...]wrapper{
 		names: "dotenvx doppler infisical op", verbs: "run", valued: "cefp", long: "config env env-file path project",
 		manyOptions: true,
 	},
-	{names: "uvx", valued: "pw", long: uvOptions},
-	{names: "uv", verbs: "run", valued: "pw", long: uvOptions},
-	{names: "poetry pipenv pipx pdm hatch", verbs: "run", valued: "p", long: "directory project python spec"},
+	{names: "uvx", valued: "pw", long: uvOptions, isRunner: true},
+	{names: "uv", verbs: "run", valued: "pw", long: uvOptions, isRunner: true},
+	{
+		names: "poetry pipenv pipx pdm hatch", verbs: "run", valued: "p", long: "directory project python spec",
+		isRunner: true,
+	},
 	{names: "conda mamba micromamba pixi", verbs: "run", valued: "enp", long: "cwd environment manifest-path name prefix"},
 	{names: "coverage", verbs: "run", long: "concurrency context data-file include omit rcfile source"},
 	{names: "python py", verbs: "-m"},
@@ -62,14 +66,22 @@ var wrappers = [...]wrapper{
 const uvOptions = "cache-dir config-file default-index directory env-file extra extra-index-url from group index " +
 	"index-url no-extra no-group only-group package project python with with-editable with-requirements"
 
+func wrapperNamed(program string) (wrapper, bool) {
+	for _, w := range &wrappers {
+		if phrase.Among(program, w.names) {
+			return w, true
+		}
+	}
+	return wrapper{}, false
+}
+
 // unwrap follows the command that a wrapper runs.
 func (sh *shell) unwrap(c command) {
 	name := c.program()
-	at := slices.IndexFunc(wrappers[:], func(w wrapper) bool { return phrase.Among(name, w.names) })
-	if at < 0 || len(c.words) < 2 {
+	w, ok := wrapperNamed(name)
+	if !ok || len(c.words) < 2 {
 		return
 	}
-	w := wrappers[at]
 	if w.verbs == "-m" { // Python's own options come first.
 		args := c.options(optionSpec{valued: "cWX", last: "-m", inOrder: true})
 		if args.has("-m") {
