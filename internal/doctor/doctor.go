@@ -10,7 +10,6 @@ import (
 
 	"rulekeeper/internal/cache"
 	"rulekeeper/internal/config"
-	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/install"
@@ -25,11 +24,10 @@ type checker struct {
 
 	place       rules.Place
 	self        string
-	dir         string         // It is the launch folder as the user named it.
-	findings    []diag.Finding // An error is a problem, and any other is a note.
-	hasTriggers bool           // Some rule or skill of the project has one, and the gate is on.
-	dropped     bool           // The host drops a file that may register rulekeeper.
-	sources     []source       // They are in the host's order, weakest first.
+	dir         string   // It is the launch folder as the user named it.
+	hasTriggers bool     // Some rule or skill of the project has one, and the gate is on.
+	dropped     bool     // The host drops a file that may register rulekeeper.
+	sources     []source // They are in the host's order, weakest first.
 }
 
 // source is a file from which the host takes hooks of rulekeeper's.
@@ -53,13 +51,8 @@ func Examine(place rules.Place, dir string, checkIDs []string) Report {
 		c.note("the configuration says gate: off, so no trigger brings its rule.")
 	}
 	host := opened.Settings
-	for _, file := range host.Files {
+	for _, file := range install.HookFiles(host) {
 		c.addSource(file)
-	}
-	for _, plugin := range host.Plugins() {
-		if plugin.Name == "rulekeeper" {
-			c.addSource(settings.File{Scope: settings.Plugin, Path: plugin.HooksFile()})
-		}
 	}
 	c.checkSwitches(host)
 	c.checkEvents(opened.Project)
@@ -75,29 +68,22 @@ func Examine(place rules.Place, dir string, checkIDs []string) Report {
 		finding.Path = place.Show(finding.Path)
 		c.problem("%v", finding)
 	}
-	for _, finding := range diag.WithLaunchDir(c.findings, dir) {
-		if finding.Level == diag.Error {
-			c.Problems = append(c.Problems, finding.FullMessage())
-		} else {
-			c.Notes = append(c.Notes, finding.FullMessage())
-		}
-	}
 	c.Healthy = len(c.Problems) == 0
 	return c.Report
 }
 
 func (c *checker) problem(format string, args ...any) {
-	c.findings = append(c.findings, diag.Finding{Level: diag.Error, Message: fmt.Sprintf(format, args...)})
+	c.Problems = append(c.Problems, fmt.Sprintf(format, args...))
 }
 
 func (c *checker) note(format string, args ...any) {
-	c.findings = append(c.findings, diag.Finding{Level: diag.Advice, Message: fmt.Sprintf(format, args...)})
+	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))
 }
 
 func (c *checker) addSource(found settings.File) {
 	path := c.place.Show(found.Path)
-	file, err := install.Open(found.Path, c.self)
-	ours := err == nil && len(file.Entries()) > 0
+	entries, err := install.EntriesIn(found.Path, c.self)
+	ours := len(entries) > 0
 	switch {
 	case err != nil && found.Scope != settings.Plugin && !c.place.TrustedSettings(found.Path):
 		c.problem("%s leads outside the repository to a file that is not valid settings.", path)
@@ -108,24 +94,20 @@ func (c *checker) addSource(found settings.File) {
 	case found.Fault != "":
 		c.note("Claude Code ignores %s, because %s.", path, found.Fault)
 	case ours:
-		c.sources = append(c.sources, source{scope: found.Scope, path: path, entries: file.Entries()})
+		c.sources = append(c.sources, source{scope: found.Scope, path: path, entries: entries})
 	}
 	c.dropped = c.dropped || err != nil || ours && found.Fault != ""
 }
 
-// addRemedy ends the last finding with the way to bring the entries of a scope up to date.
-func (c *checker) addRemedy(scope settings.Scope) {
-	finding := &c.findings[len(c.findings)-1]
+// remedy says in a sentence how to bring the entries of a scope up to date.
+func (c *checker) remedy(scope settings.Scope) string {
 	switch scope {
-	case settings.User:
-		finding.Command = []string{"install"}
 	case settings.Plugin:
-		finding.Message += " Update the plugin."
+		return "Update the plugin."
 	case settings.Managed:
-		finding.Message += " Ask its administrator to update it."
-	default:
-		finding.Command = []string{"install", "--" + string(scope)}
+		return "Ask its administrator to update it."
 	}
+	return "Run: " + display.Program(c.dir) + " install" + install.FlagFor(scope)
 }
 
 // checkSwitches looks for the settings that turn hooks off.
@@ -160,9 +142,8 @@ func (c *checker) checkEvents(project *rules.Project) {
 		}
 		at := slices.IndexFunc(source.entries, func(entry install.Entry) bool { return entry.Handler.Obstacle() != "" })
 		if at >= 0 {
-			c.problem("%s sets %q on rulekeeper's %s hook, so Claude Code skips it or does not wait for its answer.",
-				source.path, source.entries[at].Handler.Obstacle(), source.entries[at].Event)
-			c.addRemedy(source.scope)
+			c.problem("%s sets %q on rulekeeper's %s hook, so Claude Code skips it or does not wait for its answer. %s",
+				source.path, source.entries[at].Handler.Obstacle(), source.entries[at].Event, c.remedy(source.scope))
 		}
 	}
 	var missing []string
@@ -172,28 +153,24 @@ func (c *checker) checkEvents(project *rules.Project) {
 			missing = append(missing, string(wanted.Event))
 		}
 	}
-	strongest := c.sources[len(c.sources)-1]
+	remedy := c.remedy(c.sources[len(c.sources)-1].scope) // The last is the strongest.
 	report := c.note
 	if !install.Receives(registered, events.PostToolUse, "Write") ||
 		!install.Receives(registered, events.SessionStart, "startup") {
 		report = c.problem
 	}
 	if missing != nil {
-		report("rulekeeper misses all or some %s events.", strings.Join(missing, ", "))
-		c.addRemedy(strongest.scope)
+		report("rulekeeper misses all or some %s events. %s", strings.Join(missing, ", "), remedy)
 	}
 	if gap := install.TriggerGap(project, registered); gap != "" && c.hasTriggers {
-		c.problem("%s", gap)
-		c.addRemedy(strongest.scope)
+		c.problem("%s %s", gap, remedy)
 	}
 }
 
 func (c *checker) explainAbsence() {
 	top := settings.Project.Path(c.place.FindCheckout().Root)
-	file, err := install.Open(top, c.self)
-	if err != nil || len(file.Entries()) == 0 {
-		c.problem("rulekeeper is not registered.")
-		c.addRemedy(settings.User)
+	if entries, _ := install.EntriesIn(top, c.self); len(entries) == 0 {
+		c.problem("rulekeeper is not registered. %s", c.remedy(settings.User))
 		return
 	}
 	c.problem("rulekeeper is registered in %s, but Claude Code ignores those hooks when it is launched in a subfolder. "+
@@ -223,11 +200,11 @@ func (c *checker) try(source source, handler install.Handler) (warning string) {
 	program := handler.Program()
 	linksHere := handler.Args != nil && filepath.IsAbs(program) && install.SameFile(program, c.self)
 	another := program != "rulekeeper" && program != c.self && !linksHere
+	remedy := c.remedy(source.scope)
 	// A cloned repository can bring both these files and a program called rulekeeper.
 	if another && (source.scope == settings.Project || source.scope == settings.Local) {
-		c.problem("%s names %s, which is not this binary, and doctor runs no program that a project chooses.",
-			source.path, program)
-		c.addRemedy(source.scope)
+		c.problem("%s names %s, which is not this binary, and doctor runs no program that a project chooses. %s",
+			source.path, program, remedy)
 		return ""
 	}
 	if local := handler.ProjectCopy(c.place.Launch); install.SameFile(local, c.self) {
@@ -246,17 +223,16 @@ func (c *checker) try(source source, handler install.Handler) (warning string) {
 		c.problem("the command in %s %v. It needs a current rulekeeper on PATH, in ~/.local/bin or in node_modules.",
 			source.path, err)
 	case err != nil:
-		c.problem("the command in %s %v.", source.path, err)
-		c.addRemedy(source.scope)
+		c.problem("the command in %s %v. %s", source.path, err, remedy)
 	case c.hasTriggers && len(events.Deliveries(reply)) == 0:
-		c.problem("the command in %s runs an older rulekeeper, which ignores this project's triggers. "+
-			"Update the one on PATH, in ~/.local/bin or in node_modules.", source.path)
+		advice := "Update the one on PATH, in ~/.local/bin or in node_modules."
 		if program != "rulekeeper" {
-			c.addRemedy(source.scope)
+			advice += " " + remedy
 		}
+		c.problem("the command in %s runs an older rulekeeper, which ignores this project's triggers. %s",
+			source.path, advice)
 	case another && handler.Args != nil:
-		c.note("%s names %s, which is not this binary.", source.path, program)
-		c.addRemedy(source.scope)
+		c.note("%s names %s, which is not this binary. %s", source.path, program, remedy)
 	}
 	return warning
 }

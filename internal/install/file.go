@@ -6,12 +6,33 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/rules/settings"
 )
+
+// HookFiles lists the files from which the host may take rulekeeper's hooks, in the host's order.
+func HookFiles(host *settings.Settings) []settings.File {
+	files := slices.Clone(host.Files)
+	for _, plugin := range host.Plugins() {
+		if plugin.Name == "rulekeeper" {
+			files = append(files, settings.File{Scope: settings.Plugin, Path: plugin.HooksFile()})
+		}
+	}
+	return files
+}
+
+// FlagFor returns what follows install or uninstall to choose the user's, the project's or the local settings.
+func FlagFor(scope settings.Scope) string {
+	if scope == settings.User {
+		return ""
+	}
+	return " --" + string(scope)
+}
 
 // File is one file that may register hooks. It need not exist.
 type File struct {
@@ -87,6 +108,15 @@ type Entry struct {
 	Handler Handler
 
 	nesting []node // It runs from the root down to the handler.
+}
+
+// EntriesIn is Entries for a file that is only read.
+func EntriesIn(path, self string) ([]Entry, error) {
+	file, err := Open(path, self)
+	if err != nil {
+		return nil, err
+	}
+	return file.Entries(), nil
 }
 
 // Entries lists rulekeeper's handlers, for whichever events.
