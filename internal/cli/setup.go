@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -87,7 +88,37 @@ func editSettings(in *invocation, scope settings.Scope, registers, dryRun bool) 
 		default:
 			page.Linef(done, place.Show(change.Path))
 		}
+		if !registers {
+			drawRemaining(page, place, self, change.Path)
+		}
 	})
+}
+
+// drawRemaining names the files other than the edited one that register the hook, and says how to remove it there.
+func drawRemaining(page *display.Page, place rules.Place, self, edited string) {
+	project, _ := rules.Load(place, rules.Options{}) // Past a limit, it still has its settings.
+	atTop := settings.File{Scope: settings.Project, Path: settings.Project.Path(project.Root)}
+	seen := []string{edited}
+	for _, file := range append(install.HookFiles(project.Settings), atTop) {
+		entries, _ := install.EntriesIn(file.Path, self) // The host runs no hook of a file that it cannot read.
+		isSeen := slices.ContainsFunc(seen, func(path string) bool { return install.SameFile(path, file.Path) })
+		if len(entries) == 0 || isSeen {
+			continue
+		}
+		seen = append(seen, file.Path)
+		dir := page.Dir
+		if file.Path != place.SettingsFile(file.Scope) { // It belongs to the repository's top.
+			dir = filepath.ToSlash(filepath.Dir(filepath.Dir(file.Path)))
+		}
+		remedy := "Run: " + display.Program(dir) + " uninstall" + install.FlagFor(file.Scope)
+		switch file.Scope {
+		case settings.Plugin:
+			remedy = "Uninstall the plugin."
+		case settings.Managed:
+			remedy = "Ask its administrator to remove it."
+		}
+		page.Linef("Still registered in %s. %s", place.Show(file.Path), remedy)
+	}
 }
 
 func isProjectsCopy(place rules.Place, self string) bool {
