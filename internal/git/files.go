@@ -54,10 +54,7 @@ func Files(ctx context.Context, checkout Checkout) ([]string, error) {
 
 // IgnoredEntries lists what git ignores on the disk. An ignored folder is one entry, and ends in a slash.
 func IgnoredEntries(ctx context.Context, checkout Checkout) ([]string, error) {
-	if !usable(checkout) {
-		return nil, nil
-	}
-	return ask("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").list(ctx, checkout)
+	return askIfUsable("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").list(ctx, checkout)
 }
 
 // EverTracked reports whether the index or any commit holds an absolute path. It tells a deleted file from a typo.
@@ -73,8 +70,8 @@ func EverTracked(ctx context.Context, checkout Checkout, path string) bool {
 	return found != ""
 }
 
-func exists(checkout Checkout, name string) bool {
-	_, err := os.Lstat(filepath.Join(checkout.Root, name))
+func exists(root, name string) bool {
+	_, err := os.Lstat(filepath.Join(root, name))
 	return err == nil
 }
 
@@ -88,7 +85,7 @@ func walk(root string) ([]string, error) {
 			return fmt.Errorf("%s is not a git repository and holds more than %d files", root, maxWalk)
 		case !entry.IsDir():
 			files = append(files, path)
-		case path != "." && exists(Checkout{Root: root}, path+"/.git"):
+		case path != "." && exists(root, path+"/.git"):
 			files = append(files, path) // A repository is a project of its own, and one entry as a submodule is.
 			return fs.SkipDir
 		}
@@ -101,10 +98,7 @@ func walk(root string) ([]string, error) {
 // Grep lists the text files other than Markdown that hold a word, relative to the root. Outside git it lists
 // none, since a home folder is too large to search.
 func Grep(ctx context.Context, checkout Checkout, word string) ([]string, error) {
-	if !usable(checkout) {
-		return nil, nil
-	}
-	found, err := ask("grep", "-z", "-I", "-l", "-F", "--untracked", "--no-recurse-submodules", "--no-color",
+	found, err := askIfUsable("grep", "-z", "-I", "-l", "-F", "--untracked", "--no-recurse-submodules", "--no-color",
 		"-e", word, "--", ".", ":(exclude)*.md").list(ctx, checkout)
 	if foundNothing(err) {
 		return nil, nil

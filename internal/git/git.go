@@ -32,13 +32,17 @@ func Until(deadline time.Time) context.Context {
 
 // query is one run of git.
 type query struct {
-	options []string // git's own, before the subcommand
-	args    []string
-	env     []string
-	stdin   string
+	options  []string // git's own, before the subcommand
+	args     []string
+	env      []string
+	stdin    string
+	optional bool
 }
 
 func ask(args ...string) query { return query{args: args} }
+
+// askIfUsable is ask for a question whose answer is empty where there is no repository, or no git.
+func askIfUsable(args ...string) query { return query{args: args, optional: true} }
 
 func (q query) command(ctx context.Context, checkout Checkout) *exec.Cmd {
 	readOnly := []string{
@@ -64,6 +68,9 @@ func environment() []string {
 
 // output returns what git prints.
 func (q query) output(ctx context.Context, checkout Checkout) (string, error) {
+	if q.optional && !usable(checkout) {
+		return "", nil
+	}
 	deadline, ok := ctx.Value(deadlineKey{}).(time.Time)
 	if !ok {
 		deadline = time.Now().Add(timeout)

@@ -36,7 +36,7 @@ func ignoredSet(ctx context.Context, repo Repo, paths []string, shared bool) (ma
 	var present []string
 	for name := range matched {
 		ignored[name] = true
-		if exists(repo.Checkout, name) {
+		if exists(repo.Root, name) {
 			present = append(present, name)
 		}
 	}
@@ -49,11 +49,8 @@ func ignoredSet(ctx context.Context, repo Repo, paths []string, shared bool) (ma
 
 // matchIgnored picks the paths that an ignore pattern matches, tracked or not.
 func matchIgnored(ctx context.Context, checkout Checkout, paths []string, shared bool) (map[string]string, error) {
-	if !usable(checkout) {
-		return nil, nil
-	}
 	// With the index, check-ignore gives up at a path in a submodule. The ./ keeps a name from being read as magic.
-	check := ask("check-ignore", "-z", "--stdin", "--no-index", "--verbose")
+	check := askIfUsable("check-ignore", "-z", "--stdin", "--no-index", "--verbose")
 	if shared {
 		check.options = []string{"-c", "core.excludesFile="}
 	}

@@ -84,9 +84,6 @@ func Log(ctx context.Context, checkout Checkout, visit func(Commit) error) error
 // RecentChanges returns the files of each of the last commits that changed something in a folder, newest first and
 // without merges. The folder and the files are relative to the root, which is "".
 func RecentChanges(ctx context.Context, checkout Checkout, folder string, count int) ([][]string, error) {
-	if !usable(checkout) {
-		return nil, nil
-	}
 	args := []string{
 		"log", "--no-merges", "--root", "--name-only", "-z", "--no-renames", "--no-relative", "--no-color", "--no-follow",
 		"--no-show-signature", "--format=%x00", "--max-count=" + strconv.Itoa(count), "--ignore-missing", "HEAD", "--",
@@ -94,7 +91,7 @@ func RecentChanges(ctx context.Context, checkout Checkout, folder string, count 
 	if folder != "" {
 		args = append(args, ":(literal)"+folder)
 	}
-	out, err := ask(args...).output(ctx, checkout)
+	out, err := askIfUsable(args...).output(ctx, checkout)
 	var commits [][]string
 	for commit := range strings.SplitSeq(out, "\x00\x00\n") {
 		if names := strings.Trim(commit, "\x00"); names != "" {

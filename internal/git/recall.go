@@ -33,16 +33,9 @@ func AskIndex(
 	version := repo.IndexVersion()
 	ofIndex := func(string) fsys.Version { return version }
 	return recall(repo, question, paths, ofIndex, func(unknown []string) (map[string]string, error) {
-		tracked, err := trackedFiles(ctx, repo.Checkout)
+		tracked, err := askIfUsable("ls-files", "-z", "--cached").list(ctx, repo.Checkout)
 		return answer(tracked, unknown), err
 	})
-}
-
-func trackedFiles(ctx context.Context, checkout Checkout) ([]string, error) {
-	if !usable(checkout) {
-		return nil, nil
-	}
-	return ask("ls-files", "-z", "--cached").list(ctx, checkout)
 }
 
 // recall returns the answers that are not empty. It remembers the one for each path, so that lists can share them.
