@@ -2,6 +2,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -52,14 +53,9 @@ type Override struct {
 func (b Budget) ForFile(slashPaths ...string) (tokens, lines int) {
 	tokens = b.File
 	for _, override := range b.Overrides {
-		if !slices.ContainsFunc(slashPaths, override.covers) {
-			continue
-		}
-		if override.Tokens > 0 {
-			tokens = override.Tokens
-		}
-		if override.Lines > 0 {
-			lines = override.Lines
+		if slices.ContainsFunc(slashPaths, override.covers) {
+			tokens = cmp.Or(override.Tokens, tokens)
+			lines = cmp.Or(override.Lines, lines)
 		}
 	}
 	return tokens, lines
@@ -87,8 +83,6 @@ const (
 )
 
 var gateNames = []string{"hold", "strict", "notify", "off"}
-
-func (g Gate) String() string { return gateNames[g] }
 
 // Guards are a project's own checks.
 type Guards struct {

@@ -39,9 +39,9 @@ func LoadFrom(source fsys.Source, checkIDs []string, paths ...string) (Config, [
 	unreadable := false
 	for _, path := range paths {
 		file := decoder{file: path, checkIDs: checkIDs}
-		if root, ok := file.parse(source); !ok {
-			unreadable = true
-		} else if root != nil {
+		root := file.parse(source)
+		unreadable = unreadable || len(file.findings) > 0
+		if root != nil {
 			_ = file.settings(&config)(root) // The root is a mapping.
 		}
 		findings = append(findings, file.findings[:min(len(file.findings), maxFindings)]...)
@@ -72,15 +72,15 @@ func Misnamed(path string) []diag.Finding {
 	return findings
 }
 
-// parse returns the file's mapping of settings, or nil when the file is missing or empty.
-func (d *decoder) parse(source fsys.Source) (root *yaml.Node, ok bool) {
+// parse returns the file's mapping of settings, or nil when the file is missing, empty or reported as faulty.
+func (d *decoder) parse(source fsys.Source) *yaml.Node {
 	text, err := source.Read(d.file, maxFileSize)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil, true
+		return nil
 	}
 	if err != nil {
 		d.report(1, "cannot read this file: %v.", cmp.Or(errors.Unwrap(err), err))
-		return nil, false
+		return nil
 	}
 	text = fsys.Decode(text)
 	docs, err := documents(text)
@@ -93,8 +93,7 @@ func (d *decoder) parse(source fsys.Source) (root *yaml.Node, ok bool) {
 			hint = "The file holds a non-breaking space, which YAML does not take for a space."
 		}
 		d.report(faultyLine(text), "not valid YAML: %s. %s", display.Shorten(cause, 2*maxQuoted), hint)
-	case len(docs) == 0:
-		return nil, true
+	case len(docs) == 0: // An empty file sets nothing.
 	case len(docs) > 1:
 		d.report(docs[1].Line, "a second YAML document starts here. Remove the --- line.")
 	case docs[0].Content[0].Kind != yaml.MappingNode:
@@ -103,9 +102,9 @@ func (d *decoder) parse(source fsys.Source) (root *yaml.Node, ok bool) {
 		d.report(docs[0].Line, "with its aliases expanded, this file is over %d KiB or %d levels of nesting.",
 			maxExpandedSize>>10, maxDepth)
 	default:
-		return docs[0].Content[0], true
+		return docs[0].Content[0]
 	}
-	return nil, false
+	return nil
 }
 
 // documents parses the YAML documents that hold anything.

@@ -22,7 +22,7 @@ func TestSpecialFilesAreRefused(t *testing.T) {
 	} {
 		config, problems := load(nil, path)
 		if len(problems) != 1 || !strings.Contains(problems[0].Message, want) || config.Gate != GateNotify {
-			t.Errorf("%s: %v, gate %s", path, problems, config.Gate)
+			t.Errorf("%s: %v, gate %s", path, problems, gateNames[config.Gate])
 		}
 	}
 }

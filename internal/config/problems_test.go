@@ -100,7 +100,7 @@ func TestUnparsableFileLeavesTheGateNotifying(t *testing.T) {
 		{strings.Repeat("#", maxFileSize+1), 1, "larger than 131072 bytes"},
 	} {
 		if gate := m.load(t, "").Gate; gate != GateNotify {
-			t.Errorf("%.80q: the gate is %s", m.text, gate)
+			t.Errorf("%.80q: the gate is %s", m.text, gateNames[gate])
 		}
 	}
 
@@ -109,7 +109,7 @@ func TestUnparsableFileLeavesTheGateNotifying(t *testing.T) {
 		other := write(t, "gate: "+mode)
 		for _, paths := range [][]string{{other, broken}, {broken, other}} {
 			if config, _ := load(nil, paths...); config.Gate != want {
-				t.Errorf("beside gate: %s the gate is %s", mode, config.Gate)
+				t.Errorf("beside gate: %s the gate is %s", mode, gateNames[config.Gate])
 			}
 		}
 	}
