@@ -72,11 +72,7 @@ func explainCommand(in *invocation) *cobra.Command {
 		for _, path := range paths {
 			questions = append(questions, explain.Question{Kind: explain.Path, Text: path})
 		}
-		answer, err := explainer.Explain(append(questions, flagged...))
-		if err != nil {
-			return err
-		}
-		return out.print(answer)
+		return out.printOrFail(explainer.Explain(append(questions, flagged...)))
 	}
 	return command
 }

@@ -29,10 +29,7 @@ func historyCommand(in *invocation) *cobra.Command {
 			status.update("Read " + display.Count(commits, "commit") + ", up to " + date)
 		})
 		status.clear()
-		if err != nil {
-			return err
-		}
-		return out.print(past)
+		return out.printOrFail(past, err)
 	}
 	return command
 }

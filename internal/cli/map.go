@@ -42,10 +42,7 @@ func mapCommand(in *invocation) *cobra.Command {
 			return err
 		}
 		edited, err := editFile(project.Place, changes[0], *dryRun)
-		if err != nil {
-			return err
-		}
-		return out.print(writtenMap(edited))
+		return out.printOrFail(writtenMap(edited), err)
 	}
 	return command
 }

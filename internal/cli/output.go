@@ -64,6 +64,14 @@ func (o *output) print(r result) error {
 	})
 }
 
+// printOrFail prints a result, unless working it out has failed.
+func (o *output) printOrFail(r result, err error) error {
+	if err != nil {
+		return err
+	}
+	return o.print(r)
+}
+
 // printVerdict prints a result, and exits with exitFindings if the command has found a fault.
 func (o *output) printVerdict(r result, faulty bool) error {
 	if err := o.print(r); err != nil || !faulty {

@@ -38,11 +38,7 @@ func reportCommand(in *invocation) *cobra.Command {
 				return err
 			}
 			if compares {
-				difference, err := report.Since(command.Context(), project, listing, *since)
-				if err != nil {
-					return err
-				}
-				return out.print(difference)
+				return out.printOrFail(report.Since(command.Context(), project, listing, *since))
 			}
 			collectSooner()
 			status := in.statusLine()

@@ -29,11 +29,7 @@ func usageCommand(in *invocation) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report, err := usage.Measure(command.Context(), project, since)
-		if err != nil {
-			return err
-		}
-		return out.print(report)
+		return out.printOrFail(usage.Measure(command.Context(), project, since))
 	}
 	return command
 }
