@@ -110,14 +110,7 @@ func drawRemaining(page *display.Page, place rules.Place, self, edited string) {
 		if file.Path != place.SettingsFile(file.Scope) { // It belongs to the repository's top.
 			dir = filepath.ToSlash(filepath.Dir(filepath.Dir(file.Path)))
 		}
-		remedy := "Run: " + display.Program(dir) + " uninstall" + install.FlagFor(file.Scope)
-		switch file.Scope {
-		case settings.Plugin:
-			remedy = "Uninstall the plugin."
-		case settings.Managed:
-			remedy = "Ask its administrator to remove it."
-		}
-		page.Linef("Still registered in %s. %s", place.Show(file.Path), remedy)
+		page.Linef("Still registered in %s. %s", place.Show(file.Path), install.Remedy("uninstall", file.Scope, dir))
 	}
 }
 

@@ -99,16 +99,7 @@ func (c *checker) addSource(found settings.File) {
 	c.dropped = c.dropped || err != nil || ours && found.Fault != ""
 }
 
-// remedy says in a sentence how to bring the entries of a scope up to date.
-func (c *checker) remedy(scope settings.Scope) string {
-	switch scope {
-	case settings.Plugin:
-		return "Update the plugin."
-	case settings.Managed:
-		return "Ask its administrator to update it."
-	}
-	return "Run: " + display.Program(c.dir) + " install" + install.FlagFor(scope)
-}
+func (c *checker) remedy(scope settings.Scope) string { return install.Remedy("install", scope, c.dir) }
 
 // checkSwitches looks for the settings that turn hooks off.
 func (c *checker) checkSwitches(host *settings.Settings) {
@@ -179,21 +170,22 @@ func (c *checker) explainAbsence() {
 
 // tryCommands runs each distinct command in a file.
 func (c *checker) tryCommands(source source) {
-	first := len(c.Registrations)
+	var distinct []Registration
 	for _, entry := range source.entries {
 		handler := entry.Handler
-		at := slices.IndexFunc(c.Registrations[first:], func(r Registration) bool {
+		at := slices.IndexFunc(distinct, func(r Registration) bool {
 			return r.Command == handler.Command && slices.Equal(r.Args, handler.Args)
 		})
 		if at >= 0 {
-			c.Registrations[first+at].Events = append(c.Registrations[first+at].Events, string(entry.Event))
+			distinct[at].Events = append(distinct[at].Events, string(entry.Event))
 			continue
 		}
-		c.Registrations = append(c.Registrations, Registration{
+		distinct = append(distinct, Registration{
 			Scope: source.scope, Path: source.path, Events: []string{string(entry.Event)},
 			Command: handler.Command, Args: handler.Args, Warning: c.try(source, handler),
 		})
 	}
+	c.Registrations = append(c.Registrations, distinct...)
 }
 
 func (c *checker) try(source source, handler install.Handler) (warning string) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/display"
 	"rulekeeper/internal/edit"
 	"rulekeeper/internal/events"
 	"rulekeeper/internal/fsys"
@@ -26,12 +27,19 @@ func HookFiles(host *settings.Settings) []settings.File {
 	return files
 }
 
-// FlagFor returns what follows install or uninstall to choose the user's, the project's or the local settings.
-func FlagFor(scope settings.Scope) string {
-	if scope == settings.User {
-		return ""
+// Remedy says in a sentence how to get what a command, install or uninstall, does to the entries of a scope.
+// dir is the launch folder as the user would name it.
+func Remedy(command string, scope settings.Scope, dir string) string {
+	verb := map[string]string{"install": "Update", "uninstall": "Remove"}[command]
+	switch scope {
+	case settings.Plugin:
+		return verb + " the plugin."
+	case settings.Managed:
+		return "Ask its administrator to " + strings.ToLower(verb) + " it."
+	case settings.Project, settings.Local:
+		command += " --" + string(scope)
 	}
-	return " --" + string(scope)
+	return "Run: " + display.Program(dir) + " " + command
 }
 
 // File is one file that may register hooks. It need not exist.
