@@ -143,6 +143,15 @@ func TestHeadersThatWerePasted(t *testing.T) {
 	}
 }
 
+func TestAnotherMarkBecomesTheFence(t *testing.T) {
+	for _, marks := range [][2]string{{"---", "--"}, {"---", "—"}, {"---", "..."}, {"+++", "+++"}} {
+		text := marks[0] + "\npaths: \"a/**\"\n" + marks[1] + "\n" + ruleBody
+		if found, repaired := lint(t, text); len(found) != 1 || repaired != fenced(`paths: "a/**"`) {
+			t.Errorf("%q: got %+v and %q", marks, found, repaired)
+		}
+	}
+}
+
 func TestUTF16(t *testing.T) {
 	var little, big []byte
 	for _, unit := range utf16.Encode([]rune(fsys.BOM + fenced(`paths: "a/**"`))) {

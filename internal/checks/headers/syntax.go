@@ -54,7 +54,7 @@ func (l *linter) fenceFault() (diag.Finding, bool) {
 	switch {
 	case l.second:
 		return l.fault(mark, "the patterns are in a second header", "Join the two headers."), true
-	case l.close.content() == "..." || l.close.text == "":
+	case !strings.HasPrefix(l.close.content(), fence) && (!l.close.isFence() || l.open.content() == fence):
 		closing := replace(l.close.start, l.close.next, fence+ending)
 		if !strings.HasSuffix(l.text[:l.close.start], "\n") {
 			closing.Text = ending + closing.Text
@@ -75,9 +75,6 @@ func (l *linter) fenceFault() (diag.Finding, bool) {
 			found.Edits = []diag.Edit{replace(mark, l.open.next, fence+ending)}
 		}
 		return found, true
-	case !strings.HasPrefix(l.close.content(), fence):
-		closing := replace(l.close.start, l.close.end(), fence)
-		return l.fault(l.close.start, "the header closes with "+shorten(l.close.text), "Close it with ---.", closing), true
 	}
 	return diag.Finding{}, false
 }
