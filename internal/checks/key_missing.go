@@ -8,7 +8,6 @@ import (
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/lint"
-	"rulekeeper/internal/rules"
 )
 
 var keyMissing = &lint.Check{
@@ -42,8 +41,7 @@ func runKeyMissing(p *lint.Pass) {
 			}
 			seen[key] = true
 			meant := defined().meant(name)
-			if strings.EqualFold(meant, name) ||
-				s.File != nil && !p.Selected.Has(s.File) && len(p.SharedAmong([]*rules.File{s.File})) == 0 {
+			if strings.EqualFold(meant, name) || s.File != nil && !p.Selected.Has(s.File) && !p.IsShared(s.File) {
 				continue
 			}
 			way := "Correct the key"

@@ -84,7 +84,7 @@ func reportLeftOut(p *lint.Pass, isOutdated func() bool) int {
 		return 0
 	}
 	for _, rule := range left {
-		if (p.Selected.Has(rule) || p.Selected.Has(main.File)) && len(p.SharedAmong([]*rules.File{main.File, rule})) == 2 {
+		if (p.Selected.Has(rule) || p.Selected.Has(main.File)) && p.IsShared(main.File) && p.IsShared(rule) {
 			key, _ := fsys.Within(p.Root, rule.Path)
 			finding := diag.Finding{Line: main.Line, Key: key, Message: fmt.Sprintf(
 				"The map leaves out %s, so a model that goes by it creates that rule's files without it.",

@@ -56,11 +56,9 @@ func (p *Pass) Instructions() []*rules.File { return slices.Clone(p.known.Files)
 // Shared returns the project as every clone has it. It may run git, so ask only when the answer matters.
 func (p *Pass) Shared() *rules.Project { return p.shared() }
 
-// SharedAmong keeps the files that Shared has too.
-func (p *Pass) SharedAmong(files []*rules.File) []*rules.File {
-	return slices.DeleteFunc(slices.Clone(files), func(file *rules.File) bool {
-		return p.View == rules.Machine && p.Shared().Find(file.Name) == nil
-	})
+// IsShared reports whether Shared has a file too.
+func (p *Pass) IsShared(file *rules.File) bool {
+	return p.View == rules.Repository || p.Shared().Find(file.Name) != nil
 }
 
 // isPrivate reports whether there is a file at a path that a fresh clone would not have.

@@ -89,7 +89,7 @@ func (p *Pass) StartFilesThatAllow(id string) (paths []string) {
 	for _, file := range p.Start {
 		for ; file != nil; file = file.ImportedBy {
 			allows := func(s *Suppression) bool { return s.Allows(id) }
-			if slices.ContainsFunc(p.readSuppressions(file.Path), allows) && len(p.SharedAmong([]*rules.File{file})) > 0 {
+			if slices.ContainsFunc(p.readSuppressions(file.Path), allows) && p.IsShared(file) {
 				paths = append(paths, file.Path)
 			}
 		}
