@@ -9,6 +9,7 @@ import (
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
 
@@ -23,6 +24,8 @@ var importBroken = &lint.Check{
 	Needs: lint.Text | lint.Neighbours,
 	Run:   runImportBroken,
 }
+
+const proseEndings phrase.List = ".md,.mdc,.mdx,.markdown,.txt,.rst,.adoc"
 
 func runImportBroken(p *lint.Pass) {
 	misspelt := map[string][]int{}
@@ -69,9 +72,9 @@ func namesFile(p *lint.Pass, skip rules.Skip) bool {
 	}
 	first, _, nested := strings.Cut(target, "/")
 	switch extension := strings.ToLower(filepath.Ext(target)); {
-	case isProseExtension(extension) || slices.Contains([]string{".yaml", ".yml", ".toml"}, extension):
+	case (proseEndings + ",.yaml,.yml,.toml").Has(extension):
 		return true
-	case slices.Contains([]string{".", "..", "~"}, first) && extension == "" && nested && !strings.HasSuffix(target, "/"):
+	case phrase.Among(first, ". .. ~") && extension == "" && nested && !strings.HasSuffix(target, "/"):
 		return true
 	case !nested:
 		return extension == ".json"
@@ -82,10 +85,6 @@ func namesFile(p *lint.Pass, skip rules.Skip) bool {
 	}
 	_, atBase := p.Resolve(filepath.Join(skip.From.Base, first))
 	return importedType(p, skip.From, first) == fsys.Folder || atBase.Type == fsys.Folder
-}
-
-func isProseExtension(extension string) bool {
-	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst", ".adoc"}, extension)
 }
 
 func whyNotImported(p *lint.Pass, skip rules.Skip) string {
@@ -113,7 +112,7 @@ func whyNotImported(p *lint.Pass, skip rules.Skip) string {
 		return "is the fifth import in a chain, and Claude Code follows four. Import it from a file higher up."
 	case skip.Reason == rules.TooLarge:
 		return "is over 4 MiB, so Claude Code skips it. Drop the @ and tell the model to search it."
-	case skip.Reason == rules.WrongExtension && isProseExtension(strings.ToLower(filepath.Ext(skip.Path))):
+	case skip.Reason == rules.WrongExtension && proseEndings.Has(strings.ToLower(filepath.Ext(skip.Path))):
 		return "has an extension that Claude Code does not import. Rename it to end in .md."
 	case skip.Reason == rules.WrongExtension && !strings.ContainsRune(p.TextAt(skip.Path), 0):
 		return "has an extension that Claude Code does not import. Drop the @, and say when to read it."

@@ -96,7 +96,7 @@ func whyMisspelt(p *lint.Pass, from *rules.File, at int, isSeen bool) (written, 
 		(alone || strings.Contains(written, "/") && holdsProse(p, from, written)):
 		return written, "is a folder, and Claude Code imports only files. " +
 			"Import each file by its name, or drop the @ to only name the folder."
-	case strings.ContainsAny(strings.TrimRight(glob, "*"), "*{") && isProseExtension(filepath.Ext(glob)),
+	case strings.ContainsAny(strings.TrimRight(glob, "*"), "*{") && proseEndings.Has(filepath.Ext(glob)),
 		alone && glob != written && strings.Contains(glob, "*") && importedType(p, from, folder) == fsys.Folder:
 		return written, "is a glob, and Claude Code expands none. " +
 			"Import each file by its name, or put the files in .claude/rules, where all of them load."
@@ -153,5 +153,5 @@ func importedType(p *lint.Pass, from *rules.File, target string) fsys.EntryType 
 
 func holdsProse(p *lint.Pass, from *rules.File, folder string) bool {
 	names, _ := p.Source().List(p.ImportPath(from, rules.Import{Target: folder}))
-	return slices.ContainsFunc(names, func(name string) bool { return isProseExtension(filepath.Ext(name)) })
+	return slices.ContainsFunc(names, func(name string) bool { return proseEndings.Has(filepath.Ext(name)) })
 }

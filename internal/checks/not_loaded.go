@@ -3,7 +3,6 @@ package checks
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"rulekeeper/internal/diag"
@@ -120,7 +119,7 @@ func whySkipped(p *lint.Pass, skip rules.Skip) string {
 	case skip.Reason == rules.WrongExtension && extension == ".md":
 		return "This link leads to a file whose extension Claude Code does not read, so it never loads. " +
 			"Rename that file to end in .md."
-	case skip.Reason == rules.WrongExtension && (extension == "" || isProseExtension(strings.ToLower(extension))) &&
+	case skip.Reason == rules.WrongExtension && (extension == "" || proseEndings.Has(strings.ToLower(extension))) &&
 		!isAccessory(p, skip.Path, stem):
 		return fmt.Sprintf("Claude Code loads only rules that end in .md, so it never loads this one. Rename it to %s.md.",
 			strings.TrimSuffix(filepath.Base(stem), ".md"))
@@ -142,6 +141,6 @@ func whySkipped(p *lint.Pass, skip rules.Skip) string {
 // isAccessory reports whether a file in a rule folder is not meant to load by itself:
 // a readme, a rule's copy for another tool, or what a link or an import brings in.
 func isAccessory(p *lint.Pass, path, stem string) bool {
-	usual := []string{"readme", "license", "notice", "codeowners", "version", "makefile"}
-	return slices.Contains(usual, strings.ToLower(filepath.Base(stem))) || p.Find(path) != nil || p.Find(stem+".md") != nil
+	const usual phrase.List = "readme,license,notice,codeowners,version,makefile"
+	return usual.Has(strings.ToLower(filepath.Base(stem))) || p.Find(path) != nil || p.Find(stem+".md") != nil
 }

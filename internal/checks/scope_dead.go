@@ -6,14 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"rulekeeper/internal/checks/headers"
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/order"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
 
@@ -152,13 +151,11 @@ func nearFolders(p *lint.Pass, rule *rules.File, named string) []string {
 			near = append(near, folder)
 		}
 	}
-	order.Sort(near, func(a, b string) int {
-		return levenshtein.ComputeDistance(a, named) - levenshtein.ComputeDistance(b, named)
-	})
+	order.Sort(near, func(a, b string) int { return phrase.Distance(a, named) - phrase.Distance(b, named) })
 	return near
 }
 
 func isTypo(a, b string) bool {
 	const edits = 2
-	return max(len(a)-len(b), len(b)-len(a)) <= edits && levenshtein.ComputeDistance(a, b) <= min(edits, len(b)-1)
+	return max(len(a)-len(b), len(b)-len(a)) <= edits && phrase.Distance(a, b) <= min(edits, len(b)-1)
 }

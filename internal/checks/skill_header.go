@@ -124,7 +124,7 @@ func keyLine(document *rules.Document) int {
 		key, _, found := strings.Cut(line, ":")
 		isKey := key == "description" || document.Header().Fields == nil && otherKeys.Has(key)
 		if found && (isKey && (inHeader || !document.Markdown().InCodeBlock(offset)) ||
-			inHeader && isTypo(strings.ToLower(strings.Trim(key, " \t\"'")), "description")) {
+			inHeader && isTypo(strings.Trim(key, " \t\"'"), "description")) {
 			return number
 		}
 		offset += len(line)

@@ -13,7 +13,6 @@ import (
 
 	"rulekeeper/internal/checks/mentions"
 	"rulekeeper/internal/diag"
-	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/makefile"
 )
@@ -76,10 +75,7 @@ func mayBeHere(p *lint.Pass, folder string) bool {
 }
 
 func hasManifest(p *lint.Pass, dir string) bool {
-	return slices.ContainsFunc([]string{"package.json", "Makefile"}, func(name string) bool {
-		_, entry := p.ResolveInView(filepath.Join(dir, name))
-		return entry.Type == fsys.Regular
-	})
+	return exists(p, filepath.Join(dir, "package.json")) || exists(p, filepath.Join(dir, "Makefile"))
 }
 
 // packageScripts returns the scripts of all packages, since a text seldom says in which folder a command runs.

@@ -8,6 +8,7 @@ import (
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/jstext"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules/pattern"
 )
 
@@ -156,11 +157,7 @@ func unquote(raw string) string {
 }
 
 func isKeyword(raw string) bool {
-	switch strings.ToLower(raw) {
-	case "~", "null", "true", "false", "{}":
-		return true
-	}
-	return strings.Trim(raw, "0123456789") == ""
+	return phrase.Among(strings.ToLower(raw), "~ null true false {}") || strings.Trim(raw, "0123456789") == ""
 }
 
 // Quote writes a value as a YAML string.
