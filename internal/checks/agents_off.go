@@ -70,14 +70,7 @@ func runAgentsOff(p *lint.Pass) {
 
 // agentsFiles lists the places of those that the run knows of, or that would lie beside a selected file.
 func agentsFiles(p *lint.Pass) []string {
-	var names []string
-	for _, list := range [][]string{p.Listed(), p.SelectedNames()} {
-		for _, name := range list {
-			if path.Base(name) == "AGENTS.md" {
-				names = append(names, name)
-			}
-		}
-	}
+	names := slices.Concat(agentsAmong(p.Listed()), agentsAmong(p.SelectedNames()))
 	for _, file := range p.Selected.Files {
 		if home, inside := fsys.Within(p.Root, file.Base); inside && file.MayTurnAgentsOff() {
 			names = append(names, path.Join(home, "AGENTS.md"), path.Join(home, ".claude", "AGENTS.md"))
@@ -90,6 +83,10 @@ func agentsFiles(p *lint.Pass) []string {
 	})
 }
 
+func agentsAmong(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return path.Base(name) != "AGENTS.md" })
+}
+
 // Affected returns the files in other folders that may have stopped loading because there is a new one at a path.
 // That takes a run of git, which an edit of an existing file is spared.
 func Affected(ctx context.Context, project *rules.Project, newPath string) (paths []string) {
@@ -97,10 +94,8 @@ func Affected(ctx context.Context, project *rules.Project, newPath string) (path
 		return nil
 	}
 	names, _ := git.Files(ctx, project.Checkout) // Without git's answer, only check finds them.
-	for _, name := range names {
-		if path.Base(name) == "AGENTS.md" {
-			paths = append(paths, filepath.Join(project.Root, name))
-		}
+	for _, name := range agentsAmong(names) {
+		paths = append(paths, filepath.Join(project.Root, name))
 	}
 	return paths
 }

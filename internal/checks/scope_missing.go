@@ -2,7 +2,6 @@ package checks
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"rulekeeper/internal/checks/headers"
@@ -10,6 +9,7 @@ import (
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/markdown"
+	"rulekeeper/internal/phrase"
 )
 
 var scopeMissing = &lint.Check{
@@ -50,8 +50,6 @@ func opensWithReason(text *markdown.Document) bool {
 		from = text.Sections[0].BodyStart
 	}
 	words := text.CommentText(comment)
-	isForTool := slices.ContainsFunc([]string{"rulekeeper:", "markdownlint", "prettier"}, func(tool string) bool {
-		return strings.HasPrefix(words, tool)
-	})
+	isForTool := phrase.List("rulekeeper:*,markdownlint*,prettier*").Opening(words) >= 0
 	return strings.TrimSpace(text.Text[from:comment.Start]) == "" && words != "" && !isForTool
 }

@@ -92,8 +92,9 @@ const inSubmodule = "/"
 // findNamesakes answers for each name with its namesakes, one to a line, or with inSubmodule.
 func findNamesakes(files, names []string) map[string]string {
 	answers := map[string]string{}
-	for name, others := range mentions.Namesakes(files, names) {
-		answers[name] = strings.Join(others, "\n")
+	byStem := mentions.Namesakes(files, names)
+	for _, name := range names {
+		answers[name] = strings.Join(byStem[mentions.Stem(name)], "\n")
 		if lint.IsBeneathEntry(files, name) {
 			answers[name] = inSubmodule
 		}

@@ -7,6 +7,7 @@ import (
 
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/lint"
+	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules"
 )
 
@@ -82,7 +83,5 @@ func reportStrayComments(p *lint.Pass, path string, document *rules.Document) {
 
 func meansToSuppress(comment string) bool {
 	rest, ours := strings.CutPrefix(strings.ToLower(strings.TrimLeft(comment, "- ")), "rulekeeper")
-	return ours && slices.ContainsFunc([]string{"allow", "disable", "ignore"}, func(verb string) bool {
-		return strings.HasPrefix(strings.TrimLeft(rest, ":- "), verb)
-	})
+	return ours && phrase.List("allow*,disable*,ignore*").Opening(strings.TrimLeft(rest, ":- ")) >= 0
 }

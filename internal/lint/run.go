@@ -163,17 +163,15 @@ func (p *Pass) run(lowest diag.Level, wanted func(*Check) bool) {
 			}
 		}
 		if p.lister != nil {
-			parallel.Each(passes, (*Pass).runCheck)
+			parallel.Each(passes, func(own *Pass) { own.Check.Run(own) })
 		} else {
 			for _, own := range passes {
-				own.runCheck() // For the hook's few files, waking a second core costs more than it saves.
+				own.Check.Run(own) // For the hook's few files, waking a second core costs more than it saves.
 			}
 		}
 		p.collect(passes)
 	}
 }
-
-func (p *Pass) runCheck() { p.Check.Run(p) }
 
 func (p *Pass) collect(passes []*Pass) {
 	explained := map[mention]bool{}

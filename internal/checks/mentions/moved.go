@@ -11,32 +11,28 @@ import (
 const commonStems phrase.List = "index,main,mod,lib,__init__,types,utils,config,constants,helpers,readme,skill," +
 	"claude,agents,page,layout,route,package,test,tests,examples"
 
-// Namesakes returns, for each of some names, the files and folders among the sorted files that are called the same but
-// for their extension and letter case.
+// Namesakes returns, by the Stem of each of some names, the files and folders among the sorted files that have it.
 func Namesakes(files, names []string) map[string][]string {
 	byStem := map[string][]string{}
 	for _, name := range names {
-		byStem[stemOf(name)] = nil
+		byStem[Stem(name)] = nil
 	}
 	previous := ""
 	for _, file := range files {
 		// The list is sorted, so a folder that the previous file lies in has been seen.
 		for name := file; name != "" && !isBeneath(previous, name); name = name[:max(strings.LastIndexByte(name, '/'), 0)] {
-			stem := stemOf(name)
+			stem := Stem(name)
 			if others, wanted := byStem[stem]; wanted {
 				byStem[stem] = append(others, name)
 			}
 		}
 		previous = file
 	}
-	namesakes := map[string][]string{}
-	for _, name := range names {
-		namesakes[name] = byStem[stemOf(name)]
-	}
-	return namesakes
+	return byStem
 }
 
-func stemOf(name string) string {
+// Stem returns a file's own name in lower case, without its extension.
+func Stem(name string) string {
 	return strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name)))
 }
 
@@ -59,7 +55,7 @@ func MovedTo(missing string, namesakes []string) string {
 			continue
 		case path.Base(path.Dir(other)) == path.Base(dir):
 			score = 4 // Its whole folder moved.
-		case commonStems.Has(stemOf(missing)):
+		case commonStems.Has(Stem(missing)):
 			continue
 		case isBeneath(other, dir):
 			score = 3
