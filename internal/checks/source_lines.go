@@ -13,6 +13,7 @@ import (
 	"rulekeeper/internal/diag"
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/git"
 	"rulekeeper/internal/lint"
 	"rulekeeper/internal/rules"
 )
@@ -52,7 +53,7 @@ func runSourceLines(p *lint.Pass) {
 }
 
 // linesOfFile counts in the project's text, which may be an earlier one or come from git. A huge file is read from the
-// disk in pieces, and has no lines if a sparse checkout leaves it out.
+// disk in pieces.
 func linesOfFile(p *lint.Pass, path string, size int64) (int, error) {
 	if size <= rules.MaxFileSize {
 		text, err := p.Source().Read(path, rules.MaxFileSize)
@@ -63,13 +64,29 @@ func linesOfFile(p *lint.Pass, path string, size int64) (int, error) {
 	}
 	file, _, err := fsys.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return 0, nil
+		return linesOfLeftOut(p, path, size)
 	}
 	if err != nil {
 		return 0, err
 	}
 	defer file.Close()
 	return countTextLines(file)
+}
+
+// linesOfLeftOut asks git for a huge file that a sparse checkout leaves out. One that was deleted has no lines.
+func linesOfLeftOut(p *lint.Pass, path string, size int64) (int, error) {
+	const largest = 256 << 20 // Git's answer is held in memory.
+	if size > largest {
+		return 0, fmt.Errorf("cannot count the lines of %s, which is over 256 MiB and not checked out", p.Show(path))
+	}
+	leftOut, err := git.LeftOut(p.Context, p.Checkout, size)
+	if leftOut == nil || err != nil {
+		return 0, err
+	}
+	defer leftOut.Close()
+	text, _ := leftOut.Read(path, size)
+	lines, err := countTextLines(strings.NewReader(text))
+	return lines, cmp.Or(leftOut.Err(), err)
 }
 
 // countTextLines finds no lines in a binary file, which has a NUL early on.
