@@ -9,6 +9,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"rulekeeper/internal/cache"
 )
 
 // repository runs a shell script in a new repository that has one commit with a.md and b.md.
@@ -53,6 +55,18 @@ echo '*.log' > .git/info/exclude; touch ignored.log 'new one.md'; git init -q ne
 	want := []string{"a.md", "forced.log", "nested", "new one.md", "sparse/x"}
 	if files, err := Files(t.Context(), checkout); err != nil || !slices.Equal(files, want) {
 		t.Errorf("the files are %q (%v)", files, err)
+	}
+}
+
+func TestAnAnswerWithoutGitIsNotRemembered(t *testing.T) {
+	repo := Repo{Checkout: repository(t, "echo '*.log' > .gitignore"), Memo: &cache.Memo{}}
+	time.Sleep(50 * time.Millisecond) // Nothing is remembered of files that have only just changed.
+	path := os.Getenv("PATH")
+	for _, hasGit := range []bool{false, true} {
+		t.Setenv("PATH", map[bool]string{true: path}[hasGit])
+		if ignored, err := IgnoredSet(t.Context(), repo, []string{"a.log"}); err != nil || ignored["a.log"] != hasGit {
+			t.Errorf("with git: %t, got %v (%v)", hasGit, ignored, err)
+		}
 	}
 }
 

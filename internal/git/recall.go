@@ -60,6 +60,9 @@ func recall(
 		return nil, err
 	}
 	maps.Copy(answers, found)
+	if !usable(repo.Checkout) {
+		return answers, nil // Git may be on the PATH of the next run.
+	}
 	for _, name := range unknown {
 		repo.answers().Put(question+name, version(name), found[name])
 	}
