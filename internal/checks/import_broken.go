@@ -67,7 +67,7 @@ func namesFile(p *lint.Pass, skip rules.Skip) bool {
 		return entry.Type == fsys.Regular
 	}
 	if strings.ContainsAny(target, "*<>{}$[]`") ||
-		strings.Contains(target, "path/to/") || strings.Contains(target, "...") {
+		phrase.Index(target, "path/to") >= 0 || strings.Contains(target, "...") {
 		return false
 	}
 	first, _, nested := strings.Cut(target, "/")

@@ -30,7 +30,7 @@ func IsFileName(target string) bool {
 
 // IsPlaceholder recognises a name that stands for any: src/foo.ts, docs/ADR-NNN.md, src/MyComponent.tsx.
 func IsPlaceholder(target string) bool {
-	if strings.Contains(target, "path/to") {
+	if phrase.Index(target, "path/to") >= 0 {
 		return true
 	}
 	for name := range strings.SplitSeq(target, "/") {
