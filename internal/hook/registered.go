@@ -40,10 +40,9 @@ func readEntries(paths []string) string {
 	self, _ := os.Executable()
 	var lines strings.Builder
 	for _, path := range paths {
-		if file, err := install.Open(path, self); err == nil {
-			for _, entry := range file.Entries() {
-				lines.WriteString(string(entry.Event) + " " + entry.Matcher + "\n")
-			}
+		entries, _ := install.EntriesIn(path, self) // The host runs no hook of a file that it cannot read.
+		for _, entry := range entries {
+			lines.WriteString(string(entry.Event) + " " + entry.Matcher + "\n")
 		}
 	}
 	return lines.String()
