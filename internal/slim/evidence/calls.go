@@ -14,45 +14,16 @@ const (
 	// These act on another machine, or name a script that does.
 	remoteWords phrase.List = "rsync,ssh,scp,kubectl,helm,terraform,aws,gcloud,az,vercel,wrangler,supabase,psql,mysql," +
 		"eas,fly,flyctl,firebase,heroku,railway,netlify,deploy*,publish,prod,secret*"
-	everydayWords phrase.List = "build,test*,lint*,install,dev,check,format,fmt,typecheck,pytest,ruff,mypy,tsc,compile," +
-		"setup,vet"
 	// These tools of the host have names that no other word has.
 	namedTools = "AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree WebFetch WebSearch " +
 		"SendMessage TaskCreate TodoWrite ScheduleWakeup CronCreate NotebookEdit"
 )
 
-// Command is a line of shell.
-type Command struct {
-	Line  string
-	calls []string // the words of each of its commands that say what it does
-}
-
-func (t *Text) command(line string) Command {
-	command := Command{Line: line}
-	for part := range strings.SplitSeq(line, "&&") {
-		for _, words := range spelledOut(strings.Fields(part)) {
-			if call := t.callOf(words); call != "" {
-				command.calls = append(command.calls, call)
-			}
-		}
-	}
-	return command
-}
-
-// IsEveryday reports whether a command builds, tests or checks the project.
-func (c Command) IsEveryday() bool { return everydayWords.In(c.start()) }
-
-// start returns the words that say what kind of command it is.
-func (c Command) start() string {
-	words := strings.Fields(c.Line)
-	return strings.Join(words[:min(len(words), 3)], " ")
-}
-
 // Triggers returns the calls that clues show, in the host's permission syntax, with an entry for every occurrence.
 func Triggers(clues Clues) []string {
 	var triggers []string
 	for _, command := range clues.Commands {
-		triggers = append(triggers, Bash(command.calls...)...)
+		triggers = append(triggers, command.triggers...)
 	}
 	for _, name := range clues.Names {
 		if tool := toolOf(name); tool != "" {
@@ -72,8 +43,7 @@ func RareTriggers(clues Clues) []string {
 func TriggersByProgram(clues Clues) []string {
 	triggers := Triggers(clues)
 	for i, trigger := range triggers {
-		program, _, _ := strings.Cut(strings.TrimPrefix(trigger, "Bash("), " ")
-		if strings.HasPrefix(trigger, "Bash(") && mayBeOwnProgram(program) {
+		if program, _, _ := strings.Cut(CommandOf(trigger), " "); mayBeOwnProgram(program) {
 			triggers[i] = Bash(program)[0]
 		}
 	}
@@ -87,18 +57,29 @@ func DeedTriggers(clues Clues) []string {
 	return RareTriggers(Clues{Commands: slices.DeleteFunc(slices.Clone(clues.Commands), onlyLooks)})
 }
 
-// Bash returns the triggers for the commands that begin with some words.
+// Bash returns the triggers for the commands that begin with some words. An empty call has none.
 func Bash(calls ...string) []string {
 	var triggers []string
 	for _, call := range calls {
-		rest := " *"
 		program, _, _ := strings.Cut(call, " ")
 		if phrase.Among(program, "rails rake") || strings.HasPrefix(call, "php artisan ") {
-			rest = "*" // The name of a task may go on after a colon.
+			triggers = append(triggers, bashOpening(call)) // The name of a task may go on after a colon.
+		} else if call != "" {
+			triggers = append(triggers, bashOpening(call+" "))
 		}
-		triggers = append(triggers, "Bash("+call+rest+")")
 	}
 	return triggers
+}
+
+// bashOpening returns the trigger for the commands that open with a glob.
+func bashOpening(glob string) string { return "Bash(" + glob + "*)" }
+
+// CommandOf returns the words that Bash made a trigger of, or nothing for the trigger of another tool.
+func CommandOf(trigger string) string {
+	if glob, ok := strings.CutPrefix(trigger, "Bash("); ok {
+		return strings.TrimRight(glob, " *)")
+	}
+	return ""
 }
 
 // Programs returns the triggers for the programs that a text in lower case opens with, such as "run npm or `yarn`".
@@ -123,20 +104,6 @@ func Programs(lower string) []string {
 	return triggers
 }
 
-// spelledOut returns the commands that one such as "git commit/push" stands for. The other programs may take a path
-// there, or a target's name.
-func spelledOut(words []string) [][]string {
-	const withFixedSubcommands = "git gh glab npm cargo go pip poetry docker kubectl helm terraform supabase wrangler"
-	if len(words) < 2 || !phrase.Among(words[0], withFixedSubcommands) {
-		return [][]string{words}
-	}
-	var commands [][]string
-	for subcommand := range strings.FieldsFuncSeq(words[1], func(r rune) bool { return r == '/' || r == '|' }) {
-		commands = append(commands, slices.Concat([]string{words[0], subcommand}, words[2:]))
-	}
-	return commands
-}
-
 // Option returns the trigger for a long option, whichever program takes it. One of a single word, such as --all, is in
 // many a harmless call.
 func Option(code string) []string {
@@ -148,12 +115,7 @@ func Option(code string) []string {
 }
 
 // Call returns the trigger for some code that reads like a program with a subcommand, even if the program is unknown.
-func Call(code string) []string {
-	if call := subcommandOf(code); call != "" {
-		return Bash(call)
-	}
-	return nil
-}
+func Call(code string) []string { return Bash(subcommandOf(code)) }
 
 // CallsInTitle returns the triggers for the commands that a title has as plain words, and the text as code.
 func (t *Text) CallsInTitle(title string) []string {
@@ -186,7 +148,7 @@ func ScriptFolders(clues Clues) []string {
 	for _, written := range clues.Paths {
 		folder := strings.TrimPrefix(strings.TrimRight(written, "/*"), "./")
 		if path.Base(folder) == "scripts" && isPlainWord(folder) {
-			triggers = append(triggers, "Bash(*"+folder+"/*)")
+			triggers = append(triggers, bashOpening("*"+folder+"/"))
 		}
 	}
 	return triggers
@@ -197,9 +159,7 @@ func ScriptFolders(clues Clues) []string {
 func (t *Text) Prepared(within markdown.Range) []string {
 	var triggers []string
 	for _, span := range markdown.Within(t.CodeSpans, within) {
-		if call := t.preparedCall(strings.Fields(span.Code)); call != "" {
-			triggers = append(triggers, Bash(call)...)
-		}
+		triggers = append(triggers, Bash(t.preparedCall(strings.Fields(span.Code)))...)
 	}
 	return triggers
 }
@@ -250,7 +210,7 @@ func (r *Repository) AtHome(clues Clues) []string {
 		}
 		// One name alone, such as .config, would be in many a command.
 		if ok && strings.Contains(rest, "/") && !slices.ContainsFunc(r.files, isImported) {
-			triggers = append(triggers, "Bash(*"+rest+"*)")
+			triggers = append(triggers, bashOpening("*"+rest))
 		}
 	}
 	return triggers

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"rulekeeper/internal/markdown"
@@ -27,6 +28,9 @@ const (
 		"select insert update delete create alter drop numeric integer int text varchar boolean string"
 	// These run the program or the task that the next word names, as the subcommand run does.
 	runners phrase.List = "bundle exec,pnpm exec,npm exec,yarn exec,php artisan"
+	// These build, test or check a project.
+	everydayWords phrase.List = "build,test*,lint*,install,dev,check,format,fmt,typecheck,pytest,ruff,mypy,tsc,compile," +
+		"setup,vet"
 )
 
 // Text is a document, and the programs that it shows beside the common ones.
@@ -106,6 +110,45 @@ func isCommand(code string) bool {
 	isScript := strings.HasPrefix(program, "./") && (rest != "" || strings.HasSuffix(program, ".sh")) ||
 		rest != "" && path.Base(path.Dir(program)) == "bin" && isPlainWord(program)
 	return isScript || Command{Line: code}.IsWrapped() || rest != "" && isCommonProgram(program)
+}
+
+// Command is a line of shell.
+type Command struct {
+	Line     string
+	triggers []string // for those of its commands that announce a deed
+}
+
+func (t *Text) command(line string) Command {
+	command := Command{Line: line}
+	for part := range strings.SplitSeq(line, "&&") {
+		for _, words := range spelledOut(strings.Fields(part)) {
+			command.triggers = append(command.triggers, Bash(t.callOf(words))...)
+		}
+	}
+	return command
+}
+
+// spelledOut returns the commands that one such as "git commit/push" stands for. The other programs may take a path
+// there, or a target's name.
+func spelledOut(words []string) [][]string {
+	const withFixedSubcommands = "git gh glab npm cargo go pip poetry docker kubectl helm terraform supabase wrangler"
+	if len(words) < 2 || !phrase.Among(words[0], withFixedSubcommands) {
+		return [][]string{words}
+	}
+	var commands [][]string
+	for subcommand := range strings.FieldsFuncSeq(words[1], func(r rune) bool { return r == '/' || r == '|' }) {
+		commands = append(commands, slices.Concat([]string{words[0], subcommand}, words[2:]))
+	}
+	return commands
+}
+
+// IsEveryday reports whether a command builds, tests or checks the project.
+func (c Command) IsEveryday() bool { return everydayWords.In(c.start()) }
+
+// start returns the words that say what kind of command it is.
+func (c Command) start() string {
+	words := strings.Fields(c.Line)
+	return strings.Join(words[:min(len(words), 3)], " ")
 }
 
 // IsWrapped reports whether a command has an unknown program run one that every task calls, as "quiet git log" does.

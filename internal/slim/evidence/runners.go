@@ -44,7 +44,7 @@ func Through(recipes []Recipe, triggers []string) []string {
 	var calls, found []string
 	for _, trigger := range triggers {
 		// A program alone, such as rm, is in recipes for all kinds of reasons.
-		if call, ok := strings.CutPrefix(strings.TrimRight(trigger, " *)"), "Bash("); ok && strings.Contains(call, " ") {
+		if call := CommandOf(trigger); strings.Contains(call, " ") {
 			calls = append(calls, call)
 		}
 	}

@@ -18,19 +18,42 @@ const (
 	prCall     = "Bash(gh pr *)"
 )
 
+// deed is the words for something that is done, and the commands that do it.
+type deed struct {
+	words    phrase.List
+	commands string // with commas between them
+}
+
+const (
+	remoteCommands    = "ssh,scp,rsync"
+	newBranchCommands = "git checkout -b,git switch -c,git branch,git worktree add"
+	branchCommands    = "git checkout,git switch,git branch,git worktree,git commit,git push"
+)
+
+// bash returns the triggers for some commands with commas between them.
+func bash(commands string) []string { return evidence.Bash(strings.Split(commands, ",")...) }
+
+// callsFor returns the calls of those deeds that a text in lower case has a word for.
+func callsFor(lower string, deeds []deed) []string {
+	var calls []string
+	for _, deed := range deeds {
+		if deed.words.InLower(lower) {
+			calls = union(calls, bash(deed.commands))
+		}
+	}
+	return calls
+}
+
 // callsOfDeeds returns the calls that announce the deeds that a text speaks of.
 func callsOfDeeds(text string) []string {
-	const branching = "git checkout,git switch,git branch,git worktree,git commit,git push"
-	deeds := []struct {
-		words    phrase.List
-		commands string // with commas between them
-	}{
+	lower := strings.ToLower(text)
+	calls := callsFor(lower, []deed{
 		{words: phrase.Committing, commands: "git commit"},
 		{words: phrase.Pushing, commands: "git push"},
 		{words: phrase.Proposing, commands: "gh pr,git push"},
 		{words: phrase.Merging, commands: "git merge,gh pr"},
-		{words: phrase.Branching, commands: branching},
-		{words: "git", commands: "git add,git pull,git rebase," + branching},
+		{words: phrase.Branching, commands: branchCommands},
+		{words: "git", commands: "git add,git pull,git rebase," + branchCommands},
 		{words: "git stash*,stashing", commands: "git stash"},
 		{words: "git tag*", commands: "git tag"},
 		{words: "git submodule*", commands: "git submodule"},
@@ -38,14 +61,7 @@ func callsOfDeeds(text string) []string {
 		{words: "cherry-pick*", commands: "git cherry-pick"},
 		{words: phrase.Releasing, commands: "git tag,gh release"},
 		{words: phrase.Filing, commands: "gh issue"},
-	}
-	var calls []string
-	lower := strings.ToLower(text)
-	for _, deed := range deeds {
-		if deed.words.InLower(lower) {
-			calls = union(calls, evidence.Bash(strings.Split(deed.commands, ",")...))
-		}
-	}
+	})
 	if phrase.Subagent.InLower(lower) {
 		calls = append(calls, "Agent")
 	}
@@ -60,11 +76,11 @@ func (p *planner) atOtherForges(calls []string) []string {
 		{gh: "gh issue", glab: "glab issue", tool: "*issue*"},
 		{gh: "gh release", glab: "glab release", tool: "*release*"},
 	} {
-		if !slices.Contains(calls, evidence.Bash(deed.gh)[0]) {
+		if !hasCommand(calls, deed.gh) {
 			continue
 		}
 		if lint.IsListed(p.files[0].BaseFiles, ".gitlab-ci.yml") {
-			more = append(more, evidence.Bash(deed.glab)...)
+			more = append(more, bash(deed.glab)...)
 		}
 		for server := range gjson.Get(p.files[0].neighbour(".mcp.json"), "mcpServers").Map() {
 			if phrase.Among(server, "github gitlab") {
@@ -76,40 +92,18 @@ func (p *planner) atOtherForges(calls []string) []string {
 	return more
 }
 
-func remoteCalls() []string { return evidence.Bash("ssh", "scp", "rsync") }
-
-func newBranchCalls() []string {
-	return evidence.Bash("git checkout -b", "git switch -c", "git branch", "git worktree add")
-}
-
 // plainCalls returns the calls for the words that mean one thing only, even beside names from the code.
 func plainCalls(words string) []string {
-	var calls []string
-	if phrase.Proposing.InLower(words) {
-		calls = append(calls, prCall)
-	}
-	if phrase.AtCommit.InLower(words) {
-		calls = append(calls, commitCall)
-	}
-	if phrase.PushingBranches.InLower(words) {
-		calls = append(calls, pushCall)
-	}
-	if phrase.Connecting.InLower(words) {
-		calls = append(calls, remoteCalls()...)
-	}
-	if phrase.Discarding.InLower(words) {
-		calls = append(calls, evidence.Bash("git reset", "git clean", "git checkout", "git restore")...)
-	}
-	if phrase.Querying.InLower(words) {
-		calls = append(calls, evidence.Bash("psql", "mysql", "sqlite3")...)
-	}
-	if phrase.NamingBranches.InLower(words) {
-		calls = append(calls, newBranchCalls()...)
-	}
-	if phrase.Rebasing.InLower(words) {
-		calls = append(calls, evidence.Bash("git rebase", "git pull", "git merge")...)
-	}
-	return calls
+	return callsFor(words, []deed{
+		{words: phrase.Proposing, commands: "gh pr"},
+		{words: phrase.AtCommit, commands: "git commit"},
+		{words: phrase.PushingBranches, commands: "git push"},
+		{words: phrase.Connecting, commands: remoteCommands},
+		{words: phrase.Discarding, commands: "git reset,git clean,git checkout,git restore"},
+		{words: phrase.Querying, commands: "psql,mysql,sqlite3"},
+		{words: phrase.NamingBranches, commands: newBranchCommands},
+		{words: phrase.Rebasing, commands: "git rebase,git pull,git merge"},
+	})
 }
 
 // callsOfRareDeeds returns the calls of the deeds in a sentence that few tasks do, so that a trigger costs little.
@@ -118,7 +112,8 @@ func callsOfRareDeeds(words string, clues evidence.Clues) []string {
 		return nil // Code is merged and released too.
 	}
 	return slices.DeleteFunc(callsOfDeeds(words), func(call string) bool {
-		return strings.HasPrefix(call, "Bash(git ") && call != "Bash(git merge *)" || call == "Bash(gh release *)"
+		command := evidence.CommandOf(call)
+		return strings.HasPrefix(command, "git ") && command != "git merge" || command == "gh release"
 	})
 }
 
@@ -191,11 +186,11 @@ func occasionsOf(words string, clues evidence.Clues) []string {
 		calls = union(callsOfDeeds(deeds), calls)
 	}
 	for _, manager := range []string{"npm", "pnpm", "bun"} {
-		if slices.Contains(calls, "Bash("+manager+" add *)") {
-			calls = append(calls, evidence.Bash(manager+" install")...) // With a package's name, that adds it too.
+		if hasCommand(calls, manager+" add") {
+			calls = append(calls, bash(manager+" install")...) // With a package's name, that adds it too.
 		}
-		if slices.Contains(calls, "Bash("+manager+" publish *)") {
-			calls = union(calls, evidence.Bash("npm publish", "pnpm publish", "yarn publish"))
+		if hasCommand(calls, manager+" publish") {
+			calls = union(calls, bash("npm publish,pnpm publish,yarn publish"))
 		}
 	}
 	calls = union(withoutCommit(calls), plainCalls(words))
@@ -212,9 +207,12 @@ func isCommitWithOption(command evidence.Command) bool {
 
 // isRoutine reports whether most tasks make a call, whatever they are about.
 func isRoutine(call string) bool {
-	routine := evidence.Bash("git commit", "git add", "git checkout", "git fetch", "git pull", "rm", "npm ci", "uv run")
-	return slices.Contains(routine, call)
+	const routine phrase.List = "git commit,git add,git checkout,git fetch,git pull,rm,npm ci,uv run"
+	return routine.Has(evidence.CommandOf(call))
 }
+
+// hasCommand reports whether the trigger for a command is among some calls.
+func hasCommand(calls []string, command string) bool { return slices.Contains(calls, bash(command)[0]) }
 
 // withoutCommit leaves out the call that every task makes.
 func withoutCommit(calls []string) []string {

@@ -232,7 +232,7 @@ func (f *file) callsAround(block *node) place {
 		at.before = union(at.before, evidence.ScriptFolders(block.clues))
 	}
 	if strings.Contains(strings.Join(block.clues.Paths, ""), "/") && slices.ContainsFunc(block.orders, f.keepsFiles) {
-		at.before = union(at.before, evidence.Bash("git rm", "rm"))
+		at.before = union(at.before, bash("git rm,rm"))
 	}
 	// An order often governs a command that only the sentence or the sample beside it shows.
 	beside := slices.DeleteFunc(evidence.DeedTriggers(block.clues), isRoutine)
@@ -244,10 +244,10 @@ func (f *file) callsAround(block *node) place {
 		at.keywords = []string{"review"}
 	}
 	if phrase.NamingBranches.In(title) {
-		at.before = union(at.before, newBranchCalls())
+		at.before = union(at.before, bash(newBranchCommands))
 	}
 	if phrase.Deploying.In(title) && !phrase.NoDeployment.In(title) {
-		at.before = union(at.before, remoteCalls())
+		at.before = union(at.before, bash(remoteCommands))
 		at.keywords = append(at.keywords, "deploy")
 	}
 	return at
