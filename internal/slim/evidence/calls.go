@@ -172,7 +172,7 @@ func (t *Text) preparedCall(words []string) string {
 		}
 	case len(words) > 1 && (words[0] == "env" || strings.Contains(words[0], "=")):
 		for i := range words {
-			if call := t.callOf(words[i:]); call != "" && isCommand(call+" x") {
+			if call := t.callOf(words[i:]); isCommand(call + " x") {
 				return call
 			}
 		}

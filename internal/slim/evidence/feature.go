@@ -1,12 +1,12 @@
 package evidence
 
 import (
-	"maps"
 	"math"
 	"path"
 	"slices"
 	"strings"
 
+	"rulekeeper/internal/order"
 	"rulekeeper/internal/phrase"
 	"rulekeeper/internal/rules/pattern"
 )
@@ -69,14 +69,7 @@ func (f Result) inSources() []float64 {
 // wordPrice is the part of the votes that a word must bring.
 const wordPrice = 0.02
 
-// nameWord is a word, and the sources that have it in their name.
-type nameWord struct {
-	word  string
-	files []int
-}
-
-// findNameWords returns them in the order of the alphabet.
-func (r *Repository) findNameWords() []nameWord {
+func (r *Repository) findNameWords() map[string][]int {
 	files := map[string][]int{}
 	for id, f := range r.files {
 		if f.isSource() {
@@ -85,21 +78,18 @@ func (r *Repository) findNameWords() []nameWord {
 			}
 		}
 	}
-	var all []nameWord
-	for _, word := range slices.Sorted(maps.Keys(files)) {
-		all = append(all, nameWord{word: word, files: files[word]})
-	}
-	return all
+	return files
 }
 
 // wordAreas returns the areas of the words in the names of the sources that have votes.
 func (r *Repository) wordAreas(votes []float64) []Area {
 	var areas []Area
-	for _, named := range r.words() {
-		if sumOf(votes, named.files) > wordPrice {
-			areas = append(areas, Area{Folder: ".", Word: named.word})
+	for word, files := range r.words() {
+		if sumOf(votes, files) > wordPrice {
+			areas = append(areas, Area{Folder: ".", Word: word})
 		}
 	}
+	order.Sort(areas, func(a, b Area) int { return strings.Compare(a.Word, b.Word) }) // The first of equals wins.
 	return areas
 }
 

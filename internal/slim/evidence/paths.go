@@ -38,9 +38,7 @@ func (r *Repository) locateGlob(glob string) []int {
 	} else if !strings.Contains(ending, ".") {
 		return nil
 	}
-	matching := slices.DeleteFunc(slices.Clone(files), func(id int) bool {
-		return !strings.HasSuffix(r.files[id].path, ending)
-	})
+	matching := r.among(files, func(f file) bool { return strings.HasSuffix(f.path, ending) })
 	if len(matching) == 0 && folder != "" {
 		return files
 	}
@@ -126,7 +124,7 @@ func (r *Repository) Around(name string) (Area, bool) {
 	if folder == nil || folder == r.root || strings.HasPrefix(name, ".") {
 		return Area{}, false
 	}
-	code := slices.DeleteFunc(slices.Clone(folder.all), func(id int) bool { return r.files[id].isProse })
+	code := r.among(folder.all, func(f file) bool { return !f.isProse })
 	return Area{Folder: folder.path}, len(code)*2 > len(folder.all)
 }
 
@@ -172,8 +170,7 @@ func (r *Repository) calledBy(word string) []int {
 		files = append(files, folder.all...)
 	}
 	if stem(word) == "test" {
-		isOther := func(id int) bool { return !r.files[id].isTest }
-		files = append(files, slices.DeleteFunc(slices.Clone(r.root.all), isOther)...)
+		files = append(files, r.among(r.root.all, func(f file) bool { return f.isTest })...)
 	}
 	slices.Sort(files)
 	return slices.Compact(files)

@@ -221,17 +221,6 @@ func (r *Repository) Bearers(word string, areas []Area) []Area {
 	return bearers
 }
 
-// Sources returns all files of the languages that the project is written in.
-func (r *Repository) Sources() []Area {
-	var all []Area
-	for _, files := range r.byLanguage {
-		for _, id := range files {
-			all = Union(all, Area{Folder: ".", Name: "*" + path.Ext(r.files[id].path)})
-		}
-	}
-	return all
-}
-
 // HasProduct reports whether some areas hold more than documents, tests, data, translations and migrations.
 func (r *Repository) HasProduct(areas []Area) bool {
 	const data = ".json .yaml .yml .toml .xml .csv .txt .po .pot .arb .properties .strings .resx .xlf .ftl"
@@ -245,55 +234,12 @@ func (r *Repository) HasProduct(areas []Area) bool {
 
 // Code returns the top folders that are mostly code.
 func (r *Repository) Code() []Area {
+	isCode := func(f file) bool { return f.isCode() && !phrase.Among(path.Base(f.path), ".keep .gitkeep") }
 	var areas []Area
 	for _, top := range r.root.folders {
-		code := slices.DeleteFunc(slices.Clone(top.all), func(id int) bool {
-			return !r.files[id].isCode() || phrase.Among(path.Base(r.files[id].path), ".keep .gitkeep")
-		})
-		if len(code)*2 > len(top.all) {
+		if len(r.among(top.all, isCode))*2 > len(top.all) {
 			areas = append(areas, Area{Folder: top.path})
 		}
 	}
 	return areas
-}
-
-// MainRest returns the files of some areas' main language in the top folders that have much more of it, and the share
-// of that language that the areas hold.
-func (r *Repository) MainRest(areas []Area) (more []Area, held float64) {
-	const much = 0.05
-	var files, rest []int
-	for _, language := range r.byLanguage {
-		if outside := r.outside(language, areas); len(language)-len(outside) > len(files)-len(rest) {
-			files = language
-			rest = outside
-		}
-	}
-	counts := map[Area]float64{}
-	for _, id := range rest {
-		top, _, isNested := strings.Cut(r.files[id].path, "/")
-		area := Area{Folder: top, Name: "*" + path.Ext(r.files[id].path)}
-		counts[area]++
-		if isNested && counts[area] >= much*float64(len(files)) {
-			more = Union(more, area)
-		}
-	}
-	return more, float64(len(files)-len(rest)) / float64(max(len(files), 1))
-}
-
-// Rest returns the top folders with the rest of each language, or of all sources, that some areas hold most of.
-func (r *Repository) Rest(areas []Area) []Area {
-	var tops []Area
-	for _, files := range append(slices.Clip(r.byLanguage), r.inAnyLanguage) {
-		rest := r.outside(files, areas)
-		if len(rest)*2 > len(files) {
-			continue
-		}
-		for _, id := range rest {
-			top, _, isNested := strings.Cut(r.files[id].path, "/")
-			if isNested && top[0] != '.' && !slices.Contains(tops, Area{Folder: top}) {
-				tops = append(tops, Area{Folder: top})
-			}
-		}
-	}
-	return tops
 }

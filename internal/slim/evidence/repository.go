@@ -27,7 +27,7 @@ type Repository struct {
 	located rules.OnceMap[string, []int]
 	touched rules.OnceMap[Area, Tasks] // the tasks that touch an area
 	held    rules.OnceMap[Area, []int] // the files in an area, in order
-	words   func() []nameWord
+	words   func() map[string][]int    // the sources that have a word in their name
 
 	definers      map[string][]int // the holders of a name that define it
 	byLanguage    [][]int          // the sources in each language of the project
@@ -200,13 +200,16 @@ func (r *Repository) imagineTasks() {
 // IsMostly reports whether most of an area's files are in a set.
 func (r *Repository) IsMostly(area Area, has func(name string) bool) bool {
 	files := r.filesIn(area)
-	held := slices.DeleteFunc(slices.Clone(files), func(id int) bool { return !has(r.files[id].path) })
+	held := r.among(files, func(f file) bool { return has(f.path) })
 	return len(held)*2 > len(files)
 }
 
-func (r *Repository) sourcesAmong(files []int) []int {
-	return slices.DeleteFunc(slices.Clone(files), func(id int) bool { return !r.files[id].isSource() })
+// among returns those of some files that are of a kind.
+func (r *Repository) among(files []int, isOne func(file) bool) []int {
+	return slices.DeleteFunc(slices.Clone(files), func(id int) bool { return !isOne(r.files[id]) })
 }
+
+func (r *Repository) sourcesAmong(files []int) []int { return r.among(files, file.isSource) }
 
 func (r *Repository) filesIn(area Area) []int {
 	at := r.folders[area.Folder]

@@ -99,8 +99,7 @@ type counted struct {
 }
 
 func tally(clues []string) []counted {
-	sorted := slices.Clone(clues)
-	slices.Sort(sorted)
+	sorted := slices.Sorted(slices.Values(clues))
 	all := make([]counted, 0, len(clues))
 	for i, clue := range sorted {
 		if i == 0 || clue != sorted[i-1] {

@@ -52,7 +52,7 @@ func (f Result) Home(byFile bool) []Area {
 	var rareWeight, total float64
 	for _, v := range f.votes {
 		total += v.weight
-		v.files = slices.DeleteFunc(slices.Clone(v.files), func(id int) bool { return r.files[id].isTest })
+		v.files = r.among(v.files, func(f file) bool { return !f.isTest })
 		if len(v.files) > 0 && (len(v.files) <= fewFiles || r.weightOf(v.files) < smallWeight) {
 			rare = append(rare, v)
 			rareWeight += v.weight

@@ -59,7 +59,7 @@ func (r *Repository) ShareOf(tasks Tasks) float64 {
 }
 
 // Chance returns the share of tasks that touch one of the areas.
-func (r *Repository) Chance(areas []Area) float64 { return r.ShareOf(r.Touching(areas)) }
+func (r *Repository) Chance(areas ...Area) float64 { return r.ShareOf(r.Touching(areas)) }
 
 // ChanceOf is Chance for any set of files.
 func (r *Repository) ChanceOf(has func(name string) bool) float64 {

@@ -9,11 +9,11 @@ import (
 
 // WithCheap adds to some areas as many others as a further share of the tasks pays for.
 func (r *Repository) WithCheap(areas, others []Area, share float64) []Area {
-	limit := r.Chance(areas) + share
+	limit := r.Chance(areas...) + share
 	others = Union(nil, others...)
-	order.Sort(others, func(a, b Area) int { return cmp.Compare(r.Chance([]Area{a}), r.Chance([]Area{b})) })
+	order.Sort(others, func(a, b Area) int { return cmp.Compare(r.Chance(a), r.Chance(b)) })
 	for _, other := range others {
-		if wider := Union(areas, other); r.Chance(wider) <= limit {
+		if wider := Union(areas, other); r.Chance(wider...) <= limit {
 			areas = wider
 		}
 	}
@@ -41,7 +41,7 @@ func (r *Repository) Tidy(areas []Area, share float64) []Area {
 					continue
 				}
 				wider := Union(areas, above)
-				if price := (r.Chance(wider) - r.Chance(areas)) / float64(len(areas)-len(wider)); price < lowest {
+				if price := (r.Chance(wider...) - r.Chance(areas...)) / float64(len(areas)-len(wider)); price < lowest {
 					best = wider
 					lowest = price
 				}

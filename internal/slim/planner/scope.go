@@ -55,12 +55,12 @@ func (p *planner) ofFeature(u unit, found evidence.Result, title string, areas [
 	)
 	r := p.repository
 	if u.isScoped || u.node.isEntry() || found.Names < someNames || u.ordering() > 2*maxOrdering ||
-		phrase.Pervasive.In(title) || r.Chance(areas) < often {
+		phrase.Pervasive.In(title) || r.Chance(areas...) < often {
 		return areas
 	}
 	feature, inTitle := found.Feature(title)
 	isShown := found.Names >= manyNames || inTitle >= mostVotes
-	if len(feature) == 0 || !isShown || r.Chance(feature) > muchLess*r.Chance(areas) {
+	if len(feature) == 0 || !isShown || r.Chance(feature...) > muchLess*r.Chance(areas...) {
 		return areas
 	}
 	return r.WithCheap(feature, slices.Concat(p.named(u.clues().Paths), areas), forSubfolders)
@@ -122,7 +122,7 @@ func (p *planner) subject(u unit) place {
 		// What holds for a file often holds for the next one beside it, unless many tasks would pay for that.
 		const seldom = 0.15
 		beside := evidence.Area{Folder: area.Folder, Flat: true}
-		if area.Name != "" && area.Folder != "." && p.repository.Chance([]evidence.Area{beside}) < seldom {
+		if area.Name != "" && area.Folder != "." && p.repository.Chance(beside) < seldom {
 			area = beside
 		}
 		at.areas = evidence.Union(at.areas, area)

@@ -15,7 +15,7 @@ import (
 // No scope foresees every file that an order holds for, but the deed often shows itself by a name.
 func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 	var names []string
-	_, held := p.repository.MainRest(areas)
+	_, held := p.repository.MainLanguage(areas)
 	isPartial := held < 0.9
 	for _, member := range g.pieces {
 		for _, block := range member.only(hasOrders).blocks {

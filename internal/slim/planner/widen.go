@@ -69,7 +69,7 @@ func (p *planner) restOfLanguage(u unit, at place, areas []evidence.Area) []evid
 	if !isOnAllCode && u.ordering() <= maxOrdering && !u.isWholeFile() {
 		return nil
 	}
-	if rest, held := p.repository.MainRest(areas); isOnAllCode || held >= 0.5 {
+	if rest, held := p.repository.MainLanguage(areas); isOnAllCode || held >= 0.5 {
 		return rest
 	}
 	return nil
