@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"rulekeeper/internal/cost"
-	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/rules/trigger"
 	"rulekeeper/internal/slim"
@@ -97,15 +96,6 @@ type Request struct {
 
 // Preview proposes a plan that can be applied, and returns what it would do. It writes nothing.
 func Preview(ctx context.Context, editor *slim.Editor, request Request) (*Plan, *slim.Outcome, error) {
-	options := Options{Progress: request.Progress}
-	for _, task := range request.Tasks {
-		var names []string
-		for _, path := range task {
-			name, _ := fsys.Within(editor.Root, path)
-			names = append(names, name)
-		}
-		options.Tasks = append(options.Tasks, names)
-	}
 	var sources []*slim.Source
 	for _, name := range request.Files {
 		source, err := editor.Open(name)
@@ -115,11 +105,11 @@ func Preview(ctx context.Context, editor *slim.Editor, request Request) (*Plan, 
 		sources = slim.AppendNew(sources, source)
 	}
 	if len(sources) == 0 {
-		sources = Sources(editor, options.Tasks)
+		sources = projectSources(editor, request.Tasks)
 	}
 	// The map grows as text leaves, so a target may take several tries.
-	for {
-		plan, err := Propose(ctx, sources, options)
+	for shed := 0; ; {
+		plan, err := makePlan(ctx, sources, request, shed)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -137,7 +127,7 @@ func Preview(ctx context.Context, editor *slim.Editor, request Request) (*Plan, 
 			plan.Gitignore = outcome.IgnoreLines
 			return plan, outcome, nil
 		}
-		options.Shed = plan.shed + excess
+		shed = plan.shed + excess
 	}
 }
 

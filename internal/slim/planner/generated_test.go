@@ -43,7 +43,7 @@ func TestAGeneratorsTextStays(t *testing.T) {
 func TestAPackagesFileIsNotPlanned(t *testing.T) {
 	for name, planned := range map[string]int{"node_modules/x/AGENTS.md": 1, "vendor/x/A.md": 1, "docs/vendor/A.md": 2} {
 		editor := open(t, files{"CLAUDE.md": "@" + name + "\n", name: "Text.\n"})
-		if got := len(Sources(editor, nil)); got != planned {
+		if got := len(projectSources(editor, nil)); got != planned {
 			t.Errorf("%s: %d files are planned, want %d", name, got, planned)
 		}
 	}

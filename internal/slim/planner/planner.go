@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"rulekeeper/internal/cost"
 	"rulekeeper/internal/fsys"
 	"rulekeeper/internal/parallel"
 	"rulekeeper/internal/rulemap"
@@ -15,14 +15,6 @@ import (
 	"rulekeeper/internal/slim"
 	"rulekeeper/internal/slim/evidence"
 )
-
-// Options are what the planner knows beside the files.
-type Options struct {
-	Tasks [][]string // the files of each recent commit, relative to the repository's root
-	// Shed has alternatives switched on until they take this many tokens from the start.
-	Shed     int
-	Progress func(done, total int) // may be nil
-}
 
 // longestRule keeps a rule under the 40,000 characters at which the host cuts it. It is in tokens.
 const longestRule = 8000
@@ -39,8 +31,8 @@ type planner struct {
 	everyday   int // the tokens of everyday commands that stay
 }
 
-// Sources returns the project's own start files, and the scoped rules that are over their budget and often load.
-func Sources(editor *slim.Editor, tasks [][]string) []*slim.Source {
+// projectSources returns the project's own start files, and the scoped rules that are over their budget and often load.
+func projectSources(editor *slim.Editor, tasks []cost.Task) []*slim.Source {
 	var sources []*slim.Source
 	for _, loaded := range editor.Files() {
 		// The user's own files are planned only from their own folder, never in passing.
@@ -57,7 +49,7 @@ func Sources(editor *slim.Editor, tasks [][]string) []*slim.Source {
 	return sources
 }
 
-func isCostly(editor *slim.Editor, rule *rules.File, tasks [][]string) bool {
+func isCostly(editor *slim.Editor, rule *rules.File, tasks []cost.Task) bool {
 	const often = 0.1
 	// A rule that is just over, as one that slimming made may be by its headings, gains little.
 	if rule.Tokens <= editor.Config.Budget.File*5/4 {
@@ -65,14 +57,14 @@ func isCostly(editor *slim.Editor, rule *rules.File, tasks [][]string) bool {
 	}
 	loads := 0.0
 	for _, task := range tasks {
-		if slices.ContainsFunc(task, coverage(rule, editor.Root)) {
+		if slices.ContainsFunc(task, coverage(rule, "")) {
 			loads++
 		}
 	}
 	return loads >= often*float64(len(tasks))
 }
 
-// coverage returns the test of whether a rule loads for a file, which is named relative to a folder.
+// coverage returns the test of whether a rule loads for a file, which is named relative to a folder or in full.
 func coverage(rule *rules.File, folder string) func(name string) bool {
 	return func(name string) bool {
 		_, ok := rule.Covers(filepath.Join(folder, name))
@@ -80,8 +72,8 @@ func coverage(rule *rules.File, folder string) func(name string) bool {
 	}
 }
 
-// Propose returns the plan for some files of a project.
-func Propose(ctx context.Context, sources []*slim.Source, options Options) (*Plan, error) {
+// makePlan returns the plan for some files. Alternatives are switched on until they take shed tokens from the start.
+func makePlan(ctx context.Context, sources []*slim.Source, request Request, shed int) (*Plan, error) {
 	w := writer{taken: map[string]bool{}}
 	for files := readFiles(sources); len(files) > 0; {
 		first := files[0]
@@ -95,37 +87,35 @@ func Propose(ctx context.Context, sources []*slim.Source, options Options) (*Pla
 			}
 		}
 		files = others
-		if err := p.search(ctx, first.Source, options); err != nil {
+		if err := p.search(ctx, request); err != nil {
 			return nil, err
 		}
 		w.add(p, p.place())
 	}
-	return w.finish(options.Shed), nil
+	return w.finish(shed), nil
 }
 
 // search finds where in the repository the names of the files occur.
-func (p *planner) search(ctx context.Context, first *slim.Source, options Options) error {
-	var tasks [][]string
-	prefix, _ := fsys.Within(first.Root, first.Base)
-	for _, task := range options.Tasks {
-		var files []string
-		for _, name := range task {
-			if rest, ok := strings.CutPrefix(name, strings.TrimPrefix(prefix+"/", "/")); ok {
-				files = append(files, rest)
+func (p *planner) search(ctx context.Context, request Request) error {
+	first := p.files[0]
+	tasks := make([][]string, len(request.Tasks))
+	for i, task := range request.Tasks {
+		for _, path := range task {
+			if name, ok := fsys.Within(first.Base, path); ok {
+				tasks[i] = append(tasks[i], name)
 			}
 		}
-		tasks = append(tasks, files)
 	}
 	var names []string
 	for _, f := range p.files {
 		names = append(names, f.unitAt(f.root).clues().Names...)
 	}
-	p.recipes = evidence.Recipes(p.files[0].neighbour("Makefile"), p.files[0].neighbour("package.json"))
+	p.recipes = evidence.Recipes(first.neighbour("Makefile"), first.neighbour("package.json"))
 	p.repository = evidence.NewRepository(first.BaseFiles, tasks)
 	for _, f := range p.files {
 		f.repository = p.repository
 	}
-	return p.repository.Search(ctx, os.DirFS(first.Base), names, options.Progress)
+	return p.repository.Search(ctx, os.DirFS(first.Base), names, request.Progress)
 }
 
 // place returns the groups of all that can move. What is left is judged afresh, as a second run would, until

@@ -61,7 +61,7 @@ func open(t *testing.T, instructions files) *slim.Editor {
 
 func propose(t *testing.T, editor *slim.Editor, shed int) *Plan {
 	t.Helper()
-	plan, err := Propose(t.Context(), Sources(editor, nil), Options{Shed: shed})
+	plan, err := makePlan(t.Context(), projectSources(editor, nil), Request{}, shed)
 	if err != nil {
 		t.Fatal(err)
 	}
