@@ -106,9 +106,9 @@ func plainCalls(words string) []string {
 	})
 }
 
-// callsOfRareDeeds returns the calls of the deeds in a sentence that few tasks do, so that a trigger costs little.
-func callsOfRareDeeds(words string, clues evidence.Clues) []string {
-	if len(clues.Names) > 1 && !phrase.MergingBranches.InLower(words) {
+// rareCalls returns the calls of the deeds in an order that few tasks do, so that a trigger costs little.
+func (o order) rareCalls(words string) []string {
+	if len(o.Names) > 1 && !phrase.MergingBranches.InLower(words) {
 		return nil // Code is merged and released too.
 	}
 	return slices.DeleteFunc(callsOfDeeds(words), func(call string) bool {
@@ -118,14 +118,14 @@ func callsOfRareDeeds(words string, clues evidence.Clues) []string {
 }
 
 // barredCalls returns the commands that a ban shows.
-func barredCalls(doc *evidence.Text, sentence markdown.Range, words string, clues evidence.Clues) []string {
-	if !phrase.Forbidding.InLower(words) {
+func (o order) barredCalls(doc *evidence.Text, words string) []string {
+	if !o.forbids {
 		return nil
 	}
-	calls := evidence.Triggers(clues)
+	calls := evidence.Triggers(o.Clues)
 	// In a style sheet, such a name is a variable.
 	if len(calls) == 0 && !phrase.Styling.InLower(words) {
-		return evidence.Option(codeAfter(phrase.Forbidding, doc, sentence))
+		return evidence.Option(codeAfter(phrase.Forbidding, doc, o.Range))
 	}
 	return calls
 }
@@ -155,11 +155,11 @@ func refusedPrograms(sentence string) []string {
 }
 
 // forbiddenCalls returns the calls that an order forbids, or that must wait for it.
-func forbiddenCalls(barred []string, words string, clues evidence.Clues) []string {
-	calls := barred
+func (o order) forbiddenCalls(words string) []string {
+	calls := o.barred
 	// Code is branched on and merged too.
 	if deeds := afterProhibitions(words); len(calls) == 0 &&
-		(len(clues.Names) == 0 || phrase.Committing.InLower(deeds) || phrase.Pushing.InLower(deeds)) {
+		(len(o.Names) == 0 || phrase.Committing.InLower(deeds) || phrase.Pushing.InLower(deeds)) {
 		calls = callsOfDeeds(deeds)
 	}
 	// What is to be done before a push must be known then, whichever files were touched.
@@ -169,16 +169,16 @@ func forbiddenCalls(barred []string, words string, clues evidence.Clues) []strin
 			calls = union(calls, []string{pushCall})
 		}
 	}
-	if phrase.Forbidding.InLower(words) || opensWith(words, phrase.Barring) {
-		calls = union(calls, callsOfRareDeeds(words, clues))
+	if o.forbids || opensWith(words, phrase.Barring) {
+		calls = union(calls, o.rareCalls(words))
 	}
 	return calls
 }
 
-// occasionsOf returns the calls of the deeds that an order speaks of, and of the commands in it that few tasks run.
-func occasionsOf(words string, clues evidence.Clues) []string {
-	calls := evidence.RareTriggers(clues)
-	if len(clues.Names) == 0 {
+// occasionCalls returns the calls of the deeds that an order speaks of, and of the commands in it that few tasks run.
+func (o order) occasionCalls(words string) []string {
+	calls := evidence.RareTriggers(o.Clues)
+	if len(o.Names) == 0 {
 		deeds := strings.ReplaceAll(words, "branch", "") // Most deeds name a branch, and much else names git.
 		if !phrase.UsingGit.InLower(words) {
 			deeds = strings.ReplaceAll(deeds, "git ", " ")
@@ -195,7 +195,7 @@ func occasionsOf(words string, clues evidence.Clues) []string {
 	}
 	calls = union(withoutCommit(calls), plainCalls(words))
 	// An option says how every commit is to be made.
-	if slices.ContainsFunc(clues.Commands, isCommitWithOption) {
+	if slices.ContainsFunc(o.Commands, isCommitWithOption) {
 		calls = union(calls, []string{commitCall})
 	}
 	return calls
@@ -225,11 +225,10 @@ func afterProhibitions(sentence string) string {
 	for {
 		_, end := phrase.Forbidding.Find(sentence)
 		if end < 0 {
-			break
+			return strings.Join(deeds, " ")
 		}
 		sentence = sentence[end:]
 		next, _, _ := strings.Cut(strings.TrimSpace(sentence), " ")
 		deeds = append(deeds, next)
 	}
-	return strings.Join(deeds, " ")
 }

@@ -117,45 +117,6 @@ func (f *file) readBlock(block *node) []string {
 	return phrase.LowerWords(block.lower)
 }
 
-// inheritOrders counts an order in a head towards the blocks that it stands above. A record only lists what exists.
-func (f *file) inheritOrders(n *node) {
-	isRuleTitle := !f.isTop(n) && phrase.OrderTitle.In(n.title)
-	orders := ordersIn(f.doc, n.head, isRuleTitle)
-	beneath := n.blocks()
-	// "Before committing:" and "Ask first:" say when each entry is due.
-	saysWhen := n.kind == slim.Lead && len(orders) > 0 &&
-		(orders[len(orders)-1].isDueAtCommit() || orders[len(orders)-1].isConduct) && leadsToOrders(f.doc, n)
-	if !n.isSection() && !saysWhen || f.isTop(n) {
-		beneath = beneath[:1]
-	}
-	for _, block := range beneath {
-		if _, inRecord := markdown.At(f.records, block.Start); !inRecord || !isRuleTitle {
-			block.orders = append(block.orders, orders...)
-		}
-	}
-	inheritAnnouncement(n)
-	for _, child := range n.children {
-		f.inheritOrders(child)
-	}
-}
-
-// inheritAnnouncement counts an order such as "When asked to, take these steps:" towards the subsections after it.
-func inheritAnnouncement(n *node) {
-	first := slices.IndexFunc(n.children, (*node).isSection)
-	if first < 1 || !strings.HasSuffix(strings.TrimSpace(n.children[first-1].lower), ":") {
-		return
-	}
-	lead := n.children[first-1]
-	orders := slices.DeleteFunc(slices.Clone(lead.orders), func(o order) bool {
-		return !o.isConduct || !lead.Contains(o.Start)
-	})
-	for _, section := range n.children[first:] {
-		for _, block := range section.blocks() {
-			block.orders = append(block.orders, orders...)
-		}
-	}
-}
-
 // generated returns the ranges that a generator owns: its blocks, or the whole file if that says so at its top.
 func (f *file) generated() []markdown.Range {
 	const opening = 3 // blocks

@@ -1,10 +1,8 @@
 package planner
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
@@ -15,6 +13,7 @@ import (
 // order is a sentence that says what must or must never be done.
 type order struct {
 	markdown.Range
+	evidence.Clues
 	prose         string // its text, with a backtick in the place of each code span
 	isConduct     bool   // it is about the conversation, or about every task
 	isForNewFiles bool
@@ -27,8 +26,6 @@ type order struct {
 	barred []string
 	// occasions are the calls of the deeds that it speaks of, such as a commit.
 	occasions []string
-	paths     []string
-	names     []string
 }
 
 func (o order) isDueAtCommit() bool {
@@ -61,12 +58,6 @@ func (f *file) speaksOfDeed(section *node) bool {
 	return u.share(isConduct) == 0 && (len(callsOfDeeds(f.doc.Slice(section.Range))) > 0 || len(u.clues().Commands) > 0)
 }
 
-// orderedEntry is an item or a row that the text above it makes an order, however it is worded.
-type orderedEntry struct {
-	markdown.Range
-	isBan bool // It goes on from a "never", as the items under "Never do" go.
-}
-
 // ordersIn finds the orders in a range. With all, every sentence is one, and so is each in one of the entries.
 func ordersIn(doc *evidence.Text, within markdown.Range, all bool, entries ...orderedEntry) []order {
 	var orders []order
@@ -86,38 +77,33 @@ func ordersIn(doc *evidence.Text, within markdown.Range, all bool, entries ...or
 		if !all && !isInEntry && !isOrder(words) {
 			continue
 		}
-		clues := doc.Read(sentence)
-		// Beside a name from the code, words about the conversation are about the code.
-		isPlain := len(clues.Names) == 0
-		isGeneral := isPlain && len(clues.Paths) == 0
-		isConduct := isPlain && (phrase.Conduct+","+phrase.Approving).InLower(words) ||
-			isGeneral && phrase.EveryTask.InLower(words)
-		forbids := phrase.Forbidding.InLower(words)
-		// No scope holds all that is outside a folder.
-		isOutside := forbids && isPlain && !isGeneral && strings.Contains(words, "outside `") ||
-			phrase.AtRoot.InLower(words) && phrase.Creating.InLower(afterProhibitions(words))
-		// The deed is then the plain call, which any task makes.
-		asksForWrapper := !forbids && slices.ContainsFunc(clues.Commands, evidence.Command.IsWrapped)
-		barred := union(barredCalls(doc, sentence, words, clues), refusedPrograms(lead+doc.Slice(sentence)))
-		forbidden := union(forbiddenCalls(barred, words, clues), evidence.Call(codeAfter("before", doc, sentence)))
-		// No file announces a run, and it does not show the command.
-		bansRun := forbids && isGeneral && len(forbidden) == 0 && len(clues.Commands) == 0 &&
-			(phrase.WhileRunning.InLower(words) || phrase.Starting.InLower(afterProhibitions(words)))
-		orders = append(orders, order{
-			Range:         sentence,
-			prose:         prose,
-			isConduct:     isConduct || isOutside || asksForWrapper || bansRun || phrase.Unasked.InLower(words),
-			isForNewFiles: opensWith(words, phrase.ToCome) || phrase.AnyNew.InLower(words),
-			isGeneral:     isGeneral,
-			forbids:       forbids,
-			forbidden:     forbidden,
-			barred:        barred,
-			occasions:     occasionsOf(words, clues),
-			paths:         clues.Paths,
-			names:         clues.Names,
-		})
+		o := order{Range: sentence, Clues: doc.Read(sentence), prose: prose, forbids: phrase.Forbidding.InLower(words)}
+		o.isGeneral = len(o.Names) == 0 && len(o.Paths) == 0
+		o.isForNewFiles = opensWith(words, phrase.ToCome) || phrase.AnyNew.InLower(words)
+		o.barred = union(o.barredCalls(doc, words), refusedPrograms(lead+doc.Slice(sentence)))
+		o.forbidden = union(o.forbiddenCalls(words), evidence.Call(codeAfter("before", doc, sentence)))
+		o.occasions = o.occasionCalls(words)
+		o.isConduct = o.isUnannounced(words)
+		orders = append(orders, o)
 	}
 	return orders
+}
+
+// isUnannounced reports whether an order falls due with no file or call to announce it.
+func (o order) isUnannounced(words string) bool {
+	// Beside a name from the code, words about the conversation are about the code.
+	isPlain := len(o.Names) == 0
+	isConduct := isPlain && (phrase.Conduct+","+phrase.Approving).InLower(words) ||
+		o.isGeneral && phrase.EveryTask.InLower(words)
+	// No scope holds all that is outside a folder.
+	isOutside := o.forbids && isPlain && !o.isGeneral && strings.Contains(words, "outside `") ||
+		phrase.AtRoot.InLower(words) && phrase.Creating.InLower(afterProhibitions(words))
+	// The deed is then the plain call, which any task makes.
+	asksForWrapper := !o.forbids && slices.ContainsFunc(o.Commands, evidence.Command.IsWrapped)
+	// No file announces a run, and it does not show the command.
+	bansRun := o.forbids && o.isGeneral && len(o.forbidden) == 0 && len(o.Commands) == 0 &&
+		(phrase.WhileRunning.InLower(words) || phrase.Starting.InLower(afterProhibitions(words)))
+	return isConduct || isOutside || asksForWrapper || bansRun || phrase.Unasked.InLower(words)
 }
 
 func isOrder(words string) bool {
@@ -149,47 +135,6 @@ func endsInImperative(words string) bool {
 		}
 	}
 	return false
-}
-
-// orderedEntries finds those at or beneath a node. It must see the tree before any entries are joined.
-func orderedEntries(doc *evidence.Text, n *node) []orderedEntry {
-	head := n.title
-	if n.kind == slim.Lead {
-		head = doc.Slice(n.head)
-	}
-	isBan := phrase.BanTitle.Has(strings.Join(phrase.Words(head), " "))
-	givesOrders := sync.OnceValue(func() bool {
-		return isBan || leadsToOrders(doc, n) || phrase.Forbidding.In(n.section().title)
-	})
-	var entries []orderedEntry
-	for _, child := range n.children {
-		if child.isEntry() && givesOrders() {
-			own := cmp.Or(child.head, child.Range)
-			entries = append(entries, orderedEntry{Range: own, isBan: isBan && child.kind == slim.Item})
-		}
-		entries = append(entries, orderedEntries(doc, child)...)
-	}
-	return entries
-}
-
-// leadsToOrders reports whether the head of a list or a table makes an order of each entry.
-func leadsToOrders(doc *evidence.Text, parent *node) bool {
-	if len(markdown.Within(doc.Tables, parent.head)) > 0 {
-		return (phrase.OrderColumn + "," + phrase.Forbidding).In(doc.Slice(parent.head)) || leadsToOrders(doc, parent.parent)
-	}
-	if parent.isSection() {
-		return false
-	}
-	orders := ordersIn(doc, parent.head, hasOrderLabel(doc, parent.head))
-	return len(orders) > 0 && strings.TrimSpace(doc.Text[orders[len(orders)-1].End:parent.head.End]) == ""
-}
-
-// hasOrderLabel reports whether a text opens with a few words such as "Rules:" or "**Naming policy.**".
-func hasOrderLabel(doc *evidence.Text, within markdown.Range) bool {
-	const longest = 50
-	text := strings.TrimLeft(doc.Slice(within), "-*> ")
-	end := strings.IndexAny(text, ":*\n")
-	return end >= 0 && end <= longest && text[end] != '\n' && phrase.OrderTitle.In(text[:end])
 }
 
 func opensWith(sentence string, words phrase.List) bool {

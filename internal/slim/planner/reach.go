@@ -108,12 +108,12 @@ func (f *file) whyUnreached(o order, move Move, repository *evidence.Repository)
 	if len(missing) > 0 {
 		return "it would not arrive before " + strings.Join(missing, ", ")
 	}
-	if len(o.paths) == 0 || len(move.Before) > 0 || len(f.foreign) > 0 {
+	if len(o.Paths) == 0 || len(move.Before) > 0 || len(f.foreign) > 0 {
 		return ""
 	}
 	scope := pattern.NewScope(paths...)
 	why := ""
-	for _, written := range o.paths {
+	for _, written := range o.Paths {
 		if _, ok := repository.Named(written); ok {
 			if scope.Has(written) || slices.ContainsFunc(repository.Locate(written), scope.Has) {
 				return ""

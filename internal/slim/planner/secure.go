@@ -20,7 +20,7 @@ func (p *planner) holdsElsewhere(o order, at place) bool {
 	if at.kind != withFiles || len(at.patterns) > 0 {
 		return false
 	}
-	named := p.named(o.paths)
+	named := p.named(o.Paths)
 	isMeant := func(area evidence.Area) bool {
 		return slices.ContainsFunc(named, func(other evidence.Area) bool { return other.Covers(area) })
 	}
@@ -30,7 +30,7 @@ func (p *planner) holdsElsewhere(o order, at place) bool {
 		return true
 	}
 	const seldom = 0.25 // of the tasks; files that more of them touch are the product, whatever their kind
-	isDuty := phrase.OnChange.InLower(words) || at.isNamed && len(o.paths) > 0 && phrase.InStep.InLower(words)
+	isDuty := phrase.OnChange.InLower(words) || at.isNamed && len(o.Paths) > 0 && phrase.InStep.InLower(words)
 	return isDuty && !p.repository.HasProduct(at.areas) && p.chance(at) < seldom
 }
 
@@ -80,7 +80,7 @@ func (p *planner) secure(u unit, at place) place {
 // areasOfOrder adds to the areas of a place those that an order's own sentence speaks of.
 func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 	r := p.repository
-	more := slices.Concat(p.named(o.paths), r.Alike(o.paths))
+	more := slices.Concat(p.named(o.Paths), r.Alike(o.Paths))
 	// A new file need not be named after an old one.
 	isFamily := func(area evidence.Area) bool { return area.Flat && area.Folder != "." }
 	if first := slices.IndexFunc(at.areas, isFamily); o.isForNewFiles && first >= 0 {
@@ -90,23 +90,23 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 		return evidence.Union(at.areas, more...)
 	}
 	if o.forbids && at.kind == withFiles && !phrase.NamingBranches.In(u.titleAt(o.Start)) { // There fix/ is no folder.
-		more = append(more, r.Untracked(o.paths)...)
+		more = append(more, r.Untracked(o.Paths)...)
 	}
 	if o.isForNewFiles && at.kind == withFiles {
-		more = append(more, r.Users(o.names)...)
+		more = append(more, r.Users(o.Names)...)
 	}
-	if slices.ContainsFunc(o.paths, func(written string) bool { return strings.HasPrefix(written, ".claude/") }) {
+	if slices.ContainsFunc(o.Paths, func(written string) bool { return strings.HasPrefix(written, ".claude/") }) {
 		more = append(more, evidence.Area{Folder: ".claude"})
 	}
 	words := strings.ToLower(o.prose)
 	if languages := evidence.LanguageAreas(words); len(languages) > 0 && phrase.Files.InLower(words) {
 		more = append(more, languages...)
-	} else if len(o.paths) == 0 && phrase.AllCode.InLower(words) || o.forbids && phrase.Elsewhere.InLower(words) {
+	} else if len(o.Paths) == 0 && phrase.AllCode.InLower(words) || o.forbids && phrase.Elsewhere.InLower(words) {
 		more = append(more, r.Sources()...)
 	}
 	if at.kind == withFiles {
-		more = slices.Concat(more, r.Kinds(words), u.hostFolders(words), r.Templates(o.paths))
-		more = slices.Concat(more, r.TopsNamed(o.names, at.areas), r.InProse(o.prose))
+		more = slices.Concat(more, r.Kinds(words), u.hostFolders(words), r.Templates(o.Paths))
+		more = slices.Concat(more, r.TopsNamed(o.Names, at.areas), r.InProse(o.prose))
 	}
 	if at.kind == withFiles && !u.isRule {
 		more = append(more, r.Parts(u.doc.Slice(o.Range))...)
@@ -192,7 +192,7 @@ func (f *file) keepsFiles(o order) bool {
 		return false
 	}
 	words := strings.Fields(lower[end:])
-	return len(o.paths) > 0 || !phrase.NoFile.InLower(strings.Join(words[:min(len(words), objectWords)], " "))
+	return len(o.Paths) > 0 || !phrase.NoFile.InLower(strings.Join(words[:min(len(words), objectWords)], " "))
 }
 
 func (f *file) speaksOfSurface(o order) bool { return phrase.Surface.In(f.doc.Slice(o.Range)) }

@@ -25,7 +25,7 @@ func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 				names = union(names, p.bannedMembers(member.doc, block))
 			}
 			for _, name := range p.namesInCode(member.doc, block) {
-				isIn := func(o order) bool { return slices.Contains(o.names, name) }
+				isIn := func(o order) bool { return slices.Contains(o.Names, name) }
 				isBanned := slices.ContainsFunc(block.orders, func(o order) bool { return o.forbids && isIn(o) })
 				if !p.repository.Strays(name, areas, slices.ContainsFunc(block.orders, isIn), isBanned) {
 					continue

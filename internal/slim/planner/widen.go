@@ -52,7 +52,7 @@ func (p *planner) widenInDoubt(u unit, at place) []evidence.Area {
 	for _, block := range u.only(hasOrders).blocks {
 		candidates = append(candidates, r.Tops(block.lower)...)
 		for _, o := range block.orders {
-			candidates = append(candidates, r.Users(o.names)...)
+			candidates = append(candidates, r.Users(o.Names)...)
 		}
 	}
 	return r.WithCheap(areas, candidates, forTheRest)
