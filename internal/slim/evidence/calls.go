@@ -181,11 +181,11 @@ func (t *Text) preparedCall(words []string) string {
 }
 
 // Skills returns the triggers for the names in a range that it calls a skill or a plugin.
-func Skills(doc *markdown.Document, within markdown.Range) []string {
+func (t *Text) Skills(within markdown.Range) []string {
 	var triggers []string
-	for _, span := range markdown.Within(doc.CodeSpans, within) {
+	for _, span := range markdown.Within(t.CodeSpans, within) {
 		name := strings.TrimPrefix(span.Code, "/")
-		rest := doc.Text[span.End:]
+		rest := t.Text[span.End:]
 		isName := isPlainWord(name) && !strings.ContainsAny(name, "/._")
 		if isName && (strings.HasPrefix(rest, " skill") || strings.HasPrefix(rest, " plugin")) {
 			triggers = append(triggers, "Skill(*"+name+"*)")

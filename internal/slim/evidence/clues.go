@@ -110,9 +110,9 @@ func (c *Clues) readWords(text string, isCode bool) {
 }
 
 // Routes returns the code spans in a range that are the path of a URL, such as /admin/users or /debug/*.
-func Routes(doc *markdown.Document, within markdown.Range) []string {
+func (t *Text) Routes(within markdown.Range) []string {
 	var routes []string
-	for _, span := range markdown.Within(doc.CodeSpans, within) {
+	for _, span := range markdown.Within(t.CodeSpans, within) {
 		first, rest, _ := strings.Cut(strings.TrimPrefix(span.Code, "/"), "/")
 		isPlain := isPlainWord(first+strings.TrimSuffix(rest, "*")) && !strings.HasSuffix(rest, ".")
 		isTooWide := rest == "" || rest == "*" && first == "api"

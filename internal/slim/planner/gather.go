@@ -138,3 +138,25 @@ func (p *planner) joiningCost(g *group, next piece) float64 {
 	}
 	return cost
 }
+
+// rejoin makes one piece of those of a unit that gain next to nothing by being apart. Else the paragraphs of one
+// section would be scattered wherever a large scope takes several rules.
+func (p *planner) rejoin(u unit, pieces []piece) []piece {
+	const nextToNothing = 15 // tokens in the average task
+	var joined []piece
+	for _, next := range pieces {
+		at := slices.IndexFunc(joined, func(other piece) bool {
+			g := &group{place: other.place, pieces: []piece{other}, tokens: other.tokens, tasks: other.tasks}
+			return next.kind == withFiles && p.joiningCost(g, next) < nextToNothing && p.fits(g, next)
+		})
+		if at < 0 {
+			joined = append(joined, next)
+			continue
+		}
+		first := joined[at]
+		both := unit{file: u.file, node: u.node, blocks: slices.Concat(first.blocks, next.blocks)}
+		both.tokens = first.tokens + next.tokens
+		joined[at] = p.pieceAt(both, first.with(next.place))
+	}
+	return joined
+}

@@ -73,7 +73,7 @@ const (
 
 // judge returns the place that a unit's own text speaks for.
 func (p *planner) judge(u unit) place {
-	title := u.titleOf(u.node)
+	title := u.title()
 	clues := u.clues()
 	about := u.titleOf(u.node.section())
 	if start, remark, _ := strings.Cut(about, " ("); len(strings.Fields(remark)) > phrase.NameWords {
@@ -82,23 +82,8 @@ func (p *planner) judge(u unit) place {
 	found := p.repository.Find(clues, about, u.isRule)
 	density := u.density(found)
 	isTop := u.isTop(u.node)
-	fitsTitle := isTop && found.TitleFit >= 0.3 || u.node.isSection() && found.TitleFit >= 0.7
-	isAboutCode := density >= minDensity || fitsTitle && density >= minDensity/4
-	isDense := density >= sureDensity && found.Names >= featureNames
-	// Someone gave the text in a rule its company, or its scope, so it takes more to part it from them.
-	switch isInRule := u.isRule && !isTop; {
-	case u.isScoped:
-		isAboutCode = u.isOverlarge && isDense
-	case isInRule && u.isOverlarge:
-		isAboutCode = density >= minDensity
-	case isInRule:
-		isAboutCode = isDense
-	}
-	if u.isMain && phrase.WorkTitle.Has(strings.ToLower(title)) {
-		isAboutCode = density >= sureDensity
-	}
 	var areas []evidence.Area
-	if isAboutCode {
+	if u.isAboutCode(found, density) {
 		areas = p.ofFeature(u, found, about, u.areasOf(found))
 	}
 	isSure := len(areas) > 0 && density >= sureDensity
@@ -129,7 +114,7 @@ func (p *planner) judge(u unit) place {
 	case at.isSubject && (u.ordering() > maxOrdering || u.node.isSection() && !isTop):
 		at.areas = evidence.Union(at.areas, found.Home(true)...)
 	case at.isSubject:
-	case at.why != "":
+	case at.isNamed:
 		at.areas = evidence.Union(at.areas, areas...)
 	case !u.isRule && u.isPlainReference(title):
 		return u.asReference()
@@ -155,6 +140,23 @@ func (p *planner) judge(u unit) place {
 	}
 	at.kind = withFiles
 	return at
+}
+
+// isAboutCode reports whether a unit mentions the code often enough to be placed with it.
+func (u unit) isAboutCode(found evidence.Result, density float64) bool {
+	isTop := u.isTop(u.node)
+	isDense := density >= sureDensity && found.Names >= featureNames
+	switch {
+	case u.isMain && phrase.WorkTitle.Has(strings.ToLower(u.title())):
+		return density >= sureDensity
+	// Someone gave the text in a rule its company, or its scope, so it takes more to part it from them.
+	case u.isScoped:
+		return u.isOverlarge && isDense
+	case u.isRule && !isTop:
+		return isDense || u.isOverlarge && density >= minDensity
+	}
+	fitsTitle := isTop && found.TitleFit >= 0.3 || u.node.isSection() && found.TitleFit >= 0.7
+	return density >= minDensity || fitsTitle && density >= minDensity/4
 }
 
 // density returns the mentions of the code in 100 tokens. A project that builds tools for agents has the names of its
@@ -199,7 +201,7 @@ func (p *planner) deedPlace(u unit, title string) place {
 		return place{}
 	}
 	at := place{kind: beforeCalls, before: calls, why: "its title names what these calls do"}
-	if phrase.Changelog.In(title) || phrase.Releasing.In(title) && phrase.Changelog.In(u.doc.Slice(u.node.Range)) {
+	if phrase.Changelog.In(title) || phrase.Releasing.In(title) && phrase.Changelog.In(u.text()) {
 		for _, name := range p.repository.Locate("CHANGELOG.md") {
 			at.areas = evidence.Union(at.areas, evidence.Area{Folder: ".", Name: path.Base(name)})
 		}

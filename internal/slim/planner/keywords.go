@@ -17,9 +17,10 @@ func (p *planner) keywords(topics []string) []string {
 		maxWords = 3
 		seldom   = 5
 	)
+	isTelling := func(word string) bool { return !phrase.Filler.Has(word) && !phrase.Vague.Has(word) }
 	var keywords []string
 	for _, word := range phrase.Words(topics[0]) {
-		if len(word) > len("the") && p.uses(word) <= seldom && !phrase.Filler.Has(word) && !phrase.Vague.Has(word) {
+		if len(word) > len("the") && p.uses(word) <= seldom && isTelling(word) {
 			keywords = union(keywords, []string{word})
 		}
 	}
@@ -29,8 +30,8 @@ func (p *planner) keywords(topics []string) []string {
 	for i, topic := range topics[:min(len(topics), maxWords)] {
 		words := phrase.Words(topic)
 		isFound := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(keywords, word) })
-		tells := slices.ContainsFunc(words, func(w string) bool { return !phrase.Filler.Has(w) && !phrase.Vague.Has(w) })
-		if !isFound && len(words) > 0 && (i == 0 || tells && len(words) > 1 && len(words) <= maxWords) {
+		isShortTopic := len(words) > 1 && len(words) <= maxWords && slices.ContainsFunc(words, isTelling)
+		if !isFound && len(words) > 0 && (i == 0 || isShortTopic) {
 			keywords = append(keywords, strings.TrimRight(strings.ToLower(topic), ":/"))
 		}
 	}

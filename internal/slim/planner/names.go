@@ -3,7 +3,6 @@ package planner
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,7 +38,7 @@ func (w *writer) destination(g *group, topics []string) string {
 	stem := cmp.Or(phrase.Slug(topics[0]), "notes")
 	isPart := first.isRule && g.kind != inDocument
 	if isPart {
-		stem = strings.TrimSuffix(path.Base(first.name), ".md")
+		stem = first.stem()
 		if topics[0] == first.fileTopic() {
 			topics = slices.Concat([]string{"details"}, topics[1:])
 		}
@@ -144,7 +143,7 @@ func (f *file) fileTopic() string {
 	if len(f.doc.Sections) > 0 && f.doc.Sections[0].Level == 1 && shorten(f.doc.Sections[0].Title) != "" {
 		return shorten(f.doc.Sections[0].Title)
 	}
-	return strings.TrimSuffix(path.Base(f.name), ".md")
+	return f.stem()
 }
 
 // shorten returns a heading without its number and tags, and without the remark that often follows it.

@@ -54,7 +54,7 @@ func outline(source *slim.Source) *node {
 			continue
 		}
 		if piece.Kind == slim.Heading {
-			n.title = doc.Sections[doc.SectionAt(piece.Start)].Title
+			n.title = titleAt(doc, piece.Start)
 		}
 		if piece.Next > i+1 {
 			n.head = piece.Range
@@ -69,12 +69,19 @@ func outline(source *slim.Source) *node {
 	return root
 }
 
+// titleAt returns the heading above an offset, if there is one.
+func titleAt(doc *markdown.Document, offset int) string {
+	if section := doc.SectionAt(offset); section >= 0 {
+		return doc.Sections[section].Title
+	}
+	return ""
+}
+
 // joinBlocks joins the pieces of a tree that belong together.
 func joinBlocks(doc *evidence.Text, root *node) {
 	laterSteps := map[int]bool{}
 	for _, list := range doc.Lists {
-		at := doc.SectionAt(list.Start)
-		isProcedure := at >= 0 && phrase.ProcedureTitle.In(doc.Sections[at].Title)
+		isProcedure := phrase.ProcedureTitle.In(titleAt(doc.Document, list.Start))
 		if list.Ordered && list.Len() < hugeItem && (isProcedure || list.Len() < longStep*len(list.Items)) {
 			for _, item := range list.Items[1:] {
 				laterSteps[item.Start] = true

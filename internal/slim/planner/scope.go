@@ -1,7 +1,6 @@
 package planner
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -68,26 +67,24 @@ func (p *planner) ofFeature(u unit, found evidence.Result, title string, areas [
 
 // namesake returns the files that a rule's name alone stands for, as migrations.md does for the folders of that name.
 func (p *planner) namesake(u unit) []evidence.Area {
-	name := strings.TrimSuffix(path.Base(u.name), ".md")
-	var areas []evidence.Area
-	if phrase.Among(name, "migrations frontend backend") {
-		areas = p.repository.Folders(name)
-	}
+	name := u.stem()
+	folders := p.repository.Folders(name)
 	switch views := p.repository.Views(); {
-	case len(areas) > 0:
+	case len(folders) > 0 && phrase.Among(name, "migrations frontend backend"):
+		return folders
 	case len(views) > 0 && phrase.Among(name, "frontend ui accessibility a11y components styling design-system"):
-		areas = evidence.Union(views, evidence.LanguageAreas("css html")...)
+		return evidence.Union(views, evidence.LanguageAreas("css html")...)
 	case phrase.Among(name, "github-actions github-workflows ci-workflows"):
-		areas = []evidence.Area{{Folder: ".github"}}
+		return []evidence.Area{{Folder: ".github"}}
 	}
-	return areas
+	return nil
 }
 
 // ofKind corrects the scope of a text on tests or components. The code that it names is what those use.
 func (p *planner) ofKind(u unit, areas []evidence.Area) []evidence.Area {
-	title := u.titleOf(u.node)
+	title := u.title()
 	switch {
-	case phrase.TestTitle.In(title) && !phrase.TestDemand.In(u.doc.Slice(u.node.Range)):
+	case phrase.TestTitle.In(title) && !phrase.TestDemand.In(u.text()):
 		return p.repository.Tests(areas)
 	case phrase.TestTitle.In(title):
 		return evidence.Union(areas, p.repository.Tests(areas)...)

@@ -11,9 +11,6 @@ import (
 	"rulekeeper/internal/slim/evidence"
 )
 
-// misses reports whether an order would arrive too late at a kind of place, whatever triggers it is given.
-func (at place) misses(o order) bool { return o.isConduct || at.isLookedUp() }
-
 // holdsElsewhere reports whether an order in a text on some files is for those who work on all the others. They must
 // use these files or must not, or must keep them up, as documents, translations, tests and migrations are kept.
 func (p *planner) holdsElsewhere(o order, at place) bool {
@@ -55,7 +52,7 @@ func (p *planner) secure(u unit, at place) place {
 		}
 		at = at.with(u.callsAround(block))
 		if isBanning {
-			at.before = union(at.before, evidence.Skills(u.doc.Document, block.Range))
+			at.before = union(at.before, u.doc.Skills(block.Range))
 		}
 		at.areas = evidence.Union(at.areas, p.areasAround(u, block, at)...)
 	}
@@ -89,7 +86,8 @@ func (p *planner) areasOfOrder(u unit, o order, at place) []evidence.Area {
 	if u.isScoped {
 		return evidence.Union(at.areas, more...)
 	}
-	if o.forbids && at.kind == withFiles && !phrase.NamingBranches.In(u.titleAt(o.Start)) { // There fix/ is no folder.
+	// In the name of a branch, fix/ is no folder.
+	if o.forbids && at.kind == withFiles && !phrase.NamingBranches.In(titleAt(u.Markdown, o.Start)) {
 		more = append(more, r.Untracked(o.Paths)...)
 	}
 	if o.isForNewFiles && at.kind == withFiles {
@@ -170,7 +168,7 @@ func (p *planner) areasAround(u unit, block *node, at place) []evidence.Area {
 	for _, span := range markdown.Within(u.doc.CodeSpans, block.Range) {
 		areas = append(areas, r.AtTop(span.Code)...)
 	}
-	areas = slices.Concat(areas, r.Namesakes(block.clues.Names), r.Kin(at.areas, label+" "+u.titleOf(u.node)))
+	areas = slices.Concat(areas, r.Namesakes(block.clues.Names), r.Kin(at.areas, label+" "+u.title()))
 	if u.isRule {
 		return areas
 	}

@@ -19,7 +19,7 @@ func (p *planner) onStrayNames(g *group, areas []evidence.Area) []string {
 	isPartial := held < 0.9
 	for _, member := range g.pieces {
 		for _, block := range member.only(hasOrders).blocks {
-			names = union(names, evidence.Routes(member.doc.Document, block.Range))
+			names = union(names, member.doc.Routes(block.Range))
 			names = union(names, p.rare(member.brandsInBans(block)))
 			if isPartial {
 				names = union(names, p.bannedMembers(member.doc, block))
