@@ -117,7 +117,7 @@ const (
 		"forbidden actions,prohibited actions,禁止,禁止事項,禁止事项,금지,금지 사항,prohibido,verboten,interdit,запрещено"
 	// ReferenceTitle heads text that is looked up when the need arises.
 	ReferenceTitle List = "debug*,troubleshoot*,common issues,faq,reference*,further reading,documentation,history," +
-		"roadmap,catalog*,cross-reference*,why,rationale,background,incident*,module map,file map,code map"
+		"roadmap,catalog*,why,rationale,background,incident*,module map,file map,code map"
 	// Scoping opens a section that says which files it is for, unless it is Excepting them.
 	Scoping List = "holds for,applies to,apply to,code in,files in,files under,everything in,everything under," +
 		"working in,working on,gilt für,gelten für,s'applique*,se aplica*,dotyczy,対象,適用,适用,적용"

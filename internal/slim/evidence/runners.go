@@ -68,7 +68,7 @@ func (r Recipe) mayMake(call string) bool {
 // Dependencies returns the areas of the project's manifests, and the triggers for the commands that add to them.
 func (r *Repository) Dependencies() (areas []Area, triggers []string) {
 	for _, manager := range []string{
-		"package.json,npm install,npm i,pnpm add,yarn add,bun add", "pyproject.toml,uv add,poetry add,pip install",
+		"package.json,npm install,pnpm add,yarn add,bun add", "pyproject.toml,uv add,poetry add,pip install",
 		"requirements.txt,pip install", "Cargo.toml,cargo add", "go.mod,go get", "composer.json,composer require",
 		"Gemfile,bundle add", "*.csproj,dotnet add", "pom.xml", "build.gradle", "build.gradle.kts", "CMakeLists.txt",
 	} {

@@ -185,13 +185,13 @@ func (o order) occasionCalls(words string) []string {
 		}
 		calls = union(callsOfDeeds(deeds), calls)
 	}
-	for _, manager := range []string{"npm", "pnpm", "bun"} {
+	for _, manager := range []string{"pnpm", "bun"} { // For npm, the trigger matches both.
 		if hasCommand(calls, manager+" add") {
 			calls = append(calls, bash(manager+" install")...) // With a package's name, that adds it too.
 		}
-		if hasCommand(calls, manager+" publish") {
-			calls = union(calls, bash("npm publish,pnpm publish,yarn publish"))
-		}
+	}
+	if hasCommand(calls, "npm publish,pnpm publish,bun publish") {
+		calls = union(calls, bash("npm publish,pnpm publish,yarn publish"))
 	}
 	calls = union(withoutCommit(calls), plainCalls(words))
 	// An option says how every commit is to be made.
@@ -211,8 +211,11 @@ func isRoutine(call string) bool {
 	return routine.Has(evidence.CommandOf(call))
 }
 
-// hasCommand reports whether the trigger for a command is among some calls.
-func hasCommand(calls []string, command string) bool { return slices.Contains(calls, bash(command)[0]) }
+// hasCommand reports whether some calls have the trigger for one of some commands.
+func hasCommand(calls []string, commands string) bool {
+	list := phrase.List(commands)
+	return slices.ContainsFunc(calls, func(call string) bool { return list.Has(evidence.CommandOf(call)) })
+}
 
 // withoutCommit leaves out the call that every task makes.
 func withoutCommit(calls []string) []string {
