@@ -48,10 +48,10 @@ func (a Area) Covers(other Area) bool {
 // Glob returns an area as a rule's pattern.
 func (r *Repository) Glob(a Area) string {
 	if a.Flat && a.Name == "" {
-		// The host would take a bare * for the subfolders too.
+		// The host would take a bare * for the subfolders too. A folder of instructions alone is not known here.
 		at := r.folders[a.Folder]
 		hasNoDot := func(id int) bool { return path.Ext(r.files[id].path) == "" }
-		a.Flat = len(at.folders) > 0 && !slices.ContainsFunc(at.own, hasNoDot)
+		a.Flat = at != nil && len(at.folders) > 0 && !slices.ContainsFunc(at.own, hasNoDot)
 		if a.Flat {
 			a.Name = "*.*"
 		}

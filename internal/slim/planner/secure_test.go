@@ -734,3 +734,11 @@ func TestATopicOfGitWaitsForItsOwnCommand(t *testing.T) {
 		want:  want{to: ".claude/rules/git-stash.md", before: "Bash(git stash *)"},
 	}})
 }
+
+func TestNewFilesBesideAMainFileInTheHostsFolder(t *testing.T) {
+	text := "## Commits\n\nAlways keep this list short.\n\nNew senders must be small. KEY\n"
+	checkPlaces(t, map[string]placing{"a folder without code": {
+		files: files{".claude/CLAUDE.md": top + text + story(30)},
+		want:  want{to: ".claude/rules/commits.md", before: commitCall, loads: ".claude/CLAUDE.md"},
+	}})
+}
