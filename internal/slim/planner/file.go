@@ -94,7 +94,6 @@ func readFile(source *slim.Source) *file {
 			}
 		}
 		if slices.ContainsFunc(owned, func(r markdown.Range) bool { return r.Start < block.End && block.Start < r.End }) {
-			block.isGenerated = true
 			block.stays = staysGenerated
 		}
 	}

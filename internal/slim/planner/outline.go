@@ -21,13 +21,12 @@ type node struct {
 	isOneTopic bool // its subsections are the steps of one procedure, or it is a frame
 
 	// These describe a block.
-	lower       string // its text in lower case
-	agentTalk   int    // how many of its words are about how an agent works
-	clues       evidence.Clues
-	orders      []order
-	isGenerated bool
-	moved       bool
-	stays       string // why it has not moved
+	lower     string // its text in lower case
+	agentTalk int    // how many of its words are about how an agent works
+	clues     evidence.Clues
+	orders    []order
+	moved     bool
+	stays     string // why it has not moved
 }
 
 // Sizes in bytes.

@@ -78,15 +78,8 @@ func makePlan(ctx context.Context, sources []*slim.Source, request Request, shed
 	for files := readFiles(sources); len(files) > 0; {
 		first := files[0]
 		p := &planner{maxRule: min(first.Config.Budget.File, longestRule)}
-		var others []*file
-		for _, f := range files {
-			if f.Base == first.Base {
-				p.files = append(p.files, f)
-			} else {
-				others = append(others, f)
-			}
-		}
-		files = others
+		p.files = slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.Base != first.Base })
+		files = slices.DeleteFunc(files, func(f *file) bool { return f.Base == first.Base })
 		if err := p.search(ctx, request); err != nil {
 			return nil, err
 		}

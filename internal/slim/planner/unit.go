@@ -18,7 +18,7 @@ type unit struct {
 
 func (f *file) unitAt(n *node) unit {
 	u := unit{file: f, node: n, blocks: n.blocks()}
-	return u.only(func(block *node) bool { return !block.moved && !block.isGenerated })
+	return u.only(func(block *node) bool { return !block.moved && block.stays != staysGenerated })
 }
 
 func (u unit) only(keep func(block *node) bool) unit {
