@@ -31,8 +31,10 @@ type node struct {
 
 // Sizes in bytes.
 const (
-	longStep   = 400 // Numbered items that are shorter on average are steps, which mean nothing apart.
+	longStep   = 400  // Numbered items that are shorter on average are steps, which mean nothing apart.
+	fewSteps   = 5000 // So are those of a list or a section that is shorter in all.
 	shortTable = 800
+	shortList  = 1500 // with its lead, which may say "both" or "all of these"
 	longItem   = 2500 // A shorter item keeps the items that are nested in it.
 	hugeItem   = 16000
 )
@@ -81,7 +83,7 @@ func joinBlocks(doc *evidence.Text, root *node) {
 	laterSteps := map[int]bool{}
 	for _, list := range doc.Lists {
 		isProcedure := phrase.ProcedureTitle.In(titleAt(doc.Document, list.Start))
-		if list.Ordered && list.Len() < hugeItem && (isProcedure || list.Len() < longStep*len(list.Items)) {
+		if list.Ordered && list.Len() < hugeItem && (isProcedure || list.Len() < max(fewSteps, longStep*len(list.Items))) {
 			for _, item := range list.Items[1:] {
 				laterSteps[item.Start] = true
 			}
@@ -90,7 +92,7 @@ func joinBlocks(doc *evidence.Text, root *node) {
 	root.join(func(n *node) bool {
 		fences := markdown.Within(doc.Fences, n.Range)
 		return laterSteps[n.Start] || len(fences) > 0 && fences[0].Start == n.Start || isInShortTable(doc, n) ||
-			isRemark(doc, n)
+			isRemark(doc, n) || isAfterword(doc, n)
 	})
 	root.findSteps(doc)
 }
@@ -100,6 +102,19 @@ func isRemark(doc *evidence.Text, n *node) bool {
 	const longest = 24 // bytes
 	label, _, isLabelled := strings.Cut(doc.Text[n.Start:min(n.Start+longest, n.End)], ":")
 	return isLabelled && !n.isEntry() && !n.isSection() && phrase.Remark.Has(strings.Join(phrase.Words(label), " "))
+}
+
+// isAfterword reports whether a node is a short paragraph beneath a list, a table or a fence, as a footnote is.
+// An indented one was meant as a part of the item above it.
+func isAfterword(doc *evidence.Text, n *node) bool {
+	text := doc.Slice(n.Range)
+	above := len(strings.TrimRight(doc.Text[:n.Start], " \t\r\n")) - 1
+	previous, _ := markdown.At(doc.Blocks, above)
+	if previous.Paragraph || previous.Contains(n.Start) && text[0] != ' ' {
+		return false
+	}
+	isOutsideItem := text[0] == ' ' && n.parent.kind != slim.Item && n.parent.kind != slim.Lead
+	return isOutsideItem || n.kind == slim.Block && n.Len() < longStep && !strings.HasPrefix(text, "**")
 }
 
 // isInShortTable reports whether a node is a row that would mislead apart from the others: it would look like all of
@@ -118,9 +133,10 @@ func (n *node) join(continues func(*node) bool) {
 	for _, child := range n.children {
 		child.join(continues)
 		last := len(children) - 1
-		if last >= 0 && (children[last].isBlock() || children[last].Len() < longItem) && child.isBlock() && continues(child) {
+		if last >= 0 && children[last].canGrow() && child.isBlock() && continues(child) {
+			isTable := children[last].kind == slim.Row || children[last].kind == slim.TableHead
 			*children[last] = node{Range: markdown.Range{Start: children[last].Start, End: child.End}, parent: n}
-			if child.kind == slim.Row {
+			if isTable {
 				children[last].kind = slim.Row
 			}
 		} else {
@@ -129,7 +145,7 @@ func (n *node) join(continues func(*node) bool) {
 	}
 	n.children = children
 	isShortItem := n.kind == slim.Item && n.Len() < longItem
-	isShortLead := n.kind == slim.Lead && (n.Len() < longStep || len(children) == 1 && children[0].isBlock())
+	isShortLead := n.kind == slim.Lead && (n.Len() < shortList || len(children) == 1 && children[0].isBlock())
 	// Every place that gets a child gets a copy of the head, so beneath a long one only great size divides.
 	hasLongHead := (n.kind == slim.Item || n.kind == slim.Lead) && n.head.Len() >= longStep && n.Len() < hugeItem
 	if isShortItem || isShortLead || hasLongHead {
@@ -137,6 +153,9 @@ func (n *node) join(continues func(*node) bool) {
 		n.head = markdown.Range{}
 	}
 }
+
+// canGrow reports whether a node may become one block with the next.
+func (n *node) canGrow() bool { return n.isBlock() || n.Len() < longItem && !n.isSection() }
 
 func (n *node) isBlock() bool { return len(n.children) == 0 }
 

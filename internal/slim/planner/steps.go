@@ -12,7 +12,6 @@ import (
 // findSteps notes the sections whose subsections are steps: by a label that counts up, or by the words above them.
 // A bare number is enough only in a short section, since many files number all their topics.
 func (n *node) findSteps(doc *evidence.Text) {
-	const fewSteps = 5000 // bytes
 	var titles []string
 	withPath := 0
 	lead := ""
