@@ -92,6 +92,14 @@ func (o *outcome) drawMoves(page *display.Page) {
 	}
 }
 
+// saved is negative where the map costs a task more than the moves spare it.
+func saved(figure cost.Change) string {
+	if figure.After > figure.Before {
+		return "-" + strings.TrimPrefix(display.Percent(figure.After-figure.Before, figure.Before), "<")
+	}
+	return display.Percent(figure.Before-figure.After, figure.Before)
+}
+
 func (o *outcome) drawScreen(page *display.Page) {
 	if len(o.Destinations) == 0 {
 		page.Linef("Nothing to move. The start has %s.", display.Count(o.Total.Before, "token"))
@@ -100,7 +108,7 @@ func (o *outcome) drawScreen(page *display.Page) {
 		for i, figure := range []cost.Change{o.Total, o.Task} {
 			if figure.Before > 0 {
 				costs.Add([]string{"Every start", "A task, with its start"}[i], display.Number(figure.Before),
-					display.Number(figure.After), display.Percent(max(figure.Before-figure.After, 0), figure.Before))
+					display.Number(figure.After), saved(figure))
 			}
 		}
 		page.Table(costs)
