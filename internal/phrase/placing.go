@@ -124,7 +124,7 @@ const (
 	Excepting List = "not,outside,except,unless,also,nicht,außer,以外"
 	// Placing opens such a section too, with a path after it.
 	Placing       List = "`,in `,under `,inside `,within `"
-	OverviewTitle List = "overview,about,what is,introduction,purpose,überblick,übersicht,scopo,panoramica," +
+	OverviewTitle List = "overview,about,what is,what this,introduction,purpose,überblick,übersicht,scopo,panoramica," +
 		"objetivo,objectif,visão geral,descripción general,vue d'ensemble,概要,概述,简介,개요"
 	// ProcedureTitle makes steps of a numbered list, however long they are.
 	ProcedureTitle List = "adding,creating,how to,steps,procedure,recipe,workflow,add a,手順,步骤,流程"
@@ -179,7 +179,8 @@ const (
 		"never stage,not stage,commit format,conventional commit*,コミット,提交,커밋,коммит*"
 	Pushing   List = "push,pushes,pushing,pushen,プッシュ,推送,푸시"
 	Proposing List = "pr,prs,pull request*,merge request*,プルリク"
-	Filing    List = "issue tracker,triage,github issue*,follow-up issue*,an issue,closing issues,public issue*"
+	Filing    List = "issue tracker,triage,github issue*,follow-up issue*,an issue,closing issues,public issue*," +
+		"issue comment*,issue template*,issue title*,issue/pr*,issues/pr*,issue / pr*,issues and pr*,issues or pr*"
 	Merging   List = "merge,merges,merging,マージ,合并"
 	Branching List = "branch,branches,branching,ブランチ,分支,브랜치"
 	Deploying List = "deploy*,production server*,デプロイ,部署,배포,despliegue"
@@ -198,7 +199,7 @@ const (
 	MergingBranches List = "no merg*,merge to main,merge into main"
 	PushingBranches List = "push to main,push to master,push to `,force push*,force-push*,push directly"
 	NamingBranches  List = "branch naming,branch name,branch names,branch prefix*,ブランチ名,ブランチ命名,分支命名,브랜치 이름"
-	Querying        List = "alter table,drop table,database directly,db directly"
+	Querying        List = "alter table,drop table,`alter`,`psql`,database directly,db directly,directly in sql"
 	UsingGit        List = "git command*,git operation*,use git,run git,with git,via git"
 	Starting        List = "run,running,execute"
 	BeforeRunning   List = "before running,before you run"

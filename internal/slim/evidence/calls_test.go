@@ -14,7 +14,10 @@ func triggersOf(lines ...string) []string {
 }
 
 func TestOnlyProgramsBecomeTriggers(t *testing.T) {
-	lines := []string{"command: codex exec", "https://example.com/a b", "git status", "npm run db:reset", "./ship.sh now"}
+	lines := []string{
+		"command: codex exec", "https://example.com/a b", "git status", "npm run db:reset", "./ship.sh now",
+		"y = open(name)", "where id > 1", "as unknown",
+	}
 	want := []string{"Bash(npm run db:reset *)", "Bash(./ship.sh *)"}
 	if got := triggersOf(lines...); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -29,6 +32,21 @@ func TestAChoiceOfSubcommandsGivesTriggersThatFire(t *testing.T) {
 		"gh api repos/owner/name/merge": {"Bash(gh api *)"},
 		"make check/fast":               {"Bash(make check/fast *)"},
 		"until ready; do sleep 1; done": nil,
+	} {
+		if got := triggersOf(line); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestATriggerNamesWhatACommandDoes(t *testing.T) {
+	for line, want := range map[string][]string{
+		"python tools/wipe.py --all":   {"Bash(python tools/wipe.py *)"},
+		"uv run python -m shop.train":  {"Bash(python -m shop.train *)"},
+		"node scripts/pack.mjs":        {"Bash(node scripts/pack.mjs *)"},
+		"rm -rf build":                 {"Bash(rm -r *)"},
+		`python -c "print(1)"`:         nil,
+		"python -m pip install wheels": nil,
 	} {
 		if got := triggersOf(line); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", line, got, want)

@@ -7,6 +7,7 @@ import (
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/shell"
 )
 
 // Commands are spelled the same in every human language, so these lists are no bias to English.
@@ -23,9 +24,9 @@ const (
 		"sleep,pwd,touch,printf,tee,sort,xargs,which,read,local,true,file,open," +
 		"git status,git diff,git log,git show,git rev-parse,git grep,git ls-files"
 	// These open a line of code as a program opens a command.
-	keywords = "import from use const let var def fn func pub async await return new type class static is " +
+	keywords = "import from use const let var def fn func pub async await return new type class static is as " +
 		"public private protected internal abstract override virtual readonly final export interface enum struct " +
-		"select insert update delete create alter drop numeric integer int text varchar boolean string"
+		"select where insert update delete create alter drop numeric integer int text varchar boolean string"
 	// These run the program or the task that the next word names, as the subcommand run does.
 	runners phrase.List = "bundle exec,pnpm exec,npm exec,yarn exec,php artisan"
 	// These build, test or check a project.
@@ -172,23 +173,43 @@ func isBareWord(word string) bool {
 	return isPlainWord(word) && !strings.ContainsAny(word, "./") && !strings.HasSuffix(word, ":")
 }
 
+// launchedBy returns the call of a project's script or module through its interpreter, or nothing.
+func launchedBy(words []string) string {
+	switch {
+	case len(words) < 2 || !shell.IsInterpreter(shell.ProgramName(words[0])):
+	case shell.IsScript(words[1]) && isPlainWord(words[1]):
+		return words[0] + " " + words[1]
+	case len(words) > 2 && words[1] == "-m" && isPlainWord(words[2]) && !isCommonProgram(words[2]):
+		return words[0] + " -m " + words[2]
+	}
+	return ""
+}
+
 // callOf returns the words of a command that say what it does, or nothing if it announces no deed.
 func (t *Text) callOf(words []string) string {
 	if len(words) > 3 && words[0] == "git" && words[1] == "-C" {
 		words = append([]string{"git"}, words[3:]...)
 	}
-	if len(words) == 0 || !startsLikeProgram(words[0]) || phrase.Among(words[0], keywords) {
+	isAssignment := len(words) > 1 && words[1] == "="
+	if len(words) == 0 || !startsLikeProgram(words[0]) || phrase.Among(words[0], keywords) || isAssignment {
 		return ""
+	}
+	if len(words) > 1 && words[0] == "rm" && phrase.Among(words[1], "-r -rf -fr") {
+		return "rm -r" // Any task removes a file.
 	}
 	if program := path.Base(words[0]); len(words) > 1 && isPlainWord(words[1]) && phrase.Among(program, programs) {
 		words = append([]string{program}, words[1:]...) // bin/rails test is rails test.
+	}
+	if call := launchedBy(words); call != "" {
+		return call
 	}
 	length := 1
 	if t.takesSubcommand(words[0]) {
 		length = 2
 	}
 	isRunner := len(words) > 2 && runners.Has(words[0]+" "+words[1])
-	if isRunner && phrase.Among(words[2], programs) {
+	if isRunner && phrase.Among(words[2], programs) ||
+		len(words) > 2 && words[1] == "run" && shell.IsInterpreter(words[2]) {
 		return t.callOf(words[2:])
 	}
 	// After gh, a word with a slash is a choice of verbs or the example of an address.

@@ -100,7 +100,6 @@ func plainCalls(words string) []string {
 		{words: phrase.PushingBranches, commands: "git push"},
 		{words: phrase.Connecting, commands: remoteCommands},
 		{words: phrase.Discarding, commands: "git reset,git clean,git checkout,git restore"},
-		{words: phrase.Querying, commands: "psql,mysql,sqlite3"},
 		{words: phrase.NamingBranches, commands: newBranchCommands},
 		{words: phrase.Rebasing, commands: "git rebase,git pull,git merge"},
 	})
@@ -176,8 +175,11 @@ func (o order) forbiddenCalls(words string) []string {
 }
 
 // occasionCalls returns the calls of the deeds that an order speaks of, and of the commands in it that few tasks run.
-func (o order) occasionCalls(words string) []string {
+func (o order) occasionCalls(doc *evidence.Text, words string) []string {
 	calls := evidence.RareTriggers(o.Clues)
+	if phrase.Querying.In(doc.Slice(o.Range)) { // Statements are mostly set as code.
+		calls = union(calls, bash("psql,mysql,sqlite3"))
+	}
 	if len(o.Names) == 0 {
 		deeds := strings.ReplaceAll(words, "branch", "") // Most deeds name a branch, and much else names git.
 		if !phrase.UsingGit.InLower(words) {
@@ -207,7 +209,7 @@ func isCommitWithOption(command evidence.Command) bool {
 
 // isRoutine reports whether most tasks make a call, whatever they are about.
 func isRoutine(call string) bool {
-	const routine phrase.List = "git commit,git add,git checkout,git fetch,git pull,rm,npm ci,uv run"
+	const routine phrase.List = "git commit,git add,git checkout,git fetch,git pull,rm,rm -r,npm ci,uv run"
 	return routine.Has(evidence.CommandOf(call))
 }
 

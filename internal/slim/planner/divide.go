@@ -152,6 +152,7 @@ func (u unit) showsCode() bool {
 // isWhole reports whether a unit goes to its place undivided.
 func (p *planner) isWhole(u unit, at place) bool {
 	isLongEntry := func(block *node) bool { return block.isEntry() && block.tokens >= minOwnPlace }
+	stays := func(block *node) bool { return u.opensOverview(block) || p.isEveryday(u.unitAt(block)) }
 	switch {
 	case u.node.isBlock() || at.kind == inDocument:
 		return true
@@ -159,7 +160,7 @@ func (p *planner) isWhole(u unit, at place) bool {
 		return true
 	case at.kind == nowhere || u.tokens > p.maxRule:
 		return false
-	case u.isMain && slices.ContainsFunc(u.blocks, func(block *node) bool { return p.isEveryday(u.unitAt(block)) }):
+	case u.isMain && slices.ContainsFunc(u.blocks, stays):
 		return false
 	case at.kind == onRequest && u.holdsRecord():
 		return false

@@ -82,7 +82,7 @@ func ordersIn(doc *evidence.Text, within markdown.Range, all bool, entries ...or
 		o.isForNewFiles = opensWith(words, phrase.ToCome) || phrase.AnyNew.InLower(words)
 		o.barred = union(o.barredCalls(doc, words), refusedPrograms(lead+doc.Slice(sentence)))
 		o.forbidden = union(o.forbiddenCalls(words), evidence.Call(codeAfter("before", doc, sentence)))
-		o.occasions = o.occasionCalls(words)
+		o.occasions = o.occasionCalls(doc, words)
 		o.isConduct = o.isUnannounced(words)
 		orders = append(orders, o)
 	}

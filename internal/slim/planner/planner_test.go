@@ -409,6 +409,10 @@ func TestPlaces(t *testing.T) {
 			files: main("## Overview\n\nKEY " + strings.Repeat(money, 14)),
 			want:  want{stays: staysOverview},
 		},
+		"the opening of one that is too long to stay": {
+			files: main("## Overview\n\nKEY " + money + strings.Repeat("\n"+strings.Repeat(money, 8), 6)),
+			want:  want{stays: staysOverview},
+		},
 		"a generator's block": {
 			files: main("<!-- BEGIN kit -->\n## Letters (`src/mail/`)\n\nKEY\n" + story(30) + "<!-- END kit -->\n"),
 			want:  want{stays: staysGenerated},

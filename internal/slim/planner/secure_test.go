@@ -415,6 +415,14 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: letters("Hi.\n\n| On | Do |\n| --- | --- |\n| SMTP, DKIM | Read the guide |\n\n", nil),
 			want:  want{to: rule, phrase: "dkim"},
 		},
+		"a database client, for a statement that is set as code": {
+			files: letters("Never apply `ALTER` without a migration.", nil),
+			want:  want{to: rule, before: "Bash(psql *)"},
+		},
+		"a comment on an issue": {
+			files: letters("Write issue comments in English.", nil),
+			want:  want{to: rule, before: "Bash(gh issue *)"},
+		},
 		"an order that ends a sentence": {
 			files: letters("They have one shape — add fields in scripts too.", files{"scripts/send.ts": "x"}),
 			want:  want{to: rule, loads: "scripts/new.sh"},

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"path"
+	"slices"
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
@@ -51,8 +52,8 @@ func (p *planner) mustStay(u unit) string {
 	}
 	const bytesPerToken = 10 // at most, so that a late section needs no count
 	above := markdown.Range{Start: u.root.Start, End: u.node.End}
-	if u.isTop(u.node.parent) && above.Len() < limit*bytesPerToken && u.Cost(above) <= limit &&
-		len(p.subject(u).areas) == 0 {
+	isAtTop := u.isTop(u.node.parent) && above.Len() < limit*bytesPerToken && u.Cost(above) <= limit
+	if isAtTop && len(p.subject(u).areas) == 0 || u.opensOverview(u.node) {
 		return staysOverview
 	}
 	if p.isEveryday(u) {
@@ -60,6 +61,17 @@ func (p *planner) mustStay(u unit) string {
 		return staysEveryday
 	}
 	return ""
+}
+
+// opensOverview reports whether a node is the first words of an overview, which say what the project is.
+func (f *file) opensOverview(n *node) bool {
+	section := n.section()
+	if n == section || !n.isBlock() || !n.opensSection() || n.tokens > maxOverview/2 || f.isTop(section) {
+		return false
+	}
+	siblings := section.parent.children
+	return f.isTop(section.parent) && siblings[slices.IndexFunc(siblings, (*node).isSection)] == section &&
+		phrase.OverviewTitle.In(section.title)
 }
 
 // isEveryday reports whether a unit is mostly the commands that build and test the project, and there is room for it.
