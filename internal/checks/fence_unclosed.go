@@ -75,7 +75,7 @@ func innerFence(d *markdown.Document, outer markdown.Fence) int {
 // hugsExample recognises an inner fence without a language: a Markdown example announces code and ends,
 // and what stands between it and the next fence touches both.
 func hugsExample(d *markdown.Document, outer, next markdown.Fence) bool {
-	if !phrase.List("markdown,md,mdx").Has(strings.ToLower(outer.Info)) || next.Info != "" || next.Marker != outer.Marker {
+	if !phrase.List("markdown,md,mdx").Has(outer.Language) || next.Language != "" || next.Marker != outer.Marker {
 		return false
 	}
 	lineAt := func(offset int) string { return strings.TrimSpace(d.Slice(d.LineAt(offset))) }

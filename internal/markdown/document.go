@@ -53,15 +53,15 @@ type Block struct {
 // Fence is a fenced code block, in whole lines.
 type Fence struct {
 	Range
-	Content Range
-	Marker  string // the opening run of backticks or tildes
-	Info    string
-	Closed  bool // false if the end of the text, or of its list item or quote, ends it
+	Content  Range
+	Marker   string // the opening run of backticks or tildes
+	Language string // in lower case
+	Closed   bool   // false if the end of the text, or of its list item or quote, ends it
 }
 
-// IsShell reports whether the language of a fence is one of command lines.
-func IsShell(language string) bool {
-	return phrase.Among(language, "sh bash shell zsh console powershell")
+// IsShell reports whether its language is one of command lines.
+func (f Fence) IsShell() bool {
+	return phrase.Among(f.Language, "sh bash shell zsh console powershell")
 }
 
 // Table is a pipe table, in whole lines.

@@ -238,10 +238,11 @@ func (b *builder) nestSections() {
 func (b *builder) addFence(block *ast.CodeBlock) {
 	opening := Range{Start: b.lineStart(block.Pos()), End: b.lineEnd(b.base + block.Pos())}
 	rest := b.Text[b.base+block.Pos() : opening.End]
+	language, _, _ := strings.Cut(block.Info.Str(b.source), " ")
 	fence := Fence{
-		Content: Range{Start: opening.End, End: opening.End},
-		Marker:  rest[:len(rest)-len(strings.TrimLeft(rest, rest[:1]))],
-		Info:    block.Info.Str(b.source),
+		Content:  Range{Start: opening.End, End: opening.End},
+		Marker:   rest[:len(rest)-len(strings.TrimLeft(rest, rest[:1]))],
+		Language: strings.ToLower(language),
 	}
 	if lines := block.Value.Segments(); len(lines) > 0 {
 		fence.Content.End = b.span(lines).End

@@ -86,7 +86,7 @@ func TestParse(t *testing.T) {
 				"3 Deep, lines 33 34 41 41, parent 1",
 				"2 Last, lines 41 42 46 46, parent 0")
 			want(texts(d.Fences, func(f Fence) string {
-				return fmt.Sprint(f.Marker, "|", f.Info, "|", f.Closed, "|", d.Slice(f.Content), "|", d.Slice(f.Range))
+				return fmt.Sprint(f.Marker, "|", f.Language, "|", f.Closed, "|", d.Slice(f.Content), "|", d.Slice(f.Range))
 			}), "```|sh|true|# not a heading\n|```sh\n# not a heading\n```\n", "~~~~||false|open\n~~~\n|~~~~\nopen\n~~~\n")
 			want(texts(d.Tables, func(table Table) string {
 				return fmt.Sprintf("%d %d %d", d.Line(table.Header.Start), len(table.Rows), d.Line(table.Rows[0].Start))

@@ -37,7 +37,7 @@ func Commands(d *markdown.Document) []Command {
 	}
 	for _, fence := range d.Fences {
 		r.folder = ""
-		if language, _, _ := strings.Cut(fence.Info, " "); language == "" || markdown.IsShell(strings.ToLower(language)) {
+		if fence.Language == "" || fence.IsShell() {
 			for line := range d.Lines(fence.Content) {
 				r.read(line, d.Slice(line))
 			}

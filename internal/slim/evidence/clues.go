@@ -61,25 +61,17 @@ func (c *Clues) readProse(t *Text, within markdown.Range) {
 }
 
 func (c *Clues) readFence(t *Text, fence markdown.Fence) {
-	language := languageOf(fence)
-	isShell := markdown.IsShell(language)
-	isCode := !isShell && len(extensionsOf(language)) > 0
-	if isCode {
-		c.Languages = append(c.Languages, language)
+	if !fence.IsShell() && len(extensionsOf(fence.Language)) > 0 {
+		c.Languages = append(c.Languages, fence.Language)
 	}
 	for line := range strings.Lines(t.Slice(fence.Content)) {
 		line = withoutPrompt(line)
-		if isShell && startsLikeProgram(line) || language == "" && isCommand(line) {
+		if fence.IsShell() && startsLikeProgram(line) || fence.Language == "" && isCommand(line) {
 			c.Commands = append(c.Commands, t.command(line))
 		} else {
 			c.readWords(line, false)
 		}
 	}
-}
-
-func languageOf(fence markdown.Fence) string {
-	language, _, _ := strings.Cut(fence.Info, " ")
-	return strings.ToLower(language)
 }
 
 func withoutPrompt(line string) string { return strings.TrimPrefix(strings.TrimSpace(line), "$ ") }

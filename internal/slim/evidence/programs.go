@@ -52,7 +52,7 @@ func NewText(doc *markdown.Document) *Text {
 		}
 	}
 	for _, fence := range doc.Fences {
-		if !markdown.IsShell(languageOf(fence)) {
+		if !fence.IsShell() {
 			continue
 		}
 		for line := range strings.Lines(doc.Slice(fence.Content)) {

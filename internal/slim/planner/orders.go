@@ -160,7 +160,7 @@ func sentences(doc *evidence.Text, within markdown.Range) []markdown.Range {
 		found = slices.AppendSeq(found, doc.Sentences(passage))
 	}
 	for _, fence := range markdown.Within(doc.Fences, within) {
-		if phrase.List(",text,txt").Has(fence.Info) || phrase.BadSample.In(doc.Slice(fence.Content)) {
+		if phrase.List(",text,txt").Has(fence.Language) || phrase.BadSample.In(doc.Slice(fence.Content)) {
 			found = slices.AppendSeq(found, doc.Lines(fence.Content))
 		}
 	}
