@@ -11,7 +11,7 @@ const (
 		"nicht verwenden,nicht benutzen,не использ*,请勿,切勿,禁止,ないこと,ないで,しない。,せない。,てはいけ,てはなら,不要,不得,不能,严禁,금지,하지 마,하지 않"
 	Obliging List = "must,always,shall,should,mandatory,make sure,ensure,be sure,need to,have to,is required," +
 		"are required,required before,requires,in sync,every time you,each time you,and ask," +
-		"important,critical,[hard],[ ],⚠,muss,müssen,immer,wichtig,pflicht,doit,doivent,toujours,debe*," +
+		"important,critical,[hard],[ ],⚠,muss,müssen,immer,wichtig,pflicht,doit,tu dois,devez,doivent,toujours,debe*," +
 		"siempre,deve,devem,sempre,obligatori*,obligatoire*,obrigatóri*,musi,zawsze,należy,всегда,долж*,обязательно," +
 		"завжди,обов'язков*,мусить,altijd,moet,alltid,måste,vždy,musí,zorunlu,harus,wajib,selalu,luôn,bắt buộc," +
 		"are read-only,will fail,will break,breaks the build," +
@@ -28,6 +28,7 @@ const (
 	Conduct List = "ask,asking,approval,consent,explicit permission,without permission,confirm with,tell the user," +
 		"approves,stop and,if asked,when asked,before starting,before you start,before reading," +
 		"use worktrees,use a worktree,use git worktrees,work in a worktree,create a worktree,fragen,erlaubnis," +
+		"antes de começar,antes de empezar,avant de commencer,bevor du beginnst," +
 		"demander,demandez,pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
 	// Approving is an order on conduct, however it is worded.
 	Approving List = "confirm before,check with me,check with the user,my approval,ask me,ask first"

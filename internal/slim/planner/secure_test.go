@@ -485,6 +485,10 @@ func TestWhatSaysWhenAnOrderIsDueHoldsForAllOfIt(t *testing.T) {
 			files: section("Ask before any of these:\n\n" + items + "- Dropping an address. KEY\n"),
 			want:  want{stays: staysOrder},
 		},
+		"the start of a task, in another language": {
+			files: section("Sempre atualize a cópia antes de começar. KEY\n"),
+			want:  want{stays: staysOrder},
+		},
 		"the steps at the end of a task": {
 			files: section("1. Never mark work complete without a test.\n2. Then call `sendLetter`. KEY\n"),
 			want:  want{stays: staysOrder},
@@ -698,6 +702,7 @@ func TestAnOrderForAllOtherFilesStays(t *testing.T) {
 func TestAPlainBanIsAnOrderInOtherLanguages(t *testing.T) {
 	for _, ban := range []string{
 		"请勿使用 moment。", "No uses moment.", "N'utilisez pas moment.", "Verwende kein moment.", "Não use moment.",
+		"Tu DOIS le signaler.",
 	} {
 		if !isOrder(strings.ToLower("2025: " + ban)) {
 			t.Errorf("%s is not taken for an order", ban)
