@@ -8,7 +8,7 @@ import (
 
 func TestTextBetweenTagsIsPlacedByTheirCondition(t *testing.T) {
 	const opening = `<important if="you are preparing a release">`
-	text := "FIRST " + money + story(30) + "LAST `sendLetter`, `LetterBody` and `queueLetter` in `src/mail/`.\n" + story(30)
+	text := "FIRST " + money + story(30) + "LAST `sendLetter` and `queueLetter` in `src/mail/`.\n" + story(30)
 	for name, tagged := range map[string]string{
 		"alone":              opening + "\n\n" + text + "</important>\n",
 		"touching":           opening + "\n" + strings.TrimSpace(text) + "\n</important>\n",

@@ -17,7 +17,7 @@ func TestTextThatRefersToItsNeighbourIsNotPartedFromIt(t *testing.T) {
 		"a short list and its lead": {text: "It takes both:\n\n- " + mail + "- Always ask the user SECOND.\n"},
 		"long steps":                {text: "1. " + mail + "2. " + web},
 		"items indented too little": {text: "10. " + mail + "   - " + web},
-		"a table and its footnote":  {text: "| Part |\n| --- |\n| " + mail + "\n*SECOND must be on.\n\n" + sentences(8) + "\n"},
+		"a table and its footnote":  {text: "| Part |\n| --- |\n| " + mail + "\n*SECOND must be on.\n" + story(8)},
 		"a fence and its afterword": {text: mail + "```\nx\n```\nAlways ask the user SECOND.\n"},
 	} {
 		project := files{"CLAUDE.md": top + "## About\n" + story(25) + "## Parts\n\n" + c.text + "\n### More\n" + story(60)}
