@@ -18,7 +18,7 @@ func Usual(command string) []string {
 		rest, ok := strings.CutPrefix(command, other)
 		// Without the name of a script, "pnpm run" would stand for all that pnpm does.
 		isVague := strings.HasSuffix(other, " run") && strings.Trim(rest, " :*") == ""
-		if ok && !isVague && (rest == "" || rest[0] == ' ' || rest == ":*") {
+		if ok && !isVague && (rest == "" || rest[0] == ' ' || rest == ":*" || rest == "*") {
 			return []string{usual + rest}
 		}
 	}

@@ -60,6 +60,7 @@ func TestCalls(t *testing.T) {
 		{"Bash(gradle test *)", nil, []string{"Bash(./gradlew build -x test)", "Bash(gradle build -x :app:test)"}},
 		{"Bash(pdm run alembic *)", []string{"Bash(alembic upgrade head)"}, []string{"Bash(pdm run pytest)"}},
 		{"Bash(sudo reboot *)", []string{"Bash(sudo reboot)"}, []string{"Bash(reboot)"}},
+		{"Bash(docker-compose*)", []string{"Bash(docker compose up)"}, []string{"Bash(docker run a)"}},
 		{"Bash(uv run *)", []string{"Bash(uv run a)"}, []string{"Bash(a)"}},
 		{"Bash(make deploy *)", []string{"Bash(make build deploy)"}, []string{"Bash(make -C deploy build)"}},
 		{"Bash(docker-compose up *)", []string{"Bash(docker compose up)", "Bash(docker-compose up)"}, nil},
