@@ -34,7 +34,9 @@ func WithoutRunner(command string) []string {
 	} else if w.verbs != "" {
 		return nil
 	}
-	if !w.isRunner || rest == "" || strings.ContainsAny(rest[:1], "*-:") {
+	// A project's script of such a name is not the program that every system has.
+	isScript := phrase.List("test,install").Opening(rest) >= 0
+	if !w.isRunner || rest == "" || strings.ContainsAny(rest[:1], "*-:") || isScript {
 		return nil
 	}
 	return []string{rest}

@@ -59,6 +59,7 @@ func TestCalls(t *testing.T) {
 		{"Bash(pnpm exec prisma *)", []string{"Bash(npx prisma db)"}, []string{"Bash(pnpm exec jest)"}},
 		{"Bash(gradle test *)", nil, []string{"Bash(./gradlew build -x test)", "Bash(gradle build -x :app:test)"}},
 		{"Bash(pdm run alembic *)", []string{"Bash(alembic upgrade head)"}, []string{"Bash(pdm run pytest)"}},
+		{"Bash(pdm run test *)", []string{"Bash(pdm run test -x)"}, []string{"Bash(test -f a)"}},
 		{"Bash(sudo reboot *)", []string{"Bash(sudo reboot)"}, []string{"Bash(reboot)"}},
 		{"Bash(docker-compose*)", []string{"Bash(docker compose up)"}, []string{"Bash(docker run a)"}},
 		{"Bash(uv run *)", []string{"Bash(uv run a)"}, []string{"Bash(a)"}},
