@@ -528,7 +528,8 @@ func TestAScopeThatTakesSeveralRulesKeepsEachSectionInOne(t *testing.T) {
 
 func TestUnreached(t *testing.T) {
 	editor := open(t, files{"CLAUDE.md": "Never run `git push` alone.\n\nNever edit `src/mail/`.\n\n" +
-		"Ask before you spend.\n\nThe shop sells pens.\n\nNever merge a PR alone.\n", ".claude/rules/start.md": "x\n"})
+		"Ask before you spend.\n\nThe shop sells pens.\n\nNever merge a PR alone.\n\n1. Count.\n2. Never guess.\n",
+		".claude/rules/start.md": "x\n"})
 	const rule = ".claude/rules/r.md"
 	for _, c := range []struct {
 		line int
@@ -546,6 +547,8 @@ func TestUnreached(t *testing.T) {
 		{line: 3, move: Move{To: rule, Paths: []string{"src/**"}}},
 		{line: 5, move: Move{To: rule, Paths: []string{"src/**"}}, want: "the conversation"},
 		{line: 7, move: Move{To: "docs/x.md"}},
+		{line: 11, move: Move{To: "docs/x.md"}},
+		{line: 12, move: Move{To: "docs/x.md"}, want: "only when someone asks"},
 		{line: 9, move: Move{To: rule, Paths: []string{"src/**"}}, want: "before Bash(git merge *), Bash(gh pr *)"},
 		{line: 9, move: Move{To: rule, Before: []string{"Bash(git merge *)", "Bash(gh pr merge *)"}}},
 	} {

@@ -77,9 +77,11 @@ func (f *file) unreached(move Move, lines Lines, repository *evidence.Repository
 			break
 		}
 		for _, o := range block.orders {
-			if why := f.whyUnreached(o, move, repository); why != "" {
-				text := strings.TrimSpace(f.doc.Slice(o.Range))
-				line := f.doc.Line(o.Start + strings.Index(f.doc.Slice(o.Range), text))
+			text := strings.TrimSpace(f.doc.Slice(o.Range))
+			line := f.doc.Line(o.Start + strings.Index(f.doc.Slice(o.Range), text))
+			// A plan may take only some of the pieces that the planner would join.
+			isLeft := block.Contains(o.Start) && !lines.IsZero() && (line < lines.First || line > lines.Last)
+			if why := f.whyUnreached(o, move, repository); why != "" && !isLeft {
 				unreached = append(unreached, Order{File: f.Name(), Line: line, Text: text, To: move.To, Why: why})
 				break
 			}
