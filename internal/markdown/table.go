@@ -24,7 +24,7 @@ func (b *builder) addTable(lines []text.Segment) {
 		rows[i] = Range{Start: b.base + line.Start, End: b.lineEnd(b.base + line.Start)}
 		b.addPassage(lines[i : i+1])
 	}
-	whole := Range{Start: b.LineAt(rows[0].Start).Start, End: rows[len(rows)-1].End}
+	whole := Range{Start: b.lineStart(lines[0].Start), End: rows[len(rows)-1].End}
 	b.Tables = append(b.Tables, Table{Range: whole, Header: rows[0], Rows: rows[2:]})
 }
 

@@ -25,8 +25,12 @@ func (s *Source) findCaveats() {
 		if section := s.sectionOf(heading); section.OwnEnd == section.End {
 			places = 1
 		}
-		for i := heading + 1; i <= heading+places && i+1 < parent.Next; i++ {
+		for i := heading + 1; places > 0 && i+1 < parent.Next; i++ {
 			piece := s.Pieces[i]
+			if piece.Kind == Tag {
+				continue
+			}
+			places--
 			if piece.Kind != Block && piece.Kind != Item || piece.Next > i+1 || piece.Len() > longestCaveat {
 				break
 			}
@@ -63,7 +67,9 @@ func (id pieceID) caveats() []pieceID {
 	}
 	var found []pieceID
 	for i := range id.piece().caveats {
-		found = append(found, id.id(id.index+1+i))
+		if next := id.id(id.index + 1 + i); next.piece().Kind != Tag {
+			found = append(found, next)
+		}
 	}
 	return found
 }

@@ -53,9 +53,14 @@ func (l *layout) findAnchors() map[anchor]anchor {
 	return anchors
 }
 
-// homeOf returns the file that a heading's links lead to. One that left with its text follows the first piece of that.
+// homeOf returns the file that the links to a piece lead to. A heading or a tag that left with its text follows the
+// first piece of that.
 func (l *layout) homeOf(id pieceID) *draft {
-	for i := id.index; i < id.piece().Next; i++ {
+	end := id.piece().Next
+	if id.piece().Kind == Tag {
+		end = id.pieceAt(id.EnclosureAt(id.piece().Start).End)
+	}
+	for i := id.index; i < end; i++ {
 		if to := l.targets[id.id(i)]; to != nil && (i == id.index || !l.remains[id]) {
 			return l.drafts[to.Source]
 		}

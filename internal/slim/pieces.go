@@ -74,12 +74,12 @@ func (s *Source) cut() {
 		}
 		s.add(piece)
 	}
+	s.tile()
 	s.cutOutTags()
 	for i := range slices.Backward(s.Pieces) {
 		piece := &s.Pieces[i]
-		piece.End = s.endOf(i)
 		piece.Next = max(piece.Next, i+1)
-		if piece.Kind == Lead && piece.Next == i+1 { // It led to a tag.
+		if piece.Kind == Lead && piece.Next == i+1 { // It lies between two tags.
 			piece.Kind = Block
 		}
 		if piece.Parent >= 0 {
@@ -88,12 +88,13 @@ func (s *Source) cut() {
 	}
 }
 
-// endOf returns where the piece after one starts.
-func (s *Source) endOf(piece int) int {
-	if piece+1 == len(s.Pieces) {
-		return len(s.Markdown.Text)
+// tile ends each piece where the next one starts.
+func (s *Source) tile() {
+	end := len(s.Markdown.Text)
+	for i := range slices.Backward(s.Pieces) {
+		s.Pieces[i].End = end
+		end = s.Pieces[i].Start
 	}
-	return s.Pieces[piece+1].Start
 }
 
 // add appends a block, and takes a list or a table apart.

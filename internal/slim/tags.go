@@ -12,7 +12,7 @@ import (
 // may say what the text is or when it holds, so every part of the text takes a copy of both along.
 type Enclosure struct {
 	markdown.Range
-	Opening markdown.Range // its line, with the <summary> that follows it
+	Opening markdown.Range // its line, with the lead before it and the <summary> after it
 
 	source *Source
 	outer  *Enclosure
@@ -22,16 +22,13 @@ type Enclosure struct {
 func (s *Source) findEnclosures() (tags []markdown.Range) {
 	d := s.Markdown
 	for _, pair := range d.TagPairs() {
-		opening := d.LineAt(pair.Open)
-		closing := d.LineAt(pair.Close)
-		block, _ := markdown.At(d.Blocks, pair.Open)
-		isMarker := func(generated markdown.Range) bool { return generated.Start == pair.Open }
-		if opening.Start != pair.Open || block.Contains(pair.Close) || strings.HasPrefix(d.Slice(opening), "<summary") ||
-			slices.ContainsFunc(s.GeneratedBlocks(), isMarker) {
+		if !s.encloses(pair) {
 			continue
 		}
-		if inside := d.Text[opening.End:closing.Start]; strings.HasPrefix(strings.TrimSpace(inside), "<summary") {
-			opening.End = d.LineAt(opening.End + strings.Index(inside, "</summary>")).End
+		opening := s.openingOf(pair)
+		closing := d.LineAt(pair.Close)
+		if strings.TrimSpace(d.Text[opening.End:closing.Start]) == "" {
+			continue // With no text to follow, the tags move by themselves.
 		}
 		whole := markdown.Range{Start: opening.Start, End: closing.End}
 		s.Enclosures = append(s.Enclosures, Enclosure{Range: whole, Opening: opening, source: s})
@@ -43,6 +40,30 @@ func (s *Source) findEnclosures() (tags []markdown.Range) {
 		s.Enclosures[i].outer = innermost(s.Enclosures[:i], s.Enclosures[i].Start)
 	}
 	return tags
+}
+
+// encloses reports whether a pair of tags lies around blocks, and is not a generator's.
+func (s *Source) encloses(pair markdown.TagPair) bool {
+	d := s.Markdown
+	block, _ := markdown.At(d.Blocks, pair.Open)
+	isMarker := func(generated markdown.Range) bool { return generated.Start == pair.Open }
+	return !block.Contains(pair.Close) && !strings.HasPrefix(d.Text[pair.Open:], "<summary") &&
+		!slices.ContainsFunc(s.GeneratedBlocks(), isMarker)
+}
+
+func (s *Source) openingOf(pair markdown.TagPair) markdown.Range {
+	d := s.Markdown
+	opening := markdown.Range{Start: pair.Open, End: d.LineAt(pair.Open).End}
+	if inside := d.Text[opening.End:pair.Close]; strings.HasPrefix(strings.TrimSpace(inside), "<summary") {
+		opening.End = d.LineAt(opening.End + strings.Index(inside, "</summary>")).End
+	}
+	if above := s.id(s.pieceAt(pair.Open) - 1); above.index >= 0 && above.piece().End == pair.Open {
+		holdsTag := strings.Contains("\n"+above.text(), "\n<")
+		if above.piece().Kind == Lead && !holdsTag {
+			opening.Start = above.piece().Start
+		}
+	}
+	return opening
 }
 
 // EnclosureAt returns the innermost one around an offset, or nil.
@@ -96,14 +117,15 @@ func (s *Source) cutOutTags() {
 				pieces = append(pieces, piece)
 			}
 		}
-		for _, tag := range markdown.Within(tags, markdown.Range{Start: piece.Start, End: s.endOf(i)}) {
+		for _, tag := range markdown.Within(tags, piece.Range) {
 			addUpTo(tag.Start)
 			pieces = append(pieces, Piece{Range: tag, Kind: Tag, Parent: -1, block: piece.block})
 			at = tag.End
 		}
-		addUpTo(s.endOf(i))
+		addUpTo(piece.End)
 	}
 	s.Pieces = pieces
+	s.tile()
 }
 
 // dropEmptyTags takes out of a file the tags that nothing is left between.

@@ -30,8 +30,8 @@ func taggedText(random *rand.Rand, count *int, depth int) string {
 				{"<rules_" + number + ">", "</rules_" + number + ">"},
 				{"<details>\n" + pick("", "\n") + "<summary>Old " + number + "</summary>", "</details>"},
 			}[random.IntN(3)]
-			part = tags[0] + pick("\n\n", "\n\n", "\nText "+number+".\n\n") + taggedText(random, count, depth+1) +
-				pick("", "\n") + tags[1] + "\n"
+			part = pick("", "Case "+number+" is this:\n\n") + tags[0] + pick("\n\n", "\n\n", "\nText "+number+".\n\n") +
+				taggedText(random, count, depth+1) + pick("", "\n", "  ") + tags[1] + "\n"
 		}
 		parts = append(parts, part)
 	}
@@ -43,8 +43,12 @@ func noteTags(t *testing.T, text string, found map[string]string) {
 	t.Helper()
 	var open []string
 	isEmpty := false
+	lead := ""
 	for line := range strings.Lines(text) {
-		switch {
+		switch line = strings.TrimLeft(line, " \ufeff"); {
+		case strings.HasPrefix(line, "<!--"):
+		case strings.HasPrefix(line, "Case"):
+			lead = line
 		case strings.HasPrefix(line, "<summary"):
 			open[len(open)-1] += line
 		case strings.HasPrefix(line, "</"):
@@ -53,7 +57,8 @@ func noteTags(t *testing.T, text string, found map[string]string) {
 			}
 			open = open[:len(open)-1]
 		case strings.HasPrefix(line, "<"):
-			open = append(open, line)
+			open = append(open, lead+line)
+			lead = ""
 			isEmpty = true
 		case strings.TrimSpace(line) != "":
 			isEmpty = false
@@ -73,7 +78,7 @@ func TestTextKeepsTheTagsAroundIt(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(seed, 3))
-			text := "# Shop\n\n" + taggedText(random, new(int), 0)
+			text := []string{"# Shop\n\n", "\ufeff"}[seed%2] + taggedText(random, new(int), 0)
 			root := cases.Dir(t, map[string]string{"CLAUDE.md": text})
 			editor := editorAt(t, root)
 			source, err := editor.Open("CLAUDE.md")
@@ -81,7 +86,7 @@ func TestTextKeepsTheTagsAroundIt(t *testing.T) {
 				t.Fatal(err)
 			}
 			var plan Plan
-			for _, piece := range source.Pieces[1:] {
+			for _, piece := range source.Pieces {
 				if to := random.IntN(len(files)); to > 0 && piece.Movable() {
 					place := Place{Path: files[to], Paths: []string{"src/**"}}
 					plan.Steps = append(plan.Steps, Step{From: source, Range: piece.Range, To: place})

@@ -44,6 +44,7 @@ func TestATriggerNamesWhatACommandDoes(t *testing.T) {
 		"python tools/wipe.py --all":   {"Bash(python tools/wipe.py *)"},
 		"uv run python -m shop.train":  {"Bash(python -m shop.train *)"},
 		"node scripts/pack.mjs":        {"Bash(node scripts/pack.mjs *)"},
+		`uv run python -c "print(1)"`:  {"Bash(uv run python *)"},
 		"rm -rf build":                 {"Bash(rm -r *)"},
 		`python -c "print(1)"`:         nil,
 		"python -m pip install wheels": nil,

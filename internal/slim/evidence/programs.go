@@ -208,8 +208,8 @@ func (t *Text) callOf(words []string) string {
 		length = 2
 	}
 	isRunner := len(words) > 2 && runners.Has(words[0]+" "+words[1])
-	if isRunner && phrase.Among(words[2], programs) ||
-		len(words) > 2 && words[1] == "run" && shell.IsInterpreter(words[2]) {
+	runsScript := len(words) > 2 && words[1] == "run" && launchedBy(words[2:]) != ""
+	if isRunner && phrase.Among(words[2], programs) || runsScript {
 		return t.callOf(words[2:])
 	}
 	// After gh, a word with a slash is a choice of verbs or the example of an address.

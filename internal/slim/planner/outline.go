@@ -104,17 +104,19 @@ func isRemark(doc *evidence.Text, n *node) bool {
 	return isLabelled && !n.isEntry() && !n.isSection() && phrase.Remark.Has(strings.Join(phrase.Words(label), " "))
 }
 
-// isAfterword reports whether a node is a short paragraph beneath a list, a table or a fence, as a footnote is.
-// An indented one was meant as a part of the item above it.
+// isAfterword reports whether a node is a short paragraph beneath a short list, table or fence, as a footnote is.
+// An indented node there was meant as a part of the item above it.
 func isAfterword(doc *evidence.Text, n *node) bool {
-	text := doc.Slice(n.Range)
-	above := len(strings.TrimRight(doc.Text[:n.Start], " \t\r\n")) - 1
-	previous, _ := markdown.At(doc.Blocks, above)
-	if previous.Paragraph || previous.Contains(n.Start) && text[0] != ' ' {
+	above := doc.LineAt(max(len(strings.TrimRight(doc.Text[:n.Start], " \t\r\n"))-1, 0))
+	block, _ := markdown.At(doc.Blocks, above.Start)
+	data := len(markdown.Within(doc.Lists, block.Range)) + len(markdown.Within(doc.Tables, block.Range)) +
+		len(markdown.Within(doc.Fences, block.Range))
+	if data == 0 || block.Contains(n.Start) || strings.HasPrefix(strings.TrimSpace(doc.Slice(above)), "</") {
 		return false
 	}
-	isOutsideItem := text[0] == ' ' && n.parent.kind != slim.Item && n.parent.kind != slim.Lead
-	return isOutsideItem || n.kind == slim.Block && n.Len() < longStep && !strings.HasPrefix(text, "**")
+	text := doc.Slice(n.Range)
+	isShort := n.kind == slim.Block && n.Len() < longStep && block.Len() < longItem
+	return text[0] == ' ' || isShort && !strings.HasPrefix(text, "**")
 }
 
 // isInShortTable reports whether a node is a row that would mislead apart from the others: it would look like all of
