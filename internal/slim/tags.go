@@ -132,7 +132,7 @@ func (s *Source) cutOutTags() {
 func (p *placement) dropEmptyTags(source *Source) {
 	for i := range slices.Backward(source.Enclosures) {
 		opening, closing := source.Enclosures[i].ends()
-		isEmptied := opening.index+1 < closing.index
+		isEmptied := true
 		for id := source.id(opening.index + 1); isEmptied && id != closing; id.index++ {
 			isEmptied = !p.remains[id] && !p.pointers[id] && len(p.lastingImports(id)) == 0
 		}

@@ -87,17 +87,13 @@ func (f *file) isTitle(o order) bool {
 	return f.doc.InCodeBlock(o.Start) || section >= 0 && o.Start < f.doc.Sections[section].BodyStart
 }
 
-// headOf returns the heading above a block, and the first words of each of its rows.
+// headOf returns the heading above a block, and the first words of a row.
 func (f *file) headOf(block *node) string {
 	const longest = 120 // bytes
 	head := block.section().title
-	if block.kind != slim.Row {
-		return head
-	}
-	for row := range strings.Lines(withoutCode(f.doc, block.Range)) {
-		if cell, _, isRow := strings.Cut(strings.TrimLeft(row, "| "), "|"); isRow {
-			head += " " + cell[:min(len(cell), longest)]
-		}
+	if block.kind == slim.Row {
+		cell, _, _ := strings.Cut(strings.TrimLeft(withoutCode(f.doc, block.Range), "| "), "|")
+		head += " " + cell[:min(len(cell), longest)]
 	}
 	return head
 }

@@ -104,19 +104,22 @@ func isRemark(doc *evidence.Text, n *node) bool {
 	return isLabelled && !n.isEntry() && !n.isSection() && phrase.Remark.Has(strings.Join(phrase.Words(label), " "))
 }
 
-// isAfterword reports whether a node is a short paragraph beneath a short list, table or fence, as a footnote is.
-// An indented node there was meant as a part of the item above it.
+// isAfterword reports whether a node is a short paragraph beneath a short table or fence, as a footnote is, or is
+// indented beneath a list, and so was meant as a part of its last item.
 func isAfterword(doc *evidence.Text, n *node) bool {
 	above := doc.LineAt(max(len(strings.TrimRight(doc.Text[:n.Start], " \t\r\n"))-1, 0))
 	block, _ := markdown.At(doc.Blocks, above.Start)
-	data := len(markdown.Within(doc.Lists, block.Range)) + len(markdown.Within(doc.Tables, block.Range)) +
-		len(markdown.Within(doc.Fences, block.Range))
-	if data == 0 || block.Contains(n.Start) || strings.HasPrefix(strings.TrimSpace(doc.Slice(above)), "</") {
-		return false
-	}
 	text := doc.Slice(n.Range)
+	switch {
+	case block.Contains(n.Start) || strings.HasPrefix(strings.TrimSpace(doc.Slice(above)), "</"):
+		return false
+	case len(markdown.Within(doc.Lists, block.Range)) > 0:
+		return text[0] == ' '
+	}
+	isData := len(markdown.Within(doc.Tables, block.Range))+len(markdown.Within(doc.Fences, block.Range)) > 0
 	isShort := n.kind == slim.Block && n.Len() < longStep && block.Len() < longItem
-	return text[0] == ' ' || isShort && !strings.HasPrefix(text, "**")
+	// With more words, the everyday commands would no longer be known for that.
+	return isData && isShort && !strings.HasPrefix(text, "**") && countEveryday(doc.Read(block.Range).Commands) < 2
 }
 
 // isInShortTable reports whether a node is a row that would mislead apart from the others: it would look like all of
@@ -136,11 +139,7 @@ func (n *node) join(continues func(*node) bool) {
 		child.join(continues)
 		last := len(children) - 1
 		if last >= 0 && children[last].canGrow() && child.isBlock() && continues(child) {
-			isTable := children[last].kind == slim.Row || children[last].kind == slim.TableHead
-			*children[last] = node{Range: markdown.Range{Start: children[last].Start, End: child.End}, parent: n}
-			if isTable {
-				children[last].kind = slim.Row
-			}
+			children[last].absorb(child)
 		} else {
 			children = append(children, child)
 		}
@@ -154,6 +153,17 @@ func (n *node) join(continues func(*node) bool) {
 		n.children = nil
 		n.head = markdown.Range{}
 	}
+}
+
+// absorb makes one block of a node and the next one. A short table, whose rows are one block already, stays a table.
+func (n *node) absorb(next *node) {
+	switch {
+	case n.kind == slim.TableHead && len(n.children) == 1:
+		n.children[0].absorb(next)
+	case n.kind != slim.Row:
+		*n = node{Range: n.Range, parent: n.parent}
+	}
+	n.End = next.End
 }
 
 // canGrow reports whether a node may become one block with the next.

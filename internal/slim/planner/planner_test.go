@@ -401,6 +401,11 @@ func TestPlaces(t *testing.T) {
 			files: main("## About\n" + story(25) + "## Work\n\n```sh\nnpm test src/mail/a.ts # KEY\nnpm run lint\n```\n"),
 			want:  want{stays: staysEveryday},
 		},
+		"the everyday commands, with words beneath them": {
+			files: main("## About\n" + story(25) + "## Work\n\n```sh\nnpm test # KEY\nnpm run lint\n```\n" + story(5) +
+				strings.Repeat(money, 30)),
+			want: want{stays: staysEveryday},
+		},
 		"the overview": {
 			files: main("## Money\n\nKEY " + strings.Repeat(money, 8)),
 			want:  want{stays: staysOverview},

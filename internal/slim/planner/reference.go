@@ -27,7 +27,8 @@ func (u unit) isPlainReference(title string) bool {
 func (u unit) isReference() bool {
 	listed := u.share(func(block *node) bool {
 		hasSample := len(markdown.Within(u.doc.Fences, block.Range)) > 0
-		return hasSample || block.kind == slim.Row || block.kind == slim.Item && len(block.clues.Paths) > 0
+		isList := block.kind == slim.Item || block.kind == slim.Lead && len(markdown.Within(u.doc.Lists, block.Range)) > 0
+		return hasSample || block.kind == slim.Row || isList && len(block.clues.Paths) > 0
 	})
 	const tokensPerArticle = 100
 	isEnglish := strings.Count(u.text(), " the ")*tokensPerArticle > u.tokens

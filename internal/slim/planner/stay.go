@@ -6,6 +6,7 @@ import (
 
 	"rulekeeper/internal/markdown"
 	"rulekeeper/internal/phrase"
+	"rulekeeper/internal/slim/evidence"
 )
 
 // The reasons to stay.
@@ -81,14 +82,19 @@ func (p *planner) isEveryday(u unit) bool {
 		return false
 	}
 	commands := u.clues().Commands
-	everyday := 0
-	for _, command := range commands {
-		if command.IsEveryday() {
-			everyday++
-		}
-	}
+	everyday := countEveryday(commands)
 	isMany := everyday >= 2 || everyday == 1 && u.node.isEntry()
 	return isMany && everyday*3 >= len(commands) && u.tokens <= tokensPerCommand*len(commands)
+}
+
+func countEveryday(commands []evidence.Command) int {
+	count := 0
+	for _, command := range commands {
+		if command.IsEveryday() {
+			count++
+		}
+	}
+	return count
 }
 
 // isInCommandList reports whether a unit's section is a list of commands that is too long to stay whole.
