@@ -34,7 +34,8 @@ func (s *Source) findCaveats() {
 			if piece.Kind != Block && piece.Kind != Item || piece.Next > i+1 || piece.Len() > longestCaveat {
 				break
 			}
-			if s.readsAsCaveat(piece) {
+			leadsToTags := s.Pieces[i+1].Kind == Tag && announces(s.id(i).text())
+			if s.readsAsCaveat(piece) && !leadsToTags {
 				s.Pieces[heading].caveats = i - heading
 			}
 		}

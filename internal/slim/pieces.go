@@ -79,7 +79,7 @@ func (s *Source) cut() {
 	for i := range slices.Backward(s.Pieces) {
 		piece := &s.Pieces[i]
 		piece.Next = max(piece.Next, i+1)
-		if piece.Kind == Lead && piece.Next == i+1 { // It lies between two tags.
+		if piece.Kind == Lead && piece.Next == i+1 { // It leads to a tag with a heading beneath.
 			piece.Kind = Block
 		}
 		if piece.Parent >= 0 {
@@ -187,6 +187,12 @@ func announces(paragraph string) bool {
 	plain := strings.TrimRight(paragraph, "*_")
 	isLabel := strings.HasPrefix(paragraph, "**") && strings.Count(plain, "**") == 1 && plain != paragraph
 	return isLabel || strings.HasSuffix(plain, ":") || strings.HasSuffix(plain, "：")
+}
+
+// GivesMeaning reports whether the text at an offset travels with other pieces, as a heading, a lead or a tag does.
+func (s *Source) GivesMeaning(offset int) bool {
+	at := s.pieceAt(offset)
+	return s.Pieces[at].Kind == Tag || s.Pieces[at].Next > at+1
 }
 
 // pieceAt returns the index of the piece that holds an offset, or of the first one after it.

@@ -12,7 +12,7 @@ import (
 // may say what the text is or when it holds, so every part of the text takes a copy of both along.
 type Enclosure struct {
 	markdown.Range
-	Opening markdown.Range // its line, with the lead before it and the <summary> after it
+	Opening markdown.Range // its line, with the <summary> that follows it
 
 	source *Source
 	outer  *Enclosure
@@ -47,8 +47,9 @@ func (s *Source) encloses(pair markdown.TagPair) bool {
 	d := s.Markdown
 	block, _ := markdown.At(d.Blocks, pair.Open)
 	isMarker := func(generated markdown.Range) bool { return generated.Start == pair.Open }
-	return !block.Contains(pair.Close) && !strings.HasPrefix(d.Text[pair.Open:], "<summary") &&
-		!slices.ContainsFunc(s.GeneratedBlocks(), isMarker)
+	indent := d.Text[d.LineAt(pair.Close).Start:pair.Close] // With more, a copy outside a list would be code.
+	return strings.HasPrefix("   ", indent) && !block.Contains(pair.Close) &&
+		!strings.HasPrefix(d.Text[pair.Open:], "<summary") && !slices.ContainsFunc(s.GeneratedBlocks(), isMarker)
 }
 
 func (s *Source) openingOf(pair markdown.TagPair) markdown.Range {
@@ -56,12 +57,6 @@ func (s *Source) openingOf(pair markdown.TagPair) markdown.Range {
 	opening := markdown.Range{Start: pair.Open, End: d.LineAt(pair.Open).End}
 	if inside := d.Text[opening.End:pair.Close]; strings.HasPrefix(strings.TrimSpace(inside), "<summary") {
 		opening.End = d.LineAt(opening.End + strings.Index(inside, "</summary>")).End
-	}
-	if above := s.id(s.pieceAt(pair.Open) - 1); above.index >= 0 && above.piece().End == pair.Open {
-		holdsTag := strings.Contains("\n"+above.text(), "\n<")
-		if above.piece().Kind == Lead && !holdsTag {
-			opening.Start = above.piece().Start
-		}
 	}
 	return opening
 }
@@ -126,6 +121,26 @@ func (s *Source) cutOutTags() {
 	}
 	s.Pieces = pieces
 	s.tile()
+	for i := range slices.Backward(s.Enclosures) {
+		s.introduce(s.Enclosures[i].ends())
+	}
+}
+
+// introduce makes the paragraph that leads to a tag the parent of what the tags hold, up to the first heading.
+func (s *Source) introduce(opening, closing pieceID) {
+	lead := opening.index - 1
+	if lead < 0 {
+		return
+	}
+	above := &s.Pieces[lead]
+	if above.Kind == Block && s.Markdown.Blocks[above.block].Paragraph && announces(s.id(lead).text()) {
+		above.Kind = Lead // The tag touched it.
+	}
+	for i := opening.index + 1; above.Kind == Lead && i < closing.index && s.Pieces[i].Kind != Heading; i++ {
+		if piece := &s.Pieces[i]; piece.Kind != Tag && piece.Kind != Map && piece.Parent < lead {
+			piece.Parent = lead
+		}
+	}
 }
 
 // dropEmptyTags takes out of a file the tags that nothing is left between.

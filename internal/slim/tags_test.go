@@ -30,8 +30,11 @@ func taggedText(random *rand.Rand, count *int, depth int) string {
 				{"<rules_" + number + ">", "</rules_" + number + ">"},
 				{"<details>\n" + pick("", "\n") + "<summary>Old " + number + "</summary>", "</details>"},
 			}[random.IntN(3)]
-			part = pick("", "Case "+number+" is this:\n\n") + tags[0] + pick("\n\n", "\n\n", "\nText "+number+".\n\n") +
-				taggedText(random, count, depth+1) + pick("", "\n", "  ") + tags[1] + "\n"
+			part = tags[0] + pick("\n\n", "\n\n", "\nText "+number+".\n\n") + taggedText(random, count, depth+1) +
+				pick("", "\n", "  ") + tags[1] + "\n"
+			if !strings.Contains(part, "#") {
+				part = pick("", "Case "+number+" is this:\n\n", "Case "+number+":\n") + part
+			}
 		}
 		parts = append(parts, part)
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // frames makes a section of the text between two tags that say what it is for, as <important if="you add a route"> and
-// a <summary> do. Some files have such tags in the place of headings. Other tags with a lead are one topic beneath it.
+// a <summary> do. Some files have such tags in the place of headings.
 type frames struct {
 	source *slim.Source
 	last   *node
@@ -21,13 +21,8 @@ func (f *frames) open(offset int) {
 	if tags.Start != offset || f.last != nil && f.last.Contains(offset) {
 		return
 	}
-	opening := f.source.Markdown.Slice(tags.Opening)
-	frame := &node{Range: tags.Range, kind: slim.Heading, head: tags.Opening, title: labelOf(opening), isOneTopic: true}
-	if frame.title == "" {
-		frame.kind = slim.Lead
-	}
-	if frame.title != "" || opening[0] != '<' {
-		f.last = frame
+	if label := labelOf(f.source.Markdown.Slice(tags.Opening)); label != "" {
+		f.last = &node{Range: tags.Range, kind: slim.Heading, head: tags.Opening, title: label, isOneTopic: true}
 	}
 }
 
@@ -42,7 +37,7 @@ func (f *frames) adopt(n *node) {
 		if frame.parent == nil {
 			frame.parent = n.parent
 			frame.parent.children = append(frame.parent.children, frame)
-			if n.isSection() && frame.isSection() {
+			if n.isSection() {
 				frame.title = n.title + " (" + frame.title + ")"
 			}
 		}

@@ -30,3 +30,21 @@ func TestTextBetweenTagsIsPlacedByTheirCondition(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOrderBesideATagIsTestedForReach(t *testing.T) {
+	for _, text := range []string{
+		"Rules:\n<rules>\n- KEY\n- b\n</rules>\n",
+		"<my_rules>\nNever push. KEY\n\nMore.\n</my_rules>\n",
+		"Never push. Examples:\n\n<example>\n\nKEY\n\n</example>\n",
+		"Never push. Examples:\n<example>\n\nKEY\n\n</example>\n",
+		"<details>\n<summary>Notes</summary>\n\nNever push. Examples:\n\n<example>\n\nKEY\n\n</example>\n\n</details>\n",
+	} {
+		text = top + "## Notes\n\n" + text
+		editor := open(t, files{"CLAUDE.md": text})
+		line := strings.Count(text[:strings.Index(text, "KEY")], "\n") + 1
+		move := Move{To: "docs/x.md", Pieces: []Piece{{File: "CLAUDE.md", Lines: Lines{First: line, Last: line}}}}
+		if got, err := (&Plan{Moves: []Move{move}}).Unreached(editor, editor.Project); err != nil || len(got) != 1 {
+			t.Errorf("%q: got %+v, %v", text, got, err)
+		}
+	}
+}

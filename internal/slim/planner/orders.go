@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -156,7 +157,12 @@ func withoutCode(doc *evidence.Text, within markdown.Range) string {
 // sentences returns those of a range's prose, and the lines of the fences that hold prose or show what not to write.
 func sentences(doc *evidence.Text, within markdown.Range) []markdown.Range {
 	var found []markdown.Range
-	for _, passage := range markdown.Within(doc.Passages, within) {
+	// A piece that touches a tag is only a part of its passage.
+	first, _ := markdown.At(doc.Passages, within.Start)
+	passages := markdown.Range{Start: cmp.Or(first, within).Start, End: within.End}
+	for _, passage := range markdown.Within(doc.Passages, passages) {
+		passage.Start = max(passage.Start, within.Start)
+		passage.End = min(passage.End, within.End)
 		found = slices.AppendSeq(found, doc.Sentences(passage))
 	}
 	for _, fence := range markdown.Within(doc.Fences, within) {

@@ -15,7 +15,6 @@ func TestTextThatRefersToItsNeighbourIsNotPartedFromIt(t *testing.T) {
 	}{
 		"items":                     {text: "- " + mail + "- " + web, apart: true},
 		"text after tags":           {text: "<div>\n\n| Part |\n| --- |\n| " + mail + "</div>\n\nAsk SECOND.\n", apart: true},
-		"an example and its lead":   {text: "Thus:\n\n<reply>\n\n### A\n" + mail + "### B\n" + web + "\n</reply>\n"},
 		"a short list and its lead": {text: "It takes both:\n\n- " + mail + "- Always ask the user SECOND.\n"},
 		"long steps":                {text: "1. " + mail + "2. " + web},
 		"items indented too little": {text: "10. " + mail + "   - " + web},

@@ -80,7 +80,8 @@ func (f *file) unreached(move Move, lines Lines, repository *evidence.Repository
 			text := strings.TrimSpace(f.doc.Slice(o.Range))
 			line := f.doc.Line(o.Start + strings.Index(f.doc.Slice(o.Range), text))
 			// A plan may take only some of the pieces that the planner would join.
-			isLeft := block.Contains(o.Start) && !lines.IsZero() && (line < lines.First || line > lines.Last)
+			isLeft := !lines.IsZero() && (line < lines.First || line > lines.Last) && block.Contains(o.Start) &&
+				!f.GivesMeaning(o.Start)
 			if why := f.whyUnreached(o, move, repository); why != "" && !isLeft {
 				unreached = append(unreached, Order{File: f.Name(), Line: line, Text: text, To: move.To, Why: why})
 				break
