@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rulekeeper/internal/order"
 )
 
 // marginPercent is how far an accepted size may be exceeded, so that fixing a typo does not fail a build.
@@ -65,12 +67,12 @@ func folderAbove(at string) string {
 }
 
 func largestFirst(entries []Entry) []int {
-	order := make([]int, len(entries))
-	for i := range order {
-		order[i] = i
+	indexes := make([]int, len(entries))
+	for i := range indexes {
+		indexes[i] = i
 	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(entries[b].Size, entries[a].Size), a-b) })
-	return order
+	order.Sort(indexes, func(a, b int) int { return cmp.Compare(entries[b].Size, entries[a].Size) })
+	return indexes
 }
 
 // Tally counts the entries that an update changes.

@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rulekeeper/internal/fsys"
+	"rulekeeper/internal/order"
 )
 
 const version = 2
@@ -91,7 +92,7 @@ func (f File) validate() error {
 
 // Encode returns the file's text: sorted, one entry a line, so that a diff shows what changed and merges are easy.
 func (f File) Encode() []byte {
-	sorted := slices.SortedFunc(slices.Values(f.Findings), func(x, y Entry) int {
+	sorted := order.Sorted(slices.Values(f.Findings), func(x, y Entry) int {
 		return cmp.Or(cmp.Compare(x.Path, y.Path), cmp.Compare(x.Check, y.Check), cmp.Compare(x.Key, y.Key),
 			cmp.Compare(x.Size, y.Size), cmp.Compare(x.From, y.From))
 	})
