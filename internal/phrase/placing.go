@@ -31,7 +31,9 @@ const (
 		"antes de começar,antes de empezar,avant de commencer,bevor du beginnst," +
 		"demander,demandez,pregunt*,pergunt*,zapytaj,спрос*,承認,確認を,许可,询问,确认后,승인"
 	// Approving is an order on conduct, however it is worded.
-	Approving List = "confirm before,check with me,check with the user,my approval,ask me,ask first"
+	Approving List = "confirm before,check with me,check with the user,my approval,ask me,ask first," +
+		"and wait for approval,and wait for confirmation,wait for explicit,wait for user approval," +
+		"wait for user confirmation"
 	// Unasked wants something done that nothing else would bring up, whatever code it names.
 	Unasked List = "without being asked,without waiting to be asked,wait to be asked,proactively,anything a user," +
 		"work is done,task is done,when you are done,when you finish,after completing,end of each session," +
@@ -166,7 +168,7 @@ const (
 	Surface List = "surface"
 	// Everywhere stands in a heading above orders that hold for every task.
 	Everywhere List = "repo-wide,repository-wide,project-wide,absolute rules,absolute regeln,golden rules,global rules," +
-		"絶対ルール,절대 규칙"
+		"always apply,always applies,絶対ルール,절대 규칙"
 	// AlwaysLoaded is how a rule says that it is meant to load at every start.
 	AlwaysLoaded List = "always-loaded,always loaded,always-on,every session,every conversation,unscoped,global*"
 )

@@ -135,7 +135,7 @@ func Scripts(clues Clues) []string {
 	var triggers []string
 	for _, written := range clues.Paths {
 		name := path.Base(written)
-		if phrase.Among(path.Ext(name), ".sh .bat .ps1") && name[0] != '.' && !strings.ContainsAny(name, "*{}<>$") {
+		if phrase.Among(path.Ext(name), ".sh .bat .ps1") && name[0] != '.' && !strings.ContainsAny(name, "*{}<>$ ") {
 			triggers = append(triggers, Bash(name)...)
 		}
 	}

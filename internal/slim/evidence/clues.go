@@ -50,9 +50,12 @@ func (c *Clues) readProse(t *Text, within markdown.Range) {
 		}
 		// The words of a project's own command are names in its code too.
 		if !isCommon {
-			c.readWords(span.Code, true)
-			if strings.Contains(span.Code, " ") && strings.Contains(span.Code, "/") {
-				c.Paths = append(c.Paths, span.Code) // A folder's name may hold a space.
+			if strings.Contains(span.Code, "\n") {
+				line = strings.ReplaceAll(line, "/ ", "/") // A long path is wrapped at a slash.
+			}
+			c.readWords(line, true)
+			if strings.Contains(line, " ") && strings.Contains(line, "/") {
+				c.Paths = append(c.Paths, line) // A folder's name may hold a space.
 			}
 		}
 		at = min(span.End, within.End)

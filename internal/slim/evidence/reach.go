@@ -15,7 +15,11 @@ import (
 func (r *Repository) Documents(paths []string) []Area {
 	var areas []Area
 	for _, written := range paths {
-		if files := r.locate(written); len(files) == 1 && r.files[files[0]].isProse {
+		files := r.locate(written)
+		if len(files) > 1 {
+			files = r.locate("./" + written) // Of several with a name, the one at the top is meant.
+		}
+		if len(files) == 1 && r.files[files[0]].isProse {
 			name := r.files[files[0]].path
 			areas = Union(areas, Area{Folder: path.Dir(name), Name: path.Base(name), Flat: true})
 		}

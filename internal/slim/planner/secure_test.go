@@ -77,6 +77,14 @@ func TestAnOrderReachesWhereItHolds(t *testing.T) {
 			files: letters("They are signed. Never reword PLEDGE.md.", files{"PLEDGE.md": "x"}),
 			want:  want{to: rule, loads: "PLEDGE.md"},
 		},
+		"even if a folder has its namesake": {
+			files: letters("They are signed. Never reword PLEDGE.md.", files{"PLEDGE.md": "x", "sdk/PLEDGE.md": "x"}),
+			want:  want{to: rule, loads: "PLEDGE.md"},
+		},
+		"a script whose path is wrapped": {
+			files: letters("Always take a copy before running `scripts/\n  send.sh`.", nil),
+			want:  want{to: rule, before: "Bash(send.sh *)", notBefore: "Bash(*scripts/*)"},
+		},
 		"but not one that is to be read": {
 			files: letters("Always read PLEDGE.md.", files{"PLEDGE.md": "x"}),
 			want:  want{to: rule, skips: "PLEDGE.md"},
@@ -601,7 +609,8 @@ func TestABanOnRunningSomethingComesBeforeTheRun(t *testing.T) {
 			files: apart("Never ship alone:\n\n```sh\nrailway up\nrailway logs\n```\n\nIt is slow."),
 			want:  want{to: rule, before: "Bash(railway *)"},
 		},
-		"an approval": {files: apart("Such mails need my approval."), want: want{stays: staysOrder}},
+		"a wait for it": {files: apart("Present the mail and wait for explicit approval."), want: want{stays: staysOrder}},
+		"an approval":   {files: apart("Such mails need my approval."), want: want{stays: staysOrder}},
 		"the sentence beside an order": {
 			files: apart("`make seal` signs them. Never sign one twice."), want: want{to: rule, before: "Bash(make seal *)"},
 		},
@@ -642,6 +651,7 @@ func TestAnOrderReachesTheRestOfItsKind(t *testing.T) {
 			want:  want{to: ".claude/rules/coding-standards.md", loads: "widget/new.ts src/web/a.ts", skips: "tools/a.py"},
 		},
 		"a title on some code":  {files: code("Sums"), want: want{to: ".claude/rules/sums.md", skips: "widget/new.ts"}},
+		"a title on every task": {files: code("Rules (always apply)"), want: want{stays: staysGlobal}},
 		"a title on everything": {files: code("Golden rules"), want: want{stays: staysGlobal}},
 		"the folder above an example": {
 			files: files{
