@@ -47,8 +47,9 @@ func (s *Source) encloses(pair markdown.TagPair) bool {
 	d := s.Markdown
 	block, _ := markdown.At(d.Blocks, pair.Open)
 	isMarker := func(generated markdown.Range) bool { return generated.Start == pair.Open }
-	indent := d.Text[d.LineAt(pair.Close).Start:pair.Close] // With more, a copy outside a list would be code.
-	return strings.HasPrefix("   ", indent) && !block.Contains(pair.Close) &&
+	indent := d.Text[d.LineAt(pair.Close).Start:pair.Close]
+	mayBeCode := len(indent) > 3 || strings.Trim(indent, " ") != "" // once it is copied out of its list
+	return !mayBeCode && !block.Contains(pair.Close) &&
 		!strings.HasPrefix(d.Text[pair.Open:], "<summary") && !slices.ContainsFunc(s.GeneratedBlocks(), isMarker)
 }
 

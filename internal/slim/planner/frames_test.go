@@ -41,7 +41,8 @@ func TestAnOrderBesideATagIsTestedForReach(t *testing.T) {
 	} {
 		text = top + "## Notes\n\n" + text
 		editor := open(t, files{"CLAUDE.md": text})
-		line := strings.Count(text[:strings.Index(text, "KEY")], "\n") + 1
+		above, _, _ := strings.Cut(text, "KEY")
+		line := strings.Count(above, "\n") + 1
 		move := Move{To: "docs/x.md", Pieces: []Piece{{File: "CLAUDE.md", Lines: Lines{First: line, Last: line}}}}
 		if got, err := (&Plan{Moves: []Move{move}}).Unreached(editor, editor.Project); err != nil || len(got) != 1 {
 			t.Errorf("%q: got %+v, %v", text, got, err)
