@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"rulekeeper/internal/display"
 	"rulekeeper/internal/hook"
@@ -22,16 +20,6 @@ const (
 	exitFindings = 1
 	exitMisuse   = 2
 )
-
-// release is set by the linker in release builds.
-var release string
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
-		return info.Main.Version
-	}
-	return release
-}
 
 // exitStatus ends a command that has already said why it fails. Any other error is printed and exits with exitMisuse.
 type exitStatus int
@@ -72,25 +60,6 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return exitMisuse
 	}
 	return int(status)
-}
-
-func wantsHelp(args []string) bool {
-	return slices.Equal(args, []string{"--help"}) || slices.Equal(args, []string{"-h"})
-}
-
-func isTerminal(stdin io.Reader) bool {
-	file, ok := stdin.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-// hookCommand is reached for its help, and after a leading flag. Run takes the short way.
-func hookCommand(in *invocation) *cobra.Command {
-	return &cobra.Command{
-		Use:                "hook",
-		Short:              "Answer one Claude Code hook event on stdin; always exits with 0",
-		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
-		Run:                func(*cobra.Command, []string) { hook.Run(in.stdin, in.stdout) },
-	}
 }
 
 // commandFirst moves a command before the flags that precede it. Cobra would take it for the value of one.
