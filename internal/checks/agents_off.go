@@ -84,7 +84,13 @@ func agentsFiles(p *lint.Pass) []string {
 }
 
 func agentsAmong(names []string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return path.Base(name) != "AGENTS.md" })
+	var found []string
+	for _, name := range names {
+		if path.Base(name) == "AGENTS.md" {
+			found = append(found, name)
+		}
+	}
+	return found
 }
 
 // Affected returns the files in other folders that may have stopped loading because there is a new one at a path.

@@ -68,13 +68,17 @@ func (p *planner) ofFeature(u unit, found evidence.Result, title string, areas [
 // namesake returns the files that a rule's name alone stands for, as migrations.md does for the folders of that name.
 func (p *planner) namesake(u unit) []evidence.Area {
 	name := u.stem()
-	folders := p.repository.Folders(name)
-	switch views := p.repository.Views(); {
-	case len(folders) > 0 && phrase.Among(name, "migrations frontend backend"):
-		return folders
-	case len(views) > 0 && phrase.Among(name, "frontend ui accessibility a11y components styling design-system"):
-		return evidence.Union(views, evidence.LanguageAreas("css html")...)
-	case phrase.Among(name, "github-actions github-workflows ci-workflows"):
+	if phrase.Among(name, "migrations frontend backend") {
+		if folders := p.repository.Folders(name); len(folders) > 0 {
+			return folders
+		}
+	}
+	if phrase.Among(name, "frontend ui accessibility a11y components styling design-system") {
+		if views := p.repository.Views(); len(views) > 0 {
+			return evidence.Union(views, evidence.LanguageAreas("css html")...)
+		}
+	}
+	if phrase.Among(name, "github-actions github-workflows ci-workflows") {
 		return []evidence.Area{{Folder: ".github"}}
 	}
 	return nil
